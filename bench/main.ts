@@ -1,0 +1,22 @@
+import { availableParallelism, cpus } from 'node:os';
+import { resolve } from 'node:path';
+
+const BENCHMARKS: Record<
+  string,
+  { argument: string; load: () => Promise<{ run(path: string): Promise<void> }> }
+> = {
+  recall: { argument: "LoCoMo's JSON file", load: () => import('./recall.js') },
+};
+
+const [name = '', path] = process.argv.slice(2);
+const benchmark = BENCHMARKS[name];
+if (!benchmark || path === undefined) {
+  console.error('Usage:');
+  for (const [known, { argument }] of Object.entries(BENCHMARKS))
+    console.error(`  npm run bench -- ${known} <${argument}>`);
+  process.exit(2);
+}
+
+console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}\n`);
+// npm runs a script in the package's folder; the path is meant from where the command was typed.
+await (await benchmark.load()).run(resolve(process.env['INIT_CWD'] ?? '.', path));

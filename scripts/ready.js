@@ -1,0 +1,33 @@
+// Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work on a fresh clone.
+import { execSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
+
+/** Runs `step` unless `stampFile` shows that it has already run on these very inputs. */
+function whenChanged(inputs, stampFile, step) {
+  const hash = createHash('sha256');
+  for (const file of inputs) hash.update(file).update(readFileSync(file));
+  const stamp = hash.digest('hex');
+  if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) return;
+  step();
+  writeFileSync(stampFile, stamp);
+}
+
+whenChanged(['package-lock.json'], 'node_modules/.installed', () => {
+  console.error('Installing dependencies. Where SQLite has to be compiled, this takes about two minutes.');
+  run('npm install --include=dev --no-save --no-audit --no-fund');
+});
+
+const sources = readdirSync('src', { recursive: true })
+  .map((name) => join('src', name))
+  .filter((path) => statSync(path).isFile())
+  .toSorted();
+
+whenChanged([...sources, 'tsconfig.json', 'package-lock.json'], 'dist/.built', () => {
+  rmSync('dist', { recursive: true, force: true });
+  run('npm exec --no -- tsc');
+  chmodSync('dist/cli/main.js', 0o755);
+});

@@ -1,0 +1,14 @@
+import type { Caller } from '../domain/access.js';
+import type { AuditAction, AuditEvent } from '../domain/audit.js';
+import type { SpaceId } from '../domain/brands.js';
+import type { Instant } from '../domain/time.js';
+
+export function eventOf(
+  { tenant, agent, credential, traceId }: Caller,
+  action: AuditAction,
+  space: SpaceId | null,
+  ids: readonly string[],
+  at: Instant,
+): AuditEvent {
+  return { tenant, at, action, agent, credential, space, ids, traceId };
+}

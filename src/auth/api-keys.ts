@@ -1,0 +1,104 @@
+import { createHash, randomBytes, randomUUID } from 'node:crypto';
+import { eventOf } from '../audit/events.js';
+import type { CreatedKey, CreateKeyRequest, Key } from '../contract/keys.js';
+import { DEFAULT_TENANT, SCOPES, type Caller, type Grant } from '../domain/access.js';
+import { MemveilError } from '../domain/errors.js';
+import { distinct } from '../domain/lists.js';
+import { toIso, type Clock } from '../domain/time.js';
+import type { ApiKey } from '../stores/ledger/port.js';
+import type { Stores } from '../stores/stores.js';
+import type { Tenants } from '../vault/tenants.js';
+import { systemCaller, userFor } from './permissions.js';
+
+export interface KeyParts {
+  stores: Stores;
+  tenants: Tenants;
+  clock: Clock;
+}
+
+export const ROOT_GRANT: Grant = {
+  tenant: DEFAULT_TENANT,
+  agent: 'root',
+  scopes: SCOPES,
+  teams: {},
+  user: null,
+  root: true,
+};
+
+/** A key holds 256 random bits, so a fast hash is enough to keep it. */
+export function hashKey(key: string): string {
+  return createHash('sha256').update(key).digest('hex');
+}
+
+export async function createKey(
+  parts: KeyParts,
+  caller: Caller,
+  request: CreateKeyRequest,
+): Promise<CreatedKey> {
+  const tenant = tenantFor(caller, request.tenant);
+  // A user-bound administrator's keys are bound to the same user.
+  const bound = request.userId !== undefined || caller.user !== null;
+  const user = bound ? (await userFor(parts.tenants, { ...caller, tenant }, request.userId)).lookup : null;
+  const { agent, scopes, teams = {} } = request;
+  return issue(parts, caller, { tenant, agent, scopes: distinct(scopes), teams, user, root: false });
+}
+
+export async function listKeys(
+  { stores }: KeyParts,
+  caller: Caller,
+  tenant: string | undefined,
+): Promise<Key[]> {
+  const keys = await stores.ledger.apiKeys.list(tenantFor(caller, tenant));
+  return keys
+    .filter((key) => mayManage(caller, key))
+    .map((key) => ({
+      id: key.id,
+      tenant: key.tenant,
+      agent: key.agent,
+      scopes: [...key.scopes],
+      teams: key.teams,
+      userBound: key.user !== null,
+      createdAt: toIso(key.createdAt),
+    }));
+}
+
+export async function revokeKey(parts: KeyParts, caller: Caller, id: string): Promise<void> {
+  const key = await parts.stores.ledger.apiKeys.get(id);
+  if (!key || !mayManage(caller, key)) throw new MemveilError('not_found', 'There is no such key.');
+  await revoke(parts, caller, key);
+}
+
+export async function hasRootKey({ stores }: KeyParts): Promise<boolean> {
+  return (await stores.ledger.apiKeys.list(DEFAULT_TENANT)).some((key) => key.root);
+}
+
+/** Makes a new root key, and revokes the one before it. */
+export async function replaceRootKey(parts: KeyParts): Promise<CreatedKey> {
+  const caller = systemCaller('memveil', DEFAULT_TENANT);
+  for (const key of await parts.stores.ledger.apiKeys.list(DEFAULT_TENANT))
+    if (key.root) await revoke(parts, caller, key);
+  return issue(parts, caller, ROOT_GRANT);
+}
+
+async function issue({ stores, clock }: KeyParts, caller: Caller, grant: Grant): Promise<CreatedKey> {
+  const id = randomUUID();
+  const key = `mv_${randomBytes(32).toString('base64url')}`;
+  const event = eventOf({ ...caller, tenant: grant.tenant }, 'key.create', null, [id], clock());
+  await stores.ledger.apiKeys.add({ ...grant, id, hash: hashKey(key), createdAt: clock() }, event);
+  return { id, key };
+}
+
+async function revoke({ stores, clock }: KeyParts, caller: Caller, { id, tenant }: ApiKey): Promise<void> {
+  await stores.keys.journal.append({ kind: 'revocation', tenant, id, at: clock() });
+  await stores.ledger.apiKeys.remove(id, eventOf({ ...caller, tenant }, 'key.revoke', null, [id], clock()));
+}
+
+function tenantFor(caller: Caller, tenant: string = caller.tenant): string {
+  if (tenant === caller.tenant || caller.root) return tenant;
+  throw new MemveilError('forbidden', 'Only the root key may name another tenant.', { field: 'tenant' });
+}
+
+function mayManage(caller: Caller, key: ApiKey): boolean {
+  if (key.root) return false;
+  return caller.root || (key.tenant === caller.tenant && (caller.user === null || caller.user === key.user));
+}

@@ -1,0 +1,68 @@
+import type { Command } from 'commander';
+import { createKey, listKeys, replaceRootKey, revokeKey } from '../../auth/api-keys.js';
+import { systemCaller } from '../../auth/permissions.js';
+import { CreateKeyRequest, type CreatedKey } from '../../contract/keys.js';
+import { parse } from '../../contract/parse.js';
+import { DEFAULT_TENANT, SCOPES } from '../../domain/access.js';
+import { print, subcommand, type OutputOptions } from '../output.js';
+import { withApp } from '../with-app.js';
+
+interface CreateOptions extends OutputOptions {
+  agent: string;
+  scopes: string;
+  tenant: string;
+  user?: string;
+}
+
+export function keysCommand(program: Command): void {
+  const keys = program.command('keys').description('manage API keys');
+  const operator = systemCaller('cli', DEFAULT_TENANT);
+
+  subcommand(
+    keys,
+    'create',
+    'make a key',
+    'memveil keys create --agent support --scopes memory:read,memory:write',
+  )
+    .requiredOption('--agent <name>', 'the agent that will use it')
+    .requiredOption('--scopes <list>', `any of ${SCOPES.join(', ')}`)
+    .option('--tenant <name>', 'its tenant', DEFAULT_TENANT)
+    .option('--user <userId>', 'bind it to one user')
+    .action(async (options: CreateOptions) => {
+      const { agent, tenant, user: userId } = options;
+      const request = parse(
+        CreateKeyRequest,
+        { agent, tenant, userId, scopes: options.scopes.split(/[,\s]+/) },
+        'options',
+      );
+      printNew(options, await withApp('existing', ({ parts }) => createKey(parts, operator, request)));
+    });
+
+  subcommand(keys, 'list', "list a tenant's keys", 'memveil keys list --tenant acme')
+    .option('--tenant <name>', 'the tenant', DEFAULT_TENANT)
+    .action(async (options: OutputOptions & { tenant: string }) => {
+      const items = await withApp('existing', ({ parts }) => listKeys(parts, operator, options.tenant));
+      const lines = items.map(
+        ({ id, agent, scopes, userBound }) =>
+          `${id}  ${agent}  ${scopes.join(',')}${userBound ? '  (one user)' : ''}`,
+      );
+      print(options, { items }, lines.join('\n') || 'This tenant has no keys.');
+    });
+
+  subcommand(keys, 'revoke <id>', 'revoke a key', 'memveil keys revoke 6f1c0a52-…').action(
+    async (id: string, options: OutputOptions) => {
+      await withApp('existing', ({ parts }) => revokeKey(parts, operator, id));
+      print(options, { id, revoked: true }, `Key ${id} is revoked.`);
+    },
+  );
+
+  subcommand(keys, 'reset-root', 'replace the generated root key', 'memveil keys reset-root').action(
+    async (options: OutputOptions) => {
+      printNew(options, await withApp('existing', ({ parts }) => replaceRootKey(parts)));
+    },
+  );
+}
+
+function printNew(options: OutputOptions, created: CreatedKey): void {
+  print(options, created, `Key ${created.id}, shown only this once:\n\n  ${created.key}\n`);
+}

@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+import { Command } from 'commander';
+import { MemveilError, SetupError } from '../domain/errors.js';
+import { VERSION } from '../domain/version.js';
+import { auditCommand } from './commands/audit.js';
+import { demoCommand } from './commands/demo.js';
+import { eraseCommand } from './commands/erase.js';
+import { keysCommand } from './commands/keys.js';
+import { modelsCommand } from './commands/models.js';
+import { reindexCommand } from './commands/reindex.js';
+import { serveCommand } from './commands/serve.js';
+import { sweepCommand } from './commands/sweep.js';
+import { EXIT } from './output.js';
+
+const program = new Command('memveil')
+  .description(
+    'Long-term memory for AI agents that can prove that it forgot.\nSettings come from MEMVEIL_* environment variables.',
+  )
+  .version(VERSION)
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage));
+
+for (const add of [
+  serveCommand,
+  demoCommand,
+  sweepCommand,
+  eraseCommand,
+  keysCommand,
+  auditCommand,
+  reindexCommand,
+  modelsCommand,
+])
+  add(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof SetupError || error instanceof MemveilError)) throw error;
+  console.error(`memveil: ${error.message}`);
+  process.exitCode = EXIT.failed;
+}

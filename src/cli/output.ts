@@ -1,0 +1,55 @@
+import type { Command } from 'commander';
+import pino from 'pino';
+import type { Log } from '../domain/log.js';
+import type { Progress } from '../domain/progress.js';
+import type { Settings } from '../settings.js';
+
+export const EXIT = { failed: 1, usage: 2, unfinished: 3 } as const;
+
+export interface OutputOptions {
+  json?: boolean;
+}
+
+/** Declares a command with an example in its help, and `--json`. */
+export function subcommand(
+  parent: Command,
+  signature: string,
+  description: string,
+  example: string,
+): Command {
+  return parent
+    .command(signature)
+    .description(description)
+    .option('--json', 'print the result as JSON')
+    .addHelpText('after', `\nExample:\n  ${example}`);
+}
+
+export function print({ json }: OutputOptions, result: unknown, forPeople: string): void {
+  console.log(json ? JSON.stringify(result) : forPeople);
+}
+
+/** JSON lines on standard error, so that standard output holds only a command's result. */
+export function createLog({ logLevel }: Settings): Log {
+  return pino(
+    { level: logLevel, base: null, timestamp: pino.stdTimeFunctions.isoTime },
+    pino.destination({ fd: 2, sync: true }),
+  );
+}
+
+const BAR_WIDTH = 24;
+
+/** Redraws one line on a terminal. Elsewhere it prints a line for each quarter. */
+export function progressBar(): Progress {
+  const { stderr } = process;
+  let shown = '';
+  return (label, done, total) => {
+    if (total === undefined) return;
+    const share = total === 0 ? 1 : done / total;
+    const steps = stderr.isTTY ? 100 : 4;
+    const percent = (Math.floor(share * steps) * 100) / steps;
+    const bar = '#'.repeat(Math.round((percent / 100) * BAR_WIDTH)).padEnd(BAR_WIDTH, '-');
+    const line = `[${bar}] ${String(percent).padStart(3)}% ${label}`;
+    if (line !== shown) stderr.write(stderr.isTTY ? `\r${line}${percent === 100 ? '\n' : ''}` : `${line}\n`);
+    shown = line;
+  };
+}

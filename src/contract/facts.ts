@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { LIMITS } from '../domain/limits.js';
+import {
+  CallerId,
+  filledText,
+  listOf,
+  Paging,
+  Pending,
+  QueryFlag,
+  Time,
+  TtlSeconds,
+  UserId,
+  UtcTime,
+} from './common.js';
+
+export const Fact = z.object({
+  id: z.string(),
+  subject: z.string(),
+  predicate: z.string(),
+  value: z.string(),
+  status: z.enum(['current', 'scheduled', 'superseded']),
+  validFrom: UtcTime,
+  validUntil: UtcTime.nullable(),
+  confirmedAt: UtcTime,
+  expiresAt: UtcTime.nullable(),
+  confidence: z.number(),
+  supersedes: z.string().nullable(),
+  agent: z.string(),
+  sources: z.array(z.object({ memoryId: z.string(), sourceId: z.string().nullable() })),
+});
+export type Fact = z.infer<typeof Fact>;
+
+const Source = z.union(
+  [
+    CallerId.describe("A memory's id"),
+    z.strictObject({ memoryId: CallerId, sourceId: CallerId.nullish() }),
+    z.strictObject({ sourceId: CallerId, sessionId: CallerId.optional() }),
+  ],
+  "must be a memory's id, {memoryId}, or {sourceId, sessionId}",
+);
+
+export const StatedFact = z.strictObject({
+  subject: CallerId.optional().describe('The default is "user".'),
+  predicate: filledText(LIMITS.predicateLength).regex(/[\p{L}\p{N}]/u, 'must hold a letter or a digit'),
+  value: z.union(
+    [filledText(LIMITS.factValueLength), z.number(), z.boolean()],
+    'must be a string, a number or a boolean',
+  ),
+  validFrom: Time.optional().describe('The default is now. A future fact waits until then.'),
+  ttlSeconds: TtlSeconds.optional(),
+  sources: listOf(Source, 0, LIMITS.factSources).optional(),
+  confidence: z.number().min(0).max(1).optional(),
+});
+export type StatedFact = z.infer<typeof StatedFact>;
+
+export const StateFactsRequest = z.strictObject({
+  userId: UserId,
+  facts: listOf(StatedFact, 1, LIMITS.facts),
+});
+export type StateFactsRequest = z.infer<typeof StateFactsRequest>;
+
+export const StateFactsReply = z.object({ facts: z.array(Fact), pending: Pending });
+export type StateFactsReply = z.infer<typeof StateFactsReply>;
+
+export const ListFactsQuery = z.strictObject({
+  userId: UserId,
+  history: QueryFlag.describe('Also superseded and scheduled facts'),
+  asOf: Time.optional().describe('The facts that were true then'),
+  reveal: QueryFlag,
+  ...Paging,
+});
+export type ListFactsQuery = z.infer<typeof ListFactsQuery>;
+
+export const Predicate = z.object({ name: z.string(), singleValued: z.boolean(), description: z.string() });
+export type Predicate = z.infer<typeof Predicate>;

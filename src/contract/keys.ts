@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { SCOPES, TEAM_RIGHTS } from '../domain/access.js';
+import { CallerId, listOf, Name, UtcTime } from './common.js';
+
+export const Teams = z.record(Name, z.enum(TEAM_RIGHTS));
+
+export const CreateKeyRequest = z.strictObject({
+  agent: Name,
+  scopes: listOf(z.enum(SCOPES), 1, SCOPES.length),
+  userId: CallerId.optional().describe('Binds the key to one user.'),
+  tenant: Name.optional().describe('Only the root key may name another tenant than its own.'),
+  teams: Teams.optional(),
+});
+export type CreateKeyRequest = z.infer<typeof CreateKeyRequest>;
+
+export const CreatedKey = z.object({ id: z.string(), key: z.string().describe('Shown this once') });
+export type CreatedKey = z.infer<typeof CreatedKey>;
+
+export const ListKeysQuery = z.strictObject({ tenant: Name.optional() });
+
+export const Key = z.object({
+  id: z.string(),
+  tenant: z.string(),
+  agent: z.string(),
+  scopes: z.array(z.enum(SCOPES)),
+  teams: Teams,
+  userBound: z.boolean(),
+  createdAt: UtcTime,
+});
+export type Key = z.infer<typeof Key>;

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { INTENTS } from '../domain/intents.js';
+import { LIMITS } from '../domain/limits.js';
+import { CallerId, filledText, Reveal, Time, UserId, wholeNumber } from './common.js';
+import { Fact } from './facts.js';
+import { Memory, MemoryFilter } from './memories.js';
+
+export const RecallRequest = z.strictObject({
+  userId: UserId,
+  query: filledText(LIMITS.queryLength),
+  intent: z.enum(['auto', 'factual_recall', 'historical_context']).default('auto'),
+  topK: wholeNumber(1, LIMITS.topK).default(5).describe('Caps `facts` and `memories` each.'),
+  maxTokens: wholeNumber(1, LIMITS.maxTokens).default(1500).describe('Caps `context`.'),
+  sessionId: CallerId.optional().describe("Adds this session's last messages as `session`."),
+  filter: MemoryFilter.optional(),
+  minScore: z.number().min(0).max(1).optional(),
+  asOf: Time.optional().describe('Answer with the facts that were true then.'),
+  reveal: Reveal,
+});
+export type RecallRequest = z.infer<typeof RecallRequest>;
+
+export const RecalledMemory = Memory.extend({
+  score: z.number().describe('From 0 to 1'),
+  outdated: z.boolean().describe('A fact that came from it has since been superseded.'),
+});
+export type RecalledMemory = z.infer<typeof RecalledMemory>;
+
+export const RecallReply = z.object({
+  traceId: z.string(),
+  route: z.object({
+    intent: z.enum(INTENTS),
+    confidence: z.number(),
+    searched: z.array(z.enum(['graph', 'vector', 'keyword'])),
+  }),
+  facts: z.array(Fact),
+  memories: z.array(RecalledMemory),
+  session: z.array(Memory),
+  context: z.string().describe('Ready for a prompt; empty when there is nothing to say.'),
+  degraded: z
+    .array(z.enum(['graph', 'vector', 'cache']))
+    .describe('Stores that were down, behind or being rebuilt.'),
+});
+export type RecallReply = z.infer<typeof RecallReply>;

@@ -1,0 +1,59 @@
+/** Every stable error code, with its HTTP status and title. */
+export const PROBLEMS = {
+  invalid_json: [400, 'The body is not valid JSON'],
+  invalid_request: [400, 'The request is not valid'],
+  unauthenticated: [401, 'A valid credential is needed'],
+  forbidden: [403, 'The credential does not allow this'],
+  not_found: [404, 'Not found'],
+  source_conflict: [409, 'The source id holds another text'],
+  erasure_in_progress: [409, 'The user is being erased'],
+  user_suppressed: [409, 'Writes for the user are suppressed'],
+  session_erased: [410, 'The session was erased'],
+  forgotten: [410, 'What the request wrote has been forgotten'],
+  body_too_large: [413, 'The body is too large'],
+  unsupported_media_type: [415, 'The body must be JSON'],
+  idempotency_mismatch: [422, 'The idempotency key was used for another request'],
+  rate_limited: [429, 'Too many requests'],
+  internal: [500, 'Internal error'],
+  unreadable: [500, 'Stored data cannot be opened'],
+  unavailable: [503, 'A service that memveil needs is unavailable'],
+  storage_full: [507, 'The disk is full'],
+} as const satisfies Record<string, readonly [number, string]>;
+
+export type ErrorCode = keyof typeof PROBLEMS;
+
+/** An error whose message is safe to show and to log: it may name a field, never a value. */
+export class MemveilError extends Error {
+  override readonly name = 'MemveilError';
+  readonly field: string | undefined;
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    options: ErrorOptions & { field?: string } = {},
+  ) {
+    super(message, options);
+    this.field = options.field;
+  }
+}
+
+export function invalidField(field: string, reason: string): MemveilError {
+  return new MemveilError('invalid_request', `${field}: ${reason}`, { field });
+}
+
+/** Stops a start or a command. The message is one line that tells the operator what to do. */
+export class SetupError extends Error {
+  override readonly name = 'SetupError';
+}
+
+/** The `code` of a system or driver error, such as `ENOENT`, also when it is wrapped as a cause. */
+export function codeOf(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  return 'code' in error && typeof error.code === 'string' ? error.code : codeOf(error.cause);
+}
+
+/** A phrase about an error that holds no content. Foreign messages may quote their input, so they are left out. */
+export function safeMessage(error: unknown): string {
+  if (error instanceof MemveilError || error instanceof SetupError) return error.message;
+  return codeOf(error) ?? (error instanceof Error ? error.name : 'unknown error');
+}

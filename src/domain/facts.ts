@@ -1,0 +1,44 @@
+import type { Edge, FactBody, FactRecord } from './records.js';
+import { LIFETIME } from './retention.js';
+import { earlier, hasPassed, later, type Instant } from './time.js';
+
+/** The subject of a fact about the person whose memory it is. */
+export const THE_USER = 'user';
+
+/** A fact with its sealed part opened. */
+export interface OpenFact {
+  record: Omit<FactRecord, 'body' | 'expiresAt' | 'explicitExpiry'>;
+  body: FactBody;
+}
+
+type Validity = Pick<Edge, 'validFrom' | 'validUntil'>;
+
+export function holdsAt({ validFrom, validUntil }: Validity, instant: Instant): boolean {
+  return validFrom <= instant && !hasPassed(validUntil, instant);
+}
+
+/** A fact's status follows the clock, so nothing has to run when a scheduled one begins. */
+export function statusAt(validity: Validity, now: Instant): 'scheduled' | 'current' | 'superseded' {
+  if (hasPassed(validity.validUntil, now)) return 'superseded';
+  return validity.validFrom > now ? 'scheduled' : 'current';
+}
+
+/** Ends a fact at `validUntil`, or with null lets it run on. */
+export function endedAt({ record, body }: OpenFact, validUntil: Instant | null, now: Instant): OpenFact {
+  // Counted from the write at the earliest, so that imported history does not vanish on arrival.
+  const historyUntil = validUntil === null ? null : Math.max(validUntil, now) + LIFETIME.fact;
+  return { record: { ...record, edge: { ...record.edge, validUntil } }, body: { ...body, historyUntil } };
+}
+
+/**
+ * A fact ends when the last source that supports it is forgotten, when its statements asked it to,
+ * or a year after it was superseded, whichever comes first.
+ */
+export function expiryOf({ record, body }: OpenFact): Pick<FactRecord, 'expiresAt' | 'explicitExpiry'> {
+  const supported = body.standalone
+    ? null
+    : record.sources.map((source) => source.expiresAt).reduce(later, 0);
+  const requested = earlier(supported, body.keepUntil);
+  const expiresAt = earlier(requested, body.historyUntil);
+  return { expiresAt, explicitExpiry: requested !== null && expiresAt === requested };
+}

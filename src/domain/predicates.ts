@@ -1,0 +1,36 @@
+/** The predicates that memveil knows, and whether a new value replaces the old. */
+export const PREDICATES = {
+  name: { single: true, description: 'What the subject is called' },
+  age: { single: true, description: 'Age in years' },
+  birthday: { single: true, description: 'Date of birth' },
+  lives_in: { single: true, description: 'The town, region or country of home' },
+  address: { single: true, description: 'Street address' },
+  email: { single: true, description: 'E-mail address' },
+  phone: { single: true, description: 'Phone number' },
+  contact_channel: { single: true, description: 'How the subject prefers to be reached' },
+  language: { single: true, description: 'The language to use with the subject' },
+  speaks: { single: false, description: 'A language that the subject speaks' },
+  works_at: { single: true, description: 'Employer' },
+  occupation: { single: true, description: 'Job or profession' },
+  plan: { single: true, description: 'Plan, tariff or subscription' },
+  partner: { single: true, description: 'Spouse or partner' },
+  child: { single: false, description: 'A child' },
+  pet: { single: false, description: 'A pet' },
+  vehicle: { single: false, description: 'A car or other vehicle' },
+  device: { single: false, description: 'A device in use' },
+  likes: { single: false, description: 'Something liked' },
+  dislikes: { single: false, description: 'Something disliked' },
+  diet: { single: true, description: 'Diet' },
+  allergic_to: { single: false, description: 'An allergy' },
+} as const satisfies Record<string, { single: boolean; description: string }>;
+
+export type KnownPredicate = keyof typeof PREDICATES;
+
+export function isKnownPredicate(predicate: string): predicate is KnownPredicate {
+  return Object.hasOwn(PREDICATES, predicate);
+}
+
+/** An unknown predicate is single-valued. */
+export function isSingleValued(predicate: string): boolean {
+  return !isKnownPredicate(predicate) || PREDICATES[predicate].single;
+}

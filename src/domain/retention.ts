@@ -1,0 +1,24 @@
+import { DAY } from './time.js';
+
+export const MEMORY_RETENTIONS = ['transient', 'episode', 'decision'] as const;
+export type MemoryRetention = (typeof MEMORY_RETENTIONS)[number];
+export type Retention = MemoryRetention | 'fact';
+
+/** How long each class is kept: a memory from its write, a fact from when it was superseded. */
+export const LIFETIME: Readonly<Record<Retention, number>> = {
+  transient: 7 * DAY,
+  episode: 90 * DAY,
+  decision: 365 * DAY,
+  fact: 365 * DAY,
+};
+
+/** How long the vault keeps a value after its last use, when no record needs it. */
+export const UNUSED_VALUE_LIFETIME = 30 * DAY;
+
+/** How long an erased user's sessions refuse writes, so that a resent transcript cannot undo the erasure. */
+export const ERASED_SESSION_CLOSURE = DAY;
+
+export const IDEMPOTENCY_LIFETIME = DAY;
+
+/** How long after a purge the same ids are purged once more, in case a timed-out write landed late. */
+export const TOMBSTONE_LIFETIME = DAY / 24;

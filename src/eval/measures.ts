@@ -1,0 +1,23 @@
+import type { RecallReply } from '../contract/recall.js';
+import { distinct } from '../domain/lists.js';
+
+export function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
+export function percentile(values: readonly number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil(values.length * share) - 1)] ?? Number.NaN;
+}
+
+/** The first `count` distinct source ids of a reply: its memories' first, then those of its facts' sources. */
+export function sourceIdsOf(
+  { memories, facts }: Pick<RecallReply, 'memories' | 'facts'>,
+  count: number,
+): string[] {
+  const sources = [...memories, ...facts.flatMap((fact) => fact.sources)];
+  return distinct(sources.flatMap(({ sourceId }) => sourceId ?? [])).slice(0, count);
+}
+
+export function evidenceRecall(evidence: readonly string[], found: readonly string[]): number {
+  return mean(distinct(evidence).map((id) => Number(found.includes(id))));
+}

@@ -1,0 +1,25 @@
+import type { IncomingMessage, Server, ServerResponse } from 'node:http';
+import type { FastifyBaseLogger, FastifyInstance } from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { Caller, Scope } from '../domain/access.js';
+
+export type Api = FastifyInstance<
+  Server,
+  IncomingMessage,
+  ServerResponse,
+  FastifyBaseLogger,
+  ZodTypeProvider
+>;
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** What the route needs. One that does not say is closed to all. */
+    scope?: Scope | 'open';
+    /** The route takes an `Idempotency-Key`. */
+    idempotent?: boolean;
+  }
+
+  interface FastifyRequest {
+    caller: Caller;
+  }
+}

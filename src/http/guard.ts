@@ -1,0 +1,27 @@
+import type { FastifyRequest } from 'fastify';
+import type { Authenticate } from '../auth/authenticate.js';
+import { requireScope } from '../auth/permissions.js';
+import { MemveilError } from '../domain/errors.js';
+import { checkQueryString } from './input.js';
+
+/** Runs before a body is read: the credential, its rate, and the route's scope. */
+export function guard(
+  authenticate: Authenticate,
+  limitRate: (credential: string) => void,
+): (request: FastifyRequest) => Promise<void> {
+  return async (request) => {
+    const { scope } = request.routeOptions.config;
+    if (scope === 'open') return;
+
+    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    if (token === undefined)
+      throw new MemveilError('unauthenticated', 'Send the header "Authorization: Bearer <key>".');
+    request.caller = { ...(await authenticate(token)), traceId: request.id };
+    limitRate(request.caller.credential);
+
+    if (scope === undefined)
+      throw new MemveilError('not_found', 'There is no such route. /openapi.json lists them.');
+    requireScope(request.caller, scope);
+    checkQueryString(request.url);
+  };
+}

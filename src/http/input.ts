@@ -1,0 +1,55 @@
+import type { FastifyRequest } from 'fastify';
+import { CallerId } from '../contract/common.js';
+import { parse } from '../contract/parse.js';
+import { invalidField, MemveilError } from '../domain/errors.js';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Invalid bytes are refused, where Node would put replacement characters in their place. A byte order mark is fine. */
+export function parseJsonBody(bytes: Buffer): unknown {
+  if (bytes.length === 0) return undefined;
+  let text: string;
+  try {
+    text = utf8.decode(bytes);
+  } catch {
+    throw new MemveilError('invalid_json', 'body: must be valid UTF-8', { field: 'body' });
+  }
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = error instanceof Error ? /at position (\d+)/.exec(error.message)?.[1] : undefined;
+    const where = position === undefined ? '' : ` at position ${position}`;
+    throw new MemveilError('invalid_json', `body: is not valid JSON${where}`, { field: 'body' });
+  }
+}
+
+/** Broken escapes must be refused: left as they are, two different ids could read as one. */
+export function checkQueryString(url: string): void {
+  const start = url.indexOf('?');
+  if (start >= 0) percentDecoded(url.slice(start), 'query');
+}
+
+/** The user of a request with no body: from the query, or from the header that keeps the id out of URLs. */
+export function withUser<Query extends { userId?: string | undefined }>(
+  request: FastifyRequest & { query: Query },
+): Query {
+  const header = request.headers['memveil-user'];
+  if (header === undefined) return request.query;
+  const userId = parse(CallerId, percentDecoded(String(header), 'Memveil-User'), 'Memveil-User');
+  if ((request.query.userId ?? userId) !== userId)
+    throw invalidField('userId', 'differs from the Memveil-User header');
+  return { ...request.query, userId };
+}
+
+export function idempotencyKeyOf(request: FastifyRequest): string | undefined {
+  return parse(CallerId.optional(), request.headers['idempotency-key'], 'Idempotency-Key');
+}
+
+function percentDecoded(text: string, field: string): string {
+  try {
+    if (/^[ -~]*$/.test(text)) return decodeURIComponent(text);
+  } catch {
+    // Reported below.
+  }
+  throw invalidField(field, 'must be percent-encoded UTF-8');
+}

@@ -1,0 +1,64 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { codeOf, SetupError } from '../domain/errors.js';
+import { SECOND } from '../domain/time.js';
+
+/** A port that is ours. Requests wait on it until there is something to serve them. */
+export interface Listener {
+  url: string;
+  serve(handler: RequestListener): void;
+  /** Takes no more connections, and resolves when the requests in flight have been answered. */
+  close(): Promise<void>;
+}
+
+/** Longer than the idle time of common load balancers, so that they are the ones to hang up. */
+const KEEP_ALIVE = 72 * SECOND;
+/** Shorter than the 30 seconds that Kubernetes allows before it kills. */
+const SHUTDOWN_GRACE = 25 * SECOND;
+
+/** Binds the port. It is done first of all, so that a taken port stops the start before anything is changed. */
+export async function listen(host: string, port: number): Promise<Listener> {
+  let handler: RequestListener | undefined;
+  const early: Parameters<RequestListener>[] = [];
+  const server = createServer(
+    { keepAliveTimeout: KEEP_ALIVE, requestTimeout: 120 * SECOND },
+    (request, response) => {
+      if (handler) handler(request, response);
+      else early.push([request, response]);
+    },
+  );
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    throw new SetupError(
+      codeOf(error) === 'EADDRINUSE'
+        ? `Port ${port} on ${host} is taken. Stop what is using it, or set MEMVEIL_PORT to another.`
+        : `Cannot listen on ${host} port ${port} (${codeOf(error)}). Check MEMVEIL_HOST and MEMVEIL_PORT.`,
+    );
+  }
+
+  return {
+    url: urlOf(server.address() as AddressInfo),
+    serve(ready) {
+      handler = ready;
+      for (const waiting of early.splice(0)) ready(...waiting);
+    },
+    close: () => drain(server, handler ? SHUTDOWN_GRACE : 0),
+  };
+}
+
+async function drain(server: Server, grace: number): Promise<void> {
+  const closed = once(server.close(), 'close');
+  // A kept-alive connection becomes idle when its last reply has gone, and would otherwise stay open.
+  const closingIdle = setInterval(() => server.closeIdleConnections(), 20);
+  const deadline = setTimeout(() => server.closeAllConnections(), grace);
+  await closed;
+  clearInterval(closingIdle);
+  clearTimeout(deadline);
+}
+
+function urlOf({ address, port }: AddressInfo): string {
+  const host = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address;
+  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
+}

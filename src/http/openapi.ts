@@ -1,0 +1,41 @@
+import swagger from '@fastify/swagger';
+import { jsonSchemaTransform } from 'fastify-type-provider-zod';
+import { z } from 'zod';
+import { Problem } from '../contract/common.js';
+import { VERSION } from '../domain/version.js';
+import type { Api } from './api.js';
+
+const PROBLEM = { description: 'A problem', content: { 'application/problem+json': { schema: Problem } } };
+const USER_HEADER = {
+  'Memveil-User': z.string().optional().describe('The user id, percent-encoded, in place of `userId`'),
+};
+const IDEMPOTENCY_HEADER = {
+  'Idempotency-Key': z.string().optional().describe('Makes the request safe to repeat for 24 hours'),
+};
+
+/** Builds the OpenAPI document from the routes' own schemas and scopes. */
+export async function registerOpenApi(api: Api): Promise<void> {
+  await api.register(swagger, {
+    openapi: {
+      openapi: '3.1.0',
+      info: {
+        title: 'memveil',
+        version: VERSION,
+        description: 'Long-term memory for AI agents that can prove that it forgot.',
+      },
+      components: { securitySchemes: { bearer: { type: 'http', scheme: 'bearer' } } },
+    },
+    transform(input) {
+      const { scope, idempotent } = input.route.config ?? {};
+      const { querystring, response } = input.schema;
+      const takesUser = querystring instanceof z.ZodObject && 'userId' in querystring.shape;
+      const schema = {
+        ...input.schema,
+        headers: z.object({ ...(takesUser && USER_HEADER), ...(idempotent && IDEMPOTENCY_HEADER) }),
+        response: { default: PROBLEM, ...(response as object) },
+        security: scope === 'open' || scope === undefined ? [] : [{ bearer: [scope] }],
+      };
+      return jsonSchemaTransform({ ...input, schema });
+    },
+  });
+}

@@ -1,0 +1,54 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Problem } from '../contract/common.js';
+import { codeOf, MemveilError, PROBLEMS } from '../domain/errors.js';
+import { LIMITS } from '../domain/limits.js';
+import { errorFields, type Log } from '../domain/log.js';
+
+/** Answers any error with an RFC 9457 document. Only our own messages are shown: others may quote their input. */
+export function problemHandler(
+  log: Log,
+): (error: unknown, request: FastifyRequest, reply: FastifyReply) => void {
+  return (error, request, reply) => {
+    const { code, message, field } = asOwnError(error);
+    const [status, title] = PROBLEMS[code];
+    if (status >= 500)
+      log.error(
+        { ...errorFields(error), route: request.routeOptions.url, traceId: request.id },
+        'a request failed',
+      );
+    if (status === 401) reply.header('www-authenticate', 'Bearer');
+    if (status === 429 || status === 503) reply.header('retry-after', '1');
+
+    const problem: Problem = {
+      type: `urn:memveil:problem:${code}`,
+      title,
+      status,
+      detail: message,
+      code,
+      field,
+      traceId: request.id,
+    };
+    void reply.code(status).type('application/problem+json').send(JSON.stringify(problem));
+  };
+}
+
+function asOwnError(error: unknown): MemveilError {
+  if (error instanceof MemveilError) return error;
+  switch (codeOf(error)) {
+    case 'FST_ERR_CTP_BODY_TOO_LARGE':
+      return new MemveilError('body_too_large', `A body may be at most ${LIMITS.bodyBytes} bytes.`);
+    case 'FST_ERR_CTP_INVALID_MEDIA_TYPE':
+      return new MemveilError('unsupported_media_type', 'Send the header "Content-Type: application/json".');
+    case 'FST_ERR_MAX_PARAM_LENGTH':
+      return new MemveilError('not_found', 'No id is that long.');
+    default: {
+      const status = error instanceof Error && 'statusCode' in error ? Number(error.statusCode) : 500;
+      return status >= 400 && status < 500
+        ? new MemveilError('invalid_request', 'The URL, the headers or the length of the body are malformed.')
+        : new MemveilError(
+            'internal',
+            "Something went wrong. The server's log has more under this trace id.",
+          );
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { IdParams, NoContent, pageOf, UserQuery } from '../../contract/common.js';
+import { Fact, ListFactsQuery, Predicate, StateFactsReply, StateFactsRequest } from '../../contract/facts.js';
+import { listFacts, listPredicates } from '../../memory/facts/read-facts.js';
+import { stateFacts } from '../../memory/facts/state-facts.js';
+import { forgetOne } from '../../memory/forget-one.js';
+import type { RouterParts } from '../../router/parts.js';
+import type { Api } from '../api.js';
+import { idempotencyKeyOf, withUser } from '../input.js';
+
+export function factRoutes(api: Api, parts: RouterParts): void {
+  api.post('/facts', {
+    config: { scope: 'memory:write', idempotent: true },
+    schema: { summary: 'State facts', body: StateFactsRequest, response: { 201: StateFactsReply } },
+    handler: async (request, reply) =>
+      reply.code(201).send(await stateFacts(parts, request.caller, request.body, idempotencyKeyOf(request))),
+  });
+
+  api.get('/facts', {
+    config: { scope: 'memory:read' },
+    schema: { summary: "List a user's facts", querystring: ListFactsQuery, response: { 200: pageOf(Fact) } },
+    handler: (request) => listFacts(parts, request.caller, withUser(request)),
+  });
+
+  api.delete('/facts/:id', {
+    config: { scope: 'memory:write' },
+    schema: {
+      summary: 'Forget one fact',
+      params: IdParams,
+      querystring: UserQuery,
+      response: { 204: NoContent },
+    },
+    async handler(request, reply) {
+      await forgetOne(parts, request.caller, {
+        what: 'fact',
+        id: request.params.id,
+        userId: withUser(request).userId,
+      });
+      return reply.code(204).send();
+    },
+  });
+
+  api.get('/predicates', {
+    config: { scope: 'memory:read' },
+    schema: { summary: 'List the known predicates', response: { 200: pageOf(Predicate) } },
+    handler: async () => listPredicates(),
+  });
+}

@@ -1,0 +1,40 @@
+import {
+  DetectReply,
+  DetectRequest,
+  MaskReply,
+  MaskRequest,
+  UnmaskReply,
+  UnmaskRequest,
+} from '../../contract/masking.js';
+import { mask, unmask } from '../../memory/mask.js';
+import type { RouterParts } from '../../router/parts.js';
+import { detect } from '../../vault/masking.js';
+import type { Api } from '../api.js';
+
+export function maskingRoutes(api: Api, parts: RouterParts): void {
+  api.post('/mask', {
+    config: { scope: 'memory:write' },
+    schema: { summary: 'Mask a prompt', body: MaskRequest, response: { 200: MaskReply } },
+    handler: (request) => mask(parts, request.caller, request.body),
+  });
+
+  api.post('/unmask', {
+    config: { scope: 'pii:reveal' },
+    schema: {
+      summary: "Restore the values in a model's reply",
+      body: UnmaskRequest,
+      response: { 200: UnmaskReply },
+    },
+    handler: (request) => unmask(parts, request.caller, request.body),
+  });
+
+  api.post('/detect', {
+    config: { scope: 'memory:read' },
+    schema: {
+      summary: 'Find personal data in texts, storing nothing',
+      body: DetectRequest,
+      response: { 200: DetectReply },
+    },
+    handler: async (request) => ({ results: (await detect(request.body.texts)).map((spans) => ({ spans })) }),
+  });
+}

@@ -1,0 +1,91 @@
+import type { IncomingMessage } from 'node:http';
+import Fastify from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { z } from 'zod';
+import type { Authenticate } from '../auth/authenticate.js';
+import { newTraceId } from '../auth/permissions.js';
+import { parse } from '../contract/parse.js';
+import { LIMITS } from '../domain/limits.js';
+import type { RouterParts } from '../router/parts.js';
+import type { Api } from './api.js';
+import { guard } from './guard.js';
+import { parseJsonBody } from './input.js';
+import { registerOpenApi } from './openapi.js';
+import { problemHandler } from './problems.js';
+import { rateLimiter } from './rate-limit.js';
+import { adminRoutes } from './routes/admin.js';
+import { complianceRoutes } from './routes/compliance.js';
+import { factRoutes } from './routes/facts.js';
+import { maskingRoutes } from './routes/masking.js';
+import { memoryRoutes } from './routes/memories.js';
+import { openRoutes } from './routes/open.js';
+
+/** The HTTP API, ready to be given requests. */
+export async function buildApi(
+  { parts, authenticate }: { parts: RouterParts; authenticate: Authenticate },
+  { rateLimit }: { rateLimit: number },
+): Promise<Api> {
+  const onError = problemHandler(parts.log);
+  // Fastify's own log is off: it would record URLs, and those may hold user ids.
+  const api = Fastify({
+    bodyLimit: LIMITS.bodyBytes,
+    genReqId: traceIdOf,
+    frameworkErrors: onError,
+  }).withTypeProvider<ZodTypeProvider>();
+
+  api.removeAllContentTypeParsers();
+  api.addContentTypeParser(
+    'application/json',
+    { parseAs: 'buffer' },
+    async (_request: unknown, body: Buffer) => parseJsonBody(body),
+  );
+  api.setValidatorCompiler<z.ZodType>(({ schema, httpPart = 'body' }) => (input: unknown) => {
+    try {
+      return { value: parse(schema, input ?? undefined, httpPart) };
+    } catch (error) {
+      return { error: error as Error };
+    }
+  });
+  // The compiler has checked each reply against its schema's type.
+  api.setSerializerCompiler(() => (reply) => JSON.stringify(reply));
+  api.setErrorHandler(onError);
+
+  api.decorateRequest('caller');
+  api.addHook('onRequest', (request, reply, done) => {
+    reply.headers({
+      'cache-control': 'no-store',
+      'x-content-type-options': 'nosniff',
+      'memveil-trace-id': request.id,
+    });
+    done();
+  });
+  api.addHook('onRequest', guard(authenticate, rateLimiter(rateLimit, parts.clock)));
+  api.addHook('onResponse', ({ method, routeOptions, id }, { statusCode, elapsedTime }, done) => {
+    parts.log.debug(
+      { method, route: routeOptions.url, status: statusCode, ms: Math.round(elapsedTime), traceId: id },
+      'request',
+    );
+    done();
+  });
+
+  await registerOpenApi(api);
+  for (const addRoutes of [
+    memoryRoutes,
+    factRoutes,
+    maskingRoutes,
+    complianceRoutes,
+    adminRoutes,
+    openRoutes,
+  ])
+    addRoutes(api, parts);
+  await api.ready();
+  return api;
+}
+
+/** Continues the caller's trace (W3C Trace Context), or starts one. */
+function traceIdOf({ headers }: IncomingMessage): string {
+  return (
+    /^[\da-f]{2}-(?!0{32})([\da-f]{32})-[\da-f]{16}-[\da-f]{2}/.exec(String(headers['traceparent']))?.[1] ??
+    newTraceId()
+  );
+}

@@ -1,0 +1,26 @@
+import { list, type Language } from '../language.js';
+
+export const predicateCues: Language['predicateCues'] = {
+  name: list('name, names, named, called, who am i, call me'),
+  age: list('age, how old'),
+  birthday: list('birthday, date of birth, born'),
+  lives_in: list('live, lives, living, city, town, hometown, based, reside*, located'),
+  address: list('address'),
+  email: list('email, e mail, email address, e mail address'),
+  phone: list('phone, phone number, mobile number, telephone'),
+  contact_channel: list('contact*, reach*, get in touch'),
+  language: list('language'),
+  speaks: list('speak*, languages'),
+  works_at: list('work, works, employer, company, employed'),
+  occupation: list('job, profession, occupation, for a living, for work'),
+  plan: list('plan, tariff, subscription, package, tier'),
+  partner: list('wife, husband, spouse, partner, married'),
+  child: list('child, children, kid, kids'),
+  pet: list('pet, pets'),
+  vehicle: list('car, cars, vehicle*, drive, drives'),
+  device: list('device*, gadget*'),
+  likes: list('like, likes, love, loves, enjoy*, hobby, hobbies'),
+  dislikes: list('dislike*, hate, hates, not like, t like, t stand'),
+  diet: list('diet*, vegetarian, vegan, eat, eats'),
+  allergic_to: list('allerg*, intoleran*'),
+};

@@ -1,0 +1,31 @@
+import type { Blind } from '../../domain/brands.js';
+import { TOKEN_PATTERN } from '../../domain/tokens.js';
+import { foldWord } from '../../language/words.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import { identityOf } from '../../vault/tokens/identity.js';
+import { spelledOut } from '../metadata.js';
+
+type Keys = Pick<OpenSpace, 'cipher' | 'values'>;
+
+/**
+ * The graph's key for a subject or a value. It is made from the value and not from its token, so that it is the
+ * same for every spelling, and the same before and after a name has been learnt.
+ */
+export function entityKey({ cipher, values }: Keys, masked: string): Blind {
+  const plain = masked.replace(TOKEN_PATTERN, (token) => {
+    const entry = values.entryOf(token);
+    return entry?.spelling ? identityOf(entry.token.type, entry.spelling) : token;
+  });
+  return cipher.blind('entity', foldWord(plain).trim().replace(/\s+/g, ' '));
+}
+
+/** `livesIn`, `Lives in` and `lives_in` are one predicate. */
+export function predicateName(predicate: string): string {
+  return foldWord(spelledOut(predicate))
+    .trim()
+    .replace(/[\s-]+/g, '_');
+}
+
+export function predicateKey({ cipher, values }: Keys, masked: string): Blind {
+  return cipher.blind('predicate', predicateName(values.restore(masked)));
+}

@@ -1,0 +1,114 @@
+import { eventOf } from '../audit/events.js';
+import { userFor } from '../auth/permissions.js';
+import type { MaskReply, MaskRequest, UnmaskReply, UnmaskRequest } from '../contract/masking.js';
+import type { Message } from '../contract/messages.js';
+import type { Caller } from '../domain/access.js';
+import { MemveilError, type ErrorCode } from '../domain/errors.js';
+import { TOKEN_PATTERN } from '../domain/tokens.js';
+import type { Field } from '../vault/detect/inspection.js';
+import { maskAndLearn, valueIdsIn, type Masking } from '../vault/masking.js';
+import { KnownValues } from '../vault/tokens/known-values.js';
+import { fieldsOf, mediaIn, readMessage, type MessagePart, type ReadMessage } from './messages.js';
+import type { MemoryParts } from './parts.js';
+import { liveValueIds, maskForStorage } from './storage-masking.js';
+
+const CLOSED_TO_WRITES: readonly ErrorCode[] = ['erasure_in_progress', 'user_suppressed', 'session_erased'];
+
+/** Masks a prompt, and keeps its values so that the reply can be restored. */
+export async function mask(parts: MemoryParts, caller: Caller, request: MaskRequest): Promise<MaskReply> {
+  if (!request.messages) {
+    const field = { text: request.text ?? '' };
+    return (await maskFields(parts, caller, request, [field])).of(field);
+  }
+  const messages = request.messages.map(readMessage);
+  const masking = await maskFields(parts, caller, request, messages.flatMap(fieldsOf));
+  return {
+    messages: messages.map((message) => rewrite(message, masking)),
+    spans: messages.flatMap((read, message) =>
+      fieldsOf(read).flatMap((part) =>
+        masking.of(part).spans.map((span) => ({ ...span, message, path: part.path.join('.') })),
+      ),
+    ),
+    skipped: mediaIn(request.messages),
+  };
+}
+
+export async function unmask(
+  parts: MemoryParts,
+  caller: Caller,
+  { userId, text }: UnmaskRequest,
+): Promise<UnmaskReply> {
+  const space = await parts.spaces.find(await userFor(parts.tenants, caller, userId));
+  if (!space) return { text };
+  const now = parts.clock();
+  const live = new Set(
+    await liveValueIds(parts.stores.ledger, space.id, valueIdsIn([text], space.values), now),
+  );
+  await parts.audit.flush([eventOf(caller, 'reveal', space.id, [...live], now)]);
+  return { text: space.values.restore(text, ({ id }) => live.has(id)) };
+}
+
+async function maskFields(
+  parts: MemoryParts,
+  caller: Caller,
+  request: MaskRequest,
+  fields: readonly Field[],
+): Promise<Masking> {
+  const user = await userFor(parts.tenants, caller, request.userId);
+  try {
+    return await parts.spaces.write(
+      user,
+      await parts.tenants.session(user, request.sessionId),
+      async (space) => {
+        const masking = await maskForStorage(parts, space, fields);
+        const held = masking.valueIds(fields.map((field) => masking.of(field).text));
+        const audit = [eventOf(caller, 'mask', space.id, held, parts.clock())];
+        return { change: { ...masking.change({ held, linked: [] }), audit }, result: masking };
+      },
+    );
+  } catch (error) {
+    if (!(error instanceof MemveilError && CLOSED_TO_WRITES.includes(error.code))) throw error;
+    // A prompt must never go out unmasked, so it is masked all the same, and nothing is kept.
+    return maskAndLearn(fields, (await parts.spaces.find(user))?.values ?? new KnownValues());
+  }
+}
+
+function rewrite(read: ReadMessage, masking: Masking): Message {
+  // These repeat the content in other forms, and would carry it past the mask.
+  const { parsed: _parsed, annotations: _annotations, ...message } = structuredClone(read.message);
+  for (const call of [
+    message.function_call,
+    ...(message.tool_calls ?? []).map((toolCall) => toolCall.function),
+  ]) {
+    delete call?.parsed_arguments;
+  }
+  for (const part of fieldsOf(read)) {
+    const { text } = masking.of(part);
+    setAt(message, part.path, part.tool !== undefined && isJson(part.text) ? quoteBareTokens(text) : text);
+  }
+  return message;
+}
+
+function setAt(target: object, [key = '', ...rest]: MessagePart['path'], text: string): void {
+  if (rest.length === 0) Reflect.set(target, key, text);
+  else setAt(Reflect.get(target, key) as object, rest, text);
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const STRING_OR_TOKEN = new RegExp(
+  String.raw`"(?:[^"\\]|\\.)*"|[\d.-]{0,24}${TOKEN_PATTERN.source}[\d.]{0,24}`,
+  'g',
+);
+
+/** A token in the place of a number needs quotes for the arguments to stay JSON. */
+function quoteBareTokens(json: string): string {
+  return json.replace(STRING_OR_TOKEN, (match) => (match.startsWith('"') ? match : `"${match}"`));
+}

@@ -1,0 +1,40 @@
+import { mapObject, type JsonObject } from '../domain/json.js';
+import { itemAt } from '../domain/lists.js';
+import type { Field } from '../vault/detect/inspection.js';
+import type { Masking } from '../vault/masking.js';
+
+/** The keys and values of a metadata object as fields to mask, and the way to put it together again. */
+export function metadataFields(metadata: JsonObject): {
+  fields: Field[];
+  masked(masking: Masking): JsonObject;
+} {
+  const fields: Field[] = [];
+  const collect = (field: Field): string => {
+    fields.push(field);
+    return field.text;
+  };
+  mapObject(metadata, {
+    key: (text) => collect({ text }),
+    value: (value, key) => collect({ text: String(value), lead: `${spelledOut(key)}: ` }),
+  });
+
+  return {
+    fields,
+    masked(masking) {
+      let next = 0;
+      const nextText = (): string => masking.of(itemAt(fields, next++)).text;
+      return mapObject(metadata, {
+        key: nextText,
+        value(value) {
+          const text = nextText();
+          return text === String(value) ? value : text;
+        },
+      });
+    },
+  };
+}
+
+/** `phoneNumber` and `phone_number` read as "phone number", which is a cue. */
+export function spelledOut(identifier: string): string {
+  return identifier.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ').toLowerCase();
+}

@@ -1,0 +1,66 @@
+import { idempotencyOf } from '../auth/idempotency.js';
+import { userFor } from '../auth/permissions.js';
+import type { RememberReply, RememberRequest } from '../contract/memories.js';
+import type { Skipped } from '../contract/messages.js';
+import type { Caller } from '../domain/access.js';
+import { invalidField } from '../domain/errors.js';
+import { isFact, isMemory } from '../domain/records.js';
+import { fromIso } from '../domain/time.js';
+import { draftMemories } from './draft-memories.js';
+import { isEmpty, mediaIn, messagesOf, readMessage, type ReadMessage } from './messages.js';
+import type { MemoryParts } from './parts.js';
+import { presentFact, presentMemory } from './present.js';
+import { checkRepeatsWithin, settleRepeats } from './repeats.js';
+import { write } from './write.js';
+
+/** Mask, seal, commit, index. */
+export async function remember(
+  parts: MemoryParts,
+  caller: Caller,
+  request: RememberRequest,
+  idempotencyKey?: string,
+): Promise<RememberReply> {
+  const user = await userFor(parts.tenants, caller, request.userId);
+  const session = await parts.tenants.session(user, request.sessionId);
+  const messages = messagesOf(request).map(readMessage);
+  checkRepeatsWithin(messages);
+  if ((fromIso(request.expiresAt) ?? Infinity) <= parts.clock())
+    throw invalidField('expiresAt', 'must be in the future');
+
+  const { view, shown, pending } = await write(parts, caller, {
+    user,
+    session,
+    action: 'memory.write',
+    idempotency: await idempotencyOf(parts, caller, idempotencyKey, { operation: 'remember', body: request }),
+    async draft(space, now) {
+      const { masking, memories } = await draftMemories(parts, space, {
+        request,
+        messages,
+        session,
+        agent: caller.agent,
+        now,
+      });
+      return {
+        masking,
+        ...(await settleRepeats(parts.stores.ledger, { ...space, values: masking.values }, memories, now)),
+      };
+    },
+  });
+
+  return {
+    memories: shown.filter(isMemory).map((record) => presentMemory(view, record)),
+    facts: shown.filter(isFact).map((record) => presentFact(view, record)),
+    pending,
+    skipped: skippedIn(messages),
+  };
+}
+
+function skippedIn(messages: readonly ReadMessage[]): Skipped {
+  const media = mediaIn(messages.map(({ message }) => message));
+  const empty = messages.flatMap((message, index) =>
+    isEmpty(message) && !media.some((item) => item.message === index)
+      ? [{ message: index, type: 'empty' }]
+      : [],
+  );
+  return [...media, ...empty].toSorted((a, b) => a.message - b.message);
+}

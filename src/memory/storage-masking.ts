@@ -1,0 +1,71 @@
+import type { SpaceId } from '../domain/brands.js';
+import { UNUSED_VALUE_LIFETIME } from '../domain/retention.js';
+import type { Instant } from '../domain/time.js';
+import type { Change, Ledger } from '../stores/ledger/port.js';
+import type { Field } from '../vault/detect/inspection.js';
+import { maskAndLearn, valueIdsIn, type Masking } from '../vault/masking.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import { sealEntry } from '../vault/tokens/entries.js';
+import type { MemoryParts } from './parts.js';
+
+/** A masking whose values are to be kept. */
+export interface StorageMasking extends Masking {
+  /** The vault entries that these masked texts stand on. */
+  valueIds(texts: readonly string[]): string[];
+  /** The vault's part of the commit. A value that is `held` stays for a while even when no record uses it. */
+  change(uses: {
+    held: readonly string[];
+    linked: readonly string[];
+  }): Pick<Change, 'addValues' | 'holdValues'>;
+}
+
+export async function maskForStorage(
+  parts: MemoryParts,
+  space: OpenSpace,
+  fields: readonly Field[],
+): Promise<StorageMasking> {
+  const now = parts.clock();
+  const masking = await maskAndLearn(fields, space.values);
+
+  // A token that is sent back must not revive a value which is forgotten and only waits to be purged.
+  const sentBack = valueIdsIn(
+    fields.map(({ text }) => text),
+    space.values,
+  );
+  const usable = new Set([
+    ...(await liveValueIds(parts.stores.ledger, space.id, sentBack, now)),
+    ...valueIdsIn(
+      fields.flatMap((field) => masking.of(field).spans.map(({ token }) => token)),
+      masking.values,
+    ),
+  ]);
+
+  return {
+    ...masking,
+    valueIds: (texts) => valueIdsIn(texts, masking.values).filter((id) => usable.has(id)),
+    change({ held, linked }) {
+      // A value that nothing keeps is not stored. Only its token is, so that it stays taken.
+      const kept = new Set([...held, ...linked]);
+      const entries = masking.added.map((entry) =>
+        kept.has(entry.id) ? entry : { ...entry, spelling: null },
+      );
+      return {
+        addValues: entries.map((entry) => sealEntry(space.cipher, entry)),
+        holdValues: { ids: held, until: now + UNUSED_VALUE_LIFETIME },
+      };
+    },
+  };
+}
+
+/** The entries among these that a live record or a recent use keeps, whether or not the sweeper has run. */
+export async function liveValueIds(
+  ledger: Ledger,
+  space: SpaceId,
+  ids: readonly string[],
+  now: Instant,
+): Promise<string[]> {
+  const uses = await ledger.values.uses(space, ids, { liveAt: now });
+  return uses
+    .filter(({ used, heldUntil }) => used || (heldUntil !== null && heldUntil > now))
+    .map(({ id }) => id);
+}

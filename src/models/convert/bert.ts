@@ -1,0 +1,107 @@
+import { ELEMENT, OnnxGraph } from './onnx-graph.js';
+import type { Weights } from './safetensors.js';
+
+export interface BertConfig {
+  num_hidden_layers: number;
+  num_attention_heads: number;
+  layer_norm_eps: number;
+  /** Present in a token classifier. */
+  id2label?: Record<string, string>;
+}
+
+/** Seven bits: on processors without VNNI, the integer product saturates with eight. */
+const MATRIX_RANGE = 63;
+const TABLE_RANGE = 127;
+
+/**
+ * Builds a BERT encoder in ONNX with 8-bit weights, for models whose publishers offer no such file.
+ * It takes `input_ids`, `position_ids` and `attention_mask`, and gives a row for each token.
+ */
+export function bertToOnnx(config: BertConfig, weights: (name: string) => Weights): Uint8Array {
+  const graph = new OnnxGraph();
+  const floats = (name: string): string => {
+    const { shape, values } = weights(name);
+    return graph.constant(shape, values);
+  };
+
+  function dense(input: string, name: string): string {
+    const matrix = weights(`${name}.weight`);
+    const { rows, columns, integers, scales } = quantiseRows(matrix, MATRIX_RANGE);
+    const transposed = graph.constant([columns, rows], transpose(integers, rows, columns));
+    return graph.fused('DynamicQuantizeMatMul', [
+      input,
+      transposed,
+      graph.constant([rows], scales),
+      '',
+      floats(`${name}.bias`),
+    ]);
+  }
+
+  function lookUp(ids: string, name: string): string {
+    const { rows, columns, integers, scales } = quantiseRows(weights(name), TABLE_RANGE);
+    const found = graph.op('Gather', [graph.constant([rows, columns], integers), ids]);
+    const scale = graph.op('Gather', [graph.constant([rows, 1], scales), ids]);
+    return graph.op('Mul', [graph.op('Cast', [found], { to: { int: ELEMENT.FLOAT } }), scale]);
+  }
+
+  const addAndNormalise = (a: string, b: string, name: string): string =>
+    graph.fused('SkipLayerNormalization', [a, b, floats(`${name}.weight`), floats(`${name}.bias`)], {
+      epsilon: { float: config.layer_norm_eps },
+    });
+
+  const words = lookUp(graph.input('input_ids'), 'embeddings.word_embeddings.weight');
+  const places = graph.op('Gather', [
+    floats('embeddings.position_embeddings.weight'),
+    graph.input('position_ids'),
+  ]);
+  const segments = weights('embeddings.token_type_embeddings.weight');
+  const width = segments.values.length / 2;
+  const firstSegment = graph.constant([width], segments.values.subarray(0, width));
+  const mask = graph.op('Cast', [graph.input('attention_mask')], { to: { int: ELEMENT.INT32 } });
+
+  let state = addAndNormalise(graph.op('Add', [words, firstSegment]), places, 'embeddings.LayerNorm');
+  for (let index = 0; index < config.num_hidden_layers; index++) {
+    const layer = `encoder.layer.${index}`;
+    const projections = ['query', 'key', 'value'].map((part) =>
+      dense(state, `${layer}.attention.self.${part}`),
+    );
+    const attention = graph.fused('MultiHeadAttention', [...projections, '', mask], {
+      num_heads: { int: config.num_attention_heads },
+    });
+    const output = `${layer}.attention.output`;
+    state = addAndNormalise(dense(attention, `${output}.dense`), state, `${output}.LayerNorm`);
+    const widened = graph.fused('Gelu', [dense(state, `${layer}.intermediate.dense`)]);
+    state = addAndNormalise(dense(widened, `${layer}.output.dense`), state, `${layer}.output.LayerNorm`);
+  }
+
+  if (config.id2label) graph.output('logits', dense(state, 'classifier'));
+  else graph.output('last_hidden_state', state);
+  return graph.toModel();
+}
+
+/** Scales each row into whole numbers from `-range` to `range`. */
+function quantiseRows(
+  { shape: [rows = 0, columns = 0], values }: Weights,
+  range: number,
+): { rows: number; columns: number; integers: Int8Array; scales: Float32Array } {
+  const integers = new Int8Array(values.length);
+  const scales = new Float32Array(rows);
+  for (let row = 0; row < rows; row++) {
+    const start = row * columns;
+    let largest = 0;
+    for (let i = start; i < start + columns; i++) largest = Math.max(largest, Math.abs(values[i]!));
+    const scale = largest / range || 1;
+    scales[row] = scale;
+    for (let i = start; i < start + columns; i++) integers[i] = Math.round(values[i]! / scale);
+  }
+  return { rows, columns, integers, scales };
+}
+
+function transpose(cells: Int8Array, rows: number, columns: number): Int8Array {
+  const result = new Int8Array(cells.length);
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < columns; column++)
+      result[column * rows + row] = cells[row * columns + column]!;
+  }
+  return result;
+}

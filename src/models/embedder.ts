@@ -1,0 +1,25 @@
+import type { MaskedText } from '../domain/brands.js';
+import type { Progress } from '../domain/progress.js';
+
+export type Purpose = 'query' | 'passage';
+
+/** Turns masked text into vectors. It can be given nothing else. */
+export interface Embedder {
+  /** Names the model. Vectors made under different names cannot be compared. */
+  readonly model: string;
+  /** Undefined when only the first vector will tell. */
+  readonly dimensions: number | undefined;
+  /** Gets the model ready. Never rejects: a failure shows in `problem`, and is retried in the background. */
+  start(progress?: Progress): Promise<void>;
+  /** Why it cannot embed just now, in words for the operator; null when it can, as far as it knows. */
+  problem(): string | null;
+  /** One unit vector for each text. Rejects with `unavailable` when it cannot. */
+  embed(texts: readonly MaskedText[], purpose: Purpose): Promise<Float32Array[]>;
+  close(): Promise<void>;
+}
+
+export function toUnitLength(vector: Float32Array): Float32Array {
+  const length = Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0));
+  if (!(length > 0 && Number.isFinite(length))) throw new RangeError('The vector has no direction');
+  return vector.map((value) => value / length);
+}

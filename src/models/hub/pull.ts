@@ -1,0 +1,56 @@
+import { execFile } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { promisify } from 'node:util';
+import { SetupError } from '../../domain/errors.js';
+import type { Progress } from '../../domain/progress.js';
+import { builtProgram } from '../built-program.js';
+import type { ModelSource } from './catalog.js';
+import { download } from './download.js';
+
+export interface HubOptions {
+  /** Holds a folder for each model. */
+  modelDir: string;
+  hubUrl: string;
+  offline: boolean;
+}
+
+const WEIGHTS = 'model.safetensors';
+
+export function folderOf(model: ModelSource, { modelDir }: Pick<HubOptions, 'modelDir'>): string {
+  return join(modelDir, model.name);
+}
+
+export function isPulled(model: ModelSource, hub: Pick<HubOptions, 'modelDir'>): boolean {
+  const needed = [...Object.keys(model.files).filter((file) => file !== WEIGHTS), model.onnx];
+  return needed.every((file) => existsSync(join(folderOf(model, hub), file)));
+}
+
+/** Makes sure that a model's folder is complete, downloading and converting what is missing. */
+export async function pull(
+  model: ModelSource,
+  hub: HubOptions,
+  {
+    progress,
+    signal = new AbortController().signal,
+  }: { progress?: Progress | undefined; signal?: AbortSignal },
+): Promise<void> {
+  if (isPulled(model, hub)) return;
+  const folder = folderOf(model, hub);
+  if (hub.offline) throw new SetupError(`it is not in ${hub.modelDir}, and MEMVEIL_OFFLINE is set`);
+
+  for (const [file, sha256] of Object.entries(model.files)) {
+    const path = join(folder, file);
+    if (existsSync(path)) continue;
+    const url = `${hub.hubUrl.replace(/\/+$/, '')}/${model.name}/resolve/${model.revision}/${file}`;
+    const label = `${basename(model.name)} ${basename(file)}`;
+    await download({ url, path, sha256, signal, onBytes: (done, total) => progress?.(label, done, total) });
+  }
+
+  if (existsSync(join(folder, model.onnx))) return;
+  // In a process of its own: converting takes seconds, and memory that a server would not give back.
+  const converter = builtProgram('models/convert/main.js');
+  await promisify(execFile)(process.execPath, [converter, folder, model.onnx], { signal });
+  await rm(join(folder, WEIGHTS), { force: true });
+}

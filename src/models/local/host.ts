@@ -1,0 +1,76 @@
+import { fork, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { MemveilError } from '../../domain/errors.js';
+import { builtProgram } from '../built-program.js';
+import type { Calls, WorkerReply } from './protocol.js';
+
+interface Unanswered {
+  resolve(output: unknown): void;
+  reject(error: Error): void;
+}
+
+/**
+ * The one worker that hosts all local models. It is a process and not a thread, because ONNX Runtime
+ * blocks its thread, loads only once in a process, and takes the process with it when it crashes.
+ */
+export class ModelHost {
+  #worker: ChildProcess | undefined;
+  readonly #unanswered = new Map<number, Unanswered>();
+  readonly #exitListeners: (() => void)[] = [];
+  #nextId = 0;
+
+  /** The listener is told when the worker has gone, and its models with it. */
+  onExit(listener: () => void): void {
+    this.#exitListeners.push(listener);
+  }
+
+  call<Name extends keyof Calls>(
+    name: Name,
+    input: Calls[Name]['input'],
+    urgent: boolean,
+  ): Promise<Calls[Name]['output']> {
+    const worker = (this.#worker ??= this.#start());
+    const id = this.#nextId++;
+    return new Promise((resolve, reject) => {
+      this.#unanswered.set(id, { resolve, reject });
+      worker.send({ id, name, input, urgent });
+    });
+  }
+
+  async close(): Promise<void> {
+    const worker = this.#worker;
+    if (!worker) return;
+    const exited = once(worker, 'exit');
+    worker.kill('SIGKILL');
+    await exited;
+  }
+
+  #start(): ChildProcess {
+    const worker = fork(builtProgram('models/local/worker.js'), {
+      serialization: 'advanced',
+      execArgv: ['--max-semi-space-size=2'],
+      // The worker needs none of our settings, and must not see the keys among them.
+      env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('MEMVEIL_'))),
+      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    });
+    worker.on('message', (reply: WorkerReply) => {
+      const caller = this.#unanswered.get(reply.id);
+      this.#unanswered.delete(reply.id);
+      if ('error' in reply)
+        caller?.reject(new MemveilError('unavailable', `the model failed to run (${reply.error})`));
+      else caller?.resolve(reply.output);
+    });
+    worker.on('error', () => this.#lose(worker)).on('exit', () => this.#lose(worker));
+    return worker;
+  }
+
+  #lose(worker: ChildProcess): void {
+    if (this.#worker !== worker) return;
+    this.#worker = undefined;
+    worker.kill('SIGKILL');
+    for (const listener of this.#exitListeners) listener();
+    for (const caller of this.#unanswered.values())
+      caller.reject(new MemveilError('unavailable', 'the model worker stopped'));
+    this.#unanswered.clear();
+  }
+}

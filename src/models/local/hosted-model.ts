@@ -1,0 +1,75 @@
+import { safeMessage } from '../../domain/errors.js';
+import type { Progress } from '../../domain/progress.js';
+import { repeat, type Repeating } from '../../domain/repeat.js';
+import { MINUTE, SECOND } from '../../domain/time.js';
+import type { ModelSource } from '../hub/catalog.js';
+import { folderOf, isPulled, pull, type HubOptions } from '../hub/pull.js';
+import type { ModelHost } from './host.js';
+
+const LOOK_EVERY = SECOND;
+const LONGEST_HUB_PAUSE = 5 * MINUTE;
+
+/** Keeps one model loaded in the worker: pulls it, loads it, and tries again whenever it is not there. */
+export class HostedModel {
+  #problem: string | null = 'it is still loading';
+  #retrying: Repeating | undefined;
+  #hubPause = 2 * SECOND;
+  #askHubAt = 0;
+  #starting: Promise<void> | undefined;
+  readonly #closing = new AbortController();
+
+  constructor(
+    private readonly source: ModelSource,
+    private readonly hub: HubOptions,
+    private readonly host: ModelHost,
+  ) {
+    host.onExit(() => (this.#problem = 'the model worker stopped'));
+  }
+
+  get problem(): string | null {
+    return this.#problem === null
+      ? null
+      : `The model ${this.source.name} is not available: ${this.#problem}.`;
+  }
+
+  /** Resolves after the first attempt, whatever came of it. */
+  start(progress?: Progress): Promise<void> {
+    this.#starting ??= this.#load(progress).finally(() => {
+      if (!this.#closing.signal.aborted)
+        this.#retrying = repeat(
+          LOOK_EVERY,
+          () => this.#load(progress),
+          () => {},
+        );
+    });
+    return this.#starting;
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await this.#starting;
+    await this.#retrying?.stop();
+  }
+
+  async #load(progress: Progress | undefined): Promise<void> {
+    const { source, hub } = this;
+    if (this.#problem === null) return;
+    if (!isPulled(source, hub) && performance.now() < this.#askHubAt) return;
+    try {
+      await pull(source, hub, { progress, signal: this.#closing.signal });
+      await this.host.call(
+        'load',
+        { model: source.name, folder: folderOf(source, hub), onnx: source.onnx },
+        true,
+      );
+      this.#problem = null;
+    } catch (error) {
+      const reason = safeMessage(error);
+      this.#problem = isPulled(source, hub)
+        ? `${reason}. Remove ${folderOf(source, hub)} if its files are damaged`
+        : `${reason}. Run "memveil models pull" where the hub can be reached, and copy that folder to MEMVEIL_MODEL_DIR`;
+      this.#askHubAt = performance.now() + this.#hubPause;
+      this.#hubPause = Math.min(this.#hubPause * 2, LONGEST_HUB_PAUSE);
+    }
+  }
+}

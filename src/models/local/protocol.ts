@@ -1,0 +1,12 @@
+/** What the server asks of the model worker, and what it gets back. */
+export interface Calls {
+  load: { input: { model: string; folder: string; onnx: string }; output: null };
+  embed: { input: { model: string; texts: readonly string[] }; output: Float32Array[] };
+}
+
+export type Call = { [Name in keyof Calls]: { name: Name; input: Calls[Name]['input'] } }[keyof Calls];
+
+/** An urgent request is a query: it goes before all waiting writes. */
+export type WorkerRequest = Call & { id: number; urgent: boolean };
+
+export type WorkerReply = { id: number; output: unknown } | { id: number; error: string };

@@ -1,0 +1,35 @@
+import type { RecallReply } from '../contract/recall.js';
+import type { MaskedText } from '../domain/brands.js';
+import { errorFields } from '../domain/log.js';
+import type { Reader } from '../domain/records.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import type { RouterParts } from './parts.js';
+
+type Searched = RecallReply['route']['searched'][number];
+type Degraded = RecallReply['degraded'][number];
+
+/** One recall under way: what it looks for, and the record of where it has looked and what failed it. */
+export interface Search {
+  space: OpenSpace;
+  reader: Reader;
+  query: MaskedText;
+  topK: number;
+  searched: Set<Searched>;
+  degraded: Set<Degraded>;
+}
+
+/** Asks a store that may be down. A failure is named in `degraded`, and never passed off as "nothing known". */
+export async function orDegraded<T>(
+  { log }: RouterParts,
+  search: Search,
+  store: Degraded,
+  ask: () => Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await ask();
+  } catch (error) {
+    log.debug({ ...errorFields(error), store }, 'a recall went without a store');
+    search.degraded.add(store);
+    return undefined;
+  }
+}

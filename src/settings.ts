@@ -1,0 +1,181 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import type { AuthSettings } from './auth/authenticate.js';
+import { SetupError } from './domain/errors.js';
+import { DEFAULT_EMBEDDING_MODEL, EMBEDDING_MODELS } from './models/hub/catalog.js';
+import type { EmbedderChoice, ModelSettings } from './models/models.js';
+import { MASTER_KEY_FORMAT, parseMasterKey } from './vault/keys/local-master-key.js';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface Settings {
+  host: string;
+  port: number;
+  dataDir: string;
+  /** The key itself, or the file that holds it. */
+  masterKey: { secret: Buffer } | { file: string; create: boolean };
+  auth: AuthSettings;
+  models: ModelSettings;
+  sweepSeconds: number;
+  rateLimit: number;
+  logLevel: 'debug' | 'info' | 'warn' | 'error' | 'silent';
+  /** Variables that look like ours and are not: probably typing mistakes. */
+  unknown: string[];
+}
+
+function whole(min: number, max: number): z.ZodType<number, string> {
+  const error = `must be a whole number from ${min} to ${max}`;
+  return z.string().regex(/^\d+$/, error).transform(Number).pipe(z.number().min(min, error).max(max, error));
+}
+
+function oneOf<const Values extends readonly [string, ...string[]]>(
+  ...values: Values
+): z.ZodType<Values[number], string> {
+  return z.enum(values, `must be one of: ${values.join(', ')}`);
+}
+
+const HttpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
+const EmbeddedOnly = z.never('must be left unset: this version has only the embedded stores').optional();
+
+const Variables = z.object({
+  MEMVEIL_HOST: z.string().default('127.0.0.1'),
+  MEMVEIL_PORT: whole(0, 65535).default(7700),
+  MEMVEIL_DATA_DIR: z.string().default('./memveil-data'),
+  MEMVEIL_API_KEY: z
+    .string()
+    .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces')
+    .optional(),
+  MEMVEIL_MASTER_KEY: z
+    .string()
+    .transform(parseMasterKey)
+    .pipe(z.instanceof(Buffer, { error: `must be ${MASTER_KEY_FORMAT}` }))
+    .optional(),
+  MEMVEIL_MASTER_KEY_FILE: z.string().optional(),
+  MEMVEIL_JWT_ISSUER: z.string().optional(),
+  MEMVEIL_JWT_AUDIENCE: z.string().optional(),
+  MEMVEIL_JWT_JWKS_URL: HttpUrl.optional(),
+  MEMVEIL_JWT_USER_CLAIM: z.string().default('user_id'),
+  MEMVEIL_MODEL_DIR: z.string().optional(),
+  MEMVEIL_MODEL_HUB: HttpUrl.default('https://huggingface.co'),
+  MEMVEIL_OFFLINE: z.stringbool({ error: 'must be 1 or 0' }).default(false),
+  MEMVEIL_TAGGER: oneOf('auto', 'none').default('auto'),
+  MEMVEIL_EMBEDDER: oneOf('local', 'openai', 'none').default('local'),
+  MEMVEIL_EMBEDDER_URL: HttpUrl.optional(),
+  MEMVEIL_EMBEDDER_MODEL: z.string().optional(),
+  MEMVEIL_EMBEDDER_DIMENSIONS: whole(1, 16384).optional(),
+  MEMVEIL_EMBEDDER_API_KEY: z.string().optional(),
+  MEMVEIL_LEDGER_URL: EmbeddedOnly,
+  MEMVEIL_KEYS_URL: EmbeddedOnly,
+  MEMVEIL_GRAPH_URL: EmbeddedOnly,
+  MEMVEIL_VECTOR_URL: EmbeddedOnly,
+  MEMVEIL_CACHE_URL: EmbeddedOnly,
+  MEMVEIL_SWEEP_SECONDS: whole(0, 86_400).default(60),
+  MEMVEIL_RATE_LIMIT: whole(0, 1_000_000).default(5000),
+  MEMVEIL_LOG_LEVEL: oneOf('debug', 'info', 'warn', 'error', 'silent').default('info'),
+});
+type Variables = z.infer<typeof Variables>;
+
+export const SETTING_NAMES: readonly string[] = Object.keys(Variables.shape);
+
+/** Reads the settings, or throws one line that names the variable and never its value. An empty one counts as unset. */
+export function readSettings(environment: Environment): Settings {
+  const given = Object.entries(environment).flatMap(([name, value]) =>
+    name.startsWith('MEMVEIL_') && value?.trim() ? [[name, value.trim()] as const] : [],
+  );
+  const { data: variables, error } = Variables.safeParse(Object.fromEntries(given));
+  if (!variables) throw new SetupError(`${String(error.issues[0]?.path[0])} ${error.issues[0]?.message}.`);
+
+  const dataDir = resolve(variables.MEMVEIL_DATA_DIR);
+  return {
+    host: variables.MEMVEIL_HOST,
+    port: variables.MEMVEIL_PORT,
+    dataDir,
+    masterKey: masterKeyOf(variables, dataDir),
+    auth: { rootKey: variables.MEMVEIL_API_KEY, jwt: jwtOf(variables) },
+    models: {
+      hub: {
+        modelDir: resolve(variables.MEMVEIL_MODEL_DIR ?? join(cacheFolder(environment), 'memveil', 'models')),
+        hubUrl: variables.MEMVEIL_MODEL_HUB,
+        offline: variables.MEMVEIL_OFFLINE,
+      },
+      embedder: embedderOf(variables),
+    },
+    sweepSeconds: variables.MEMVEIL_SWEEP_SECONDS,
+    rateLimit: variables.MEMVEIL_RATE_LIMIT,
+    logLevel: variables.MEMVEIL_LOG_LEVEL,
+    unknown: given.map(([name]) => name).filter((name) => !SETTING_NAMES.includes(name)),
+  };
+}
+
+function masterKeyOf(
+  { MEMVEIL_MASTER_KEY: secret, MEMVEIL_MASTER_KEY_FILE: file }: Variables,
+  dataDir: string,
+): Settings['masterKey'] {
+  if (secret && file) throw new SetupError('Set MEMVEIL_MASTER_KEY or MEMVEIL_MASTER_KEY_FILE, not both.');
+  if (secret) return { secret };
+  // A named file that is missing is a secret that was not mounted: making another key would hide that.
+  return file
+    ? { file: resolve(file), create: false }
+    : { file: join(dataDir, 'keys', 'master.key'), create: true };
+}
+
+function jwtOf(variables: Variables): AuthSettings['jwt'] {
+  const {
+    MEMVEIL_JWT_ISSUER: issuer,
+    MEMVEIL_JWT_AUDIENCE: audience,
+    MEMVEIL_JWT_JWKS_URL: jwksUrl,
+  } = variables;
+  if (issuer && audience && jwksUrl)
+    return { issuer, audience, jwksUrl, userClaim: variables.MEMVEIL_JWT_USER_CLAIM };
+  if (issuer ?? audience ?? jwksUrl) {
+    throw new SetupError(
+      'To accept JWTs, set all of MEMVEIL_JWT_ISSUER, MEMVEIL_JWT_AUDIENCE and MEMVEIL_JWT_JWKS_URL.',
+    );
+  }
+  return undefined;
+}
+
+function embedderOf(variables: Variables): EmbedderChoice {
+  const {
+    MEMVEIL_EMBEDDER: kind,
+    MEMVEIL_EMBEDDER_URL: url,
+    MEMVEIL_EMBEDDER_MODEL: name,
+    MEMVEIL_EMBEDDER_DIMENSIONS: dimensions,
+  } = variables;
+  if (kind === 'none') return { kind };
+  if (kind === 'openai') {
+    if (!url)
+      throw new SetupError(
+        'MEMVEIL_EMBEDDER=openai needs MEMVEIL_EMBEDDER_URL, such as https://api.openai.com/v1.',
+      );
+    return {
+      kind,
+      url,
+      model: name ?? 'text-embedding-3-small',
+      dimensions,
+      apiKey: variables.MEMVEIL_EMBEDDER_API_KEY,
+    };
+  }
+
+  if (url)
+    throw new SetupError(
+      'MEMVEIL_EMBEDDER_URL is set, but the embedder is local. Set MEMVEIL_EMBEDDER=openai to use it.',
+    );
+  const model = EMBEDDING_MODELS.find((known) => known.name === (name ?? DEFAULT_EMBEDDING_MODEL));
+  if (!model) {
+    throw new SetupError(
+      `MEMVEIL_EMBEDDER_MODEL must be one of: ${EMBEDDING_MODELS.map((known) => known.name).join(', ')}.`,
+    );
+  }
+  if ((dimensions ?? model.dimensions) !== model.dimensions) {
+    throw new SetupError(`MEMVEIL_EMBEDDER_DIMENSIONS must be ${model.dimensions} for this model, or unset.`);
+  }
+  return { kind, model };
+}
+
+function cacheFolder({ XDG_CACHE_HOME, LOCALAPPDATA }: Environment): string {
+  if (XDG_CACHE_HOME) return XDG_CACHE_HOME;
+  if (process.platform === 'win32' && LOCALAPPDATA) return LOCALAPPDATA;
+  return join(homedir(), process.platform === 'darwin' ? 'Library/Caches' : '.cache');
+}

@@ -1,0 +1,43 @@
+import { LRUCache } from 'lru-cache';
+import type { Sealed, SpaceId } from '../../domain/brands.js';
+import type { Clock, Instant } from '../../domain/time.js';
+import type { Cache } from './port.js';
+
+const ENTRY_OVERHEAD_BYTES = 300;
+
+/** The embedded cache, inside this process. */
+export function memoryCache(clock: Clock, maxBytes: number = 16 * 1024 * 1024): Cache {
+  const namesIn = new Map<SpaceId, Set<string>>();
+  const entries = new LRUCache<string, { space: SpaceId; value: Sealed; expiresAt: Instant }>({
+    maxSize: maxBytes,
+    sizeCalculation: ({ value }) => value.byteLength + ENTRY_OVERHEAD_BYTES,
+    dispose({ space }, name) {
+      const names = namesIn.get(space);
+      names?.delete(name);
+      if (names?.size === 0) namesIn.delete(space);
+    },
+  });
+
+  return {
+    adapter: 'memory',
+
+    async get(space, key) {
+      const entry = entries.get(`${space}/${key}`);
+      return entry && entry.expiresAt > clock() ? entry.value : null;
+    },
+
+    async set(space, key, value, lifetimeMs) {
+      const name = `${space}/${key}`;
+      entries.set(name, { space, value, expiresAt: clock() + lifetimeMs });
+      if (entries.has(name)) namesIn.set(space, (namesIn.get(space) ?? new Set<string>()).add(name));
+    },
+
+    async removeSpace(space) {
+      for (const name of namesIn.get(space) ?? []) entries.delete(name);
+    },
+
+    count: async (space) => namesIn.get(space)?.size ?? 0,
+    ping: async () => {},
+    close: async () => entries.clear(),
+  };
+}

@@ -1,0 +1,42 @@
+import type { Blind, SpaceId } from '../../domain/brands.js';
+import type { Edge } from '../../domain/records.js';
+import type { Instant } from '../../domain/time.js';
+import type { DurableStore } from '../store.js';
+
+/** Entities, and facts as the edges between them. An entity exists only while an edge touches it. */
+export interface GraphStore extends DurableStore {
+  /** Adds edges or updates them. An edge with an older version than the stored one changes nothing. */
+  put(space: SpaceId, edges: readonly GraphEdge[]): Promise<void>;
+  /** Follows edges from subject to object, and proposes their ids: nearest first, then the latest. */
+  walk(space: SpaceId, walk: Walk): Promise<Step[]>;
+  remove(space: SpaceId, ids: readonly string[]): Promise<void>;
+  removeSpace(space: SpaceId): Promise<void>;
+  /** The number of edges in a space, whether or not they are valid or expired. */
+  count(space: SpaceId): Promise<number>;
+  /** Empties the store for a rebuild. */
+  clear(): Promise<void>;
+}
+
+export interface GraphEdge extends Edge {
+  /** The fact's id. */
+  id: string;
+  version: number;
+  expiresAt: Instant | null;
+}
+
+export interface Walk {
+  from: readonly Blind[];
+  /** The most edges on a path. */
+  depth: number;
+  /** Only edges that held at this time are followed… */
+  validAt: Instant;
+  /** …and only those that have not expired by this one. */
+  now: Instant;
+  limit: number;
+}
+
+export interface Step {
+  id: string;
+  /** 1 for an edge that leaves a starting entity. */
+  depth: number;
+}

@@ -1,0 +1,265 @@
+import type { Grant, User } from '../../domain/access.js';
+import type { AuditAction, AuditEntry, AuditEvent } from '../../domain/audit.js';
+import type { Blind, Sealed, SpaceId } from '../../domain/brands.js';
+import type { FactRecord, IndexName, LedgerRecord, RecordFilter, Stored } from '../../domain/records.js';
+import type { Instant } from '../../domain/time.js';
+import type { DurableStore } from '../store.js';
+
+/** The source of truth. The graph, the vectors and the cache can all be rebuilt from it. */
+export interface Ledger extends DurableStore {
+  /**
+   * Applies a change, whole or not at all, and durably. Answers false, having changed nothing, when the space
+   * is fenced or no longer at `space.version`, or when the change's idempotency key is taken.
+   */
+  commit(space: Pick<Space, 'id' | 'version'>, change: Change): Promise<boolean>;
+  /** Clears deleted bytes out of the store's files where it can. False while something is in the way. */
+  scrub(): Promise<boolean>;
+
+  readonly spaces: SpaceTable;
+  readonly records: RecordTable;
+  readonly values: ValueTable;
+  readonly outbox: Outbox;
+  readonly tombstones: TombstoneTable;
+  readonly erasures: ErasureTable;
+  readonly bars: BarTable;
+  readonly requests: RequestTable;
+  readonly audit: AuditTable;
+  readonly apiKeys: ApiKeyTable;
+  readonly state: StateTable;
+}
+
+export interface Change {
+  /** New records, and new states of existing ones. Each takes the space's next version. */
+  put?: readonly LedgerRecord[];
+  /** Removes records and their outbox jobs. Each leaves a tombstone that falls due at `recheckAt`. */
+  purge?: { records: readonly LedgerRecord[]; recheckAt: Instant };
+  addValues?: readonly VaultEntry[];
+  /** Sets how long entries are kept when no record uses them. */
+  holdValues?: { ids: readonly string[]; until: Instant | null };
+  /** Empties entries. Their tokens stay taken. */
+  dropValues?: readonly string[];
+  /** Outbox jobs, leased to the writer, who applies them before replying. */
+  index?: Lease;
+  request?: RememberedRequest | undefined;
+  audit?: readonly AuditEvent[];
+}
+
+export interface Space {
+  id: SpaceId;
+  tenant: string;
+  /** A fenced space is being erased, and takes no more changes. */
+  fenced: boolean;
+  version: number;
+  /** The version at which its vault last changed. */
+  vaultVersion: number;
+}
+
+export interface SpaceTable {
+  find(user: User): Promise<Space | null>;
+  get(id: SpaceId): Promise<Space | null>;
+  /** Adds a space, unless the user has one or is barred. */
+  create(id: SpaceId, user: User): Promise<boolean>;
+  anyIn(tenant: string): Promise<boolean>;
+}
+
+export interface RecordQuery extends RecordFilter {
+  of: 'memories' | 'facts';
+  /** Leaves out what is deleted, or expired by then. */
+  liveAt: Instant;
+  session?: Blind | undefined;
+  /** Only facts that held at that time. */
+  validAt?: Instant | undefined;
+  newestFirst?: boolean;
+  /** The `seq` of the last record of the page before. */
+  cursor?: number | undefined;
+  limit: number;
+}
+
+export interface RecordRef {
+  space: SpaceId;
+  id: string;
+}
+
+/** Except for `list`, these return records in any state. */
+export interface RecordTable {
+  get(space: SpaceId, ids: readonly string[]): Promise<Stored[]>;
+  list(space: SpaceId, query: RecordQuery): Promise<Stored[]>;
+  bySourceKey(space: SpaceId, keys: readonly Blind[]): Promise<Stored[]>;
+  /** Every fact of one subject and predicate. */
+  timeline(space: SpaceId, subject: Blind, predicate: Blind): Promise<Stored<FactRecord>[]>;
+  derivedFrom(space: SpaceId, sourceIds: readonly string[]): Promise<Stored[]>;
+  /** In order of version. */
+  changedSince(space: SpaceId, version: number, limit: number): Promise<Stored[]>;
+  /** What is deleted or expired and not yet purged, longest overdue first, outside fenced spaces. */
+  due(now: Instant, limit: number, except: readonly SpaceId[]): Promise<RecordRef[]>;
+}
+
+export interface VaultEntry {
+  id: string;
+  token: Sealed;
+  /** Null when the token is taken and stands for nothing. */
+  value: Sealed | null;
+}
+
+export interface ValueUse {
+  id: string;
+  heldUntil: Instant | null;
+  /** Whether any record uses it, other than those that were excepted. */
+  used: boolean;
+}
+
+export interface ValueTable {
+  changedSince(space: SpaceId, version: number): Promise<(VaultEntry & { version: number })[]>;
+  /** How the entries that hold a value are used. With `liveAt`, only records live at that time count. */
+  uses(
+    space: SpaceId,
+    ids: readonly string[],
+    options?: { liveAt?: Instant; except?: readonly string[] },
+  ): Promise<ValueUse[]>;
+  /** Entries whose hold has run out, outside fenced spaces. */
+  due(now: Instant, limit: number, except: readonly SpaceId[]): Promise<RecordRef[]>;
+}
+
+/** The duty to bring one index up to date with one record. */
+export interface Job {
+  id: string;
+  space: SpaceId;
+  record: string;
+  index: IndexName;
+}
+
+export interface Lease {
+  jobs: readonly Job[];
+  leaseUntil: Instant;
+}
+
+export interface Outbox {
+  /** Leases jobs that nobody holds, outside fenced spaces. */
+  claim(index: IndexName, now: Instant, leaseUntil: Instant, limit: number): Promise<Job[]>;
+  complete(ids: readonly string[]): Promise<void>;
+  /** Gives jobs back, to be claimed again from `retryAt`. */
+  release(ids: readonly string[], retryAt: Instant): Promise<void>;
+  /** The indexes that lack something which a writer may have been told is stored: in one space, or in any. */
+  behind(space: SpaceId | null, now: Instant): Promise<IndexName[]>;
+  /** The indexes that have yet to take any of these records. */
+  waiting(space: SpaceId, records: readonly string[]): Promise<IndexName[]>;
+  /** The records of a space that someone may be writing to an index right now. */
+  leased(space: SpaceId, now: Instant): Promise<string[]>;
+  size(index: IndexName): Promise<number>;
+  /** Replaces all jobs with one for each record and index that it belongs in. */
+  refill(): Promise<void>;
+}
+
+/** What is left of a purged record: enough to update a cache, and to purge the indexes once more. */
+export interface Tombstone extends RecordRef {
+  vectorIds: string[];
+}
+
+export interface TombstoneTable {
+  since(space: SpaceId, version: number): Promise<string[]>;
+  due(now: Instant, limit: number, except: readonly SpaceId[]): Promise<Tombstone[]>;
+  remove(space: SpaceId, ids: readonly string[]): Promise<void>;
+}
+
+export interface Erasure {
+  id: string;
+  tenant: string;
+  /** Null when the user was unknown. */
+  space: SpaceId | null;
+  requestedAt: Instant;
+  completedAt: Instant | null;
+  /** The caller's reference, under the tenant's key. */
+  request: Sealed;
+  /** What each store held when it was first asked, kept so that a resumed erasure reports the same. */
+  found: Record<string, number>;
+  receipt: Sealed | null;
+}
+
+export interface ErasureTable {
+  /**
+   * Records an erasure, fences its space and bars the space's sessions, in one commit. Returns the erasure
+   * that stands: an earlier one, if it has this id or the space is already being erased.
+   */
+  begin(
+    erasure: Erasure,
+    also: { barSessionsUntil: Instant; request?: RememberedRequest | undefined; audit: AuditEvent },
+  ): Promise<Erasure>;
+  get(tenant: string, id: string): Promise<Erasure | null>;
+  /** Oldest first. */
+  open(limit: number): Promise<Erasure[]>;
+  /** Keeps the first count given for each store, and returns all that are kept. */
+  noteFound(id: string, store: string, count: number): Promise<Erasure['found']>;
+  /** The vector ids of a space's records and tombstones. */
+  vectorIds(space: SpaceId): Promise<string[]>;
+  /** Counts the records and vault entries of a space, with every row that links them. */
+  count(space: SpaceId): Promise<{ records: number; values: number; links: number }>;
+  /** Removes all that `count` counts, leaving tombstones. */
+  purge(space: SpaceId, recheckAt: Instant): Promise<void>;
+  /** Stores the receipt and removes the space, so that the user can start anew. Does nothing the second time. */
+  complete(id: string, at: Instant, receipt: Sealed, audit: AuditEvent): Promise<void>;
+}
+
+/** Users and sessions that may not be written to. */
+export interface BarTable {
+  /** Bars a user until lifted. */
+  add(user: User): Promise<void>;
+  lift(user: User): Promise<void>;
+  among(tenant: string, lookups: readonly Blind[], now: Instant): Promise<Blind[]>;
+  removeExpired(now: Instant): Promise<void>;
+}
+
+/** An idempotency key with the ids that its request wrote. */
+export interface RememberedRequest {
+  key: Blind;
+  /** Null once the space that it wrote to is erased. */
+  fingerprint: Blind | null;
+  ids: string[];
+  at: Instant;
+  expiresAt: Instant;
+}
+
+export interface RequestTable {
+  find(key: Blind, now: Instant): Promise<RememberedRequest | null>;
+  removeExpired(now: Instant): Promise<void>;
+}
+
+export interface AuditQuery {
+  space?: SpaceId | undefined;
+  agent?: string | undefined;
+  action?: AuditAction | undefined;
+  traceId?: string | undefined;
+  after?: Instant | undefined;
+  before?: Instant | undefined;
+  cursor?: number | undefined;
+  limit: number;
+}
+
+export interface AuditTable {
+  append(events: readonly AuditEvent[]): Promise<void>;
+  /** Oldest first. */
+  list(tenant: string, query: AuditQuery): Promise<AuditEntry[]>;
+  tenants(): Promise<string[]>;
+}
+
+export interface ApiKey extends Grant {
+  id: string;
+  /** SHA-256 of the key, in hex. */
+  hash: string;
+  createdAt: Instant;
+}
+
+export interface ApiKeyTable {
+  add(key: ApiKey, audit: AuditEvent): Promise<void>;
+  byHash(hash: string): Promise<ApiKey | null>;
+  get(id: string): Promise<ApiKey | null>;
+  list(tenant: string): Promise<ApiKey[]>;
+  remove(id: string, audit: AuditEvent): Promise<void>;
+}
+
+/** Small facts about the installation, such as which embedder filled the vector store. */
+export interface StateTable {
+  get(name: string): Promise<string | null>;
+  set(name: string, value: string | null): Promise<void>;
+  /** Sets a value unless there is one, and returns the value that stands. */
+  claim(name: string, value: string): Promise<string>;
+}

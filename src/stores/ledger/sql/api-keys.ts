@@ -1,0 +1,52 @@
+import type { ApiKey, ApiKeyTable } from '../port.js';
+import { appendAudit } from './audit.js';
+import type { LedgerDb, LedgerSchema } from './schema.js';
+
+export function apiKeyTable(db: LedgerDb): ApiKeyTable {
+  async function where(column: 'id' | 'hash' | 'tenant', value: string): Promise<ApiKey[]> {
+    const rows = await db.selectFrom('api_keys').selectAll().where(column, '=', value).execute();
+    return rows.map(toApiKey).toSorted((a, b) => a.createdAt - b.createdAt);
+  }
+
+  return {
+    add: ({ id, hash, tenant, agent, scopes, teams, user, root, createdAt }, audit) =>
+      db.transaction().execute(async (tx) => {
+        const lists = { scopes: JSON.stringify(scopes), teams: JSON.stringify(teams) };
+        await tx
+          .insertInto('api_keys')
+          .values({
+            id,
+            hash,
+            tenant,
+            agent,
+            ...lists,
+            lookup: user,
+            root: Number(root),
+            created_at: createdAt,
+          })
+          .execute();
+        await appendAudit(tx, [audit]);
+      }),
+
+    byHash: async (hash) => (await where('hash', hash))[0] ?? null,
+    get: async (id) => (await where('id', id))[0] ?? null,
+    list: (tenant) => where('tenant', tenant),
+
+    remove: (id, audit) =>
+      db.transaction().execute(async (tx) => {
+        const { numDeletedRows } = await tx.deleteFrom('api_keys').where('id', '=', id).executeTakeFirst();
+        if (numDeletedRows > 0n) await appendAudit(tx, [audit]);
+      }),
+  };
+}
+
+function toApiKey({ scopes, teams, lookup, root, created_at, ...row }: LedgerSchema['api_keys']): ApiKey {
+  return {
+    ...row,
+    scopes: JSON.parse(scopes) as ApiKey['scopes'],
+    teams: JSON.parse(teams) as ApiKey['teams'],
+    user: lookup,
+    root: root === 1,
+    createdAt: created_at,
+  };
+}

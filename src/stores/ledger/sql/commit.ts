@@ -1,0 +1,159 @@
+import type { SpaceId } from '../../../domain/brands.js';
+import type { LedgerRecord } from '../../../domain/records.js';
+import { inSlices } from '../../sql/database.js';
+import type { Change, Lease, Space } from '../port.js';
+import { appendAudit } from './audit.js';
+import { toRow } from './record-rows.js';
+import { insertRequest } from './requests.js';
+import type { LedgerDb } from './schema.js';
+
+class Conflict extends Error {}
+
+export async function commit(
+  db: LedgerDb,
+  space: Pick<Space, 'id' | 'version'>,
+  change: Change,
+): Promise<boolean> {
+  try {
+    await db.transaction().execute((tx) => apply(tx, space, change));
+    return true;
+  } catch (error) {
+    if (error instanceof Conflict) return false;
+    throw error;
+  }
+}
+
+async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change: Change): Promise<void> {
+  const { put = [], addValues = [], dropValues = [] } = change;
+  const version = space.version + put.length + 1;
+
+  // The compare-and-swap that checks the fence, and in PostgreSQL also locks the space.
+  const { numUpdatedRows } = await tx
+    .updateTable('spaces')
+    .set({ version, ...(addValues.length + dropValues.length > 0 && { vault_version: version }) })
+    .where('id', '=', space.id)
+    .where('version', '=', space.version)
+    .where('fenced', '=', 0)
+    .executeTakeFirst();
+  if (numUpdatedRows === 0n) throw new Conflict();
+  if (change.request && !(await insertRequest(tx, space.id, change.request))) throw new Conflict();
+
+  await putRecords(tx, space.id, put, space.version + 1);
+  if (change.purge) await purgeRecords(tx, space.id, change.purge, version);
+  await changeValues(tx, space.id, change, version);
+  if (change.index) await addJobs(tx, space.id, change.index);
+  await appendAudit(tx, change.audit ?? []);
+}
+
+/** All but a record's id, owner, place and time of creation, which never change. */
+const CHANGEABLE = [
+  'version',
+  'status',
+  'retention',
+  'at',
+  'expires_at',
+  'explicit_expiry',
+  'deleted_at',
+  'due_at',
+  'labels',
+  'source_key',
+  'value_ids',
+  'sources',
+  'valid_from',
+  'valid_until',
+  'body',
+] as const;
+
+async function putRecords(
+  tx: LedgerDb,
+  space: SpaceId,
+  records: readonly LedgerRecord[],
+  firstVersion: number,
+): Promise<void> {
+  const rows = records.map((record, i) => toRow(space, record, firstVersion + i));
+  await inSlices(rows, (slice) =>
+    tx
+      .insertInto('records')
+      .values(slice)
+      .onConflict((conflict) =>
+        conflict
+          .columns(['space', 'id'])
+          .doUpdateSet((eb) =>
+            Object.fromEntries(CHANGEABLE.map((name) => [name, eb.ref(`excluded.${name}`)])),
+          ),
+      ),
+  );
+
+  await removeRowsOf(tx, 'links', space, records);
+  const links = records.flatMap(({ id, valueIds, sources }) =>
+    [...valueIds, ...sources.map((source) => source.id)].map((target) => ({ space, target, record: id })),
+  );
+  await inSlices(links, (slice) => tx.insertInto('links').values(slice));
+}
+
+async function purgeRecords(
+  tx: LedgerDb,
+  space: SpaceId,
+  { records, recheckAt }: NonNullable<Change['purge']>,
+  version: number,
+): Promise<void> {
+  await removeRowsOf(tx, 'links', space, records);
+  await removeRowsOf(tx, 'outbox', space, records);
+  await inSlices(
+    records.map(({ id }) => id),
+    (ids) => tx.deleteFrom('records').where('space', '=', space).where('id', 'in', ids),
+  );
+  await inSlices(
+    records.map(({ id, vectorIds }) => ({
+      space,
+      id,
+      version,
+      vector_ids: JSON.stringify(vectorIds),
+      due_at: recheckAt,
+    })),
+    (rows) => tx.insertInto('tombstones').values(rows),
+  );
+}
+
+async function removeRowsOf(
+  tx: LedgerDb,
+  table: 'links' | 'outbox',
+  space: SpaceId,
+  records: readonly LedgerRecord[],
+): Promise<void> {
+  await inSlices(
+    records.map(({ id }) => id),
+    (ids) => tx.deleteFrom(table).where('space', '=', space).where('record', 'in', ids),
+  );
+}
+
+async function changeValues(tx: LedgerDb, space: SpaceId, change: Change, version: number): Promise<void> {
+  const { addValues = [], holdValues, dropValues = [] } = change;
+  const update = tx.updateTable('vault').where('space', '=', space);
+  await inSlices(addValues, (entries) =>
+    tx.insertInto('vault').values(entries.map((entry) => ({ ...entry, space, version, held_until: null }))),
+  );
+  if (holdValues) {
+    await inSlices(holdValues.ids, (ids) =>
+      update.set({ held_until: holdValues.until }).where('id', 'in', ids),
+    );
+  }
+  await inSlices(dropValues, (ids) =>
+    update.set({ value: null, held_until: null, version }).where('id', 'in', ids),
+  );
+}
+
+async function addJobs(tx: LedgerDb, space: SpaceId, { jobs, leaseUntil }: Lease): Promise<void> {
+  await inSlices(
+    jobs.map(({ id, record, index }) => ({
+      id,
+      space,
+      record,
+      target: index,
+      free_at: leaseUntil,
+      leased: 1,
+      late: 0,
+    })),
+    (rows) => tx.insertInto('outbox').values(rows),
+  );
+}

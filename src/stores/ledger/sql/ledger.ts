@@ -1,0 +1,37 @@
+import type { SqlDatabase } from '../../sql/database.js';
+import { durableSqlStore } from '../../sql/durable.js';
+import type { Ledger } from '../port.js';
+import { apiKeyTable } from './api-keys.js';
+import { auditTable } from './audit.js';
+import { barTable } from './bars.js';
+import { commit } from './commit.js';
+import { erasureTable } from './erasures.js';
+import { MIGRATIONS } from './migrations.js';
+import { outbox } from './outbox.js';
+import { recordTable } from './records.js';
+import { requestTable } from './requests.js';
+import type { LedgerSchema } from './schema.js';
+import { spaceTable } from './spaces.js';
+import { stateTable } from './state.js';
+import { tombstoneTable } from './tombstones.js';
+import { valueTable } from './values.js';
+
+export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
+  const { db } = database;
+  return {
+    ...durableSqlStore(database, 'ledger', MIGRATIONS),
+    commit: (space, change) => commit(db, space, change),
+    scrub: () => database.scrub(),
+    spaces: spaceTable(db),
+    records: recordTable(db),
+    values: valueTable(db),
+    outbox: outbox(db),
+    tombstones: tombstoneTable(db),
+    erasures: erasureTable(db),
+    bars: barTable(db),
+    requests: requestTable(db),
+    audit: auditTable(db),
+    apiKeys: apiKeyTable(db),
+    state: stateTable(db),
+  };
+}

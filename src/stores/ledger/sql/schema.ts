@@ -1,0 +1,117 @@
+import type { Kysely } from 'kysely';
+import type { AuditAction } from '../../../domain/audit.js';
+import type { Blind, Sealed, SpaceId } from '../../../domain/brands.js';
+import type { IndexName, LedgerRecord, RecordStatus } from '../../../domain/records.js';
+import type { Retention } from '../../../domain/retention.js';
+
+/** Flags are 0 or 1, and lists are JSON text, so that every dialect reads the same rows. */
+export interface RecordRow {
+  space: SpaceId;
+  id: string;
+  owner: SpaceId;
+  seq: number;
+  version: number;
+  kind: LedgerRecord['kind'];
+  status: RecordStatus;
+  retention: Retention;
+  at: number;
+  created_at: number;
+  expires_at: number | null;
+  explicit_expiry: number;
+  deleted_at: number | null;
+  /** When the sweeper has work here: the earlier of expiry and deletion. */
+  due_at: number | null;
+  private: number;
+  session: Blind | null;
+  agent: Blind;
+  labels: string;
+  source_key: Blind | null;
+  value_ids: string;
+  vector_ids: string;
+  sources: string;
+  subject: Blind | null;
+  predicate: Blind | null;
+  object: Blind | null;
+  valid_from: number | null;
+  valid_until: number | null;
+  body: Sealed;
+}
+
+export interface LedgerSchema {
+  spaces: {
+    id: SpaceId;
+    tenant: string;
+    lookup: Blind;
+    fenced: number;
+    version: number;
+    vault_version: number;
+  };
+  records: RecordRow;
+  /** From a record to each source and vault entry that it depends on, for looking the other way. */
+  links: { space: SpaceId; target: string; record: string };
+  vault: {
+    space: SpaceId;
+    id: string;
+    version: number;
+    token: Sealed;
+    value: Sealed | null;
+    held_until: number | null;
+  };
+  outbox: {
+    id: string;
+    space: SpaceId;
+    record: string;
+    target: IndexName;
+    /** When the lease ends, or when to try again. */
+    free_at: number;
+    leased: number;
+    /** Set once the writer has given the job up, and so may have replied without it. */
+    late: number;
+  };
+  tombstones: { space: SpaceId; id: string; version: number; vector_ids: string; due_at: number };
+  erasures: {
+    id: string;
+    tenant: string;
+    space: SpaceId | null;
+    requested_at: number;
+    completed_at: number | null;
+    request: Sealed;
+    found: string;
+    receipt: Sealed | null;
+  };
+  bars: { tenant: string; lookup: Blind; until: number | null };
+  requests: {
+    key: Blind;
+    space: SpaceId | null;
+    fingerprint: Blind | null;
+    ids: string;
+    at: number;
+    expires_at: number;
+  };
+  audit: {
+    tenant: string;
+    seq: number;
+    at: number;
+    action: AuditAction;
+    agent: string;
+    credential: string;
+    space: SpaceId | null;
+    ids: string;
+    trace_id: string;
+    hash: string;
+  };
+  api_keys: {
+    id: string;
+    hash: string;
+    tenant: string;
+    agent: string;
+    scopes: string;
+    teams: string;
+    lookup: Blind | null;
+    root: number;
+    created_at: number;
+  };
+  state: { name: string; value: string };
+}
+
+export type LedgerDb = Kysely<LedgerSchema>;

@@ -1,0 +1,36 @@
+import { sql, type Kysely } from 'kysely';
+import { chunks } from '../../domain/lists.js';
+
+/** A SQL database as the shared queries need it. Each dialect supplies what cannot be said portably. */
+export interface SqlDatabase<Schema> {
+  readonly adapter: string;
+  /** Where it is, in words that are safe to print. */
+  readonly location: string;
+  readonly db: Kysely<Schema>;
+  /** False when connecting would create it. */
+  exists(): boolean;
+  /** Clears deleted bytes out of the files. False while a reader is in the way. */
+  scrub(): Promise<boolean>;
+}
+
+/** Keeps a statement under every dialect's limit on parameters. */
+const ROWS_PER_STATEMENT = 500;
+
+/** Runs a statement for each slice of a list that may be empty or long, and joins the rows. */
+export async function inSlices<T, Row>(
+  items: readonly T[],
+  statement: (slice: T[]) => { execute(): Promise<Row[]> },
+): Promise<Row[]> {
+  const rows: Row[][] = [];
+  for (const slice of chunks(items, ROWS_PER_STATEMENT)) rows.push(await statement(slice).execute());
+  return rows.flat();
+}
+
+/** Runs a query that selects one `count`. */
+export async function countOf(query: {
+  executeTakeFirstOrThrow(): Promise<{ count: unknown }>;
+}): Promise<number> {
+  return Number((await query.executeTakeFirstOrThrow()).count);
+}
+
+export const COUNT = sql<number>`count(*)`.as('count');

@@ -1,0 +1,87 @@
+import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Database from 'better-sqlite3';
+import { Kysely, sql, SqliteDialect, type SqliteDatabase, type SqliteStatement } from 'kysely';
+import { LRUCache } from 'lru-cache';
+import { codeOf, MemveilError } from '../../domain/errors.js';
+import type { SqlDatabase } from './database.js';
+
+const BUSY_TIMEOUT_MS = 5000;
+
+/** An embedded database. The file is neither opened nor created until the first query. */
+export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
+  const db = new Kysely<Schema>({ dialect: new SqliteDialect({ database: async () => connect(path) }) });
+  return {
+    adapter: 'sqlite',
+    location: path,
+    db,
+    exists: () => existsSync(path),
+    scrub: () =>
+      db.connection().execute(async (connection) => {
+        // Waiting for a reader would block the event loop. With one open, the checkpoint answers busy.
+        await sql.raw('pragma busy_timeout = 0').execute(connection);
+        try {
+          const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(connection);
+          return rows[0]?.busy === 0;
+        } finally {
+          await sql.raw(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}`).execute(connection);
+        }
+      }),
+  };
+}
+
+function connect(path: string): SqliteDatabase {
+  const connection = translating(path, () => {
+    if (!existsSync(path)) {
+      mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+      closeSync(openSync(path, 'a', 0o600));
+    }
+    const opened = new Database(path, { timeout: BUSY_TIMEOUT_MS });
+    opened.pragma('journal_mode = wal');
+    // These two are not stored in the file: every connection must set them.
+    opened.pragma('synchronous = full');
+    opened.pragma('secure_delete = on');
+    return opened;
+  });
+
+  const prepare = (text: string): SqliteStatement => {
+    // Taking the write lock at once makes another process wait its turn, where an upgrade would fail.
+    const statement = translating(path, () =>
+      connection.prepare(text === 'begin' ? 'begin immediate' : text),
+    );
+    return {
+      reader: statement.reader,
+      all: (parameters) => translating(path, () => statement.all(parameters)),
+      iterate: (parameters) => statement.iterate(parameters),
+      run: (parameters) =>
+        // SQLite rolls back by itself on a full disk, and a second rollback would hide that error.
+        text === 'rollback' && !connection.inTransaction
+          ? { changes: 0, lastInsertRowid: 0 }
+          : translating(path, () => statement.run(parameters)),
+    };
+  };
+  const statements = new LRUCache<string, SqliteStatement>({ max: 300, memoMethod: prepare });
+  return {
+    // A pragma may take effect when it is prepared, so it is prepared each time.
+    prepare: (text) => (text.startsWith('pragma') ? prepare(text) : statements.memo(text)),
+    close: () => connection.close(),
+  };
+}
+
+function translating<T>(path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (cause) {
+    const code = codeOf(cause) ?? '';
+    const file = path.split(/[\\/]/).at(-1);
+    if (code === 'SQLITE_FULL' || code === 'ENOSPC') {
+      throw new MemveilError('storage_full', `The disk that holds ${file} is full. Free some space.`, {
+        cause,
+      });
+    }
+    if (/^(SQLITE_(BUSY|IOERR|CANTOPEN|READONLY|CORRUPT|NOTADB)|EACCES|EROFS|ENOTDIR|EEXIST)/.test(code)) {
+      throw new MemveilError('unavailable', `${file} cannot be used (${code}).`, { cause });
+    }
+    throw cause;
+  }
+}

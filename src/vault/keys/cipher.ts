@@ -1,0 +1,52 @@
+import { createHmac, type KeyObject } from 'node:crypto';
+import type { Blind, Sealed, Turned } from '../../domain/brands.js';
+import { decrypt, deriveKey, encrypt } from './envelope.js';
+import { turning } from './turn.js';
+
+/** All that one data key can do. `binding` names the place that a sealed value belongs to. */
+export class Cipher {
+  readonly #sealing: KeyObject;
+  readonly #hashing: KeyObject;
+  readonly #turning: KeyObject;
+  #turn: { dimensions: number; apply(vector: Float32Array): Turned } | undefined;
+
+  constructor(dataKey: Buffer) {
+    this.#sealing = deriveKey(dataKey, 'seal');
+    this.#hashing = deriveKey(dataKey, 'blind');
+    this.#turning = deriveKey(dataKey, 'turn');
+  }
+
+  seal(binding: string, value: object | string): Sealed {
+    return encrypt(this.#sealing, binding, Buffer.from(JSON.stringify(value))) as Sealed;
+  }
+
+  /** The envelope is authenticated, so what opens is what was sealed under this binding, and has its type. */
+  open(binding: string, sealed: Sealed): unknown {
+    return JSON.parse(decrypt(this.#sealing, binding, sealed).toString());
+  }
+
+  sealVector(binding: string, vector: Turned): Sealed {
+    return encrypt(
+      this.#sealing,
+      binding,
+      new Uint8Array(vector.buffer, vector.byteOffset, vector.byteLength),
+    ) as Sealed;
+  }
+
+  openVector(binding: string, sealed: Sealed): Turned {
+    return new Float32Array(new Uint8Array(decrypt(this.#sealing, binding, sealed)).buffer) as Turned;
+  }
+
+  /** HMAC-SHA-256, cut to 128 bits. The purpose keeps equal texts in different roles apart. */
+  blind(purpose: string, ...parts: readonly (string | null)[]): Blind {
+    const hmac = createHmac('sha256', this.#hashing).update(JSON.stringify([purpose, ...parts]));
+    return hmac.digest().toString('hex', 0, 16) as Blind;
+  }
+
+  turn(vector: Float32Array): Turned {
+    const dimensions = vector.length;
+    if (this.#turn?.dimensions !== dimensions)
+      this.#turn = { dimensions, apply: turning(this.#turning, dimensions) };
+    return this.#turn.apply(vector);
+  }
+}

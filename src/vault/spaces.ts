@@ -1,0 +1,180 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
+import type { User } from '../domain/access.js';
+import type { Blind, SpaceId } from '../domain/brands.js';
+import { MemveilError } from '../domain/errors.js';
+import { KeyedLock } from '../domain/keyed-lock.js';
+import { MINUTE, type Clock } from '../domain/time.js';
+import type { KeyStore } from '../stores/keys/port.js';
+import type { Change, Ledger, Space } from '../stores/ledger/port.js';
+import { Cipher } from './keys/cipher.js';
+import { missingKey, type Keyring } from './keys/keyring.js';
+import { openEntry } from './tokens/entries.js';
+import { KnownValues } from './tokens/known-values.js';
+
+/** A space at one version, with its key unwrapped and its vault read. */
+export interface OpenSpace extends Space {
+  cipher: Cipher;
+  values: KnownValues;
+}
+
+/** Works out a change from a space's present state. It is run again if the space changes meanwhile. */
+export type Plan<T> = (space: OpenSpace) => Promise<{ change: Change | null; result: T }>;
+
+interface Unlocked {
+  cipher: Cipher;
+  values: KnownValues;
+  vaultVersion: number;
+}
+
+/** How long a space's key and plain text may stay in a process after their last use there. */
+export const IDLE_LIFETIME = 10 * MINUTE;
+
+/** The cache's size, in vault values. A key costs as much memory as this many of them. */
+const CACHED_VALUES = 100_000;
+const KEY_COST = 25;
+
+const MAX_ATTEMPTS = 30;
+
+/** The only way to a space's key, and to changing a space. */
+export class Spaces {
+  readonly #writers = new KeyedLock();
+  readonly #unlocking = new KeyedLock();
+  readonly #forgetters: ((space: SpaceId) => void)[] = [];
+  readonly #unlocked = new LRUCache<SpaceId, Unlocked>({
+    maxSize: CACHED_VALUES,
+    sizeCalculation: ({ values }) => Math.min(KEY_COST + values.size, CACHED_VALUES),
+    ttl: IDLE_LIFETIME,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+  });
+
+  constructor(
+    private readonly stores: { ledger: Ledger; keys: KeyStore },
+    private readonly keyring: Keyring,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Null for a user who is unknown or being erased. */
+  async find(user: User): Promise<OpenSpace | null> {
+    return this.#open(await this.stores.ledger.spaces.find(user));
+  }
+
+  async get(id: SpaceId): Promise<OpenSpace | null> {
+    return this.#open(await this.stores.ledger.spaces.get(id));
+  }
+
+  /** Changes a user's space, making it if need be. Refuses a user or a session that is closed to writes. */
+  write<T>(user: User, session: Blind | null, plan: Plan<T>): Promise<T> {
+    return this.#writers.run(user.lookup, () =>
+      retrying(async () => {
+        const found = await this.stores.ledger.spaces.find(user);
+        await this.#checkWritable(user, session, found);
+        const space = await this.#open(found ?? (await this.#create(user)));
+        return space && this.#attempt(space, plan);
+      }),
+    );
+  }
+
+  /** Changes a space that exists. Null if it is gone or being erased. */
+  change<T>(id: SpaceId, plan: Plan<T>): Promise<T | null> {
+    return retrying<T | null>(async () => {
+      const space = await this.get(id);
+      return space ? this.#attempt(space, plan) : { result: null };
+    });
+  }
+
+  /** Destroys a fenced space's key. True once the key's bytes have left the key store. */
+  destroyKey(id: SpaceId): Promise<boolean> {
+    return this.#unlocking.run(id, () => {
+      this.#unlocked.delete(id);
+      for (const forget of this.#forgetters) forget(id);
+      return this.stores.keys.destroy({ kind: 'space', id });
+    });
+  }
+
+  /** For whatever else holds a space's plain text in this process. */
+  onKeyDestroyed(forget: (space: SpaceId) => void): void {
+    this.#forgetters.push(forget);
+  }
+
+  async #attempt<T>(space: OpenSpace, plan: Plan<T>): Promise<{ result: T } | null> {
+    const { change, result } = await plan(space);
+    return change === null || (await this.stores.ledger.commit(space, change)) ? { result } : null;
+  }
+
+  async #checkWritable(user: User, session: Blind | null, space: Space | null): Promise<void> {
+    if (space?.fenced) {
+      throw new MemveilError(
+        'erasure_in_progress',
+        'This user is being erased. Write again when that has completed.',
+      );
+    }
+    const lookups = session === null ? [user.lookup] : [user.lookup, session];
+    const barred = await this.stores.ledger.bars.among(user.tenant, lookups, this.clock());
+    if (barred.includes(user.lookup)) {
+      throw new MemveilError(
+        'user_suppressed',
+        'This user was erased with "suppress", so nothing is stored for them.',
+      );
+    }
+    if (barred.length > 0) {
+      const reason = 'This session was erased, and stays closed for a day. Start a new one.';
+      throw new MemveilError('session_erased', reason, { field: 'sessionId' });
+    }
+  }
+
+  async #create(user: User): Promise<Space | null> {
+    const id = randomUUID() as SpaceId;
+    // The key comes first: a crash in between leaves a key to nothing, never a space without its key.
+    await this.keyring.create({ kind: 'space', id });
+    if (!(await this.stores.ledger.spaces.create(id, user)))
+      await this.stores.keys.destroy({ kind: 'space', id });
+    return this.stores.ledger.spaces.get(id);
+  }
+
+  /** A cached key is used only after the ledger has said, just now, that its space is open. */
+  async #open(space: Space | null): Promise<OpenSpace | null> {
+    if (!space || space.fenced) return null;
+    let unlocked = this.#unlocked.get(space.id) ?? null;
+    if (!unlocked || unlocked.vaultVersion < space.vaultVersion) {
+      unlocked = await this.#unlocking.run(space.id, () => this.#unlock(space));
+    }
+    return unlocked && { ...space, cipher: unlocked.cipher, values: unlocked.values };
+  }
+
+  async #unlock({ id, vaultVersion }: Space): Promise<Unlocked | null> {
+    const held = this.#unlocked.get(id) ?? (await this.#unwrap(id));
+    if (!held) return null;
+    const entries = await this.stores.ledger.values.changedSince(id, held.vaultVersion);
+    const unlocked = {
+      cipher: held.cipher,
+      values: held.values.updated(entries.map((entry) => openEntry(held.cipher, entry))),
+      vaultVersion: Math.max(vaultVersion, held.vaultVersion, entries.at(-1)?.version ?? 0),
+    };
+    this.#unlocked.set(id, unlocked);
+    return unlocked;
+  }
+
+  async #unwrap(id: SpaceId): Promise<Unlocked | null> {
+    const key = await this.keyring.find({ kind: 'space', id });
+    if (key) return { cipher: new Cipher(key), values: new KnownValues(), vaultVersion: 0 };
+    // An erasure may have overtaken us. Only a space that is still open must have a key.
+    if ((await this.stores.ledger.spaces.get(id))?.fenced === false) throw missingKey({ kind: 'space', id });
+    return null;
+  }
+}
+
+/** Repeats an attempt that lost a race with another process, after a random and growing pause. */
+async function retrying<T>(attempt: () => Promise<{ result: T } | null>): Promise<T> {
+  for (let attempts = 1; attempts <= MAX_ATTEMPTS; attempts++) {
+    const outcome = await attempt();
+    if (outcome) return outcome.result;
+    await sleep(Math.random() * attempts * 4);
+  }
+  throw new MemveilError(
+    'unavailable',
+    'Too many writes to this user at once. Nothing was stored; try again.',
+  );
+}

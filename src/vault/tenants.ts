@@ -1,0 +1,45 @@
+import { LRUCache } from 'lru-cache';
+import type { User } from '../domain/access.js';
+import type { Blind } from '../domain/brands.js';
+import type { Ledger } from '../stores/ledger/port.js';
+import { Cipher } from './keys/cipher.js';
+import { missingKey, type Keyring } from './keys/keyring.js';
+
+/** Each tenant's lookup key, which hides user and session ids and seals what outlives a space. */
+export class Tenants {
+  readonly #ciphers = new LRUCache<string, Cipher>({ max: 10_000 });
+
+  constructor(
+    private readonly keyring: Keyring,
+    private readonly ledger: Ledger,
+  ) {}
+
+  async cipher(tenant: string): Promise<Cipher> {
+    let cipher = this.#ciphers.get(tenant);
+    if (!cipher) {
+      cipher = new Cipher(await this.#keyOf(tenant));
+      this.#ciphers.set(tenant, cipher);
+    }
+    return cipher;
+  }
+
+  async user(tenant: string, userId: string): Promise<User> {
+    return { tenant, lookup: (await this.cipher(tenant)).blind('user', userId) };
+  }
+
+  /** Under the tenant's key and not the space's, so that a session can stay closed after its user's erasure. */
+  async session(user: User, sessionId: string | undefined): Promise<Blind | null> {
+    return sessionId === undefined
+      ? null
+      : (await this.cipher(user.tenant)).blind('session', user.lookup, sessionId);
+  }
+
+  async #keyOf(tenant: string): Promise<Buffer> {
+    const name = { kind: 'tenant', id: tenant } as const;
+    const inUse = await this.ledger.spaces.anyIn(tenant);
+    const key = await this.keyring.find(name);
+    // A new key would make every user of the tenant look unknown.
+    if (!key && inUse) throw missingKey(name);
+    return key ?? this.keyring.create(name);
+  }
+}

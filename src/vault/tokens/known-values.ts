@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import type { Span } from '../../domain/pii.js';
+import { formatToken, TOKEN_PATTERN, type Token } from '../../domain/tokens.js';
+import type { Scan } from '../detect/scan.js';
+import type { Entry, Value } from './entries.js';
+import { identityOf } from './identity.js';
+import { Recurrences } from './recurrences.js';
+
+/** A space's vault, opened: which token stands for which text. A draft adds to it without changing it. */
+export class KnownValues {
+  readonly #byToken = new Map<string, Entry>();
+  readonly #bySpelling = new Map<string, Value>();
+  readonly #byIdentity = new Map<string, Value>();
+  readonly #recurrences = new Recurrences();
+  /** For each type, and each value's variants, a number below which none is free. */
+  readonly #taken = new Map<string, number>();
+
+  constructor(private readonly base?: KnownValues) {}
+
+  get size(): number {
+    return this.#byToken.size;
+  }
+
+  /** In a draft, only what the draft has added. */
+  get entries(): Entry[] {
+    return [...this.#byToken.values()];
+  }
+
+  draft(): KnownValues {
+    return new KnownValues(this);
+  }
+
+  /** Applies changes from the ledger. Adding is done in place; when a value goes, the rest are indexed anew. */
+  updated(changes: readonly Entry[]): KnownValues {
+    const replaces = changes.some(({ token }) => this.#byToken.has(formatToken(token)));
+    const target = replaces ? new KnownValues() : this;
+    const entries = new Map(replaces ? this.#byToken : []);
+    for (const entry of changes) entries.set(formatToken(entry.token), entry);
+    for (const entry of entries.values()) target.#add(entry);
+    return target;
+  }
+
+  entryOf(token: string): Entry | undefined {
+    return this.#byToken.get(token) ?? this.base?.entryOf(token);
+  }
+
+  /** The token of this very spelling, or else the first token of the value that it is a spelling of. */
+  lookUp(type: string, spelling: string): Token | undefined {
+    const exact = this.#withSpelling(spelling);
+    if (exact) return exact.token;
+    const same = this.#withIdentity(`${type}:${identityOf(type, spelling)}`);
+    return same && { ...same.token, variant: 0 };
+  }
+
+  /** The entry of this very spelling, made if there is none. */
+  learn(type: string, spelling: string): Value {
+    const exact = this.#withSpelling(spelling);
+    if (exact) return exact;
+    const same = this.lookUp(type, spelling);
+    const tokenAt = (n: number): Token => (same ? { ...same, variant: n } : { type, number: n, variant: 0 });
+    const token = tokenAt(this.#firstFree(same ? formatToken(same) : type, tokenAt));
+    const value = { id: randomUUID(), token, spelling };
+    this.#add(value);
+    return value;
+  }
+
+  /** Makes sure that token-like text which stands for nothing today never comes to. */
+  reserve(token: Token): void {
+    if (!this.entryOf(formatToken(token))) this.#add({ id: randomUUID(), token, spelling: null });
+  }
+
+  /** Where known values recur in a text, in any spelling. */
+  find(scan: Scan): Span[] {
+    return [...this.#recurrences.find(scan), ...(this.base?.find(scan) ?? [])];
+  }
+
+  /** Puts values back in place of their tokens, in one pass, so that a value is never itself read as a token. */
+  restore(text: string, allowed: (entry: Entry) => boolean = () => true): string {
+    return text.replace(TOKEN_PATTERN, (token) => {
+      const entry = this.entryOf(token);
+      return entry && allowed(entry) ? (entry.spelling ?? token) : token;
+    });
+  }
+
+  #add(entry: Entry): void {
+    const { token, spelling } = entry;
+    this.#byToken.set(formatToken(token), entry);
+    if (spelling === null) return;
+    const value = { ...entry, spelling };
+    this.#bySpelling.set(spelling, value);
+    this.#byIdentity.set(`${token.type}:${identityOf(token.type, spelling)}`, value);
+    this.#recurrences.add(token.type, spelling);
+  }
+
+  #withSpelling(spelling: string): Value | undefined {
+    return this.#bySpelling.get(spelling) ?? (this.base && this.base.#withSpelling(spelling));
+  }
+
+  #withIdentity(identity: string): Value | undefined {
+    return this.#byIdentity.get(identity) ?? (this.base && this.base.#withIdentity(identity));
+  }
+
+  /** Entries are never removed, only emptied, so a number that was once used is never free again. */
+  #firstFree(series: string, tokenAt: (number: number) => Token): number {
+    let number = this.#taken.get(series) ?? (this.base ? this.base.#firstFree(series, tokenAt) : 1);
+    while (this.entryOf(formatToken(tokenAt(number)))) number++;
+    this.#taken.set(series, number);
+    return number;
+  }
+}
