@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import Fastify from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Authenticate } from '../auth/authenticate.js';
 import { newTraceId } from '../auth/permissions.js';
 import { parse } from '../contract/parse.js';
@@ -68,6 +68,10 @@ export async function buildApi(
     done();
   });
 
+  // An unknown field is refused everywhere: also in the query of a route that takes none.
+  api.addHook('onRoute', ({ schema, config }) => {
+    if (schema && config?.scope !== 'open') schema.querystring ??= z.strictObject({});
+  });
   await registerOpenApi(api);
   for (const addRoutes of [
     memoryRoutes,

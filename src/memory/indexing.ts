@@ -97,7 +97,7 @@ async function runBatch(parts: MemoryParts, jobs: readonly Job[], leaseUntil: In
     spaceId,
     jobs.map(({ record }) => record),
   );
-  const records = stored.filter((record) => isLive(record, parts.clock()));
+  const records = stored.filter((record) => isLive(record, parts.clock())).toSorted((a, b) => a.seq - b.seq);
   const checkLease = (): void => {
     if (parts.clock() > leaseUntil - LEASE_MARGIN)
       throw new MemveilError('unavailable', 'The lease ran out.');

@@ -27,11 +27,9 @@ export function packContext(
     for (const item of items) {
       const headingCost = taken.size === 0 ? estimateTokens(`${heading}\n`) : 0;
       const whole = `- ${asData(lineOf(item))}`;
-      // One long message may take no more than half of the room, unless it is alone.
-      const line = cutToFit(
-        whole,
-        (room - headingCost) / (items.length > 1 && estimateTokens(whole) > room / 2 ? 2 : 1) - 1,
-      );
+      const free = room - headingCost - 1;
+      // One long message may take no more than half of the room, unless it is alone or the room is small.
+      const line = cutToFit(whole, items.length > 1 && free > 4 * SHORTEST_CUT_LINE ? free / 2 : free);
       if (line === null || taken.has(line)) continue;
       room -= headingCost + estimateTokens(line) + 1;
       taken.set(line, item);

@@ -6,26 +6,31 @@ import { foldedWords } from './identity.js';
 
 const WORD_NAMES = wordsOfAll((language) => language.wordNames);
 const MOST_WORDS = 24;
+const OPENING = 3;
 
 /** Finds values again, whatever their letter case and whatever stands between their words. */
 export class Recurrences {
   readonly #types = new Map<string, string>();
+  readonly #openings = new Set<string>();
 
   add(type: string, spelling: string): void {
     const words = foldedWords(spelling);
-    this.#types.set(words.join(''), type);
-    if (type === 'PERSON') for (const word of words) this.#types.set(word, type);
+    for (const key of type === 'PERSON' ? [...words, words.join('')] : [words.join('')]) {
+      this.#types.set(key, type);
+      this.#openings.add(key.slice(0, OPENING));
+    }
   }
 
   *find({ words }: Scan): Iterable<Span> {
     if (this.#types.size === 0) return;
-    for (const [index, first] of words.entries()) {
+    for (let from = 0; from < words.length; from++) {
       let joined = '';
-      for (const last of words.slice(index, index + MOST_WORDS)) {
-        joined += last.folded;
+      for (let to = from; to < words.length && to < from + MOST_WORDS; to++) {
+        joined += words[to]!.folded;
+        if (joined.length >= OPENING && !this.#openings.has(joined.slice(0, OPENING))) break;
         const type = this.#types.get(joined);
-        const everyday = first === last && (WORD_NAMES.has(joined) || isStopWord(joined));
-        if (type && !everyday) yield { start: first.start, end: last.end, type };
+        const everyday = from === to && (WORD_NAMES.has(joined) || isStopWord(joined));
+        if (type && !everyday) yield { start: words[from]!.start, end: words[to]!.end, type };
       }
     }
   }

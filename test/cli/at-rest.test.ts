@@ -1,0 +1,168 @@
+import { expect, it } from 'vitest';
+import { filesIn, temporaryFolder } from '../support/files.js';
+import { embeddingServer } from '../support/loopback.js';
+import { startServer } from '../support/process.js';
+
+const PERSONAL = [
+  'Zorvanna',
+  'Quellbrook',
+  'zq.planted@example.org',
+  '+44 20 7946 0958',
+  '4012 8888 8888 1881',
+  'GB82WEST12345698765432',
+  'tr0ub4dor77',
+];
+const [first, last, email, phone, card, iban, password] = PERSONAL;
+const ORDINARY = {
+  userId: 'user-marmalade',
+  sessionId: 'session-periwinkle',
+  sourceId: 'source-armadillo',
+  word: 'xylophone',
+  russian: 'балалайка',
+  tag: 'tag-gondola',
+  key: 'key_trombone',
+  value: 'value-pistachio',
+  subject: 'Hedgehogs',
+  predicate: 'favourite_tapestry',
+  query: 'quagmire',
+  reference: 'case-rhubarb',
+  idempotencyKey: 'once-kumquat',
+};
+const SAID = `My name is ${first} ${last}: ${email}, ${phone}, card ${card}, IBAN ${iban}, password: ${password} and a ${ORDINARY.word}, ${ORDINARY.russian}`;
+
+function formsOf(planted: string) {
+  const spellings = [
+    planted,
+    planted.toLowerCase(),
+    planted.replaceAll(' ', ''),
+    encodeURIComponent(planted),
+  ];
+  return spellings.flatMap((text) => {
+    const bytes = Buffer.from(text);
+    return [
+      bytes,
+      Buffer.from(text, 'utf16le'),
+      Buffer.from(bytes.toString('hex')),
+      Buffer.from(bytes.toString('base64').slice(0, -4)),
+    ];
+  });
+}
+
+function leaksIn(places: Iterable<[string, Buffer]>, planted: string[]) {
+  return [...places].flatMap(([name, bytes]) =>
+    planted
+      .filter((item) => formsOf(item).some((form) => bytes.includes(form)))
+      .map((item) => `${item} in ${name}`),
+  );
+}
+
+it('no planted value reaches the embedder, and neither values nor words reach a file or the log', async () => {
+  const dataDir = temporaryFolder();
+  const embedder = await embeddingServer();
+  const server = await startServer({
+    ...embedder.environment,
+    MEMVEIL_DATA_DIR: dataDir,
+    MEMVEIL_LOG_LEVEL: 'debug',
+  });
+  const {
+    userId,
+    sessionId,
+    sourceId,
+    tag,
+    key,
+    value,
+    subject,
+    predicate,
+    query,
+    reference,
+    idempotencyKey,
+  } = ORDINARY;
+  const visited = new Set<string>();
+  async function call(method: string, route: string, body?: object, id = '') {
+    visited.add(`${method} ${route.split('?')[0]}`);
+    const reply = await server.call(method, route.replace('{id}', id), body, {
+      'idempotency-key': `${idempotencyKey}-${visited.size}`,
+    });
+    expect(reply.status, reply.text).toBeLessThan(300);
+    return reply.body;
+  }
+  const mine = `?userId=${userId}`;
+  const messages = [
+    { role: 'user', name: `${first} ${last}`, content: SAID, sourceId },
+    {
+      role: 'assistant',
+      content: [{ type: 'text', text: `Noted, ${first}.` }],
+      tool_calls: [{ function: { name: 'mail', arguments: JSON.stringify({ to: email }) } }],
+    },
+  ];
+
+  const apiKey = await call('POST', '/keys', { agent: 'support', scopes: ['memory:read'], userId });
+  await call('POST', '/detect', { texts: [SAID] });
+  await call('POST', '/unmask', {
+    userId,
+    text: (await call('POST', '/mask', { userId, sessionId, text: SAID })).text,
+  });
+  const { memories } = await call('POST', '/memories', {
+    userId,
+    sessionId,
+    messages,
+    tags: [tag, email],
+    metadata: { [key]: [value, phone] },
+  });
+  const { facts } = await call('POST', '/facts', {
+    userId,
+    facts: [{ subject, predicate, value: SAID, sources: [memories[0].id] }],
+  });
+  for (const intent of ['auto', 'factual_recall', 'historical_context']) {
+    await call('POST', '/recall', {
+      userId,
+      sessionId,
+      query: `${query} ${SAID}`,
+      intent,
+      reveal: true,
+      filter: { tags: [tag] },
+    });
+  }
+  await call('GET', `/memories${mine}&sessionId=${sessionId}&reveal=true`);
+  await call('GET', `/memories/{id}${mine}`, undefined, memories[0].id);
+  for (const route of [
+    `/facts${mine}`,
+    `/audit${mine}`,
+    '/keys',
+    '/predicates',
+    '/healthz',
+    '/readyz',
+    '/.well-known/jwks.json',
+  ])
+    await call('GET', route);
+  for (const body of [`{"text": ${SAID}`, { userId, text: SAID, ttlSeconds: SAID }])
+    await server.call('POST', `/memories?${query}`, body);
+  await server.call('GET', `/${query}/${userId}`);
+
+  const everything = [...PERSONAL, ...Object.values(ORDINARY), apiKey.key];
+  expect(leaksIn(filesIn(dataDir), everything)).toEqual([]);
+
+  await call('DELETE', `/facts/{id}${mine}`, undefined, facts[0].id);
+  await call('DELETE', `/memories/{id}${mine}`, undefined, memories[0].id);
+  await call('DELETE', '/keys/{id}', undefined, apiKey.id);
+  await call(
+    'GET',
+    '/erasures/{id}',
+    undefined,
+    (await call('POST', '/erasures', { userId, reference, suppress: true })).id,
+  );
+  await call('DELETE', `/suppressions${mine}`);
+  const { paths } = await call('GET', '/openapi.json');
+  const routes = Object.entries(paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  expect(routes.filter((route) => !visited.has(route))).toEqual([]);
+
+  const { stdout, stderr } = await server.stop();
+  expect(stderr).toContain('"route":"/recall"');
+  expect(leaksIn([...filesIn(dataDir), ['the log', Buffer.from(stdout + stderr)]], everything)).toEqual([]);
+  const heard: [string, Buffer][] = [['the embedder', Buffer.from(embedder.heard.join('\n'))]];
+  expect(leaksIn(heard, PERSONAL)).toEqual([]);
+  // The search itself works: it finds the ordinary words where they are meant to go.
+  expect(leaksIn(heard, [ORDINARY.word, query])).toHaveLength(2);
+});

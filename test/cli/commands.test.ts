@@ -1,0 +1,57 @@
+import { readdirSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { DAY } from '../../src/domain/time.js';
+import { temporaryFolder } from '../support/files.js';
+import { embeddingServer } from '../support/loopback.js';
+import { runCommand } from '../support/process.js';
+import { startService } from '../support/service.js';
+
+it('sweep, erase and keys work beside a running service', async () => {
+  const service = await startService({ time: { now: Date.now() - DAY } });
+  await service.remember('A brief word', { ttlSeconds: 60 });
+  await service.remember('A lasting word');
+  const run = async (...args: string[]) => {
+    const { code, stdout, stderr } = await runCommand([...args, '--json'], {
+      MEMVEIL_DATA_DIR: service.dataDir,
+    });
+    expect(code, stderr).toBe(0);
+    return JSON.parse(stdout);
+  };
+
+  expect((await run('sweep')).removed).toEqual({ memories: 1, facts: 0, vectors: 1, values: 0 });
+  const { id, key } = await run('keys', 'create', '--agent', 'reader', '--scopes', 'memory:read');
+  expect(await service.as(key).list('/memories')).toHaveLength(1);
+  expect((await run('keys', 'list')).items).toMatchObject([{ id, agent: 'reader' }]);
+  expect(await run('erase', 'anna', '--reference', 'DSR-1')).toMatchObject({
+    status: 'completed',
+    reference: 'DSR-1',
+  });
+  expect(await service.history('word')).toEqual([]);
+});
+
+it('a command in the wrong folder says so, and makes no installation there', async () => {
+  const folder = temporaryFolder();
+  expect(await runCommand(['sweep'], { MEMVEIL_DATA_DIR: folder })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('no memveil data'),
+  });
+  expect(readdirSync(folder)).toEqual([]);
+  expect((await runCommand(['swoop'], {})).code).toBe(2);
+});
+
+it('the demo runs the real product through its three routes, a change and an erasure, and leaves nothing', async () => {
+  const [folder, embedder] = [temporaryFolder(), await embeddingServer()];
+  const { code, stdout } = await runCommand(['demo'], { ...embedder.environment, TMPDIR: folder });
+  const scenes = stdout.split(/^\d\. /m);
+  expect(code).toBe(0);
+  expect(scenes[1]).toContain('anna.keller@example.org');
+  expect(scenes[2]).toContain(embedder.heard[2]);
+  expect(scenes[2]).not.toMatch(/anna|keller|4242/i);
+  expect(scenes[3]).toMatch(/factual_recall; searched: graph\n.*Home 100/);
+  expect(scenes[4]).toMatch(/historical_context; searched: vector, keyword\n.*router/);
+  expect(scenes[5]).toContain('none; searched: nothing');
+  expect(scenes[6]).toMatch(/> plan: Fibre 500\n\n/);
+  expect(scenes[7]).toMatch(/key is destroyed[^]*signature verifies/);
+  expect(scenes[8]).toContain('(nothing)');
+  expect(readdirSync(folder)).toEqual([]);
+});

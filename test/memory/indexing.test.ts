@@ -1,0 +1,130 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { reindex } from '../../src/memory/reindex.js';
+import { fakeEmbedder } from '../support/fake-embedder.js';
+import { startService } from '../support/service.js';
+
+const QUERY = { intent: 'historical_context' };
+
+it.each(['embedder', 'vector'])(
+  'with the %s down, a write is pending, recall says so, and both catch up',
+  async (part) => {
+    const service = await startService();
+    if (part === 'embedder') service.embedder.down = true;
+    service.down.add(part);
+    expect((await service.post('/memories', { text: 'The router was restarted' })).pending).toEqual([
+      'vector',
+    ]);
+    await service.catchUp();
+    const during = await service.recall('router', QUERY);
+    expect(during).toMatchObject({
+      degraded: ['vector'],
+      route: { searched: ['keyword'] },
+      memories: [{ text: 'The router was restarted' }],
+    });
+    expect(during.context).toContain('unreachable');
+    expect((await service.ok('GET', '/readyz')).degraded).toEqual(['vector']);
+
+    service.embedder.down = false;
+    service.down.clear();
+    expect((await service.recall('router', QUERY)).degraded).toEqual(['vector']);
+    await service.catchUp();
+    expect(await service.recall('router', QUERY)).toMatchObject({
+      degraded: [],
+      route: { searched: ['vector', 'keyword'] },
+    });
+    expect((await service.ok('GET', '/readyz')).status).toBe('ready');
+  },
+);
+
+it('a graph that is behind never makes a superseded fact look current', async () => {
+  const service = await startService();
+  await service.state({ predicate: 'plan', value: 'Basic' });
+  service.pass(1);
+  service.down.add('graph');
+  expect((await service.post('/facts', { facts: [{ predicate: 'plan', value: 'Gold' }] })).pending).toEqual([
+    'graph',
+  ]);
+  expect((await service.recall('Which plan am I on?')).degraded).toEqual(['graph']);
+  service.down.clear();
+  expect(await service.recall('Which plan am I on?')).toMatchObject({ facts: [], degraded: ['graph'] });
+  await service.catchUp();
+  expect(await service.recall('Which plan am I on?')).toMatchObject({
+    facts: [{ value: 'Gold' }],
+    degraded: [],
+  });
+});
+
+it('with the cache down, recall is still right; with the ledger down, it is a 503', async () => {
+  const service = await startService();
+  await service.remember('The router was restarted');
+  service.down.add('cache');
+  expect(await service.recall('router', QUERY)).toMatchObject({
+    degraded: ['cache'],
+    memories: [{}],
+    route: { searched: ['vector', 'keyword'] },
+  });
+  service.down.add('ledger');
+  expect((await service.call('POST', '/recall', { userId: 'anna', query: 'router', ...QUERY })).status).toBe(
+    503,
+  );
+  expect((await service.call('GET', '/readyz')).status).toBe(503);
+});
+
+it('what was written with no embedder is embedded once there is one', async () => {
+  const without = await startService({ embedder: null });
+  expect((await without.post('/memories', { text: 'The router was restarted' })).pending).toEqual([]);
+  expect(await without.recall('router', QUERY)).toMatchObject({
+    degraded: [],
+    route: { searched: ['keyword'] },
+  });
+  await without.close();
+  const service = await startService({ dataDir: without.dataDir });
+  await service.catchUp();
+  expect(service.embedder.heard).toEqual(['The router was restarted']);
+});
+
+it('splits a long message into passages that cover it, so that its end is found', async () => {
+  const service = await startService();
+  const words = Array.from({ length: 1500 }, (_, i) => `word${i}`);
+  await service.remember(words.join(' '));
+  expect(Math.max(...service.embedder.heard.map(({ length }) => length))).toBeLessThan(700);
+  expect(new Set(service.embedder.heard.join(' ').split(' '))).toEqual(new Set(words));
+  expect(await service.history('word1499')).toHaveLength(1);
+});
+
+it('another embedder, or a lost index, stops the start until the indexes are rebuilt', async () => {
+  const first = await startService();
+  const { dataDir } = first;
+  await first.remember('The router was restarted');
+  await first.state({ predicate: 'plan', value: 'Gold' });
+  await first.close();
+  const embedder = fakeEmbedder('another');
+  await expect(startService({ dataDir, embedder })).rejects.toThrow(
+    /made by fake .* now another.*memveil reindex/,
+  );
+  rmSync(join(dataDir, 'graph.db'));
+  await expect(startService({ dataDir })).rejects.toThrow(/graph store is missing.*memveil reindex/);
+
+  const rebuilding = await startService({ dataDir, embedder, mode: 'rebuild' });
+  embedder.down = true;
+  expect(await reindex(rebuilding.parts, () => {})).toEqual({ indexed: 1, remaining: 1 });
+  embedder.down = false;
+  expect(await reindex(rebuilding.parts, () => {})).toEqual({ indexed: 1, remaining: 0 });
+  const service = await startService({ dataDir, embedder });
+  expect((await service.recall('Which plan am I on?')).facts).toHaveLength(1);
+  expect(await service.recall('router', QUERY)).toMatchObject({ degraded: [], memories: [{}] });
+});
+
+it('a server whose vectors were rebuilt by another embedder says that it is degraded', async () => {
+  const service = await startService();
+  await service.remember('The router was restarted');
+  const other = await startService({
+    dataDir: service.dataDir,
+    embedder: fakeEmbedder('another'),
+    mode: 'rebuild',
+  });
+  await reindex(other.parts, () => {});
+  expect((await service.recall('router', QUERY)).degraded).toEqual(['vector']);
+});

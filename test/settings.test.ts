@@ -1,0 +1,26 @@
+import { expect, it } from 'vitest';
+import { readSettings } from '../src/settings.js';
+
+it('has a default for everything, and takes an empty variable as unset', () => {
+  expect(readSettings({ MEMVEIL_PORT: '', MEMVEIL_PROT: '1' })).toMatchObject({
+    host: '127.0.0.1',
+    port: 7700,
+    sweepSeconds: 60,
+    unknown: ['MEMVEIL_PROT'],
+  });
+});
+
+it.each([
+  [{ MEMVEIL_PORT: '70000' }, /^MEMVEIL_PORT must be a whole number from 0 to 65535/],
+  [{ MEMVEIL_SWEEP_SECONDS: '-1' }, /^MEMVEIL_SWEEP_SECONDS/],
+  [{ MEMVEIL_OFFLINE: 'perhaps' }, /^MEMVEIL_OFFLINE must be 1 or 0/],
+  [{ MEMVEIL_EMBEDDER: 'magic' }, /^MEMVEIL_EMBEDDER must be one of: local/],
+  [{ MEMVEIL_EMBEDDER: 'openai' }, /needs MEMVEIL_EMBEDDER_URL/],
+  [{ MEMVEIL_EMBEDDER_URL: 'http://localhost/v1' }, /Set MEMVEIL_EMBEDDER=openai/],
+  [{ MEMVEIL_EMBEDDER_MODEL: 'unheard-of' }, /must be one of: Xenova/],
+  [{ MEMVEIL_MASTER_KEY: 'hunter2' }, /^MEMVEIL_MASTER_KEY must be 32 random bytes(?!.*hunter2)/],
+  [{ MEMVEIL_JWT_ISSUER: 'https://issuer.test' }, /set all of/],
+  [{ MEMVEIL_LEDGER_URL: 'mysql://u:hunter2@db' }, /^MEMVEIL_LEDGER_URL(?!.*hunter2)/],
+])('refuses %j', (environment, message) => {
+  expect(() => readSettings(environment)).toThrow(message);
+});

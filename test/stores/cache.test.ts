@@ -1,0 +1,36 @@
+import { expect, it } from 'vitest';
+import { memoryCache } from '../../src/stores/cache/memory.js';
+import { blind, conformance, newSpace, sealed, time } from './adapters.js';
+
+conformance('cache', (open) => {
+  it('returns a value to its own space alone', async () => {
+    const [cache, space, value] = [await open(), newSpace(), sealed()];
+    await cache.set(space, blind('a'), value, 1000);
+    expect(await cache.get(space, blind('a'))).toEqual(value);
+    expect(await cache.get(space, blind('b'))).toBeNull();
+    expect(await cache.get(newSpace(), blind('a'))).toBeNull();
+  });
+
+  it('forgets a value when its lifetime is over', async () => {
+    const [cache, space] = [await open(), newSpace()];
+    await cache.set(space, blind('a'), sealed(), 1000);
+    time.now += 1000;
+    expect(await cache.get(space, blind('a'))).toBeNull();
+  });
+
+  it("counts and removes one space's entries, replaced ones too", async () => {
+    const [cache, space, other] = [await open(), newSpace(), newSpace()];
+    for (const key of ['a', 'b', 'a']) await cache.set(space, blind(key), sealed(), 1000);
+    await cache.set(other, blind('a'), sealed(), 1000);
+    expect(await cache.count(space)).toBe(2);
+    await cache.removeSpace(space);
+    expect([await cache.count(space), await cache.count(other)]).toEqual([0, 1]);
+    expect(await cache.get(space, blind('a'))).toBeNull();
+  });
+});
+
+it('the embedded cache stays within its size', async () => {
+  const [cache, space] = [memoryCache(() => 0, 4000), newSpace()];
+  for (let i = 0; i < 100; i++) await cache.set(space, blind(`key ${i}`), sealed(), 1000);
+  expect(await cache.count(space)).toBe(11);
+});

@@ -1,0 +1,79 @@
+import { expect, it } from 'vitest';
+import { blind, conformance, newSpace } from './adapters.js';
+
+const edge = (id: string, subject: string, object: string, rest = {}) => ({
+  id,
+  version: 1,
+  subject: blind(subject),
+  predicate: blind('has'),
+  object: blind(object),
+  validFrom: 0,
+  validUntil: null,
+  expiresAt: null,
+  ...rest,
+});
+
+const walk = (rest = {}) => ({
+  from: [blind('user')],
+  depth: 2,
+  validAt: 100,
+  now: 100,
+  limit: 100,
+  ...rest,
+});
+const idsOf = (steps) => steps.map(({ id }) => id);
+
+conformance('graph', (open) => {
+  it('walks outwards to a depth, nearest first, and ends on a cycle', async () => {
+    const [graph, space] = [await open(), newSpace()];
+    await graph.put(space, [
+      edge('breed', 'rex', 'collie'),
+      edge('pet', 'user', 'rex'),
+      edge('back', 'collie', 'user'),
+    ]);
+    expect(await graph.walk(space, walk())).toEqual([
+      { id: 'pet', depth: 1 },
+      { id: 'breed', depth: 2 },
+    ]);
+    expect(idsOf(await graph.walk(space, walk({ depth: 5 })))).toEqual(['pet', 'breed', 'back']);
+    expect(idsOf(await graph.walk(space, walk({ limit: 1 })))).toEqual(['pet']);
+  });
+
+  it('follows only edges that hold and have not expired', async () => {
+    const [graph, space] = [await open(), newSpace()];
+    await graph.put(space, [
+      edge('ended', 'user', 'a', { validUntil: 100 }),
+      edge('beyond-ended', 'a', 'x'),
+      edge('begun', 'user', 'b', { validFrom: 100 }),
+      edge('future', 'user', 'c', { validFrom: 101 }),
+      edge('expired', 'user', 'd', { expiresAt: 100 }),
+    ]);
+    expect(idsOf(await graph.walk(space, walk()))).toEqual(['begun']);
+    expect(idsOf(await graph.walk(space, walk({ validAt: 50 })))).toEqual(['ended', 'beyond-ended']);
+  });
+
+  it('keeps the newest version of an edge, in whatever order they arrive', async () => {
+    const [graph, space] = [await open(), newSpace()];
+    await graph.put(space, [edge('a', 'user', 'x')]);
+    await graph.put(space, [edge('a', 'user', 'x', { version: 3, validUntil: 50 })]);
+    await graph.put(space, [edge('a', 'user', 'x', { version: 2 })]);
+    expect(await graph.walk(space, walk())).toEqual([]);
+    expect(await graph.count(space)).toBe(1);
+  });
+
+  it('keeps spaces apart in every operation', async () => {
+    const [graph, space, other] = [await open(), newSpace(), newSpace()];
+    await Promise.all([
+      graph.put(space, [edge('a', 'user', 'x'), edge('b', 'user', 'y')]),
+      graph.put(other, [edge('c', 'x', 'z')]),
+    ]);
+    expect(idsOf(await graph.walk(space, walk())).toSorted()).toEqual(['a', 'b']);
+    await graph.remove(space, ['a', 'c']);
+    await graph.remove(space, []);
+    expect([await graph.count(space), await graph.count(other)]).toEqual([1, 1]);
+    await graph.removeSpace(space);
+    expect([await graph.count(space), await graph.count(other)]).toEqual([0, 1]);
+    await graph.clear();
+    expect(await graph.count(other)).toBe(0);
+  });
+});

@@ -1,0 +1,50 @@
+import { randomBytes } from 'node:crypto';
+import { expect, it } from 'vitest';
+import type { WrappedKey } from '../../src/domain/brands.js';
+import type { KeyKind } from '../../src/stores/keys/port.js';
+import { conformance, newSpace } from './adapters.js';
+
+const key = (kind: KeyKind, id: string, createdAt = 1) => ({
+  kind,
+  id,
+  createdAt,
+  master: 'local:1',
+  wrapped: randomBytes(61) as WrappedKey,
+});
+
+conformance('keys', (open) => {
+  it('lets the first of two keys with one name stand', async () => {
+    const store = await open();
+    const [first, second] = await Promise.all([
+      store.add(key('tenant', 'acme')),
+      store.add(key('tenant', 'acme')),
+    ]);
+    expect(second).toEqual(first);
+    expect(await store.get({ kind: 'tenant', id: 'acme' })).toEqual(first);
+    expect(await store.get({ kind: 'space', id: 'acme' })).toBeNull();
+  });
+
+  it('lists the keys of a kind, oldest first', async () => {
+    const store = await open();
+    for (const added of [key('signing', 'b', 2), key('signing', 'c', 1), key('space', 'a')])
+      await store.add(added);
+    expect((await store.list('signing')).map(({ id }) => id)).toEqual(['c', 'b']);
+  });
+
+  it('destroys one key, and is content to do so twice', async () => {
+    const store = await open();
+    const [doomed, kept] = [await store.add(key('space', 'a')), await store.add(key('space', 'b'))];
+    expect([await store.destroy(doomed), await store.destroy(doomed)]).toEqual([true, true]);
+    expect(await store.list('space')).toEqual([kept]);
+  });
+
+  it('numbers journal entries in order, also when they come at once', async () => {
+    const { journal } = await open();
+    const space = newSpace();
+    await Promise.all(
+      [1, 2, 3, 4].map((at) => journal.append({ kind: 'deletion', tenant: 'acme', space, ids: ['x'], at })),
+    );
+    expect((await journal.after(0, 10)).map(({ seq }) => seq)).toEqual([1, 2, 3, 4]);
+    expect(await journal.after(2, 1)).toMatchObject([{ seq: 3, kind: 'deletion', space, ids: ['x'] }]);
+  });
+});

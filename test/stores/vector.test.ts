@@ -1,0 +1,88 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import type { Turned } from '../../src/domain/brands.js';
+import { sqliteVectors } from '../../src/stores/vector/sqlite.js';
+import { temporaryFolder } from '../support/files.js';
+import { blind, conformance, newSpace } from './adapters.js';
+
+const atAngle = (angle: number) => Float32Array.of(Math.cos(angle), 0, 0, 0, Math.sin(angle)) as Turned;
+const point = (record: string, angle: number, rest = {}) => ({
+  id: randomUUID(),
+  record,
+  vector: atAngle(angle),
+  at: 10,
+  expiresAt: null,
+  labels: [],
+  ...rest,
+});
+const search = (rest = {}) => ({ vector: atAngle(0), filter: { labels: [] }, now: 100, limit: 10, ...rest });
+const recordsOf = (neighbours) => neighbours.map(({ record }) => record);
+
+conformance('vector', (open) => {
+  it('returns the nearest first, with their cosines', async () => {
+    const [store, space] = [await open(), newSpace()];
+    await store.put(space, [point('far', 2), point('near', 0.1), point('middle', 1)]);
+    const found = await store.search(space, search({ limit: 2 }));
+    expect(recordsOf(found)).toEqual(['near', 'middle']);
+    expect(found[1].score).toBeCloseTo(Math.cos(1), 4);
+  });
+
+  it('filters by space, expiry, labels and time before it ranks', async () => {
+    const [store, space] = [await open(), newSpace()];
+    const labels = [blind('a'), blind('b')];
+    await store.put(newSpace(), [point('foreign', 0, { labels })]);
+    await store.put(space, [
+      point('expired', 0, { labels, expiresAt: 100 }),
+      point('half-labelled', 0, { labels: [blind('a')] }),
+      point('too-early', 0, { labels, at: 9 }),
+      point('too-late', 0, { labels, at: 20 }),
+      point('wanted', 1.5, { labels, expiresAt: 101 }),
+    ]);
+    expect(
+      recordsOf(await store.search(space, search({ limit: 1, filter: { labels, after: 10, before: 20 } }))),
+    ).toEqual(['wanted']);
+  });
+
+  it('replaces a point that is put again, and sees each write at once', async () => {
+    const [store, space] = [await open(), newSpace()];
+    const [a, b, c] = [point('a', 0), point('b', 0.5), point('c', 1)];
+    expect(await store.search(space, search())).toEqual([]);
+    await store.put(space, [a, b, c]);
+    expect(recordsOf(await store.search(space, search()))).toEqual(['a', 'b', 'c']);
+    await store.put(space, [{ ...a, vector: atAngle(2) }]);
+    await store.remove(space, [b.id]);
+    expect(recordsOf(await store.search(space, search()))).toEqual(['c', 'a']);
+  });
+
+  it('counts and removes by ids, in one space, however many', async () => {
+    const [store, space, other] = [await open(), newSpace(), newSpace()];
+    const points = Array.from({ length: 1200 }, (_, i) => point(`r${i}`, i, { expiresAt: 1 }));
+    const foreign = point('foreign', 0);
+    await Promise.all([store.put(space, points), store.put(other, [foreign])]);
+    const ids = [...points, foreign].map(({ id }) => id);
+    expect(await store.count(space, ids)).toBe(1200);
+    await store.remove(space, ids);
+    await store.remove(other, []);
+    expect([
+      await store.count(space, ids),
+      await store.count(other, ids),
+      await store.count(other, []),
+    ]).toEqual([0, 1, 0]);
+    await store.clear();
+    expect(await store.search(other, search())).toEqual([]);
+  });
+});
+
+it("the embedded vector store sees another process's writes through its warm matrix", async () => {
+  const path = join(temporaryFolder(), 'vector.db');
+  const [server, sweeper, space] = [sqliteVectors(path), sqliteVectors(path), newSpace()];
+  onTestFinished(async () => void (await Promise.all([server.close(), sweeper.close()])));
+  await server.prepare('installation-1');
+  const [a, b] = [point('a', 0), point('b', 1)];
+  await server.put(space, [a, b]);
+  await server.search(space, search());
+  await sweeper.remove(space, [a.id]);
+  await server.put(space, [point('c', 2)]);
+  expect(recordsOf(await server.search(space, search()))).toEqual(['b', 'c']);
+});

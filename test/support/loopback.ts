@@ -1,0 +1,38 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { onTestFinished } from 'vitest';
+import { bagOfWords } from './fake-embedder.js';
+
+/** An HTTP server for one test. What the handler returns is sent as JSON, unless it has answered by itself. */
+export async function loopbackServer(
+  handle: (body: string, request: IncomingMessage, response: ServerResponse) => unknown,
+) {
+  const server = createServer((request, response) => {
+    void text(request).then(async (body) => {
+      const reply = await handle(body, request, response);
+      if (!response.headersSent)
+        response.setHeader('content-type', 'application/json').end(JSON.stringify(reply));
+      return reply;
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.close().closeAllConnections();
+  });
+  const { port } = server.address() as AddressInfo;
+  return { url: `http://127.0.0.1:${port}`, port };
+}
+
+/** An OpenAI-compatible embedder that records what it is sent. */
+export async function embeddingServer(beforeAnswering = async () => {}) {
+  const heard: string[] = [];
+  const { url } = await loopbackServer(async (body) => {
+    const { input } = JSON.parse(body);
+    heard.push(...input);
+    await beforeAnswering();
+    return { data: input.map((item, index) => ({ index, embedding: [...bagOfWords(item)] })) };
+  });
+  return { heard, environment: { MEMVEIL_EMBEDDER: 'openai', MEMVEIL_EMBEDDER_URL: `${url}/v1` } };
+}

@@ -1,0 +1,59 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { expect, onTestFinished, vi } from 'vitest';
+import { builtProgram } from '../../src/models/built-program.js';
+import { clientOver, ROOT_KEY } from './client.js';
+import { MODEL_ENVIRONMENT } from './models.js';
+
+const DEFAULTS = {
+  ...MODEL_ENVIRONMENT,
+  MEMVEIL_PORT: '0',
+  MEMVEIL_API_KEY: ROOT_KEY,
+  MEMVEIL_EMBEDDER: 'none',
+  MEMVEIL_TAGGER: 'none',
+};
+
+/** Starts the built `memveil` command. */
+export function spawnCommand(args: string[], environment: Record<string, string>) {
+  const child = spawn(process.execPath, [builtProgram('cli/main.js'), ...args], {
+    env: { PATH: process.env.PATH, ...DEFAULTS, ...environment },
+  });
+  const output = { stdout: '', stderr: '' };
+  child.stdout.setEncoding('utf8').on('data', (chunk) => (output.stdout += chunk));
+  child.stderr.setEncoding('utf8').on('data', (chunk) => (output.stderr += chunk));
+  const ended = once(child, 'close').then(([code]) => ({ code, ...output }));
+  onTestFinished(async () => {
+    child.kill('SIGKILL');
+    await ended;
+  });
+  return { child, output, ended };
+}
+
+export function runCommand(args: string[], environment: Record<string, string>) {
+  return spawnCommand(args, environment).ended;
+}
+
+export function eventually<T>(check: () => T | Promise<T>) {
+  return vi.waitFor(check, { timeout: 40_000, interval: 25 });
+}
+
+export async function startServer(environment: Record<string, string>) {
+  const { child, output, ended } = spawnCommand(['serve'], environment);
+  await eventually(() => expect(output.stdout.includes('curl') || child.exitCode !== null).toBe(true));
+  const url = /listening on (http:[^,]+)/.exec(output.stdout)?.[1];
+  if (!url) throw new Error(`The server did not start: ${output.stderr}`);
+
+  const client = clientOver(async ({ url: path, ...request }) => {
+    const response = await fetch(url + path, request);
+    return {
+      status: response.status,
+      headers: Object.fromEntries(response.headers),
+      text: await response.text(),
+    };
+  });
+  const stop = (signal: NodeJS.Signals = 'SIGTERM') => {
+    child.kill(signal);
+    return ended;
+  };
+  return { ...client, url, output, stop };
+}

@@ -1,0 +1,98 @@
+import { onTestFinished } from 'vitest';
+import { openApp } from '../../src/app.js';
+import { MemveilError } from '../../src/domain/errors.js';
+import { sweep } from '../../src/forget/sweep.js';
+import { buildApi } from '../../src/http/server.js';
+import { catchUp } from '../../src/memory/indexing.js';
+import { createModels } from '../../src/models/models.js';
+import { readSettings } from '../../src/settings.js';
+import { createStores } from '../../src/stores/stores.js';
+import { clientOver, ROOT_KEY } from './client.js';
+import { fakeEmbedder } from './fake-embedder.js';
+import { temporaryFolder } from './files.js';
+import { MODEL_ENVIRONMENT } from './models.js';
+
+export const START = Date.parse('2026-06-15T12:00:00Z');
+
+/**
+ * The whole product in this process, on real SQLite, with a clock that the test moves and no timers.
+ * The embedder is a fake unless `realModels` is set.
+ */
+export async function startService({
+  dataDir = temporaryFolder(),
+  environment = {},
+  embedder = fakeEmbedder(),
+  time = { now: START },
+  mode = 'create' as 'create' | 'rebuild',
+  realModels = false,
+} = {}) {
+  const clock = () => time.now;
+  const settings = readSettings({
+    ...MODEL_ENVIRONMENT,
+    MEMVEIL_DATA_DIR: dataDir,
+    MEMVEIL_API_KEY: ROOT_KEY,
+    MEMVEIL_RATE_LIMIT: '0',
+    MEMVEIL_TAGGER: 'none',
+    ...environment,
+  });
+  const down = new Set<string>();
+  const stores = createStores(dataDir, clock);
+  const failing = Object.fromEntries(
+    Object.entries(stores).map(([name, store]) => [name, failingWhile(() => down.has(name), store)]),
+  );
+  const logged: string[] = [];
+  const write = (fields, message) => void logged.push(JSON.stringify({ ...fields, message }));
+  const models = createModels(settings.models, clock);
+
+  const app = await openApp(settings, {
+    mode,
+    clock,
+    log: { debug: write, info: write, warn: write, error: write },
+    stores: failing as typeof stores,
+    models: realModels ? models : { ...models, embedder },
+  });
+  let closing: Promise<void> | undefined;
+  const close = () => {
+    down.clear();
+    return (closing ??= app.close());
+  };
+  onTestFinished(close);
+  if (realModels) await models.start();
+  const api = await buildApi(app, settings);
+
+  const client = clientOver(async ({ body, ...request }) => {
+    const response = await api.inject({ ...request, payload: body } as object);
+    return { status: response.statusCode, headers: response.headers, text: response.body };
+  });
+  return {
+    ...client,
+    parts: app.parts,
+    stores,
+    embedder,
+    dataDir,
+    time,
+    logged,
+    /** The names of the stores that are to fail. */
+    down,
+    close,
+    pass: (ms: number) => void (time.now += ms),
+    sweep: () => sweep(app.parts),
+    catchUp: () => catchUp(app.parts),
+    spaceOf: async (userId = 'anna') =>
+      stores.ledger.spaces.find(await app.parts.tenants.user('default', userId)),
+  };
+}
+
+function failingWhile(isDown: () => boolean, store: object) {
+  return new Proxy(store, {
+    get(target, name) {
+      const member = target[name];
+      if (typeof member === 'object') return failingWhile(isDown, member);
+      if (typeof member !== 'function') return member;
+      return (...input) =>
+        isDown()
+          ? Promise.reject(new MemveilError('unavailable', 'The store is down.'))
+          : member.apply(target, input);
+    },
+  });
+}
