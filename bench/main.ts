@@ -5,6 +5,7 @@ const BENCHMARKS: Record<
   string,
   { argument: string; load: () => Promise<{ run(path: string): Promise<void> }> }
 > = {
+  pii: { argument: 'folder of pii-*.jsonl files', load: () => import('./pii.js') },
   recall: { argument: "LoCoMo's JSON file", load: () => import('./recall.js') },
 };
 

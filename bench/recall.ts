@@ -8,6 +8,7 @@ import { evidenceRecall, mean, sourceIdsOf } from '../src/eval/measures.js';
 import { createModels } from '../src/models/models.js';
 import { readSettings } from '../src/settings.js';
 import { maskQuery } from '../src/vault/masking.js';
+import { DEFAULT_POLICY } from '../src/vault/policy/policy.js';
 import { KnownValues } from '../src/vault/tokens/known-values.js';
 import { withServer, type Server } from './support/server.js';
 import { median, spread, timed } from './support/timing.js';
@@ -76,7 +77,11 @@ async function measureLatency(server: Server, dialogues: readonly Dialogue[], si
     for (const query of new Set(
       dialogues.flatMap(({ questions }) => questions.map((question) => question.query)),
     )) {
-      const masked = await maskQuery(query, new KnownValues());
+      const masked = await maskQuery(query, {
+        values: new KnownValues(),
+        policy: DEFAULT_POLICY,
+        tagger: null,
+      });
       floors.push((await timed(async () => models.embedder?.embed([masked], 'query'))).ms);
       recalls.push((await timed(() => ask(server, userId, query))).ms);
     }

@@ -26,8 +26,13 @@ const sources = readdirSync('src', { recursive: true })
   .filter((path) => statSync(path).isFile())
   .toSorted();
 
-whenChanged([...sources, 'tsconfig.json', 'package-lock.json'], 'dist/.built', () => {
-  rmSync('dist', { recursive: true, force: true });
-  run('npm exec --no -- tsc');
-  chmodSync('dist/cli/main.js', 0o755);
-});
+whenChanged(
+  [...sources, 'scripts/build-lexicon.ts', 'tsconfig.json', 'package-lock.json'],
+  'dist/.built',
+  () => {
+    rmSync('dist', { recursive: true, force: true });
+    run('npm exec --no -- tsc');
+    run('npm exec --no -- tsx scripts/build-lexicon.ts');
+    chmodSync('dist/cli/main.js', 0o755);
+  },
+);

@@ -18,13 +18,14 @@ import type { Settings } from './settings.js';
 import { inspectInstallation, prepareStores } from './stores/installation.js';
 import { closeStores, createStores, type Stores } from './stores/stores.js';
 import { Keyring } from './vault/keys/keyring.js';
-import { localMasterKey, readMasterKeyFile } from './vault/keys/local-master-key.js';
+import { Masters } from './vault/keys/masters.js';
 import { openSigner } from './vault/keys/signer.js';
 import { Spaces } from './vault/spaces.js';
 import { Tenants } from './vault/tenants.js';
 
 export interface App {
   parts: RouterParts;
+  keyring: Keyring;
   authenticate: Authenticate;
   /** Not started yet: a command that needs no model loads none. */
   models: Models;
@@ -48,9 +49,10 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
   const { log, mode, clock = Date.now } = options;
   const { stores = createStores(settings.dataDir, clock), models = createModels(settings.models, clock) } =
     options;
+  const keyring = new Keyring(stores.keys, new Masters(settings.masters), clock);
   let parts: RouterParts;
   try {
-    parts = await assemble(settings, { log, mode, clock, stores, models });
+    parts = await assemble(settings, keyring, { log, mode, clock, stores, models });
   } catch (error) {
     await closeStores(stores);
     throw error instanceof MemveilError ? new SetupError(`${error.message} (in ${settings.dataDir})`) : error;
@@ -60,6 +62,7 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
   return {
     parts,
     models,
+    keyring,
     authenticate: authenticator(parts, settings.auth),
     startBackground() {
       timers = backgroundJobs(parts, settings);
@@ -74,6 +77,7 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
 
 async function assemble(
   settings: Settings,
+  keyring: Keyring,
   { log, mode, clock, stores, models }: Required<AppOptions>,
 ): Promise<RouterParts> {
   const { id, established } = await inspectInstallation(stores, { rebuilding: mode === 'rebuild' });
@@ -82,18 +86,13 @@ async function assemble(
       `There is no memveil data in ${settings.dataDir}. Set MEMVEIL_DATA_DIR, or run "memveil serve" first.`,
     );
   }
-  const { masterKey } = settings;
-  const secret =
-    'secret' in masterKey
-      ? masterKey.secret
-      : readMasterKeyFile(masterKey.file, { create: masterKey.create && !established });
-  const keyring = new Keyring(stores.keys, localMasterKey(secret), clock);
-  if (established) await keyring.checkMaster();
+  if (established) await keyring.checkMasters();
+  else await keyring.masters.first();
   if (established && mode === 'create' && models.embedder)
     await checkEmbedderAtStart(stores.ledger, models.embedder);
 
   const installation = await prepareStores(stores, id ?? randomUUID());
-  const spaces = new Spaces(stores, keyring, clock);
+  const spaces = new Spaces(stores, keyring, settings.policies, clock);
   const keywords = new KeywordIndexes(stores.ledger);
   spaces.onKeyDestroyed((space) => keywords.forget(space));
   const parts: RouterParts = {
@@ -106,6 +105,8 @@ async function assemble(
     signer: await openSigner(stores.keys, keyring, installation),
     audit: new AuditTrail(stores.ledger.audit),
     embedder: models.embedder,
+    tagger: models.tagger,
+    policies: settings.policies,
     classify: trainClassifier(),
   };
   await replayJournal(parts, Infinity);

@@ -1,11 +1,20 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import type { AuthSettings } from './auth/authenticate.js';
 import { SetupError } from './domain/errors.js';
-import { DEFAULT_EMBEDDING_MODEL, EMBEDDING_MODELS } from './models/hub/catalog.js';
+import {
+  DEFAULT_EMBEDDING_MODEL,
+  DEFAULT_TAGGER_MODEL,
+  EMBEDDING_MODELS,
+  taggerInFolder,
+} from './models/hub/catalog.js';
 import type { EmbedderChoice, ModelSettings } from './models/models.js';
-import { MASTER_KEY_FORMAT, parseMasterKey } from './vault/keys/local-master-key.js';
+import { readPolicies } from './policy-file.js';
+import { MASTER_KEY_FORMAT, parseMasterKey } from './vault/keys/master-key.js';
+import type { MasterSettings } from './vault/keys/masters.js';
+import type { Policies } from './vault/policy/policy.js';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -13,10 +22,10 @@ export interface Settings {
   host: string;
   port: number;
   dataDir: string;
-  /** The key itself, or the file that holds it. */
-  masterKey: { secret: Buffer } | { file: string; create: boolean };
+  masters: MasterSettings;
   auth: AuthSettings;
   models: ModelSettings;
+  policies: Policies;
   sweepSeconds: number;
   rateLimit: number;
   logLevel: 'debug' | 'info' | 'warn' | 'error' | 'silent';
@@ -36,6 +45,11 @@ function oneOf<const Values extends readonly [string, ...string[]]>(
 }
 
 const HttpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
+const MasterKey = z
+  .string()
+  .refine((text) => parseMasterKey(text) !== undefined, `must be ${MASTER_KEY_FORMAT}`)
+  .transform(parseMasterKey)
+  .optional();
 const EmbeddedOnly = z.never('must be left unset: this version has only the embedded stores').optional();
 
 const Variables = z.object({
@@ -46,11 +60,9 @@ const Variables = z.object({
     .string()
     .regex(/^[!-~]+$/, 'must be printable ASCII with no spaces')
     .optional(),
-  MEMVEIL_MASTER_KEY: z
-    .string()
-    .transform(parseMasterKey)
-    .pipe(z.instanceof(Buffer, { error: `must be ${MASTER_KEY_FORMAT}` }))
-    .optional(),
+  MEMVEIL_MASTER_KEY: MasterKey,
+  MEMVEIL_NEXT_MASTER_KEY: MasterKey,
+  MEMVEIL_KMS_ENDPOINT: HttpUrl.optional(),
   MEMVEIL_MASTER_KEY_FILE: z.string().optional(),
   MEMVEIL_JWT_ISSUER: z.string().optional(),
   MEMVEIL_JWT_AUDIENCE: z.string().optional(),
@@ -59,7 +71,8 @@ const Variables = z.object({
   MEMVEIL_MODEL_DIR: z.string().optional(),
   MEMVEIL_MODEL_HUB: HttpUrl.default('https://huggingface.co'),
   MEMVEIL_OFFLINE: z.stringbool({ error: 'must be 1 or 0' }).default(false),
-  MEMVEIL_TAGGER: oneOf('auto', 'none').default('auto'),
+  MEMVEIL_TAGGER: z.string().default('auto'),
+  MEMVEIL_POLICY_FILE: z.string().optional(),
   MEMVEIL_EMBEDDER: oneOf('local', 'openai', 'none').default('local'),
   MEMVEIL_EMBEDDER_URL: HttpUrl.optional(),
   MEMVEIL_EMBEDDER_MODEL: z.string().optional(),
@@ -91,7 +104,11 @@ export function readSettings(environment: Environment): Settings {
     host: variables.MEMVEIL_HOST,
     port: variables.MEMVEIL_PORT,
     dataDir,
-    masterKey: masterKeyOf(variables, dataDir),
+    masters: {
+      current: masterKeyOf(variables, dataDir),
+      next: variables.MEMVEIL_NEXT_MASTER_KEY,
+      kms: { endpoint: variables.MEMVEIL_KMS_ENDPOINT },
+    },
     auth: { rootKey: variables.MEMVEIL_API_KEY, jwt: jwtOf(variables) },
     models: {
       hub: {
@@ -100,7 +117,9 @@ export function readSettings(environment: Environment): Settings {
         offline: variables.MEMVEIL_OFFLINE,
       },
       embedder: embedderOf(variables),
+      tagger: taggerOf(variables.MEMVEIL_TAGGER),
     },
+    policies: readPolicies(variables.MEMVEIL_POLICY_FILE),
     sweepSeconds: variables.MEMVEIL_SWEEP_SECONDS,
     rateLimit: variables.MEMVEIL_RATE_LIMIT,
     logLevel: variables.MEMVEIL_LOG_LEVEL,
@@ -109,15 +128,12 @@ export function readSettings(environment: Environment): Settings {
 }
 
 function masterKeyOf(
-  { MEMVEIL_MASTER_KEY: secret, MEMVEIL_MASTER_KEY_FILE: file }: Variables,
+  { MEMVEIL_MASTER_KEY: key, MEMVEIL_MASTER_KEY_FILE: file }: Variables,
   dataDir: string,
-): Settings['masterKey'] {
-  if (secret && file) throw new SetupError('Set MEMVEIL_MASTER_KEY or MEMVEIL_MASTER_KEY_FILE, not both.');
-  if (secret) return { secret };
+): MasterSettings['current'] {
+  if (key && file) throw new SetupError('Set MEMVEIL_MASTER_KEY or MEMVEIL_MASTER_KEY_FILE, not both.');
   // A named file that is missing is a secret that was not mounted: making another key would hide that.
-  return file
-    ? { file: resolve(file), create: false }
-    : { file: join(dataDir, 'keys', 'master.key'), create: true };
+  return key ?? { file: resolve(file ?? join(dataDir, 'keys', 'master.key')), isDefault: file === undefined };
 }
 
 function jwtOf(variables: Variables): AuthSettings['jwt'] {
@@ -172,6 +188,16 @@ function embedderOf(variables: Variables): EmbedderChoice {
     throw new SetupError(`MEMVEIL_EMBEDDER_DIMENSIONS must be ${model.dimensions} for this model, or unset.`);
   }
   return { kind, model };
+}
+
+function taggerOf(choice: string): ModelSettings['tagger'] {
+  if (choice === 'none') return null;
+  if (choice === 'auto' || choice === DEFAULT_TAGGER_MODEL.name)
+    return { model: DEFAULT_TAGGER_MODEL, required: choice !== 'auto' };
+  if (existsSync(choice)) return { model: taggerInFolder(resolve(choice)), required: true };
+  throw new SetupError(
+    `MEMVEIL_TAGGER must be auto, none, ${DEFAULT_TAGGER_MODEL.name}, or a folder that holds a model.`,
+  );
 }
 
 function cacheFolder({ XDG_CACHE_HOME, LOCALAPPDATA }: Environment): string {

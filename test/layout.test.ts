@@ -6,7 +6,7 @@ import { filesIn } from './support/files.js';
 const LAYERS = [
   'cli',
   'app',
-  'settings',
+  'settings policy-file',
   'http',
   'eval',
   'router',

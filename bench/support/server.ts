@@ -6,7 +6,7 @@ import { Agent, request } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { builtProgram } from '../../src/models/built-program.js';
+import { builtFile } from '../../src/domain/built-file.js';
 
 export interface Server {
   post<Reply>(path: string, body: object): Promise<Reply>;
@@ -23,7 +23,7 @@ export async function withServer<T>(
   const dataDir = mkdtempSync(join(tmpdir(), 'memveil-bench-'));
   const own = { MEMVEIL_DATA_DIR: dataDir, MEMVEIL_PORT: '0', MEMVEIL_API_KEY: key, MEMVEIL_RATE_LIMIT: '0' };
   const env = { ...process.env, ...own, ...settings };
-  const cli = builtProgram('cli/main.js');
+  const cli = builtFile('cli/main.js');
   execFileSync(process.execPath, [cli, 'models', 'pull'], { env, stdio: ['ignore', 'ignore', 'inherit'] });
 
   const child = spawn(process.execPath, [cli, 'serve', '--json'], {

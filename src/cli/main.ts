@@ -8,6 +8,7 @@ import { eraseCommand } from './commands/erase.js';
 import { keysCommand } from './commands/keys.js';
 import { modelsCommand } from './commands/models.js';
 import { reindexCommand } from './commands/reindex.js';
+import { rotateKeyCommand } from './commands/rotate-key.js';
 import { serveCommand } from './commands/serve.js';
 import { sweepCommand } from './commands/sweep.js';
 import { EXIT } from './output.js';
@@ -27,6 +28,7 @@ for (const add of [
   keysCommand,
   auditCommand,
   reindexCommand,
+  rotateKeyCommand,
   modelsCommand,
 ])
   add(program);

@@ -51,6 +51,10 @@ export const Name = z
     'must be 1 to 128 letters, digits, spaces or . _ : @ / -',
   );
 
+export const TypeName = z
+  .string()
+  .regex(/^[A-Z]{2,24}(?:_[A-Z]{1,24}){0,3}$/, 'must be in capital letters, such as EMPLOYEE_ID');
+
 const NOT_A_TIME = 'must be an ISO 8601 date, or a time with its zone such as 2026-03-02T10:00:00Z';
 const FIRST_TIME = Date.parse('0001-01-01');
 const LAST_TIME = Date.parse('9990-01-01');

@@ -43,7 +43,16 @@ export const StatedFact = z.strictObject({
   subject: CallerId.optional().describe('The default is "user".'),
   predicate: filledText(LIMITS.predicateLength).regex(/[\p{L}\p{N}]/u, 'must hold a letter or a digit'),
   value: z.union(
-    [filledText(LIMITS.factValueLength), z.number(), z.boolean()],
+    [
+      filledText(LIMITS.factValueLength),
+      z
+        .number()
+        .refine(
+          (value) => Math.abs(value) <= Number.MAX_SAFE_INTEGER,
+          'is too large to keep exactly; send it as a string',
+        ),
+      z.boolean(),
+    ],
     'must be a string, a number or a boolean',
   ),
   validFrom: Time.optional().describe('The default is now. A future fact waits until then.'),

@@ -1,7 +1,15 @@
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits.js';
 import { CallerId, listOf, text, UserId } from './common.js';
-import { hasTextOrMessages, Message, Messages, Skipped, TEXT_OR_MESSAGES } from './messages.js';
+import {
+  hasTextOrMessages,
+  KnownValues,
+  MaskingDegraded,
+  Message,
+  Messages,
+  Skipped,
+  TEXT_OR_MESSAGES,
+} from './messages.js';
 
 const Text = text(LIMITS.textLength);
 const Span = z.object({ start: z.int(), end: z.int(), type: z.string() });
@@ -11,7 +19,10 @@ export const MaskRequest = z
     userId: UserId,
     text: Text.optional(),
     messages: Messages.optional(),
-    sessionId: CallerId.optional(),
+    sessionId: CallerId.optional().describe(
+      'A bare answer is read with the last question stored in this session.',
+    ),
+    knownValues: KnownValues.optional(),
   })
   .refine(hasTextOrMessages, TEXT_OR_MESSAGES);
 export type MaskRequest = z.infer<typeof MaskRequest>;
@@ -30,6 +41,7 @@ export const MaskReply = z.object({
     }),
   ),
   skipped: Skipped.optional().describe('With `messages`: media, which comes back as it was, unmasked.'),
+  degraded: MaskingDegraded,
 });
 export type MaskReply = z.infer<typeof MaskReply>;
 
@@ -42,5 +54,8 @@ export type UnmaskReply = z.infer<typeof UnmaskReply>;
 export const DetectRequest = z.strictObject({ texts: listOf(Text, 1, LIMITS.messages) });
 export type DetectRequest = z.infer<typeof DetectRequest>;
 
-export const DetectReply = z.object({ results: z.array(z.object({ spans: z.array(Span) })) });
+export const DetectReply = z.object({
+  results: z.array(z.object({ spans: z.array(Span) })),
+  degraded: MaskingDegraded,
+});
 export type DetectReply = z.infer<typeof DetectReply>;

@@ -16,7 +16,14 @@ import {
   UtcTime,
 } from './common.js';
 import { Fact } from './facts.js';
-import { hasTextOrMessages, Messages, Skipped, TEXT_OR_MESSAGES } from './messages.js';
+import {
+  hasTextOrMessages,
+  KnownValues,
+  MaskingDegraded,
+  Messages,
+  Skipped,
+  TEXT_OR_MESSAGES,
+} from './messages.js';
 
 export const Memory = z.object({
   id: z.string(),
@@ -42,6 +49,7 @@ export const RememberRequest = z
     sessionId: CallerId.optional(),
     text: filledText(LIMITS.textLength).optional().describe('Stands for one user message.'),
     messages: Messages.optional(),
+    knownValues: KnownValues.optional(),
     kind: z.enum(MEMORY_KINDS).optional(),
     tags: Tags.optional(),
     metadata: Metadata.optional(),
@@ -61,6 +69,7 @@ export const RememberReply = z.object({
   facts: z.array(Fact),
   pending: Pending,
   skipped: Skipped,
+  degraded: MaskingDegraded,
 });
 export type RememberReply = z.infer<typeof RememberReply>;
 

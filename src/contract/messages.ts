@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits.js';
 import { ROLES } from '../domain/records.js';
-import { CallerId, filledText, listOf, text, Time } from './common.js';
+import { CallerId, filledText, listOf, text, Time, TypeName } from './common.js';
 
 const Text = text(LIMITS.textLength);
 const PartType = z.string().regex(/^[a-z][a-z_-]{0,39}$/, 'must name a kind of part, such as "text"');
@@ -75,3 +75,22 @@ export const TEXT_OR_MESSAGES = { path: ['messages'], error: 'give either "text"
 export function hasTextOrMessages(request: { text?: unknown; messages?: unknown }): boolean {
   return (request.text === undefined) !== (request.messages === undefined);
 }
+
+const KnownText = filledText(LIMITS.idLength);
+
+export const KnownValues = listOf(
+  z.union(
+    [KnownText, z.strictObject({ type: TypeName.optional(), value: KnownText })],
+    'must be a string, or {type, value}',
+  ),
+  0,
+  LIMITS.knownValues,
+).describe(
+  'Values from your own records, such as the name in your CRM. From now on they are masked wherever they recur.',
+);
+export type KnownValues = z.infer<typeof KnownValues>;
+
+export const MaskingDegraded = z
+  .array(z.literal('tagger'))
+  .optional()
+  .describe('Present while the name model cannot be had, and names are found by the rules alone.');

@@ -1,6 +1,7 @@
 /** What one request may hold. Lengths are in UTF-16 units. */
 export const LIMITS = {
   bodyBytes: 4 * 1024 * 1024,
+  bodyDepth: 32,
   textLength: 100_000,
   /** A token can be longer than its value. */
   maskedTextLength: 1_000_000,
@@ -12,6 +13,10 @@ export const LIMITS = {
   predicateLength: 100,
   factValueLength: 2_000,
   factSources: 100,
+  /** New personal values in one call, and uses of values by all of its records together. */
+  valuesPerCall: 10_000,
+  valueUsesPerCall: 20_000,
+  knownValues: 500,
   tags: 32,
   metadataKeys: 64,
   metadataDepth: 8,

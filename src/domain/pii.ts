@@ -1,5 +1,31 @@
 /** The kinds of personal data that memveil finds by itself. */
-export const PII_TYPES = ['SECRET', 'EMAIL', 'IBAN', 'CARD', 'PHONE', 'PERSON'] as const;
+export const PII_TYPES = [
+  'SECRET',
+  'PERSON',
+  'EMAIL',
+  'PHONE',
+  'ADDRESS',
+  'BIRTH_DATE',
+  'HANDLE',
+  'CARD',
+  'IBAN',
+  'ACCOUNT',
+  'CONTRACT',
+  'IP',
+  'MAC',
+  'IMEI',
+  'SIM',
+  'PLATE',
+  'PASSPORT',
+  'DRIVER_LICENSE',
+  'SSN',
+  'NINO',
+  'SNILS',
+  'INN',
+  'OMS',
+  'NIR',
+  'ID',
+] as const;
 export type PiiType = (typeof PII_TYPES)[number];
 
 /** A stretch of a text, in UTF-16 units. */

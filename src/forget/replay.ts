@@ -44,7 +44,7 @@ async function apply(parts: ForgetParts, entry: JournalEntry): Promise<void> {
         await applyDeletion(parts, caller, { ...entry, action: 'memory.delete' });
       return;
     case 'suppression':
-      return entry.lifted ? ledger.bars.lift(entry) : ledger.bars.add(entry);
+      return ledger.bars.suppress(entry, entry);
     case 'revocation':
       return ledger.apiKeys.remove(entry.id, eventOf(caller, 'key.revoke', null, [entry.id], parts.clock()));
   }

@@ -2,6 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import { CallerId } from '../contract/common.js';
 import { parse } from '../contract/parse.js';
 import { invalidField, MemveilError } from '../domain/errors.js';
+import { LIMITS } from '../domain/limits.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -14,12 +15,32 @@ export function parseJsonBody(bytes: Buffer): unknown {
   } catch {
     throw new MemveilError('invalid_json', 'body: must be valid UTF-8', { field: 'body' });
   }
+  checkDepth(text);
   try {
     return JSON.parse(text);
   } catch (error) {
     const position = error instanceof Error ? /at position (\d+)/.exec(error.message)?.[1] : undefined;
     const where = position === undefined ? '' : ` at position ${position}`;
     throw new MemveilError('invalid_json', `body: is not valid JSON${where}`, { field: 'body' });
+  }
+}
+
+/** Whatever walks a body recursively can then trust it to be shallow. */
+function checkDepth(json: string): void {
+  let depth = 0;
+  let inString = false;
+  for (let i = 0; i < json.length; i++) {
+    const character = json[i];
+    if (character === '\\') i++;
+    else if (character === '"') inString = !inString;
+    else if (inString) continue;
+    else if (character === '}' || character === ']') depth--;
+    else if ((character === '{' || character === '[') && ++depth > LIMITS.bodyDepth) {
+      throw invalidField(
+        'body',
+        `must be nested at most ${LIMITS.bodyDepth} deep, and its metadata at most ${LIMITS.metadataDepth} deep`,
+      );
+    }
   }
 }
 

@@ -2,8 +2,55 @@ import type { Intent } from '../domain/intents.js';
 import type { PiiType } from '../domain/pii.js';
 import type { KnownPredicate } from '../domain/predicates.js';
 
-/** What a cue says of the value after it. `OTHER` is a number that is not personal, such as an order's. */
-export type Announced = PiiType | 'OTHER';
+/**
+ * What a cue says of the value after it. A `CODE` is a secret made of digits, a `KEY` one that no person chose,
+ * and `OTHER` is something that is not personal, such as the number of an order.
+ */
+export type Announced = PiiType | 'CODE' | 'KEY' | 'OTHER';
+
+/** The words that point to personal data. */
+export interface Cues {
+  announce: Partial<Record<Announced, readonly string[]>>;
+  /** Long cue words that count even with a slip of the fingers in them. */
+  oftenMistyped: readonly string[];
+  /** What may stand between a cue and its value. */
+  links: readonly string[];
+  /** Words that make a sentence a request for something. */
+  requests: readonly string[];
+  /** Said of a password, they are not the password. */
+  states: readonly string[];
+  /** After a number, they make it a quantity. */
+  units: readonly string[];
+  months: readonly string[];
+}
+
+export interface NameWords {
+  /** Whatever follows is a name. */
+  introductions: readonly string[];
+  /** What follows is a name if it could be one. */
+  hints: readonly string[];
+  /** The same for what comes before. */
+  verbs: readonly string[];
+  /** What follows is more likely a place or a thing. */
+  against: readonly string[];
+  /** Next to capitalised words, they make them the name of a place or a company. */
+  designators: readonly string[];
+  /** Names that are also everyday words, where the dictionaries do not say so. */
+  everyday: readonly string[];
+  /** What a speaker may be called in place of a name. */
+  roles: readonly string[];
+}
+
+export interface AddressWords {
+  /** Kinds of street that come before the street's name, after it, and as the end of one word. */
+  before: readonly string[];
+  after: readonly string[];
+  endings: readonly string[];
+  /** Words before the number of a house, a flat or a box. */
+  units: readonly string[];
+  /** Words before or after the name of a town or a region. */
+  areas: readonly string[];
+}
 
 /** All that memveil knows of one language. In a phrase, `word*` stands for every word that begins so. */
 export interface Language {
@@ -15,14 +62,12 @@ export interface Language {
   /** Phrases that mark a transaction, a repair or a decision. */
   decisions: readonly string[];
   /** Phrases by which a question asks for a predicate. */
-  predicateCues: Record<KnownPredicate, readonly string[]>;
+  predicateCues: Partial<Record<KnownPredicate, readonly string[]>>;
   /** What the intent classifier learns from. */
   examples: Record<Intent, readonly string[]>;
-  cues: Partial<Record<Announced, readonly string[]>>;
-  /** Phrases after which a name follows. */
-  nameCues: readonly string[];
-  /** Names that are also everyday words. */
-  wordNames: readonly string[];
+  cues: Cues;
+  names: NameWords;
+  addresses: AddressWords;
 }
 
 /** Reads a list that is written as running text, with commas or line breaks between its items. */

@@ -1,15 +1,26 @@
 import { english } from './en/index.js';
+import { french } from './fr/index.js';
 import type { Language } from './language.js';
+import { Phrases } from './phrases.js';
 import { russian } from './ru/index.js';
 import { foldWord } from './words.js';
 
-export const LANGUAGES: readonly Language[] = [english, russian];
+export const LANGUAGES: readonly Language[] = [english, russian, french];
 
-export function languageOfWord(word: string): Language {
-  return /[а-я]/.test(word) ? russian : english;
+export function isCyrillic(folded: string): boolean {
+  return /^[а-я]/.test(folded);
+}
+
+export function languageOfWord(folded: string): Language {
+  return isCyrillic(folded) ? russian : english;
 }
 
 /** One list of words from every language, folded. */
 export function wordsOfAll(pick: (language: Language) => readonly string[]): ReadonlySet<string> {
   return new Set(LANGUAGES.flatMap(pick).map(foldWord));
+}
+
+/** One list of phrases from every language. */
+export function phrasesOfAll(pick: (language: Language) => readonly string[]): Phrases<true> {
+  return new Phrases([[true, LANGUAGES.flatMap(pick)]]);
 }

@@ -2,8 +2,8 @@ import { foldWord, type Word } from './words.js';
 
 interface Node<T> {
   exact: Map<string, Node<T>>;
-  /** Children that stand for every word with this beginning. */
-  prefixes: Map<string, Node<T>>;
+  /** Children that stand for every word with some beginning, filed under its first letters. */
+  prefixes: Map<string, Map<string, Node<T>>>;
   values: T[];
 }
 
@@ -14,11 +14,13 @@ export interface PhraseMatch<T> {
   values: readonly T[];
 }
 
-const LONGEST_PREFIX = 16;
+/** No beginning is shorter than this. */
+const OPENING = 2;
 
 /** Finds phrases among words, in time proportional to the text. `word*` matches every word that begins so. */
 export class Phrases<T> {
   readonly #root = emptyNode<T>();
+  #mostWords = 0;
 
   constructor(entries: Iterable<readonly [value: T, phrases: readonly string[]]>) {
     for (const [value, phrases] of entries) for (const phrase of phrases) this.#add(phrase, value);
@@ -26,14 +28,16 @@ export class Phrases<T> {
 
   /** The longest phrase that begins at a word. */
   at(words: readonly Word[], from: number): PhraseMatch<T> | undefined {
-    let longest: PhraseMatch<T> | undefined;
-    let nodes = [this.#root];
-    for (let to = from + 1; nodes.length > 0 && to <= words.length; to++) {
-      nodes = childrenFor(nodes, words[to - 1]!.folded);
-      const values = nodes.flatMap((node) => node.values);
-      if (values.length > 0) longest = { from, to, values };
+    return longestFrom(this.#root, words, from, from);
+  }
+
+  /** The longest phrase that ends just before a word. */
+  before(words: readonly Word[], to: number): PhraseMatch<T> | undefined {
+    for (let from = Math.max(0, to - this.#mostWords); from < to; from++) {
+      const match = longestFrom(this.#root, words, from, from, to);
+      if (match?.to === to) return match;
     }
-    return longest;
+    return undefined;
   }
 
   /** Every phrase, left to right, without overlaps. */
@@ -49,8 +53,12 @@ export class Phrases<T> {
 
   #add(phrase: string, value: T): void {
     let node = this.#root;
-    for (const [, word = '', star] of foldWord(phrase).matchAll(/([\p{L}\p{N}]+)(\*?)/gu)) {
-      const children = star ? node.prefixes : node.exact;
+    const parts = [...foldWord(phrase).matchAll(/([\p{L}\p{N}]+)(\*?)/gu)];
+    this.#mostWords = Math.max(this.#mostWords, parts.length);
+    for (const [, word = '', star] of parts) {
+      const opening = word.slice(0, OPENING);
+      const children = star ? (node.prefixes.get(opening) ?? new Map<string, Node<T>>()) : node.exact;
+      if (star) node.prefixes.set(opening, children);
       node = children.get(word) ?? emptyNode();
       children.set(word, node);
     }
@@ -62,15 +70,23 @@ function emptyNode<T>(): Node<T> {
   return { exact: new Map(), prefixes: new Map(), values: [] };
 }
 
-function childrenFor<T>(nodes: readonly Node<T>[], word: string): Node<T>[] {
-  const children: Node<T>[] = [];
-  for (const { exact, prefixes } of nodes) {
-    const whole = exact.get(word);
-    if (whole) children.push(whole);
-    for (let length = Math.min(word.length, LONGEST_PREFIX); length > 1 && prefixes.size > 0; length--) {
-      const child = prefixes.get(word.slice(0, length));
-      if (child) children.push(child);
-    }
-  }
-  return children;
+function longestFrom<T>(
+  node: Node<T>,
+  words: readonly Word[],
+  from: number,
+  index: number,
+  limit = words.length,
+): PhraseMatch<T> | undefined {
+  let longest = node.values.length > 0 ? { from, to: index, values: node.values as readonly T[] } : undefined;
+  const word = index < limit ? words[index]?.folded : undefined;
+  if (word === undefined) return longest;
+
+  const follow = (child: Node<T> | undefined): void => {
+    const match = child && longestFrom(child, words, from, index + 1, limit);
+    if (match && match.to > (longest?.to ?? 0)) longest = match;
+  };
+  follow(node.exact.get(word));
+  for (const [prefix, child] of node.prefixes.get(word.slice(0, OPENING)) ?? [])
+    if (word.startsWith(prefix)) follow(child);
+  return longest;
 }

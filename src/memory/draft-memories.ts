@@ -5,6 +5,7 @@ import type { MemoryBody, MemoryRecord } from '../domain/records.js';
 import { LIFETIME } from '../domain/retention.js';
 import { fromIso, SECOND, type Instant } from '../domain/time.js';
 import { sealMemory } from '../vault/bodies.js';
+import type { Field } from '../vault/detect/inspection.js';
 import { joinParts, passageCount } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { agentLabel, labelsOf } from './labels.js';
@@ -24,6 +25,7 @@ export interface DraftMemory {
 interface Call {
   request: RememberRequest;
   messages: readonly ReadMessage[];
+  declared: readonly Field[];
   session: Blind | null;
   agent: string;
   now: Instant;
@@ -33,13 +35,14 @@ interface Call {
 export async function draftMemories(
   parts: MemoryParts,
   space: OpenSpace,
-  { request, messages, session, agent, now }: Call,
+  { request, messages, declared, session, agent, now }: Call,
 ): Promise<{ masking: StorageMasking; memories: DraftMemory[] }> {
   const { cipher } = space;
   const { kind = 'message', sessionId = null, ttlSeconds } = request;
-  const tagFields = (request.tags ?? []).map((text) => ({ text }));
+  const tagFields = (request.tags ?? []).map((text) => ({ text, key: '', patternsOnly: true }));
   const metadataToMask = metadataFields(request.metadata ?? {});
   const masking = await maskForStorage(parts, space, [
+    ...declared,
     ...messages.flatMap(fieldsOf),
     ...tagFields,
     ...metadataToMask.fields,

@@ -1,27 +1,42 @@
 import { eventOf } from '../audit/events.js';
 import { userFor } from '../auth/permissions.js';
-import type { MaskReply, MaskRequest, UnmaskReply, UnmaskRequest } from '../contract/masking.js';
+import type {
+  DetectReply,
+  DetectRequest,
+  MaskReply,
+  MaskRequest,
+  UnmaskReply,
+  UnmaskRequest,
+} from '../contract/masking.js';
 import type { Message } from '../contract/messages.js';
 import type { Caller } from '../domain/access.js';
 import { MemveilError, type ErrorCode } from '../domain/errors.js';
+import { itemAt } from '../domain/lists.js';
 import { TOKEN_PATTERN } from '../domain/tokens.js';
-import type { Field } from '../vault/detect/inspection.js';
-import { maskAndLearn, valueIdsIn, type Masking } from '../vault/masking.js';
+import { isSkipped } from '../vault/detect/detector.js';
+import { detect, maskAndLearn, valueIdsIn, type Masking } from '../vault/masking.js';
 import { KnownValues } from '../vault/tokens/known-values.js';
-import { fieldsOf, mediaIn, readMessage, type MessagePart, type ReadMessage } from './messages.js';
+import { declaredFields } from './declared.js';
+import {
+  fieldsOf,
+  mediaIn,
+  messagesOf,
+  readMessage,
+  type MessagePart,
+  type ReadMessage,
+} from './messages.js';
 import type { MemoryParts } from './parts.js';
+import { attachQuestions } from './questions.js';
 import { liveValueIds, maskForStorage } from './storage-masking.js';
 
 const CLOSED_TO_WRITES: readonly ErrorCode[] = ['erasure_in_progress', 'user_suppressed', 'session_erased'];
 
 /** Masks a prompt, and keeps its values so that the reply can be restored. */
 export async function mask(parts: MemoryParts, caller: Caller, request: MaskRequest): Promise<MaskReply> {
-  if (!request.messages) {
-    const field = { text: request.text ?? '' };
-    return (await maskFields(parts, caller, request, [field])).of(field);
-  }
-  const messages = request.messages.map(readMessage);
-  const masking = await maskFields(parts, caller, request, messages.flatMap(fieldsOf));
+  const messages = messagesOf(request).map(readMessage);
+  const masking = await maskMessages(parts, caller, request, messages);
+  if (!request.messages)
+    return { ...masking.of(itemAt(messages.flatMap(fieldsOf), 0)), ...degradation(parts) };
   return {
     messages: messages.map((message) => rewrite(message, masking)),
     spans: messages.flatMap((read, message) =>
@@ -30,6 +45,7 @@ export async function mask(parts: MemoryParts, caller: Caller, request: MaskRequ
       ),
     ),
     skipped: mediaIn(request.messages),
+    ...degradation(parts),
   };
 }
 
@@ -48,28 +64,45 @@ export async function unmask(
   return { text: space.values.restore(text, ({ id }) => live.has(id)) };
 }
 
-async function maskFields(
+/** Stores nothing, and knows nothing of any user. */
+export async function detectIn(
+  parts: MemoryParts,
+  { tenant }: Caller,
+  { texts }: DetectRequest,
+): Promise<DetectReply> {
+  const found = await detect(texts, { policy: parts.policies(tenant), tagger: parts.tagger });
+  return { results: found.map((spans) => ({ spans })), ...degradation(parts) };
+}
+
+/** Masking never weakens in silence. */
+export function degradation({ tagger }: MemoryParts): Pick<MaskReply, 'degraded'> {
+  return isSkipped(tagger) ? { degraded: ['tagger'] } : {};
+}
+
+async function maskMessages(
   parts: MemoryParts,
   caller: Caller,
   request: MaskRequest,
-  fields: readonly Field[],
+  messages: readonly ReadMessage[],
 ): Promise<Masking> {
   const user = await userFor(parts.tenants, caller, request.userId);
+  const session = await parts.tenants.session(user, request.sessionId);
+  const policy = parts.policies(user.tenant);
+  const fields = [...(await declaredFields(request.knownValues, policy)), ...messages.flatMap(fieldsOf)];
   try {
-    return await parts.spaces.write(
-      user,
-      await parts.tenants.session(user, request.sessionId),
-      async (space) => {
-        const masking = await maskForStorage(parts, space, fields);
-        const held = masking.valueIds(fields.map((field) => masking.of(field).text));
-        const audit = [eventOf(caller, 'mask', space.id, held, parts.clock())];
-        return { change: { ...masking.change({ held, linked: [] }), audit }, result: masking };
-      },
-    );
+    return await parts.spaces.write(user, session, async (space) => {
+      await attachQuestions(parts, { space, session, agent: caller.agent }, messages);
+      const masking = await maskForStorage(parts, space, fields);
+      const held = masking.valueIds(fields.map((field) => masking.of(field).text));
+      const audit = [eventOf(caller, 'mask', space.id, held, parts.clock())];
+      return { change: { ...masking.change({ held, linked: [] }), session, audit }, result: masking };
+    });
   } catch (error) {
     if (!(error instanceof MemveilError && CLOSED_TO_WRITES.includes(error.code))) throw error;
     // A prompt must never go out unmasked, so it is masked all the same, and nothing is kept.
-    return maskAndLearn(fields, (await parts.spaces.find(user))?.values ?? new KnownValues());
+    await attachQuestions(parts, null, messages);
+    const values = (await parts.spaces.find(user))?.values ?? new KnownValues();
+    return maskAndLearn(fields, { values, policy, tagger: parts.tagger }, { unstored: true });
   }
 }
 

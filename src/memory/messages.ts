@@ -1,5 +1,6 @@
 import type { Message, Skipped } from '../contract/messages.js';
 import type { Field } from '../vault/detect/inspection.js';
+import { isRoleName } from '../vault/detect/names/everyday.js';
 
 /** One string of a chat message that has to be masked. */
 export interface MessagePart extends Field {
@@ -42,9 +43,16 @@ export function readMessage(message: Message): ReadMessage {
     add(call.custom?.input, ['tool_calls', i, 'custom', 'input'], call.custom?.name);
   });
 
-  // Only a user's name is certainly a person's. An assistant's or a tool's is looked at like any other text.
+  // Only a user's name is certainly a person's, and not even that when it is a role such as "customer".
+  const isPerson = role === 'user' && !isRoleName(name ?? '');
   const speaker = name
-    ? { text: name, path: ['name'], type: role === 'user' ? 'PERSON' : undefined }
+    ? {
+        text: name,
+        path: ['name'],
+        key: '',
+        type: isPerson ? 'PERSON' : undefined,
+        patternsOnly: role === 'tool' || role === 'function',
+      }
     : undefined;
   return { message, parts, name: speaker };
 }

@@ -14,8 +14,8 @@ export function metadataFields(metadata: JsonObject): {
     return field.text;
   };
   mapObject(metadata, {
-    key: (text) => collect({ text }),
-    value: (value, key) => collect({ text: String(value), lead: `${spelledOut(key)}: ` }),
+    key: (text) => collect({ text, key: '', patternsOnly: true }),
+    value: (value, key) => collect({ text: String(value), key, patternsOnly: true }),
   });
 
   return {
@@ -32,9 +32,4 @@ export function metadataFields(metadata: JsonObject): {
       });
     },
   };
-}
-
-/** `phoneNumber` and `phone_number` read as "phone number", which is a cue. */
-export function spelledOut(identifier: string): string {
-  return identifier.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ').toLowerCase();
 }

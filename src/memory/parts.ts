@@ -1,7 +1,11 @@
 import type { ForgetParts } from '../forget/parts.js';
 import type { Embedder } from '../models/embedder.js';
+import type { NameTagger } from '../models/tagger.js';
+import type { Policies } from '../vault/policy/policy.js';
 
 export interface MemoryParts extends ForgetParts {
   /** Null when the operator chose to go without vector search. */
   embedder: Embedder | null;
+  tagger: NameTagger | null;
+  policies: Policies;
 }

@@ -11,7 +11,7 @@ import { maskKnown } from '../vault/masking.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
 /** How records are shown to one caller. */
-export interface View extends Pick<OpenSpace, 'cipher' | 'values'> {
+export interface View extends Pick<OpenSpace, 'cipher' | 'values' | 'policy'> {
   reveal: boolean;
   now: Instant;
 }
@@ -72,8 +72,8 @@ export function presentFact(view: View, record: FactRecord): Fact {
 }
 
 /** A record reveals only the values that it was stored with. */
-function showing({ values, reveal }: View, record: LedgerRecord): (text: string) => string {
-  if (!reveal) return (text) => maskKnown(text, values);
+function showing({ values, policy, reveal }: View, record: LedgerRecord): (text: string) => string {
+  if (!reveal) return (text) => maskKnown(text, { values, policy });
   const own = new Set(record.valueIds);
   return (text) => values.restore(text, ({ id }) => own.has(id));
 }

@@ -6,10 +6,13 @@ import type { Caller } from '../domain/access.js';
 import { invalidField } from '../domain/errors.js';
 import { isFact, isMemory } from '../domain/records.js';
 import { fromIso } from '../domain/time.js';
+import { declaredFields } from './declared.js';
 import { draftMemories } from './draft-memories.js';
+import { degradation } from './mask.js';
 import { isEmpty, mediaIn, messagesOf, readMessage, type ReadMessage } from './messages.js';
 import type { MemoryParts } from './parts.js';
 import { presentFact, presentMemory } from './present.js';
+import { attachQuestions } from './questions.js';
 import { checkRepeatsWithin, settleRepeats } from './repeats.js';
 import { write } from './write.js';
 
@@ -24,6 +27,7 @@ export async function remember(
   const session = await parts.tenants.session(user, request.sessionId);
   const messages = messagesOf(request).map(readMessage);
   checkRepeatsWithin(messages);
+  const declared = await declaredFields(request.knownValues, parts.policies(user.tenant));
   if ((fromIso(request.expiresAt) ?? Infinity) <= parts.clock())
     throw invalidField('expiresAt', 'must be in the future');
 
@@ -33,15 +37,19 @@ export async function remember(
     action: 'memory.write',
     idempotency: await idempotencyOf(parts, caller, idempotencyKey, { operation: 'remember', body: request }),
     async draft(space, now) {
+      await attachQuestions(parts, { space, session, agent: caller.agent }, messages);
       const { masking, memories } = await draftMemories(parts, space, {
         request,
         messages,
+        declared,
         session,
         agent: caller.agent,
         now,
       });
+      const held = masking.valueIds(declared.map((field) => masking.of(field).text));
       return {
         masking,
+        held,
         ...(await settleRepeats(parts.stores.ledger, { ...space, values: masking.values }, memories, now)),
       };
     },
@@ -52,6 +60,7 @@ export async function remember(
     facts: shown.filter(isFact).map((record) => presentFact(view, record)),
     pending,
     skipped: skippedIn(messages),
+    ...degradation(parts),
   };
 }
 

@@ -1,11 +1,10 @@
 import type { MemoryKind } from '../domain/records.js';
 import type { MemoryRetention } from '../domain/retention.js';
-import { LANGUAGES, wordsOfAll } from '../language/languages.js';
-import { Phrases } from '../language/phrases.js';
+import { phrasesOfAll, wordsOfAll } from '../language/languages.js';
 import { wordsIn } from '../language/words.js';
 
 const SMALL_TALK = wordsOfAll((language) => language.smallTalk);
-const DECISIONS = new Phrases(LANGUAGES.map(({ decisions }) => [true, decisions] as const));
+const DECISIONS = phrasesOfAll(({ decisions }) => decisions);
 
 /** The class of a memory whose caller gave none. */
 export function inferRetention(kind: MemoryKind, text: string): MemoryRetention {

@@ -25,7 +25,7 @@ export async function maskForStorage(
   fields: readonly Field[],
 ): Promise<StorageMasking> {
   const now = parts.clock();
-  const masking = await maskAndLearn(fields, space.values);
+  const masking = await maskAndLearn(fields, { ...space, tagger: parts.tagger });
 
   // A token that is sent back must not revive a value which is forgotten and only waits to be purged.
   const sentBack = valueIdsIn(

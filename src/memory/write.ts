@@ -3,6 +3,8 @@ import { forgottenSince, type Idempotency } from '../auth/idempotency.js';
 import type { Caller, User } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit.js';
 import type { Blind } from '../domain/brands.js';
+import { MemveilError } from '../domain/errors.js';
+import { LIMITS } from '../domain/limits.js';
 import { INDEXES, isLive, type IndexName, type LedgerRecord } from '../domain/records.js';
 import type { Instant } from '../domain/time.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
@@ -16,6 +18,8 @@ import type { StorageMasking } from './storage-masking.js';
 /** What a request would write, worked out from the space as it stands. */
 export interface Draft {
   masking: StorageMasking;
+  /** Vault entries to keep for a while, though no record may use them. */
+  held?: string[];
   /** New records and changed ones. */
   put: LedgerRecord[];
   /** The records that the reply shows, whether they are new or were there before. */
@@ -48,7 +52,7 @@ export async function write(
   type Outcome = Omit<Written, 'pending'> & { space: OpenSpace; lease: Lease | null };
   const { space, lease, ...written } = await parts.spaces.write<Outcome>(user, session, async (open) => {
     const now = parts.clock();
-    const view = { cipher: open.cipher, values: open.values, reveal: false, now };
+    const view = { ...open, reveal: false, now };
     const earlierIds = await idempotency.earlierIds();
     if (earlierIds) {
       return {
@@ -57,20 +61,22 @@ export async function write(
       };
     }
 
-    const { masking, put, shown } = await draft(open, now);
+    const { masking, held = [], put, shown } = await draft(open, now);
     const result = { space: open, view: { ...view, values: masking.values }, shown };
     const request = idempotency.remember(shown.map(({ id }) => id));
-    if (put.length === 0 && !request) return { change: null, result: { ...result, lease: null } };
+    if (put.length + held.length === 0 && !request)
+      return { change: null, result: { ...result, lease: null } };
 
     const live = put.filter((record) => isLive(record, now));
     const index = leaseFor(open.id, live, now);
-    const valuesOf = (records: readonly LedgerRecord[]): string[] =>
-      records.flatMap(({ valueIds }) => valueIds);
-    // Values that came with a request to forget are kept by their records alone, and go with them.
-    const values = masking.change({
-      linked: valuesOf(live),
-      held: valuesOf(live.filter((record) => !record.explicitExpiry)),
-    });
+    const linked = live.flatMap(({ valueIds }) => valueIds);
+    if (linked.length > LIMITS.valueUsesPerCall) {
+      throw new MemveilError(
+        'invalid_request',
+        `The records of one call may use personal values at most ${LIMITS.valueUsesPerCall} times. Send less at once.`,
+      );
+    }
+    const values = masking.change({ linked, held });
     const audit = [
       eventOf(
         caller,
@@ -80,7 +86,10 @@ export async function write(
         now,
       ),
     ];
-    return { change: { put, ...values, index, request, audit }, result: { ...result, lease: index } };
+    return {
+      change: { put, ...values, index, request, session, audit },
+      result: { ...result, lease: index },
+    };
   });
 
   return { ...written, pending: await pendingAfter(parts, space, lease, written.shown) };

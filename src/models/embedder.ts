@@ -1,4 +1,5 @@
 import type { MaskedText } from '../domain/brands.js';
+import { MemveilError } from '../domain/errors.js';
 import type { Progress } from '../domain/progress.js';
 
 export type Purpose = 'query' | 'passage';
@@ -22,4 +23,11 @@ export function toUnitLength(vector: Float32Array): Float32Array {
   const length = Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0));
   if (!(length > 0 && Number.isFinite(length))) throw new RangeError('The vector has no direction');
   return vector.map((value) => value / length);
+}
+
+/** The embedder works, but will not take one of the texts that it was given. */
+export class TextRefused extends MemveilError {
+  constructor(status: number) {
+    super('unavailable', `The embedder refused a text with HTTP ${status}.`);
+  }
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { MemveilError, safeMessage } from '../domain/errors.js';
 import { chunks } from '../domain/lists.js';
 import { SECOND, type Clock } from '../domain/time.js';
-import { toUnitLength, type Embedder } from './embedder.js';
+import { TextRefused, toUnitLength, type Embedder } from './embedder.js';
 
 export interface OpenAiOptions {
   /** Ends in `/v1`. */
@@ -38,7 +38,9 @@ export function openAiEmbedder({ url, model, dimensions, apiKey }: OpenAiOptions
     });
     if (!response.ok) {
       await response.body?.cancel();
-      throw failure(`it answered HTTP ${response.status}`);
+      throw [400, 413, 422].includes(response.status)
+        ? new TextRefused(response.status)
+        : failure(`it answered HTTP ${response.status}`);
     }
     const data = Reply.safeParse(await response.json()).data?.data;
     if (data?.length !== input.length) throw failure('its reply does not hold one vector for each text');

@@ -1,6 +1,8 @@
+import { basename } from 'node:path';
 import type { Readiness } from '../contract/health.js';
 import { STORE_NAMES } from '../stores/stores.js';
 import { isInUse } from '../memory/indexing.js';
+import { isSkipped } from '../vault/detect/detector.js';
 import type { RouterParts } from './parts.js';
 
 type Part = Readiness['parts'][number];
@@ -28,6 +30,15 @@ export async function readiness(parts: RouterParts): Promise<Readiness> {
     name: 'embedder',
     using: embedder?.model ?? 'none',
     state: !embedder ? 'off' : embedderDown ? 'down' : 'up',
+  });
+
+  const { tagger } = parts;
+  const taggerDown = Boolean(tagger?.problem());
+  if (taggerDown) degraded.push('tagger');
+  states.push({
+    name: 'tagger',
+    using: tagger && !isSkipped(tagger) ? basename(tagger.model) : 'rules',
+    state: !tagger ? 'off' : taggerDown ? 'down' : 'up',
   });
 
   const unavailable = degraded.includes('ledger') || degraded.includes('keys');

@@ -85,7 +85,7 @@ async function searchByRoute(
   const search: Search = {
     space,
     reader,
-    query: await maskQuery(request.query, space.values),
+    query: await maskQuery(request.query, { ...space, tagger: parts.tagger }),
     topK: request.topK,
     searched: new Set(),
     degraded: new Set(behind.filter((index) => isInUse(parts, index))),

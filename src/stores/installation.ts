@@ -1,4 +1,5 @@
 import { MemveilError, SetupError } from '../domain/errors.js';
+import { INDEXES } from '../domain/records.js';
 import type { Stores } from './stores.js';
 
 /** In the order in which a first start stamps them. */
@@ -54,7 +55,12 @@ export async function inspectInstallation(
 export async function prepareStores(stores: Stores, proposedId: string): Promise<string> {
   await stores.keys.prepare(proposedId);
   const id = (await stores.keys.inspect()) ?? proposedId;
-  for (const name of DURABLE) await stores[name].prepare(id);
+  await stores.ledger.prepare(id);
+  for (const name of INDEXES) {
+    // The work is on the record before a lost index gets its stamp, so that at no moment does it pass for whole.
+    if ((await stores[name].inspect()) === null) await stores.ledger.outbox.refill();
+    await stores[name].prepare(id);
+  }
   return id;
 }
 

@@ -1,9 +1,12 @@
+import { setImmediate } from 'node:timers/promises';
 import type { MaskedText } from '../domain/brands.js';
-import { distinct, itemAt } from '../domain/lists.js';
+import { MemveilError } from '../domain/errors.js';
+import { LIMITS } from '../domain/limits.js';
+import { chunks, distinct, itemAt } from '../domain/lists.js';
 import type { Span } from '../domain/pii.js';
 import { bareToken, formatToken, numberedTokensIn } from '../domain/tokens.js';
-import { inspect } from './detect/detector.js';
-import { Inspection, type Field } from './detect/inspection.js';
+import { inspect, keptValuesIn, type Detection } from './detect/detector.js';
+import { Inspection, replaceSpans, type Field } from './detect/inspection.js';
 import type { Entry } from './tokens/entries.js';
 import { KnownValues } from './tokens/known-values.js';
 
@@ -23,20 +26,32 @@ export interface Masking {
   added: Entry[];
 }
 
-/** Masks the fields of one call, and gives each new value its token. */
-export async function maskAndLearn(fields: readonly Field[], known: KnownValues): Promise<Masking> {
-  const values = known.draft();
+/** Masks the fields of one call, and gives each new value its token. With `unstored`, those are tokens that no vault gives out. */
+export async function maskAndLearn(
+  fields: readonly Field[],
+  detection: Detection,
+  { unstored = false } = {},
+): Promise<Masking> {
+  const values = detection.values.draft({ unstored });
   // Secrets are numbered in a vault of their own, which is dropped when the call ends.
   const secrets = new KnownValues();
-  const vaultFor = (type: string): KnownValues => (type === 'SECRET' ? secrets : values);
+  function vaultFor(type: string): KnownValues {
+    if (values.size + secrets.size < LIMITS.valuesPerCall) return type === 'SECRET' ? secrets : values;
+    throw new MemveilError(
+      'invalid_request',
+      `A call may bring at most ${LIMITS.valuesPerCall} new personal values. Send less at once.`,
+    );
+  }
   for (const { text } of fields)
     for (const token of numberedTokensIn(text)) vaultFor(token.type).reserve(token);
 
-  const inspections = await inspect(fields, known);
-  spreadFindings(inspections);
-  const tokenFor = (type: string, spelling: string): string =>
-    formatToken(vaultFor(type).learn(type, spelling).token);
-  const masked = new Map(inspections.map((inspection) => [inspection.field, replace(inspection, tokenFor)]));
+  const tokenFor: TokenFor = (type, spelling) =>
+    detection.policy.actions.get(type) === 'drop'
+      ? bareToken(type)
+      : formatToken(vaultFor(type).learn(type, spelling).token);
+  const masked = new Map(
+    (await inspect(fields, detection)).map((inspection) => [inspection.field, replace(inspection, tokenFor)]),
+  );
 
   return {
     values,
@@ -50,45 +65,40 @@ export async function maskAndLearn(fields: readonly Field[], known: KnownValues)
 }
 
 /** Masks a query, and learns nothing: a value that the space does not know becomes a bare token. */
-export async function maskQuery(text: string, known: KnownValues): Promise<MaskedText> {
-  const inspections = await inspect([{ text }], known);
-  spreadFindings(inspections);
-  return replace(itemAt(inspections, 0), lookingUpIn(known)).text;
+export async function maskQuery(text: string, detection: Detection): Promise<MaskedText> {
+  return replace(itemAt(await inspect([{ text, query: true }], detection), 0), lookingUpIn(detection.values))
+    .text;
 }
 
 /** Passes stored text over the values known today, so that a name learnt late is masked in older records too. */
-export function maskKnown(text: string, known: KnownValues): MaskedText {
-  const inspection = new Inspection({ text });
-  inspection.add(known.find(inspection.scan));
-  return replace(inspection, lookingUpIn(known)).text;
+export function maskKnown(text: string, { values, policy }: Omit<Detection, 'tagger'>): MaskedText {
+  if (values.isEmpty) return text as MaskedText;
+  const inspection = new Inspection({ text }, policy);
+  const known = values.find(inspection.scan);
+  if (known.length === 0) return text as MaskedText;
+  inspection.add([...known, ...keptValuesIn(inspection.scan, policy)]);
+  inspection.settle();
+  return replace(inspection, lookingUpIn(values)).text;
 }
 
+const TEXTS_AT_ONCE = 4;
+
 /** The spans of each text, judged alone. */
-export async function detect(texts: readonly string[]): Promise<Span[][]> {
-  const inspections = await inspect(
-    texts.map((text) => ({ text })),
-    new KnownValues(),
-  );
-  return inspections.map((inspection) => {
-    spreadFindings([inspection]);
-    return inspection.spans();
-  });
+export async function detect(texts: readonly string[], rules: Omit<Detection, 'values'>): Promise<Span[][]> {
+  const detection = { ...rules, values: new KnownValues() };
+  const spans: Span[][] = [];
+  for (const batch of chunks(texts, TEXTS_AT_ONCE)) {
+    const inspected = await Promise.all(batch.map((text) => inspect([{ text }], detection)));
+    spans.push(...inspected.flat().map((inspection) => inspection.spans));
+    await setImmediate();
+  }
+  return spans;
 }
 
 /** The vault entries whose tokens these texts use. */
 export function valueIdsIn(texts: readonly string[], values: KnownValues): string[] {
   const entries = texts.flatMap(numberedTokensIn).map((token) => values.entryOf(formatToken(token)));
   return distinct(entries.flatMap((entry) => (entry && entry.spelling !== null ? [entry.id] : [])));
-}
-
-/** A value that was found once is masked wherever else it stands in the call, also where nothing points to it. */
-function spreadFindings(inspections: readonly Inspection[]): void {
-  const found = new KnownValues();
-  for (const inspection of inspections) {
-    for (const { type, start, end } of inspection.spans())
-      found.learn(type, inspection.field.text.slice(start, end));
-  }
-  if (found.size > 0) for (const inspection of inspections) inspection.add(found.find(inspection.scan));
 }
 
 type TokenFor = (type: string, spelling: string) => string;
@@ -100,16 +110,10 @@ function lookingUpIn(known: KnownValues): TokenFor {
   };
 }
 
-function replace(inspection: Inspection, tokenFor: TokenFor): Masked {
-  const original = inspection.field.text;
-  const spans = inspection
-    .spans()
-    .map((span) => ({ ...span, token: tokenFor(span.type, original.slice(span.start, span.end)) }));
-  let text = '';
-  let position = 0;
-  for (const { start, end, token } of spans) {
-    text += original.slice(position, start) + token;
-    position = end;
-  }
-  return { text: (text + original.slice(position)) as MaskedText, spans };
+function replace({ field: { text }, spans: found }: Inspection, tokenFor: TokenFor): Masked {
+  const spans = found.map((span) => ({
+    ...span,
+    token: tokenFor(span.type, text.slice(span.start, span.end)),
+  }));
+  return { text: replaceSpans(text, spans, ({ token }) => token) as MaskedText, spans };
 }

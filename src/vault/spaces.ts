@@ -10,6 +10,7 @@ import type { KeyStore } from '../stores/keys/port.js';
 import type { Change, Ledger, Space } from '../stores/ledger/port.js';
 import { Cipher } from './keys/cipher.js';
 import { missingKey, type Keyring } from './keys/keyring.js';
+import type { Policies, Policy } from './policy/policy.js';
 import { openEntry } from './tokens/entries.js';
 import { KnownValues } from './tokens/known-values.js';
 
@@ -17,6 +18,7 @@ import { KnownValues } from './tokens/known-values.js';
 export interface OpenSpace extends Space {
   cipher: Cipher;
   values: KnownValues;
+  policy: Policy;
 }
 
 /** Works out a change from a space's present state. It is run again if the space changes meanwhile. */
@@ -53,6 +55,7 @@ export class Spaces {
   constructor(
     private readonly stores: { ledger: Ledger; keys: KeyStore },
     private readonly keyring: Keyring,
+    private readonly policies: Policies,
     private readonly clock: Clock,
   ) {}
 
@@ -141,7 +144,14 @@ export class Spaces {
     if (!unlocked || unlocked.vaultVersion < space.vaultVersion) {
       unlocked = await this.#unlocking.run(space.id, () => this.#unlock(space));
     }
-    return unlocked && { ...space, cipher: unlocked.cipher, values: unlocked.values };
+    return (
+      unlocked && {
+        ...space,
+        cipher: unlocked.cipher,
+        values: unlocked.values,
+        policy: this.policies(space.tenant),
+      }
+    );
   }
 
   async #unlock({ id, vaultVersion }: Space): Promise<Unlocked | null> {

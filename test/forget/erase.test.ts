@@ -68,7 +68,7 @@ it('a user who returns starts an empty memory, and the erased session stays clos
   const { id } = await service.spaceOf();
   await service.post('/erasures', {});
   expect((await write(service, { sessionId: 'chat' })).status).toBe(410);
-  expect(await service.mask('me@example.org', { sessionId: 'chat' })).toBe('[EMAIL_1]');
+  expect(await service.mask('me@example.org', { sessionId: 'chat' })).toBe('[EMAIL_900001]');
   expect(await service.spaceOf()).toBeNull();
 
   expect([
@@ -93,7 +93,7 @@ it.each(['graph', 'vector', 'cache'])(
       await service.list('/memories'),
       (await write(service)).status,
       await service.mask('x@example.org'),
-    ]).toEqual([[], 409, '[EMAIL_1]']);
+    ]).toEqual([[], 409, '[EMAIL_900001]']);
 
     service.down.clear();
     expect((await service.sweep()).erasures).toEqual({ completed: 1, pending: 0 });
@@ -165,7 +165,7 @@ it('suppression refuses writes until it is lifted', async () => {
   service.pass(400 * DAY);
   await service.sweep();
   expect((await write(service)).body).toMatchObject({ status: 409, code: 'user_suppressed' });
-  expect([await service.mask('x@example.org'), await service.spaceOf()]).toEqual(['[EMAIL_1]', null]);
+  expect([await service.mask('x@example.org'), await service.spaceOf()]).toEqual(['[EMAIL_900001]', null]);
   await service.remove('/suppressions');
   expect((await write(service)).status).toBe(201);
 });
@@ -209,4 +209,42 @@ it('a key that is missing with no erasure on record is an error, and nothing is 
   });
   await service.sweep();
   expect((await service.stores.ledger.erasures.count(id)).records).toBe(2);
+});
+
+it('closes a session that only ever masked', async () => {
+  const service = await startService();
+  await service.mask('me@example.org', { sessionId: 'chat' });
+  await service.post('/erasures', {});
+  const masked = await service.mask('me@example.org', { sessionId: 'chat' });
+  await service.mask('other@example.org', { sessionId: 'next' });
+  expect([await service.unmask(masked), (await write(service, { sessionId: 'chat' })).status]).toEqual([
+    masked,
+    410,
+  ]);
+});
+
+it('replaying an older order does not undo a newer suppression', async () => {
+  const service = await startService();
+  await service.post('/erasures', { suppress: true });
+  await service.remove('/suppressions');
+  service.pass(30_000);
+  await service.post('/erasures', { suppress: true });
+  service.pass(40_000);
+  await service.sweep();
+  expect((await write(service)).status).toBe(409);
+});
+
+it('sends no more of a long write to the embedder once the user is being erased', async () => {
+  const service = await withTwoUsers();
+  const { id } = await service.spaceOf();
+  service.embedder.heard.length = 0;
+  let erasing;
+  service.embedder.beforeAnswering = async () => {
+    erasing ??= service.post('/erasures', {});
+    await eventually(async () =>
+      expect((await service.stores.ledger.spaces.get(id))?.fenced).not.toBe(false),
+    );
+  };
+  await write(service, { text: 'many words '.repeat(9000) });
+  expect([(await erasing).status, service.embedder.heard.length]).toEqual(['completed', 32]);
 });

@@ -88,3 +88,15 @@ it('purges once more, later, what a timed-out write put back', async () => {
     await service.stores.ledger.erasures.vectorIds(space),
   ]).toEqual([0, []]);
 });
+
+it('a value goes with the last of its records, however each of them went', async () => {
+  const service = await startService();
+  const { id } = await service.remember('Write to me@example.org');
+  await service.remember('Once more, me@example.org', { ttlSeconds: 1 });
+  await service.remove(`/memories/${id}`);
+  service.pass(1000);
+  expect([await service.unmask('[EMAIL_1]'), (await service.sweep()).removed.values]).toEqual([
+    '[EMAIL_1]',
+    1,
+  ]);
+});

@@ -55,7 +55,7 @@ const CASES: [path: string, body: unknown, field: string, detail: RegExp][] = [
   ['/memories', memory({ metadata: { [SECRET]: '\ud800' } }), 'metadata', /Unicode/],
   ['/memories', memory({ metadata: { a: 'x'.repeat(17_000) } }), 'metadata', /16384/],
   ['/memories', withRawMetadata(nested(9)), 'metadata', /8 deep/],
-  ['/memories', withRawMetadata(nested(100_000)), 'metadata', /8 deep/],
+  ['/memories', withRawMetadata(nested(100_000)), 'body', /8 deep/],
   ['/memories', withRawMetadata('{"id":12345678901234567890}'), 'metadata', /as a string/],
   ['/recall', { userId: 'anna', query: SECRET, topK: 101 }, 'topK', /1 to 100/],
   ['/recall', { userId: 'anna', query: SECRET, filter: { tag: SECRET } }, 'filter.tag', /not a known field/],

@@ -143,3 +143,23 @@ it('lists the predicates, and which are single-valued', async () => {
   expect(items).toContainEqual(expect.objectContaining({ name: 'plan', singleValued: true }));
   expect(items).toContainEqual(expect.objectContaining({ name: 'likes', singleValued: false }));
 });
+
+it('a phone number that differs only in its area code is a change', async () => {
+  const service = await startService();
+  for (const value of ['+1 212 555 0100', '+1 312 555 0100', '(312) 555-0100'])
+    await service.state({ predicate: 'phone', value });
+  expect(await valuesIn(service, { history: true, reveal: true })).toEqual([
+    '+1 212 555 0100',
+    '+1 312 555 0100',
+  ]);
+});
+
+it('refuses a fact that would be forgotten before it begins', async () => {
+  const { body } = await (
+    await startService()
+  ).call('POST', '/facts', {
+    userId: 'anna',
+    facts: [plan('Gold', { validFrom: inDays(1), ttlSeconds: 60 })],
+  });
+  expect(body).toMatchObject({ status: 400, field: 'facts[0].ttlSeconds' });
+});

@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { reindex } from '../../src/memory/reindex.js';
+import { TextRefused } from '../../src/models/embedder.js';
 import { fakeEmbedder } from '../support/fake-embedder.js';
 import { startService } from '../support/service.js';
 
@@ -107,7 +108,7 @@ it('another embedder, or a lost index, stops the start until the indexes are reb
   rmSync(join(dataDir, 'graph.db'));
   await expect(startService({ dataDir })).rejects.toThrow(/graph store is missing.*memveil reindex/);
 
-  const rebuilding = await startService({ dataDir, embedder, mode: 'rebuild' });
+  const rebuilding = await startService({ dataDir, embedder, rebuild: true });
   embedder.down = true;
   expect(await reindex(rebuilding.parts, () => {})).toEqual({ indexed: 1, remaining: 1 });
   embedder.down = false;
@@ -123,8 +124,43 @@ it('a server whose vectors were rebuilt by another embedder says that it is degr
   const other = await startService({
     dataDir: service.dataDir,
     embedder: fakeEmbedder('another'),
-    mode: 'rebuild',
+    rebuild: true,
   });
   await reindex(other.parts, () => {});
   expect((await service.recall('router', QUERY)).degraded).toEqual(['vector']);
+});
+
+it('a write that takes longer than its lease is embedded once, to its end', async () => {
+  const service = await startService();
+  service.embedder.beforeAnswering = async () => service.pass(25_000);
+  const text = Array.from({ length: 9000 }, (_, i) => `word${i}`).join(' ');
+  expect((await service.post('/memories', { text })).pending).toEqual([]);
+  expect(new Set(service.embedder.heard).size).toBe(service.embedder.heard.length);
+});
+
+it('a text that the embedder refuses does not hold up the others, and is not offered again at once', async () => {
+  const service = await startService();
+  const embed = service.embedder.embed.bind(service.embedder);
+  let refusals = 0;
+  service.embedder.embed = async (texts) => {
+    if (texts.includes('the poison')) throw (refusals++, new TextRefused(400));
+    return embed(texts);
+  };
+  await service.post('/memories', {
+    messages: ['the first', 'the poison', 'the third'].map((content) => ({ role: 'user', content })),
+  });
+  for (let i = 0; i < 5; i++) await service.catchUp();
+  expect([service.embedder.heard.toSorted(), refusals]).toEqual([['the first', 'the third'], 3]);
+});
+
+it('a rebuild that never ran leaves a lost index behind, not empty', async () => {
+  const first = await startService();
+  await first.state({ predicate: 'plan', value: 'Gold' });
+  await first.close();
+  rmSync(join(first.dataDir, 'graph.db'));
+  await (await startService({ dataDir: first.dataDir, rebuild: true })).close();
+  const service = await startService({ dataDir: first.dataDir });
+  expect((await service.recall('Which plan am I on?')).degraded).toEqual(['graph']);
+  await service.catchUp();
+  expect((await service.recall('Which plan am I on?')).facts).toHaveLength(1);
 });

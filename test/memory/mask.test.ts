@@ -84,7 +84,9 @@ it('lets a value go 30 days after its last use, and never gives its number to an
 
 it('detects in each text alone, and stores nothing', async () => {
   const service = await startService();
-  const { results } = await service.ok('POST', '/detect', { texts: ['my name is zorvanna', 'zorvanna', ''] });
+  const { results } = await service.ok('POST', '/detect', {
+    texts: ['my name is zorvanna', 'it went to zorvanna', ''],
+  });
   expect(results).toEqual([
     { spans: [{ start: 11, end: 19, type: 'PERSON' }] },
     { spans: [] },

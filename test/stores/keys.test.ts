@@ -38,6 +38,29 @@ conformance('keys', (open) => {
     expect(await store.list('space')).toEqual([kept]);
   });
 
+  it('takes new keys under the current master alone, and never writes a destroyed key back', async () => {
+    const store = await open();
+    const [a, b] = [await store.add(key('space', 'a')), await store.add(key('space', 'b'))];
+    await store.masters.setCurrent('local:2');
+    expect(await store.add(key('space', 'c'))).toBeNull();
+    expect([await store.masters.inUse(), await store.masters.countOthers('local:2')]).toEqual([
+      ['local:1', 'local:2'],
+      2,
+    ]);
+
+    await store.destroy(b);
+    const wrapping = { wrapped: key('space', 'a').wrapped, master: 'local:2' };
+    expect([
+      await store.replace(a, wrapping),
+      await store.replace(a, wrapping),
+      await store.replace(b, wrapping),
+    ]).toEqual([true, false, false]);
+    expect([await store.list('space'), await store.masters.listOthers('local:2', 9)]).toEqual([
+      [{ ...a, ...wrapping }],
+      [],
+    ]);
+  });
+
   it('numbers journal entries in order, also when they come at once', async () => {
     const { journal } = await open();
     const space = newSpace();

@@ -88,10 +88,13 @@ conformance('ledger', (open) => {
   it('gives a user one space, and none while barred', async () => {
     const ledger = await open();
     const user = { tenant: 'acme', lookup: blind('anna') };
-    await ledger.bars.add(user);
+    await ledger.bars.suppress(user, { lifted: false, seq: 2 });
+    await ledger.bars.suppress(user, { lifted: true, seq: 1 });
     expect(await ledger.spaces.create(newSpace(), user)).toBe(false);
     expect(await ledger.spaces.anyIn('acme')).toBe(false);
-    await ledger.bars.lift(user);
+    await ledger.bars.suppress(user, { lifted: true, seq: 3 });
+    await ledger.bars.removeExpired(100);
+    await ledger.bars.suppress(user, { lifted: false, seq: 2 });
     const created = await Promise.all([1, 2, 3].map(() => ledger.spaces.create(newSpace(), user)));
     expect(created.filter(Boolean)).toHaveLength(1);
     expect(await ledger.spaces.find({ ...user, tenant: 'other' })).toBeNull();
@@ -233,6 +236,10 @@ conformance('ledger', (open) => {
 
     const claims = await Promise.all([1, 2].map(() => outbox.claim('vector', 100, 200, 10)));
     expect(claims.flat()).toEqual(lease.jobs);
+    expect([
+      await outbox.renew(idsOf(lease.jobs), 100, 300),
+      await outbox.renew(idsOf(lease.jobs), 200, 300),
+    ]).toEqual([false, true]);
     await outbox.release(idsOf(lease.jobs), 150);
     expect([
       await outbox.leased(anna.id, 120),
@@ -286,6 +293,7 @@ conformance('ledger', (open) => {
       addValues: [{ id: 'v', token: sealed(), value: sealed() }],
       index: leaseFor(anna.id, [record], 0),
       request: request(),
+      session: blind('chat'),
     });
     await ben.commit({ put: [ben.record()] });
 
@@ -298,7 +306,7 @@ conformance('ledger', (open) => {
       await ledger.bars.among('acme', [blind('chat')], 99),
       await ledger.bars.among('acme', [blind('chat')], 100),
     ]).toEqual([[blind('chat')], []]);
-    expect(await ledger.erasures.count(anna.id)).toEqual({ records: 1, values: 1, links: 2 });
+    expect(await ledger.erasures.count(anna.id)).toEqual({ records: 1, values: 1, links: 3 });
     await ledger.erasures.noteFound('first', 'graph', 4);
     expect(await ledger.erasures.noteFound('first', 'graph', 0)).toEqual({ graph: 4 });
 

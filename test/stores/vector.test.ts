@@ -77,7 +77,7 @@ conformance('vector', (open) => {
 it("the embedded vector store sees another process's writes through its warm matrix", async () => {
   const path = join(temporaryFolder(), 'vector.db');
   const [server, sweeper, space] = [sqliteVectors(path), sqliteVectors(path), newSpace()];
-  onTestFinished(async () => void (await Promise.all([server.close(), sweeper.close()])));
+  for (const store of [server, sweeper]) onTestFinished(() => store.close());
   await server.prepare('installation-1');
   const [a, b] = [point('a', 0), point('b', 1)];
   await server.put(space, [a, b]);

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, vi } from 'vitest';
-import { builtProgram } from '../../src/models/built-program.js';
+import { builtFile } from '../../src/domain/built-file.js';
 import { clientOver, ROOT_KEY } from './client.js';
 import { MODEL_ENVIRONMENT } from './models.js';
 
@@ -15,7 +15,7 @@ const DEFAULTS = {
 
 /** Starts the built `memveil` command. */
 export function spawnCommand(args: string[], environment: Record<string, string>) {
-  const child = spawn(process.execPath, [builtProgram('cli/main.js'), ...args], {
+  const child = spawn(process.execPath, [builtFile('cli/main.js'), ...args], {
     env: { PATH: process.env.PATH, ...DEFAULTS, ...environment },
   });
   const output = { stdout: '', stderr: '' };

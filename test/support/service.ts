@@ -23,7 +23,7 @@ export async function startService({
   environment = {},
   embedder = fakeEmbedder(),
   time = { now: START },
-  mode = 'create' as 'create' | 'rebuild',
+  rebuild = false,
   realModels = false,
 } = {}) {
   const clock = () => time.now;
@@ -45,7 +45,7 @@ export async function startService({
   const models = createModels(settings.models, clock);
 
   const app = await openApp(settings, {
-    mode,
+    mode: rebuild ? 'rebuild' : 'create',
     clock,
     log: { debug: write, info: write, warn: write, error: write },
     stores: failing as typeof stores,
@@ -67,6 +67,8 @@ export async function startService({
   return {
     ...client,
     parts: app.parts,
+    keyring: app.keyring,
+    models,
     stores,
     embedder,
     dataDir,

@@ -4,6 +4,7 @@ import { Name } from '../../contract/common.js';
 import { ErasureRequest, type Erasure } from '../../contract/erasures.js';
 import { parse } from '../../contract/parse.js';
 import { DEFAULT_TENANT } from '../../domain/access.js';
+import { SetupError } from '../../domain/errors.js';
 import { erase } from '../../forget/erase.js';
 import { EXIT, print, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
@@ -31,7 +32,14 @@ export function eraseCommand(program: Command): void {
         'userId',
       );
       const caller = systemCaller('cli', parse(Name, options.tenant, '--tenant'));
-      const erasure = await withApp('existing', ({ parts }) => erase(parts, caller, request));
+      const erasure = await withApp('existing', async ({ parts }) => {
+        // A mistyped tenant would get a signed receipt that nothing was held.
+        const known =
+          caller.tenant === DEFAULT_TENANT ||
+          (await parts.stores.keys.get({ kind: 'tenant', id: caller.tenant }));
+        if (!known) throw new SetupError(`There is no tenant named "${caller.tenant}". Check --tenant.`);
+        return erase(parts, caller, request);
+      });
       print(options, erasure, describeErasure(erasure));
       if (erasure.status !== 'completed') process.exitCode = EXIT.unfinished;
     });

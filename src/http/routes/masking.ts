@@ -6,9 +6,9 @@ import {
   UnmaskReply,
   UnmaskRequest,
 } from '../../contract/masking.js';
-import { mask, unmask } from '../../memory/mask.js';
+import { detectIn, mask, unmask } from '../../memory/mask.js';
 import type { RouterParts } from '../../router/parts.js';
-import { detect } from '../../vault/masking.js';
+
 import type { Api } from '../api.js';
 
 export function maskingRoutes(api: Api, parts: RouterParts): void {
@@ -35,6 +35,6 @@ export function maskingRoutes(api: Api, parts: RouterParts): void {
       body: DetectRequest,
       response: { 200: DetectReply },
     },
-    handler: async (request) => ({ results: (await detect(request.body.texts)).map((spans) => ({ spans })) }),
+    handler: (request) => detectIn(parts, request.caller, request.body),
   });
 }

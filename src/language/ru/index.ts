@@ -1,7 +1,9 @@
 import stemmer from 'natural/lib/natural/stemmers/porter_stemmer_ru.js';
 import type { Language } from '../language.js';
-import { cues, nameCues, wordNames } from './cues.js';
+import { addresses } from './addresses.js';
+import { cues } from './cues.js';
 import { examples } from './examples.js';
+import { names } from './names.js';
 import { predicateCues } from './predicates.js';
 import { decisions, smallTalk, stopWords } from './words.js';
 
@@ -13,6 +15,6 @@ export const russian: Language = {
   predicateCues,
   examples,
   cues,
-  nameCues,
-  wordNames,
+  names,
+  addresses,
 };

@@ -3,7 +3,6 @@ import { TOKEN_PATTERN } from '../../domain/tokens.js';
 import { foldWord } from '../../language/words.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { identityOf } from '../../vault/tokens/identity.js';
-import { spelledOut } from '../metadata.js';
 
 type Keys = Pick<OpenSpace, 'cipher' | 'values'>;
 
@@ -21,9 +20,9 @@ export function entityKey({ cipher, values }: Keys, masked: string): Blind {
 
 /** `livesIn`, `Lives in` and `lives_in` are one predicate. */
 export function predicateName(predicate: string): string {
-  return foldWord(spelledOut(predicate))
+  return foldWord(predicate.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '))
     .trim()
-    .replace(/[\s-]+/g, '_');
+    .replace(/[\s_-]+/g, '_');
 }
 
 export function predicateKey({ cipher, values }: Keys, masked: string): Blind {

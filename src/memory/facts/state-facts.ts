@@ -2,25 +2,20 @@ import { idempotencyOf } from '../../auth/idempotency.js';
 import { userFor } from '../../auth/permissions.js';
 import type { StatedFact, StateFactsReply, StateFactsRequest } from '../../contract/facts.js';
 import type { Caller } from '../../domain/access.js';
+import { invalidField } from '../../domain/errors.js';
 import { THE_USER } from '../../domain/facts.js';
 import { isFact } from '../../domain/records.js';
 import { fromIso, SECOND } from '../../domain/time.js';
 import type { Field } from '../../vault/detect/inspection.js';
 import { readerOf } from '../labels.js';
-import { spelledOut } from '../metadata.js';
+
 import type { MemoryParts } from '../parts.js';
 import { presentFact } from '../present.js';
 import { maskForStorage } from '../storage-masking.js';
 import { write } from '../write.js';
-import { predicateName } from './entities.js';
+
 import { resolveSources, unknownSource } from './sources.js';
 import { Timelines } from './timelines.js';
-
-/** The predicates whose value is personal data whatever it looks like. */
-const VALUE_TYPES = new Map([
-  ['email', 'EMAIL'],
-  ['phone', 'PHONE'],
-]);
 
 /** Stores facts that the caller states. The old value is closed and the new one opened in one commit. */
 export async function stateFacts(
@@ -42,6 +37,12 @@ export async function stateFacts(
   ) {
     throw unknownSource(firstWithSources, 0);
   }
+  const stillborn = request.facts.findIndex(
+    ({ validFrom, ttlSeconds = Infinity }) =>
+      (fromIso(validFrom) ?? 0) >= parts.clock() + ttlSeconds * SECOND,
+  );
+  if (stillborn >= 0)
+    throw invalidField(`facts[${stillborn}].ttlSeconds`, 'counts from now, and would end before validFrom');
   const stated = request.facts.map((fact) => ({ fact, fields: fieldsOf(fact) }));
 
   const { view, shown, pending } = await write(parts, caller, {
@@ -86,19 +87,15 @@ export async function stateFacts(
   return { facts: shown.filter(isFact).map((record) => presentFact(view, record)), pending };
 }
 
-/** The value is read as the end of "my … is", so that its predicate can announce what it is. */
+/** A predicate announces its value, as a question does its answer. */
 function fieldsOf({
   subject = THE_USER,
   predicate,
   value,
 }: StatedFact): Record<'subject' | 'predicate' | 'value', Field> {
   return {
-    subject: { text: subject },
-    predicate: { text: predicate },
-    value: {
-      text: String(value),
-      lead: `my ${spelledOut(predicate)} is `,
-      type: VALUE_TYPES.get(predicateName(predicate)),
-    },
+    subject: { text: subject, key: '' },
+    predicate: { text: predicate, key: '', patternsOnly: true },
+    value: { text: String(value), key: predicate },
   };
 }

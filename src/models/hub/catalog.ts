@@ -1,6 +1,6 @@
 /** Where a model comes from. Its files are pinned, so that what runs is what was measured. */
 export interface ModelSource {
-  /** The repository on the model hub. */
+  /** The repository on the model hub, or the absolute path of a folder. */
   name: string;
   revision: string;
   /** SHA-256 by path. With `model.safetensors` among them, the ONNX file is made from that. */
@@ -11,6 +11,10 @@ export interface ModelSource {
 
 export interface EmbeddingModel extends ModelSource {
   dimensions: number;
+}
+
+export interface TaggerModel extends ModelSource {
+  multilingual: boolean;
 }
 
 export const DEFAULT_EMBEDDING_MODEL = 'Xenova/all-MiniLM-L6-v2';
@@ -39,3 +43,21 @@ export const EMBEDDING_MODELS: readonly EmbeddingModel[] = [
     dimensions: 384,
   },
 ];
+
+export const DEFAULT_TAGGER_MODEL: TaggerModel = {
+  name: 'dslim/bert-base-NER',
+  revision: 'd1a3e8f13f8c3566299d95fcfc9a8d2382a9affc',
+  files: {
+    'config.json': 'a5dc77a0d60dadf5645103017f3c7b8ece4ef1b450bc1ea68e17da1d3ae7e515',
+    'tokenizer_config.json': '4c052d60b505817149a29e88c5292d7779ddecfadbfc6208729e61403ec558ba',
+    'vocab.txt': 'eeaa9875b23b04b4c54ef759d03db9d1ba1554838f8fb26c5d96fa551df93d02',
+    'model.safetensors': 'b04492186cfb45a64908487a17a9f8d6ddec3a403ef39db5bca688f0fa702a34',
+  },
+  onnx: 'model.int8.onnx',
+  multilingual: false,
+};
+
+/** The operator's own token classifier, in a folder with `model.onnx`, `config.json` and its tokenizer. */
+export function taggerInFolder(folder: string): TaggerModel {
+  return { name: folder, revision: '', files: {}, onnx: 'model.onnx', multilingual: true };
+}

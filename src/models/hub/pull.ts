@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, isAbsolute, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { SetupError } from '../../domain/errors.js';
 import type { Progress } from '../../domain/progress.js';
-import { builtProgram } from '../built-program.js';
+import { builtFile } from '../../domain/built-file.js';
 import type { ModelSource } from './catalog.js';
 import { download } from './download.js';
 
@@ -19,7 +19,7 @@ export interface HubOptions {
 const WEIGHTS = 'model.safetensors';
 
 export function folderOf(model: ModelSource, { modelDir }: Pick<HubOptions, 'modelDir'>): string {
-  return join(modelDir, model.name);
+  return resolve(modelDir, model.name);
 }
 
 export function isPulled(model: ModelSource, hub: Pick<HubOptions, 'modelDir'>): boolean {
@@ -38,6 +38,7 @@ export async function pull(
 ): Promise<void> {
   if (isPulled(model, hub)) return;
   const folder = folderOf(model, hub);
+  if (isAbsolute(model.name)) throw new SetupError(`the folder holds no ${model.onnx}`);
   if (hub.offline) throw new SetupError(`it is not in ${hub.modelDir}, and MEMVEIL_OFFLINE is set`);
 
   for (const [file, sha256] of Object.entries(model.files)) {
@@ -50,7 +51,7 @@ export async function pull(
 
   if (existsSync(join(folder, model.onnx))) return;
   // In a process of its own: converting takes seconds, and memory that a server would not give back.
-  const converter = builtProgram('models/convert/main.js');
+  const converter = builtFile('models/convert/main.js');
   await promisify(execFile)(process.execPath, [converter, folder, model.onnx], { signal });
   await rm(join(folder, WEIGHTS), { force: true });
 }

@@ -1,14 +1,17 @@
-import { readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Tokenizer } from '@huggingface/tokenizers';
+
 import ort from 'onnxruntime-node';
 import { itemAt } from '../../domain/lists.js';
+import { loadTokenizer, readJson } from './tokenizer.js';
 
 /** The most tokens that a BERT model has positions for. */
 export const MAX_TOKENS = 512;
 
 /** A tokenizer with its transformer. */
 export interface Encoder {
+  /** A token classifier's labels, in the order of its output. */
+  labels: readonly string[];
   /** A text's token ids between the model's start and end marks, cut to fit. */
   tokenise(text: string): number[];
   /** For each sequence of ids, the model's row for each token. */
@@ -16,16 +19,16 @@ export interface Encoder {
 }
 
 export async function loadEncoder(folder: string, onnx: string, threads: number): Promise<Encoder> {
-  const tokenizer = new Tokenizer(
-    JSON.parse(readFileSync(join(folder, 'tokenizer.json'), 'utf8')) as object,
-    {},
-  );
+  const tokenizer = loadTokenizer(folder);
+  const config = existsSync(join(folder, 'config.json')) ? readJson(folder, 'config.json') : {};
   const session = await ort.InferenceSession.create(join(folder, onnx), {
     intraOpNumThreads: threads,
     logSeverityLevel: 4,
   });
 
   return {
+    labels: Object.values((config as { id2label?: Record<string, string> }).id2label ?? {}),
+
     tokenise(text) {
       const ids: number[] = tokenizer.encode(text).ids;
       return ids.length <= MAX_TOKENS ? ids : [...ids.slice(0, MAX_TOKENS - 1), ...ids.slice(-1)];

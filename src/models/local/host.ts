@@ -1,7 +1,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { MemveilError } from '../../domain/errors.js';
-import { builtProgram } from '../built-program.js';
+import { builtFile } from '../../domain/built-file.js';
 import type { Calls, WorkerReply } from './protocol.js';
 
 interface Unanswered {
@@ -46,7 +46,7 @@ export class ModelHost {
   }
 
   #start(): ChildProcess {
-    const worker = fork(builtProgram('models/local/worker.js'), {
+    const worker = fork(builtFile('models/local/worker.js'), {
       serialization: 'advanced',
       execArgv: ['--max-semi-space-size=2'],
       // The worker needs none of our settings, and must not see the keys among them.

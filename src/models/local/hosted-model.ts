@@ -11,6 +11,8 @@ const LONGEST_HUB_PAUSE = 5 * MINUTE;
 
 /** Keeps one model loaded in the worker: pulls it, loads it, and tries again whenever it is not there. */
 export class HostedModel {
+  /** Whether it has ever been loaded. */
+  hasRun = false;
   #problem: string | null = 'it is still loading';
   #retrying: Repeating | undefined;
   #hubPause = 2 * SECOND;
@@ -23,7 +25,7 @@ export class HostedModel {
     private readonly hub: HubOptions,
     private readonly host: ModelHost,
   ) {
-    host.onExit(() => (this.#problem = 'the model worker stopped'));
+    host.onExit(() => (this.#problem ??= 'the model worker stopped'));
   }
 
   get problem(): string | null {
@@ -53,7 +55,7 @@ export class HostedModel {
 
   async #load(progress: Progress | undefined): Promise<void> {
     const { source, hub } = this;
-    if (this.#problem === null) return;
+    if (this.#problem === null || this.#closing.signal.aborted) return;
     if (!isPulled(source, hub) && performance.now() < this.#askHubAt) return;
     try {
       await pull(source, hub, { progress, signal: this.#closing.signal });
@@ -63,6 +65,7 @@ export class HostedModel {
         true,
       );
       this.#problem = null;
+      this.hasRun = true;
     } catch (error) {
       const reason = safeMessage(error);
       this.#problem = isPulled(source, hub)

@@ -1,7 +1,10 @@
+import type { WordTag } from '../tagger.js';
+
 /** What the server asks of the model worker, and what it gets back. */
 export interface Calls {
   load: { input: { model: string; folder: string; onnx: string }; output: null };
   embed: { input: { model: string; texts: readonly string[] }; output: Float32Array[] };
+  tag: { input: { model: string; sentences: readonly (readonly string[])[] }; output: WordTag[][] };
 }
 
 export type Call = { [Name in keyof Calls]: { name: Name; input: Calls[Name]['input'] } }[keyof Calls];

@@ -1,11 +1,11 @@
 /** A program: hosts all local models for the process that forked it. */
 import { availableParallelism } from 'node:os';
 import { safeMessage } from '../../domain/errors.js';
-import { itemAt } from '../../domain/lists.js';
-import { toUnitLength } from '../embedder.js';
+
 import { loadEncoder, type Encoder } from './encoder.js';
 import type { WorkerReply, WorkerRequest } from './protocol.js';
 import { Scheduler } from './scheduler.js';
+import { embedText, tagWords, type Run } from './tasks.js';
 
 /** One core is left to the server. Small models gain nothing beyond four. */
 const THREADS = Math.min(4, Math.max(1, availableParallelism() - 1));
@@ -21,17 +21,10 @@ async function answer(request: WorkerRequest): Promise<unknown> {
   }
   const encoder = encoders.get(request.input.model);
   if (!encoder) throw new Error('The model is not loaded');
-  return Promise.all(
-    request.input.texts.map(async (text) =>
-      meanOf(await scheduler.run(encoder, encoder.tokenise(text), request.urgent)),
-    ),
-  );
-}
-
-function meanOf(rows: readonly Float32Array[]): Float32Array {
-  const sum = new Float32Array(itemAt(rows, 0).length);
-  for (const row of rows) for (let i = 0; i < sum.length; i++) sum[i]! += row[i]!;
-  return toUnitLength(sum);
+  const run: Run = (ids) => scheduler.run(encoder, ids, request.urgent);
+  if (request.name === 'tag')
+    return Promise.all(request.input.sentences.map((words) => tagWords(encoder, run, words)));
+  return Promise.all(request.input.texts.map((text) => embedText(encoder, run, text)));
 }
 
 function reply(message: WorkerReply): void {

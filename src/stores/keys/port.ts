@@ -4,14 +4,34 @@ import type { DurableStore } from '../store.js';
 
 /** Wrapped keys and the journal. It stands apart from the data, so that a data backup holds no keys. */
 export interface KeyStore extends DurableStore {
-  /** Adds a key unless one has its kind and id, and returns the key that stands. */
-  add(key: StoredKey): Promise<StoredKey>;
+  /**
+   * Adds a key unless one has its kind and id, and returns the key that stands. Null, with nothing added, when the key is
+   * not wrapped by the current master. The very first key makes its master the current one.
+   */
+  add(key: StoredKey): Promise<StoredKey | null>;
+  /** Compare-and-swap of a key's wrapping. False when the key has changed or is gone: a destroyed key is never written back. */
+  replace(key: StoredKey, wrapping: Pick<StoredKey, 'wrapped' | 'master'>): Promise<boolean>;
   get(name: KeyName): Promise<StoredKey | null>;
   /** Oldest first. */
   list(kind: KeyKind): Promise<StoredKey[]>;
   /** Removes a key. True once its bytes have left the store's files, as far as the adapter can see to that. */
   destroy(name: KeyName): Promise<boolean>;
+  /** Clears replaced bytes out of the store's files. False while something is in the way. */
+  scrub(): Promise<boolean>;
+  readonly masters: MasterTable;
   readonly journal: Journal;
+}
+
+/** Which master keys wrap the keys, by their ids. */
+export interface MasterTable {
+  /** The one that new keys must be wrapped by. Null until there is a key. */
+  current(): Promise<string | null>;
+  setCurrent(master: string): Promise<void>;
+  /** The current one, and all that still wrap a key. */
+  inUse(): Promise<string[]>;
+  /** The keys that are wrapped by another master than this. */
+  listOthers(master: string, limit: number): Promise<StoredKey[]>;
+  countOthers(master: string): Promise<number>;
 }
 
 export type KeyKind = 'space' | 'tenant' | 'signing';
@@ -40,7 +60,8 @@ export type JournalEntry = JournalEvent & { seq: number };
 
 /** Only ever grows. */
 export interface Journal {
-  append(event: JournalEvent): Promise<void>;
+  /** Returns the entry's `seq`. */
+  append(event: JournalEvent): Promise<number>;
   /** In order. */
   after(seq: number, limit: number): Promise<JournalEntry[]>;
 }

@@ -1,12 +1,14 @@
 import { sql } from 'kysely';
 import type { WrappedKey } from '../../domain/brands.js';
-import type { SqlDatabase } from '../sql/database.js';
+import { COUNT, countOf, type SqlDatabase } from '../sql/database.js';
 import { durableSqlStore, type Migration } from '../sql/durable.js';
 import { createTables } from '../sql/tables.js';
 import type { JournalEvent, KeyKind, KeyName, KeyStore, StoredKey } from './port.js';
 
 export interface KeySchema {
   keys: { kind: KeyKind; id: string; wrapped: WrappedKey; master: string; created_at: number };
+  /** One row. */
+  master: { slot: 1; id: string };
   journal: { seq: number; event: string };
 }
 
@@ -16,7 +18,9 @@ const MIGRATIONS: readonly Migration[] = [
       keys: {
         columns: { kind: 'text', id: 'text', wrapped: 'bytes', master: 'text', created_at: 'int' },
         primaryKey: ['kind', 'id'],
+        indexes: [{ on: ['master'] }],
       },
+      master: { columns: { slot: 'int', id: 'text' }, primaryKey: ['slot'] },
       journal: { columns: { seq: 'int', event: 'text' }, primaryKey: ['seq'] },
     }),
 ];
@@ -35,12 +39,55 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
 
     async add(key) {
       const { createdAt, ...columns } = key;
-      await db
-        .insertInto('keys')
-        .values({ ...columns, created_at: createdAt })
-        .onConflict((conflict) => conflict.doNothing())
-        .execute();
-      return (await get(key)) ?? key;
+      const accepted = await db.transaction().execute(async (tx) => {
+        // Writing the row locks it, so a rotation begins either before this key or after it.
+        const current = await tx
+          .insertInto('master')
+          .values({ slot: 1, id: key.master })
+          .onConflict((conflict) => conflict.column('slot').doUpdateSet({ slot: 1 }))
+          .returning('id')
+          .executeTakeFirstOrThrow();
+        if (current.id !== key.master) return false;
+        await tx
+          .insertInto('keys')
+          .values({ ...columns, created_at: createdAt })
+          .onConflict((conflict) => conflict.doNothing())
+          .execute();
+        return true;
+      });
+      return accepted ? ((await get(key)) ?? key) : null;
+    },
+
+    async replace({ kind, id, wrapped }, wrapping) {
+      const update = db.updateTable('keys').set(wrapping).where('kind', '=', kind).where('id', '=', id);
+      return (await update.where('wrapped', '=', wrapped).executeTakeFirst()).numUpdatedRows === 1n;
+    },
+
+    scrub: () => database.scrub(),
+
+    masters: {
+      current: async () => (await db.selectFrom('master').select('id').executeTakeFirst())?.id ?? null,
+
+      async setCurrent(id) {
+        await db.updateTable('master').set({ id }).execute();
+      },
+
+      async inUse() {
+        const rows = await db
+          .selectFrom('master')
+          .select('id')
+          .union(db.selectFrom('keys').select('master as id').distinct())
+          .execute();
+        return rows.map(({ id }) => id);
+      },
+
+      // Two ranges, which the index can serve, where "not equal" would read every key for each batch.
+      listOthers: (master, limit) =>
+        keys
+          .where((eb) => eb('master', '<', master).or('master', '>', master))
+          .limit(limit)
+          .execute(),
+      countOthers: (master) => countOf(db.selectFrom('keys').select(COUNT).where('master', '!=', master)),
     },
 
     list: (kind) => keys.where('kind', '=', kind).orderBy('created_at').orderBy('id').execute(),
@@ -53,10 +100,8 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
     journal: {
       async append(event) {
         const seq = sql<number>`(select coalesce(max(seq), 0) + 1 from journal)`;
-        await db
-          .insertInto('journal')
-          .values({ seq, event: JSON.stringify(event) })
-          .execute();
+        const insert = db.insertInto('journal').values({ seq, event: JSON.stringify(event) });
+        return (await insert.returning('seq').executeTakeFirstOrThrow()).seq;
       },
 
       async after(seq, limit) {

@@ -41,6 +41,8 @@ export interface Change {
   /** Outbox jobs, leased to the writer, who applies them before replying. */
   index?: Lease;
   request?: RememberedRequest | undefined;
+  /** The session that the change comes from. An erasure closes it, whether or not any record of it is left. */
+  session?: Blind | null;
   audit?: readonly AuditEvent[];
 }
 
@@ -136,6 +138,8 @@ export interface Lease {
 export interface Outbox {
   /** Leases jobs that nobody holds, outside fenced spaces. */
   claim(index: IndexName, now: Instant, leaseUntil: Instant, limit: number): Promise<Job[]>;
+  /** Extends a lease. False if any of the jobs is no longer held until `heldUntil`, or its space is fenced. */
+  renew(ids: readonly string[], heldUntil: Instant, leaseUntil: Instant): Promise<boolean>;
   complete(ids: readonly string[]): Promise<void>;
   /** Gives jobs back, to be claimed again from `retryAt`. */
   release(ids: readonly string[], retryAt: Instant): Promise<void>;
@@ -201,9 +205,8 @@ export interface ErasureTable {
 
 /** Users and sessions that may not be written to. */
 export interface BarTable {
-  /** Bars a user until lifted. */
-  add(user: User): Promise<void>;
-  lift(user: User): Promise<void>;
+  /** Bars a user, or lifts the bar. Of two such orders the one with the higher journal `seq` stands, whichever comes last. */
+  suppress(user: User, order: { lifted: boolean; seq: number }): Promise<void>;
   among(tenant: string, lookups: readonly Blind[], now: Instant): Promise<Blind[]>;
   removeExpired(now: Instant): Promise<void>;
 }

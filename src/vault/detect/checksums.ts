@@ -17,3 +17,8 @@ export function modulo97(characters: string): number {
   }
   return remainder;
 }
+
+/** The sum of the first digits, each times its weight. */
+export function weightedSum(digits: string, weights: readonly number[]): number {
+  return weights.reduce((sum, weight, i) => sum + weight * Number(digits[i]), 0);
+}

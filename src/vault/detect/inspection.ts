@@ -1,55 +1,108 @@
-import { PII_TYPES, type Range, type Span } from '../../domain/pii.js';
+import { countWhile } from '../../domain/lists.js';
+import type { Range, Span } from '../../domain/pii.js';
 import { TOKEN_PATTERN } from '../../domain/tokens.js';
-import { plainView, type PlainView } from './plain-view.js';
-import { Scan } from './scan.js';
+import type { Policy } from '../policy/policy.js';
+import { FILLER, plainView, type PlainView } from './plain-view.js';
+import type { Finding } from './recognizer.js';
+import { Scan, type Lead } from './scan.js';
 
 /** One piece of text to mask. */
-export interface Field {
+export interface Field extends Lead {
   text: string;
-  /** What came just before it, such as the key of a value. It is read for cues, and never masked. */
-  lead?: string | undefined;
   /** Set when the whole text is known to be one value of this type. */
   type?: string | undefined;
+  /** For labels and identifiers, where guessing at names would do more harm than good. */
+  patternsOnly?: boolean;
 }
 
-/** Stands in for each character of a token, so that no recognizer reads the words in it. */
-const TOKEN_FILLER = '\ufffc';
+/** UUIDs, hashes and timestamps are full of digits that are nobody's number. */
+const MACHINE_MADE =
+  /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?/gi;
 
-const TYPES: ReadonlySet<string> = new Set(PII_TYPES);
-
-/** One field under examination: collects what is found in its plain view, and settles it into exact spans. */
+/**
+ * One field under examination. Each round shows the recognizers the text as it would read if it were masked
+ * with what is settled so far, and collects what they find in it.
+ */
 export class Inspection {
-  readonly scan: Scan;
-  readonly #view: PlainView;
-  readonly #hidden: string;
-  /** Where the field begins in the scan, after its lead. */
-  readonly #offset: number;
-  readonly #found: Span[] = [];
+  /** Spans of the field's own text: in order, apart, and clear of the tokens that it already held. */
+  spans: Span[] = [];
+  scan!: Scan;
+  #view!: PlainView;
+  /** The field's text with tokens and settled spans filled over. */
+  #hidden: string;
+  #found: Finding[] = [];
 
-  constructor(readonly field: Field) {
-    this.#hidden = hideTokens(field.text);
-    this.#view = plainView(this.#hidden);
-    const lead = field.lead === undefined ? '' : plainView(hideTokens(field.lead)).text;
-    this.#offset = lead.length;
-    this.scan = new Scan(lead + this.#view.text);
-    if (field.type !== undefined)
-      this.add([{ start: this.#offset, end: this.scan.text.length, type: field.type }]);
-  }
-
-  /** Takes spans of the scan. Of two that are equally long, the one added first gives the type. */
-  add(spans: Iterable<Span>): void {
-    for (const span of spans) if (span.end > this.#offset) this.#found.push(span);
-  }
-
-  /** Spans of the field's own text: in order, apart, and clear of the tokens that it already holds. */
-  spans(): Span[] {
-    const original = this.#found.map(({ start, end, type }) => ({
-      ...this.#view.toOriginal({ start: Math.max(0, start - this.#offset), end: end - this.#offset }),
-      type,
-    }));
-    return merge(original).flatMap((span) =>
-      this.#outsideTokens(span).map((range) => ({ ...range, type: span.type })),
+  constructor(
+    readonly field: Field,
+    private readonly policy: Policy,
+  ) {
+    this.#hidden = field.text.replace(TOKEN_PATTERN, (token, type: string) =>
+      policy.actions.has(type) ? FILLER.repeat(token.length) : token,
     );
+    this.#look();
+    if (field.type !== undefined && this.scan.text !== '')
+      this.add([{ start: 0, end: this.scan.text.length, type: field.type, announced: true }]);
+  }
+
+  /** Takes spans of the scan. */
+  add(findings: Iterable<Finding>): void {
+    for (const finding of findings) if (finding.end > finding.start) this.#found.push(finding);
+  }
+
+  /** Those of these spans of the scan that reach beyond what this round has found already. */
+  unexplained<T extends Range>(spans: readonly T[]): T[] {
+    return outside(spans, merge(this.#found));
+  }
+
+  /** Ends a round. Says whether it found anything. */
+  settle(): boolean {
+    const wanted = this.#wanted();
+    this.#found = [];
+    const fresh = wanted.flatMap(({ type, ...range }) =>
+      this.#outsideTokens(this.#view.toOriginal(range)).map((piece) => ({ ...piece, type })),
+    );
+    if (fresh.length === 0) return false;
+
+    this.spans = joinNames(
+      this.field.text,
+      [...this.spans, ...fresh].toSorted((a, b) => a.start - b.start),
+    );
+    this.#hidden = replaceSpans(this.#hidden, this.spans, ({ start, end }) => FILLER.repeat(end - start));
+    this.#look();
+    return true;
+  }
+
+  #look(): void {
+    this.#view = plainView(this.#hidden);
+    this.scan = new Scan(this.#view.text, this.field);
+  }
+
+  /** The round's findings, merged, less those that the policy keeps or allows. */
+  #wanted(): Span[] {
+    if (this.#found.length === 0) return [];
+    const { scan, policy } = this;
+    const machineMade = [...scan.text.matchAll(MACHINE_MADE)].map(({ 0: match, index }) => ({
+      start: index,
+      end: index + match.length,
+    }));
+    const numbers = new Set(outside(this.#found, machineMade));
+    const found = this.#found.filter(
+      (finding) => finding.announced || finding.type === 'SECRET' || numbers.has(finding),
+    );
+    // Merged first: what lies inside a kept or allowed value, such as the name in an address, stays with it.
+    const kept = (type: string): boolean => policy.actions.get(type) === 'keep';
+    const allowed = policy.allowed
+      .find(scan)
+      .map((span) => ({ ...span, start: span.start - 1, end: span.end + 1 }));
+    const exempt = merge([...found.filter(({ type }) => kept(type)), ...allowed]);
+    const secrets = found.filter(({ type }) => type === 'SECRET');
+    return merge([
+      ...secrets,
+      ...outside(
+        found.filter(({ type }) => !kept(type)),
+        exempt,
+      ),
+    ]);
   }
 
   #outsideTokens({ start, end }: Range): Range[] {
@@ -60,19 +113,40 @@ export class Inspection {
   }
 }
 
-function hideTokens(text: string): string {
-  return text.replace(TOKEN_PATTERN, (token, type: string) =>
-    TYPES.has(type) ? TOKEN_FILLER.repeat(token.length) : token,
+export function replaceSpans<S extends Range>(
+  text: string,
+  spans: readonly S[],
+  replacement: (span: S) => string,
+): string {
+  let result = '';
+  let position = 0;
+  for (const span of spans) {
+    result += text.slice(position, span.start) + replacement(span);
+    position = span.end;
+  }
+  return result + text.slice(position);
+}
+
+/** The spans that do not lie wholly within one of `covers`, which are in order and apart. */
+function outside<T extends Range>(spans: readonly T[], covers: readonly Range[]): T[] {
+  return spans.filter(
+    ({ start, end }) => (covers[countWhile(covers, (cover) => cover.start <= start) - 1]?.end ?? -1) < end,
   );
 }
 
-/** Overlapping spans become one, so that no part of either shows. The longest gives the type, unless one is a secret. */
-function merge(spans: readonly Span[]): Span[] {
-  const merged: (Span & { weight: number })[] = [];
-  const weighted = spans.map((span, order) => ({
-    ...span,
-    weight: span.type === 'SECRET' ? Infinity : span.end - span.start - order / spans.length,
+/**
+ * Overlapping findings become one span, so that no part of either shows. A secret gives the type; else the longest
+ * finding; of equals one that was announced, and then the one that was added first.
+ */
+function merge(findings: readonly Finding[]): Span[] {
+  const weighted = findings.map(({ start, end, type, announced }, order) => ({
+    start,
+    end,
+    type,
+    weight:
+      type === 'SECRET' ? Infinity : end - start + (announced ? 0.5 : 0) - order / (2 * findings.length),
   }));
+  const merged: typeof weighted = [];
   for (const span of weighted.toSorted((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (!last || span.start >= last.end) {
@@ -82,5 +156,22 @@ function merge(spans: readonly Span[]): Span[] {
     last.end = Math.max(last.end, span.end);
     if (span.weight > last.weight) Object.assign(last, { type: span.type, weight: span.weight });
   }
-  return merged;
+  return merged.map(({ start, end, type }) => ({ start, end, type }));
+}
+
+const LONGEST_NAME = 60;
+
+/** The words of a name may be found one by one. Side by side they are one value. */
+function joinNames(text: string, spans: readonly Span[]): Span[] {
+  const joined: Span[] = [];
+  for (const span of spans) {
+    const last = joined.at(-1);
+    const adjacent =
+      last?.type === 'PERSON' &&
+      span.type === 'PERSON' &&
+      /^[ \u00a0'’-]?$/.test(text.slice(last.end, span.start));
+    if (last && adjacent && span.end - last.start <= LONGEST_NAME) last.end = span.end;
+    else joined.push({ ...span });
+  }
+  return joined;
 }

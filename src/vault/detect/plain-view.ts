@@ -7,6 +7,9 @@ export interface PlainView {
   toOriginal(range: Range): Range;
 }
 
+/** Stands in for a token, so that no recognizer reads the words in it. A run of them is one in plain view. */
+export const FILLER = '\ufffc';
+
 interface Edit {
   plain: Range;
   original: Range;
@@ -16,7 +19,7 @@ interface Edit {
 const DISGUISED = new RegExp(
   [
     String.raw`\p{L}\p{M}{1,8}`,
-    String.raw`\p{Cf}`,
+    String.raw`\p{Cf}|\ufffc+`,
     String.raw`[\u00a0\u1680\u2000-\u200a\u2010-\u2013\u2018\u2019\u02bc\u202f\u205f\u2212\u3000\uff01-\uff5e]`,
     String.raw`[\u0660-\u0669\u06f0-\u06f9\u0966-\u096f\u{1d400}-\u{1d7ff}]`,
     String.raw`%[2-7][\dA-Fa-f]|%[C-Dc-d][\dA-Fa-f]%[89ABab][\dA-Fa-f]|%[Ee][\dA-Fa-f](?:%[89ABab][\dA-Fa-f]){2}`,
@@ -71,6 +74,7 @@ export function plainView(original: string): PlainView {
 }
 
 function unveil(disguised: string): string {
+  if (disguised.startsWith(FILLER)) return FILLER;
   const character = unescape(disguised);
   if (/\p{Cf}/u.test(character)) return '';
   if (/[\u2010-\u2013\u2212]/.test(character)) return '-';

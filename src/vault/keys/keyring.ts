@@ -4,22 +4,25 @@ import type { Clock } from '../../domain/time.js';
 import type { KeyName, KeyStore, StoredKey } from '../../stores/keys/port.js';
 import { KEY_BYTES } from './envelope.js';
 import type { MasterKey } from './master-key.js';
+import type { Masters } from './masters.js';
 
 /** Makes, wraps and unwraps the keys in the key store. */
 export class Keyring {
   constructor(
     private readonly store: KeyStore,
-    private readonly master: MasterKey,
+    readonly masters: Masters,
     private readonly clock: Clock,
   ) {}
 
-  /** Stops the start unless the master key is the one that wrapped this installation's keys. */
-  async checkMaster(): Promise<void> {
-    const [signing] = await this.store.list('signing');
-    if (signing && signing.master !== this.master.id) {
+  /** Stops the start unless every master key that this installation's keys need is configured. */
+  async checkMasters(): Promise<void> {
+    const needed = await this.store.masters.inUse();
+    for (const id of needed) {
+      if (await this.masters.find(id)) continue;
       throw new SetupError(
-        'The master key is not the one that this data was set up with. Set MEMVEIL_MASTER_KEY or ' +
-          'MEMVEIL_MASTER_KEY_FILE to the right one.',
+        needed.length > 1
+          ? 'A rotation of the master key is under way, and needs both keys. Set MEMVEIL_MASTER_KEY and MEMVEIL_NEXT_MASTER_KEY.'
+          : 'The master key is not the one that this data was set up with. Set MEMVEIL_MASTER_KEY or MEMVEIL_MASTER_KEY_FILE to the right one.',
       );
     }
   }
@@ -27,13 +30,12 @@ export class Keyring {
   /** Stores a random key unless there is one by that name, and returns the key that stands. */
   async create(name: KeyName): Promise<Buffer> {
     const key = randomBytes(KEY_BYTES);
-    const wrapped = await this.master.wrap(key, contextOf(name));
-    const standing = await this.store.add({
-      ...name,
-      wrapped,
-      master: this.master.id,
-      createdAt: this.clock(),
-    });
+    const current = await this.store.masters.current();
+    const master = current === null ? await this.masters.first() : await this.#master(current);
+    const wrapped = await master.wrap(key, contextOf(name));
+    const standing = await this.store.add({ ...name, wrapped, master: master.id, createdAt: this.clock() });
+    // Refused: a rotation began meanwhile, so the key must be wrapped by the new master.
+    if (!standing) return this.create(name);
     return standing.wrapped.equals(wrapped) ? key : this.unwrap(standing);
   }
 
@@ -42,8 +44,23 @@ export class Keyring {
     return stored && this.unwrap(stored);
   }
 
-  unwrap(stored: StoredKey): Promise<Buffer> {
-    return this.master.unwrap(stored.wrapped, contextOf(stored));
+  async unwrap(stored: StoredKey): Promise<Buffer> {
+    return (await this.#master(stored.master)).unwrap(stored.wrapped, contextOf(stored));
+  }
+
+  /** Wraps a key anew. It changes nothing if the key has been destroyed or rewrapped since it was read. */
+  async rewrap(stored: StoredKey, master: MasterKey): Promise<boolean> {
+    const wrapped = await master.wrap(await this.unwrap(stored), contextOf(stored));
+    return this.store.replace(stored, { wrapped, master: master.id });
+  }
+
+  async #master(id: string): Promise<MasterKey> {
+    const master = await this.masters.find(id);
+    if (master) return master;
+    throw new MemveilError(
+      'unavailable',
+      'The master key has been rotated, and this server has not been given the new one.',
+    );
   }
 }
 
@@ -55,7 +72,7 @@ export function missingKey(name: KeyName): MemveilError {
   );
 }
 
-/** A key service may log the context, so it names nobody: not even the tenant. */
+/** KMS logs the context, so it names nobody: not even the tenant. */
 function contextOf({ kind, id }: KeyName): string {
   return `${kind}:${createHash('sha256').update(id).digest('hex').slice(0, 32)}`;
 }

@@ -1,22 +1,36 @@
 import { randomUUID } from 'node:crypto';
+import { distinct } from '../../domain/lists.js';
 import type { Span } from '../../domain/pii.js';
 import { formatToken, TOKEN_PATTERN, type Token } from '../../domain/tokens.js';
 import type { Scan } from '../detect/scan.js';
 import type { Entry, Value } from './entries.js';
 import { identityOf } from './identity.js';
-import { Recurrences } from './recurrences.js';
+import { NameParts } from './name-parts.js';
+import { ValueFinder } from './value-finder.js';
+
+/** Tokens that are not stored are numbered from here. No vault counts this far, so none of them ever stands for a value. */
+const FIRST_UNSTORED = 900_001;
 
 /** A space's vault, opened: which token stands for which text. A draft adds to it without changing it. */
 export class KnownValues {
   readonly #byToken = new Map<string, Entry>();
   readonly #bySpelling = new Map<string, Value>();
   readonly #byIdentity = new Map<string, Value>();
-  readonly #recurrences = new Recurrences();
+  readonly #finder = new ValueFinder();
+  readonly #names = new NameParts();
   /** For each type, and each value's variants, a number below which none is free. */
   readonly #taken = new Map<string, number>();
 
-  constructor(private readonly base?: KnownValues) {}
+  constructor(
+    private readonly base?: KnownValues,
+    private readonly unstored = false,
+  ) {}
 
+  get isEmpty(): boolean {
+    return this.#byToken.size === 0 && (this.base?.isEmpty ?? true);
+  }
+
+  /** In a draft, only of what the draft has added. */
   get size(): number {
     return this.#byToken.size;
   }
@@ -26,8 +40,8 @@ export class KnownValues {
     return [...this.#byToken.values()];
   }
 
-  draft(): KnownValues {
-    return new KnownValues(this);
+  draft({ unstored }: { unstored: boolean }): KnownValues {
+    return new KnownValues(this, unstored);
   }
 
   /** Applies changes from the ledger. Adding is done in place; when a value goes, the rest are indexed anew. */
@@ -49,7 +63,15 @@ export class KnownValues {
     const exact = this.#withSpelling(spelling);
     if (exact) return exact.token;
     const same = this.#withIdentity(`${type}:${identityOf(type, spelling)}`);
-    return same && { ...same.token, variant: 0 };
+    if (same) return { ...same.token, variant: 0 };
+    // "Anna" is a spelling of "Anna Keller" for as long as the space knows one Anna.
+    const [bearer, another] = type === 'PERSON' ? this.bearersOf(spelling) : [];
+    return bearer === undefined || another !== undefined ? undefined : { type, number: bearer, variant: 0 };
+  }
+
+  /** The numbers of the people whose names hold every part of this one. */
+  bearersOf(name: string): number[] {
+    return distinct([...this.#names.bearersOf(name), ...(this.base?.bearersOf(name) ?? [])]);
   }
 
   /** The entry of this very spelling, made if there is none. */
@@ -71,7 +93,7 @@ export class KnownValues {
 
   /** Where known values recur in a text, in any spelling. */
   find(scan: Scan): Span[] {
-    return [...this.#recurrences.find(scan), ...(this.base?.find(scan) ?? [])];
+    return [...this.#finder.find(scan), ...this.#names.find(scan), ...(this.base?.find(scan) ?? [])];
   }
 
   /** Puts values back in place of their tokens, in one pass, so that a value is never itself read as a token. */
@@ -89,7 +111,9 @@ export class KnownValues {
     const value = { ...entry, spelling };
     this.#bySpelling.set(spelling, value);
     this.#byIdentity.set(`${token.type}:${identityOf(token.type, spelling)}`, value);
-    this.#recurrences.add(token.type, spelling);
+    if (token.type === 'PERSON') this.#names.add(spelling, token.number);
+    // A name of several words is also found as a whole, with its initials and particles.
+    if (token.type !== 'PERSON' || /\S\s+\S|\d/.test(spelling)) this.#finder.add(token.type, spelling);
   }
 
   #withSpelling(spelling: string): Value | undefined {
@@ -102,7 +126,9 @@ export class KnownValues {
 
   /** Entries are never removed, only emptied, so a number that was once used is never free again. */
   #firstFree(series: string, tokenAt: (number: number) => Token): number {
-    let number = this.#taken.get(series) ?? (this.base ? this.base.#firstFree(series, tokenAt) : 1);
+    let number =
+      this.#taken.get(series) ??
+      (this.unstored ? FIRST_UNSTORED : this.base ? this.base.#firstFree(series, tokenAt) : 1);
     while (this.entryOf(formatToken(tokenAt(number)))) number++;
     this.#taken.set(series, number);
     return number;

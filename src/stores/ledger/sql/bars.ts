@@ -5,16 +5,15 @@ import type { LedgerDb } from './schema.js';
 
 export function barTable(db: LedgerDb): BarTable {
   return {
-    async add({ tenant, lookup }) {
+    async suppress({ tenant, lookup }, { lifted, seq }) {
+      const order = { until: lifted ? 0 : null, seq };
       await db
         .insertInto('bars')
-        .values({ tenant, lookup, until: null })
-        .onConflict((conflict) => conflict.doNothing())
+        .values({ tenant, lookup, ...order })
+        .onConflict((conflict) =>
+          conflict.columns(['tenant', 'lookup']).doUpdateSet(order).where('bars.seq', '<', seq),
+        )
         .execute();
-    },
-
-    async lift({ tenant, lookup }) {
-      await db.deleteFrom('bars').where('tenant', '=', tenant).where('lookup', '=', lookup).execute();
     },
 
     async among(tenant, lookups, now) {
@@ -25,7 +24,8 @@ export function barTable(db: LedgerDb): BarTable {
     },
 
     async removeExpired(now) {
-      await db.deleteFrom('bars').where('until', '<=', now).execute();
+      // A lifted suppression stays, so that replaying the older order cannot bring the bar back.
+      await db.deleteFrom('bars').where('until', '>', 0).where('until', '<=', now).execute();
     },
   };
 }

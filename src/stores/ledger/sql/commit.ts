@@ -41,6 +41,13 @@ async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change:
   await putRecords(tx, space.id, put, space.version + 1);
   if (change.purge) await purgeRecords(tx, space.id, change.purge, version);
   await changeValues(tx, space.id, change, version);
+  if (change.session) {
+    await tx
+      .insertInto('sessions')
+      .values({ space: space.id, session: change.session })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
   if (change.index) await addJobs(tx, space.id, change.index);
   await appendAudit(tx, change.audit ?? []);
 }

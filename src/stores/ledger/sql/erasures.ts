@@ -9,7 +9,7 @@ import type { LedgerDb, LedgerSchema } from './schema.js';
 
 export function erasureTable(db: LedgerDb): ErasureTable {
   const erasures = db.selectFrom('erasures').selectAll();
-  const rowsIn = (table: 'records' | 'vault' | 'links' | 'outbox', space: SpaceId) =>
+  const rowsIn = (table: 'records' | 'vault' | 'links' | 'outbox' | 'sessions', space: SpaceId) =>
     countOf(db.selectFrom(table).select(COUNT).where('space', '=', space));
 
   return {
@@ -72,7 +72,8 @@ export function erasureTable(db: LedgerDb): ErasureTable {
     count: async (space) => ({
       records: await rowsIn('records', space),
       values: await rowsIn('vault', space),
-      links: (await rowsIn('links', space)) + (await rowsIn('outbox', space)),
+      links:
+        (await rowsIn('links', space)) + (await rowsIn('outbox', space)) + (await rowsIn('sessions', space)),
     }),
 
     purge: (space, recheckAt) =>
@@ -81,7 +82,7 @@ export function erasureTable(db: LedgerDb): ErasureTable {
           insert into tombstones (space, id, version, vector_ids, due_at)
           select space, id, version, vector_ids, ${recheckAt} from records where space = ${space}
         `.execute(tx);
-        for (const table of ['records', 'vault', 'links', 'outbox'] as const) {
+        for (const table of ['records', 'vault', 'links', 'outbox', 'sessions'] as const) {
           await tx.deleteFrom(table).where('space', '=', space).execute();
         }
         await tx.updateTable('requests').set({ fingerprint: null }).where('space', '=', space).execute();
@@ -107,10 +108,10 @@ export function erasureTable(db: LedgerDb): ErasureTable {
 async function fence(tx: LedgerDb, space: SpaceId, barSessionsUntil: Instant): Promise<void> {
   await tx.updateTable('spaces').set({ fenced: 1 }).where('id', '=', space).execute();
   await sql`
-    insert into bars (tenant, lookup, until)
-    select distinct spaces.tenant, records.session, ${barSessionsUntil}
-    from records join spaces on spaces.id = records.space
-    where records.space = ${space} and records.session is not null
+    insert into bars (tenant, lookup, until, seq)
+    select spaces.tenant, sessions.session, ${barSessionsUntil}, 0
+    from sessions join spaces on spaces.id = sessions.space
+    where sessions.space = ${space}
     on conflict (tenant, lookup) do update set until = excluded.until
   `.execute(tx);
 }

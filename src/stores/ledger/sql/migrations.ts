@@ -109,10 +109,11 @@ const first: Migration = (schema) =>
       ],
     },
     bars: {
-      columns: { tenant: 'text', lookup: 'text', until: 'int?' },
+      columns: { tenant: 'text', lookup: 'text', until: 'int?', seq: 'int' },
       primaryKey: ['tenant', 'lookup'],
       indexes: [{ on: ['until'] }],
     },
+    sessions: { columns: { space: 'text', session: 'text' }, primaryKey: ['space', 'session'] },
     requests: {
       columns: {
         key: 'text',

@@ -31,6 +31,20 @@ export function outbox(db: LedgerDb): Outbox {
       );
     },
 
+    async renew(ids, heldUntil, leaseUntil) {
+      const renewed = await inSlices(ids, (slice) =>
+        db
+          .updateTable('outbox')
+          .set({ free_at: leaseUntil })
+          .where('id', 'in', slice)
+          .where('free_at', '=', heldUntil)
+          .where('leased', '=', 1)
+          .where(inOpenSpace('outbox'))
+          .returning('id'),
+      );
+      return renewed.length === ids.length;
+    },
+
     async complete(ids) {
       await inSlices(ids, (slice) => db.deleteFrom('outbox').where('id', 'in', slice));
     },

@@ -79,7 +79,10 @@ export interface LedgerSchema {
     found: string;
     receipt: Sealed | null;
   };
-  bars: { tenant: string; lookup: Blind; until: number | null };
+  /** `until` is null for a suppression, and 0 once that is lifted. */
+  bars: { tenant: string; lookup: Blind; until: number | null; seq: number };
+  /** The sessions that have written or masked in a space, for an erasure to close. */
+  sessions: { space: SpaceId; session: Blind };
   requests: {
     key: Blind;
     space: SpaceId | null;

@@ -16,7 +16,7 @@ export function spaceTable(db: LedgerDb): SpaceTable {
           .select('until')
           .where('tenant', '=', tenant)
           .where('lookup', '=', lookup);
-        if (await bar.executeTakeFirst()) return false;
+        if ((await bar.executeTakeFirst())?.until === null) return false;
         const { numInsertedOrUpdatedRows } = await tx
           .insertInto('spaces')
           .values({ id, tenant, lookup, fenced: 0, version: 0, vault_version: 0 })

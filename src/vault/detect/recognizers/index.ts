@@ -1,9 +1,55 @@
 import type { Recognizer } from '../recognizer.js';
+import { account } from './account.js';
+import { address } from './address.js';
+import { birthDate } from './birth-date.js';
 import { card } from './card.js';
+import { contract } from './contract.js';
+import { driverLicense } from './driver-license.js';
 import { email } from './email.js';
+import { nir } from './fr/nir.js';
+import { handle } from './handle.js';
 import { iban } from './iban.js';
-import { person } from './person.js';
+import { id } from './id.js';
+import { imei } from './imei.js';
+import { ip } from './ip.js';
+import { mac } from './mac.js';
+import { passport } from './passport.js';
 import { phone } from './phone.js';
+import { plate } from './plate.js';
+import { inn } from './ru/inn.js';
+import { oms } from './ru/oms.js';
+import { russianPassport } from './ru/passport.js';
+import { snils } from './ru/snils.js';
 import { secret } from './secret.js';
+import { sim } from './sim.js';
+import { nino } from './uk/nino.js';
+import { ssn } from './us/ssn.js';
 
-export const RECOGNIZERS: readonly Recognizer[] = [secret, email, iban, card, phone, person];
+/** Where two find the same text and no cue decides, the earlier gives the type. Names are found apart, in `names/`. */
+export const RECOGNIZERS: readonly Recognizer[] = [
+  secret,
+  email,
+  iban,
+  ip,
+  mac,
+  birthDate,
+  nir,
+  imei,
+  sim,
+  card,
+  ssn,
+  nino,
+  phone,
+  snils,
+  inn,
+  oms,
+  russianPassport,
+  passport,
+  driverLicense,
+  account,
+  contract,
+  plate,
+  handle,
+  address,
+  id,
+];

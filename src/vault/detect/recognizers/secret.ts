@@ -1,11 +1,60 @@
-import type { Recognizer } from '../recognizer.js';
+import { isCyrillic, wordsOfAll } from '../../../language/languages.js';
+import { flagsOf } from '../../../language/lexicon.js';
+import { readingsOf } from '../../../language/ru/morphology.js';
+import { isStopWord } from '../../../language/terms.js';
+import { foldWord } from '../../../language/words.js';
+import { byShape, matchesOf, type Recognizer } from '../recognizer.js';
+import { statedValues, type Stated } from '../stated.js';
 
-const STATED =
-  /(?:password|passcode|\bpin|cvv|cvc|api key|пароль)(?: is |\s?[:=]\s?| )(?=\S{0,99}\d)(\S{3,200})/dgi;
+const STATES = wordsOfAll(({ cues }) => cues.states);
 
-export const secret: Recognizer = function* ({ text }) {
-  for (const match of text.matchAll(STATED)) {
-    const [start = 0, end = 0] = match.indices?.[1] ?? [];
-    yield { start, end, type: 'SECRET' };
+/** Credentials that their issuers made easy to spot. In each, the last group is the secret. */
+const CREDENTIALS = new RegExp(
+  [
+    String.raw`\b((?:sk|pk|rk)[-_](?=[\w-]{0,40}\d)[\w-]{16,200}|(?:gh[pousr]|github_pat|glpat|hf|npm|mv)[-_](?=[\w-]{0,40}[\dA-Z])[\w-]{20,200})`,
+    String.raw`\b(xox[abprs]-[\w-]{10,200}|(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{35})`,
+    String.raw`(?<![\w-])(eyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]{0,2000})`,
+    String.raw`://[^\s:/@]{0,64}:([^\s/@]{1,128})(?=@)`,
+    String.raw`(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\w+/=]{0,20000}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?)`,
+  ].join('|'),
+  'g',
+);
+
+const codes = byShape('SECRET', [{ pattern: /\d\d(?:[ -]\d\d){1,3}|\d{3}[ -]\d{3}|\d{3,8}/ }], 'CODE');
+
+export const secret: Recognizer = function* (scan) {
+  yield* codes(scan);
+  for (const match of matchesOf(CREDENTIALS, scan.text)) {
+    const end = match.index + match[0].length;
+    yield { start: end - (match.findLast(Boolean)?.length ?? 0), end, type: 'SECRET' };
+  }
+  for (const stated of statedValues(scan, 'SECRET'))
+    if (isPassword(stated)) yield { start: stated.start, end: stated.end, type: 'SECRET' };
+  for (const kind of ['KEY', 'CODE'] as const) {
+    for (const { value, start, end } of statedValues(scan, kind)) {
+      const random = /\d/.test(value) && /[a-z]/i.test(value) && value.length >= (kind === 'KEY' ? 8 : 4);
+      if (random && !isCode(value)) yield { start, end, type: 'SECRET' };
+    }
   }
 };
+
+function isPassword({ value, explicit, quoted }: Stated): boolean {
+  if (value.length < 3 || /^[*•x]+$/.test(value) || value.includes('\ufffc')) return false;
+  if (quoted) return true;
+  if (isCode(value)) return false;
+  if (/\d|\p{L}[^\p{L}\s'/!-]|\p{Ll}\p{Lu}/u.test(value)) return true;
+
+  const word = foldWord(value.replace(/!+$/, ''));
+  if (STATES.has(word) || isStopWord(word) || !/^\p{L}+$/u.test(word)) return false;
+  // Russian has no "is": in «кодовое слово ромашка» only its being a noun tells the word from «кодовое слово забыл».
+  if (isCyrillic(word)) {
+    const { partOfSpeech = 'NOUN', lemma = word } = readingsOf(word);
+    return partOfSpeech === 'NOUN' && (explicit || foldWord(lemma) === word);
+  }
+  return explicit ? !(flagsOf(word) && /(?:ed|ing|ly)$/.test(word)) : flagsOf(word) === 0 && word.length > 4;
+}
+
+/** `password = input.value` and `password: ${SECRET}` name a secret and do not hold one. */
+function isCode(value: string): boolean {
+  return /^[$%{<]|^[a-z_]+(?:\.[a-z_]+)+$|^[a-z_.]+[([]/i.test(value);
+}

@@ -1,0 +1,36 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import type { Span } from '../../src/domain/pii.js';
+
+const ENVIRONMENT = '.cache/presidio';
+
+export type Results = Record<string, { spans: Span[][]; ms: number }>;
+
+/** Presidio with its default model. PRESIDIO_PYTHON names an interpreter that has it; else micromamba installs one. */
+export function runPresidio(sets: Record<string, string[]>): Results {
+  const python = process.env['PRESIDIO_PYTHON'] ?? install();
+  const script = fileURLToPath(new URL('run_presidio.py', import.meta.url));
+  const output = execFileSync(python, [script], {
+    input: JSON.stringify(sets),
+    maxBuffer: 2 ** 28,
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  return JSON.parse(output.toString()) as Results;
+}
+
+function install(): string {
+  const python = `${ENVIRONMENT}/bin/python`;
+  if (existsSync(`${ENVIRONMENT}/installed`)) return python;
+  const packages = ['python=3.11', 'spacy-model-en_core_web_lg', 'click', 'pip'];
+  execFileSync(
+    'micromamba',
+    ['create', '--yes', '--quiet', '--prefix', `./${ENVIRONMENT}`, '--channel', 'conda-forge', ...packages],
+    { stdio: ['ignore', 2, 2] },
+  );
+  execFileSync(python, ['-m', 'pip', 'install', '--quiet', 'presidio-analyzer==2.2.366'], {
+    stdio: ['ignore', 2, 2],
+  });
+  writeFileSync(`${ENVIRONMENT}/installed`, '');
+  return python;
+}

@@ -1,0 +1,30 @@
+import { list, type Cues } from '../language.js';
+
+export const cues: Cues = {
+  announce: {
+    SECRET: list('mot de passe, mdp'),
+    CODE: list('code secret, code confidentiel, cryptogramme, code de vérification, digicode'),
+    PERSON: list('nom, prénom, appelez vous'),
+    PHONE: list('téléphone, portable, appelez, rappelez, joignable, joindre, mon numéro'),
+    ADDRESS: list('adresse, habite au, code postal, livrer au'),
+    EMAIL: list('courriel, adresse mail, adresse e mail'),
+    BIRTH_DATE: list('né le, née le, naissance'),
+    HANDLE: list('identifiant, pseudo'),
+    CARD: list('carte, cb'),
+    ACCOUNT: list('compte, rib'),
+    CONTRACT: list('contrat, abonné, adhérent'),
+    PLATE: list('immatricul*, plaque'),
+    PASSPORT: list('passeport'),
+    DRIVER_LICENSE: list('permis'),
+    NIR: list('nir, sécurité sociale, sécu, carte vitale'),
+    OTHER: list('commande, facture, colis, suivi, dossier, montant, prix'),
+  },
+  oftenMistyped: list('adresse, passeport, contrat'),
+  links: list('est, c, numéro, n, de, du, le, la, mon, ma, votre, au, moi, bancaire, conduire'),
+  requests: list('veuillez, indiquez, donnez, quel, quelle'),
+  states: list('incorrect, faux, invalide, oublié, perdu, expiré, bloqué, trop, pas, non, oui'),
+  units: list('jours, mois, ans, heures, fois, personnes'),
+  months: list(
+    'janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre, décembre',
+  ),
+};

@@ -1,0 +1,20 @@
+import stemmer from 'natural/lib/natural/stemmers/porter_stemmer_fr.js';
+import type { Language } from '../language.js';
+import { addresses } from './addresses.js';
+import { cues } from './cues.js';
+import { examples } from './examples.js';
+import { names } from './names.js';
+import { predicateCues } from './predicates.js';
+import { decisions, smallTalk, stopWords } from './words.js';
+
+export const french: Language = {
+  stem: (word) => stemmer.stem(word),
+  stopWords,
+  smallTalk,
+  decisions,
+  predicateCues,
+  examples,
+  cues,
+  names,
+  addresses,
+};

@@ -1,0 +1,130 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { LRUCache } from 'lru-cache';
+import { brands, modernWords } from './modern.js';
+
+/** What a Russian word can be, by the OpenCorpora dictionary. Each figure is the share of its uses, from 0 to 1. */
+export interface Readings {
+  given: number;
+  family: number;
+  patronymic: number;
+  /** A place, a company or a brand. */
+  place: number;
+  /** Any word that is not a proper name. */
+  common: number;
+  /** Of its likeliest reading, in OpenCorpora's terms, such as NOUN or VERB. Undefined for an unknown word. */
+  partOfSpeech: string | undefined;
+  /** The dictionary form of its likeliest reading. */
+  lemma: string | undefined;
+}
+
+interface Parse {
+  score: number;
+  tag: Record<string, string | boolean | undefined>;
+  normalize(): { word: string } | false;
+}
+
+interface Az {
+  load(path: string, type: string, callback: (error: null, data: unknown) => void): void;
+  Morph: ((word: string, options: object) => Parse[]) & { init(callback: () => void): void };
+}
+
+const EXACT = { typos: 0, stutter: 0, ignoreCase: true, parsers: ['Dictionary'] };
+const LONGEST_WORD = 30;
+
+/** By the word, and by what is left of it without its ending. */
+const MODERN = new Map(
+  [
+    ...modernWords.map((lemma) => ({ lemma, kind: 'common' })),
+    ...brands.map((lemma) => ({ lemma, kind: 'place' })),
+  ].flatMap((entry) => [
+    [entry.lemma, entry],
+    [entry.lemma.replace(/(?<=....)а$/, ''), entry],
+  ]),
+);
+
+let morph: Az['Morph'] | undefined;
+const cache = new LRUCache<string, Readings>({ max: 20_000, memoMethod: analyse });
+
+export function readingsOf(folded: string): Readings {
+  return cache.memo(folded.slice(0, LONGEST_WORD));
+}
+
+function analyse(word: string): Readings {
+  const modern = MODERN.get(word) ?? MODERN.get(word.replace(/(?:ами|ом|ов|ой|ах|[аеиуыя])$/, ''));
+  if (modern)
+    return {
+      given: 0,
+      family: 0,
+      patronymic: 0,
+      place: 0,
+      common: 0,
+      [modern.kind]: 1,
+      partOfSpeech: 'NOUN',
+      lemma: modern.lemma,
+    };
+  const parses = (morph ??= load())(word, EXACT);
+  const lemma = parses[0]?.normalize();
+  const partOfSpeech = parses[0] && String(parses[0].tag['POST']);
+  const readings = {
+    given: 0,
+    family: 0,
+    patronymic: 0,
+    place: 0,
+    common: 0,
+    partOfSpeech,
+    lemma: lemma ? lemma.word : undefined,
+  };
+  // Where the corpus has no counts, every reading scores 1, and the forms of one kind must not outvote another kind.
+  const counted = parses.some(({ score }) => score < 1);
+  // «Иванов» is also the adjective "Ivan's", which is no less his name.
+  for (const { tag, score } of parses.filter(
+    (parse) => !parse.tag['Poss'] || parses.every((other) => other.tag['Poss']),
+  )) {
+    const kind = kindOf(tag);
+    readings[kind] = counted ? readings[kind] + score : 1;
+  }
+  const kinds = ['given', 'family', 'patronymic', 'place', 'common'] as const;
+  const total = kinds.reduce((sum, kind) => sum + readings[kind], 0) || 1;
+  for (const kind of kinds) readings[kind] /= total;
+  return readings;
+}
+
+function kindOf(tag: Parse['tag']): 'given' | 'family' | 'patronymic' | 'place' | 'common' {
+  if (tag['Name']) return 'given';
+  if (tag['Surn']) return 'family';
+  if (tag['Patr']) return 'patronymic';
+  return tag['Geox'] || tag['Orgn'] || tag['Trad'] ? 'place' : 'common';
+}
+
+/** Loads the dictionary when the first Russian word is met. The library reads by callback, so its reads are run here in turn. */
+function load(): Az['Morph'] {
+  const az = createRequire(import.meta.url)('az') as Az;
+  const reads: (() => void)[] = [];
+  az.load = (path, type, callback) =>
+    void reads.push(() => {
+      const bytes = readFileSync(path);
+      callback(
+        null,
+        type === 'json'
+          ? JSON.parse(bytes.toString())
+          : bytes.buffer.slice(bytes.byteOffset, bytes.byteOffset + bytes.length),
+      );
+    });
+  az.Morph.init(() => {});
+  for (const read of reads) read();
+  return az.Morph;
+}
+
+const CASE_ENDING = /(?<=..)(?:ами|ями|[ое]му|[ое]го|[оеыи]м|[ыи]х|[аяуюеыиойь])$/;
+/** Names whose vowel drops out when they are declined. */
+const SHIFTED_STEMS = new Map([
+  ['павел', 'павл'],
+  ['лев', 'льв'],
+]);
+
+/** What all the case forms of a name share. It needs no dictionary, so it serves for foreign names too. */
+export function nameStem(folded: string): string {
+  const stem = folded.replace(CASE_ENDING, '');
+  return stem === folded ? (SHIFTED_STEMS.get(stem) ?? stem) : nameStem(stem);
+}

@@ -1,0 +1,122 @@
+import type { MaskedText } from '../domain/brands.js';
+import { MemveilError } from '../domain/errors.js';
+import { chunks, itemAt } from '../domain/lists.js';
+import { isFact, isLive, isMemory, type MemoryRecord, type Stored } from '../domain/records.js';
+import { SECOND, type Instant } from '../domain/time.js';
+import { LEASE } from '../stores/ledger/jobs.js';
+import type { Job } from '../stores/ledger/port.js';
+import { openMemory } from '../vault/bodies.js';
+import { maskKnown } from '../vault/masking.js';
+import { splitPassages } from '../vault/passages.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import { checkVector } from './embedder-record.js';
+import type { MemoryParts } from './parts.js';
+
+const PASSAGES_PER_BATCH = 32;
+
+/** A write to an index begins only with this much of the lease left, because purging waits no longer than the lease. */
+const LEASE_MARGIN = 20 * SECOND;
+
+interface Passage {
+  id: string;
+  record: Stored<MemoryRecord>;
+  text: MaskedText;
+}
+
+/** Carries out leased jobs of one space and one index, a batch at a time, renewing the lease as it goes. */
+export class IndexRun {
+  /** The jobs that are not done yet. */
+  open: readonly Job[];
+
+  constructor(
+    private readonly parts: MemoryParts,
+    jobs: readonly Job[],
+    public leaseUntil: Instant,
+  ) {
+    this.open = jobs;
+  }
+
+  async finish(): Promise<void> {
+    const { stores, spaces, clock } = this.parts;
+    const { space: spaceId, index } = itemAt(this.open, 0);
+    const space = await spaces.get(spaceId);
+    const stored = space
+      ? await stores.ledger.records.get(
+          spaceId,
+          this.open.map(({ record }) => record),
+        )
+      : [];
+    const records = stored.filter((record) => isLive(record, clock())).toSorted((a, b) => a.seq - b.seq);
+
+    if (space && index === 'vector') await this.#embed(space, records.filter(isMemory));
+    else if (records.length > 0) {
+      await this.#holdLease();
+      await stores.graph.put(
+        spaceId,
+        records
+          .filter(isFact)
+          .map(({ id, version, expiresAt, edge }) => ({ id, version, expiresAt, ...edge })),
+      );
+    }
+    await this.#complete(this.open);
+  }
+
+  async #embed(space: OpenSpace, records: readonly Stored<MemoryRecord>[]): Promise<void> {
+    const { embedder, stores } = this.parts;
+    if (!embedder) throw new MemveilError('unavailable', 'There is no embedder.');
+    const batches = chunks(
+      records.flatMap((record) => passagesOf(space, record)),
+      PASSAGES_PER_BATCH,
+    );
+
+    for (const [number, batch] of batches.entries()) {
+      // Once an erasure has fenced the space, no more of its text goes to the embedder.
+      if (number > 0 && (await stores.ledger.spaces.get(space.id))?.fenced !== false) return;
+      const vectors = await embedder.embed(
+        batch.map(({ text }) => text),
+        'passage',
+      );
+      await checkVector(stores.ledger, embedder.model, itemAt(vectors, 0), { storing: true });
+      await this.#holdLease();
+      await stores.vector.put(
+        space.id,
+        batch.map(({ id, record: { id: record, at, expiresAt, labels } }, i) => ({
+          id,
+          record,
+          at,
+          expiresAt,
+          labels,
+          vector: space.cipher.turn(itemAt(vectors, i)),
+        })),
+      );
+      const whole = new Set(
+        batch.filter(({ id, record }) => id === record.vectorIds.at(-1)).map(({ record }) => record.id),
+      );
+      await this.#complete(this.open.filter(({ record }) => whole.has(record)));
+    }
+  }
+
+  /** Renewing fails when the jobs were purged, taken over or fenced while the lease was out, and then nothing is written. */
+  async #holdLease(): Promise<void> {
+    const now = this.parts.clock();
+    if (this.leaseUntil - now >= LEASE_MARGIN) return;
+    const ids = this.open.map(({ id }) => id);
+    if (!(await this.parts.stores.ledger.outbox.renew(ids, this.leaseUntil, now + LEASE)))
+      throw new MemveilError('unavailable', 'The lease was lost.');
+    this.leaseUntil = now + LEASE;
+  }
+
+  async #complete(jobs: readonly Job[]): Promise<void> {
+    await this.parts.stores.ledger.outbox.complete(jobs.map(({ id }) => id));
+    this.open = this.open.filter((job) => !jobs.includes(job));
+  }
+}
+
+function passagesOf(space: OpenSpace, record: Stored<MemoryRecord>): Passage[] {
+  const text = maskKnown(openMemory(space.cipher, record).text, space);
+  return splitPassages(text, record.vectorIds.length).map((passage, i) => ({
+    id: itemAt(record.vectorIds, i),
+    record,
+    text: passage,
+  }));
+}

@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { parse as parseYaml, YAMLParseError } from 'yaml';
+import { z } from 'zod';
+import { Name } from './contract/common.js';
+import { parse } from './contract/parse.js';
+import { codeOf, MemveilError, SetupError } from './domain/errors.js';
+import { decodeText } from './domain/text-file.js';
+import { compilePolicy, MaskingRules } from './vault/policy/compile.js';
+import { DEFAULT_POLICY, type Policies } from './vault/policy/policy.js';
+
+const Entry = z.strictObject(MaskingRules.shape);
+
+const PolicyFile = z.strictObject({ all: Entry.optional(), tenants: z.record(Name, Entry).optional() });
+
+/** Reads each tenant's policy from YAML or JSON. What is under `all` holds for every tenant, and a tenant's own entry adds to it. */
+export function readPolicies(path: string | undefined): Policies {
+  if (path === undefined) return () => DEFAULT_POLICY;
+  try {
+    const { all = {}, tenants = {} } = parse(PolicyFile, readTree(path) ?? {}, 'the file');
+    const shared = { path: 'all', rules: all };
+    const common = compilePolicy([shared]);
+    const own = new Map(
+      Object.entries(tenants).map(([name, rules]) => [
+        name,
+        compilePolicy([shared, { path: `tenants.${name}`, rules }]),
+      ]),
+    );
+    return (tenant) => own.get(tenant) ?? common;
+  } catch (error) {
+    throw new SetupError(`The policy file ${path} cannot be used: ${reasonOf(error)}.`);
+  }
+}
+
+/** Every scalar is read as text, so that a phone number keeps its plus sign and its leading zero. An empty entry is left out. */
+function readTree(path: string): unknown {
+  const text = decodeText(readFileSync(path)).replace(/\r\n?/g, '\n');
+  return parseYaml(text, (_key, value: unknown) => (value === '' || value === null ? undefined : value), {
+    schema: 'failsafe',
+    logLevel: 'error',
+  });
+}
+
+function reasonOf(error: unknown): string {
+  if (error instanceof YAMLParseError) return error.message.replace(/:?\n[^]*/, '');
+  if (error instanceof MemveilError) return error.message;
+  const code = codeOf(error);
+  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') return 'it is not in UTF-8 or UTF-16. Save it as UTF-8';
+  return code === 'ENOENT' ? 'there is no such file' : (code ?? String(error));
+}

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { filledText, listOf, TypeName } from '../../contract/common.js';
+import { invalidField } from '../../domain/errors.js';
+import { ValueFinder } from '../tokens/value-finder.js';
+import { ownPattern } from './own-pattern.js';
+import { ACTIONS, DEFAULT_POLICY, type Policy } from './policy.js';
+
+const Action = z.preprocess(
+  (action) => (typeof action === 'string' ? action.toLowerCase().replace('tokenize', 'tokenise') : action),
+  z.enum(ACTIONS),
+);
+
+/** The masking part of a tenant's entry in the policy file. */
+export const MaskingRules = z.object({
+  types: z.record(z.string(), Action).optional(),
+  allow: listOf(filledText(500), 0, 10_000).optional(),
+  patterns: listOf(z.strictObject({ type: TypeName, pattern: filledText(1000) }), 0, 50).optional(),
+});
+export type MaskingRules = z.infer<typeof MaskingRules>;
+
+/** Later layers add to earlier ones. `path` is where a layer stands in the file, for errors. */
+export function compilePolicy(layers: readonly { path: string; rules: MaskingRules }[]): Policy {
+  const actions = new Map(DEFAULT_POLICY.actions);
+  const allowed = new ValueFinder();
+  const recognizers = layers.flatMap(({ path, rules: { patterns = [], types = {}, allow = [] } }) => {
+    for (const { type } of patterns) if (!actions.has(type)) actions.set(type, 'tokenise');
+    for (const [name, action] of Object.entries(types)) {
+      const type = name.toUpperCase();
+      if (!actions.has(type))
+        throw invalidField(`${path}.types.${name}`, `is not one of: ${[...actions.keys()].join(', ')}`);
+      if (type === 'SECRET' && action === 'keep')
+        throw invalidField(`${path}.types.${name}`, 'secrets are never kept');
+      actions.set(type, action);
+    }
+    for (const value of allow)
+      allowed.add(/^[+(\d][\d ().-]+$/.test(value) ? 'PHONE' : 'ID', value, { evenEveryday: true });
+
+    return patterns.map(({ type, pattern }, index) => {
+      try {
+        return ownPattern(type, pattern);
+      } catch (error) {
+        const reason = error instanceof Error ? error.message : 'unknown error';
+        throw invalidField(
+          `${path}.patterns[${index}].pattern`,
+          `${reason}. RE2 has no look-around and no back-references`,
+        );
+      }
+    });
+  });
+  return { actions, allowed, recognizers };
+}

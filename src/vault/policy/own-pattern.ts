@@ -1,0 +1,38 @@
+import { RE2JS } from 're2js';
+import type { Recognizer } from '../detect/recognizer.js';
+
+/** No match is longer than this. */
+export const LONGEST_MATCH = 200;
+const STEP = 400;
+/** The time for each character grows with the compiled pattern's size. */
+const LARGEST_PROGRAM = 500;
+
+/**
+ * A tenant's pattern, run by RE2, which does not backtrack. Even RE2 may read to the end of the text for each of many
+ * matches, so it is given the text in overlapping windows. Throws when the pattern cannot be used.
+ */
+export function ownPattern(type: string, source: string): Recognizer {
+  const pattern = RE2JS.compile(source);
+  if (pattern.programSize() > LARGEST_PROGRAM)
+    throw new RangeError('it is too large; split it, or repeat less');
+  if (pattern.matches('')) throw new RangeError('it matches the empty text');
+
+  return function* ({ text }) {
+    let reached = 0;
+    for (let from = 0; from < text.length; from += STEP) {
+      // One character before the window shows whether it begins in the middle of a word.
+      const offset = Math.max(0, from - 1);
+      const matcher = pattern.matcher(text.slice(offset, from + STEP + LONGEST_MATCH));
+      const first = Math.max(from, reached) - offset;
+      for (
+        let found = first < STEP + 1 && matcher.find(first);
+        found && offset + matcher.start() < from + STEP;
+        found = matcher.find()
+      ) {
+        reached = offset + matcher.end();
+        if (matcher.end() > matcher.start())
+          yield { start: offset + matcher.start(), end: reached, type, announced: true };
+      }
+    }
+  };
+}
