@@ -3,12 +3,13 @@ import type { Language } from '../language.js';
 import { addresses } from './addresses.js';
 import { cues } from './cues.js';
 import { examples } from './examples.js';
+import { baseForms } from './irregular.js';
 import { names } from './names.js';
 import { predicateCues } from './predicates.js';
 import { decisions, smallTalk, stopWords } from './words.js';
 
 export const english: Language = {
-  stem: (word) => stemmer.stem(word),
+  stem: (word) => stemmer.stem(baseForms.get(word) ?? word),
   stopWords,
   smallTalk,
   decisions,

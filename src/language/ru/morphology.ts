@@ -50,6 +50,12 @@ export function readingsOf(folded: string): Readings {
   return cache.memo(folded.slice(0, LONGEST_WORD));
 }
 
+/** A noun as a dictionary lists it, or a word that it does not know. */
+export function isNominativeNoun(folded: string): boolean {
+  const { partOfSpeech = 'NOUN', lemma = folded } = readingsOf(folded);
+  return partOfSpeech === 'NOUN' && lemma.replaceAll('ё', 'е') === folded;
+}
+
 function analyse(word: string): Readings {
   const modern = MODERN.get(word) ?? MODERN.get(word.replace(/(?:ами|ом|ов|ой|ах|[аеиуыя])$/, ''));
   if (modern)

@@ -1,6 +1,6 @@
 import { isCyrillic, wordsOfAll } from '../../../language/languages.js';
 import { flagsOf } from '../../../language/lexicon.js';
-import { readingsOf } from '../../../language/ru/morphology.js';
+import { isNominativeNoun, readingsOf } from '../../../language/ru/morphology.js';
 import { isStopWord } from '../../../language/terms.js';
 import { foldWord } from '../../../language/words.js';
 import { byShape, matchesOf, type Recognizer } from '../recognizer.js';
@@ -47,11 +47,8 @@ function isPassword({ value, explicit, quoted }: Stated): boolean {
   const word = foldWord(value.replace(/!+$/, ''));
   if (STATES.has(word) || isStopWord(word) || !/^\p{L}+$/u.test(word)) return false;
   // Russian has no "is": in «кодовое слово ромашка» only its being a noun tells the word from «кодовое слово забыл».
-  if (isCyrillic(word)) {
-    const { partOfSpeech = 'NOUN', lemma = word } = readingsOf(word);
-    return partOfSpeech === 'NOUN' && (explicit || foldWord(lemma) === word);
-  }
-  return explicit ? !(flagsOf(word) && /(?:ed|ing|ly)$/.test(word)) : flagsOf(word) === 0 && word.length > 4;
+  if (isCyrillic(word)) return isNominativeNoun(word) || (explicit && /^(?:NOUN|ADJF)$/.test(readingsOf(word).partOfSpeech ?? ''));
+return explicit ? !(flagsOf(word) && /(?:ed|ing|ly)$/.test(word)) : flagsOf(word) === 0 && word.length > 4;
 }
 
 /** `password = input.value` and `password: ${SECRET}` name a secret and do not hold one. */
