@@ -6,6 +6,7 @@ const BENCHMARKS: Record<
   { argument: string; load: () => Promise<{ run(path: string): Promise<void> }> }
 > = {
   pii: { argument: 'folder of pii-*.jsonl files', load: () => import('./pii.js') },
+  routing: { argument: 'folder with routing-en.jsonl', load: () => import('./routing.js') },
   recall: { argument: "LoCoMo's JSON file", load: () => import('./recall.js') },
 };
 

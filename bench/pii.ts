@@ -1,4 +1,5 @@
 import { LIMITS } from '../src/domain/limits.js';
+import { table } from '../src/eval/report.js';
 import { createModels } from '../src/models/models.js';
 import type { NameTagger } from '../src/models/tagger.js';
 import { readSettings } from '../src/settings.js';
@@ -8,7 +9,7 @@ import { HOSTILE_PIECES } from './pii/hostile.js';
 import { runPresidio, type Results } from './pii/presidio.js';
 import { score } from './pii/score.js';
 import { readSets } from './pii/sets.js';
-import { printTable } from './support/table.js';
+
 import { timed } from './support/timing.js';
 
 export async function run(folder: string): Promise<void> {
@@ -35,18 +36,20 @@ export async function run(folder: string): Promise<void> {
 
   const totalMs = (results: Results): number => Object.values(results).reduce((sum, { ms }) => sum + ms, 0);
   const presidio = systems.get('Presidio');
-  printTable([
-    ['recall / precision', ...Object.keys(sets), 'seconds', 'as fast as Presidio'],
-    ...[...systems].map(([system, results]) => [
-      system,
-      ...Object.entries(sets).map(([name, rows]) => {
-        const { recall, precision } = score(rows, results[name]?.spans ?? []);
-        return `${recall.toFixed(1)} / ${precision.toFixed(1)}`;
-      }),
-      (totalMs(results) / 1000).toFixed(1),
-      presidio ? `${(totalMs(presidio) / totalMs(results)).toFixed(1)} times` : '',
+  console.log(
+    table([
+      ['recall / precision', ...Object.keys(sets), 'seconds', 'as fast as Presidio'],
+      ...[...systems].map(([system, results]) => [
+        system,
+        ...Object.entries(sets).map(([name, rows]) => {
+          const { recall, precision } = score(rows, results[name]?.spans ?? []);
+          return `${recall.toFixed(1)} / ${precision.toFixed(1)}`;
+        }),
+        (totalMs(results) / 1000).toFixed(1),
+        presidio ? `${(totalMs(presidio) / totalMs(results)).toFixed(1)} times` : '',
+      ]),
     ]),
-  ]);
+  );
   await measureGrowth(Object.values(texts).flat().join('\n'));
 }
 
@@ -85,10 +88,12 @@ async function measureGrowth(prose: string): Promise<void> {
     ...hostile.toSorted((a, b) => b.ratio - a.ratio).slice(0, 3),
   ]);
   console.log(`Prose, and the slowest and the steepest of ${hostile.length} hostile texts, with no model:\n`);
-  printTable([
-    ['text', `ms for ${LIMITS.textLength} characters`, 'against a quarter of it'],
-    ...[...shown].flatMap((row) =>
-      row ? [[row.name, row.ms.toFixed(0), `${row.ratio.toFixed(1)} times`]] : [],
-    ),
-  ]);
+  console.log(
+    table([
+      ['text', `ms for ${LIMITS.textLength} characters`, 'against a quarter of it'],
+      ...[...shown].flatMap((row) =>
+        row ? [[row.name, row.ms.toFixed(0), `${row.ratio.toFixed(1)} times`]] : [],
+      ),
+    ]),
+  );
 }

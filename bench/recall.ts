@@ -1,95 +1,114 @@
-import { readFileSync } from 'node:fs';
-import type { RememberReply } from '../src/contract/memories.js';
-import type { RecallReply } from '../src/contract/recall.js';
-import { groupBy } from '../src/domain/lists.js';
-import type { Dialogue, Turn } from '../src/eval/data-set.js';
-import { readLocomo } from '../src/eval/locomo.js';
-import { evidenceRecall, mean, sourceIdsOf } from '../src/eval/measures.js';
-import { createModels } from '../src/models/models.js';
+import { fileURLToPath } from 'node:url';
+import { withTemporaryApp } from '../src/cli/temporary-app.js';
+import { SIGNALS } from '../src/domain/signals.js';
+import type { Dialogue } from '../src/eval/data-set.js';
+import { evaluate, load, type Scores } from '../src/eval/evaluate.js';
+import { generateDialogues } from '../src/eval/generate.js';
+import { readDialogues } from '../src/eval/read.js';
+import { percent, scoresTable, table } from '../src/eval/report.js';
+import { lastMessages, plainVectors, router, storeIn } from '../src/eval/systems.js';
+import { MULTILINGUAL_EMBEDDING_MODEL } from '../src/models/hub/catalog.js';
+import type { RouterParts } from '../src/router/parts.js';
 import { readSettings } from '../src/settings.js';
-import { maskQuery } from '../src/vault/masking.js';
-import { DEFAULT_POLICY } from '../src/vault/policy/policy.js';
-import { KnownValues } from '../src/vault/tokens/known-values.js';
-import { withServer, type Server } from './support/server.js';
-import { median, spread, timed } from './support/timing.js';
+import { DEFAULT_POLICY, type Policy } from '../src/vault/policy/policy.js';
+import { measureLatency } from './recall/latency.js';
+import { recallOn, storeOn, withServer } from './support/server.js';
 
 const TOP_K = 10;
-const WARM_UP = 200;
+
+const NO_MASKING: Policy = {
+  ...DEFAULT_POLICY,
+  actions: new Map([...DEFAULT_POLICY.actions.keys()].map((type) => [type, 'keep'])),
+};
 
 export async function run(path: string): Promise<void> {
-  const dialogues = readLocomo(JSON.parse(readFileSync(path, 'utf8')));
-  await withServer({}, async (server) => {
-    await measureRecall(server, dialogues);
-    await measureLatency(server, dialogues, 1000);
-    console.log(`peak memory of the server and its model worker: ${server.peakMemory().toFixed(0)} MB`);
-  });
+  // Only the evidence is scored here: LoCoMo's answers are not quotations.
+  const dialogues = readDialogues(path).map((dialogue) => ({
+    ...dialogue,
+    questions: dialogue.questions.map((question) => ({ ...question, answer: undefined })),
+  }));
+  await overHttp(dialogues);
+  await bySignal(dialogues);
+  await inSessions();
+  await inRussian();
 }
 
-async function load(server: Server, userId: string, turns: readonly Turn[]): Promise<void> {
-  for (const [sessionId, own] of groupBy(turns, (turn) => turn.sessionId)) {
-    const messages = own.map(({ sessionId: _sessionId, ...message }) => message);
-    const { pending } = await server.post<RememberReply>('/memories', { userId, sessionId, messages });
-    if (pending.length > 0) throw new Error(`A write is pending: ${pending.join(', ')}`);
-  }
-}
-
-async function ask(server: Server, userId: string, query: string): Promise<RecallReply> {
-  const reply = await server.post<RecallReply>('/recall', {
-    userId,
-    query,
-    intent: 'historical_context',
-    topK: TOP_K,
-  });
-  if (reply.degraded.length > 0) throw new Error(`A recall is degraded: ${reply.degraded.join(', ')}`);
-  return reply;
-}
-
-async function measureRecall(server: Server, dialogues: readonly Dialogue[]): Promise<void> {
-  const recalls: number[] = [];
-  const times: number[] = [];
-  for (const { userId, turns, questions } of dialogues) {
-    await load(server, userId, turns);
-    for (const { query, evidence } of questions) {
-      const { result, ms } = await timed(() => ask(server, userId, query));
-      recalls.push(evidenceRecall(evidence, sourceIdsOf(result, TOP_K)));
-      times.push(ms);
-    }
-  }
+async function overHttp(dialogues: readonly Dialogue[]): Promise<void> {
   console.log(
-    `evidence recall@${TOP_K}: ${(100 * mean(recalls)).toFixed(1)} (${recalls.length} questions, masking on)`,
+    `${dialogues.flatMap(({ questions }) => questions).length} questions through the HTTP API, masking on:\n`,
   );
-  console.log(`latency over HTTP: ${spread(times)}`);
+  await withServer({}, async (server) => {
+    const loaded = await load(storeOn(server), dialogues);
+    const results: Record<string, Scores> = {};
+    for (const intent of ['historical_context', 'auto'])
+      results[intent] = (await evaluate(loaded, recallOn(server, intent), TOP_K)).scores;
+    console.log(scoresTable(results, TOP_K));
+    console.log(`Peak memory of the server and its model worker: ${server.peakMemory().toFixed(0)} MB\n`);
+  });
+  await measureLatency(dialogues);
 }
 
-/** Recalls and their floor take turns, so that both meet the same machine. No query is asked twice. */
-async function measureLatency(server: Server, dialogues: readonly Dialogue[], size: number): Promise<void> {
-  const turns = dialogues.flatMap(({ userId, turns: own }) =>
-    own.map((turn) => ({ ...turn, sessionId: `${userId}/${turn.sessionId}` })),
+async function bySignal(dialogues: readonly Dialogue[]): Promise<void> {
+  const settings = readSettings(process.env);
+  const rows = await withTemporaryApp(settings, async ({ parts }) => {
+    const loaded = await load(storeIn(parts), dialogues);
+    const recallWith = async (changed: Partial<RouterParts>): Promise<string> =>
+      percent(
+        (await evaluate(loaded, router({ ...parts, ...changed }, 'historical_context'), TOP_K)).scores
+          .evidenceRecall,
+      );
+    const found = [['all signals', await recallWith({})]];
+    for (const signal of SIGNALS)
+      found.push([`without ${signal}`, await recallWith({ weights: { ...parts.weights, [signal]: 0 } })]);
+    return [
+      ...found,
+      [
+        'plain vector search',
+        percent((await evaluate(loaded, plainVectors(parts), TOP_K)).scores.evidenceRecall),
+      ],
+    ];
+  });
+  const unmasked = await withTemporaryApp({ ...settings, policies: () => NO_MASKING }, async ({ parts }) =>
+    evaluate(await load(storeIn(parts), dialogues), router(parts, 'historical_context'), TOP_K),
   );
-  const userId = `user-with-${size}`;
-  await load(server, userId, turns.slice(0, size));
+  console.log(
+    table([
+      ['ranking', `evidence recall@${TOP_K} %`],
+      ...rows,
+      ['all signals, masking off', percent(unmasked.scores.evidenceRecall)],
+    ]),
+  );
+}
 
-  const models = createModels(readSettings(process.env).models, Date.now);
-  await models.start();
-  const recalls: number[] = [];
-  const floors: number[] = [];
-  try {
-    for (const query of new Set(
-      dialogues.flatMap(({ questions }) => questions.map((question) => question.query)),
-    )) {
-      const masked = await maskQuery(query, {
-        values: new KnownValues(),
-        policy: DEFAULT_POLICY,
-        tagger: null,
-      });
-      floors.push((await timed(async () => models.embedder?.embed([masked], 'query'))).ms);
-      recalls.push((await timed(() => ask(server, userId, query))).ms);
-    }
-  } finally {
-    await models.close();
+async function inSessions(): Promise<void> {
+  const results = await withTemporaryApp(readSettings(process.env), async ({ parts }) => {
+    const loaded = await load(storeIn(parts), generateDialogues(1, 10));
+    const systems = {
+      memveil: router(parts, 'auto'),
+      'last 20 messages': lastMessages(parts, 20),
+      'plain vector search': plainVectors(parts),
+    };
+    const scored: Record<string, Scores> = {};
+    for (const [name, system] of Object.entries(systems))
+      scored[name] = (await evaluate(loaded, system, TOP_K)).scores;
+    return scored;
+  });
+  console.log(`Ten generated sessions of 50 steps:\n\n${scoresTable(results, TOP_K)}`);
+}
+
+async function inRussian(): Promise<void> {
+  const dialogues = readDialogues(fileURLToPath(new URL('data/dialogues-ru.jsonl', import.meta.url)));
+  const results: Record<string, Scores> = {};
+  for (const [name, model] of Object.entries({
+    'default embedder': '',
+    'multilingual embedder': MULTILINGUAL_EMBEDDING_MODEL,
+  })) {
+    results[name] = await withTemporaryApp(
+      readSettings({ ...process.env, MEMVEIL_EMBEDDER_MODEL: model }),
+      async ({ parts }) => {
+        return (await evaluate(await load(storeIn(parts), dialogues), router(parts, 'auto'), 5)).scores;
+      },
+    );
   }
-  const [recall, floor] = [recalls.slice(WARM_UP), floors.slice(WARM_UP)];
-  console.log(`recall with ${size} memories: ${spread(recall)}`);
-  console.log(`embedding its query alone: ${spread(floor)}`);
-  console.log(`ratio of the medians: ${(median(recall) / median(floor)).toFixed(2)}`);
+  console.log(`Russian support dialogues:\n\n${scoresTable(results, 5)}`);
 }

@@ -9,11 +9,13 @@ import { resumeErasures } from './forget/erase.js';
 import { replayJournal } from './forget/replay.js';
 import { sweep } from './forget/sweep.js';
 import { checkEmbedderAtStart } from './memory/embedder-record.js';
+import { extractWithLlm } from './memory/facts/llm-facts.js';
 import { catchUp } from './memory/indexing.js';
 import { createModels, type Models } from './models/models.js';
 import { trainClassifier } from './router/intent.js';
 import { KeywordIndexes } from './router/keyword-indexes.js';
 import type { RouterParts } from './router/parts.js';
+import { WEIGHTS } from './router/ranking.js';
 import type { Settings } from './settings.js';
 import { inspectInstallation, prepareStores } from './stores/installation.js';
 import { closeStores, createStores, type Stores } from './stores/stores.js';
@@ -106,6 +108,8 @@ async function assemble(
     audit: new AuditTrail(stores.ledger.audit),
     embedder: models.embedder,
     tagger: models.tagger,
+    llm: models.llm,
+    weights: WEIGHTS,
     policies: settings.policies,
     classify: trainClassifier(),
   };
@@ -127,6 +131,7 @@ function backgroundJobs(parts: RouterParts, { sweepSeconds }: Settings): Repeati
   const timers = [
     every(0.25, 'audit', () => parts.audit.flush()),
     every(1, 'outbox', (stopping) => catchUp(parts, { stopping })),
+    every(1, 'llm', (stopping) => extractWithLlm(parts, stopping)),
     every(2, 'erasures', () => resumeErasures(parts)),
   ];
   if (sweepSeconds === 0) return timers;

@@ -5,12 +5,13 @@ import { Name } from './contract/common.js';
 import { parse } from './contract/parse.js';
 import { codeOf, MemveilError, SetupError } from './domain/errors.js';
 import { decodeText } from './domain/text-file.js';
-import { compilePolicy, MaskingRules } from './vault/policy/compile.js';
+import { compilePolicy, PolicyEntry } from './vault/policy/compile.js';
 import { DEFAULT_POLICY, type Policies } from './vault/policy/policy.js';
 
-const Entry = z.strictObject(MaskingRules.shape);
-
-const PolicyFile = z.strictObject({ all: Entry.optional(), tenants: z.record(Name, Entry).optional() });
+const PolicyFile = z.strictObject({
+  all: PolicyEntry.optional(),
+  tenants: z.record(Name, PolicyEntry).optional(),
+});
 
 /** Reads each tenant's policy from YAML or JSON. What is under `all` holds for every tenant, and a tenant's own entry adds to it. */
 export function readPolicies(path: string | undefined): Policies {

@@ -78,6 +78,10 @@ const Variables = z.object({
   MEMVEIL_EMBEDDER_MODEL: z.string().optional(),
   MEMVEIL_EMBEDDER_DIMENSIONS: whole(1, 16384).optional(),
   MEMVEIL_EMBEDDER_API_KEY: z.string().optional(),
+  MEMVEIL_LLM_URL: HttpUrl.optional(),
+  MEMVEIL_LLM_MODEL: z.string().optional(),
+  MEMVEIL_LLM_API_KEY: z.string().optional(),
+  MEMVEIL_LLM_TIMEOUT_SECONDS: whole(1, 600).default(60),
   MEMVEIL_LEDGER_URL: EmbeddedOnly,
   MEMVEIL_KEYS_URL: EmbeddedOnly,
   MEMVEIL_GRAPH_URL: EmbeddedOnly,
@@ -118,6 +122,7 @@ export function readSettings(environment: Environment): Settings {
       },
       embedder: embedderOf(variables),
       tagger: taggerOf(variables.MEMVEIL_TAGGER),
+      llm: llmOf(variables),
     },
     policies: readPolicies(variables.MEMVEIL_POLICY_FILE),
     sweepSeconds: variables.MEMVEIL_SWEEP_SECONDS,
@@ -188,6 +193,13 @@ function embedderOf(variables: Variables): EmbedderChoice {
     throw new SetupError(`MEMVEIL_EMBEDDER_DIMENSIONS must be ${model.dimensions} for this model, or unset.`);
   }
   return { kind, model };
+}
+
+function llmOf(variables: Variables): ModelSettings['llm'] {
+  const { MEMVEIL_LLM_URL: url, MEMVEIL_LLM_MODEL: model, MEMVEIL_LLM_API_KEY: apiKey } = variables;
+  if (url && model) return { url, model, apiKey, timeoutMs: variables.MEMVEIL_LLM_TIMEOUT_SECONDS * 1000 };
+  if (url ?? model) throw new SetupError('To use an LLM, set both MEMVEIL_LLM_URL and MEMVEIL_LLM_MODEL.');
+  return null;
 }
 
 function taggerOf(choice: string): ModelSettings['tagger'] {

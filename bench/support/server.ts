@@ -7,6 +7,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { builtFile } from '../../src/domain/built-file.js';
+import type { Store, System } from '../../src/eval/systems.js';
 
 export interface Server {
   post<Reply>(path: string, body: object): Promise<Reply>;
@@ -48,6 +49,17 @@ export async function withServer<T>(
     await exited;
     rmSync(dataDir, { recursive: true, force: true });
   }
+}
+
+export function storeOn(server: Server): Store {
+  return {
+    remember: (body) => server.post('/memories', body),
+    unmask: async (userId, text) => (await server.post<{ text: string }>('/unmask', { userId, text })).text,
+  };
+}
+
+export function recallOn(server: Server, intent: string): System {
+  return (question) => server.post('/recall', { ...question, intent });
 }
 
 function post<Reply>(url: string, key: string, agent: Agent, body: object): Promise<Reply> {

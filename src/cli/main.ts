@@ -5,6 +5,7 @@ import { VERSION } from '../domain/version.js';
 import { auditCommand } from './commands/audit.js';
 import { demoCommand } from './commands/demo.js';
 import { eraseCommand } from './commands/erase.js';
+import { evalCommand } from './commands/eval.js';
 import { keysCommand } from './commands/keys.js';
 import { modelsCommand } from './commands/models.js';
 import { reindexCommand } from './commands/reindex.js';
@@ -29,6 +30,7 @@ for (const add of [
   auditCommand,
   reindexCommand,
   rotateKeyCommand,
+  evalCommand,
   modelsCommand,
 ])
   add(program);

@@ -18,13 +18,15 @@ export const Fact = z.object({
   subject: z.string(),
   predicate: z.string(),
   value: z.string(),
-  status: z.enum(['current', 'scheduled', 'superseded']),
+  status: z.enum(['current', 'scheduled', 'superseded', 'retracted']),
   validFrom: UtcTime,
   validUntil: UtcTime.nullable(),
   confirmedAt: UtcTime,
   expiresAt: UtcTime.nullable(),
   confidence: z.number(),
   supersedes: z.string().nullable(),
+  authoritative: z.boolean(),
+  retraction: z.object({ reason: z.string(), at: UtcTime }).nullable(),
   agent: z.string(),
   sources: z.array(z.object({ memoryId: z.string(), sourceId: z.string().nullable() })),
 });
@@ -59,6 +61,10 @@ export const StatedFact = z.strictObject({
   ttlSeconds: TtlSeconds.optional(),
   sources: listOf(Source, 0, LIMITS.factSources).optional(),
   confidence: z.number().min(0).max(1).optional(),
+  authoritative: z
+    .boolean()
+    .optional()
+    .describe('It comes from a system of record. Only another such fact can supersede it.'),
 });
 export type StatedFact = z.infer<typeof StatedFact>;
 
@@ -71,9 +77,12 @@ export type StateFactsRequest = z.infer<typeof StateFactsRequest>;
 export const StateFactsReply = z.object({ facts: z.array(Fact), pending: Pending });
 export type StateFactsReply = z.infer<typeof StateFactsReply>;
 
+export const RetractRequest = z.strictObject({ userId: UserId, reason: filledText(LIMITS.factValueLength) });
+export type RetractRequest = z.infer<typeof RetractRequest>;
+
 export const ListFactsQuery = z.strictObject({
   userId: UserId,
-  history: QueryFlag.describe('Also superseded and scheduled facts'),
+  history: QueryFlag.describe('Also superseded, scheduled and retracted facts'),
   asOf: Time.optional().describe('The facts that were true then'),
   reveal: QueryFlag,
   ...Paging,

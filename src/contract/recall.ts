@@ -1,9 +1,18 @@
 import { z } from 'zod';
 import { INTENTS } from '../domain/intents.js';
 import { LIMITS } from '../domain/limits.js';
+import { SIGNALS } from '../domain/signals.js';
 import { CallerId, filledText, Reveal, Time, UserId, wholeNumber } from './common.js';
 import { Fact } from './facts.js';
 import { Memory, MemoryFilter } from './memories.js';
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return timeZone === 'UTC' || Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
 
 export const RecallRequest = z.strictObject({
   userId: UserId,
@@ -15,13 +24,21 @@ export const RecallRequest = z.strictObject({
   filter: MemoryFilter.optional(),
   minScore: z.number().min(0).max(1).optional(),
   asOf: Time.optional().describe('Answer with the facts that were true then.'),
+  now: Time.optional().describe('For reading "last week". It never moves expiry.'),
+  timeZone: z
+    .string()
+    .max(64)
+    .refine(isTimeZone, 'must be an IANA time zone, such as Europe/Paris')
+    .default('UTC'),
+  explain: z.boolean().optional().describe("Adds each signal's share of each score."),
   reveal: Reveal,
 });
 export type RecallRequest = z.infer<typeof RecallRequest>;
 
 export const RecalledMemory = Memory.extend({
   score: z.number().describe('From 0 to 1'),
-  outdated: z.boolean().describe('A fact that came from it has since been superseded.'),
+  outdated: z.boolean().describe('A fact that came from it has since been superseded or retracted.'),
+  explain: z.record(z.enum(SIGNALS), z.number()).optional().describe('They add up to the score.'),
 });
 export type RecalledMemory = z.infer<typeof RecalledMemory>;
 

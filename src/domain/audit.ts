@@ -8,6 +8,7 @@ export const AUDIT_ACTIONS = [
   'memory.delete',
   'fact.write',
   'fact.read',
+  'fact.retract',
   'fact.delete',
   'recall',
   'mask',

@@ -6,6 +6,7 @@ export const PROBLEMS = {
   forbidden: [403, 'The credential does not allow this'],
   not_found: [404, 'Not found'],
   source_conflict: [409, 'The source id holds another text'],
+  fact_conflict: [409, 'The fact cannot be stated'],
   erasure_in_progress: [409, 'The user is being erased'],
   user_suppressed: [409, 'Writes for the user are suppressed'],
   session_erased: [410, 'The session was erased'],

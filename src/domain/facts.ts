@@ -18,9 +18,13 @@ export function holdsAt({ validFrom, validUntil }: Validity, instant: Instant): 
 }
 
 /** A fact's status follows the clock, so nothing has to run when a scheduled one begins. */
-export function statusAt(validity: Validity, now: Instant): 'scheduled' | 'current' | 'superseded' {
-  if (hasPassed(validity.validUntil, now)) return 'superseded';
-  return validity.validFrom > now ? 'scheduled' : 'current';
+export function statusOf(
+  { status, edge }: Pick<FactRecord, 'status' | 'edge'>,
+  now: Instant,
+): 'scheduled' | 'current' | 'superseded' | 'retracted' {
+  if (status === 'retracted') return status;
+  if (hasPassed(edge.validUntil, now)) return 'superseded';
+  return edge.validFrom > now ? 'scheduled' : 'current';
 }
 
 /** Ends a fact at `validUntil`, or with null lets it run on. */

@@ -15,6 +15,8 @@ export const PREDICATES = {
   plan: { single: true, description: 'Plan, tariff or subscription' },
   partner: { single: true, description: 'Spouse or partner' },
   child: { single: false, description: 'A child' },
+  relative: { single: false, description: 'Another member of the family' },
+  breed: { single: true, description: "A pet's breed" },
   pet: { single: false, description: 'A pet' },
   vehicle: { single: false, description: 'A car or other vehicle' },
   device: { single: false, description: 'A device in use' },
@@ -26,11 +28,11 @@ export const PREDICATES = {
 
 export type KnownPredicate = keyof typeof PREDICATES;
 
-export function isKnownPredicate(predicate: string): predicate is KnownPredicate {
-  return Object.hasOwn(PREDICATES, predicate);
-}
-
-/** An unknown predicate is single-valued. */
-export function isSingleValued(predicate: string): boolean {
-  return !isKnownPredicate(predicate) || PREDICATES[predicate].single;
+/** `livesIn`, `Lives in` and `lives_in` are one predicate. */
+export function predicateName(predicate: string): string {
+  return predicate
+    .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
+    .toLowerCase()
+    .trim()
+    .replace(/[\s_-]+/g, '_');
 }

@@ -20,6 +20,8 @@ export interface SourceStub {
   id: string;
   at: Instant;
   labels: Blind[];
+  /** A keyed hash of its text, by which the same words are known again under another id. */
+  digest: Blind;
   /** Set when the source was given an explicit expiry: then its support ends with it. */
   expiresAt: Instant | null;
 }
@@ -87,6 +89,16 @@ export interface FactBody {
   subject: MaskedText;
   predicate: MaskedText;
   value: MaskedText;
+  /** The value is a relative or a pet, with facts of their own. */
+  companion: boolean;
+  /** What sort of device or vehicle the value is. */
+  topic: string | null;
+  /** For a fact about "the user" from a named speaker, the entity key of that name. */
+  speaker: Blind | null;
+  authoritative: boolean;
+  /** The latest time for which it was stated to hold. */
+  assertedAt: Instant;
+  retraction: { reason: MaskedText; at: Instant } | null;
   confidence: number;
   supersedes: string | null;
   agent: string;

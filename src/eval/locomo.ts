@@ -17,7 +17,12 @@ const Samples = z.array(
     sample_id: z.string(),
     conversation: z.record(z.string(), z.unknown()),
     qa: z.array(
-      z.object({ question: z.string(), evidence: z.array(z.string()).default([]), category: z.int() }),
+      z.object({
+        question: z.string(),
+        evidence: z.array(z.string()).default([]),
+        category: z.int(),
+        answer: z.coerce.string().optional(),
+      }),
     ),
   }),
 );
@@ -36,7 +41,7 @@ export function readLocomo(json: unknown): Dialogue[] {
         ({ category, evidence }) =>
           category <= LAST_ANSWERABLE_CATEGORY && evidence.length > 0 && evidence.every((id) => ids.has(id)),
       )
-      .map(({ question, evidence }) => ({ query: question, evidence }));
+      .map(({ question, evidence, answer }) => ({ query: question, evidence, answer, stale: [] }));
     return { userId: sample_id, turns, questions };
   });
 }

@@ -1,5 +1,7 @@
 import type { RecallReply } from '../contract/recall.js';
 import { distinct } from '../domain/lists.js';
+import { termsOf } from '../language/terms.js';
+import { wordsIn } from '../language/words.js';
 
 export function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -20,4 +22,19 @@ export function sourceIdsOf(
 
 export function evidenceRecall(evidence: readonly string[], found: readonly string[]): number {
   return mean(distinct(evidence).map((id) => Number(found.includes(id))));
+}
+
+/** Whether a text holds a value as whole words, in any letter case. */
+export function holds(text: string, value: string): boolean {
+  const spaced = (part: string): string =>
+    ` ${wordsIn(part)
+      .map(({ folded }) => folded)
+      .join(' ')} `;
+  return spaced(text).includes(spaced(value));
+}
+
+/** The share of one text's terms that another has. */
+export function overlap(text: string, source: string): number {
+  const known = new Set(termsOf(source));
+  return mean(termsOf(text).map((term) => Number(known.has(term))));
 }

@@ -70,7 +70,8 @@ export async function reprievedFacts(
   const reprieved = new Map<string, FactRecord>();
 
   for (const { edge } of calledOff.toSorted((a, b) => a.edge.validFrom - b.edge.validFrom)) {
-    for (const stored of await ledger.records.timeline(space.id, edge.subject, edge.predicate)) {
+    for (const stored of await ledger.records.about(space.id, edge.subject)) {
+      if (stored.edge.predicate !== edge.predicate) continue;
       const fact =
         reprieved.get(stored.id) ?? cascade.survivors.find((survivor) => survivor.id === stored.id) ?? stored;
       if (doomed.has(fact.id) || !isLive(fact, now) || fact.edge.validUntil !== edge.validFrom) continue;

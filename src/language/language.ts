@@ -1,6 +1,8 @@
+import type { Chrono } from 'chrono-node';
 import type { Intent } from '../domain/intents.js';
 import type { PiiType } from '../domain/pii.js';
 import type { KnownPredicate } from '../domain/predicates.js';
+import type { FactGrammar } from './fact-rules.js';
 
 /**
  * What a cue says of the value after it. A `CODE` is a secret made of digits, a `KEY` one that no person chose,
@@ -52,6 +54,26 @@ export interface AddressWords {
   areas: readonly string[];
 }
 
+/** The words by which a query is understood. */
+export interface QuestionWords {
+  /** Phrases that show whose the matter is, and that it lies in the past. */
+  marks: Record<'own' | 'self' | 'you' | 'past', readonly string[]>;
+  /** Phrases of a request that anyone could make, such as for a joke or a translation. */
+  general: readonly string[];
+  /** Phrases of dealings that a memory may hold: orders, complaints, advice, conversations. */
+  dealings: readonly string[];
+  isPastTense(folded: string): boolean;
+  /** Phrases that belong to the asking and not to what is asked for. */
+  filler: readonly string[];
+  askingWhen: readonly string[];
+  askingAssistant: readonly string[];
+  /** `words` name a time. The patterns tell the size of a period, and what comes before an open one. */
+  time: { parser: Chrono; words: readonly string[] } & Record<
+    'week' | 'month' | 'year' | 'since' | 'until',
+    RegExp
+  >;
+}
+
 /** All that memveil knows of one language. In a phrase, `word*` stands for every word that begins so. */
 export interface Language {
   /** Takes a folded word. */
@@ -65,6 +87,9 @@ export interface Language {
   predicateCues: Partial<Record<KnownPredicate, readonly string[]>>;
   /** What the intent classifier learns from. */
   examples: Record<Intent, readonly string[]>;
+  questions: QuestionWords;
+  /** Left out for a language in which no facts are extracted. */
+  facts?: FactGrammar;
   cues: Cues;
   names: NameWords;
   addresses: AddressWords;

@@ -7,12 +7,24 @@ import { foldWord } from './words.js';
 
 export const LANGUAGES: readonly Language[] = [english, russian, french];
 
+const ENGLISH = new Set(english.stopWords);
+const FRENCH = new Set(french.stopWords);
+
 export function isCyrillic(folded: string): boolean {
   return /^[а-я]/.test(folded);
 }
 
 export function languageOfWord(folded: string): Language {
   return isCyrillic(folded) ? russian : english;
+}
+
+/** The language of a text as a whole. French and English share their letters, so their stop words decide. */
+export function languageOf(text: string): Language {
+  if (/[а-я]{2}/i.test(text)) return russian;
+  const words = text.toLowerCase().match(/\p{L}+/gu) ?? [];
+  return words.filter((word) => FRENCH.has(word)).length > words.filter((word) => ENGLISH.has(word)).length
+    ? french
+    : english;
 }
 
 /** One list of words from every language, folded. */

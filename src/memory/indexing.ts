@@ -17,8 +17,9 @@ const PAUSE_AFTER_REFUSAL = 10 * MINUTE;
 /** Carries out a writer's own jobs. Returns the indexes that could not take them, which the outbox will catch up. */
 export async function applyLease(parts: MemoryParts, { jobs, leaseUntil }: Lease): Promise<IndexName[]> {
   const pending: IndexName[] = [];
-  for (const [index, own] of groupBy(jobs, (job) => job.index)) {
-    if (!(await runJobs(parts, own, leaseUntil))) pending.push(index);
+  for (const index of INDEXES) {
+    const own = jobs.filter((job) => job.index === index);
+    if (own.length > 0 && !(await runJobs(parts, own, leaseUntil))) pending.push(index);
   }
   return pending;
 }

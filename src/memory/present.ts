@@ -2,7 +2,7 @@ import { requireScope } from '../auth/permissions.js';
 import type { Fact } from '../contract/facts.js';
 import type { Memory } from '../contract/memories.js';
 import type { Caller } from '../domain/access.js';
-import { statusAt, THE_USER } from '../domain/facts.js';
+import { statusOf, THE_USER } from '../domain/facts.js';
 import { mapObject } from '../domain/json.js';
 import type { FactRecord, LedgerRecord, MemoryRecord } from '../domain/records.js';
 import { hasPassed, toIso, type Instant } from '../domain/time.js';
@@ -47,23 +47,23 @@ export function presentMemory(view: View, record: MemoryRecord): Memory {
 }
 
 export function presentFact(view: View, record: FactRecord): Fact {
-  const { subject, predicate, value, confidence, supersedes, agent, sourceIds } = openFact(
-    view.cipher,
-    record,
-  ).body;
+  const { subject, predicate, value, confidence, supersedes, authoritative, retraction, agent, sourceIds } =
+    openFact(view.cipher, record).body;
   const show = showing(view, record);
   return {
     id: record.id,
     subject: subject === THE_USER ? subject : show(subject),
     predicate: show(predicate),
     value: show(value),
-    status: statusAt(record.edge, view.now),
+    status: statusOf(record, view.now),
     validFrom: toIso(record.edge.validFrom),
     validUntil: toIso(record.edge.validUntil),
     confirmedAt: toIso(record.at),
     expiresAt: toIso(record.expiresAt),
     confidence,
     supersedes,
+    authoritative,
+    retraction: retraction && { reason: show(retraction.reason), at: toIso(retraction.at) },
     agent,
     sources: record.sources
       .filter(({ expiresAt }) => !hasPassed(expiresAt, view.now))

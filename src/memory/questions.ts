@@ -1,20 +1,13 @@
-import type { Blind } from '../domain/brands.js';
-import { isMemory, isVisible, type Role } from '../domain/records.js';
+import type { Role } from '../domain/records.js';
 import { openMemory } from '../vault/bodies.js';
-import type { OpenSpace } from '../vault/spaces.js';
-import { readerOf } from './labels.js';
+
 import type { ReadMessage } from './messages.js';
 import type { MemoryParts } from './parts.js';
+import { lastInSession, type InSession } from './session-window.js';
 
 interface Turn {
   role: Role;
   text: string;
-}
-
-interface Where {
-  space: OpenSpace;
-  session: Blind | null;
-  agent: string;
 }
 
 /** People answer in two or three short messages, so a question stands for that many. */
@@ -23,7 +16,7 @@ const ANSWERS = 3;
 /** Gives each message the question that it may answer: what the other side said last, in this call or in the session. */
 export async function attachQuestions(
   parts: MemoryParts,
-  where: Where | null,
+  where: InSession | null,
   messages: readonly ReadMessage[],
 ): Promise<void> {
   const turns = where ? await lastTurns(parts, where) : [];
@@ -40,21 +33,9 @@ export async function attachQuestions(
   }
 }
 
-async function lastTurns({ stores, clock }: MemoryParts, { space, session, agent }: Where): Promise<Turn[]> {
-  if (session === null) return [];
-  const reader = readerOf(space, agent, clock());
-  const records = await stores.ledger.records.list(space.id, {
-    of: 'memories',
-    labels: [],
-    session,
-    liveAt: reader.now,
-    newestFirst: true,
-    limit: ANSWERS,
-  });
-  return records
-    .filter(isMemory)
-    .filter((record) => isVisible(record, reader))
-    .map((record) => openMemory(space.cipher, record))
-    .filter(({ role }) => role !== 'tool' && role !== 'function')
-    .toReversed();
+async function lastTurns(parts: MemoryParts, where: InSession): Promise<Turn[]> {
+  const bodies = (await lastInSession(parts, where, ANSWERS)).map((record) =>
+    openMemory(where.space.cipher, record),
+  );
+  return bodies.filter(({ role }) => role !== 'tool' && role !== 'function');
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { idempotencyOf } from '../auth/idempotency.js';
 import { userFor } from '../auth/permissions.js';
 import type { RememberReply, RememberRequest } from '../contract/memories.js';
@@ -6,8 +7,11 @@ import type { Caller } from '../domain/access.js';
 import { invalidField } from '../domain/errors.js';
 import { isFact, isMemory } from '../domain/records.js';
 import { fromIso } from '../domain/time.js';
+import type { Job } from '../stores/ledger/port.js';
 import { declaredFields } from './declared.js';
 import { draftMemories } from './draft-memories.js';
+import { Extraction, statesFacts } from './facts/extract.js';
+import { Timelines } from './facts/timelines.js';
 import { degradation } from './mask.js';
 import { isEmpty, mediaIn, messagesOf, readMessage, type ReadMessage } from './messages.js';
 import type { MemoryParts } from './parts.js';
@@ -16,7 +20,7 @@ import { attachQuestions } from './questions.js';
 import { checkRepeatsWithin, settleRepeats } from './repeats.js';
 import { write } from './write.js';
 
-/** Mask, seal, commit, index. */
+/** Mask, read the facts, seal, commit, index. */
 export async function remember(
   parts: MemoryParts,
   caller: Caller,
@@ -47,10 +51,29 @@ export async function remember(
         now,
       });
       const held = masking.valueIds(declared.map((field) => masking.of(field).text));
+      const learnt = { ...space, values: masking.values };
+      const { put, shown: stored } = await settleRepeats(parts.stores.ledger, learnt, memories, now);
+
+      const fresh = memories.filter(({ record }) => put.includes(record));
+      const timelines = new Timelines(parts.stores.ledger, learnt, now);
+      const extraction = new Extraction(timelines, learnt, now);
+      await extraction.readAll(fresh);
+      const facts = [...extraction.ids].flatMap((id) => timelines.changed.get(id) ?? []);
+      const forLlm = parts.llm
+        ? fresh.filter((said) => statesFacts(said) && said.record.retention !== 'transient')
+        : [];
+      const queue = forLlm.map(({ record }): Job => ({
+        id: randomUUID(),
+        space: space.id,
+        record: record.id,
+        index: 'llm',
+      }));
       return {
         masking,
         held,
-        ...(await settleRepeats(parts.stores.ledger, { ...space, values: masking.values }, memories, now)),
+        queue,
+        put: [...put, ...timelines.changed.values()],
+        shown: [...stored, ...facts],
       };
     },
   });

@@ -8,7 +8,7 @@ import { LIMITS } from '../domain/limits.js';
 import { INDEXES, isLive, type IndexName, type LedgerRecord } from '../domain/records.js';
 import type { Instant } from '../domain/time.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
-import type { Lease } from '../stores/ledger/port.js';
+import type { Job, Lease } from '../stores/ledger/port.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { applyLease, isInUse } from './indexing.js';
 import type { MemoryParts } from './parts.js';
@@ -20,6 +20,7 @@ export interface Draft {
   masking: StorageMasking;
   /** Vault entries to keep for a while, though no record may use them. */
   held?: string[];
+  queue?: Job[];
   /** New records and changed ones. */
   put: LedgerRecord[];
   /** The records that the reply shows, whether they are new or were there before. */
@@ -61,7 +62,7 @@ export async function write(
       };
     }
 
-    const { masking, held = [], put, shown } = await draft(open, now);
+    const { masking, held = [], queue = [], put, shown } = await draft(open, now);
     const result = { space: open, view: { ...view, values: masking.values }, shown };
     const request = idempotency.remember(shown.map(({ id }) => id));
     if (put.length + held.length === 0 && !request)
@@ -87,7 +88,7 @@ export async function write(
       ),
     ];
     return {
-      change: { put, ...values, index, request, session, audit },
+      change: { put, ...values, index, queue, request, session, audit },
       result: { ...result, lease: index },
     };
   });

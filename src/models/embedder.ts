@@ -10,6 +10,8 @@ export interface Embedder {
   readonly model: string;
   /** Undefined when only the first vector will tell. */
   readonly dimensions: number | undefined;
+  /** Set when its vectors say nothing of the meaning of other languages. */
+  readonly englishOnly?: boolean;
   /** Gets the model ready. Never rejects: a failure shows in `problem`, and is retried in the background. */
   start(progress?: Progress): Promise<void>;
   /** Why it cannot embed just now, in words for the operator; null when it can, as far as it knows. */

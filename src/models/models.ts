@@ -3,6 +3,7 @@ import type { Clock } from '../domain/time.js';
 import type { Embedder } from './embedder.js';
 import type { EmbeddingModel, ModelSource } from './hub/catalog.js';
 import type { HubOptions } from './hub/pull.js';
+import { openAiLlm, type Llm, type LlmOptions } from './llm.js';
 import { localEmbedder } from './local/embedder.js';
 import { ModelHost } from './local/host.js';
 import { localTagger, type TaggerChoice } from './local/tagger.js';
@@ -16,12 +17,14 @@ export interface ModelSettings {
   hub: HubOptions;
   embedder: EmbedderChoice;
   tagger: TaggerChoice | null;
+  llm: LlmOptions | null;
 }
 
 export interface Models {
   /** Null when the operator chose to go without. */
   embedder: Embedder | null;
   tagger: NameTagger | null;
+  llm: Llm | null;
   /** Resolves after one attempt at getting each model ready. */
   start(progress?: Progress): Promise<void>;
   /** Why any model cannot be used just now. */
@@ -40,6 +43,7 @@ export function createModels(settings: ModelSettings, clock: Clock): Models {
   return {
     embedder,
     tagger,
+    llm: settings.llm && openAiLlm(settings.llm),
     async start(progress) {
       for (const model of all) await model.start(progress);
     },

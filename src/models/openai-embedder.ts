@@ -3,6 +3,7 @@ import { MemveilError, safeMessage } from '../domain/errors.js';
 import { chunks } from '../domain/lists.js';
 import { SECOND, type Clock } from '../domain/time.js';
 import { TextRefused, toUnitLength, type Embedder } from './embedder.js';
+import { postJson } from './openai-http.js';
 
 export interface OpenAiOptions {
   /** Ends in `/v1`. */
@@ -28,21 +29,18 @@ export function openAiEmbedder({ url, model, dimensions, apiKey }: OpenAiOptions
   let pausedUntil = 0;
 
   async function request(input: readonly string[], deadline: number): Promise<Float32Array[]> {
-    const response = await fetch(`${url.replace(/\/+$/, '')}/embeddings`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
-      body: JSON.stringify({ model, input, dimensions, encoding_format: 'float' }),
-      // A redirect would send the text somewhere that the operator did not name.
-      redirect: 'error',
-      signal: AbortSignal.timeout(deadline),
-    });
-    if (!response.ok) {
-      await response.body?.cancel();
-      throw [400, 413, 422].includes(response.status)
-        ? new TextRefused(response.status)
-        : failure(`it answered HTTP ${response.status}`);
-    }
-    const data = Reply.safeParse(await response.json()).data?.data;
+    const body = { model, input, dimensions, encoding_format: 'float' };
+    const { status, reply } = await postJson(
+      { url, apiKey },
+      'embeddings',
+      body,
+      AbortSignal.timeout(deadline),
+    );
+    if (status >= 300)
+      throw [400, 413, 422].includes(status)
+        ? new TextRefused(status)
+        : failure(`it answered HTTP ${status}`);
+    const data = Reply.safeParse(reply).data?.data;
     if (data?.length !== input.length) throw failure('its reply does not hold one vector for each text');
     const size = dimensions ?? data[0]?.embedding.length;
     if (data.some(({ embedding }) => embedding.length !== size))

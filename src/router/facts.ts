@@ -1,45 +1,79 @@
+import type { Blind } from '../domain/brands.js';
 import { holdsAt, THE_USER } from '../domain/facts.js';
 import { isFact, isVisible, type FactRecord } from '../domain/records.js';
 import type { Instant } from '../domain/time.js';
-import { LANGUAGES } from '../language/languages.js';
-import { Phrases } from '../language/phrases.js';
-import { termsOf } from '../language/terms.js';
-import { wordsIn } from '../language/words.js';
-import { entityKey, predicateName } from '../memory/facts/entities.js';
+import { entityKey, predicateKey } from '../memory/facts/entities.js';
 import { openFact } from '../vault/bodies.js';
+import { answer, cuedPredicates, type Answer } from './fact-answers.js';
 import type { RouterParts } from './parts.js';
 import { orDegraded, type Search } from './search.js';
 
-const PREDICATE_CUES = new Phrases(LANGUAGES.flatMap(({ predicateCues }) => Object.entries(predicateCues)));
-const MOST_EDGES = 500;
+/** From a person to their dog, and from the dog to its name and breed. */
+const DEPTH = 2;
+const MOST_EDGES = 300;
+const LONGEST_NAME = 3;
 
-/** Walks the graph from the user and from whatever the query names, and keeps the facts that it asks about. */
+/** Walks the graph from the user and from whatever the query names, and keeps the facts that it asks for. */
 export async function searchFacts(
   parts: RouterParts,
   search: Search,
   validAt: Instant,
-): Promise<FactRecord[]> {
-  const { space, reader, query } = search;
-  const names = query.match(/\[[^\]]{1,40}\]|[\p{L}\p{N}]+/gu)?.slice(0, 40) ?? [];
-  const from = [THE_USER, ...names].map((name) => entityKey(space, name));
-  const steps = await orDegraded(parts, search, 'graph', () =>
-    parts.stores.graph.walk(space.id, { from, depth: 2, validAt, now: reader.now, limit: MOST_EDGES }),
+): Promise<{ facts: FactRecord[]; complete: boolean }> {
+  const { space, reader, question } = search;
+  const phrases = phrasesIn(search);
+  const named = question.concepts.flatMap(({ spelling, terms }) =>
+    spelling === undefined ? [] : [spelling, ...terms],
   );
-  if (!steps) return [];
+  const from = [THE_USER, ...named, ...phrases].map((name) => entityKey(space, name));
+
+  const steps = await orDegraded(parts, search, 'graph', async () => {
+    const walk = (predicates?: Blind[]) =>
+      parts.stores.graph.walk(space.id, {
+        from,
+        predicates,
+        depth: DEPTH,
+        validAt,
+        now: reader.now,
+        limit: MOST_EDGES,
+      });
+    const near = await walk();
+    if (near.length < MOST_EDGES) return near;
+    // In a large profile the fact that is asked for may lie beyond the limit, so it is also looked for by its predicate.
+    return [
+      ...(await walk(
+        [...cuedPredicates(question, space.policy).keys(), ...phrases].map((name) =>
+          predicateKey(space, name),
+        ),
+      )),
+      ...near,
+    ];
+  });
+  if (!steps) return { facts: [], complete: false };
   search.searched.add('graph');
 
-  const asked = new Set(PREDICATE_CUES.all(wordsIn(query)).flatMap(({ values }) => values));
-  const terms = new Set(termsOf(query));
   const records = await parts.stores.ledger.records.get(
     space.id,
     steps.map(({ id }) => id),
   );
-  return records
+  const known = records
     .filter(isFact)
-    .filter((record) => isVisible(record, reader) && holdsAt(record.edge, validAt))
-    .filter((record) => {
-      const predicate = predicateName(openFact(space.cipher, record).body.predicate);
-      return asked.has(predicate) || termsOf(predicate).some((term) => terms.has(term));
-    })
-    .slice(0, search.topK);
+    .filter((record) => isVisible(record, reader) && holdsAt(record.edge, validAt));
+  const { facts, complete }: Answer = answer(
+    question,
+    known.map((record) => ({ ...openFact(space.cipher, record), record })),
+    space,
+  );
+  return { facts: facts.slice(0, search.topK).map(({ record }) => record), complete };
+}
+
+/** Each word that carries meaning, alone and with the words after it: any of them may be an entity's name. */
+function phrasesIn({ question: { words, concepts } }: Search): string[] {
+  return concepts.slice(0, 12).flatMap(({ word }) =>
+    Array.from({ length: Math.min(LONGEST_NAME, words.length - word) }, (_, more) =>
+      words
+        .slice(word, word + more + 1)
+        .map(({ text }) => text)
+        .join(' '),
+    ),
+  );
 }

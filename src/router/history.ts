@@ -1,3 +1,4 @@
+import { statusOf } from '../domain/facts.js';
 import { chunks } from '../domain/lists.js';
 import {
   isFact,
@@ -9,39 +10,44 @@ import {
   type RecordFilter,
 } from '../domain/records.js';
 import { hasPassed } from '../domain/time.js';
-import { termsOf } from '../language/terms.js';
+import { isCyrillic } from '../language/languages.js';
 import type { RouterParts } from './parts.js';
 import { queryVector } from './query-vector.js';
+import { rank, type Ranked } from './ranking.js';
 import { orDegraded, type Search } from './search.js';
 
-export interface Found {
+export interface Found extends Omit<Ranked, 'id'> {
   record: MemoryRecord;
-  score: number;
   outdated: boolean;
 }
 
-const CANDIDATES = 200;
+/** One page of the strictest vector store. */
+const NEAREST = 100;
 
-/** Vector and keyword search propose, their scores are fused, and the ledger has the last word. */
+/** Vector and keyword search propose, their signals are fused, and the ledger has the last word. */
 export async function searchHistory(
   parts: RouterParts,
   search: Search,
   filter: RecordFilter,
   minScore: number,
 ): Promise<Found[]> {
-  const { space, reader, topK } = search;
+  const { space, question, topK } = search;
   const [cosines, index] = await Promise.all([nearest(parts, search, filter), parts.keywords.of(space)]);
-  const keywords = index.search(termsOf(search.query), filter, reader.now, CANDIDATES);
   search.searched.add('keyword');
 
-  const best = Math.max(...keywords.values(), 1e-9);
-  const ranked = [...new Set([...cosines.keys(), ...keywords.keys()])]
-    .map((id) => ({
-      id,
-      score: 0.6 * Math.max(0, cosines.get(id) ?? 0) + (0.4 * (keywords.get(id) ?? 0)) / best,
-    }))
-    .filter(({ score }) => score >= minScore)
-    .toSorted((a, b) => b.score - a.score);
+  // Embedding may have taken a while, and what expired meanwhile is gone.
+  const reader = { ...search.reader, now: parts.clock() };
+  const ranked = rank({
+    index,
+    question,
+    cosines,
+    trustCosines:
+      cosines !== null &&
+      (parts.embedder?.englishOnly !== true || !question.words.some(({ folded }) => isCyrillic(folded))),
+    isEligible: (document) => !hasPassed(document.expiresAt, reader.now) && matches(document, filter),
+    now: reader.now,
+    weights: parts.weights,
+  }).filter(({ score }) => score >= minScore);
 
   const found: Omit<Found, 'outdated'>[] = [];
   for (const candidates of chunks(ranked, topK)) {
@@ -50,10 +56,10 @@ export async function searchHistory(
       space.id,
       candidates.map(({ id }) => id),
     );
-    for (const { id, score } of candidates) {
+    for (const { id, ...ranking } of candidates) {
       const record = records.find((stored) => stored.id === id);
       if (record && isMemory(record) && isVisible(record, reader) && matches(record, filter))
-        found.push({ record, score });
+        found.push({ record, ...ranking });
     }
   }
   return markOutdated(parts, search, found.slice(0, topK));
@@ -64,20 +70,21 @@ async function nearest(
   parts: RouterParts,
   search: Search,
   filter: RecordFilter,
-): Promise<Map<string, number>> {
+): Promise<Map<string, number> | null> {
   const { embedder } = parts;
-  if (!embedder) return new Map();
+  if (!embedder) return null;
   const neighbours = await orDegraded(parts, search, 'vector', async () => {
     const vector = await queryVector(parts, embedder, search);
     return parts.stores.vector.search(search.space.id, {
       vector,
       filter,
       now: search.reader.now,
-      limit: CANDIDATES,
+      limit: NEAREST,
     });
   });
-  if (neighbours) search.searched.add('vector');
-  return new Map(neighbours?.toReversed().map(({ record, score }) => [record, score]));
+  if (!neighbours) return null;
+  search.searched.add('vector');
+  return new Map(neighbours.toReversed().map(({ record, score }) => [record, score]));
 }
 
 async function markOutdated(
@@ -89,9 +96,11 @@ async function markOutdated(
     space.id,
     found.map(({ record }) => record.id),
   );
-  const superseded = derived
+  const past = derived
     .filter(isFact)
-    .filter((fact) => isLive(fact, reader.now) && hasPassed(fact.edge.validUntil, reader.now));
-  const outdated = new Set(superseded.flatMap(({ sources }) => sources.map(({ id }) => id)));
+    .filter(
+      (fact) => isLive(fact, reader.now) && ['superseded', 'retracted'].includes(statusOf(fact, reader.now)),
+    );
+  const outdated = new Set(past.flatMap(({ sources }) => sources.map(({ id }) => id)));
   return found.map((item) => ({ ...item, outdated: outdated.has(item.record.id) }));
 }

@@ -1,7 +1,7 @@
 import BayesClassifier from 'natural/lib/natural/classifiers/bayes_classifier.js';
 import { INTENTS, type Intent } from '../domain/intents.js';
-import { itemAt } from '../domain/lists.js';
-import { LANGUAGES } from '../language/languages.js';
+import { distinct } from '../domain/lists.js';
+import { LANGUAGES, languageOfWord, phrasesOfAll, wordsOfAll } from '../language/languages.js';
 import { stem } from '../language/terms.js';
 import { wordsIn } from '../language/words.js';
 
@@ -10,35 +10,105 @@ export interface Classification {
   confidence: number;
 }
 
-export type Classify = (query: string) => Classification;
+/** `mustSearch` rules out `none`, as when the query names somebody whom the memory knows. */
+export type Classify = (query: string, options?: { mustSearch: boolean }) => Classification;
 
 /** Searching nothing takes this much certainty: starving an agent is worse than a wasted look-up. */
-const SURE_OF_NONE = 0.9;
-const MOST_WORDS = 40;
+const SURE_OF_NONE = 0.65;
+
+/** Naive Bayes counts related features as independent evidence. Dividing by this, and by the root of their number, undoes that. */
+const TEMPERATURE = 0.75;
+const SMOOTHING = 0.3;
+
+/** A long query is judged by how it begins and ends. */
+const WORDS_AT_EACH_END = 16;
+
+const MARKS = (['own', 'self', 'you', 'past'] as const).map((mark) => ({
+  mark,
+  phrases: phrasesOfAll(({ questions }) => questions.marks[mark]),
+}));
+
+const GENERAL = phrasesOfAll(({ questions }) => questions.general);
+const DEALINGS = phrasesOfAll(({ questions }) => questions.dealings);
+const SMALL_TALK = wordsOfAll(({ smallTalk }) => smallTalk);
 
 export function trainClassifier(): Classify {
-  const bayes = new BayesClassifier(undefined, 0.1);
-  for (const { examples } of LANGUAGES) {
-    for (const intent of INTENTS)
-      for (const example of examples[intent]) bayes.addDocument(featuresOf(example), intent);
-  }
-  bayes.train();
+  const examples = LANGUAGES.flatMap((language) =>
+    INTENTS.flatMap((intent) =>
+      language.examples[intent].map((example) => ({ intent, features: featuresOf(example) })),
+    ),
+  );
+  const columns = new Map(
+    distinct(examples.flatMap(({ features }) => features)).map((feature, column) => [feature, column]),
+  );
 
-  return (query) => {
-    const scores = bayes.getClassifications(featuresOf(query));
-    const total = scores.reduce((sum, { value }) => sum + value, 0);
-    const ranked = scores.map(({ label, value }) => ({ intent: label as Intent, confidence: value / total }));
-    return itemAt(
-      ranked.filter(({ intent, confidence }) => intent !== 'none' || confidence >= SURE_OF_NONE),
-      0,
+  // natural's own feature vectors take time in proportion to the vocabulary times the text, so we fill one row ourselves.
+  const { classifier } = new BayesClassifier(undefined, SMOOTHING);
+  const row = Array.from({ length: columns.size }, () => 0);
+  function withRow<T>(features: readonly string[], use: (count: number) => T): T {
+    const present = features.flatMap((feature) => columns.get(feature) ?? []);
+    for (const column of present) row[column] = 1;
+    const result = use(present.length);
+    for (const column of present) row[column] = 0;
+    return result;
+  }
+  for (const { intent, features } of examples) withRow(features, () => classifier.addExample(row, intent));
+
+  return (query, { mustSearch } = { mustSearch: false }) => {
+    const features = featuresOf(query);
+    const odds = withRow(features, (count) =>
+      classifier.getClassifications(row).map(({ label, value }) => ({
+        intent: label as Intent,
+        weight: value ** (1 / (TEMPERATURE * Math.sqrt(count + 1))),
+      })),
+    );
+    const total = odds.reduce((sum, { weight }) => sum + weight, 0);
+    const ranked = odds.map(({ intent, weight }) => ({
+      intent,
+      confidence: Math.round((1000 * weight) / total) / 1000 || 0,
+    }));
+    // What is the asker's own can always be in the memory.
+    const searches = mustSearch || features.includes('<own>');
+    return (
+      ranked.find(
+        ({ intent, confidence }) => intent !== 'none' || (confidence >= SURE_OF_NONE && !searches),
+      ) ?? { intent: 'historical_context', confidence: 0 }
     );
   };
 }
 
-/** Our own words, because natural's tokenizer drops Cyrillic and the small words that tell intents apart. */
+/** Stems, pairs of them, and marks of person and tense, which carry over to topics that no example has. */
 function featuresOf(text: string): string[] {
-  const stems = wordsIn(text)
-    .slice(0, MOST_WORDS)
-    .map(({ folded }) => stem(folded));
-  return stems.flatMap((word, i) => [`${word} `, `${stems[i - 1] ?? '^'} ${word}`]);
+  const written = wordsIn(text);
+  const all = written.map(({ folded }) => folded);
+  const words =
+    all.length > 2 * WORDS_AT_EACH_END
+      ? [...all.slice(0, WORDS_AT_EACH_END), ...all.slice(-WORDS_AT_EACH_END)]
+      : all;
+  const stems = words.map((word) => (/^\d/.test(word) ? '0' : word.length > 5 ? stem(word) : word));
+  const marks = MARKS.filter(({ phrases }) => phrases.all(written).length > 0).map(
+    ({ mark }): string => mark,
+  );
+  if (words.some((word) => languageOfWord(word).questions.isPastTense(word))) marks.push('tense');
+
+  if (DEALINGS.all(written).length > 0) marks.push('dealings');
+  // "How do I say it in French" is about nobody, but "what did the doctor mean by my results" is.
+  const personal =
+    marks.includes('own') || marks.includes('dealings') || (marks.includes('self') && marks.includes('past'));
+  const general = GENERAL.all(written).length > 0 && !personal;
+  if (general || all.every((word) => SMALL_TALK.has(word))) marks.splice(0, marks.length, 'general');
+
+  const person =
+    ['general', 'own', 'self', 'dealings', 'you'].find((mark) => marks.includes(mark)) ?? 'nobody';
+  const time = marks.includes('past') ? 'past' : marks.includes('tense') ? 'tense' : 'present';
+  // Whose the matter is says more than any one word, so it is counted in several forms.
+  const shape = [
+    ...marks.map((mark) => `<${mark}>`),
+    `<about ${person}>`,
+    `<of ${person}>`,
+    `<${person} ${time}>`,
+  ];
+  if (marks.some((mark) => mark === 'own' || mark === 'self' || mark === 'dealings'))
+    shape.push(`<in ${time}>`);
+  return distinct([...shape, ...stems, ...stems.map((word, i) => `${stems[i - 1] ?? '^'} ${word}`)]);
 }

@@ -1,68 +1,98 @@
 import type { Blind } from '../domain/brands.js';
-import { distinct, itemAt, topIndexes } from '../domain/lists.js';
-import { matches, type RecordFilter } from '../domain/records.js';
-import { hasPassed, type Instant } from '../domain/time.js';
+import { addTo } from '../domain/lists.js';
+import type { Instant } from '../domain/time.js';
 
-export interface Document {
+/** What ranking needs to know of a memory. None of it is its text. */
+export interface Entry {
   id: string;
   at: Instant;
   expiresAt: Instant | null;
   labels: readonly Blind[];
+  session: Blind | null;
+  /** The terms of the speaker's name, and their role. */
+  speaker: readonly string[];
+  /** It asks something, so the next turn is its answer. */
+  asks: boolean;
+  /** It says when something happened. */
+  dated: boolean;
 }
 
-/** BM25's usual constants. */
-const K1 = 1.2;
-const B = 0.75;
+export interface Document extends Entry {
+  length: number;
+  /** The turns before and after it in its session. */
+  previous: Document | undefined;
+  next: Document | undefined;
+  removed: boolean;
+}
 
-/** BM25 over one space's memories. It lives in memory only: on a disk its terms would give the text away. */
+/** The terms of one space's memories. It lives in memory only: on a disk they would give the text away. */
 export class KeywordIndex {
-  readonly #documents: ((Document & { length: number }) | null)[] = [];
-  readonly #slotOf = new Map<string, number>();
-  /** For each term, pairs of a document's slot and the term's count in it. */
-  readonly #postings = new Map<string, number[]>();
+  readonly #byId = new Map<string, Document>();
+  /** A document stands in a term's list once for each time that it has the term. */
+  readonly #postings = new Map<string, Document[]>();
+  readonly #lastInSession = new Map<Blind, Document>();
+  readonly #speakers = new Set<string>();
+  #totalLength = 0;
+  #removed = 0;
 
   get size(): number {
-    return this.#documents.length;
+    return this.#byId.size;
   }
 
-  add(document: Document, terms: readonly string[]): void {
-    this.remove(document.id);
-    const slot = this.#documents.push({ ...document, length: terms.length }) - 1;
-    this.#slotOf.set(document.id, slot);
+  get sessions(): number {
+    return this.#lastInSession.size;
+  }
+
+  get meanLength(): number {
+    return this.#totalLength / this.size || 1;
+  }
+
+  /** Removed documents stay in the lists until the index is built anew, which is worth it once they are many. */
+  get isWorn(): boolean {
+    return this.#removed > 100 && this.#removed > this.size;
+  }
+
+  get(id: string): Document | undefined {
+    return this.#byId.get(id);
+  }
+
+  /** In the order of writing. */
+  all(): Iterable<Document> {
+    return this.#byId.values();
+  }
+
+  isSpeaker(term: string): boolean {
+    return this.#speakers.has(term);
+  }
+
+  /** How often each document has any of these terms. */
+  frequencies(terms: readonly string[]): Map<Document, number> {
+    const counts = new Map<Document, number>();
     for (const term of terms) {
-      const postings = this.#postings.get(term);
-      if (!postings) this.#postings.set(term, [slot, 1]);
-      else if (postings.at(-2) === slot) postings[postings.length - 1]!++;
-      else postings.push(slot, 1);
+      for (const document of this.#postings.get(term) ?? [])
+        if (!document.removed) counts.set(document, (counts.get(document) ?? 0) + 1);
     }
+    return counts;
+  }
+
+  add(entry: Entry, terms: readonly string[]): void {
+    if (this.#byId.has(entry.id)) return;
+    const previous = entry.session === null ? undefined : this.#lastInSession.get(entry.session);
+    const document: Document = { ...entry, length: terms.length, previous, next: undefined, removed: false };
+    if (previous) previous.next = document;
+    if (entry.session !== null) this.#lastInSession.set(entry.session, document);
+    this.#byId.set(entry.id, document);
+    this.#totalLength += terms.length;
+    for (const term of entry.speaker) this.#speakers.add(term);
+    for (const term of terms) addTo(this.#postings, term, document);
   }
 
   remove(id: string): void {
-    const slot = this.#slotOf.get(id);
-    if (slot !== undefined) this.#documents[slot] = null;
-    this.#slotOf.delete(id);
-  }
-
-  search(terms: readonly string[], filter: RecordFilter, now: Instant, limit: number): Map<string, number> {
-    const eligible = this.#documents.map((document) =>
-      document && !hasPassed(document.expiresAt, now) && matches(document, filter) ? document : null,
-    );
-    const count = eligible.filter(Boolean).length;
-    const meanLength = eligible.reduce((sum, document) => sum + (document?.length ?? 0), 0) / count;
-    const scores = new Float32Array(eligible.length).fill(-Infinity);
-    for (const term of distinct(terms)) {
-      const postings = this.#postings.get(term) ?? [];
-      const rarity = Math.log(
-        1 + Math.max(0.5, count - postings.length / 2 + 0.5) / (postings.length / 2 + 0.5),
-      );
-      for (let i = 0; i < postings.length; i += 2) {
-        const [slot, frequency] = [postings[i]!, postings[i + 1]!];
-        const document = eligible[slot];
-        if (!document) continue;
-        const saturation = frequency + K1 * (1 - B + (B * document.length) / meanLength);
-        scores[slot] = Math.max(0, scores[slot]!) + (rarity * frequency * (K1 + 1)) / saturation;
-      }
-    }
-    return new Map(topIndexes(scores, limit).map((slot) => [eligible[slot]?.id ?? '', itemAt(scores, slot)]));
+    const document = this.#byId.get(id);
+    if (!document) return;
+    document.removed = true;
+    this.#byId.delete(id);
+    this.#totalLength -= document.length;
+    this.#removed++;
   }
 }

@@ -3,11 +3,13 @@ import { LRUCache } from 'lru-cache';
 import type { SpaceId } from '../domain/brands.js';
 import { KeyedLock } from '../domain/keyed-lock.js';
 import { isMemory } from '../domain/records.js';
+import { mentionsTime } from '../language/period.js';
 import { termsOf } from '../language/terms.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { openMemory } from '../vault/bodies.js';
 import { IDLE_LIFETIME, type OpenSpace } from '../vault/spaces.js';
 import { KeywordIndex } from './keyword-index.js';
+import { ASSISTANT } from './ranking.js';
 
 /** The cache's size, in documents. */
 const CACHED_DOCUMENTS = 60_000;
@@ -42,7 +44,8 @@ export class KeywordIndexes {
   }
 
   async #update(space: OpenSpace): Promise<KeywordIndex> {
-    const { index, version } = this.#held.get(space.id) ?? { index: new KeywordIndex(), version: 0 };
+    const held = this.#held.get(space.id);
+    const { index, version } = held && !held.index.isWorn ? held : { index: new KeywordIndex(), version: 0 };
     if (version >= space.version) return index;
 
     for (let reached = version; ; await setImmediate()) {
@@ -52,9 +55,22 @@ export class KeywordIndexes {
           index.remove(record.id);
           continue;
         }
-        const { id, at, expiresAt, labels } = record;
-        const { text, name } = openMemory(space.cipher, record);
-        index.add({ id, at, expiresAt, labels }, termsOf(`${name ?? ''} ${text}`));
+        const { id, at, expiresAt, labels, session } = record;
+        const { text, name, role } = openMemory(space.cipher, record);
+        const speaker = role === 'assistant' ? [ASSISTANT] : termsOf(name ?? '');
+        index.add(
+          {
+            id,
+            at,
+            expiresAt,
+            labels,
+            session,
+            speaker,
+            asks: text.includes('?'),
+            dated: mentionsTime(text),
+          },
+          termsOf(text),
+        );
       }
       if (page.length < PAGE) break;
       reached = page.at(-1)?.version ?? reached;

@@ -12,7 +12,7 @@ const CACHE_LIFETIME = 10 * MINUTE;
 export async function queryVector(parts: RouterParts, embedder: Embedder, search: Search): Promise<Turned> {
   const { cache, ledger } = parts.stores;
   const { id, cipher } = search.space;
-  const key = cipher.blind('query', embedder.model, String(embedder.dimensions), search.query);
+  const key = cipher.blind('query', embedder.model, String(embedder.dimensions), search.question.masked);
   const binding = `query:${key}`;
 
   let vector = await orDegraded(parts, search, 'cache', async () => {
@@ -20,7 +20,7 @@ export async function queryVector(parts: RouterParts, embedder: Embedder, search
     return sealed && cipher.openVector(binding, sealed);
   });
   if (!vector) {
-    vector = cipher.turn(itemAt(await embedder.embed([search.query], 'query'), 0));
+    vector = cipher.turn(itemAt(await embedder.embed([search.question.masked], 'query'), 0));
     const sealed = cipher.sealVector(binding, vector);
     await orDegraded(parts, search, 'cache', () => cache.set(id, key, sealed, CACHE_LIFETIME));
   }

@@ -1,9 +1,10 @@
 import type { RecallReply } from '../contract/recall.js';
-import type { MaskedText } from '../domain/brands.js';
+
 import { errorFields } from '../domain/log.js';
 import type { Reader } from '../domain/records.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import type { RouterParts } from './parts.js';
+import type { Question } from './question.js';
 
 type Searched = RecallReply['route']['searched'][number];
 type Degraded = RecallReply['degraded'][number];
@@ -12,7 +13,7 @@ type Degraded = RecallReply['degraded'][number];
 export interface Search {
   space: OpenSpace;
   reader: Reader;
-  query: MaskedText;
+  question: Question;
   topK: number;
   searched: Set<Searched>;
   degraded: Set<Degraded>;

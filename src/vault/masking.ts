@@ -65,9 +65,8 @@ export async function maskAndLearn(
 }
 
 /** Masks a query, and learns nothing: a value that the space does not know becomes a bare token. */
-export async function maskQuery(text: string, detection: Detection): Promise<MaskedText> {
-  return replace(itemAt(await inspect([{ text, query: true }], detection), 0), lookingUpIn(detection.values))
-    .text;
+export async function maskQuery(text: string, detection: Detection): Promise<Masked> {
+  return replace(itemAt(await inspect([{ text, query: true }], detection), 0), lookingUpIn(detection.values));
 }
 
 /** Passes stored text over the values known today, so that a name learnt late is masked in older records too. */

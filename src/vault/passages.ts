@@ -32,3 +32,8 @@ export function joinParts(parts: readonly { text: MaskedText; tool: string | und
   const lines = parts.map(({ text, tool }) => (tool === undefined ? text : `${tool}(${text})`));
   return lines.filter((line) => line !== '').join('\n') as MaskedText;
 }
+
+/** Text that is made only of pieces of masked text and of memveil's own words, such as a fact that was read from a message. */
+export function composed(text: string): MaskedText {
+  return text as MaskedText;
+}

@@ -139,6 +139,8 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
     await server.call('POST', `/memories?${query}`, body);
   await server.call('GET', `/${query}/${userId}`);
 
+  await call('POST', '/facts/{id}/retraction', { userId, reason: SAID }, facts[0].id);
+
   const everything = [...PERSONAL, ...Object.values(ORDINARY), apiKey.key];
   expect(leaksIn(filesIn(dataDir), everything)).toEqual([]);
 

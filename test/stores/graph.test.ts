@@ -37,6 +37,8 @@ conformance('graph', (open) => {
     ]);
     expect(idsOf(await graph.walk(space, walk({ depth: 5 })))).toEqual(['pet', 'breed', 'back']);
     expect(idsOf(await graph.walk(space, walk({ limit: 1 })))).toEqual(['pet']);
+    expect(await graph.walk(space, walk({ predicates: [blind('other')] }))).toEqual([]);
+    expect(await graph.walk(space, walk({ predicates: [blind('has')] }))).toHaveLength(2);
   });
 
   it('follows only edges that hold and have not expired', async () => {

@@ -111,10 +111,10 @@ conformance('ledger', (open) => {
     await anna.commit({ put: [fact] });
     expect(await ledger.records.get(anna.id, [fact.id, fact.id])).toEqual([{ ...fact, seq: 1, version: 1 }]);
     expect(idsOf(await ledger.records.derivedFrom(anna.id, ['source', 'v']))).toEqual([fact.id]);
-    expect(idsOf(await ledger.records.timeline(anna.id, blind('s'), blind('p')))).toEqual([fact.id]);
+    expect(idsOf(await ledger.records.about(anna.id, blind('s')))).toEqual([fact.id]);
     expect(await ledger.records.get(ben.id, [fact.id])).toEqual([]);
     expect(await ledger.records.derivedFrom(ben.id, ['source'])).toEqual([]);
-    expect(await ledger.records.timeline(ben.id, blind('s'), blind('p'))).toEqual([]);
+    expect(await ledger.records.about(ben.id, blind('s'))).toEqual([]);
   });
 
   it('lets one of several commits from the same version through', async () => {

@@ -36,3 +36,14 @@ export async function embeddingServer(beforeAnswering = async () => {}) {
   });
   return { heard, environment: { MEMVEIL_EMBEDDER: 'openai', MEMVEIL_EMBEDDER_URL: `${url}/v1` } };
 }
+
+/** An OpenAI-compatible LLM that records what it is sent. */
+export async function llmServer(answer: (input: string) => string | Promise<string>) {
+  const heard: string[] = [];
+  const { url } = await loopbackServer(async (body) => {
+    const input = JSON.parse(body).messages.at(-1).content;
+    heard.push(input);
+    return { choices: [{ message: { content: await answer(input) } }] };
+  });
+  return { heard, environment: { MEMVEIL_LLM_URL: `${url}/v1`, MEMVEIL_LLM_MODEL: 'small' } };
+}

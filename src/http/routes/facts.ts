@@ -1,6 +1,14 @@
 import { IdParams, NoContent, pageOf, UserQuery } from '../../contract/common.js';
-import { Fact, ListFactsQuery, Predicate, StateFactsReply, StateFactsRequest } from '../../contract/facts.js';
+import {
+  Fact,
+  ListFactsQuery,
+  Predicate,
+  RetractRequest,
+  StateFactsReply,
+  StateFactsRequest,
+} from '../../contract/facts.js';
 import { listFacts, listPredicates } from '../../memory/facts/read-facts.js';
+import { retractFact } from '../../memory/facts/retract.js';
 import { stateFacts } from '../../memory/facts/state-facts.js';
 import { forgetOne } from '../../memory/forget-one.js';
 import type { RouterParts } from '../../router/parts.js';
@@ -39,9 +47,20 @@ export function factRoutes(api: Api, parts: RouterParts): void {
     },
   });
 
+  api.post('/facts/:id/retraction', {
+    config: { scope: 'memory:write' },
+    schema: {
+      summary: 'Retract a fact as never true',
+      params: IdParams,
+      body: RetractRequest,
+      response: { 200: Fact },
+    },
+    handler: (request) => retractFact(parts, request.caller, request.params.id, request.body),
+  });
+
   api.get('/predicates', {
     config: { scope: 'memory:read' },
     schema: { summary: 'List the known predicates', response: { 200: pageOf(Predicate) } },
-    handler: async () => listPredicates(),
+    handler: async (request) => listPredicates(parts, request.caller),
   });
 }

@@ -3,9 +3,11 @@ import type { Language } from '../language.js';
 import { addresses } from './addresses.js';
 import { cues } from './cues.js';
 import { examples } from './examples.js';
+import { facts } from './facts.js';
 import { baseForms } from './irregular.js';
 import { names } from './names.js';
 import { predicateCues } from './predicates.js';
+import { questions } from './questions.js';
 import { decisions, smallTalk, stopWords } from './words.js';
 
 export const english: Language = {
@@ -15,6 +17,8 @@ export const english: Language = {
   decisions,
   predicateCues,
   examples,
+  questions,
+  facts,
   cues,
   names,
   addresses,

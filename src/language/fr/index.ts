@@ -5,6 +5,7 @@ import { cues } from './cues.js';
 import { examples } from './examples.js';
 import { names } from './names.js';
 import { predicateCues } from './predicates.js';
+import { questions } from './questions.js';
 import { decisions, smallTalk, stopWords } from './words.js';
 
 export const french: Language = {
@@ -14,6 +15,7 @@ export const french: Language = {
   decisions,
   predicateCues,
   examples,
+  questions,
   cues,
   names,
   addresses,

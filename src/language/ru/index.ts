@@ -3,8 +3,10 @@ import type { Language } from '../language.js';
 import { addresses } from './addresses.js';
 import { cues } from './cues.js';
 import { examples } from './examples.js';
+import { facts } from './facts.js';
 import { names } from './names.js';
 import { predicateCues } from './predicates.js';
+import { questions } from './questions.js';
 import { decisions, smallTalk, stopWords } from './words.js';
 
 export const russian: Language = {
@@ -14,6 +16,8 @@ export const russian: Language = {
   decisions,
   predicateCues,
   examples,
+  questions,
+  facts,
   cues,
   names,
   addresses,

@@ -1,4 +1,5 @@
 import type { Blind } from '../../domain/brands.js';
+import { predicateName } from '../../domain/predicates.js';
 import { TOKEN_PATTERN } from '../../domain/tokens.js';
 import { foldWord } from '../../language/words.js';
 import type { OpenSpace } from '../../vault/spaces.js';
@@ -16,13 +17,6 @@ export function entityKey({ cipher, values }: Keys, masked: string): Blind {
     return entry?.spelling ? identityOf(entry.token.type, entry.spelling) : token;
   });
   return cipher.blind('entity', foldWord(plain).trim().replace(/\s+/g, ' '));
-}
-
-/** `livesIn`, `Lives in` and `lives_in` are one predicate. */
-export function predicateName(predicate: string): string {
-  return foldWord(predicate.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' '))
-    .trim()
-    .replace(/[\s_-]+/g, '_');
 }
 
 export function predicateKey({ cipher, values }: Keys, masked: string): Blind {

@@ -4,7 +4,7 @@ import type { Page } from '../../contract/common.js';
 import type { Fact, ListFactsQuery, Predicate } from '../../contract/facts.js';
 import type { Caller } from '../../domain/access.js';
 import { readCursor, takePage } from '../../domain/paging.js';
-import { PREDICATES } from '../../domain/predicates.js';
+
 import { isFact, isVisible } from '../../domain/records.js';
 import { fromIso } from '../../domain/time.js';
 import { readerOf } from '../labels.js';
@@ -31,7 +31,13 @@ export async function listFacts(
     limit: query.limit + 1,
   });
   const { rows, nextCursor } = takePage(found, query.limit);
-  const facts = rows.filter(isFact).filter((fact) => isVisible(fact, reader));
+  const facts = rows
+    .filter(isFact)
+    .filter(
+      (fact) =>
+        isVisible(fact, reader) ||
+        (query.history === true && query.asOf === undefined && fact.status === 'retracted'),
+    );
   await parts.audit.recordRead(
     eventOf(
       caller,
@@ -45,8 +51,8 @@ export async function listFacts(
   return { items: facts.map((fact) => presentFact({ ...space, reveal, now: reader.now }, fact)), nextCursor };
 }
 
-export function listPredicates(): Page<Predicate> {
-  const items = Object.entries(PREDICATES).map(([name, { single, description }]) => ({
+export function listPredicates({ policies }: MemoryParts, { tenant }: Caller): Page<Predicate> {
+  const items = [...policies(tenant).predicates].map(([name, { single, description }]) => ({
     name,
     singleValued: single,
     description,

@@ -12,10 +12,9 @@ type Reference = NonNullable<StatedFact['sources']>[number];
 
 export function sourceOf(space: OpenSpace, record: MemoryRecord): Statement['sources'][number] {
   const { id, at, labels, explicitExpiry, expiresAt } = record;
-  return {
-    stub: { id, at, labels, expiresAt: explicitExpiry ? expiresAt : null },
-    sourceId: openMemory(space.cipher, record).sourceId,
-  };
+  const { text, sourceId } = openMemory(space.cipher, record);
+  const digest = space.cipher.blind('text', text);
+  return { stub: { id, at, labels, digest, expiresAt: explicitExpiry ? expiresAt : null }, sourceId };
 }
 
 /** Finds the memories that a stated fact names as its sources. `factIndex` is for the error. */

@@ -2,7 +2,7 @@ import { idempotencyOf } from '../../auth/idempotency.js';
 import { userFor } from '../../auth/permissions.js';
 import type { StatedFact, StateFactsReply, StateFactsRequest } from '../../contract/facts.js';
 import type { Caller } from '../../domain/access.js';
-import { invalidField } from '../../domain/errors.js';
+import { invalidField, MemveilError } from '../../domain/errors.js';
 import { THE_USER } from '../../domain/facts.js';
 import { isFact } from '../../domain/records.js';
 import { fromIso, SECOND } from '../../domain/time.js';
@@ -72,9 +72,16 @@ export async function stateFacts(
           at: now,
           keepUntil: fact.ttlSeconds === undefined ? null : now + fact.ttlSeconds * SECOND,
           confidence: fact.confidence ?? 1,
+          authoritative: fact.authoritative ?? false,
           agent: caller.agent,
           sources: await resolveSources(parts, { user, space, reader }, fact.sources ?? [], index),
         });
+        if (id === null) {
+          const field = `facts[${index}]`;
+          const reason =
+            'a system of record has stated another value, or this one was retracted and the source is the same';
+          throw new MemveilError('fact_conflict', `${field}: ${reason}`, { field });
+        }
         ids.push(id);
       }
       return {

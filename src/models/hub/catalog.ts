@@ -11,6 +11,7 @@ export interface ModelSource {
 
 export interface EmbeddingModel extends ModelSource {
   dimensions: number;
+  englishOnly: boolean;
 }
 
 export interface TaggerModel extends ModelSource {
@@ -30,6 +31,7 @@ export const EMBEDDING_MODELS: readonly EmbeddingModel[] = [
     },
     onnx: 'onnx/model_quantized.onnx',
     dimensions: 384,
+    englishOnly: true,
   },
   {
     name: MULTILINGUAL_EMBEDDING_MODEL,
@@ -41,6 +43,7 @@ export const EMBEDDING_MODELS: readonly EmbeddingModel[] = [
     },
     onnx: 'model.int8.onnx',
     dimensions: 384,
+    englishOnly: false,
   },
 ];
 

@@ -11,6 +11,7 @@ export function localEmbedder(source: EmbeddingModel, hub: HubOptions, host: Mod
   return {
     model: `local:${source.name}`,
     dimensions: source.dimensions,
+    englishOnly: source.englishOnly,
     start: (progress) => hosted.start(progress),
     problem: () => hosted.problem,
     close: () => hosted.close(),

@@ -26,6 +26,8 @@ export interface GraphEdge extends Edge {
 
 export interface Walk {
   from: readonly Blind[];
+  /** When given, only edges with one of these are followed. */
+  predicates?: readonly Blind[] | undefined;
   /** The most edges on a path. */
   depth: number;
   /** Only edges that held at this time are followed… */

@@ -46,13 +46,14 @@ export function sqliteGraph(path: string): GraphStore {
   const database = sqliteFile<GraphSchema>(path);
   const { db } = database;
 
-  const leaving = (space: SpaceId, entities: readonly Blind[], { validAt, now }: Walk) =>
+  const leaving = (space: SpaceId, entities: readonly Blind[], { predicates, validAt, now }: Walk) =>
     inSlices(entities, (slice) =>
       db
         .selectFrom('edges')
         .select(['id', 'object', 'valid_from'])
         .where('space', '=', space)
         .where('subject', 'in', slice)
+        .$if(predicates !== undefined, (query) => query.where('predicate', 'in', predicates ?? []))
         .where('valid_from', '<=', validAt)
         .where((eb) => eb('valid_until', 'is', null).or('valid_until', '>', validAt))
         .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now)),

@@ -40,8 +40,11 @@ export interface Change {
   dropValues?: readonly string[];
   /** Outbox jobs, leased to the writer, who applies them before replying. */
   index?: Lease;
-  request?: RememberedRequest | undefined;
-  /** The session that the change comes from. An erasure closes it, whether or not any record of it is left. */
+  /** Outbox jobs for the background, which nobody waits for. */
+  queue?: readonly Job[];
+  request?:
+    | RememberedRequest
+    | undefined; /** The session that the change comes from. An erasure closes it, whether or not any record of it is left. */
   session?: Blind | null;
   audit?: readonly AuditEvent[];
 }
@@ -87,8 +90,8 @@ export interface RecordTable {
   get(space: SpaceId, ids: readonly string[]): Promise<Stored[]>;
   list(space: SpaceId, query: RecordQuery): Promise<Stored[]>;
   bySourceKey(space: SpaceId, keys: readonly Blind[]): Promise<Stored[]>;
-  /** Every fact of one subject and predicate. */
-  timeline(space: SpaceId, subject: Blind, predicate: Blind): Promise<Stored<FactRecord>[]>;
+  /** Every fact with this subject. */
+  about(space: SpaceId, subject: Blind): Promise<Stored<FactRecord>[]>;
   derivedFrom(space: SpaceId, sourceIds: readonly string[]): Promise<Stored[]>;
   /** In order of version. */
   changedSince(space: SpaceId, version: number, limit: number): Promise<Stored[]>;
@@ -122,12 +125,15 @@ export interface ValueTable {
   due(now: Instant, limit: number, except: readonly SpaceId[]): Promise<RecordRef[]>;
 }
 
-/** The duty to bring one index up to date with one record. */
+/** What the outbox feeds: the indexes, and the LLM that reads messages for further facts. */
+export type Target = IndexName | 'llm';
+
+/** The duty to bring one target up to date with one record. */
 export interface Job {
   id: string;
   space: SpaceId;
   record: string;
-  index: IndexName;
+  index: Target;
 }
 
 export interface Lease {
@@ -137,7 +143,7 @@ export interface Lease {
 
 export interface Outbox {
   /** Leases jobs that nobody holds, outside fenced spaces. */
-  claim(index: IndexName, now: Instant, leaseUntil: Instant, limit: number): Promise<Job[]>;
+  claim(index: Target, now: Instant, leaseUntil: Instant, limit: number): Promise<Job[]>;
   /** Extends a lease. False if any of the jobs is no longer held until `heldUntil`, or its space is fenced. */
   renew(ids: readonly string[], heldUntil: Instant, leaseUntil: Instant): Promise<boolean>;
   complete(ids: readonly string[]): Promise<void>;
@@ -150,7 +156,7 @@ export interface Outbox {
   /** The records of a space that someone may be writing to an index right now. */
   leased(space: SpaceId, now: Instant): Promise<string[]>;
   size(index: IndexName): Promise<number>;
-  /** Replaces all jobs with one for each record and index that it belongs in. */
+  /** Replaces the indexes' jobs with one for each record and index that it belongs in. */
   refill(): Promise<void>;
 }
 

@@ -225,11 +225,16 @@ export class AddressReader {
           readingsOf(folded).place > 0.4 ||
           AREAS.before(this.scan.words, start - 1));
       // A village's name may be any words at all, so it is found by the word for "village" before it.
-      const village = [2, 3].map((back) => start - back).find((at) => /^(?:деревня|дер|село|с|поселок|пос|снт|жк|мкр)$/.test(this.word(at).folded) && this.#isNameWord(at + 1, false));
+      const village = [2, 3]
+        .map((back) => start - back)
+        .find(
+          (at) =>
+            /^(?:деревня|дер|село|с|поселок|пос|снт|жк|мкр)$/.test(this.word(at).folded) &&
+            this.#isNameWord(at + 1, false),
+        );
       if (village !== undefined) start = village;
       else if (this.isAnniversary(start - 2)) start -= 2;
       else if (/^(?:академика|маршала|генерала|адмирала|профессора|героев|братьев)$/.test(folded)) start--;
-      
       else if (this.isNumber(start) && UNITS.before(this.scan.words, start)) start--;
       else if (
         this.isNumber(start - 1) &&
@@ -316,7 +321,7 @@ export class AddressReader {
     )
       return this.scan.gap(index) !== "'";
     if (/^[яй]$/.test(folded) && this.scan.gap(index) === '-') return true;
-if (!/^\p{L}/u.test(text) || isStopWord(folded) || this.unitEnd(index) > index) return false;
+    if (!/^\p{L}/u.test(text) || isStopWord(folded) || this.unitEnd(index) > index) return false;
     if (this.isProper(index)) return true;
     if (this.#isCue(index)) return false;
     if (isCyrillic(folded))

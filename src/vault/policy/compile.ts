@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { filledText, listOf, TypeName } from '../../contract/common.js';
 import { invalidField } from '../../domain/errors.js';
+import { predicateName } from '../../domain/predicates.js';
+import { Phrases } from '../../language/phrases.js';
 import { ValueFinder } from '../tokens/value-finder.js';
 import { ownPattern } from './own-pattern.js';
 import { ACTIONS, DEFAULT_POLICY, type Policy } from './policy.js';
@@ -10,16 +12,23 @@ const Action = z.preprocess(
   z.enum(ACTIONS),
 );
 
-/** The masking part of a tenant's entry in the policy file. */
-export const MaskingRules = z.object({
+const OwnPredicate = z.strictObject({
+  values: z.enum(['single', 'many']),
+  description: z.string().optional(),
+  cues: listOf(filledText(100), 0, 50).optional(),
+});
+
+/** A tenant's entry in the policy file. */
+export const PolicyEntry = z.strictObject({
+  predicates: z.record(z.string(), OwnPredicate).optional(),
   types: z.record(z.string(), Action).optional(),
   allow: listOf(filledText(500), 0, 10_000).optional(),
   patterns: listOf(z.strictObject({ type: TypeName, pattern: filledText(1000) }), 0, 50).optional(),
 });
-export type MaskingRules = z.infer<typeof MaskingRules>;
+export type PolicyEntry = z.infer<typeof PolicyEntry>;
 
 /** Later layers add to earlier ones. `path` is where a layer stands in the file, for errors. */
-export function compilePolicy(layers: readonly { path: string; rules: MaskingRules }[]): Policy {
+export function compilePolicy(layers: readonly { path: string; rules: PolicyEntry }[]): Policy {
   const actions = new Map(DEFAULT_POLICY.actions);
   const allowed = new ValueFinder();
   const recognizers = layers.flatMap(({ path, rules: { patterns = [], types = {}, allow = [] } }) => {
@@ -47,5 +56,20 @@ export function compilePolicy(layers: readonly { path: string; rules: MaskingRul
       }
     });
   });
-  return { actions, allowed, recognizers };
+  const own = layers.flatMap(({ rules }) =>
+    Object.entries(rules.predicates ?? {}).map(([name, predicate]) => ({
+      name: predicateName(name),
+      ...predicate,
+    })),
+  );
+  const predicates = new Map(DEFAULT_POLICY.predicates);
+  for (const { name, values, description = '' } of own)
+    predicates.set(name, { single: values === 'single', description });
+  return {
+    actions,
+    allowed,
+    recognizers,
+    predicates,
+    predicateCues: new Phrases(own.map(({ name, cues = [] }) => [name, cues])),
+  };
 }

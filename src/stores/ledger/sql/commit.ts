@@ -49,6 +49,7 @@ async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change:
       .execute();
   }
   if (change.index) await addJobs(tx, space.id, change.index);
+  if (change.queue) await addJobs(tx, space.id, { jobs: change.queue, leaseUntil: 0 });
   await appendAudit(tx, change.audit ?? []);
 }
 

@@ -84,6 +84,7 @@ export function outbox(db: LedgerDb): Outbox {
         .selectFrom('outbox')
         .select('record')
         .where('space', '=', space)
+        .where('target', 'in', INDEXES)
         .where('leased', '=', 1)
         .where('free_at', '>', now)
         .execute();
@@ -94,7 +95,7 @@ export function outbox(db: LedgerDb): Outbox {
 
     refill: () =>
       db.transaction().execute(async (tx) => {
-        await tx.deleteFrom('outbox').execute();
+        await tx.deleteFrom('outbox').where('target', 'in', INDEXES).execute();
         // A record belongs in at most one index, so its id can serve as the job's.
         await sql`
           insert into outbox (id, space, record, target, free_at, leased, late)

@@ -45,12 +45,8 @@ export function recordTable(db: LedgerDb): RecordTable {
       return (await inSlices(keys, (slice) => inSpace(space).where('source_key', 'in', slice))).map(fromRow);
     },
 
-    async timeline(space, subject, predicate) {
-      const rows = await inSpace(space)
-        .where('subject', '=', subject)
-        .where('predicate', '=', predicate)
-        .execute();
-      return rows.map(fromRow).filter(isFact);
+    async about(space, subject) {
+      return (await inSpace(space).where('subject', '=', subject).execute()).map(fromRow).filter(isFact);
     },
 
     async derivedFrom(space, sourceIds) {

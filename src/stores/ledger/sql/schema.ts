@@ -1,8 +1,9 @@
 import type { Kysely } from 'kysely';
 import type { AuditAction } from '../../../domain/audit.js';
 import type { Blind, Sealed, SpaceId } from '../../../domain/brands.js';
-import type { IndexName, LedgerRecord, RecordStatus } from '../../../domain/records.js';
+import type { LedgerRecord, RecordStatus } from '../../../domain/records.js';
 import type { Retention } from '../../../domain/retention.js';
+import type { Target } from '../port.js';
 
 /** Flags are 0 or 1, and lists are JSON text, so that every dialect reads the same rows. */
 export interface RecordRow {
@@ -61,7 +62,7 @@ export interface LedgerSchema {
     id: string;
     space: SpaceId;
     record: string;
-    target: IndexName;
+    target: Target;
     /** When the lease ends, or when to try again. */
     free_at: number;
     leased: number;

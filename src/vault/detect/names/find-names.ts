@@ -154,16 +154,18 @@ function isUncasedName(words: NameWords, run: Run, against: boolean): boolean {
           readingsOf(words.folded(from)).family + readingsOf(words.folded(from)).patronymic > 0)
       );
     case 'wordGiven':
-      if (russian && leadUpTo(words.scan, from) === 'hint' && !introducesSelf(words, from)) return isListed(words.folded(from)) || readingsOf(words.folded(from)).given >= 0.5;
+      if (russian && leadUpTo(words.scan, from) === 'hint' && !introducesSelf(words, from))
+        return isListed(words.folded(from)) || readingsOf(words.folded(from)).given >= 0.5;
       return (
         introducesSelf(words, from) &&
         (russian || !isEverydayVerb(words.folded(from))) &&
         (second >= 0 || !words.isJoined(to) || words.is(to, 'never') || words.isCue(to))
       );
     case 'unknown':
-// A pet form such as «Лёшка» or «Настюха» is in no dictionary.
-if (russian) return hinted && /(?:[шнчлр]ьк|[шнч]к|[юу][хшс]|очк|ечк|[ую]л)[аяуюеи]$/.test(words.folded(from));
-return introducesSelf(words, from) && length > 3 && !isMistyped(words.folded(from));
+      // A pet form such as «Лёшка» or «Настюха» is in no dictionary.
+      if (russian)
+        return hinted && /(?:[шнчлр]ьк|[шнч]к|[юу][хшс]|очк|ечк|[ую]л)[аяуюеи]$/.test(words.folded(from));
+      return introducesSelf(words, from) && length > 3 && !isMistyped(words.folded(from));
     default:
       return false;
   }

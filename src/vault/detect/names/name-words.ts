@@ -68,7 +68,8 @@ export class NameWords {
         surname(at - 1) || this.is(at - 1, 'given') || (this.folded(at - 1).length === 1 && surname(at - 2));
       // Without its dot, a letter that is also a word counts only as one of a pair, or at the very end.
       const paired = this.is(at - 1, 'family')
-        ? /^[а-я]$/.test(this.scan.words[at + 1]?.text ?? '') : this.is(at - 2, 'family') && this.folded(at - 1).length === 1;
+        ? /^[а-я]$/.test(this.scan.words[at + 1]?.text ?? '')
+        : this.is(at - 2, 'family') && this.folded(at - 1).length === 1;
       return afterName && (dotted || paired || (at === this.scan.words.length - 1 && text !== 'я'));
     }
     return !/[aiuy]/.test(text) && this.is(at - 1, 'given', 'wordGiven', 'unknown');

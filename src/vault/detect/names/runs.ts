@@ -79,8 +79,9 @@ function mayBeOddName(words: NameWords, at: number): boolean {
   const { scan } = words;
   if (words.isCue(at) || STATES.has(words.folded(at))) return false;
   if (words.is(at, 'thing') || words.isCapitalised(at)) return at > 0 || !words.is(at, 'word');
-  if (words.isRussian(at)) return words.is(at, 'wordFamily') || (at > 0 && isNominativeNoun(words.folded(at)));
-if (/(?:ed|ing|ly|lt)$/.test(words.folded(at))) return words.is(at, 'wordFamily');
+  if (words.isRussian(at))
+    return words.is(at, 'wordFamily') || (at > 0 && isNominativeNoun(words.folded(at)));
+  if (/(?:ed|ing|ly|lt)$/.test(words.folded(at))) return words.is(at, 'wordFamily');
   const copula = /^(?:is|s)$/.test(words.folded(at - 1)) || /[:=]/.test(scan.gap(at));
   return (
     (copula && !words.has(at, Is.Common)) ||
@@ -138,7 +139,11 @@ function continuesRussian(words: NameWords, from: number, at: number): boolean {
   if (/^(?:оглы|кызы)$/.test(folded)) return true;
   const afterName = words.is(at - 1, 'given', 'family');
   if (words.is(at, 'unknown'))
-    return afterName && folded.length > 3 && (words.is(at - 1, 'given') || closesAfter(words, at) || words.is(at + 1, 'never'));
+    return (
+      afterName &&
+      folded.length > 3 &&
+      (words.is(at - 1, 'given') || closesAfter(words, at) || words.is(at + 1, 'never'))
+    );
   if (words.is(at, 'wordGiven')) return words.is(at - 1, 'family');
   if (
     afterName &&
@@ -146,5 +151,8 @@ function continuesRussian(words: NameWords, from: number, at: number): boolean {
     (words.is(at, 'wordFamily') || isPatronymic(words.folded(at - 1)))
   )
     return true;
-  return words.is(at, 'wordFamily') && (isIntroduced(words, from) || closesAfter(words, at) || isPatronymic(words.folded(at - 1)));
+  return (
+    words.is(at, 'wordFamily') &&
+    (isIntroduced(words, from) || closesAfter(words, at) || isPatronymic(words.folded(at - 1)))
+  );
 }

@@ -70,7 +70,9 @@ function streetAt(reader: AddressReader, index: number): Core | undefined {
   if (reader.isNumber(nameStart - 1) && reader.joins(nameStart)) return { from: nameStart - 1, to: kind.to };
   const houseEnd = reader.houseEnd(kind.to);
   return houseEnd > kind.to &&
-    (reader.isProper(compound ? index : index - 1) || reader.isStreetAdjective(index - 1) || reader.word(index - 1).folded === 'я')
+    (reader.isProper(compound ? index : index - 1) ||
+      reader.isStreetAdjective(index - 1) ||
+      reader.word(index - 1).folded === 'я')
     ? { from: nameStart, to: houseEnd }
     : undefined;
 }
@@ -120,11 +122,12 @@ function russianStreetAt(reader: AddressReader, index: number): Core | undefined
   const { folded } = reader.word(index);
   const named = readingsOf(folded).family > 0 && /[ао]$/.test(folded);
   // «8 марта» and «1 мая» are streets too.
-const dated = MONTHS.has(folded) && reader.isNumber(index - 1) && reader.unitEnd(houseEnd) > houseEnd;
-if (!(reader.isStreetAdjective(index) || named || dated || USUAL_STREETS.has(folded))) return undefined;
+  const dated = MONTHS.has(folded) && reader.isNumber(index - 1) && reader.unitEnd(houseEnd) > houseEnd;
+  if (!(reader.isStreetAdjective(index) || named || dated || USUAL_STREETS.has(folded))) return undefined;
 
   const from = reader.isStreetAdjective(index - 1) || reader.scan.gap(index) === '-' ? index - 1 : index;
-  const placed = /^(?:на|по|с|до|надо|нужна|это)$/.test(reader.word(from - 1).folded) || reader.startOf(from) < from;
+  const placed =
+    /^(?:на|по|с|до|надо|нужна|это)$/.test(reader.word(from - 1).folded) || reader.startOf(from) < from;
   const detailed =
     reader.unitEnd(houseEnd) > houseEnd ||
     (/^[-/]$/.test(reader.scan.gap(houseEnd)) && reader.isNumber(houseEnd));

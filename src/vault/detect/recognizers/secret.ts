@@ -47,8 +47,11 @@ function isPassword({ value, explicit, quoted }: Stated): boolean {
   const word = foldWord(value.replace(/!+$/, ''));
   if (STATES.has(word) || isStopWord(word) || !/^\p{L}+$/u.test(word)) return false;
   // Russian has no "is": in «кодовое слово ромашка» only its being a noun tells the word from «кодовое слово забыл».
-  if (isCyrillic(word)) return isNominativeNoun(word) || (explicit && /^(?:NOUN|ADJF)$/.test(readingsOf(word).partOfSpeech ?? ''));
-return explicit ? !(flagsOf(word) && /(?:ed|ing|ly)$/.test(word)) : flagsOf(word) === 0 && word.length > 4;
+  if (isCyrillic(word))
+    return (
+      isNominativeNoun(word) || (explicit && /^(?:NOUN|ADJF)$/.test(readingsOf(word).partOfSpeech ?? ''))
+    );
+  return explicit ? !(flagsOf(word) && /(?:ed|ing|ly)$/.test(word)) : flagsOf(word) === 0 && word.length > 4;
 }
 
 /** `password = input.value` and `password: ${SECRET}` name a secret and do not hold one. */

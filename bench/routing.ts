@@ -1,0 +1,104 @@
+import { join } from 'node:path';
+import { withTemporaryApp } from '../src/cli/temporary-app.js';
+import type { Fact } from '../src/contract/facts.js';
+import { mean } from '../src/eval/measures.js';
+import { percent, table } from '../src/eval/report.js';
+import { storeIn } from '../src/eval/systems.js';
+import { termsOf } from '../src/language/terms.js';
+import { trainClassifier } from '../src/router/intent.js';
+import { readSettings } from '../src/settings.js';
+import { linesOf } from './support/files.js';
+
+interface Row {
+  query: string;
+  route: string;
+}
+
+const rowsOf = <T>(path: string | URL): T[] => linesOf(path).map((line) => JSON.parse(line) as T);
+const own = (file: string): URL => new URL(`data/${file}`, import.meta.url);
+const share = <T>(items: readonly T[], test: (item: T) => boolean): string =>
+  percent(mean(items.map((item) => Number(test(item)))));
+
+export async function run(folder: string): Promise<void> {
+  const english = rowsOf<Row>(join(folder, 'routing-en.jsonl'));
+  const sets = {
+    en: english,
+    ...Object.fromEntries(
+      ['ru', 'ru-held-out', 'fr'].map((name) => [name, rowsOf<Row>(own(`routing-${name}.jsonl`))]),
+    ),
+  };
+  const classify = trainClassifier();
+
+  const rows = Object.entries(sets).map(([name, set]) => {
+    const judged = set.map((row) => ({ ...row, ...classify(row.query) }));
+    const needing = judged.filter(({ route }) => route !== 'none');
+    const labelled = judged.filter(({ route }) => route !== 'any_memory');
+    return [
+      name,
+      share(needing, ({ intent }) => intent === 'none'),
+      share(
+        judged.filter(({ route }) => route === 'none'),
+        ({ intent }) => intent === 'none',
+      ),
+      share(
+        needing.filter(({ route }) => route !== 'any_memory'),
+        ({ intent, route }) => intent === route,
+      ),
+      percent(
+        calibrationError(
+          labelled.map(({ confidence, intent, route }) => ({ confidence, right: intent === route })),
+        ),
+      ),
+    ];
+  });
+  console.log(
+    table([['routing', 'starved %', 'skipped %', 'right store %', 'calibration error %'], ...rows]),
+  );
+  await measureFacts(english.filter(({ route }) => route === 'none').map(({ query }) => query));
+}
+
+/** The mean gap between confidence and accuracy, over ten bands of confidence. */
+function calibrationError(guesses: readonly { confidence: number; right: boolean }[]): number {
+  const gaps = Array.from({ length: 10 }, (_, band) => {
+    const inBand = guesses.filter(({ confidence }) => Math.min(9, Math.floor(confidence * 10)) === band);
+    return Math.abs(inBand.reduce((sum, { confidence, right }) => sum + confidence - Number(right), 0));
+  });
+  return gaps.reduce((sum, gap) => sum + gap) / guesses.length;
+}
+
+async function measureFacts(idle: readonly string[]): Promise<void> {
+  await withTemporaryApp(readSettings({ ...process.env, MEMVEIL_EMBEDDER: 'none' }), async ({ parts }) => {
+    const store = storeIn(parts);
+    let users = 0;
+    async function factsOf(text: string): Promise<Fact[]> {
+      const userId = `user-${users++}`;
+      const { facts } = await store.remember({ userId, text });
+      return Promise.all(
+        facts.map(async (fact) => ({ ...fact, value: await store.unmask(userId, fact.value) })),
+      );
+    }
+
+    const fromIdle: Fact[][] = [];
+    for (const text of idle) fromIdle.push(await factsOf(text));
+    console.log(
+      `No fact from ${share(fromIdle, (facts) => facts.length === 0)}% of ${idle.length} messages that need no memory.`,
+    );
+
+    const rows = [];
+    for (const row of rowsOf<{ text: string; facts: [string, string][] }>(own('facts.jsonl')))
+      rows.push({ ...row, found: await factsOf(row.text) });
+    // A relative or a pet is labelled by name, which in the graph is a fact of its own.
+    const stated = rows.flatMap(({ facts, found }) =>
+      facts.map(
+        ([predicate, value]) =>
+          found.some((fact) => fact.predicate === predicate) &&
+          found.some((fact) => termsOf(fact.value).some((term) => termsOf(value).includes(term))),
+      ),
+    );
+    const tempting = rows.filter(({ facts }) => facts.length === 0);
+    console.log(`Found ${share(stated, Boolean)}% of ${stated.length} facts in chatty messages.`);
+    console.log(
+      `No fact from ${share(tempting, ({ found }) => found.length === 0)}% of ${tempting.length} that only look like facts.`,
+    );
+  });
+}

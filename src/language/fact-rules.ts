@@ -1,0 +1,77 @@
+import type { KnownPredicate } from '../domain/predicates.js';
+
+/** What one clause says, before it is placed in the graph. */
+export interface Claim {
+  /** Who it is about, if not the speaker: one of their relatives or pets. */
+  about?: Companion | undefined;
+  predicate: string;
+  value: string;
+  /** It says that the value holds no longer. An empty value then stands for any. */
+  ended?: boolean;
+  /** What sort of device or vehicle it is. A new one of a sort replaces the old. */
+  topic?: string | undefined;
+}
+
+export interface Companion {
+  noun: string;
+  /** How it is linked to the speaker. */
+  link: KnownPredicate;
+  name?: string | undefined;
+}
+
+/** A pattern over one clause of masked text, and what a match means. Groups are named. */
+export interface FactRule {
+  pattern: RegExp;
+  claims(groups: Record<string, string | undefined>): (Claim | false | undefined)[];
+}
+
+export interface FactGrammar {
+  /** A sentence that matches is a question, a condition or somebody else's words, and states nothing. */
+  unasserted: RegExp;
+  /** A clause that matches is a wish, a plan, a doubt or the past. */
+  hedged: RegExp;
+  /** Where one clause ends and the next begins. */
+  clauseBreak: RegExp;
+  /** Brings a clause to the form that the rules expect, such as by spelling out "I'm". */
+  normalise(clause: string): string;
+  /** Every rule is tried. A claim that several make counts once. */
+  rules: readonly FactRule[];
+  /** The nouns for relatives and pets, by their link. */
+  companions: Partial<Record<KnownPredicate, readonly string[]>>;
+  /** The nouns and brands for each sort of device or vehicle. */
+  topics: Record<string, readonly string[]>;
+}
+
+/** Builds a rule from a pattern's source. It matches whole words, in any letter case. */
+export function rule(source: string, claims: FactRule['claims']): FactRule {
+  return { pattern: new RegExp(String.raw`(?<![\p{L}\d])(?:${source})(?![\p{L}\d])`, 'iu'), claims };
+}
+
+/** A claim, unless the value is missing. */
+export function claim(
+  predicate: string,
+  value: string | undefined,
+  rest: Partial<Claim> = {},
+): Claim | undefined {
+  return value ? { predicate, value, ...rest } : undefined;
+}
+
+/** The value at the start of a phrase: up to where `end` matches, and only if that is short and `empty` does not match it. */
+export function valueIn(
+  phrase: string | undefined,
+  end: RegExp,
+  empty: RegExp,
+  mostWords = 5,
+): string | undefined {
+  const value = phrase?.split(end)[0]?.replace(/^[\s"'«]+|[\s"'».!]+$/g, '');
+  return value && value.split(/\s+/).length <= mostWords && !empty.test(value) && !value.includes('[SECRET')
+    ? value
+    : undefined;
+}
+
+export function anyOf(words: readonly string[]): string {
+  return `(?:${words
+    .toSorted((a, b) => b.length - a.length)
+    .join('|')
+    .replaceAll('*', '\\p{L}*')})`;
+}

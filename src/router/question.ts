@@ -1,0 +1,108 @@
+import type { MaskedText } from '../domain/brands.js';
+import { distinct } from '../domain/lists.js';
+import type { Instant } from '../domain/time.js';
+import { formatToken, numberedTokensIn } from '../domain/tokens.js';
+import { phrasesOfAll } from '../language/languages.js';
+import { periodIn, type Period } from '../language/period.js';
+import { termsOf } from '../language/terms.js';
+import { wordsIn, type Word } from '../language/words.js';
+import type { Detection } from '../vault/detect/detector.js';
+import { maskQuery, type TokenSpan } from '../vault/masking.js';
+
+/** One thing that a query is about: a word, or a masked value. */
+export interface Concept {
+  /** Any of these terms stands for it. */
+  terms: string[];
+  /** The index of its first word in the query. */
+  word: number;
+  /** For a value, its text in the query. It never leaves the process. */
+  spelling?: string;
+  isPerson?: boolean;
+}
+
+/** A query, understood. */
+export interface Question {
+  /** The only form of it that may leave the process. */
+  masked: MaskedText;
+  words: readonly Word[];
+  concepts: Concept[];
+  period: Period | undefined;
+  asksWhen: boolean;
+  asksAssistant: boolean;
+}
+
+const FILLER = phrasesOfAll(({ questions }) => questions.filler);
+const ASKING_WHEN = phrasesOfAll(({ questions }) => questions.askingWhen);
+const ASKING_ASSISTANT = phrasesOfAll(({ questions }) => questions.askingAssistant);
+
+const MOST_WORDS = 300;
+const MOST_CONCEPTS = 48;
+
+export async function readQuestion(
+  query: string,
+  detection: Detection,
+  when: { now: Instant; timeZone: string },
+): Promise<Question> {
+  const { text: masked, spans } = await maskQuery(query, detection);
+  const words = wordsIn(query).slice(0, MOST_WORDS);
+  const period = periodIn(query, when.now, when.timeZone);
+  const filler = FILLER.all(words);
+  const tokens = [...query.matchAll(/\[[A-Z_]+_[\d.]+\]/g)].map(({ 0: token, index }) => ({
+    start: index,
+    end: index + token.length,
+    token,
+    type: '',
+  }));
+  const values = [...spans, ...tokens];
+  const opening = query.slice(0, 200);
+
+  const concepts = words.flatMap((word, at): Concept[] => {
+    const span = values.find(({ start, end }) => start < word.end && word.start < end);
+    if (span)
+      return (words[at - 1]?.end ?? 0) <= span.start ? [valueConcept(query, span, at, detection)] : [];
+    const skipped =
+      filler.some(({ from, to }) => from <= at && at < to) ||
+      (period && period.start <= word.start && word.end <= period.end);
+    const terms = skipped ? [] : termsOf(word.text, opening);
+    return terms.length > 0 ? [{ terms, word: at }] : [];
+  });
+
+  return {
+    masked,
+    words,
+    concepts: [...new Map(concepts.map((concept) => [concept.terms.join(), concept])).values()].slice(
+      0,
+      MOST_CONCEPTS,
+    ),
+    period,
+    asksWhen: ASKING_WHEN.at(words, 0) !== undefined,
+    asksAssistant: ASKING_ASSISTANT.all(words).length > 0,
+  };
+}
+
+/**
+ * Masking must not cost recall. A value is found by its token; by the tokens of everyone who bears that name;
+ * and by its own words, in records that were written before it was learnt.
+ */
+function valueConcept(
+  query: string,
+  { start, end, token }: TokenSpan,
+  word: number,
+  { values }: Detection,
+): Concept {
+  const spelling = values.restore(query.slice(start, end));
+  const isPerson = token.startsWith('[PERSON');
+  const bearers = isPerson
+    ? wordsIn(spelling)
+        .slice(0, 1)
+        .flatMap(({ text }) => values.bearersOf(text))
+    : [];
+  const tokens = [...numberedTokensIn(token), ...bearers.map((number) => ({ type: 'PERSON', number }))];
+  const ownWords = isPerson || tokens.length === 0 ? termsOf(spelling) : [];
+  return {
+    terms: distinct([...tokens.map((found) => formatToken({ ...found, variant: 0 })), ...ownWords]),
+    word,
+    spelling,
+    isPerson,
+  };
+}

@@ -1,0 +1,54 @@
+import { expect, it } from 'vitest';
+import { trainClassifier } from '../../src/router/intent.js';
+import { startService } from '../support/service.js';
+
+const classify = trainClassifier();
+
+it.each([
+  [
+    'factual_recall',
+    [
+      'Which gym am I a member of?',
+      "What's my nephew's school?",
+      'Какой у меня банк?',
+      'Quelle est ma banque ?',
+    ],
+  ],
+  [
+    'historical_context',
+    [
+      'Why did the courier turn back?',
+      'When did I renew the lease?',
+      'Что мне ответили про скидку?',
+      "Qu'a-t-on décidé pour le colis ?",
+    ],
+  ],
+  [
+    'none',
+    [
+      'Cheers, goodbye!',
+      'How do you say window in Dutch?',
+      'Расскажи шутку про котов',
+      'Merci, bonne soirée',
+    ],
+  ],
+])('routes to %s queries that it was not trained on', (intent, queries) => {
+  expect(queries.map((query) => classify(query).intent)).toEqual(queries.map(() => intent));
+});
+
+it.each(['firmware rollback', 'thanks, and what about my refund', '路由器', 'x '.repeat(4000)])(
+  'searches when it is unsure',
+  (query) => {
+    expect(classify(query)).toEqual({
+      intent: expect.not.stringMatching('none'),
+      confidence: expect.any(Number),
+    });
+  },
+);
+
+it('searches for a general-sounding question that names somebody whom the memory knows', async () => {
+  const service = await startService();
+  expect((await service.recall('Who is Zorvan?')).route.intent).toBe('none');
+  await service.remember('The plumber was Mr. Zorvan');
+  expect((await service.recall('Who is Zorvan?')).memories).toHaveLength(1);
+});
