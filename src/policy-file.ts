@@ -3,7 +3,7 @@ import { parse as parseYaml, YAMLParseError } from 'yaml';
 import { z } from 'zod';
 import { Name } from './contract/common.js';
 import { parse } from './contract/parse.js';
-import { codeOf, MemveilError, SetupError } from './domain/errors.js';
+import { codeOf, invalidField, MemveilError, SetupError } from './domain/errors.js';
 import { decodeText } from './domain/text-file.js';
 import { compilePolicy, PolicyEntry } from './vault/policy/compile.js';
 import { DEFAULT_POLICY, type Policies } from './vault/policy/policy.js';
@@ -17,7 +17,7 @@ const PolicyFile = z.strictObject({
 export function readPolicies(path: string | undefined): Policies {
   if (path === undefined) return () => DEFAULT_POLICY;
   try {
-    const { all = {}, tenants = {} } = parse(PolicyFile, readTree(path) ?? {}, 'the file');
+    const { all = {}, tenants = {} } = parse(PolicyFile, readTree(path), 'the file');
     const shared = { path: 'all', rules: all };
     const common = compilePolicy([shared]);
     const own = new Map(
@@ -34,7 +34,8 @@ export function readPolicies(path: string | undefined): Policies {
 
 /** Every scalar is read as text, so that a phone number keeps its plus sign and its leading zero. An empty entry is left out. */
 function readTree(path: string): unknown {
-  const text = decodeText(readFileSync(path)).replace(/\r\n?/g, '\n');
+  const text = decodeText(readFileSync(path)).replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+  if (text.trim() === '') throw invalidField('the file', 'is empty. Unset MEMVEIL_POLICY_FILE to go without');
   return parseYaml(text, (_key, value: unknown) => (value === '' || value === null ? undefined : value), {
     schema: 'failsafe',
     logLevel: 'error',

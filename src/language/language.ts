@@ -60,6 +60,8 @@ export interface QuestionWords {
   marks: Record<'own' | 'self' | 'you' | 'past', readonly string[]>;
   /** Phrases of a request that anyone could make, such as for a joke or a translation. */
   general: readonly string[];
+  /** Words that make a question, or a request for an explanation. */
+  asking: readonly string[];
   /** Phrases of dealings that a memory may hold: orders, complaints, advice, conversations. */
   dealings: readonly string[];
   isPastTense(folded: string): boolean;

@@ -10,8 +10,11 @@ export interface Classification {
   confidence: number;
 }
 
-/** `mustSearch` rules out `none`, as when the query names somebody whom the memory knows. */
-export type Classify = (query: string, options?: { mustSearch: boolean }) => Classification;
+/**
+ * `known` says what the memory has of the query. A personal value rules out `none`. Its words do so for a question
+ * about nobody, which only the memory can tell from general knowledge: "why was the boiler noisy?"
+ */
+export type Classify = (query: string, known?: 'value' | 'words') => Classification;
 
 /** Searching nothing takes this much certainty: starving an agent is worse than a wasted look-up. */
 const SURE_OF_NONE = 0.65;
@@ -29,6 +32,7 @@ const MARKS = (['own', 'self', 'you', 'past'] as const).map((mark) => ({
 }));
 
 const GENERAL = phrasesOfAll(({ questions }) => questions.general);
+const ASKING = phrasesOfAll(({ questions }) => questions.asking);
 const DEALINGS = phrasesOfAll(({ questions }) => questions.dealings);
 const SMALL_TALK = wordsOfAll(({ smallTalk }) => smallTalk);
 
@@ -40,6 +44,10 @@ export function trainClassifier(): Classify {
   );
   const columns = new Map(
     distinct(examples.flatMap(({ features }) => features)).map((feature, column) => [feature, column]),
+  );
+
+  const idle = new Set(
+    examples.filter(({ intent }) => intent === 'none').flatMap(({ features }) => features),
   );
 
   // natural's own feature vectors take time in proportion to the vocabulary times the text, so we fill one row ourselves.
@@ -54,7 +62,7 @@ export function trainClassifier(): Classify {
   }
   for (const { intent, features } of examples) withRow(features, () => classifier.addExample(row, intent));
 
-  return (query, { mustSearch } = { mustSearch: false }) => {
+  return (query, known) => {
     const features = featuresOf(query);
     const odds = withRow(features, (count) =>
       classifier.getClassifications(row).map(({ label, value }) => ({
@@ -67,8 +75,16 @@ export function trainClassifier(): Classify {
       intent,
       confidence: Math.round((1000 * weight) / total) / 1000 || 0,
     }));
-    // What is the asker's own can always be in the memory.
-    const searches = mustSearch || features.includes('<own>');
+    // What is the asker's own can always be in the memory. So can bare keywords, of which the examples say nothing.
+    const words = features.filter((feature) => !/[< ]/.test(feature));
+    const aboutNobody = features.includes('<about nobody>');
+    const keywords =
+      aboutNobody &&
+      !features.includes('<asking>') &&
+      !words.some((word) => idle.has(word)) &&
+      (words.length > 1 || !/^[a-zа-я\d]/.test(words[0] ?? 'a'));
+    const searches =
+      keywords || features.includes('<own>') || known === 'value' || (known === 'words' && aboutNobody);
     return (
       ranked.find(
         ({ intent, confidence }) => intent !== 'none' || (confidence >= SURE_OF_NONE && !searches),
@@ -110,5 +126,6 @@ function featuresOf(text: string): string[] {
   ];
   if (marks.some((mark) => mark === 'own' || mark === 'self' || mark === 'dealings'))
     shape.push(`<in ${time}>`);
+  if (person === 'nobody' && ASKING.all(written).length > 0) shape.push('<asking>');
   return distinct([...shape, ...stems, ...stems.map((word, i) => `${stems[i - 1] ?? '^'} ${word}`)]);
 }

@@ -61,6 +61,10 @@ export class KeywordIndex {
     return this.#byId.values();
   }
 
+  has(term: string): boolean {
+    return this.#postings.get(term)?.some(({ removed }) => !removed) ?? false;
+  }
+
   isSpeaker(term: string): boolean {
     return this.#speakers.has(term);
   }

@@ -8,13 +8,13 @@ import type { Question } from './question.js';
 /** Each signal runs from 0 to 1, and a score is their weighted mean. All are soft: a hard filter loses what a boost gains. */
 export const WEIGHTS: Readonly<Signals> = {
   keyword: 3.4,
-  vector: 2,
-  neighbours: 2.6,
+  vector: 2.8,
+  neighbours: 2.4,
   session: 3,
   speaker: 2.5,
   time: 4,
-  substance: 1.5,
-  recency: 0.5,
+  substance: 2.8,
+  recency: 0.2,
 };
 
 export interface Ranked {
@@ -36,8 +36,11 @@ export interface RankingInput {
   weights: Readonly<Signals>;
 }
 
-/** A memory is relevant by itself with this cosine, or with this share of the query's words. */
-const RELEVANT = { cosine: 0.3, share: 0.3 };
+/** A memory is relevant by itself with this cosine, or with this share of the query's words. Among more memories, chance reaches higher. */
+const RELEVANT = {
+  share: 0.3,
+  cosine: (memories: number): number => Math.min(0.3, 0.18 + 0.02 * Math.log(memories)),
+};
 /** With less it may still be returned, but only beside one that is relevant. */
 const RELATED_COSINE = 0.18;
 
@@ -76,7 +79,7 @@ export function rank({
   );
   const relevant = matched.filter(
     (document) =>
-      meaning(document) >= RELEVANT.cosine ||
+      meaning(document) >= RELEVANT.cosine(index.size) ||
       keywords.share(document) >= RELEVANT.share ||
       (keywords.bm25.has(document) && (!trustCosines || meaning(document) >= RELATED_COSINE)),
   );
@@ -94,7 +97,7 @@ export function rank({
         .slice(-BROWSED)
     : [];
   const around = relevant
-    .flatMap(({ previous, next }) => [previous, next, next?.next])
+    .flatMap(({ previous, next }) => [previous, next, next?.next, previous?.previous])
     .filter((document) => document !== undefined);
   const candidates = [...new Set([...(relevant.length > 0 ? matched : []), ...around, ...browsed])].filter(
     (document) => !document.removed && isEligible(document),
@@ -177,6 +180,11 @@ export const ASSISTANT = '<assistant>';
 function periodSignal({ period }: Question): (document: Document) => number {
   return ({ at }) => {
     if (!period || at < period.from) return 0;
-    return at < period.until ? 1 : at < period.until + TOLD_WITHIN ? 0.7 : 0;
+    if (at < period.until) return 1;
+    return at < period.until + TOLD_WITHIN
+      ? 0.8
+      : at < period.until + 3 * TOLD_WITHIN && period.until - period.from <= TOLD_WITHIN
+        ? 0.4
+        : 0;
   };
 }

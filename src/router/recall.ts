@@ -5,6 +5,8 @@ import type { Caller, User } from '../domain/access.js';
 import type { Intent } from '../domain/intents.js';
 import { isLive, type FactRecord } from '../domain/records.js';
 import { fromIso } from '../domain/time.js';
+import { numberedTokensIn } from '../domain/tokens.js';
+import { termsOf } from '../language/terms.js';
 import { isInUse } from '../memory/indexing.js';
 import { blindFilter, readerOf } from '../memory/labels.js';
 import { mayReveal, presentFact, presentMemory } from '../memory/present.js';
@@ -35,7 +37,7 @@ export async function recall(
   const reveal = mayReveal(caller, request.reveal);
   const user = await userFor(parts.tenants, caller, request.userId);
   const space = await parts.spaces.find(user);
-  const route = classify(parts, request, space);
+  const route = await classify(parts, request, space);
   const { traceId } = caller;
   const nothing = {
     traceId,
@@ -81,17 +83,24 @@ export async function recall(
   };
 }
 
-/** A query that names somebody or something that the memory knows is never one that needs nothing. */
-function classify(
+/** Before it searches nothing, it makes sure that the query does not name what the memory knows. */
+async function classify(
   parts: RouterParts,
   { intent, query }: RecallRequest,
   space: OpenSpace | null,
-): Classification {
+): Promise<Classification> {
   if (intent !== 'auto') return { intent, confidence: 1 };
   const guess = parts.classify(query);
-  const namesSomething =
-    guess.intent === 'none' && space !== null && /\[[A-Z_]+_\d/.test(maskKnown(query, space));
-  return namesSomething ? parts.classify(query, { mustSearch: true }) : guess;
+  if (guess.intent !== 'none' || !space) return guess;
+  if (numberedTokensIn(maskKnown(query, space)).length > 0) return parts.classify(query, 'value');
+
+  const ifKnown = parts.classify(query, 'words');
+  if (ifKnown.intent === 'none') return guess;
+  const index = await parts.keywords.of(space);
+  const terms = termsOf(query);
+  return terms.length > 0 && terms.filter((term) => index.has(term)).length >= terms.length / 2
+    ? ifKnown
+    : guess;
 }
 
 async function searchByRoute(

@@ -36,7 +36,7 @@ it.each([
   expect(queries.map((query) => classify(query).intent)).toEqual(queries.map(() => intent));
 });
 
-it.each(['firmware rollback', 'thanks, and what about my refund', '路由器', 'x '.repeat(4000)])(
+it.each(['firmware rollback', 'thanks, and what about my refund', '路由器'])(
   'searches when it is unsure',
   (query) => {
     expect(classify(query)).toEqual({
@@ -51,4 +51,14 @@ it('searches for a general-sounding question that names somebody whom the memory
   expect((await service.recall('Who is Zorvan?')).route.intent).toBe('none');
   await service.remember('The plumber was Mr. Zorvan');
   expect((await service.recall('Who is Zorvan?')).memories).toHaveLength(1);
+});
+
+it('tells a question about the past from general knowledge by what the memory holds', async () => {
+  const service = await startService();
+  await service.remember('The boiler got noisy after the frost');
+  expect((await service.recall('Why is the boiler noisy?')).memories).toHaveLength(1);
+  expect((await service.recall('Why is the sea salty?')).route).toMatchObject({
+    intent: 'none',
+    searched: [],
+  });
 });

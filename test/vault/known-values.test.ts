@@ -21,6 +21,8 @@ it.each([
   ],
   ['my name is Zorvan Threlk', "it is zorvan's, says Threlk", "it is [PERSON_1.1]'s, says [PERSON_1.2]"],
   ['Меня зовут Зорван Кеглер', 'отдайте зорвану кеглеру', 'отдайте [PERSON_1.1]'],
+  ['DOB 1985-03-12', 'on 12 March 1985, or 12.03.1985', 'on [BIRTH_DATE_1.1], or [BIRTH_DATE_1.2]'],
+  ['My name is Will Hunt', 'I will hunt for it, says Will Hunt', 'I will hunt for it, says [PERSON_1]'],
   ['меня зовут Павел', 'это для Павла', 'это для [PERSON_1.1]'],
   [
     'My name is Will',

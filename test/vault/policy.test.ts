@@ -66,6 +66,9 @@ it.each([
   ['tenants:\n  acme:\n    alow: [x]', /tenants\.acme\.alow: is not a known field/],
   ["all:\n  patterns: [{type: XX, pattern: '(?=a)b'}]", /patterns\[0\]\.pattern: .*no look-around/],
   ["all:\n  patterns: [{type: XX, pattern: 'a*'}]", /matches the empty text/],
+  [String.raw`{all: {patterns: [{type: XX, pattern: "\bZ[0-9]"}]}}`, /use single quotes/],
+  [String.raw`{all: {patterns: [{type: XX, pattern: '\bЖ\d'}]}}`, /only beside Latin letters/],
+  ['', /is empty/],
   ['all:\n  allow: [a\n', /line \d/],
   [Buffer.from([0x61, 0x3a, 0x20, 0xc0, 0xeb]), /Save it as UTF-8/],
 ])('refuses %j with one line that names the cause', (content, message) => {

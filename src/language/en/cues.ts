@@ -7,7 +7,7 @@ export const cues: Cues = {
       security answer, secret answer, maiden name`),
     CODE: list(`pin, passcode, pass code, cvv, cvv2, cvc, cvc2, security code, otp, puk, one time code, one time password, 2fa code
       verification code, sms code, login code, access code, door code, authentication code, auth code, digit code, recovery code
-      backup code, code we sent, code i sent, code you sent, code i received, code from the sms, digits on the back, the code is, my code is`),
+      backup code, code we sent, code i sent, code you sent, code i received, code from the sms, digits on the back, the code, my code, a code, code by, code via`),
     KEY: list(
       `api key, apikey, secret, secret key, access key, private key, token, bearer, license key, licence key, credentials`,
     ),
@@ -56,7 +56,7 @@ export const cues: Cues = {
       transaction, payment, claim, quote, po, rma, version, build, release, firmware, chrome, price, total, amount, cost, costs
       balance, isbn, sku, ean, upc, barcode, item, product, part, model, serial, flight, room, error, commit, hash, timestamp, port
       population, file name, company name, product name, business name, domain name, host name, event name, tool name, plan name
-      promo code, coupon, gift card, network name, project name, model name, app name, service name, brand name, street name`),
+      promo code, error code, status code, the code base, area code, discount code, coupon, gift card, network name, project name, model name, app name, service name, brand name, street name`),
   },
   oftenMistyped: list('address, account, passport, password, contract, license, licence, telephone, mobile'),
   links:

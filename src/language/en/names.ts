@@ -15,7 +15,7 @@ export const names: NameWords = {
     list(`said, says, told, tells, asked, asks, wrote, writes, called, calls, replied, answered, thinks, thought, wants, wanted, lives, lived
     works, worked, loves, likes, knows, came, went, left, died, speaking, here, phoned, emailed, promised, mentioned, explained, who`),
   against: list(
-    'the, a, an, in, at, near, into, across, throughout, via, using, their, our, your, my, new, san, los, las, saint, st, port, fort, lake, mount, hurricane, storm',
+    'the, a, an, in, at, near, into, across, throughout, via, using, use, uses, install, installed, import, flew to, fly to, flight to, flying to, moved to, trip to, drove to, travel to, headed to, their, our, your, my, new, san, los, las, saint, st, port, fort, lake, mount, hurricane, storm',
   ),
   designators:
     list(`inc, ltd, llc, llp, plc, gmbh, corp, corporation, company, co, group, holdings, partners, associates, industries, systems
@@ -24,7 +24,7 @@ export const names: NameWords = {
     airport, station, stadium, street, st, avenue, ave, road, rd, boulevard, square, bridge, river, lake, mount, island, islands, bay, valley
     county, city, state, province, beach, springs, award, prize, cup, act, day, pro, plus, max, edition, times, news, tv`),
   everyday: list(
-    'wifi, okay, lol, pls, plz, asap, app, ur, ya, ty, erm, im, dont, cant, thats, whats, theres, didnt, doesnt, isnt, ive, youre, santa',
+    'wifi, okay, lol, pls, plz, asap, app, ur, ya, ty, erm, im, dont, cant, thats, whats, theres, didnt, doesnt, isnt, ive, youre, santa, jenkins, kafka, django, git',
   ),
   roles: list(
     'user, assistant, agent, customer, client, caller, human, bot, admin, guest, visitor, anonymous, unknown, support, service, operator, system',

@@ -17,6 +17,7 @@ export const questions: QuestionWords = {
     percent of, math, maths, weather, capital of, explain, bot, robot, ai, human, real person, made you, created you, built you, designed you, programmed
  thank*, appreciat*, grateful, gratitude, bye, goodbye, enjoyed, nice chat, nice talking, your name, call you, your age, your birthday, are you a, are you an
  how old are you, teaspoon*, tablespoon*, ounces, kilograms, hilarious, laugh`),
+  asking: list('what, whats, who, where, when, why, how, which, tell, give, name, write, is there, does, do'),
   dealings:
     list(`order, orders, refund*, ticket, complaint, claim, technician, engineer, repair*, delivery, parcel, booking, appointment, outage, invoice, bill
     our conversation, last conversation, previous conversation, last chat, previous chat, discuss*, talked, mentioned, recommend*, suggest*, advis*, promis*, agreed, decided, tried, fix, fixed, issue, error, saved, on file`),

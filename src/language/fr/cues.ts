@@ -3,7 +3,9 @@ import { list, type Cues } from '../language.js';
 export const cues: Cues = {
   announce: {
     SECRET: list('mot de passe, mdp'),
-    CODE: list('code secret, code confidentiel, cryptogramme, code de vérification, digicode'),
+    CODE: list(
+      'code secret, code confidentiel, cryptogramme, code de vérification, quel code, code reçu, le code, digicode',
+    ),
     PERSON: list('nom, prénom, appelez vous'),
     PHONE: list('téléphone, portable, appelez, rappelez, joignable, joindre, mon numéro'),
     ADDRESS: list('adresse, habite au, code postal, livrer au'),
@@ -20,7 +22,9 @@ export const cues: Cues = {
     OTHER: list('commande, facture, colis, suivi, dossier, montant, prix'),
   },
   oftenMistyped: list('adresse, passeport, contrat'),
-  links: list('est, c, numéro, n, de, du, le, la, mon, ma, votre, au, moi, bancaire, conduire'),
+  links: list(
+    'est, c, numéro, n, de, du, le, la, mon, ma, votre, au, moi, bancaire, conduire, se termine par, finit par',
+  ),
   requests: list('veuillez, indiquez, donnez, quel, quelle'),
   states: list('incorrect, faux, invalide, oublié, perdu, expiré, bloqué, trop, pas, non, oui'),
   units: list('jours, mois, ans, heures, fois, personnes'),

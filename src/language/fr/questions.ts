@@ -13,6 +13,9 @@ export const questions: QuestionWords = {
   general: list(
     'tradui*, comment dit on, en anglais, en espagnol, veut dire, signifie, définition, blague*, poème, pile ou face, calcule, météo, capitale, explique*, robot, c est quoi un, c est quoi une',
   ),
+  asking: list(
+    'que, qu, qui, où, quand, pourquoi, comment, quel, quelle, quels, combien, quoi, raconte*, écris',
+  ),
   dealings: list(
     'commande*, rembours*, réclamation*, dossier, technicien*, livraison, panne*, conversation*, conseill*, recommand*, promis*, décidé, essayé, signalé, message*, lien, renvoi*',
   ),

@@ -55,7 +55,12 @@ export class AddressReader {
   /** Capitalised, or in no dictionary as a common word. */
   isProper(index: number): boolean {
     const { text, folded } = this.word(index);
-    if (!/^\p{L}/u.test(text) || isStopWord(folded)) return false;
+    if (
+      !/^\p{L}/u.test(text) ||
+      isStopWord(folded) ||
+      /^(?:thanks|thank|cheers|regards|спасибо|merci)$/.test(folded)
+    )
+      return false;
     if (/^\p{Lu}/u.test(text) && (!this.scan.startsSentence(index) || /[\n.]/.test(this.scan.gap(index))))
       return true;
     return isCyrillic(folded)
@@ -138,6 +143,15 @@ export class AddressReader {
     return (
       (partOfSpeech === 'ADJF' || place > 0) &&
       !/^(?:нов|стар|друг|перв|втор|кажд|котор|так|сам|прошл|обычн|полн|общ)(?:ая|ой|ую|ый)$/.test(folded)
+    );
+  }
+
+  isBrandOrUnit(index: number): boolean {
+    const { folded } = this.word(index);
+    return (
+      /^[kmgt]b$/.test(folded) ||
+      (flagsOf(folded) & (Is.Thing | Is.Common | Is.Ordinary | Is.Family)) === Is.Thing ||
+      folded === 'google'
     );
   }
 
@@ -342,9 +356,10 @@ export class AddressReader {
     );
   }
 
-  /** A phone number on the next line is not the postcode. */
+  /** A phone number or a date that follows is not the postcode. */
   #startsLongNumber(index: number): boolean {
     const { start } = this.word(index);
+    if (/^\d\d?([./])\d\d?\1\d\d/.test(this.scan.text.slice(start, start + 8))) return true;
     return (
       /^\d(?:[ .()-]{0,2}\d){6}/.test(this.scan.text.slice(start, start + 24)) &&
       !/^\d{5}-\d{4}\b|^\d{1,4} \d{5,6}\b(?![ -]\d)|^\d{5} \d{10}/.test(

@@ -55,7 +55,11 @@ export function byShape(type: PiiType, shapes: readonly Shape[], cue: Announced 
           NEXT_IN_LIST.test(scan.text.slice(lastAnnouncedEnd, Math.min(index, lastAnnouncedEnd + 12)));
         const cued =
           types.includes(cue) &&
-          (direct || digits >= SHORT_VALUE || (near && digits >= 4 && !/^(?:19|20)\d\d$/.test(value)));
+          (direct ||
+            digits >= SHORT_VALUE ||
+            (near && digits >= 5 && /\D/.test(value.replaceAll(' ', ''))) ||
+            (cue === 'CODE' && digits === 6) ||
+            (near && cue === 'CODE' && digits >= 4 && !/^(?:19|20)\d\d$/.test(value)));
         if ((cued || listed) && !isDate(value)) {
           lastAnnouncedEnd = span.end;
           yield { ...span, announced: true };

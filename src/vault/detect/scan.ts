@@ -7,6 +7,7 @@ import { Phrases, type PhraseMatch } from '../../language/phrases.js';
 import { readingsOf } from '../../language/ru/morphology.js';
 import { isOneSlipFrom } from '../../language/typos.js';
 import { foldWord, wordsIn, type Word } from '../../language/words.js';
+import { tableIn } from './table.js';
 
 const CUES = new Phrases<Announced>(
   LANGUAGES.flatMap(({ cues }) => Object.entries(cues.announce) as [Announced, string[]][]),
@@ -51,6 +52,7 @@ export class Scan {
   readonly hasDigits: boolean;
   #cues: PhraseMatch<Announced>[] | undefined;
   #asked: Announced[] | undefined;
+  #table: ((position: number) => readonly Announced[]) | undefined;
 
   constructor(
     readonly text: string,
@@ -95,8 +97,17 @@ export class Scan {
     return position;
   }
 
+  /** In a pasted table, a column's heading announces its cells. */
+  #columnCue(position: number): Cue | undefined {
+    this.#table ??= tableIn(this.text, (heading) => CUES.all(wordsOfCode(heading)).at(-1)?.values ?? []);
+    const types = this.#table(position);
+    return types.length > 0 ? { types, direct: true } : undefined;
+  }
+
   /** What a value is said to be: by the nearest cue before it, else by one just after it, else by the question. */
   cueFor({ start, end }: Range): Cue {
+    const column = this.#columnCue(start);
+    if (column) return column;
     const index = this.wordAt(start);
     const passed = countWhile(this.cues, ({ to }) => to <= index);
     const before = this.cues[passed - 1];

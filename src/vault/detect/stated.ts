@@ -12,12 +12,13 @@ export interface Stated extends Range {
 /** After a cue: what it is for ("for the wifi"), then what joins it to its value, then the value, in quotes or not. */
 const AFTER_CUE = new RegExp(
   String.raw`["'*_]{0,2}(?: (?:for|to|of|on|от|для|к|на|в)(?: [\p{L}-]{1,20}){1,3}?(?= is | это |:| -| [^\s\p{L}]| \p{L}*[\d_]|(?<=[а-я]) [a-z]))?` +
-    String.raw`(?<join>[ \t]{0,3}(?::=?|=>?|—| -)\s{0,3}|(?:'s| (?:is|was|это|est|у меня|будет|был|было|вроде|кажется|to))(?: now| still| теперь| такой| такое)?:?\s{1,3}| )` +
+    String.raw`(?<join>[ \t]{0,3}(?::=?|=>?|>|\||—| -)\s{0,3}|(?:'s| (?:is|was|это|est|у меня|будет|был|было|вроде|кажется|to))(?: now| still| probably| maybe| теперь| такой| такое| вроде| бы| кажется){0,3}:?\s{1,3}| )` +
     String.raw`(?:[*]{2} ?)?(?:(?<quote>["'«“\x60])(?<quoted>[^\n"'»”\x60]{1,200})["'»”\x60]|(?<bare>[^\s\ufffc]{1,200}))`,
   'diuy',
 );
 
-const SHORT_ANSWER = /^\s*(?:(?:it's|it is|its|это|c'est) )?(?<bare>[^\s\ufffc]{1,200})\s*$/diu;
+const SHORT_ANSWER =
+  /^\s*(?:(?:it's|it is|its|i think|maybe|probably|это|вроде(?: бы)?|кажется|c'est),? ){0,2}(?<bare>[^\s\ufffc]{1,200})(?=(?: [^\s\ufffc]{1,30}){0,3}\s*$)/diu;
 
 /** The free-form values that a cue of this kind announces, or that answer a question for one. */
 export function* statedValues(scan: Scan, kind: Announced): Iterable<Stated> {
@@ -44,6 +45,6 @@ function valueOf({ text }: Scan, { indices }: RegExpExecArray, explicit: boolean
   const [start = 0, rawEnd = 0] = quoted ?? indices?.groups?.['bare'] ?? [];
   const raw = text.slice(start, rawEnd);
   // An exclamation mark is more often a password's than a sentence's.
-  const value = quoted ? raw : raw.replace(/&\w{1,30}=.*|[.,;?)\]}"']{1,3}$/, '');
+  const value = quoted ? raw : raw.replace(/&\w{1,30}=.*|<\/.*|[.,;?)\]}"']{1,3}$/, '');
   return { value, start, end: start + value.length, explicit, quoted: quoted !== undefined };
 }

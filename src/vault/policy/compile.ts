@@ -51,7 +51,7 @@ export function compilePolicy(layers: readonly { path: string; rules: PolicyEntr
         const reason = error instanceof Error ? error.message : 'unknown error';
         throw invalidField(
           `${path}.patterns[${index}].pattern`,
-          `${reason}. RE2 has no look-around and no back-references`,
+          error instanceof RangeError ? reason : `${reason}. RE2 has no look-around and no back-references`,
         );
       }
     });

@@ -12,6 +12,10 @@ const LARGEST_PROGRAM = 500;
  * matches, so it is given the text in overlapping windows. Throws when the pattern cannot be used.
  */
 export function ownPattern(type: string, source: string): Recognizer {
+  if (source.includes('\b'))
+    throw new RangeError('it holds a backspace, which is what \\b means in double quotes; use single quotes');
+  if (/\\b\[?[^\p{ASCII}]|[^\p{ASCII}]\]?[+*?]?\\b/u.test(source))
+    throw new RangeError('\\b works only beside Latin letters and digits; leave it out');
   const pattern = RE2JS.compile(source);
   if (pattern.programSize() > LARGEST_PROGRAM)
     throw new RangeError('it is too large; split it, or repeat less');

@@ -3,6 +3,7 @@ import { isCyrillic } from '../../language/languages.js';
 import { nameStem } from '../../language/ru/morphology.js';
 import { wordsIn } from '../../language/words.js';
 import { plainView } from '../detect/plain-view.js';
+import { dateIdentity } from '../detect/recognizers/birth-date.js';
 
 /** A value's words, with letter case, accents and pasting artefacts folded away. */
 export function foldedWords(spelling: string): string[] {
@@ -18,6 +19,7 @@ export function namePart(folded: string): string {
 export function identityOf(type: string, spelling: string): string {
   const { text } = plainView(spelling);
   if (type === 'EMAIL') return emailOf(text);
+  if (type === 'BIRTH_DATE') return dateIdentity(text) || spelling;
   if (type === 'PHONE') return nationalNumber(text) || spelling;
   const words = foldedWords(spelling);
   return (type === 'PERSON' ? words.map(namePart).join(' ') : words.join('')) || spelling;

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { distinct } from '../../domain/lists.js';
 import type { Span } from '../../domain/pii.js';
 import { formatToken, TOKEN_PATTERN, type Token } from '../../domain/tokens.js';
+import { isEveryday } from '../detect/names/everyday.js';
 import type { Scan } from '../detect/scan.js';
 import type { Entry, Value } from './entries.js';
-import { identityOf } from './identity.js';
+import { foldedWords, identityOf } from './identity.js';
 import { NameParts } from './name-parts.js';
 import { ValueFinder } from './value-finder.js';
 
@@ -113,7 +114,8 @@ export class KnownValues {
     this.#byIdentity.set(`${token.type}:${identityOf(token.type, spelling)}`, value);
     if (token.type === 'PERSON') this.#names.add(spelling, token.number);
     // A name of several words is also found as a whole, with its initials and particles.
-    if (token.type !== 'PERSON' || /\S\s+\S|\d/.test(spelling)) this.#finder.add(token.type, spelling);
+    const isTelling = /\S\s+\S|\d/.test(spelling) && !foldedWords(spelling).every(isEveryday);
+    if (token.type !== 'PERSON' || isTelling) this.#finder.add(token.type, spelling);
   }
 
   #withSpelling(spelling: string): Value | undefined {

@@ -24,7 +24,9 @@ export class NameParts {
   find(scan: Scan): Span[] {
     if (this.#bearers.size === 0) return [];
     const { words } = scan;
-    const bearers = words.map(({ folded }) => this.#bearers.get(namePart(folded)));
+    const bearers = words.map(({ folded }) =>
+      this.#bearers.get(namePart(folded.replace(/(?<=\D{4})\d{1,4}$/, ''))),
+    );
     const withNext = (index: number): boolean =>
       /^[ -]$/.test(scan.gap(index + 1)) &&
       words[index]?.folded !== words[index + 1]?.folded &&
@@ -34,7 +36,13 @@ export class NameParts {
       if (!bearers[index]) return [];
       // Only a name that is also an everyday word still needs its context, or the rest of the name beside it.
       const plain = !isEveryday(word.folded) && (word.folded.length > 2 || isCapitalised(word));
-      const found = plain || withNext(index) || withNext(index - 1) || readsAsName(scan, index);
+      const beside = (other: number): boolean =>
+        isCapitalised(word) || !isEveryday(words[other]?.folded ?? '');
+      const found =
+        plain ||
+        (withNext(index) && beside(index + 1)) ||
+        (withNext(index - 1) && beside(index - 1)) ||
+        readsAsName(scan, index);
       return found ? [{ start: word.start, end: word.end, type: 'PERSON' }] : [];
     });
   }

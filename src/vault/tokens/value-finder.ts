@@ -2,6 +2,7 @@ import { addTo } from '../../domain/lists.js';
 import type { Span } from '../../domain/pii.js';
 import { isEveryday } from '../detect/names/everyday.js';
 import { isQuantity } from '../detect/recognizer.js';
+import { datesIn } from '../detect/recognizers/birth-date.js';
 import type { Scan } from '../detect/scan.js';
 import { foldedWords, identityOf } from './identity.js';
 
@@ -19,6 +20,7 @@ export class ValueFinder {
   readonly #values = new Map<string, { type: string; words: number }>();
   /** The length of the longest value with each opening. */
   readonly #openings = new Map<string, number>();
+  readonly #birthDates = new Set<string>();
   readonly #phones = new Map<string, string[]>();
 
   /** With `evenEveryday`, a value that is one everyday word is found too. */
@@ -34,6 +36,7 @@ export class ValueFinder {
     const opening = joined.slice(0, OPENING);
     this.#openings.set(opening, Math.max(joined.length, this.#openings.get(opening) ?? 0));
 
+    if (type === 'BIRTH_DATE' && /\d{4}/.test(spelling)) this.#birthDates.add(identityOf(type, spelling));
     const number = type === 'PHONE' ? identityOf(type, spelling) : '';
     if (number.length >= PHONE_TAIL) addTo(this.#phones, number.slice(-PHONE_TAIL), number);
   }
@@ -42,6 +45,9 @@ export class ValueFinder {
     const spans: Span[] = [];
     if (this.#values.size === 0) return spans;
     const { words, text } = scan;
+    for (const { identity, ...range } of this.#birthDates.size > 0 && scan.hasDigits ? datesIn(text) : []) {
+      if (this.#birthDates.has(identity)) spans.push({ ...range, type: 'BIRTH_DATE' });
+    }
     for (let from = 0; from < words.length; from++) {
       let joined = '';
       for (let to = from; to < words.length && to - from < MOST_WORDS; to++) {

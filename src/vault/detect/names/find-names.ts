@@ -112,7 +112,10 @@ function weighOne(words: NameWords, run: Run): Certainty | undefined {
 function weighOneRussian(words: NameWords, run: Run): Certainty {
   const { from, to, hinted } = run;
   if (isInQuotes(words, from, to)) return 'possible';
-  if (words.is(from, 'given', 'family')) return 'sure';
+  if (words.is(from, 'given', 'family'))
+    return leadUpTo(words.scan, from) === 'against' && readingsOf(words.folded(from)).place > 0
+      ? 'possible'
+      : 'sure';
   if (words.isPlace(from)) return hinted ? 'likely' : 'possible';
   if (!words.scan.startsSentence(from))
     return readingsOf(words.folded(from)).partOfSpeech === 'ADJF' && !hinted ? 'possible' : 'likely';

@@ -113,7 +113,8 @@ export class NameWords {
       glued(after, at + 1) ||
       /[@\\]$/.test(before) ||
       /^[(@=]/.test(after) ||
-      (after === "'" && this.folded(at + 1) === 't')
+      (after === "'" && this.folded(at + 1) === 't') ||
+      (after === '-' && /^(?:vous|tu|moi|nous)$/.test(this.folded(at + 1)))
     );
   }
 }

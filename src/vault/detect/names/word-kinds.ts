@@ -23,6 +23,8 @@ export type WordKind =
   | 'never';
 
 const LATIN_SURNAME = new RegExp(`.{3}(?:${surnameEndings.join('|')})$`);
+/** Endings that French verbs have and the names in our lists' languages do not. */
+const FRENCH_VERB = /(?:iez|[lvsrt]{2}ez|[vs]ez|illez|aient|erait|erons|ement|[bdlv]rees?)$/;
 const RUSSIAN_SURNAME =
   /..(?:(?:[ое]в|[иы]н)(?:а|у|ым|ой|е|ых)?|(?:ск|цк)(?:ий|ая|ого|ому|им|ой|ую)|енко|[чн][ую]к(?:а|у|ом)?|ян(?:а|у|ом)?|швили|дзе)$/;
 const RUSSIAN_PATRONYMIC = /..(?:[ое]вич(?:а|у|ем|е)?|(?:[ое]в|ич)н(?:а|ы|е|у|ой))$/;
@@ -67,6 +69,7 @@ function latinKind(folded: string): WordKind {
     return flags & (Is.Town | Is.Rare) && !(flags & Is.Familiar) ? 'wordFamily' : 'family';
   if (flags & Is.Town) return 'thing';
   if (flags & Is.Rare) return 'word';
+  if (FRENCH_VERB.test(folded)) return 'word';
   return LATIN_SURNAME.test(folded) && !flagsOf(folded.replace(/e?s$/, '')) ? 'family' : 'unknown';
 }
 

@@ -61,13 +61,25 @@ function streetAt(reader: AddressReader, index: number): Core | undefined {
     const nameEnd = reader.nameEnd(kind.to, strict);
     const houseEnd = reader.houseEnd(nameEnd);
     const numberedBefore = reader.isNumber(index - 1) && reader.joins(index);
-    if (nameEnd > kind.to && (houseEnd > nameEnd || numberedBefore)) return { from: index, to: houseEnd };
+    const named =
+      nameEnd > kind.to &&
+      (!strict ||
+        /^\p{Lu}/u.test(reader.word(nameEnd - 1).text) ||
+        reader.isRussian(index) ||
+        reader.endOf(nameEnd) > nameEnd ||
+        houseEnd > nameEnd);
+    if (named && (houseEnd > nameEnd || numberedBefore)) return { from: index, to: houseEnd };
   }
   const compound = kind.values.includes('endings');
   if (!compound && !kind.values.includes('after')) return undefined;
   const nameStart = reader.nameStart(index, strict || compound);
   if (nameStart === index && !compound) return undefined;
-  if (reader.isNumber(nameStart - 1) && reader.joins(nameStart)) return { from: nameStart - 1, to: kind.to };
+  // In "3 Google Drive folders" the number counts something.
+  const counts =
+    strict &&
+    (reader.isBrandOrUnit(nameStart) || /^(?:a|an|have|has|got)$/.test(reader.word(nameStart - 2).folded));
+  if (reader.isNumber(nameStart - 1) && reader.joins(nameStart) && !counts)
+    return { from: nameStart - 1, to: kind.to };
   const houseEnd = reader.houseEnd(kind.to);
   return houseEnd > kind.to &&
     (reader.isProper(compound ? index : index - 1) ||

@@ -1,10 +1,12 @@
+import type { Range } from '../../../domain/pii.js';
 import { LANGUAGES } from '../../../language/languages.js';
+import { foldWord, wordsIn } from '../../../language/words.js';
 import { FILLER } from '../plain-view.js';
 import { matchesOf, type Recognizer } from '../recognizer.js';
 
 const MONTH = `(?:${LANGUAGES.flatMap(({ cues }) => cues.months).join('|')})\\.?`;
 const DAY = String.raw`[0-3]?\d(?:st|nd|rd|th|er|-?го)?`;
-const YEAR = String.raw`(?:,? (?:19|20)\d\d)?`;
+const YEAR = String.raw`(?:,? (?:19|20)\d\d|, \d\d(?![ :]\d| [ap]m))?`;
 const FORMS = [
   String.raw`[0-3]?\d([./ -])[0-3]?\d\1(?:(?:19|20)\d\d|\d\d)`,
   String.raw`(?:19|20)\d\d([./-])[01]?\d\2[0-3]?\d`,
@@ -40,3 +42,27 @@ export const birthDate: Recognizer = function* (scan) {
     if (following || announced || afterName) yield span;
   }
 };
+
+/** Every date in a text, with its identity. */
+export function datesIn(text: string): (Range & { identity: string })[] {
+  return matchesOf(DATE, text).map(({ 0: value, index }) => ({
+    start: index,
+    end: index + value.replace(/\.$/, '').length,
+    identity: dateIdentity(value),
+  }));
+}
+
+/** A date's numbers from the smallest up, because 03/12 and 12.03 may be the same day. */
+export function dateIdentity(value: string): string {
+  const numbers = wordsIn(value).flatMap(({ folded }) => {
+    const month = LANGUAGES.map(({ cues }) =>
+      cues.months.findIndex((name) => foldWord(name).startsWith(folded)),
+    ).find((index) => index >= 0);
+    return /^\d/.test(folded)
+      ? Number.parseInt(folded, 10)
+      : month === undefined || folded.length < 3
+        ? []
+        : month + 1;
+  });
+  return numbers.toSorted((a, b) => a - b).join('-');
+}

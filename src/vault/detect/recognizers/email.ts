@@ -33,7 +33,13 @@ function* written(scan: Scan): Iterable<Finding> {
   for (const { 0: domain, index } of matchesOf(DOMAIN, scan.text)) {
     const local = LOCAL_PART.exec(scan.text.slice(Math.max(0, index - 66), index));
     // "Find us @example.com" has a space on one side only.
-    if (!local || FILE_ENDINGS.test(domain) || (local[1] === ' ' && !domain.startsWith('@ '))) continue;
+    if (
+      !local ||
+      local[0] === 'git' ||
+      FILE_ENDINGS.test(domain) ||
+      (local[1] === ' ' && !domain.startsWith('@ '))
+    )
+      continue;
     yield { start: index - local[0].length, end: index + domain.length, type: 'EMAIL', announced: true };
   }
 }

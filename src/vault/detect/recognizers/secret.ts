@@ -4,16 +4,18 @@ import { isNominativeNoun, readingsOf } from '../../../language/ru/morphology.js
 import { isStopWord } from '../../../language/terms.js';
 import { foldWord } from '../../../language/words.js';
 import { byShape, matchesOf, type Recognizer } from '../recognizer.js';
+import type { Scan } from '../scan.js';
 import { statedValues, type Stated } from '../stated.js';
 
 const STATES = wordsOfAll(({ cues }) => cues.states);
 
-/** Credentials that their issuers made easy to spot. In each, the last group is the secret. */
+/** Credentials that their issuers made easy to spot, and those in headers, URLs and command lines. In each, the last group is the secret. */
 const CREDENTIALS = new RegExp(
   [
     String.raw`\b((?:sk|pk|rk)[-_](?=[\w-]{0,40}\d)[\w-]{16,200}|(?:gh[pousr]|github_pat|glpat|hf|npm|mv)[-_](?=[\w-]{0,40}[\dA-Z])[\w-]{20,200})`,
     String.raw`\b(xox[abprs]-[\w-]{10,200}|(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{35})`,
     String.raw`(?<![\w-])(eyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]{0,2000})`,
+    String.raw`(?:[Aa]uthorization: ?Basic |\s(?:-u|--user)[ =]?[^\s:]{1,64}:|\bmysql\w{0,8} [^\n]{0,80}?-p)([^\s'"]{4,200})`,
     String.raw`://[^\s:/@]{0,64}:([^\s/@]{1,128})(?=@)`,
     String.raw`(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\w+/=]{0,20000}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?)`,
   ].join('|'),
@@ -28,8 +30,11 @@ export const secret: Recognizer = function* (scan) {
     const end = match.index + match[0].length;
     yield { start: end - (match.findLast(Boolean)?.length ?? 0), end, type: 'SECRET' };
   }
-  for (const stated of statedValues(scan, 'SECRET'))
-    if (isPassword(stated)) yield { start: stated.start, end: stated.end, type: 'SECRET' };
+  for (const stated of statedValues(scan, 'SECRET')) {
+    const end = stated.quoted ? stated.end : phraseEnd(scan, stated);
+    const isPhrase = stated.explicit && scan.wordAt(end) - scan.wordAt(stated.start) > 2;
+    if (isPhrase || isPassword(stated)) yield { start: stated.start, end, type: 'SECRET' };
+  }
   for (const kind of ['KEY', 'CODE'] as const) {
     for (const { value, start, end } of statedValues(scan, kind)) {
       const random = /\d/.test(value) && /[a-z]/i.test(value) && value.length >= (kind === 'KEY' ? 8 : 4);
@@ -37,6 +42,30 @@ export const secret: Recognizer = function* (scan) {
     }
   }
 };
+
+/** A passphrase runs on over a few plain words, provided that the clause ends with them. */
+function phraseEnd(scan: Scan, { value, end }: Stated): number {
+  const rest =
+    /^(?: \p{L}{2,20}){1,4}(?=[.,;!]?\s*$|[.,;!\n])/u.exec(scan.text.slice(end, end + 100))?.[0] ?? '';
+  const isPlain = (word: string): boolean => {
+    if (isCyrillic(word))
+      return /^(?:NOUN|ADJF)$/.test(readingsOf(word).partOfSpeech ?? 'NOUN') && !STATES.has(word);
+    return (
+      !isStopWord(word) &&
+      !/(?:ed|ing|ly)$/.test(word) &&
+      (word === foldWord(value)
+        ? !/^(?:not|no|still|too)$/.test(word)
+        : !STATES.has(word) && word !== 'again')
+    );
+  };
+  return /^\p{L}+$/u.test(value) &&
+    rest !== '' &&
+    foldWord(value + rest)
+      .split(' ')
+      .every(isPlain)
+    ? end + rest.length
+    : end;
+}
 
 function isPassword({ value, explicit, quoted }: Stated): boolean {
   if (value.length < 3 || /^[*•x]+$/.test(value) || value.includes('\ufffc')) return false;
