@@ -23,6 +23,7 @@ export const PREDICATES = {
   likes: { single: false, description: 'Something liked' },
   dislikes: { single: false, description: 'Something disliked' },
   diet: { single: true, description: 'Diet' },
+  does_not_eat: { single: false, description: 'A food that is avoided' },
   allergic_to: { single: false, description: 'An allergy' },
 } as const satisfies Record<string, { single: boolean; description: string }>;
 

@@ -89,8 +89,8 @@ export interface FactBody {
   subject: MaskedText;
   predicate: MaskedText;
   value: MaskedText;
-  /** The value is a relative or a pet, with facts of their own. */
-  companion: boolean;
+  /** When the value is a relative or a pet: the subject of their own facts, such as "dog 2". */
+  entity: string | null;
   /** What sort of device or vehicle the value is. */
   topic: string | null;
   /** For a fact about "the user" from a named speaker, the entity key of that name. */
@@ -147,5 +147,5 @@ export interface RecordFilter {
 export function matches(item: { at: Instant; labels: readonly Blind[] }, filter: RecordFilter): boolean {
   if (filter.after !== undefined && item.at < filter.after) return false;
   if (filter.before !== undefined && item.at >= filter.before) return false;
-  return filter.labels.every((label) => item.labels.includes(label));
+  return filter.labels.length === 0 || filter.labels.every((label) => item.labels.includes(label));
 }

@@ -13,6 +13,7 @@ export interface Claim {
 }
 
 export interface Companion {
+  /** Empty for a pronoun, which is the last companion named, and for a bare name. */
   noun: string;
   /** How it is linked to the speaker. */
   link: KnownPredicate;
@@ -22,7 +23,7 @@ export interface Companion {
 /** A pattern over one clause of masked text, and what a match means. Groups are named. */
 export interface FactRule {
   pattern: RegExp;
-  claims(groups: Record<string, string | undefined>): (Claim | false | undefined)[];
+  claims: (groups: Record<string, string | undefined>) => (Claim | false | undefined)[];
 }
 
 export interface FactGrammar {

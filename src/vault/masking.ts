@@ -71,7 +71,7 @@ export async function maskQuery(text: string, detection: Detection): Promise<Mas
 
 /** Passes stored text over the values known today, so that a name learnt late is masked in older records too. */
 export function maskKnown(text: string, { values, policy }: Omit<Detection, 'tagger'>): MaskedText {
-  if (values.isEmpty) return text as MaskedText;
+  if (values.isEmpty || (/^\[[A-Z_]+[\d.]*\]$/.test(text) && values.entryOf(text))) return text as MaskedText;
   const inspection = new Inspection({ text }, policy);
   const known = values.find(inspection.scan);
   if (known.length === 0) return text as MaskedText;

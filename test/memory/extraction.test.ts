@@ -56,6 +56,8 @@ it('reads no fact from questions, wishes, conditions, quotations, passing states
     'He said I work at Siemens. The form reads "I live in Berlin and I love it".',
     'I used to live in Denver. I would like a refund. I have a question.',
     'My internet is slow. My card is not working. My password is hunter2x.',
+    'We moved to Friday. I moved to Android. I moved to Paris in 2010. I love it, thanks! Мы переехали в Zoom.',
+    'Margaret is a beagle. Margaret lives in Rome.',
     'I live in fear of outages. I love it. I am a customer.',
     'Хочу переехать в Сочи. Если я живу в Туле, есть скидка? Мой интернет не работает.',
   ];
@@ -169,6 +171,21 @@ describe('in the graph', () => {
       'lives_in Lyon',
       'name Zorvan',
     ]);
+  });
+
+  it('a pet is known by its name in later messages, and its facts end with it', async () => {
+    const service = await after('I have a dog named Rex', 'Rex is a beagle', 'Мою кошку зовут Муся');
+    expect(await asking(service, 'What breed is Rex?')).toEqual(['dog breed beagle']);
+    await service.remember('Rex died last week. Муся умерла.');
+    expect([await profile(service), await asking(service, 'Do I have a dog?')]).toEqual([[], []]);
+  });
+
+  it('a change is read in its usual wordings, and in either spelling', async () => {
+    const service = await after(
+      'I prefer email. My favorite color is blue. My wife is called Maria.',
+      "Don't email me, call me instead. My favourite colour is green now. We got divorced.",
+    );
+    expect(await profile(service)).toEqual(['contact_channel phone', 'favourite_colour green']);
   });
 
   it('answers in Russian', async () => {

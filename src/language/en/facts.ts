@@ -1,5 +1,6 @@
 import { anyOf, claim, rule, valueIn, type Claim, type Companion, type FactGrammar } from '../fact-rules.js';
 import { flagsOf, Is } from '../lexicon.js';
+import { foldWord } from '../words.js';
 import { breeds, companions, diets, languages, occupations, passing, topics } from './fact-words.js';
 
 const END =
@@ -16,7 +17,9 @@ const values = (phrase = ''): (string | undefined)[] =>
     .split(/, | and (?!then)| or /)
     .slice(0, 5)
     .map((item, i) =>
-      i > 0 && /\b(?:is|are|was|it|i|so|can|please)\b/i.test(item) ? undefined : value(item, 4),
+      i > 0 && (!value(phrase) || /\b(?:is|are|was|it|i|so|can|please|thanks?|sounds|lol)\b/i.test(item))
+        ? undefined
+        : value(item, 4),
     );
 
 /** A place or a firm: capitalised, a token, or no everyday word. "In a hurry" and "in fear" are neither. */
@@ -29,6 +32,17 @@ function proper(phrase: string | undefined): string | undefined {
       flagsOf(name.toLowerCase()) & Is.Place)
     ? name
     : undefined;
+}
+
+/** "Moved to" also leads to a day, a product or another meeting room. */
+function place(phrase: string | undefined): string | undefined {
+  const name = proper(phrase);
+  const flags = flagsOf(foldWord(name ?? ''));
+  return flags & (Is.Place | Is.Town) && !(flags & Is.Date)
+    ? name
+    : flags === 0 && !/\d/.test(name ?? '')
+      ? name
+      : undefined;
 }
 
 const NAME = String.raw`(?:\[PERSON[\d_.]*\]|\p{L}+)`;
@@ -48,6 +62,9 @@ function companion(noun = '', name?: string): Companion {
     Object.entries(companions).find(([, nouns]) => nouns.includes(noun.toLowerCase()))?.[0] ?? 'pet';
   return { noun: noun.toLowerCase(), link: link as Companion['link'], name };
 }
+
+/** Somebody who is known only by name here. The graph says who it is, if anyone. */
+const calledBy = (name: string): Companion => ({ noun: '', link: 'pet', name });
 
 /** A companion is claimed by any claim about it. This one says only that it exists. */
 const has = (about: Companion): Claim => ({ about, predicate: '', value: '' });
@@ -81,7 +98,10 @@ const SYNONYMS: [RegExp, string][] = [
 ];
 
 function attribute(said = '', phrase: string | undefined): Claim | undefined {
-  const noun = said.toLowerCase().replace(/^(?:new|current) /, '');
+  const noun = said
+    .toLowerCase()
+    .replace(/^(?:new|current) /, '')
+    .replace(/(?<=\b(?:fav|col|flav))o(?=r)/g, 'ou');
   const stated = value(phrase?.split(',')[0]);
   if (
     !stated ||
@@ -98,7 +118,7 @@ function attribute(said = '', phrase: string | undefined): Claim | undefined {
     /^(?:favou?rite|preferred|usual) /.test(noun);
   if (passing.includes(first) || first === 'to' || (/(?:ing|ed|ly)$/.test(first) && !identifies))
     return undefined;
-  if (/^\[PHONE/.test(stated) && /phone|mobile|cell|number/.test(noun)) return claim('phone', stated);
+  if (stated.startsWith('[PHONE') && /phone|mobile|cell|number/.test(noun)) return claim('phone', stated);
   const known = SYNONYMS.find(([pattern]) => pattern.test(noun))?.[1];
   if (known) return claim(known, known === 'language' ? stated.replace(/ .*/, '') : stated);
   if (new RegExp(`^${THING}$`, 'i').test(noun)) return identifies ? owned(stated, noun) : undefined;
@@ -133,7 +153,7 @@ const RULES = [
     ({ v = '' }) => [
       v.startsWith('[ADDRESS')
         ? claim('address', proper(v))
-        : !/\b(?:plan|tariff|tier|package)\b/i.test(v) && claim('lives_in', proper(v)),
+        : !/\b(?:plan|tariff|tier|package)\b/i.test(v) && claim('lives_in', place(v)),
     ],
   ),
   rule(String.raw`${I} live at (?<v>\[ADDRESS[\d_.]*\])`, ({ v }) => [claim('address', v)]),
@@ -142,7 +162,7 @@ const RULES = [
   ]),
 
   rule(
-    String.raw`i (?:work|am working|have worked|have been working|started working|started(?: a new job)?|got a (?:new )?job|am employed)(?: as an? (?<job>[^,]{1,30}?))? (?:at|for|by) (?<v>.+)`,
+    String.raw`i (?:also )?(?:work|am working|have worked|have been working|started working|started(?: a new job)?|got a (?:new )?job|am employed)(?: as an? (?<job>[^,]{1,30}?))? (?:at|for|by) (?<v>.+)`,
     ({ v, job: work }) => [
       claim('works_at', proper(v)),
       claim('occupation', job(work)),
@@ -210,7 +230,7 @@ const RULES = [
     isName(name) && !/^(?:This|That|It|He|She|Here)$/.test(name) && has(companion(kin, name)),
   ]),
   rule(
-    String.raw`(?:${I} (?:have got|have|own|got|adopted|have adopted)|^(?=an? |another )) ?(?:an?|another|one|two|three) (?:[\p{L}\d-]+ ){0,3}?(?:(?<breed>${BREED})(?: (?:dog|cat|puppy|kitten))?|(?<kin>${KIN})s?)(?:,? (?:named|called) (?<called>${NAME})|,? (?<name>${NAME}))?`,
+    String.raw`(?:${I} (?:also )?(?:have got|have|own|got|adopted|have adopted)|^(?=an? |another )) ?(?:an?|another|one|two|three) (?:[\p{L}\d-]+ ){0,3}?(?:(?<breed>${BREED})(?: (?:dog|cat|puppy|kitten))?|(?<kin>${KIN})s?)(?:,? (?:named|called) (?<called>${NAME})|,? (?<name>${NAME}))?`,
     ({ breed, kin, called, name }) => {
       const about = companion(
         kin ?? (/coon|siamese|persian|ragdoll|sphynx|tabby|shorthair/i.test(breed ?? '') ? 'cat' : 'dog'),
@@ -229,6 +249,23 @@ const RULES = [
     String.raw`(?:my|our) (?<kin>${KIN})(?: ${NAME})? (?:died|passed away)|${I} (?:no longer|do not) have (?:an?|my|our|the) (?<gone>${KIN})`,
     ({ kin, gone }) => [{ ...has(companion(kin ?? gone)), ended: true }],
   ),
+  rule(String.raw`${I} (?:got|are|am) divorced`, () => [{ predicate: 'partner', value: '', ended: true }]),
+  rule(String.raw`i eat meat again`, () => [{ predicate: 'diet', value: '', ended: true }]),
+  rule(String.raw`i (?:do not|cannot) eat (?<v>.+)`, ({ v }) =>
+    values(v).map((item) => claim('does_not_eat', item)),
+  ),
+  rule(String.raw`^i am (?:at|with) (?<v>.+) now`, ({ v = '' }) => [
+    (flagsOf(v.toLowerCase()) & (Is.Thing | Is.Place)) === Is.Thing && claim('works_at', proper(v)),
+  ]),
+  rule(String.raw`(?:^|please )(?<v>call|text|e-?mail|whatsapp) me (?:instead|from now on)`, ({ v }) => [
+    claim('contact_channel', channel(v)),
+  ]),
+  rule(String.raw`^(?:please )?(?:do not|stop) (?<v>call|text|e-?mail)(?:ing)? me`, ({ v }) => [
+    claim('contact_channel', channel(v), { ended: true }),
+  ]),
+  rule(String.raw`^(?<name>${NAME}) (?:has )?(?:died|passed away)`, ({ name }) => [
+    isName(name) && { ...has(calledBy(name)), ended: true },
+  ]),
   rule(String.raw`i am an? (?<v>${BREED})`, ({ v }) => [claim('breed', v)]),
 
   rule(
@@ -325,11 +362,14 @@ const RULES = [
 
 /** What is said of a relative or a pet is read by the same rules, as if they had said it: "my son is 7" as "I am 7". */
 const OF_COMPANION = rule(
-  String.raw`^(?:(?:my|our) (?<kin>${KIN})(?:,? (?<name>\[PERSON[\d_.]*\]|\p{L}+(?= is| has| \p{L}+s )),?)??|(?<pronoun>he|she|his|her))(?:(?:'s|(?<=^his|^her)) (?<own>.+)| (?<verb>is|has|lives|works|likes|loves|hates|drives|speaks|turned|moved) (?<rest>.+))`,
-  ({ kin, name, pronoun, own, verb = '', rest }) => {
-    const about = pronoun
-      ? { noun: '', link: 'pet' as const }
-      : companion(kin, isName(name) ? name : undefined);
+  String.raw`^(?:(?:my|our) (?<kin>${KIN})(?:,? (?<name>\[PERSON[\d_.]*\]|\p{L}+(?= is| has| \p{L}+s )),?)??|(?<pronoun>he|she|his|her)|(?<called>${NAME}))(?:(?:'s|(?<=^his|^her)) (?<own>.+)| (?<verb>is|has|lives|works|likes|loves|hates|drives|speaks|turned|moved) (?<rest>.+))`,
+  ({ kin, name, pronoun, called, own, verb = '', rest }) => {
+    if (called !== undefined && !isName(called)) return [];
+    const about = called
+      ? calledBy(called)
+      : pronoun
+        ? { noun: '', link: 'pet' as const }
+        : companion(kin, isName(name) ? name : undefined);
     const firstPerson = { is: 'am', has: 'have' }[verb.toLowerCase()] ?? verb.replace(/s$/i, '');
     const clause = own === undefined ? `i ${firstPerson} ${rest}` : `my ${own}`;
     const claims = RULES.flatMap(({ pattern, claims: read }) => {
@@ -345,9 +385,9 @@ export const facts: FactGrammar = {
   unasserted:
     /^(?:if|suppose|supposing|imagine|pretend|assume|assuming|say|let us say|what if|unless|translate|spell|define|write|repeat|how|what|where|why|who|which|(?:do|did|does|can|could|would|should|will|am|is|are) (?:i|you|we|my|it))\b|\b(?:said|says|told me|tells me|wrote|claims|thinks|asked|for example|hypothetically|just kidding)\b|\bin (?:spanish|french|german|italian|russian|chinese|japanese)$(?<!(?:reply|answer|write|speak|talk|respond|fluent).{0,30})/i,
   hedged:
-    /\b(?:if|wish|hope|hoping|maybe|perhaps|might|would|could|will|going to|want to|wants to|plan to|planning|thinking (?:of|about)|used to|never|not sure|whether|dream|someday|one day|unless|tell me|not that|not true)\b/i,
+    /\b(?:if|wish|hope|hoping|maybe|perhaps|might|would|could|will|going to|want to|wants to|plan to|planning|thinking (?:of|about)|used to|never|not sure|whether|dream|someday|one day|unless|tell me|in (?:19\d\d|20[01]\d)|years ago|as a (?:child|kid)|not that|not true)\b/i,
   clauseBreak:
-    /[;:] | [-–—] |,? (?:but|because|so|although|though|since) (?=\S)| (?=if )|(?:,|,? and) (?=(?:i|we|my|our|he|she|his|her|it|never|love|hate|got|bought|based|living|text|email|message|please|do|does|can|could|will|is|what|how|which|an? \w+ (?:named|called))\b)/i,
+    /[;:] | [-–—] |,? (?:but|because|so|although|though|since) (?=\S)| (?=if )|(?:,|,? and) (?=(?:i|we|my|our|he|she|his|her|it|never|call|love|hate|got|bought|based|living|text|email|message|please|do|does|can|could|will|is|what|how|which|an? \w+ (?:named|called))\b)/i,
   normalise: (clause) =>
     clause
       .replace(/\bi'?m\b/gi, 'i am')

@@ -24,5 +24,6 @@ export const predicateCues: Language['predicateCues'] = {
   likes: list('like, likes, love, loves, enjoy*, hobby, hobbies'),
   dislikes: list('dislike*, hate, hates, not like, t like, t stand'),
   diet: list('diet*, vegetarian, vegan, eat, eats'),
+  does_not_eat: list('diet*, eat, eats'),
   allergic_to: list('allerg*, intoleran*'),
 };

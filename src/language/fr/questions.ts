@@ -20,7 +20,9 @@ export const questions: QuestionWords = {
     'commande*, rembours*, réclamation*, dossier, technicien*, livraison, panne*, conversation*, conseill*, recommand*, promis*, décidé, essayé, signalé, message*, lien, renvoi*',
   ),
   isPastTense: () => false,
-  filler: list('rappelle*, dis, dites, sais, savez, parlé, dit, dernière fois, actuel*, comment'),
+  filler: list(
+    'rappelle*, dis, dites, sais, savez, parlé, dit, fait, passé, dernière fois, actuel*, comment',
+  ),
   askingWhen: list('quand, quel jour, quelle date'),
   askingAssistant: list('tu m as, tu m avais, vous m avez, vous m aviez'),
   time: {

@@ -61,6 +61,9 @@ function companion(word: string | undefined, name?: string): Companion | undefin
     : { noun, link: link as Companion['link'], name: /^[\p{Lu}[]/u.test(name ?? '') ? name : undefined };
 }
 
+/** Somebody who is known only by name here. The graph says who it is, if anyone. */
+const calledBy = (name = ''): Companion => ({ noun: '', link: 'pet', name });
+
 const has = (about: Companion | undefined): Claim | undefined => about && { about, predicate: '', value: '' };
 
 function owned(thing: string | undefined, clue = thing, rest: Partial<Claim> = {}): Claim | undefined {
@@ -128,7 +131,7 @@ const RULES = [
   ),
   rule(
     String.raw`(?<!не )(?:живу|жив[её]м|проживаю|проживаем)(?: я| мы)?(?: \S+ (?:года?|лет))? во? (?<v>.+)|${I}(?:переехал[аи]?|перебрал(?:ся|ась|ись))(?: из \S+)? во? (?<to>.+)`,
-    ({ v, to }) => [claim('lives_in', proper(v ?? to))],
+    ({ v, to }) => [!/^[a-z]/i.test(to ?? '') && claim('lives_in', proper(v ?? to))],
   ),
   rule(String.raw`не (?:живу|жив[её]м) во? (?<v>.+)`, ({ v }) => [
     claim('lives_in', proper(v), { ended: true }),
@@ -162,6 +165,28 @@ const RULES = [
   ),
   rule(String.raw`(?:^|мы с |я с )(?<kin>${KIN}) (?<name>\[PERSON[\d_.]*\])`, ({ kin, name }) => [
     has(companion(kin, name)),
+  ]),
+  rule(String.raw`${I}(?:развел(?:ся|ась|ись)|развёлся)`, () => [
+    { predicate: 'partner', value: '', ended: true },
+  ]),
+  rule(
+    String.raw`^(?:${MY} )?(?:(?<kin>${KIN})|(?<name>${NAME})) (?:умер(?:ла)?|погиб(?:ла)?)`,
+    ({ kin, name }) => {
+      const about = kin ? companion(kin) : calledBy(name);
+      return [about && { about, predicate: '', value: '', ended: true }];
+    },
+  ),
+  rule(
+    String.raw`^(?:(?<pronoun>он|она)|(?<name>${NAME}))${IS} (?<breed>${BREED})`,
+    ({ pronoun, name, breed }) => [
+      claim('breed', lemma(breed), { about: pronoun ? { noun: '', link: 'pet' } : calledBy(name) }),
+    ],
+  ),
+  rule(String.raw`${I}не ем (?<v>.+)`, ({ v }) =>
+    values(v).map((item) => claim('does_not_eat', lemma(item))),
+  ),
+  rule(String.raw`${I}вернул(?:ся|ась|ись) на (?:тариф )?(?<v>.+)`, ({ v = '' }) => [
+    /^[\p{Lu}«]/u.test(v) && readingsOf(firstWord(v)).place === 0 && claim('plan', value(v, 3)),
   ]),
   rule(String.raw`(?<kin>${KIN}) зовут (?<name>${NAME})`, ({ kin, name = '' }) => [
     has(companion(kin, name.charAt(0).toUpperCase() + name.slice(1))),
@@ -233,9 +258,9 @@ export const facts: FactGrammar = {
   unasserted:
     /^(?:если|допустим|представь\p{L}*|предположим|переведи\p{L}*|напиши|как|где|почему|какой|какая|сколько|кто)(?!\p{L})|(?<!\p{L})(?:сказал\p{L}?|говорит|пишет|написал\p{L}?|например|шучу|ли)(?!\p{L})/iu,
   hedged:
-    /(?<!\p{L})(?:бы|если|хочу|хотим|хотел\p{L}*|мечтаю|планиру\p{L}+|собира\p{L}+|думаю|может|возможно|наверное|буду|будем|скоро|раньше|когда-то|никогда)(?!\p{L})/iu,
+    /(?<!\p{L})(?:бы|если|хочу|хотим|хотел\p{L}*|мечтаю|планиру\p{L}+|собира\p{L}+|думаю|может|возможно|наверное|буду|будем|скоро|раньше|когда-то|никогда|в (?:19\d\d|20[01]\d)|лет назад)(?!\p{L})/iu,
   clauseBreak:
-    /; |,? (?:но|а|потому что|так что|поэтому) |(?:,|,? и) (?=(?:я|мы|мне|мой|моя|моё|у меня|у нас|машина|взял|взяла|купил|купила|живу|работаю|люблю|езжу|тариф|теперь|сейчас|пишите|можно|как|что)(?!\p{L}))/iu,
+    /; |,? (?:но|а|потому что|так что|поэтому) |(?:,|,? и) (?=(?:я|мы|мне|мой|моя|моё|у меня|у нас|он|она|машина|взял|взяла|купил|купила|живу|работаю|люблю|езжу|тариф|теперь|сейчас|пишите|можно|как|что)(?!\p{L}))/iu,
   normalise: (clause) =>
     clause
       .replace(

@@ -24,5 +24,6 @@ export const predicateCues: Language['predicateCues'] = {
   likes: list('люблю, любит, нрав*, хобби, увлека*'),
   dislikes: list('не люблю, не любит, не нрав*, ненави*, терпеть не'),
   diet: list('диет*, вегетариан*, веган*, питани*'),
+  does_not_eat: list('диет*, ем, питани*'),
   allergic_to: list('аллерги*, непереносимост*'),
 };

@@ -24,7 +24,8 @@ export function claimsIn(text: string): Claim[] {
   // "He" or "she" is the last companion that was named.
   let last: Claim['about'];
   const resolved = claims.flatMap((found) => {
-    if (found.about?.noun === '') return last ? [{ ...found, about: last }] : [];
+    if (found.about?.noun === '' && found.about.name === undefined)
+      return last ? [{ ...found, about: last }] : [];
     last = found.about ?? last;
     return [found];
   });

@@ -90,11 +90,19 @@ export class Extraction {
       if (id !== null) this.ids.add(id);
     };
 
-    for (const { about, predicate, value, ended = false, topic = null } of claims) {
-      const subject = about ? await this.#entityFor(speaker, about, at) : speaker;
+    for (const { about: mentioned, predicate, value, ended = false, topic = null } of claims) {
+      const known =
+        mentioned?.noun === '' ? await this.#companionCalled(speaker, mentioned.name ?? '', at) : undefined;
+      if (known === null) continue;
+      const about = known?.about ?? mentioned;
+      const subject = known?.entity ?? (about ? await this.#entityFor(speaker, about, at) : speaker);
       if (about) {
         const link = statementOf(speaker, about.link, about.noun, { object: subject });
-        await (ended && predicate === '' ? this.timelines.end(link) : state(link));
+        if (ended && predicate === '') {
+          await this.timelines.end(link);
+          continue;
+        }
+        await state(link);
         if (about.name !== undefined) await state(statementOf(subject, 'name', about.name));
       }
       if (predicate === '') continue;
@@ -124,6 +132,27 @@ export class Extraction {
       .speaker;
     if (theUser) return keys.includes(theUser) ? THE_USER : name;
     return inCompany || (await this.timelines.about(name)).length > 0 ? name : THE_USER;
+  }
+
+  /** The owner's relative or pet with this name. Null when there is none: then the sentence is about a stranger. */
+  async #companionCalled(
+    owner: string,
+    name: string,
+    at: Instant,
+  ): Promise<{ about: Companion; entity: string } | null> {
+    const key = entityKey(this.space, name);
+    for (const { record, body } of await this.timelines.about(owner)) {
+      if (body.entity === null || !holdsAt(record.edge, at)) continue;
+      const named = (await this.timelines.about(body.entity)).some(
+        (fact) => fact.body.predicate === 'name' && fact.record.edge.object === key,
+      );
+      if (named)
+        return {
+          about: { noun: body.value, link: body.predicate as Companion['link'] },
+          entity: body.entity,
+        };
+    }
+    return null;
   }
 
   /** "dog" for the user's first, "dog 2" for one with another name, and "[PERSON_2]'s dog" for somebody else's. */

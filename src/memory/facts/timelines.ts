@@ -124,11 +124,15 @@ export class Timelines {
       const meant =
         value === '' ||
         record.edge.object === edge.object ||
-        (!body.companion && terms.length > 0 && terms.every((term) => stated.includes(term)));
+        (body.entity === null && terms.length > 0 && terms.every((term) => stated.includes(term)));
       const current =
         record.status !== 'retracted' && holdsAt(record.edge, validFrom) && body.assertedAt <= validFrom;
-      if ((meant || (topic !== null && body.topic === topic)) && current && !body.authoritative)
-        this.#save(endedAt(fact, validFrom, this.now));
+      if (!(meant || (topic !== null && body.topic === topic)) || !current || body.authoritative) continue;
+      this.#save(endedAt(fact, validFrom, this.now));
+      // What is known of a pet or a relative becomes history with them.
+      const theirs = body.entity === null ? [] : await this.about(body.entity);
+      for (const own of theirs)
+        if (holdsAt(own.record.edge, validFrom)) this.#save(endedAt(own, validFrom, this.now));
     }
   }
 
@@ -217,7 +221,7 @@ export class Timelines {
         subject,
         predicate,
         value,
-        companion: statement.object !== undefined,
+        entity: statement.object ?? null,
         topic,
         speaker,
         authoritative,

@@ -24,9 +24,7 @@ export class NameParts {
   find(scan: Scan): Span[] {
     if (this.#bearers.size === 0) return [];
     const { words } = scan;
-    const bearers = words.map(({ folded }) =>
-      this.#bearers.get(namePart(folded.replace(/(?<=\D{4})\d{1,4}$/, ''))),
-    );
+    const bearers = words.map(({ folded }) => this.#bearers.get(namePart(withoutYear(folded))));
     const withNext = (index: number): boolean =>
       /^[ -]$/.test(scan.gap(index + 1)) &&
       words[index]?.folded !== words[index + 1]?.folded &&
@@ -62,4 +60,9 @@ function shareOne(a: ReadonlySet<number> | undefined, b: ReadonlySet<number> | u
   const [fewer, more] = a.size < b.size ? [a, b] : [b, a];
   for (const person of fewer) if (more.has(person)) return true;
   return false;
+}
+
+/** People put a number after their name to make a login of it. */
+function withoutYear(folded: string): string {
+  return folded.charCodeAt(folded.length - 1) > 0x39 ? folded : folded.replace(/(?<=\D{4})\d{1,4}$/, '');
 }
