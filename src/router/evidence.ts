@@ -1,4 +1,3 @@
-import type { Blind } from '../domain/brands.js';
 import type { Document, KeywordIndex } from './keyword-index.js';
 import type { Concept } from './question.js';
 
@@ -6,11 +5,16 @@ import type { Concept } from './question.js';
 const K1 = 1.2;
 const B = 0.75;
 
-/** What the keyword index says of a query. */
+/** Each concept is one bit of a document's mask. */
+const MOST_CONCEPTS = 31;
+
+/** What the keyword index says of a query. Scores are by slot, and 0 where there is no match. */
 export interface KeywordEvidence {
-  bm25: Map<Document, number>;
+  /** The documents that have any of the query's words. */
+  matching: Document[];
+  bm25: Float32Array;
   /** Each session scored as one document. */
-  sessions: Map<Blind, number>;
+  sessions: Float32Array;
   /** The share of the query's weight that a document has itself, from 0 to 1. A word that no memory has counts too. */
   share(document: Document): number;
   /** The weight of the query's words in a document and, at a discount, in the turns around it. */
@@ -22,54 +26,60 @@ export function weighKeywords(
   concepts: readonly Concept[],
   isEligible: (document: Document) => boolean,
 ): KeywordEvidence {
-  const bm25 = new Map<Document, number>();
-  const sessions = new Map<Blind, number>();
+  const matching: Document[] = [];
+  const bm25 = new Float32Array(index.slots);
+  const masks = new Int32Array(index.slots);
+  const sessions = new Float32Array(index.sessions);
   const { meanLength } = index;
 
-  const weighed = concepts.map(({ terms }) => {
-    const frequencies = index.frequencies(terms);
-    const weight = rarity(frequencies.size, index.size);
-    const inSessions = new Map<Blind, number>();
-    for (const [document, frequency] of frequencies) {
-      if (!isEligible(document)) {
-        frequencies.delete(document);
-        continue;
+  const weights = concepts.slice(0, MOST_CONCEPTS).map(({ terms }, bit) => {
+    const frequencies = new Uint16Array(index.slots);
+    const inSessions = new Uint16Array(index.sessions);
+    const having: Document[] = [];
+    let sessionsHaving = 0;
+    for (const term of terms) {
+      for (const document of index.postings(term)) {
+        if (document.removed || !isEligible(document)) continue;
+        if (frequencies[document.slot]!++ === 0) having.push(document);
+        if (document.sessionSlot !== null && inSessions[document.sessionSlot]!++ === 0) sessionsHaving++;
       }
-      const saturation = frequency + K1 * (1 - B + (B * document.length) / meanLength);
-      bm25.set(document, (bm25.get(document) ?? 0) + (weight * frequency * (K1 + 1)) / saturation);
-      if (document.session !== null)
-        inSessions.set(document.session, (inSessions.get(document.session) ?? 0) + frequency);
     }
-    const sessionWeight = rarity(inSessions.size, index.sessions);
-    for (const [session, frequency] of inSessions)
-      sessions.set(session, (sessions.get(session) ?? 0) + (sessionWeight * frequency) / (frequency + K1));
+
     // In a small memory an absent word would outweigh all the present ones, so it counts as a word that occurs once.
-    return { frequencies, weight: frequencies.size > 0 ? weight : rarity(1, index.size) };
+    const weight = rarity(Math.max(1, having.length), index.size);
+    for (const document of having) {
+      const { slot, length } = document;
+      const frequency = frequencies[slot]!;
+      if (masks[slot] === 0) matching.push(document);
+      masks[slot]! |= 1 << bit;
+      bm25[slot]! += (weight * frequency * (K1 + 1)) / (frequency + K1 * (1 - B + (B * length) / meanLength));
+    }
+    const sessionWeight = rarity(sessionsHaving, index.sessions);
+    inSessions.forEach(
+      (frequency, slot) => (sessions[slot]! += (sessionWeight * frequency) / (frequency + K1)),
+    );
+    return weight;
   });
-  const totalWeight = weighed.reduce((sum, { weight }) => sum + weight, 0);
+
+  const maskOf = (document: Document | undefined): number => (document ? masks[document.slot]! : 0);
+  function weightOf(mask: number): number {
+    let sum = 0;
+    for (let bit = 0; mask >>> bit !== 0; bit++) if (mask & (1 << bit)) sum += weights[bit]!;
+    return sum;
+  }
+  const totalWeight = weights.reduce((sum, weight) => sum + weight, 0);
 
   return {
+    matching,
     bm25,
     sessions,
-    share: (document) =>
-      weighed.reduce((sum, { frequencies, weight }) => sum + (frequencies.has(document) ? weight : 0), 0) /
-        totalWeight || 0,
+    share: (document) => weightOf(maskOf(document)) / totalWeight || 0,
     coverage(document) {
       const { previous, next } = document;
-      let sum = 0;
-      for (const { frequencies, weight } of weighed) {
-        const has = (other: Document | undefined): boolean => other !== undefined && frequencies.has(other);
-        sum +=
-          weight *
-          (has(document)
-            ? 1
-            : has(previous) || has(next)
-              ? 0.7
-              : has(previous?.previous) || has(next?.next)
-                ? 0.5
-                : 0);
-      }
-      return sum;
+      const own = maskOf(document);
+      const beside = (maskOf(previous) | maskOf(next)) & ~own;
+      const further = (maskOf(previous?.previous) | maskOf(next?.next)) & ~own & ~beside;
+      return weightOf(own) + 0.7 * weightOf(beside) + 0.5 * weightOf(further);
     },
   };
 }

@@ -57,7 +57,8 @@ export function answer(question: Question, known: readonly Fact[], space: OpenSp
   );
 
   // "What do you know about me?", "Who is Rex?"
-  if (wanted.length === 0 && cued.size === 0) return { facts: [...linksToThem, ...theirs], complete: true };
+  if (wanted.length === 0 && cued.size === 0)
+    return { facts: withDetails([...linksToThem, ...theirs], known), complete: true };
 
   const matches = theirs.flatMap((fact) => {
     const predicate = predicateName(fact.body.predicate);
@@ -94,16 +95,22 @@ export function answer(question: Question, known: readonly Fact[], space: OpenSp
   const facts = fitting
     .toSorted((a, b) => b.explains.length - a.explains.length || b.fact.record.at - a.fact.record.at)
     .map(({ fact }) => fact);
-  // A pet or a child comes with its name and what else is known of it.
-  const details = known.filter(({ record }) =>
-    facts.some((fact) => fact.record.edge.object === record.edge.subject),
-  );
   const explained = new Set(fitting.flatMap(({ explains }) => explains));
   return {
-    facts: distinct([...facts, ...details]),
+    facts: withDetails(facts, known),
     complete:
       facts.length > 0 && wanted.every((concept) => explained.has(concept) || cueWords.has(concept.word)),
   };
+}
+
+/** A pet or a child comes with its name and what else is known of it. */
+function withDetails(facts: readonly Fact[], known: readonly Fact[]): Fact[] {
+  return distinct(
+    facts.flatMap((fact) => [
+      fact,
+      ...known.filter(({ record }) => record.edge.subject === fact.record.edge.object),
+    ]),
+  );
 }
 
 /** The concepts that hold all of these terms, or none if any is missing. */
@@ -130,7 +137,8 @@ function subjectsOf(
         ? []
         : [concept.spelling, ...concept.terms].map((name) => entityKey(space, name));
     const owned = known.filter(
-      ({ record, body }) => body.companion && entities.includes(record.edge.subject) && mentions(body.value),
+      ({ record, body }) =>
+        body.entity !== null && entities.includes(record.edge.subject) && mentions(body.value),
     );
     const called = known.filter(
       ({ body }) =>
@@ -140,7 +148,7 @@ function subjectsOf(
     const named = known.filter(
       ({ record, body }) =>
         record.edge.subject !== user &&
-        !known.some((link) => link.body.companion && link.record.edge.object === record.edge.subject) &&
+        !known.some((link) => link.body.entity !== null && link.record.edge.object === record.edge.subject) &&
         mentions(body.subject),
     );
 

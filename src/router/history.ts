@@ -56,10 +56,10 @@ export async function searchHistory(
       space.id,
       candidates.map(({ id }) => id),
     );
-    for (const { id, ...ranking } of candidates) {
+    for (const { id, score, signals } of candidates) {
       const record = records.find((stored) => stored.id === id);
       if (record && isMemory(record) && isVisible(record, reader) && matches(record, filter))
-        found.push({ record, ...ranking });
+        found.push({ record, score, signals });
     }
   }
   return markOutdated(parts, search, found.slice(0, topK));
@@ -84,7 +84,9 @@ async function nearest(
   });
   if (!neighbours) return null;
   search.searched.add('vector');
-  return new Map(neighbours.toReversed().map(({ record, score }) => [record, score]));
+  const best = new Map<string, number>();
+  for (const { record, score } of neighbours) if (!best.has(record)) best.set(record, score);
+  return best;
 }
 
 async function markOutdated(

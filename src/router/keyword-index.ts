@@ -18,6 +18,9 @@ export interface Entry {
 }
 
 export interface Document extends Entry {
+  /** Its number, and its session's, for keeping scores in arrays. */
+  slot: number;
+  sessionSlot: number | null;
   length: number;
   /** The turns before and after it in its session. */
   previous: Document | undefined;
@@ -28,7 +31,7 @@ export interface Document extends Entry {
 /** The terms of one space's memories. It lives in memory only: on a disk they would give the text away. */
 export class KeywordIndex {
   readonly #byId = new Map<string, Document>();
-  /** A document stands in a term's list once for each time that it has the term. */
+
   readonly #postings = new Map<string, Document[]>();
   readonly #lastInSession = new Map<Blind, Document>();
   readonly #speakers = new Set<string>();
@@ -37,6 +40,10 @@ export class KeywordIndex {
 
   get size(): number {
     return this.#byId.size;
+  }
+
+  get slots(): number {
+    return this.size + this.#removed;
   }
 
   get sessions(): number {
@@ -69,20 +76,33 @@ export class KeywordIndex {
     return this.#speakers.has(term);
   }
 
-  /** How often each document has any of these terms. */
-  frequencies(terms: readonly string[]): Map<Document, number> {
-    const counts = new Map<Document, number>();
-    for (const term of terms) {
-      for (const document of this.#postings.get(term) ?? [])
-        if (!document.removed) counts.set(document, (counts.get(document) ?? 0) + 1);
-    }
-    return counts;
+  /** A document stands in the list once for each time that it has the term, also after it was removed. */
+  postings(term: string): readonly Document[] {
+    return this.#postings.get(term) ?? [];
   }
 
   add(entry: Entry, terms: readonly string[]): void {
     if (this.#byId.has(entry.id)) return;
     const previous = entry.session === null ? undefined : this.#lastInSession.get(entry.session);
-    const document: Document = { ...entry, length: terms.length, previous, next: undefined, removed: false };
+    const { id, at, expiresAt, labels, session, speaker, asks, dated } = entry;
+    const sessionSlot = session === null ? null : (previous?.sessionSlot ?? this.sessions);
+    // Field by field: documents made by spreading get a slow layout, and ranking reads thousands of them.
+    const document: Document = {
+      id,
+      at,
+      expiresAt,
+      labels,
+      session,
+      speaker,
+      asks,
+      dated,
+      slot: this.slots,
+      sessionSlot,
+      length: terms.length,
+      previous,
+      next: undefined,
+      removed: false,
+    };
     if (previous) previous.next = document;
     if (entry.session !== null) this.#lastInSession.set(entry.session, document);
     this.#byId.set(entry.id, document);

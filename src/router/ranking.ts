@@ -1,6 +1,6 @@
-import type { Blind } from '../domain/brands.js';
 import { SIGNALS, type Signal, type Signals } from '../domain/signals.js';
 import { DAY, type Instant } from '../domain/time.js';
+import { matchesOf } from './candidates.js';
 import { weighKeywords } from './evidence.js';
 import type { Document, KeywordIndex } from './keyword-index.js';
 import type { Question } from './question.js';
@@ -27,7 +27,7 @@ export interface Ranked {
 export interface RankingInput {
   index: KeywordIndex;
   question: Question;
-  /** The nearest records by their best passage. Null when there was no vector search. */
+  /** The nearest records by their best passage, best first. Null when there was no vector search. */
   cosines: ReadonlyMap<string, number> | null;
   /** The embedder knows the query's language, so that a high cosine means something. */
   trustCosines: boolean;
@@ -36,15 +36,6 @@ export interface RankingInput {
   weights: Readonly<Signals>;
 }
 
-/** A memory is relevant by itself with this cosine, or with this share of the query's words. Among more memories, chance reaches higher. */
-const RELEVANT = {
-  share: 0.3,
-  cosine: (memories: number): number => Math.min(0.3, 0.18 + 0.02 * Math.log(memories)),
-};
-/** With less it may still be returned, but only beside one that is relevant. */
-const RELATED_COSINE = 0.18;
-
-const KEYWORD_CANDIDATES = 100;
 const BROWSED = 300;
 /** People tell of a thing in the days after it. */
 const TOLD_WITHIN = 8 * DAY;
@@ -64,59 +55,43 @@ export function rank({
   const topics = question.concepts.filter((concept) => !speakers.includes(concept));
   const keywords = weighKeywords(index, topics.length > 0 ? topics : speakers, isEligible);
 
-  const cosineOf = new Map<Document, number>();
+  const nearest = new Map<Document, number>();
   for (const [id, cosine] of cosines ?? []) {
     const document = index.get(id);
-    if (document && isEligible(document)) cosineOf.set(document, cosine);
+    if (document) nearest.set(document, cosine);
   }
-  const meaning = (document: Document): number => (trustCosines ? (cosineOf.get(document) ?? 0) : 0);
-  const best = [...keywords.bm25]
-    .toSorted(([, a], [, b]) => b - a)
-    .slice(0, KEYWORD_CANDIDATES)
-    .map(([document]) => document);
-  const matched = [...new Set([...best, ...cosineOf.keys()])].filter(
-    (document) => keywords.bm25.has(document) || meaning(document) >= RELATED_COSINE,
-  );
-  const relevant = matched.filter(
-    (document) =>
-      meaning(document) >= RELEVANT.cosine(index.size) ||
-      keywords.share(document) >= RELEVANT.share ||
-      (keywords.bm25.has(document) && (!trustCosines || meaning(document) >= RELATED_COSINE)),
-  );
+  const matches = matchesOf({ index, keywords, nearest: trustCosines ? nearest : new Map() });
 
-  const speakerOf = speakerSignal(
-    speakers.map(({ terms }) => terms),
-    question.asksAssistant,
-  );
+  // "What did we discuss in March?" names no topic: then the time is all there is to go by, and nothing outside it will do.
   const periodOf = periodSignal(question);
-  // "What did we discuss in March?" names no topic: then the time or the speaker is all there is to go by.
-  const browsing = topics.length === 0 || (question.period !== undefined && relevant.length > 0);
+  const inPeriod = (document: Document): boolean => !question.period || periodOf(document) > 0;
+  const onlyPeriod = topics.length === 0 && question.period !== undefined;
+  const browsing =
+    onlyPeriod || question.concepts.length === 0 || (topics.length === 0 && matches.length === 0);
+  const wanted = (document: Document): boolean =>
+    onlyPeriod && speakers.length === 0 ? periodOf(document) === 1 : inPeriod(document);
   const browsed = browsing
-    ? [...index.all()]
-        .filter((document) => isEligible(document) && (!question.period || periodOf(document) > 0))
-        .slice(-BROWSED)
+    ? [...index.all()].filter((document) => wanted(document) && isEligible(document)).slice(-BROWSED)
     : [];
-  const around = relevant
-    .flatMap(({ previous, next }) => [previous, next, next?.next, previous?.previous])
-    .filter((document) => document !== undefined);
-  const candidates = [...new Set([...(relevant.length > 0 ? matched : []), ...around, ...browsed])].filter(
+  const candidates = [...new Set([...(onlyPeriod ? [] : matches), ...browsed])].filter(
     (document) => !document.removed && isEligible(document),
   );
   if (candidates.length === 0) return [];
 
-  const keyword = scaled(keywords.bm25, 0);
-  const vector = scaled(
-    cosineOf,
-    cosineOf.size >= KEYWORD_CANDIDATES ? Math.min(...cosineOf.values()) : 0,
-    trustCosines ? 1 : 0.3,
-  );
-  const coverage = scaled(new Map(candidates.map((document) => [document, keywords.coverage(document)])), 0);
+  const keyword = scaled(keywords.bm25);
+  const sessionKeywords = scaled(keywords.sessions);
+  const coverages = scaled(Float32Array.from(candidates, (document) => keywords.coverage(document)));
+  const vector = vectorSignal(index, nearest, trustCosines ? 1 : 0.3);
+  const sessionVector = new Float32Array(index.sessions);
+  for (const { slot, sessionSlot } of nearest.keys())
+    if (sessionSlot !== null)
+      sessionVector[sessionSlot] = Math.max(vector[slot]!, sessionVector[sessionSlot]!);
   const own = (document: Document | undefined): number =>
-    document ? (keyword(document) + vector(document)) / 2 : 0;
-  const sessionKeywords = scaled(keywords.sessions, 0);
-  const sessionVector = new Map<Blind | null, number>();
-  for (const document of cosineOf.keys())
-    sessionVector.set(document.session, Math.max(vector(document), sessionVector.get(document.session) ?? 0));
+    document ? (keyword[document.slot]! + vector[document.slot]!) / 2 : 0;
+  const speakerOf = speakerSignal(
+    speakers.map(({ terms }) => terms),
+    question.asksAssistant,
+  );
 
   const applies: Partial<Record<Signal, boolean>> = {
     vector: cosines !== null,
@@ -129,38 +104,65 @@ export function rank({
   );
   const newest = Math.min(now, Math.max(...candidates.map(({ at }) => at)));
 
-  const ranked = candidates.map((document): Ranked => {
-    const { previous, next, session } = document;
+  const share = Object.fromEntries(
+    SIGNALS.map((signal) => [signal, weights[signal] / totalWeight]),
+  ) as Signals;
+
+  const ranked = candidates.map((document, i): Ranked & { slot: number } => {
+    const { previous, next, slot, sessionSlot } = document;
     const signals: Signals = {
-      keyword: 0.4 * keyword(document) + 0.6 * coverage(document),
-      vector: vector(document),
+      keyword: share.keyword * (0.4 * keyword[slot]! + 0.6 * coverages[i]!),
+      vector: share.vector * vector[slot]!,
       // An answer need not repeat its question's words, and people go on with a subject in their own next turn.
-      neighbours: Math.min(
-        1,
-        (previous?.asks ? 0.55 : 0.1) * own(previous) + 0.2 * own(next) + 0.45 * own(previous?.previous),
-      ),
+      neighbours:
+        share.neighbours *
+        Math.min(
+          1,
+          (previous?.asks ? 0.55 : 0.1) * own(previous) + 0.2 * own(next) + 0.45 * own(previous?.previous),
+        ),
       // A memory with no session is a session of its own.
       session:
-        session === null ? own(document) : (sessionKeywords(session) + (sessionVector.get(session) ?? 0)) / 2,
-      speaker: speakerOf(document),
-      time: question.period ? periodOf(document) : question.asksWhen && document.dated ? 0.55 : 0,
-      substance: Math.min(1, Math.log1p(document.length) / 4) * (document.asks ? 0.7 : 1),
-      recency: 0.5 ** (Math.max(0, newest - document.at) / RECENCY_HALF_LIFE),
+        share.session *
+        (sessionSlot === null
+          ? own(document)
+          : (sessionKeywords[sessionSlot]! + sessionVector[sessionSlot]!) / 2),
+      speaker: share.speaker * speakerOf(document),
+      time:
+        share.time * (question.period ? periodOf(document) : question.asksWhen && document.dated ? 0.55 : 0),
+      substance: share.substance * Math.min(1, Math.log1p(document.length) / 4) * (document.asks ? 0.7 : 1),
+      recency: share.recency * 0.5 ** (Math.max(0, newest - document.at) / RECENCY_HALF_LIFE),
     };
-    let score = 0;
-    for (const signal of SIGNALS) score += signals[signal] *= weights[signal] / totalWeight;
-    return { id: document.id, score, signals };
+    return {
+      id: document.id,
+      slot,
+      score: Object.values(signals).reduce((sum, part) => sum + part),
+      signals,
+    };
   });
   // Of equals, the later written comes first.
-  return ranked.toReversed().toSorted((a, b) => b.score - a.score);
+  return ranked.toSorted((a, b) => b.score - a.score || b.slot - a.slot);
 }
 
-/** Scores from `floor` to the best, as 0 to `top`. What has none gets 0. */
-function scaled<Key>(scores: ReadonlyMap<Key, number>, floor: number, top = 1): (key: Key) => number {
-  let best = floor;
-  for (const score of scores.values()) best = Math.max(best, score);
-  return (key) =>
-    best > floor ? (top * Math.max(0, (scores.get(key) ?? floor) - floor)) / (best - floor) : 0;
+/** Divides scores by the best of them, in place. */
+function scaled(scores: Float32Array): Float32Array {
+  let best = 0;
+  for (let i = 0; i < scores.length; i++) if (scores[i]! > best) best = scores[i]!;
+  for (let i = 0; best > 0 && i < scores.length; i++) scores[i]! /= best;
+  return scores;
+}
+
+/** Cosines by slot, from 0 to `top`. In a memory of some size, 0 is the farthest of the nearest. */
+function vectorSignal(
+  index: KeywordIndex,
+  nearest: ReadonlyMap<Document, number>,
+  top: number,
+): Float32Array {
+  const floor = nearest.size >= 50 ? Math.min(...nearest.values()) : 0;
+  const range = Math.max(...nearest.values()) - floor;
+  const signal = new Float32Array(index.slots);
+  if (range > 0)
+    for (const [{ slot }, cosine] of nearest) signal[slot] = (top * Math.max(0, cosine - floor)) / range;
+  return signal;
 }
 
 /** When a question names two people, it is more likely about the first. */

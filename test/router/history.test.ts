@@ -43,6 +43,8 @@ it('prefers the speaker whom the question names, the period that it names, and e
   expect(await firstAt('the router yesterday', { now: '2026-01-11T09:00:00Z' })).toBe('2026-01-10');
   expect(await service.history('What did we discuss in March?')).toHaveLength(1);
   expect(await service.history('What did we discuss in February?')).toEqual([]);
+  for (const query of ['Что мы делали в марте?', "Qu'avons-nous fait en mars ?"])
+    expect(await service.history(query)).toHaveLength(1);
 });
 
 it('"now" never moves expiry', async () => {

@@ -44,6 +44,18 @@ conformance('vector', (open) => {
     ).toEqual(['wanted']);
   });
 
+  it('finds the same nearest whether few or many points are filtered out', async () => {
+    const [store, space] = [await open(), newSpace()];
+    await store.put(
+      space,
+      Array.from({ length: 40 }, (_, i) => point(`r${i}`, i / 20, { at: i })),
+    );
+    for (const after of [0, 2, 30]) {
+      const found = await store.search(space, search({ limit: 3, filter: { labels: [], after } }));
+      expect(recordsOf(found)).toEqual([0, 1, 2].map((i) => `r${after + i}`));
+    }
+  });
+
   it('replaces a point that is put again, and sees each write at once', async () => {
     const [store, space] = [await open(), newSpace()];
     const [a, b, c] = [point('a', 0), point('b', 0.5), point('c', 1)];

@@ -1,3 +1,4 @@
+import usearch, { type Matches } from 'usearch';
 import { itemAt, topIndexes } from '../../domain/lists.js';
 import { matches } from '../../domain/records.js';
 import { hasPassed } from '../../domain/time.js';
@@ -20,7 +21,8 @@ export class Matrix {
   put(points: readonly Point[]): void {
     if (this.#points.length === 0) this.#dimensions = points[0]?.vector.length ?? 0;
     this.#reserve(this.#points.length + points.length);
-    for (const { vector, ...point } of points) {
+    for (const { vector, id, record, at, expiresAt, labels } of points) {
+      const point = { id, record, at, expiresAt, labels };
       this.#checkSize(vector);
       const row = this.#rowOf.get(point.id) ?? this.#points.length;
       this.#rowOf.set(point.id, row);
@@ -49,15 +51,37 @@ export class Matrix {
 
   search({ vector, filter, now, limit }: VectorSearch): Neighbour[] {
     if (this.#points.length > 0) this.#checkSize(vector);
-    const scores = new Float32Array(this.#points.length);
-    this.#points.forEach((point, row) => {
-      const eligible = !hasPassed(point.expiresAt, now) && matches(point, filter);
-      scores[row] = eligible ? dot(vector, this.#cells, row * this.#dimensions) : -Infinity;
-    });
-    return topIndexes(scores, limit).map((row) => ({
+    const isEligible = (point: Omit<Point, 'vector'>): boolean =>
+      !hasPassed(point.expiresAt, now) && matches(point, filter);
+    const ineligible = this.#points.reduce((count, point) => count + Number(!isEligible(point)), 0);
+    const toNeighbour = (row: number, score: number): Neighbour => ({
       record: itemAt(this.#points, row).record,
-      score: itemAt(scores, row),
-    }));
+      score,
+    });
+    if (ineligible === this.#points.length) return [];
+
+    // With few rows to leave out, the vectorised search is asked for that many more. It is still exact.
+    if (ineligible <= limit) {
+      const cells = this.#cells.subarray(0, this.#points.length * this.#dimensions);
+      const count = Math.min(this.#points.length, limit + ineligible);
+      const { keys, distances } = usearch.exactSearch(
+        cells,
+        vector,
+        this.#dimensions,
+        count,
+        usearch.MetricKind.IP,
+        1,
+      ) as Matches;
+      const rows = Array.from(keys, (key, i) => ({ row: Number(key), score: 1 - itemAt(distances, i) }));
+      return rows
+        .filter(({ row }) => isEligible(itemAt(this.#points, row)))
+        .slice(0, limit)
+        .map(({ row, score }) => toNeighbour(row, score));
+    }
+    const scores = Float32Array.from(this.#points, (point, row) =>
+      isEligible(point) ? dot(vector, this.#cells, row * this.#dimensions) : -Infinity,
+    );
+    return topIndexes(scores, limit).map((row) => toNeighbour(row, itemAt(scores, row)));
   }
 
   #reserve(rows: number): void {
