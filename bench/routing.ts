@@ -24,7 +24,7 @@ export async function run(folder: string): Promise<void> {
   const sets = {
     en: english,
     ...Object.fromEntries(
-      ['ru', 'ru-held-out', 'fr'].map((name) => [name, rowsOf<Row>(own(`routing-${name}.jsonl`))]),
+      ['ru', 'ru-second', 'fr'].map((name) => [name, rowsOf<Row>(own(`routing-${name}.jsonl`))]),
     ),
   };
   const classify = trainClassifier();
