@@ -1,4 +1,4 @@
-import usearch, { type Matches } from 'usearch';
+import { exactSearch, MetricKind } from 'usearch';
 import { itemAt, topIndexes } from '../../domain/lists.js';
 import { matches } from '../../domain/records.js';
 import { hasPassed } from '../../domain/time.js';
@@ -64,14 +64,7 @@ export class Matrix {
     if (ineligible <= limit) {
       const cells = this.#cells.subarray(0, this.#points.length * this.#dimensions);
       const count = Math.min(this.#points.length, limit + ineligible);
-      const { keys, distances } = usearch.exactSearch(
-        cells,
-        vector,
-        this.#dimensions,
-        count,
-        usearch.MetricKind.IP,
-        1,
-      ) as Matches;
+      const { keys, distances } = exactSearch(cells, vector, this.#dimensions, count, MetricKind.IP, 1);
       const rows = Array.from(keys, (key, i) => ({ row: Number(key), score: 1 - itemAt(distances, i) }));
       return rows
         .filter(({ row }) => isEligible(itemAt(this.#points, row)))
