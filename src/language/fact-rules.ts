@@ -57,6 +57,29 @@ export function claim(
   return value ? { predicate, value, ...rest } : undefined;
 }
 
+/** A claim to own a device or a vehicle, unless its sort is unknown. */
+export function ownership(
+  topic: string | undefined,
+  thing: string | undefined,
+  rest: Partial<Claim>,
+): Claim | undefined {
+  if (topic === undefined) return undefined;
+  return claim(topic === 'car' || topic === 'bike' ? 'vehicle' : 'device', thing, { topic, ...rest });
+}
+
+/** A companion is claimed by any claim about it. This one says only that it exists. */
+export function has(about: Companion): Claim;
+export function has(about: Companion | undefined): Claim | undefined;
+export function has(about: Companion | undefined): Claim | undefined {
+  return about && { about, predicate: '', value: '' };
+}
+
+/** Somebody who is known only by name here. The graph says who it is, if anyone. */
+export const calledBy = (name = ''): Companion => ({ noun: '', link: 'pet', name });
+
+/** The pattern of a name in masked text: a token, or one word. */
+export const NAME = String.raw`(?:\[PERSON[\d_.]*\]|\p{L}+)`;
+
 /** The value at the start of a phrase: up to where `end` matches, and only if that is short and `empty` does not match it. */
 export function valueIn(
   phrase: string | undefined,

@@ -1,4 +1,16 @@
-import { anyOf, claim, rule, valueIn, type Claim, type Companion, type FactGrammar } from '../fact-rules.js';
+import {
+  anyOf,
+  calledBy,
+  claim,
+  has,
+  NAME,
+  ownership,
+  rule,
+  valueIn,
+  type Claim,
+  type Companion,
+  type FactGrammar,
+} from '../fact-rules.js';
 import { flagsOf, Is } from '../lexicon.js';
 import { foldWord } from '../words.js';
 import { breeds, companions, diets, languages, occupations, passing, topics } from './fact-words.js';
@@ -45,7 +57,6 @@ function place(phrase: string | undefined): string | undefined {
       : undefined;
 }
 
-const NAME = String.raw`(?:\[PERSON[\d_.]*\]|\p{L}+)`;
 const isName = (word: string | undefined): word is string =>
   /^(?:\[PERSON|\p{Lu}\p{Ll})/u.test(word ?? '') && word !== 'I';
 const KIN = anyOf(Object.values(companions).flat());
@@ -63,18 +74,10 @@ function companion(noun = '', name?: string): Companion {
   return { noun: noun.toLowerCase(), link: link as Companion['link'], name };
 }
 
-/** Somebody who is known only by name here. The graph says who it is, if anyone. */
-const calledBy = (name: string): Companion => ({ noun: '', link: 'pet', name });
-
-/** A companion is claimed by any claim about it. This one says only that it exists. */
-const has = (about: Companion): Claim => ({ about, predicate: '', value: '' });
-
 function owned(thing: string | undefined, clue = thing, rest: Partial<Claim> = {}): Claim | undefined {
   const words = ` ${clue?.toLowerCase()} `;
   const topic = Object.keys(topics).find((key) => topics[key]?.some((word) => words.includes(` ${word} `)));
-  return topic === undefined
-    ? undefined
-    : claim(topic === 'car' || topic === 'bike' ? 'vehicle' : 'device', thing, { topic, ...rest });
+  return ownership(topic, thing, rest);
 }
 
 const job = (phrase: string | undefined): string | undefined =>

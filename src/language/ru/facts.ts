@@ -1,4 +1,16 @@
-import { anyOf, claim, rule, valueIn, type Claim, type Companion, type FactGrammar } from '../fact-rules.js';
+import {
+  anyOf,
+  calledBy,
+  claim,
+  has,
+  NAME,
+  ownership,
+  rule,
+  valueIn,
+  type Claim,
+  type Companion,
+  type FactGrammar,
+} from '../fact-rules.js';
 import { list } from '../language.js';
 import { foldWord } from '../words.js';
 import { readingsOf } from './morphology.js';
@@ -61,20 +73,12 @@ function companion(word: string | undefined, name?: string): Companion | undefin
     : { noun, link: link as Companion['link'], name: /^[\p{Lu}[]/u.test(name ?? '') ? name : undefined };
 }
 
-/** Somebody who is known only by name here. The graph says who it is, if anyone. */
-const calledBy = (name = ''): Companion => ({ noun: '', link: 'pet', name });
-
-const has = (about: Companion | undefined): Claim | undefined => about && { about, predicate: '', value: '' };
-
 function owned(thing: string | undefined, clue = thing, rest: Partial<Claim> = {}): Claim | undefined {
   const words = (clue ?? '').split(' ').map((word) => foldWord(lemma(word) ?? ''));
   const topic = Object.keys(topics).find((key) => topics[key]?.some((word) => words.includes(word)));
-  return topic === undefined
-    ? undefined
-    : claim(topic === 'car' || topic === 'bike' ? 'vehicle' : 'device', thing, { topic, ...rest });
+  return ownership(topic, thing, rest);
 }
 
-const NAME = String.raw`(?:\[PERSON[\d_.]*\]|\p{L}+)`;
 const KIN = anyOf(
   list(
     'жен*, муж*, парень, супруг*, сын*, доч*, ребен*, мам*, пап*, отец, отца, сестр*, брат*, бабушк*, дедушк*, собак*, пес, пёс, пса, щен*, кот*, кошк*, попуга*, хомяк*, кролик*, черепах*',
