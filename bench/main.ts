@@ -8,6 +8,7 @@ const BENCHMARKS: Record<
   pii: { argument: 'folder of pii-*.jsonl files', load: () => import('./pii.js') },
   routing: { argument: 'folder with routing-en.jsonl', load: () => import('./routing.js') },
   recall: { argument: "LoCoMo's JSON file", load: () => import('./recall.js') },
+  services: { argument: "LoCoMo's JSON file", load: () => import('./services.js') },
 };
 
 const [name = '', path] = process.argv.slice(2);

@@ -12,6 +12,7 @@ import type { RouterParts } from '../src/router/parts.js';
 import { readSettings } from '../src/settings.js';
 import { DEFAULT_POLICY, type Policy } from '../src/vault/policy/policy.js';
 import { measureLatency } from './recall/latency.js';
+import { readLocomo } from './support/locomo.js';
 import { recallOn, storeOn, withServer } from './support/server.js';
 
 const TOP_K = 10;
@@ -22,11 +23,7 @@ const NO_MASKING: Policy = {
 };
 
 export async function run(path: string): Promise<void> {
-  // Only the evidence is scored here: LoCoMo's answers are not quotations.
-  const dialogues = readDialogues(path).map((dialogue) => ({
-    ...dialogue,
-    questions: dialogue.questions.map((question) => ({ ...question, answer: undefined })),
-  }));
+  const dialogues = readLocomo(path);
   await overHttp(dialogues);
   await bySignal(dialogues);
   await inSessions();

@@ -1,23 +1,27 @@
 import { randomUUID } from 'node:crypto';
 import { AuditTrail } from './audit/trail.js';
 import { authenticator, type Authenticate } from './auth/authenticate.js';
-import { MemveilError, SetupError } from './domain/errors.js';
+import { MemveilError, safeMessage, SetupError } from './domain/errors.js';
 import { errorFields, type Log } from './domain/log.js';
+import { INDEXES } from './domain/records.js';
 import { repeat, type Repeating } from './domain/repeat.js';
 import { SECOND, type Clock } from './domain/time.js';
 import { resumeErasures } from './forget/erase.js';
 import { replayJournal } from './forget/replay.js';
 import { sweep } from './forget/sweep.js';
-import { checkEmbedderAtStart } from './memory/embedder-record.js';
+import { checkEmbedderAtStart, measuredSize } from './memory/embedder-record.js';
 import { extractWithLlm } from './memory/facts/llm-facts.js';
 import { catchUp } from './memory/indexing.js';
+import { DEFAULT_VECTOR_SIZE } from './models/hub/catalog.js';
 import { createModels, type Models } from './models/models.js';
 import { trainClassifier } from './router/intent.js';
 import { KeywordIndexes } from './router/keyword-indexes.js';
 import type { RouterParts } from './router/parts.js';
 import { WEIGHTS } from './router/ranking.js';
 import type { Settings } from './settings.js';
-import { inspectInstallation, prepareStores } from './stores/installation.js';
+import { checkedIndex } from './stores/index-stamps.js';
+import { checkFaults, inspectInstallation, prepareStores } from './stores/installation.js';
+import { checkNothingToMove } from './stores/move.js';
 import { closeStores, createStores, type Stores } from './stores/stores.js';
 import { Keyring } from './vault/keys/keyring.js';
 import { Masters } from './vault/keys/masters.js';
@@ -42,22 +46,29 @@ export interface AppOptions {
   mode: 'create' | 'existing' | 'rebuild';
   clock?: Clock;
   /** In place of those that the settings name. */
-  stores?: Stores;
   models?: Models;
+  adaptStores?: (stores: Stores) => Stores;
 }
 
 /** The one place where settings become parts. Every check comes before the first change on disk. */
 export async function openApp(settings: Settings, options: AppOptions): Promise<App> {
   const { log, mode, clock = Date.now } = options;
-  const { stores = createStores(settings.dataDir, clock), models = createModels(settings.models, clock) } =
-    options;
+  const { models = createModels(settings.models, clock), adaptStores = (stores) => stores } = options;
+  const adapters = adaptStores(
+    createStores(settings.stores, { clock, log, vectorSize: () => vectorSizeOf(models) }),
+  );
+  const stores = {
+    ...adapters,
+    graph: checkedIndex(adapters, 'graph'),
+    vector: checkedIndex(adapters, 'vector'),
+  };
   const keyring = new Keyring(stores.keys, new Masters(settings.masters), clock);
   let parts: RouterParts;
   try {
     parts = await assemble(settings, keyring, { log, mode, clock, stores, models });
   } catch (error) {
     await closeStores(stores);
-    throw error instanceof MemveilError ? new SetupError(`${error.message} (in ${settings.dataDir})`) : error;
+    throw error instanceof MemveilError ? new SetupError(error.message) : error;
   }
 
   let timers: Repeating[] = [];
@@ -80,20 +91,26 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
 async function assemble(
   settings: Settings,
   keyring: Keyring,
-  { log, mode, clock, stores, models }: Required<AppOptions>,
+  { log, mode, clock, stores, models }: Required<Omit<AppOptions, 'adaptStores'>> & { stores: Stores },
 ): Promise<RouterParts> {
-  const { id, established } = await inspectInstallation(stores, { rebuilding: mode === 'rebuild' });
+  const found = await inspectInstallation(stores);
+  checkFaults(found, { rebuilding: mode === 'rebuild' });
+  const { id, established } = found;
   if (!established && mode !== 'create') {
+    const [place, variable] = settings.stores.urls.keys
+      ? [stores.keys.location, 'MEMVEIL_KEYS_URL']
+      : [settings.stores.dataDir, 'MEMVEIL_DATA_DIR'];
     throw new SetupError(
-      `There is no memveil data in ${settings.dataDir}. Set MEMVEIL_DATA_DIR, or run "memveil serve" first.`,
+      `There is no memveil data in ${place}. Set ${variable}, or run "memveil serve" first.`,
     );
   }
+  if (!established) checkNothingToMove(settings.stores);
   if (established) await keyring.checkMasters();
   else await keyring.masters.first();
   if (established && mode === 'create' && models.embedder)
     await checkEmbedderAtStart(stores.ledger, models.embedder);
 
-  const installation = await prepareStores(stores, id ?? randomUUID());
+  const installation = await prepareStores(stores, found, id ?? randomUUID());
   const spaces = new Spaces(stores, keyring, settings.policies, clock);
   const keywords = new KeywordIndexes(stores.ledger);
   spaces.onKeyDestroyed((space) => keywords.forget(space));
@@ -117,20 +134,36 @@ async function assemble(
   return parts;
 }
 
+/** With no embedder, a vector store is made for the default one. */
+async function vectorSizeOf({ embedder }: Models): Promise<number> {
+  return embedder ? (embedder.dimensions ?? measuredSize(embedder)) : DEFAULT_VECTOR_SIZE;
+}
+
 function backgroundJobs(parts: RouterParts, { sweepSeconds }: Settings): Repeating[] {
   const { log } = parts;
-  const every = (
-    seconds: number,
-    job: string,
-    task: (stopping: AbortSignal) => Promise<unknown>,
-  ): Repeating =>
-    repeat(seconds * SECOND, task, (error) =>
-      log.warn({ ...errorFields(error), job }, 'a background job failed, and will run again'),
+
+  /** A job that keeps failing in the same way is logged once. */
+  function every(seconds: number, job: string, task: (stopping: AbortSignal) => Promise<unknown>): Repeating {
+    let lastFailure: string | undefined;
+    return repeat(
+      seconds * SECOND,
+      (stopping) => task(stopping).then(() => (lastFailure = undefined)),
+      (error) => {
+        if (safeMessage(error) !== lastFailure)
+          log.warn({ ...errorFields(error), job }, 'a background job failed, and will run again');
+        lastFailure = safeMessage(error);
+      },
     );
+  }
 
   const timers = [
     every(0.25, 'audit', () => parts.audit.flush()),
-    every(1, 'outbox', (stopping) => catchUp(parts, { stopping })),
+    ...INDEXES.map((index) =>
+      every(1, `${index} outbox`, async (stopping) => {
+        const problem = await catchUp(parts, { indexes: [index], stopping });
+        if (problem !== null && !stopping.aborted) throw new MemveilError('unavailable', problem);
+      }),
+    ),
     every(1, 'llm', (stopping) => extractWithLlm(parts, stopping)),
     every(2, 'erasures', () => resumeErasures(parts)),
   ];

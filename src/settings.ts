@@ -4,6 +4,8 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import type { AuthSettings } from './auth/authenticate.js';
 import { SetupError } from './domain/errors.js';
+import type { TlsFiles } from './http/tls.js';
+import { TITAN } from './models/bedrock-embedder.js';
 import {
   DEFAULT_EMBEDDING_MODEL,
   DEFAULT_TAGGER_MODEL,
@@ -12,6 +14,9 @@ import {
 } from './models/hub/catalog.js';
 import type { EmbedderChoice, ModelSettings } from './models/models.js';
 import { readPolicies } from './policy-file.js';
+import type { StoreName } from './stores/store.js';
+import type { StoreSettings } from './stores/stores.js';
+import { parseStoreUrl, type StoreUrl } from './stores/urls.js';
 import { MASTER_KEY_FORMAT, parseMasterKey } from './vault/keys/master-key.js';
 import type { MasterSettings } from './vault/keys/masters.js';
 import type { Policies } from './vault/policy/policy.js';
@@ -21,7 +26,8 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 export interface Settings {
   host: string;
   port: number;
-  dataDir: string;
+  tls: TlsFiles | undefined;
+  stores: StoreSettings;
   masters: MasterSettings;
   auth: AuthSettings;
   models: ModelSettings;
@@ -50,11 +56,24 @@ const MasterKey = z
   .refine((text) => parseMasterKey(text) !== undefined, `must be ${MASTER_KEY_FORMAT}`)
   .transform(parseMasterKey)
   .optional();
-const EmbeddedOnly = z.never('must be left unset: this version has only the embedded stores').optional();
+
+function storeUrl(store: StoreName): z.ZodType<StoreUrl | undefined, string | undefined> {
+  return z
+    .string()
+    .transform((text, { issues }) => {
+      const parsed = parseStoreUrl(store, text);
+      if ('url' in parsed) return parsed;
+      issues.push({ code: 'custom', message: parsed.fault, input: undefined });
+      return z.NEVER;
+    })
+    .optional();
+}
 
 const Variables = z.object({
   MEMVEIL_HOST: z.string().default('127.0.0.1'),
   MEMVEIL_PORT: whole(0, 65535).default(7700),
+  MEMVEIL_TLS_CERT_FILE: z.string().optional(),
+  MEMVEIL_TLS_KEY_FILE: z.string().optional(),
   MEMVEIL_DATA_DIR: z.string().default('./memveil-data'),
   MEMVEIL_API_KEY: z
     .string()
@@ -73,7 +92,7 @@ const Variables = z.object({
   MEMVEIL_OFFLINE: z.stringbool({ error: 'must be 1 or 0' }).default(false),
   MEMVEIL_TAGGER: z.string().default('auto'),
   MEMVEIL_POLICY_FILE: z.string().optional(),
-  MEMVEIL_EMBEDDER: oneOf('local', 'openai', 'none').default('local'),
+  MEMVEIL_EMBEDDER: oneOf('local', 'openai', 'bedrock', 'none').default('local'),
   MEMVEIL_EMBEDDER_URL: HttpUrl.optional(),
   MEMVEIL_EMBEDDER_MODEL: z.string().optional(),
   MEMVEIL_EMBEDDER_DIMENSIONS: whole(1, 16384).optional(),
@@ -82,11 +101,14 @@ const Variables = z.object({
   MEMVEIL_LLM_MODEL: z.string().optional(),
   MEMVEIL_LLM_API_KEY: z.string().optional(),
   MEMVEIL_LLM_TIMEOUT_SECONDS: whole(1, 600).default(60),
-  MEMVEIL_LEDGER_URL: EmbeddedOnly,
-  MEMVEIL_KEYS_URL: EmbeddedOnly,
-  MEMVEIL_GRAPH_URL: EmbeddedOnly,
-  MEMVEIL_VECTOR_URL: EmbeddedOnly,
-  MEMVEIL_CACHE_URL: EmbeddedOnly,
+  MEMVEIL_LEDGER_URL: storeUrl('ledger'),
+  MEMVEIL_KEYS_URL: storeUrl('keys'),
+  MEMVEIL_GRAPH_URL: storeUrl('graph'),
+  MEMVEIL_VECTOR_URL: storeUrl('vector'),
+  MEMVEIL_CACHE_URL: storeUrl('cache'),
+  // A write to an index must end within its lease.
+  MEMVEIL_STORE_TIMEOUT_SECONDS: whole(1, 10).default(5),
+  MEMVEIL_POSTGRES_CONNECTIONS: whole(1, 500).default(10),
   MEMVEIL_SWEEP_SECONDS: whole(0, 86_400).default(60),
   MEMVEIL_RATE_LIMIT: whole(0, 1_000_000).default(5000),
   MEMVEIL_LOG_LEVEL: oneOf('debug', 'info', 'warn', 'error', 'silent').default('info'),
@@ -107,7 +129,8 @@ export function readSettings(environment: Environment): Settings {
   return {
     host: variables.MEMVEIL_HOST,
     port: variables.MEMVEIL_PORT,
-    dataDir,
+    tls: tlsOf(variables),
+    stores: storesOf(variables, dataDir),
     masters: {
       current: masterKeyOf(variables, dataDir),
       next: variables.MEMVEIL_NEXT_MASTER_KEY,
@@ -129,6 +152,39 @@ export function readSettings(environment: Environment): Settings {
     rateLimit: variables.MEMVEIL_RATE_LIMIT,
     logLevel: variables.MEMVEIL_LOG_LEVEL,
     unknown: given.map(([name]) => name).filter((name) => !SETTING_NAMES.includes(name)),
+  };
+}
+
+function tlsOf({
+  MEMVEIL_TLS_CERT_FILE: certFile,
+  MEMVEIL_TLS_KEY_FILE: keyFile,
+}: Variables): TlsFiles | undefined {
+  if (certFile && keyFile) return { certFile, keyFile };
+  if (certFile ?? keyFile)
+    throw new SetupError('To serve HTTPS, set both MEMVEIL_TLS_CERT_FILE and MEMVEIL_TLS_KEY_FILE.');
+  return undefined;
+}
+
+function storesOf(variables: Variables, dataDir: string): StoreSettings {
+  const { MEMVEIL_LEDGER_URL: ledger, MEMVEIL_KEYS_URL: keys } = variables;
+  const databaseIn = ({ url }: StoreUrl): string =>
+    [url.hostname, url.port || '5432', url.pathname, url.searchParams.get('host')].join(' ');
+  if (ledger && keys && databaseIn(ledger) === databaseIn(keys)) {
+    throw new SetupError(
+      'MEMVEIL_KEYS_URL must name another database than MEMVEIL_LEDGER_URL, so that a backup of the data holds no keys.',
+    );
+  }
+  return {
+    dataDir,
+    urls: {
+      ledger,
+      keys,
+      graph: variables.MEMVEIL_GRAPH_URL,
+      vector: variables.MEMVEIL_VECTOR_URL,
+      cache: variables.MEMVEIL_CACHE_URL,
+    },
+    deadline: variables.MEMVEIL_STORE_TIMEOUT_SECONDS * 1000,
+    connections: variables.MEMVEIL_POSTGRES_CONNECTIONS,
   };
 }
 
@@ -165,6 +221,14 @@ function embedderOf(variables: Variables): EmbedderChoice {
     MEMVEIL_EMBEDDER_DIMENSIONS: dimensions,
   } = variables;
   if (kind === 'none') return { kind };
+  if (kind === 'bedrock') {
+    const size = TITAN.sizes.find((allowed) => allowed === (dimensions ?? allowed));
+    if (!size)
+      throw new SetupError(
+        `MEMVEIL_EMBEDDER_DIMENSIONS must be one of ${TITAN.sizes.join(', ')} for Bedrock.`,
+      );
+    return { kind, model: name ?? TITAN.model, dimensions: size, endpoint: url };
+  }
   if (kind === 'openai') {
     if (!url)
       throw new SetupError(

@@ -21,6 +21,21 @@ it.each([
   [{ MEMVEIL_MASTER_KEY: 'hunter2' }, /^MEMVEIL_MASTER_KEY must be 32 random bytes(?!.*hunter2)/],
   [{ MEMVEIL_JWT_ISSUER: 'https://issuer.test' }, /set all of/],
   [{ MEMVEIL_LEDGER_URL: 'mysql://u:hunter2@db' }, /^MEMVEIL_LEDGER_URL(?!.*hunter2)/],
+  [
+    { MEMVEIL_KEYS_URL: 'postgres://u:12/hunter2@db/keys' },
+    /^MEMVEIL_KEYS_URL(?!.*hunter2).*percent-encoded/,
+  ],
+  [{ MEMVEIL_CACHE_URL: 'redis://:100%hunter2@cache' }, /^MEMVEIL_CACHE_URL(?!.*hunter2).*percent-encoded/],
+  [{ MEMVEIL_LEDGER_URL: 'postgres://db' }, /must be a URL like postgres:.*database/],
+  [
+    { MEMVEIL_LEDGER_URL: 'postgres://a@db/one', MEMVEIL_KEYS_URL: 'postgresql://b@db:5432/one' },
+    /another database/,
+  ],
+  [{ MEMVEIL_GRAPH_URL: 'neo4j://db?prefix=a`b' }, /has a "prefix" that does not match/],
+  [{ MEMVEIL_GRAPH_URL: 'neo4j://db?constructor=hunter2' }, /takes only these options: prefix\.$/],
+  [{ MEMVEIL_VECTOR_URL: 's3vectors://bucket' }, /like s3vectors:\/\/bucket\/index/],
+  [{ MEMVEIL_TLS_CERT_FILE: 'cert.pem' }, /set both/],
+  [{ MEMVEIL_EMBEDDER: 'bedrock', MEMVEIL_EMBEDDER_DIMENSIONS: '384' }, /one of 1024, 512, 256/],
 ])('refuses %j', (environment, message) => {
   expect(() => readSettings(environment)).toThrow(message);
 });

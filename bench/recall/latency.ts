@@ -7,6 +7,7 @@ import { readSettings } from '../../src/settings.js';
 import { maskQuery } from '../../src/vault/masking.js';
 import { DEFAULT_POLICY } from '../../src/vault/policy/policy.js';
 import { KnownValues } from '../../src/vault/tokens/known-values.js';
+import { distinctQueries, userWith } from '../support/locomo.js';
 import { recallOn, storeOn, withServer } from '../support/server.js';
 import { timed } from '../support/timing.js';
 
@@ -15,28 +16,19 @@ const WARM_UP = 200;
 /** A recall and its one model call take turns, so that both meet the same machine. No query is asked twice. */
 export async function measureLatency(dialogues: readonly Dialogue[]): Promise<void> {
   const settings = { MEMVEIL_TAGGER: 'none' };
-  const turns = dialogues.flatMap(({ userId, turns: own }) =>
-    own.map((turn) => ({ ...turn, sessionId: `${userId}/${turn.sessionId}` })),
-  );
-  const queries = new Set(dialogues.flatMap(({ questions }) => questions.map(({ query }) => query)));
   const models = createModels(readSettings({ ...process.env, ...settings }).models, Date.now);
   const rows: string[][] = [];
 
   await withServer(settings, async (server) => {
     await models.start();
     for (const size of [1000, 10_000]) {
-      // The conversations are used over again, in new sessions, until there are enough.
-      const own = Array.from({ length: size }, (_, i) =>
-        turns
-          .slice(i % turns.length, (i % turns.length) + 1)
-          .map((turn) => ({ ...turn, sessionId: `${Math.floor(i / turns.length)}/${turn.sessionId}` })),
-      ).flat();
-      const userId = `user-with-${size}`;
-      await load(storeOn(server), [{ userId, turns: own, questions: [] }]);
+      const user = userWith(size, dialogues);
+      const { userId } = user;
+      await load(storeOn(server), [user]);
 
       const recalls: number[] = [];
       const floors: number[] = [];
-      for (const query of queries) {
+      for (const query of distinctQueries(dialogues)) {
         const { text } = await maskQuery(query, {
           values: new KnownValues(),
           policy: DEFAULT_POLICY,

@@ -4,7 +4,7 @@ import type { CreatedKey, CreateKeyRequest, Key } from '../contract/keys.js';
 import { DEFAULT_TENANT, SCOPES, type Caller, type Grant } from '../domain/access.js';
 import { MemveilError } from '../domain/errors.js';
 import { distinct } from '../domain/lists.js';
-import { toIso, type Clock } from '../domain/time.js';
+import { SECOND, toIso, type Clock } from '../domain/time.js';
 import type { ApiKey } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
 import type { Tenants } from '../vault/tenants.js';
@@ -68,8 +68,13 @@ export async function revokeKey(parts: KeyParts, caller: Caller, id: string): Pr
   await revoke(parts, caller, key);
 }
 
-export async function hasRootKey({ stores }: KeyParts): Promise<boolean> {
-  return (await stores.ledger.apiKeys.list(DEFAULT_TENANT)).some((key) => key.root);
+/** Makes the root key if there is none. Of replicas that start at once, one does. */
+export async function firstRootKey(parts: KeyParts): Promise<string | undefined> {
+  const { apiKeys, leases } = parts.stores.ledger;
+  if ((await apiKeys.list(DEFAULT_TENANT)).some((key) => key.root)) return undefined;
+  if (!(await leases.take('root key', randomUUID(), parts.clock(), parts.clock() + 5 * SECOND)))
+    return undefined;
+  return (await replaceRootKey(parts)).key;
 }
 
 /** Makes a new root key, and revokes the one before it. */

@@ -4,10 +4,12 @@ import { MemveilError, SetupError } from '../domain/errors.js';
 import { VERSION } from '../domain/version.js';
 import { auditCommand } from './commands/audit.js';
 import { demoCommand } from './commands/demo.js';
+import { doctorCommand } from './commands/doctor.js';
 import { eraseCommand } from './commands/erase.js';
 import { evalCommand } from './commands/eval.js';
 import { keysCommand } from './commands/keys.js';
 import { modelsCommand } from './commands/models.js';
+import { moveCommand } from './commands/move.js';
 import { reindexCommand } from './commands/reindex.js';
 import { rotateKeyCommand } from './commands/rotate-key.js';
 import { serveCommand } from './commands/serve.js';
@@ -28,7 +30,9 @@ for (const add of [
   eraseCommand,
   keysCommand,
   auditCommand,
+  doctorCommand,
   reindexCommand,
+  moveCommand,
   rotateKeyCommand,
   evalCommand,
   modelsCommand,

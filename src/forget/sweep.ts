@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { systemCaller } from '../auth/permissions.js';
 import { DEFAULT_TENANT } from '../domain/access.js';
@@ -5,6 +6,7 @@ import type { SpaceId } from '../domain/brands.js';
 import { groupBy } from '../domain/lists.js';
 import { errorFields } from '../domain/log.js';
 import { MINUTE } from '../domain/time.js';
+import { LEASE } from '../stores/ledger/jobs.js';
 import type { RecordRef } from '../stores/ledger/port.js';
 import { resumeErasures } from './erase.js';
 import type { ForgetParts } from './parts.js';
@@ -30,6 +32,14 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
   const caller = systemCaller('sweeper', DEFAULT_TENANT);
   const removed = { ...NOTHING_PURGED };
   const failed = new Set<SpaceId>();
+  const holder = randomUUID();
+
+  /** Sweepers share the work by space: each passes over those that another has in hand. */
+  async function ifFree(space: SpaceId, work: () => Promise<boolean>): Promise<boolean> {
+    const name = `sweep ${space}`;
+    if (!(await ledger.leases.take(name, holder, parts.clock(), parts.clock() + LEASE))) return false;
+    return work().finally(() => ledger.leases.release(name, holder));
+  }
 
   /** Works through one kind of due item, a batch at a time, passing over the spaces that make no progress. */
   async function workThrough<Item extends RecordRef>(
@@ -42,7 +52,7 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
       if (batch.length === 0) return;
       for (const [space, items] of groupBy(batch, (item) => item.space)) {
         try {
-          if (!(await purge(space, items))) stuck.add(space);
+          if (!(await ifFree(space, () => purge(space, items)))) stuck.add(space);
         } catch (error) {
           stuck.add(space);
           failed.add(space);
@@ -80,8 +90,7 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
       return true;
     },
   );
-  await ledger.bars.removeExpired(now);
-  await ledger.requests.removeExpired(now);
+  for (const table of [ledger.bars, ledger.requests, ledger.leases]) await table.removeExpired(now);
   await ledger.scrub();
   return { removed, erasures, failed: failed.size };
 }

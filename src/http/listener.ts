@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { codeOf, SetupError } from '../domain/errors.js';
 import { SECOND } from '../domain/time.js';
+import { tlsOptions, type TlsFiles } from './tls.js';
 
 /** A port that is ours. Requests wait on it until there is something to serve them. */
 export interface Listener {
@@ -18,16 +20,15 @@ const KEEP_ALIVE = 72 * SECOND;
 const SHUTDOWN_GRACE = 25 * SECOND;
 
 /** Binds the port. It is done first of all, so that a taken port stops the start before anything is changed. */
-export async function listen(host: string, port: number): Promise<Listener> {
+export async function listen(host: string, port: number, tls?: TlsFiles): Promise<Listener> {
   let handler: RequestListener | undefined;
   const early: Parameters<RequestListener>[] = [];
-  const server = createServer(
-    { keepAliveTimeout: KEEP_ALIVE, requestTimeout: 120 * SECOND },
-    (request, response) => {
-      if (handler) handler(request, response);
-      else early.push([request, response]);
-    },
-  );
+  const options = { keepAliveTimeout: KEEP_ALIVE, requestTimeout: 120 * SECOND };
+  const server = tls ? createTlsServer({ ...options, ...tlsOptions(tls) }) : createServer(options);
+  server.on('request', (request, response) => {
+    if (handler) handler(request, response);
+    else early.push([request, response]);
+  });
   try {
     await once(server.listen(port, host), 'listening');
   } catch (error) {
@@ -39,7 +40,7 @@ export async function listen(host: string, port: number): Promise<Listener> {
   }
 
   return {
-    url: urlOf(server.address() as AddressInfo),
+    url: urlOf(tls ? 'https' : 'http', server.address() as AddressInfo),
     serve(ready) {
       handler = ready;
       for (const waiting of early.splice(0)) ready(...waiting);
@@ -58,7 +59,7 @@ async function drain(server: Server, grace: number): Promise<void> {
   clearTimeout(deadline);
 }
 
-function urlOf({ address, port }: AddressInfo): string {
+function urlOf(scheme: string, { address, port }: AddressInfo): string {
   const host = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address;
-  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
+  return `${scheme}://${host.includes(':') ? `[${host}]` : host}:${port}`;
 }

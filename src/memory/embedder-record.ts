@@ -1,6 +1,8 @@
 import { MemveilError, SetupError } from '../domain/errors.js';
+import { itemAt } from '../domain/lists.js';
 import type { Embedder } from '../models/embedder.js';
 import type { Ledger } from '../stores/ledger/port.js';
+import { composed } from '../vault/passages.js';
 
 /** The ledger records which model filled the vector store, because vectors of two models cannot be compared. */
 const FILLED_BY = 'embedder';
@@ -15,7 +17,7 @@ export async function checkEmbedderAtStart(ledger: Ledger, embedder: Embedder): 
   if (mismatch) throw new SetupError(mismatch);
 }
 
-/** Checks a vector against the record. The first one to be stored makes the record. */
+/** Checks a vector against the record. The first one to be stored makes the record, or completes it. */
 export async function checkVector(
   ledger: Ledger,
   model: string,
@@ -23,21 +25,30 @@ export async function checkVector(
   { storing }: { storing: boolean },
 ): Promise<void> {
   const ours: Filler = { model, dimensions: vector.length };
-  let recorded = await ledger.state.get(FILLED_BY);
-  if (recorded === null && storing) recorded = await ledger.state.claim(FILLED_BY, JSON.stringify(ours));
+  const text = JSON.stringify(ours);
+  const recorded =
+    (await ledger.state.get(FILLED_BY)) ?? (storing ? await ledger.state.claim(FILLED_BY, text) : null);
   const mismatch = mismatchOf(recorded, ours);
   if (mismatch) throw new MemveilError('unavailable', mismatch);
+  if (storing && recorded !== text) await ledger.state.set(FILLED_BY, text);
 }
 
-export function clearEmbedderRecord(ledger: Ledger): Promise<void> {
-  return ledger.state.set(FILLED_BY, null);
+/** For a vector store that has just been emptied, so that a server with the old embedder cannot fill it again. */
+export function recordEmbedder(ledger: Ledger, embedder: Embedder | null): Promise<void> {
+  const filler: Filler | null = embedder && { model: embedder.model, dimensions: embedder.dimensions };
+  return ledger.state.set(FILLED_BY, filler && JSON.stringify(filler));
+}
+
+/** Embeds one fixed word, which also shows that the embedder works. */
+export async function measuredSize(embedder: Embedder): Promise<number> {
+  return itemAt(await embedder.embed([composed('size')], 'query'), 0).length;
 }
 
 function mismatchOf(recorded: string | null, ours: Filler): string | null {
   if (recorded === null) return null;
   const filler = JSON.parse(recorded) as Filler;
-  if (filler.model === ours.model && (ours.dimensions ?? filler.dimensions) === filler.dimensions)
-    return null;
+  const [ourSize, itsSize] = [ours.dimensions ?? filler.dimensions, filler.dimensions ?? ours.dimensions];
+  if (filler.model === ours.model && ourSize === itsSize) return null;
   return (
     `The stored vectors were made by ${describe(filler)}, but the embedder is now ${describe(ours)}. ` +
     'Set it back, or run "memveil reindex" to embed everything anew.'

@@ -61,6 +61,17 @@ export class IndexRun {
     await this.#complete(this.open);
   }
 
+  /** Releases the open jobs. If the ledger is down, it goes on trying in the background until the lease is out anyway. */
+  async giveBack(retryAt: Instant): Promise<void> {
+    const { stores, clock } = this.parts;
+    // By then the jobs may be another's.
+    if (clock() >= this.leaseUntil) return;
+    const ids = this.open.map(({ id }) => id);
+    await stores.ledger.outbox.release(ids, retryAt).catch(() => {
+      setTimeout(() => void this.giveBack(retryAt), SECOND).unref();
+    });
+  }
+
   async #embed(space: OpenSpace, records: readonly Stored<MemoryRecord>[]): Promise<void> {
     const { embedder, stores } = this.parts;
     if (!embedder) throw new MemveilError('unavailable', 'There is no embedder.');
@@ -100,10 +111,13 @@ export class IndexRun {
   async #holdLease(): Promise<void> {
     const now = this.parts.clock();
     if (this.leaseUntil - now >= LEASE_MARGIN) return;
+    const { ledger } = this.parts.stores;
     const ids = this.open.map(({ id }) => id);
-    if (!(await this.parts.stores.ledger.outbox.renew(ids, this.leaseUntil, now + LEASE)))
+    const renewed = await ledger.outbox.renew(ids, this.leaseUntil, now + LEASE);
+    if (renewed) this.leaseUntil = now + LEASE;
+    // A fence that went up during the renewal is seen here; an erasure that fences later sees the lease.
+    if (!renewed || (await ledger.spaces.get(itemAt(this.open, 0).space))?.fenced !== false)
       throw new MemveilError('unavailable', 'The lease was lost.');
-    this.leaseUntil = now + LEASE;
   }
 
   async #complete(jobs: readonly Job[]): Promise<void> {

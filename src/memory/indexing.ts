@@ -1,4 +1,4 @@
-import { MemveilError } from '../domain/errors.js';
+import { MemveilError, safeMessage } from '../domain/errors.js';
 import { groupBy } from '../domain/lists.js';
 import { errorFields } from '../domain/log.js';
 import { INDEXES, type IndexName } from '../domain/records.js';
@@ -16,30 +16,42 @@ const PAUSE_AFTER_REFUSAL = 10 * MINUTE;
 
 /** Carries out a writer's own jobs. Returns the indexes that could not take them, which the outbox will catch up. */
 export async function applyLease(parts: MemoryParts, { jobs, leaseUntil }: Lease): Promise<IndexName[]> {
-  const pending: IndexName[] = [];
-  for (const index of INDEXES) {
-    const own = jobs.filter((job) => job.index === index);
-    if (own.length > 0 && !(await runJobs(parts, own, leaseUntil))) pending.push(index);
-  }
-  return pending;
+  const problems = await Promise.all(
+    INDEXES.map(async (index) => {
+      const own = jobs.filter((job) => job.index === index);
+      return own.length > 0 ? runJobs(parts, own, leaseUntil) : null;
+    }),
+  );
+  return INDEXES.filter((_, i) => problems[i] !== null);
 }
 
-/** Works through the outbox until it is empty or an index fails. Calls `onDone` with each batch's size. */
+interface CatchUpOptions {
+  indexes?: readonly IndexName[];
+  stopping?: AbortSignal;
+  /** Told the size of each batch. */
+  onDone?: (jobs: number) => void;
+}
+
+/** Works through the outbox until it is empty or an index fails, and then returns why it failed. */
 export async function catchUp(
   parts: MemoryParts,
-  { stopping, onDone }: { stopping?: AbortSignal; onDone?: (jobs: number) => void } = {},
-): Promise<void> {
-  for (const index of INDEXES.filter((name) => isInUse(parts, name))) {
+  { indexes = INDEXES, stopping, onDone }: CatchUpOptions = {},
+): Promise<string | null> {
+  let problem: string | null = null;
+  for (const index of indexes.filter((name) => isInUse(parts, name))) {
     for (let going = true; going && !stopping?.aborted;) {
       const leaseUntil = parts.clock() + LEASE;
       const jobs = await parts.stores.ledger.outbox.claim(index, parts.clock(), leaseUntil, JOBS_PER_CLAIM);
       going = jobs.length > 0;
       for (const own of groupBy(jobs, (job) => job.space).values()) {
-        if (await runJobs(parts, own, leaseUntil, { oneByOneIfRefused: true })) onDone?.(own.length);
+        const failure = await runJobs(parts, own, leaseUntil, { oneByOneIfRefused: true });
+        if (failure === null) onDone?.(own.length);
         else going = false;
+        problem ??= failure;
       }
     }
   }
+  return problem;
 }
 
 /** With no embedder, vector jobs stay in the outbox, so that setting one later embeds all that was written. */
@@ -47,23 +59,23 @@ export function isInUse({ embedder }: MemoryParts, index: IndexName): boolean {
   return index !== 'vector' || embedder !== null;
 }
 
-/** Runs jobs of one space and index, and gives back what it could not do. Never rejects: the records are safe. */
+/** Runs jobs of one space and index. It gives back what it could not do, and returns why. Never rejects: the records are safe. */
 async function runJobs(
   parts: MemoryParts,
   jobs: readonly Job[],
   leaseUntil: Instant,
   { oneByOneIfRefused = false } = {},
-): Promise<boolean> {
+): Promise<string | null> {
   const run = new IndexRun(parts, jobs, leaseUntil);
   try {
     await run.finish();
-    return true;
+    return null;
   } catch (error) {
     const refused = error instanceof TextRefused;
     // One text that the embedder will not take must not hold up those beside it.
     if (refused && oneByOneIfRefused && run.open.length > 1) {
       for (const job of run.open) await runJobs(parts, [job], run.leaseUntil);
-      return false;
+      return error.message;
     }
     const alone = refused && jobs.length === 1;
     // An outage is reported where it is watched, once, and not for every write.
@@ -72,14 +84,7 @@ async function runJobs(
       { ...errorFields(error), index: jobs[0]?.index, record: run.open[0]?.record },
       'an index is behind',
     );
-    const retryAt = parts.clock() + (alone ? PAUSE_AFTER_REFUSAL : 0);
-    // If even this fails, the lease runs out by itself.
-    await parts.stores.ledger.outbox
-      .release(
-        run.open.map(({ id }) => id),
-        retryAt,
-      )
-      .catch(() => {});
-    return false;
+    await run.giveBack(parts.clock() + (alone ? PAUSE_AFTER_REFUSAL : 0));
+    return safeMessage(error);
   }
 }

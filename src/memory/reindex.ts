@@ -1,38 +1,113 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Progress } from '../domain/progress.js';
-import { clearEmbedderRecord } from './embedder-record.js';
-import { catchUp } from './indexing.js';
+import { INDEXES, type IndexName } from '../domain/records.js';
+import { newStamp, stampInUse, useStamp } from '../stores/index-stamps.js';
+import type { Ledger } from '../stores/ledger/port.js';
+import { recordEmbedder } from './embedder-record.js';
+import { catchUp, isInUse } from './indexing.js';
 import type { MemoryParts } from './parts.js';
 
-/** Set from when the indexes have been emptied until they are full again. */
-const REBUILDING = 'rebuilding-for';
+export interface Rebuild {
+  indexed: number;
+  remaining: number;
+  /** Why any remain. */
+  problem: string | null;
+}
 
-/** Rebuilds the graph and the vectors from the ledger. Run again after a break, it goes on where it stopped. */
+const PAUSE = 100;
+
+/**
+ * Rebuilds indexes from the ledger. Run again after a break, it goes on where it stopped. Servers may run beside it:
+ * they report the index as degraded, and those that have the same settings share the work.
+ */
 export async function reindex(
   parts: MemoryParts,
+  indexes: readonly IndexName[],
   progress: Progress,
-): Promise<{ indexed: number; remaining: number }> {
-  const { ledger, graph, vector } = parts.stores;
-  const target = `${parts.embedder?.model}/${parts.embedder?.dimensions}`;
-  const backlog = async (): Promise<number> =>
-    (await ledger.outbox.size('graph')) + (parts.embedder ? await ledger.outbox.size('vector') : 0);
+): Promise<Rebuild> {
+  for (const index of indexes) if (!(await isUnderWay(parts, index))) await startAnew(parts, index);
 
-  if ((await ledger.state.get(REBUILDING)) !== target || (await backlog()) === 0) {
-    // Filled before the indexes are emptied, so that at no moment does an empty index pass for a whole one…
-    await ledger.outbox.refill();
-    await graph.clear();
-    await vector.clear();
-    await clearEmbedderRecord(ledger);
-    // …and again after, for what a running server did in between.
-    await ledger.outbox.refill();
-    await ledger.state.set(REBUILDING, target);
+  const rebuild: Rebuild = { indexed: 0, remaining: 0, problem: null };
+  for (const index of indexes.filter((name) => isInUse(parts, name))) {
+    const { indexed, remaining, problem } = await fill(parts, index, progress);
+    rebuild.indexed += indexed;
+    rebuild.remaining += remaining;
+    rebuild.problem ??= problem;
+    if (remaining === 0) await parts.stores.ledger.state.set(markOf(index), null);
   }
+  return rebuild;
+}
 
-  const total = await backlog();
+/** Holds what an index is being filled for, from when it has been emptied until it is full again. */
+const markOf = (index: IndexName): string => `${index}-rebuilding-for`;
+
+export async function rebuildsUnderWay({ state }: Ledger): Promise<IndexName[]> {
+  const marks = await Promise.all(INDEXES.map((index) => state.get(markOf(index))));
+  return INDEXES.filter((_, i) => marks[i] !== null);
+}
+
+function purposeOf({ embedder }: MemoryParts, index: IndexName, stamp: string | null): string {
+  return JSON.stringify(index === 'vector' ? [stamp, embedder?.model, embedder?.dimensions] : [stamp]);
+}
+
+async function isUnderWay(parts: MemoryParts, index: IndexName): Promise<boolean> {
+  const { ledger } = parts.stores;
+  const stamp = await parts.stores[index].inspect();
+  return (
+    stamp === (await stampInUse(ledger, index)) &&
+    (await ledger.state.get(markOf(index))) === purposeOf(parts, index, stamp) &&
+    (await isBehind(parts, index))
+  );
+}
+
+/** The index is out of use from before it is emptied until its work is on the record, so it never passes for whole. */
+async function startAnew(parts: MemoryParts, index: IndexName): Promise<void> {
+  const { ledger } = parts.stores;
+  const store = parts.stores[index];
+  // First of all, so that a store which cannot be used leaves the one in use as it is.
+  await store.prepare(newStamp((await ledger.inspect()) ?? ''));
+  await useStamp(ledger, index, null);
+  await waitForWriters(parts, index);
+
+  await store.clear();
+  if (index === 'vector') await recordEmbedder(ledger, parts.embedder);
+  await ledger.outbox.refill(index);
+  const stamp = await store.inspect();
+  await ledger.state.set(markOf(index), purposeOf(parts, index, stamp));
+  await useStamp(ledger, index, stamp);
+}
+
+/** A write that began while the index was in use may still be on its way there. */
+async function waitForWriters({ stores, clock }: MemoryParts, index: IndexName): Promise<void> {
+  const held = (): Promise<string[]> => stores.ledger.outbox.held(index, clock());
+  const earlier = new Set(await held());
+  while ((await held()).some((job) => earlier.has(job))) await sleep(PAUSE);
+}
+
+async function fill(parts: MemoryParts, index: IndexName, progress: Progress): Promise<Rebuild> {
+  const { outbox } = parts.stores.ledger;
+  const total = await outbox.size(index);
   let indexed = 0;
-  await catchUp(parts, {
-    onDone: (jobs) => progress('reindexing', Math.min((indexed += jobs), total), total),
-  });
-  const remaining = await backlog();
-  if (remaining === 0) await ledger.state.set(REBUILDING, null);
-  return { indexed, remaining };
+  const onDone = (jobs: number): void =>
+    progress(`rebuilding the ${index} store`, Math.min((indexed += jobs), total), total);
+
+  for (;;) {
+    const problem = await catchUp(parts, { indexes: [index], onDone });
+    if (
+      problem === null &&
+      (await outbox.held(index, parts.clock())).length > 0 &&
+      (await isBehind(parts, index))
+    ) {
+      // A server has the last jobs, or a run that was killed has them until its lease is out.
+      await sleep(PAUSE);
+      continue;
+    }
+    const remaining = (await isBehind(parts, index)) ? await outbox.size(index) : 0;
+    if (remaining === 0 && indexed < total) progress(`rebuilding the ${index} store`, total, total);
+    return { indexed: Math.max(0, total - remaining), remaining, problem };
+  }
+}
+
+async function isBehind({ stores, clock }: MemoryParts, index: IndexName): Promise<boolean> {
+  return (await stores.ledger.outbox.behind(null, clock())).includes(index);
 }

@@ -1,5 +1,6 @@
 import type { Progress } from '../domain/progress.js';
 import type { Clock } from '../domain/time.js';
+import { bedrockEmbedder, type BedrockOptions } from './bedrock-embedder.js';
 import type { Embedder } from './embedder.js';
 import type { EmbeddingModel, ModelSource } from './hub/catalog.js';
 import type { HubOptions } from './hub/pull.js';
@@ -11,7 +12,10 @@ import { openAiEmbedder, type OpenAiOptions } from './openai-embedder.js';
 import type { NameTagger } from './tagger.js';
 
 export type EmbedderChoice =
-  { kind: 'local'; model: EmbeddingModel } | ({ kind: 'openai' } & OpenAiOptions) | { kind: 'none' };
+  | { kind: 'local'; model: EmbeddingModel }
+  | ({ kind: 'openai' } & OpenAiOptions)
+  | ({ kind: 'bedrock' } & BedrockOptions)
+  | { kind: 'none' };
 
 export interface ModelSettings {
   hub: HubOptions;
@@ -62,10 +66,16 @@ export function localModels({ embedder, tagger }: ModelSettings): ModelSource[] 
 }
 
 function createEmbedder({ embedder, hub }: ModelSettings, host: ModelHost, clock: Clock): Embedder | null {
-  if (embedder.kind === 'none') return null;
-  return embedder.kind === 'local'
-    ? localEmbedder(embedder.model, hub, host)
-    : openAiEmbedder(embedder, clock);
+  switch (embedder.kind) {
+    case 'local':
+      return localEmbedder(embedder.model, hub, host);
+    case 'openai':
+      return openAiEmbedder(embedder, clock);
+    case 'bedrock':
+      return bedrockEmbedder(embedder, clock);
+    case 'none':
+      return null;
+  }
 }
 
 function describeEmbedder(embedder: Embedder | null): string {

@@ -1,50 +1,58 @@
 import { basename } from 'node:path';
 import type { Readiness } from '../contract/health.js';
-import { STORE_NAMES } from '../stores/stores.js';
+import { safeMessage } from '../domain/errors.js';
 import { isInUse } from '../memory/indexing.js';
+import { STORE_NAMES, type StoreName } from '../stores/store.js';
 import { isSkipped } from '../vault/detect/detector.js';
 import type { RouterParts } from './parts.js';
 
 type Part = Readiness['parts'][number];
 
-/** Ready while the ledger and the key store answer. Open to all, so it gives names and states, and no reasons. */
+const CATCHING_UP = "It catches up by itself. If it does not, the server's log says why.";
+const SEE_THE_LOG = 'It is tried again by itself. The server\'s log and "memveil doctor" say why it is down.';
+
+/** Ready while the ledger and the key store answer. Open to all, so it names no host, path or credential. */
 export async function readiness(parts: RouterParts): Promise<Readiness> {
-  const { stores, embedder } = parts;
-  const behind = await stores.ledger.outbox.behind(null, parts.clock()).catch(() => []);
-  const late = new Set<string>(behind.filter((index) => isInUse(parts, index)));
-
-  const states = await Promise.all(
-    STORE_NAMES.map(async (name): Promise<Part> => {
-      const up = await stores[name].ping().then(
-        () => true,
-        () => false,
-      );
-      return { name, using: stores[name].adapter, state: !up ? 'down' : late.has(name) ? 'behind' : 'up' };
-    }),
+  const { embedder, tagger } = parts;
+  const behind = parts.stores.ledger.outbox.behind(null, parts.clock()).then(
+    (indexes) => indexes.filter((index) => isInUse(parts, index)),
+    () => [],
   );
-  const embedderDown = Boolean(embedder?.problem());
-  const degraded = states
-    .filter(({ name, state }) => state !== 'up' || (name === 'vector' && embedderDown))
+  const stores = await Promise.all(STORE_NAMES.map((name) => storeState(parts, name, behind)));
+  const models = [
+    modelState('embedder', embedder?.model ?? 'none', embedder),
+    modelState('tagger', tagger && !isSkipped(tagger) ? basename(tagger.model) : 'rules', tagger),
+  ];
+
+  const degraded = stores
+    .filter(({ name, state }) => state !== 'up' || (name === 'vector' && embedder?.problem()))
     .map(({ name }) => name);
-  states.push({
-    name: 'embedder',
-    using: embedder?.model ?? 'none',
-    state: !embedder ? 'off' : embedderDown ? 'down' : 'up',
-  });
-
-  const { tagger } = parts;
-  const taggerDown = Boolean(tagger?.problem());
-  if (taggerDown) degraded.push('tagger');
-  states.push({
-    name: 'tagger',
-    using: tagger && !isSkipped(tagger) ? basename(tagger.model) : 'rules',
-    state: !tagger ? 'off' : taggerDown ? 'down' : 'up',
-  });
-
+  if (tagger?.problem()) degraded.push('tagger');
   const unavailable = degraded.includes('ledger') || degraded.includes('keys');
   return {
     status: unavailable ? 'unavailable' : degraded.length > 0 ? 'degraded' : 'ready',
     degraded,
-    parts: states,
+    parts: [...stores, ...models],
   };
+}
+
+async function storeState(
+  { stores }: RouterParts,
+  name: StoreName,
+  behind: Promise<string[]>,
+): Promise<Part> {
+  const part = { name, using: stores[name].adapter };
+  try {
+    await stores[name].ping();
+  } catch (error) {
+    return { ...part, state: 'down', fix: safeMessage(error).replaceAll(stores[name].location, 'It') };
+  }
+  return (await behind).includes(name)
+    ? { ...part, state: 'behind', fix: CATCHING_UP }
+    : { ...part, state: 'up', fix: null };
+}
+
+function modelState(name: string, using: string, model: { problem(): string | null } | null): Part {
+  if (model?.problem()) return { name, using, state: 'down', fix: SEE_THE_LOG };
+  return { name, using, state: model ? 'up' : 'off', fix: null };
 }

@@ -1,76 +1,117 @@
 import { MemveilError, SetupError } from '../domain/errors.js';
-import { INDEXES } from '../domain/records.js';
+import { INDEXES, type IndexName } from '../domain/records.js';
+import { claimStamp, faultOf, stampInUse } from './index-stamps.js';
+import { Outage } from './remote.js';
+import { moveFault } from './sql/move.js';
+import type { DurableStore } from './store.js';
 import type { Stores } from './stores.js';
 
-/** In the order in which a first start stamps them. */
-const DURABLE = ['keys', 'ledger', 'graph', 'vector'] as const;
-type DurableName = (typeof DURABLE)[number];
+type DurableName = 'keys' | 'ledger' | IndexName;
+
+export interface Fault {
+  /** `down`: it does not answer. `stale`: an index that a rebuild would mend. `unusable`: anything else. */
+  kind: 'down' | 'stale' | 'unusable';
+  /** The cause and the fix. */
+  message: string;
+}
 
 export interface Installation {
-  /** Null when nothing has been set up yet. */
+  /** Null when nothing has been set up yet, or the key store cannot be read. */
   id: string | null;
   /** False until a first start has run to its end. */
   established: boolean;
+  faults: Map<DurableName, Fault>;
+}
+
+/** Checks, without changing anything, that all stores are there and belong together. */
+export async function inspectInstallation(stores: Stores): Promise<Installation> {
+  const faults = new Map<DurableName, Fault>();
+  const blame = (name: DurableName, kind: Fault['kind'], message: string): void => {
+    if (!faults.has(name)) faults.set(name, { kind, message });
+  };
+  async function stampOf(name: DurableName): Promise<string | null> {
+    const stamp = faults.has(name) ? null : await readStamp(name, stores[name]);
+    if (stamp === null || typeof stamp === 'string') return stamp;
+    blame(name, stamp.kind, stamp.message);
+    return null;
+  }
+
+  // Another replica's first start may be under way. It stamps the key store first and makes the signing key last,
+  // so these are read in the opposite order.
+  const established = (await stampOf('keys')) !== null && (await stores.keys.list('signing')).length > 0;
+  const [vector, graph] = await Promise.all([stampOf('vector'), stampOf('graph')]);
+  const stamps = { vector, graph, ledger: await stampOf('ledger') };
+  const id = await stampOf('keys');
+
+  if (id === null) {
+    if (Object.values(stamps).some((stamp) => stamp !== null))
+      blame(
+        'keys',
+        'unusable',
+        'The key store is missing, and the data cannot be read without it. Restore it from its backup, or bring it here with "memveil move".',
+      );
+    return { id, established, faults };
+  }
+  for (const name of ['ledger', ...INDEXES] as const) {
+    if (stamps[name]?.startsWith(id) === false)
+      blame(
+        name,
+        'unusable',
+        `The ${name} store and the key store belong to different installations. Use the stores that were set up together.`,
+      );
+  }
+  if (established && stamps.ledger === null)
+    blame(
+      'ledger',
+      'unusable',
+      'The ledger is missing. Restore it from its backup, or bring it here with "memveil move".',
+    );
+  for (const name of established && !faults.has('ledger') ? INDEXES : []) {
+    const fault = faultOf(name, stamps[name], await stampInUse(stores.ledger, name));
+    if (fault !== null) blame(name, 'stale', fault);
+  }
+  return { id, established, faults };
 }
 
 /**
- * Checks, without changing anything, that all stores are there and belong together. A lost store must never be
- * taken for an empty one. Only a rebuild may start without an index.
+ * Stops a start for any fault but two. A server may start while an index is down, and is degraded until it is back.
+ * A rebuild may start with an index that is stale.
  */
-export async function inspectInstallation(
-  stores: Stores,
-  options: { rebuilding: boolean },
-): Promise<Installation> {
-  const stamps = new Map<DurableName, string | null>();
-  for (const name of DURABLE) stamps.set(name, await stampOf(stores, name));
-
-  const id = stamps.get('keys') ?? null;
-  if (id === null) {
-    if ([...stamps.values()].every((stamp) => stamp === null)) return { id, established: false };
-    throw new SetupError(
-      'The key store is missing, and the data cannot be read without it. Restore it from its backup.',
-    );
+export function checkFaults(
+  { established, faults }: Installation,
+  { rebuilding }: { rebuilding: boolean },
+): void {
+  for (const name of ['keys', 'ledger', ...INDEXES] as const) {
+    const fault = faults.get(name);
+    if (!fault || (fault.kind === 'stale' && rebuilding)) continue;
+    if (fault.kind === 'down' && established && name !== 'keys' && name !== 'ledger') continue;
+    throw new SetupError(fault.message);
   }
-
-  // The signing key is made last, so without it the first start was cut short and can go on.
-  const established = (await stores.keys.list('signing')).length > 0;
-  for (const [name, stamp] of stamps) {
-    if (stamp !== null && stamp !== id) {
-      throw new SetupError(
-        `The ${name} store and the key store belong to different installations. Use the stores that were set up together.`,
-      );
-    }
-    if (stamp !== null || !established) continue;
-    if (name === 'ledger') throw new SetupError('The ledger is missing. Restore it from its backup.');
-    if (!options.rebuilding) {
-      throw new SetupError(
-        `The ${name} store is missing. Restore it, or run "memveil reindex" to rebuild it.`,
-      );
-    }
-  }
-  return { id, established };
 }
 
-/** Creates or migrates every store, and returns the installation's id. Of two first starts, the key store picks one id. */
-export async function prepareStores(stores: Stores, proposedId: string): Promise<string> {
+/** Creates or migrates the stores, and returns the installation's id. Of two first starts, the key store picks one id. */
+export async function prepareStores(
+  stores: Stores,
+  { faults }: Installation,
+  proposedId: string,
+): Promise<string> {
   await stores.keys.prepare(proposedId);
   const id = (await stores.keys.inspect()) ?? proposedId;
   await stores.ledger.prepare(id);
-  for (const name of INDEXES) {
-    // The work is on the record before a lost index gets its stamp, so that at no moment does it pass for whole.
-    if ((await stores[name].inspect()) === null) await stores.ledger.outbox.refill();
-    await stores[name].prepare(id);
-  }
+  for (const name of INDEXES.filter((index) => !faults.has(index)))
+    await stores[name].prepare(await claimStamp(stores.ledger, name, id));
   return id;
 }
 
-async function stampOf(stores: Stores, name: DurableName): Promise<string | null> {
+async function readStamp(name: DurableName, store: DurableStore): Promise<string | null | Fault> {
   try {
-    return await stores[name].inspect();
+    const stamp = await store.inspect();
+    const message = moveFault(name, stamp);
+    return message === null ? stamp : { kind: 'unusable', message };
   } catch (error) {
+    if (error instanceof SetupError) return { kind: 'unusable', message: error.message };
     if (!(error instanceof MemveilError)) throw error;
-    throw new SetupError(
-      `The ${name} store cannot be opened: ${error.message} Check its permissions, or restore it.`,
-    );
+    const message = `The ${name} store cannot be opened: ${error.message}`;
+    return { kind: error instanceof Outage ? 'down' : 'unusable', message };
   }
 }

@@ -1,7 +1,14 @@
+import { SetupError } from '../domain/errors.js';
+
+export const STORE_NAMES = ['ledger', 'keys', 'graph', 'vector', 'cache'] as const;
+export type StoreName = (typeof STORE_NAMES)[number];
+
 /** What every store has, whatever it holds. */
 export interface Store {
   /** The adapter's name, for receipts and health reports. */
   readonly adapter: string;
+  /** Where it is, for the operator. It holds no credential. */
+  readonly location: string;
   /** Rejects when the store does not answer. */
   ping(): Promise<void>;
   close(): Promise<void>;
@@ -10,10 +17,18 @@ export interface Store {
 /** A store whose loss matters, and which therefore belongs to one installation. */
 export interface DurableStore extends Store {
   /**
-   * The installation that the store is stamped with, or null if it is missing or empty. Changes nothing.
+   * The store's stamp, or null if it is missing or empty. Changes nothing.
    * Throws a `SetupError` for data from a newer version.
    */
   inspect(): Promise<string | null>;
   /** Creates or migrates the store, and stamps it unless it has a stamp. */
-  prepare(installation: string): Promise<void>;
+  prepare(stamp: string): Promise<void>;
+}
+
+/** Refuses a store whose layout is newer than this version knows. */
+export function checkVersion(location: string, found: number, known: number): void {
+  if (found <= known) return;
+  throw new SetupError(
+    `${location} was written by a newer memveil (schema ${found}; this one reads up to ${known}). Upgrade memveil.`,
+  );
 }

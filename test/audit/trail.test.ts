@@ -3,6 +3,7 @@ import Database from 'better-sqlite3';
 import { expect, it } from 'vitest';
 import { verifyChains } from '../../src/audit/verify.js';
 import { startService } from '../support/service.js';
+import { isEmbedded } from '../support/stack.js';
 
 it('records who did what to which ids, when, under which trace', async () => {
   const service = await startService();
@@ -46,7 +47,7 @@ it('reveals nothing that it could not first put on the record', async () => {
   expect(replies.map(({ status }) => status)).toEqual([500, 500]);
 });
 
-it.each([
+it.runIf(isEmbedded).each([
   ['changed', "update audit set agent = 'someone' where seq = 2"],
   ['removed', 'delete from audit where seq = 2'],
   ['moved', 'update audit set seq = -seq where seq in (2, 3); update audit set seq = 5 + seq where seq < 0'],

@@ -1,7 +1,9 @@
 import { expect, it } from 'vitest';
+import { dumpsOf } from '../services/dumps.js';
 import { filesIn, temporaryFolder } from '../support/files.js';
 import { embeddingServer } from '../support/loopback.js';
 import { startServer } from '../support/process.js';
+import { storesOf } from '../support/stack.js';
 
 const PERSONAL = [
   'Zorvanna',
@@ -56,7 +58,7 @@ function leaksIn(places: Iterable<[string, Buffer]>, planted: string[]) {
   );
 }
 
-it('no planted value reaches the embedder, and neither values nor words reach a file or the log', async () => {
+it('no planted value reaches the embedder, and neither values nor words reach a file, a store or the log', async () => {
   const dataDir = temporaryFolder();
   const embedder = await embeddingServer();
   const server = await startServer({
@@ -142,7 +144,11 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
   await call('POST', '/facts/{id}/retraction', { userId, reason: SAID }, facts[0].id);
 
   const everything = [...PERSONAL, ...Object.values(ORDINARY), apiKey.key];
-  expect(leaksIn(filesIn(dataDir), everything)).toEqual([]);
+  const dumps = await dumpsOf(await storesOf(dataDir));
+  expect(leaksIn([...filesIn(dataDir), ...dumps], everything)).toEqual([]);
+  // Each dump does hold this user's rows.
+  const [{ space }] = await server.list('/audit', { userId });
+  expect(leaksIn(dumps, [space])).toHaveLength(dumps.size);
 
   await call('DELETE', `/facts/{id}${mine}`, undefined, facts[0].id);
   await call('DELETE', `/memories/{id}${mine}`, undefined, memories[0].id);

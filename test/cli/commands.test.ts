@@ -1,10 +1,12 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { DAY } from '../../src/domain/time.js';
 import { temporaryFolder } from '../support/files.js';
 import { embeddingServer } from '../support/loopback.js';
 import { runCommand } from '../support/process.js';
 import { startService } from '../support/service.js';
+import { isEmbedded } from '../support/stack.js';
 
 it('sweep, erase and keys work beside a running service', async () => {
   const service = await startService({ time: { now: Date.now() - DAY } });
@@ -54,4 +56,27 @@ it('the demo runs the real product through its three routes, a change and an era
   expect(scenes[7]).toMatch(/key is destroyed[^]*signature verifies/);
   expect(scenes[8]).toContain('(nothing)');
   expect(readdirSync(folder)).toEqual([]);
+});
+
+it.runIf(isEmbedded)('the doctor goes on past each fault, and makes nothing where nothing is', async () => {
+  const folder = temporaryFolder();
+  expect([(await runCommand(['doctor'], { MEMVEIL_DATA_DIR: folder })).code, readdirSync(folder)]).toEqual([
+    0,
+    [],
+  ]);
+
+  const { dataDir, close } = await startService();
+  await close();
+  rmSync(join(dataDir, 'graph.db'));
+  const { code, stdout } = await runCommand(['doctor'], {
+    MEMVEIL_DATA_DIR: dataDir,
+    MEMVEIL_MASTER_KEY: 'ab'.repeat(32),
+    MEMVEIL_EMBEDDER: 'local',
+    MEMVEIL_MODEL_DIR: folder,
+  });
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/^ledger +up .*\nkeys +up .*\ngraph +stale .*\n.*memveil reindex/);
+  expect(stdout).toMatch(
+    /master key +down +MEMVEIL_MASTER_KEY\n.*not the one.*\nembedder +down .*\n.*models pull/,
+  );
 });

@@ -81,6 +81,7 @@ describe('the start stops with one line, and changes nothing on disk', () => {
     ['keys/master.key', /master key file .* is missing/],
     ['keys/keys.db', /key store is missing/],
     ['ledger.db', /ledger is missing/],
+    ['graph.db', /graph store is missing.*memveil reindex/],
   ])('when %s is lost', async (file, message) => {
     const dataDir = await installation();
     rmSync(join(dataDir, file));

@@ -7,6 +7,7 @@ import { DAY } from '../../src/domain/time.js';
 import { filesIn, temporaryFolder } from '../support/files.js';
 import { eventually } from '../support/process.js';
 import { startService } from '../support/service.js';
+import { isEmbedded } from '../support/stack.js';
 
 async function withTwoUsers() {
   const service = await startService();
@@ -21,13 +22,18 @@ async function withTwoUsers() {
 const write = (service, rest = {}) =>
   service.call('POST', '/memories', { userId: 'anna', text: 'Something new to say', ...rest });
 
-it('empties every store, destroys the key, and signs what it counted', async () => {
+it.runIf(isEmbedded)("leaves the key's bytes in no file", async () => {
   const service = await withTwoUsers();
   const { wrapped } = await service.stores.keys.get({ kind: 'space', id: (await service.spaceOf()).id });
   const filesWithKey = () =>
     [...filesIn(service.dataDir)].filter(([, bytes]) => bytes.includes(wrapped)).map(([name]) => name);
   expect(filesWithKey()).not.toEqual([]);
+  await service.post('/erasures', {});
+  expect(filesWithKey()).toEqual([]);
+});
 
+it('empties every store, destroys the key, and signs what it counted', async () => {
+  const service = await withTwoUsers();
   const { status, body: erasure } = await service.call('POST', '/erasures', {
     userId: 'anna',
     reference: 'DSR-1',
@@ -37,7 +43,6 @@ it('empties every store, destroys the key, and signs what it counted', async () 
     erasure.receipt.stores.map(({ store, deleted, remaining }) => `${store} ${deleted} ${remaining}`),
   ).toEqual(['ledger 2 0', 'vault 1 0', 'graph 1 0', 'vector 1 0', 'cache 1 0']);
   expect(await service.ok('GET', `/erasures/${erasure.id}`)).toEqual(erasure);
-  expect(filesWithKey()).toEqual([]);
 
   const { payload } = await compactVerify(
     erasure.receipt.jws,
@@ -108,14 +113,17 @@ it('does not complete while a store only claims to have deleted', async () => {
   expect((await service.post('/erasures', {})).status).toBe('pending');
 });
 
-it("does not complete while a reader keeps the key's bytes in the key store's log", async () => {
-  const service = await withTwoUsers();
-  const reader = new Database(join(service.dataDir, 'keys', 'keys.db'));
-  reader.exec('begin').prepare('select * from keys').all();
-  expect((await service.post('/erasures', {})).status).toBe('pending');
-  reader.close();
-  expect((await service.sweep()).erasures.completed).toBe(1);
-});
+it.runIf(isEmbedded)(
+  "does not complete while a reader keeps the key's bytes in the key store's log",
+  async () => {
+    const service = await withTwoUsers();
+    const reader = new Database(join(service.dataDir, 'keys', 'keys.db'));
+    reader.exec('begin').prepare('select * from keys').all();
+    expect((await service.post('/erasures', {})).status).toBe('pending');
+    reader.close();
+    expect((await service.sweep()).erasures.completed).toBe(1);
+  },
+);
 
 it('waits for a write that is on its way to an index, and leaves no orphan', async () => {
   const service = await withTwoUsers();
@@ -134,7 +142,7 @@ it('waits for a write that is on its way to an index, and leaves no orphan', asy
   await writing;
   expect((await erasing).receipt.stores).toContainEqual({
     store: 'vector',
-    adapter: 'sqlite',
+    adapter: service.stores.vector.adapter,
     deleted: 2,
     remaining: 0,
   });
@@ -170,33 +178,38 @@ it('suppression refuses writes until it is lifted', async () => {
   expect((await write(service)).status).toBe(201);
 });
 
-it("old data with today's key store brings back no erased user, deleted record or revoked key", async () => {
-  const first = await withTwoUsers();
-  const { dataDir } = first;
-  const key = await first.ok('POST', '/keys', { agent: 'a', scopes: ['memory:read'] });
-  await first.close();
-  const backup = temporaryFolder();
-  const copyData = (from, to) =>
-    ['ledger.db', 'graph.db', 'vector.db'].forEach((file) => copyFileSync(join(from, file), join(to, file)));
-  copyData(dataDir, backup);
+it.runIf(isEmbedded)(
+  "old data with today's key store brings back no erased user, deleted record or revoked key",
+  async () => {
+    const first = await withTwoUsers();
+    const { dataDir } = first;
+    const key = await first.ok('POST', '/keys', { agent: 'a', scopes: ['memory:read'] });
+    await first.close();
+    const backup = temporaryFolder();
+    const copyData = (from, to) =>
+      ['ledger.db', 'graph.db', 'vector.db'].forEach((file) =>
+        copyFileSync(join(from, file), join(to, file)),
+      );
+    copyData(dataDir, backup);
 
-  const second = await startService({ dataDir });
-  for (const userId of ['anna', 'ben'])
-    await second.remove(`/memories/${(await second.list('/memories', { userId }))[0].id}`, { userId });
-  await second.post('/erasures', {});
-  await second.ok('DELETE', `/keys/${key.id}`);
-  await second.close();
-  copyData(backup, dataDir);
+    const second = await startService({ dataDir });
+    for (const userId of ['anna', 'ben'])
+      await second.remove(`/memories/${(await second.list('/memories', { userId }))[0].id}`, { userId });
+    await second.post('/erasures', {});
+    await second.ok('DELETE', `/keys/${key.id}`);
+    await second.close();
+    copyData(backup, dataDir);
 
-  const restored = await startService({ dataDir });
-  expect([await restored.list('/facts'), await restored.list('/memories', { userId: 'ben' })]).toEqual([
-    [],
-    [],
-  ]);
-  expect(await restored.list('/facts', { userId: 'ben' })).toHaveLength(1);
-  expect((await restored.as(key.key).call('GET', '/predicates')).status).toBe(401);
-  expect((await restored.sweep()).erasures.completed).toBe(1);
-});
+    const restored = await startService({ dataDir });
+    expect([await restored.list('/facts'), await restored.list('/memories', { userId: 'ben' })]).toEqual([
+      [],
+      [],
+    ]);
+    expect(await restored.list('/facts', { userId: 'ben' })).toHaveLength(1);
+    expect((await restored.as(key.key).call('GET', '/predicates')).status).toBe(401);
+    expect((await restored.sweep()).erasures.completed).toBe(1);
+  },
+);
 
 it('a key that is missing with no erasure on record is an error, and nothing is purged', async () => {
   const first = await withTwoUsers();

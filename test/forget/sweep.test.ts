@@ -100,3 +100,19 @@ it('a value goes with the last of its records, however each of them went', async
     1,
   ]);
 });
+
+it('passes over a space that another sweeper has in hand, until its lease is out', async () => {
+  const service = await startService();
+  for (const userId of ['anna', 'ben']) await service.remember('A brief word', { userId, ttlSeconds: 1 });
+  service.pass(1000);
+  const { now } = service.time;
+  await service.stores.ledger.leases.take(
+    `sweep ${(await service.spaceOf()).id}`,
+    'another',
+    now,
+    now + 1000,
+  );
+  expect((await service.sweep()).removed.memories).toBe(1);
+  service.pass(1000);
+  expect((await service.sweep()).removed.memories).toBe(1);
+});

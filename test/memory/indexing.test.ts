@@ -1,9 +1,9 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
+import { INDEXES } from '../../src/domain/records.js';
 import { reindex } from '../../src/memory/reindex.js';
 import { TextRefused } from '../../src/models/embedder.js';
 import { fakeEmbedder } from '../support/fake-embedder.js';
+import { eventually } from '../support/process.js';
 import { startService } from '../support/service.js';
 
 const QUERY = { intent: 'historical_context' };
@@ -95,24 +95,28 @@ it('splits a long message into passages that cover it, so that its end is found'
   expect(await service.history('word1499')).toHaveLength(1);
 });
 
-it('another embedder, or a lost index, stops the start until the indexes are rebuilt', async () => {
+it('another embedder stops the start until the vectors are rebuilt, which goes on after a break', async () => {
   const first = await startService();
   const { dataDir } = first;
   await first.remember('The router was restarted');
   await first.state({ predicate: 'plan', value: 'Gold' });
+  await first.remember('The modem was replaced', { userId: 'ben' });
   await first.close();
   const embedder = fakeEmbedder('another');
   await expect(startService({ dataDir, embedder })).rejects.toThrow(
     /made by fake .* now another.*memveil reindex/,
   );
-  rmSync(join(dataDir, 'graph.db'));
-  await expect(startService({ dataDir })).rejects.toThrow(/graph store is missing.*memveil reindex/);
 
   const rebuilding = await startService({ dataDir, embedder, rebuild: true });
-  embedder.down = true;
-  expect(await reindex(rebuilding.parts, () => {})).toEqual({ indexed: 1, remaining: 1 });
-  embedder.down = false;
-  expect(await reindex(rebuilding.parts, () => {})).toEqual({ indexed: 1, remaining: 0 });
+  embedder.beforeAnswering = async () => void (embedder.down = true);
+  expect(await reindex(rebuilding.parts, INDEXES, () => {})).toEqual({
+    indexed: 2,
+    remaining: 1,
+    problem: 'The fake embedder is down.',
+  });
+  Object.assign(embedder, { down: false, beforeAnswering: async () => {} });
+  expect(await reindex(rebuilding.parts, INDEXES, () => {})).toMatchObject({ remaining: 0, problem: null });
+  expect(embedder.heard).toHaveLength(2);
   const service = await startService({ dataDir, embedder });
   expect((await service.recall('Which plan am I on?')).facts).toHaveLength(1);
   expect(await service.recall('router', QUERY)).toMatchObject({ degraded: [], memories: [{}] });
@@ -126,7 +130,7 @@ it('a server whose vectors were rebuilt by another embedder says that it is degr
     embedder: fakeEmbedder('another'),
     rebuild: true,
   });
-  await reindex(other.parts, () => {});
+  await reindex(other.parts, INDEXES, () => {});
   expect((await service.recall('router', QUERY)).degraded).toEqual(['vector']);
 });
 
@@ -153,14 +157,39 @@ it('a text that the embedder refuses does not hold up the others, and is not off
   expect([service.embedder.heard.toSorted(), refusals]).toEqual([['the first', 'the third'], 3]);
 });
 
-it('a rebuild that never ran leaves a lost index behind, not empty', async () => {
-  const first = await startService();
-  await first.state({ predicate: 'plan', value: 'Gold' });
-  await first.close();
-  rmSync(join(first.dataDir, 'graph.db'));
-  await (await startService({ dataDir: first.dataDir, rebuild: true })).close();
-  const service = await startService({ dataDir: first.dataDir });
+it('an index whose emptying was interrupted is used by nobody until it is rebuilt', async () => {
+  const service = await startService();
+  await service.state({ predicate: 'plan', value: 'Gold' });
+  const rebuilding = await startService({ dataDir: service.dataDir, rebuild: true });
+  rebuilding.stores.ledger.outbox.refill = () => Promise.reject(new Error('interrupted'));
+  await expect(reindex(rebuilding.parts, ['graph'], () => {})).rejects.toThrow('interrupted');
   expect((await service.recall('Which plan am I on?')).degraded).toEqual(['graph']);
-  await service.catchUp();
-  expect((await service.recall('Which plan am I on?')).facts).toHaveLength(1);
+  await expect(startService({ dataDir: service.dataDir })).rejects.toThrow(/run "memveil reindex" again/);
+
+  await reindex(service.parts, ['graph'], () => {});
+  expect(await service.recall('Which plan am I on?')).toMatchObject({
+    facts: [{ value: 'Gold' }],
+    degraded: [],
+  });
+});
+
+it('a rebuild waits for a write that is on its way to the old index', async () => {
+  const service = await startService();
+  let release;
+  const put = service.stores.vector.put;
+  service.stores.vector.put = (...input) =>
+    new Promise((resolve) => (release = () => resolve(put(...input))));
+  const writing = service.remember('The router was restarted');
+  await eventually(() => expect(release).toBeDefined());
+
+  const embedder = fakeEmbedder('another');
+  const other = await startService({ dataDir: service.dataDir, embedder, rebuild: true });
+  const { outbox } = other.stores.ledger;
+  const [held, clear] = [vi.spyOn(outbox, 'held'), vi.spyOn(other.stores.vector, 'clear')];
+  const rebuilding = reindex(other.parts, ['vector'], () => {});
+  await eventually(() => expect(held.mock.calls.length).toBeGreaterThan(2));
+  expect(clear).not.toHaveBeenCalled();
+  release();
+  await Promise.all([writing, rebuilding]);
+  expect(embedder.heard).toEqual(['The router was restarted']);
 });

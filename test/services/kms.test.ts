@@ -12,7 +12,7 @@ function callMoto(action: string, body: string) {
     'content-type': 'application/x-amz-json-1.1',
     authorization: `AWS4-HMAC-SHA256 Credential=testing/20260101/${isolatedAws.AWS_REGION}/kms/aws4_request, SignedHeaders=host, Signature=0`,
   };
-  return fetch(inject('motoUrl'), { method: 'POST', headers, body });
+  return fetch(inject('servers').moto, { method: 'POST', headers, body });
 }
 
 /** A new key in moto, behind a relay that records the calls and can be made to fail as KMS does. */

@@ -1,43 +1,41 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync, writeFileSync } from 'node:fs';
-import { createInterface } from 'node:readline';
+import { KMS } from '@aws-sdk/client-kms';
+import { S3Vectors } from '@aws-sdk/client-s3vectors';
 import type { TestProject } from 'vitest/node';
-import { isolatedAws } from './aws.js';
+import { awsClientFor, isolateAws } from './aws.js';
+import { BUCKET } from './places.js';
+import { startS3Vectors } from './servers/s3-vectors.js';
+import { startAll, type Server } from './servers/server.js';
+import { startMoto, startNeo4j, startPostgres, startQdrant, startRedis } from './servers/start.js';
 
-const MOTO = 'moto[server]==5.2.7';
-const VENV = '.cache/moto-5.2.7';
-
-declare module 'vitest' {
-  interface ProvidedContext {
-    motoUrl: string;
-  }
+/** A server that a variable names is used as it is. */
+function unlessGiven(variable: string, start: () => Promise<Server>) {
+  const url = process.env[variable];
+  const nothing = async () => {};
+  return url ? async () => ({ url, start: nothing, stop: nothing, remove: nothing }) : start;
 }
 
-/** Starts moto, which stands in for AWS KMS. */
 export default async function setup(project: TestProject) {
-  if (!existsSync(`${VENV}/installed`)) {
-    execFileSync('python3', ['-m', 'venv', '--clear', VENV], { stdio: 'inherit' });
-    execFileSync(`${VENV}/bin/pip`, ['install', '--quiet', '--disable-pip-version-check', MOTO], {
-      stdio: 'inherit',
-    });
-    writeFileSync(`${VENV}/installed`, '');
+  isolateAws();
+  const { servers, removeAll } = await startAll({
+    neo4j: unlessGiven('TEST_NEO4J_URL', startNeo4j),
+    postgres: unlessGiven('TEST_POSTGRES_URL', () => startPostgres({ fsync: false })),
+    qdrant: unlessGiven('TEST_QDRANT_URL', startQdrant),
+    redis: unlessGiven('TEST_REDIS_URL', startRedis),
+    s3vectors: unlessGiven('TEST_S3VECTORS_URL', startS3Vectors),
+    moto: startMoto,
+  });
+  try {
+    await new S3Vectors(awsClientFor(servers.s3vectors.url))
+      .createVectorBucket({ vectorBucketName: BUCKET })
+      .catch((error) => {
+        if (error.name !== 'ConflictException') throw error;
+      });
+    const { KeyMetadata } = await new KMS(awsClientFor(servers.moto.url)).createKey({});
+    const urls = Object.fromEntries(Object.entries(servers).map(([name, { url }]) => [name, url]));
+    project.provide('servers', { ...urls, kmsKey: KeyMetadata.Arn });
+  } catch (error) {
+    await removeAll();
+    throw error;
   }
-  const moto = spawn(`${VENV}/bin/python`, ['-m', 'moto.server', '--host', '127.0.0.1', '--port', '0'], {
-    env: { PATH: process.env.PATH, ...isolatedAws },
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  const exited = once(moto, 'exit');
-  const url = await new Promise<string>((resolve, reject) => {
-    createInterface(moto.stderr).on('line', (line) => {
-      const found = /Running on (http:\/\/127\.0\.0\.1:\d+)/.exec(line)?.[1];
-      if (found) resolve(found);
-    });
-    void exited.then(() => reject(new Error('moto did not start')));
-  });
-  project.provide('motoUrl', url);
-  return async () => {
-    moto.kill();
-    await exited;
-  };
+  return removeAll;
 }

@@ -63,6 +63,40 @@ conformance('graph', (open) => {
     expect(await graph.count(space)).toBe(1);
   });
 
+  it('loses no edge and doubles none when writers and removers meet at the same entities', async () => {
+    const [graph, space] = [await open(), newSpace()];
+    const numbers = Array.from({ length: 16 }, (_, i) => i);
+    await graph.put(
+      space,
+      numbers.map((i) => edge(`old${i}`, 'user', `x${i % 4}`)),
+    );
+    await Promise.all(
+      numbers.flatMap((i) => [
+        graph.remove(space, [`old${i}`]),
+        graph.put(space, [
+          edge(`new${i}`, 'user', `x${i % 4}`),
+          edge('shared', 'user', 'y', { version: i + 1, expiresAt: i === 15 ? null : 1 }),
+        ]),
+      ]),
+    );
+    expect(idsOf(await graph.walk(space, walk())).toSorted()).toEqual(
+      [...numbers.map((i) => `new${i}`), 'shared'].toSorted(),
+    );
+    expect(await graph.count(space)).toBe(17);
+  });
+
+  it('takes and removes more edges than one statement holds, and walks the latest first', async () => {
+    const [graph, space] = [await open(), newSpace()];
+    await graph.put(
+      space,
+      Array.from({ length: 1100 }, (_, i) => edge(`e${i}`, 'user', `x${i}`, { validFrom: -i })),
+    );
+    expect(idsOf(await graph.walk(space, walk({ limit: 2 })))).toEqual(['e0', 'e1']);
+    expect(await graph.count(space)).toBe(1100);
+    await graph.removeSpace(space);
+    expect(await graph.count(space)).toBe(0);
+  });
+
   it('keeps spaces apart in every operation', async () => {
     const [graph, space, other] = [await open(), newSpace(), newSpace()];
     await Promise.all([

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, it } from 'vitest';
+import { verifyChains } from '../../src/audit/verify.js';
 import type { AuditEvent } from '../../src/domain/audit.js';
 import type { LedgerRecord } from '../../src/domain/records.js';
 import { leaseFor } from '../../src/stores/ledger/jobs.js';
@@ -263,8 +264,17 @@ conformance('ledger', (open) => {
         anna.fact(),
       ],
     });
-    await ledger.outbox.refill();
-    await ledger.outbox.refill();
+    const ben = await spaceIn(ledger, 'ben');
+    await ben.commit({ put: [ben.record()] });
+    await ben.erase();
+    await ledger.outbox.refill('vector');
+    const earlier = idsOf(await ledger.outbox.claim('vector', 0, 100, 10));
+    expect([await ledger.outbox.held('vector', 99), await ledger.outbox.held('vector', 100)]).toEqual([
+      earlier,
+      [],
+    ]);
+    for (const index of ['vector', 'graph'] as const) await ledger.outbox.refill(index);
+    await ledger.outbox.complete(earlier);
     expect([await ledger.outbox.size('vector'), await ledger.outbox.size('graph')]).toEqual([1, 2]);
   });
 
@@ -337,6 +347,52 @@ conformance('ledger', (open) => {
     expect((await audit.list('acme', { limit: 10 })).map(({ seq }) => seq)).toEqual([1, 2, 3]);
     expect(await audit.list('acme', { action: 'recall', limit: 10 })).toHaveLength(1);
     expect(await audit.tenants()).toEqual(['acme', 'other']);
+  });
+
+  it('keeps the chains whole when many commits and batches of two tenants come at once', async () => {
+    const ledger = await open();
+    const spaces = await Promise.all(['a', 'b', 'c', 'd', 'e', 'f'].map((name) => spaceIn(ledger, name)));
+    const other = { ...event, tenant: 'other' };
+    await Promise.all(
+      spaces.flatMap((space, i) => [
+        space.commit({ put: [space.record()], audit: [event] }),
+        ledger.audit.append(i % 2 ? [event, other] : [other, event]),
+      ]),
+    );
+    expect(await verifyChains(ledger.audit)).toMatchObject([
+      { verified: 12, brokenAt: null },
+      { verified: 6, brokenAt: null },
+    ]);
+  });
+
+  it('gives claimers that come at once different jobs', async () => {
+    const ledger = await open();
+    const anna = await spaceIn(ledger);
+    await anna.commit({ put: Array.from({ length: 12 }, () => anna.record()) });
+    await ledger.outbox.refill('vector');
+    const claims = await Promise.all([1, 2, 3, 4].map(() => ledger.outbox.claim('vector', 0, 100, 3)));
+    expect(new Set(idsOf(claims.flat())).size).toBe(12);
+  });
+
+  it('gives a lease to one holder until it is released or has run out', async () => {
+    const { leases } = await open();
+    const taken = await Promise.all(['a', 'b'].map((holder) => leases.take('work', holder, 0, 100)));
+    const [winner, loser] = taken[0] ? ['a', 'b'] : ['b', 'a'];
+    expect(taken.filter(Boolean)).toHaveLength(1);
+    await leases.release('work', loser);
+    expect([await leases.take('work', loser, 99, 200), await leases.take('work', winner, 99, 150)]).toEqual([
+      false,
+      true,
+    ]);
+    expect(await leases.take('work', loser, 150, 300)).toBe(true);
+    await leases.release('work', loser);
+    expect(await leases.take('work', winner, 151, 300)).toBe(true);
+  });
+
+  it('takes an id with a NUL for one that nothing has', async () => {
+    const ledger = await open();
+    const anna = await spaceIn(ledger);
+    expect([await ledger.records.get(anna.id, ['a\0']), await ledger.apiKeys.get('\0')]).toEqual([[], null]);
   });
 
   it('keeps API keys and small state', async () => {

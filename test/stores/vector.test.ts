@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import type { Turned } from '../../src/domain/brands.js';
+import { LIMITS } from '../../src/domain/limits.js';
 import { sqliteVectors } from '../../src/stores/vector/sqlite.js';
 import { temporaryFolder } from '../support/files.js';
 import { blind, conformance, newSpace } from './adapters.js';
@@ -54,6 +55,36 @@ conformance('vector', (open) => {
       const found = await store.search(space, search({ limit: 3, filter: { labels: [], after } }));
       expect(recordsOf(found)).toEqual([0, 1, 2].map((i) => `r${after + i}`));
     }
+  });
+
+  it("returns a full hundred of one space's points among nearer ones of another", async () => {
+    const [store, space] = [await open(), newSpace()];
+    await store.put(
+      newSpace(),
+      Array.from({ length: 150 }, () => point('foreign', 0)),
+    );
+    await store.put(
+      space,
+      Array.from({ length: 120 }, (_, i) => point(`r${i}`, 1 + i / 100)),
+    );
+    expect(recordsOf(await store.search(space, search({ limit: 100 })))).toEqual(
+      Array.from({ length: 100 }, (_, i) => `r${i}`),
+    );
+  });
+
+  it('takes as many labels as a record can have, and times to the millisecond', async () => {
+    const [store, space] = [await open(), newSpace()];
+    const labels = Array.from({ length: LIMITS.tags + LIMITS.metadataKeys + 3 }, (_, i) => blind(`l${i}`));
+    const at = Date.parse('2026-06-15T12:00:00.001Z');
+    await store.put(space, [
+      point('wanted', 1, { labels, at, expiresAt: at + 1 }),
+      point('early', 0, { labels, at: at - 1 }),
+    ]);
+    expect(
+      recordsOf(
+        await store.search(space, search({ now: at, filter: { labels, after: at, before: at + 1 } })),
+      ),
+    ).toEqual(['wanted']);
   });
 
   it('replaces a point that is put again, and sees each write at once', async () => {

@@ -27,14 +27,18 @@ export async function loopbackServer(
 
 /** An OpenAI-compatible embedder that records what it is sent. */
 export async function embeddingServer(beforeAnswering = async () => {}) {
-  const heard: string[] = [];
+  const embedder = { heard: [] as string[], dimensions: 256 };
   const { url } = await loopbackServer(async (body) => {
     const { input } = JSON.parse(body);
-    heard.push(...input);
+    embedder.heard.push(...input);
     await beforeAnswering();
-    return { data: input.map((item, index) => ({ index, embedding: [...bagOfWords(item)] })) };
+    return {
+      data: input.map((item, index) => ({ index, embedding: [...bagOfWords(item, embedder.dimensions)] })),
+    };
   });
-  return { heard, environment: { MEMVEIL_EMBEDDER: 'openai', MEMVEIL_EMBEDDER_URL: `${url}/v1` } };
+  return Object.assign(embedder, {
+    environment: { MEMVEIL_EMBEDDER: 'openai', MEMVEIL_EMBEDDER_URL: `${url}/v1` },
+  });
 }
 
 /** An OpenAI-compatible LLM that records what it is sent. */

@@ -4,6 +4,7 @@ import { expect, onTestFinished, vi } from 'vitest';
 import { builtFile } from '../../src/domain/built-file.js';
 import { clientOver, ROOT_KEY } from './client.js';
 import { MODEL_ENVIRONMENT } from './models.js';
+import { storesOf } from './stack.js';
 
 const DEFAULTS = {
   ...MODEL_ENVIRONMENT,
@@ -14,9 +15,10 @@ const DEFAULTS = {
 };
 
 /** Starts the built `memveil` command. */
-export function spawnCommand(args: string[], environment: Record<string, string>) {
+export async function spawnCommand(args: string[], environment: Record<string, string>) {
+  const stores = environment.MEMVEIL_DATA_DIR && (await storesOf(environment.MEMVEIL_DATA_DIR));
   const child = spawn(process.execPath, [builtFile('cli/main.js'), ...args], {
-    env: { PATH: process.env.PATH, ...DEFAULTS, ...environment },
+    env: { PATH: process.env.PATH, ...DEFAULTS, ...stores, ...environment },
   });
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (chunk) => (output.stdout += chunk));
@@ -29,8 +31,8 @@ export function spawnCommand(args: string[], environment: Record<string, string>
   return { child, output, ended };
 }
 
-export function runCommand(args: string[], environment: Record<string, string>) {
-  return spawnCommand(args, environment).ended;
+export async function runCommand(args: string[], environment: Record<string, string>) {
+  return (await spawnCommand(args, environment)).ended;
 }
 
 export function eventually<T>(check: () => T | Promise<T>) {
@@ -38,9 +40,9 @@ export function eventually<T>(check: () => T | Promise<T>) {
 }
 
 export async function startServer(environment: Record<string, string>) {
-  const { child, output, ended } = spawnCommand(['serve'], environment);
+  const { child, output, ended } = await spawnCommand(['serve'], environment);
   await eventually(() => expect(output.stdout.includes('curl') || child.exitCode !== null).toBe(true));
-  const url = /listening on (http:[^,]+)/.exec(output.stdout)?.[1];
+  const url = /listening on (https?:[^,]+)/.exec(output.stdout)?.[1];
   if (!url) throw new Error(`The server did not start: ${output.stderr}`);
 
   const client = clientOver(async ({ url: path, ...request }) => {
@@ -55,5 +57,5 @@ export async function startServer(environment: Record<string, string>) {
     child.kill(signal);
     return ended;
   };
-  return { ...client, url, output, stop };
+  return { ...client, url, output, stop, child };
 }

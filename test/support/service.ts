@@ -6,16 +6,16 @@ import { buildApi } from '../../src/http/server.js';
 import { catchUp } from '../../src/memory/indexing.js';
 import { createModels } from '../../src/models/models.js';
 import { readSettings } from '../../src/settings.js';
-import { createStores } from '../../src/stores/stores.js';
 import { clientOver, ROOT_KEY } from './client.js';
 import { fakeEmbedder } from './fake-embedder.js';
 import { temporaryFolder } from './files.js';
 import { MODEL_ENVIRONMENT } from './models.js';
+import { storesOf } from './stack.js';
 
 export const START = Date.parse('2026-06-15T12:00:00Z');
 
 /**
- * The whole product in this process, on real SQLite, with a clock that the test moves and no timers.
+ * The whole product in this process, on real stores, with a clock that the test moves and no timers.
  * The embedder is a fake unless `realModels` is set.
  */
 export async function startService({
@@ -33,13 +33,11 @@ export async function startService({
     MEMVEIL_API_KEY: ROOT_KEY,
     MEMVEIL_RATE_LIMIT: '0',
     MEMVEIL_TAGGER: 'none',
+    ...(await storesOf(dataDir)),
     ...environment,
   });
   const down = new Set<string>();
-  const stores = createStores(dataDir, clock);
-  const failing = Object.fromEntries(
-    Object.entries(stores).map(([name, store]) => [name, failingWhile(() => down.has(name), store)]),
-  );
+  let stores;
   const logged: string[] = [];
   const write = (fields, message) => void logged.push(JSON.stringify({ ...fields, message }));
   const models = createModels(settings.models, clock);
@@ -48,7 +46,12 @@ export async function startService({
     mode: rebuild ? 'rebuild' : 'create',
     clock,
     log: { debug: write, info: write, warn: write, error: write },
-    stores: failing as typeof stores,
+    adaptStores(adapters) {
+      stores = adapters;
+      return Object.fromEntries(
+        Object.entries(adapters).map(([name, store]) => [name, failingWhile(() => down.has(name), store)]),
+      );
+    },
     models: realModels ? models : { ...models, embedder },
   });
   let closing: Promise<void> | undefined;

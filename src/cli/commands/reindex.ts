@@ -1,6 +1,9 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
+import type { App } from '../../app.js';
 import { SetupError } from '../../domain/errors.js';
-import { reindex } from '../../memory/reindex.js';
+import { INDEXES, type IndexName } from '../../domain/records.js';
+import { measuredSize } from '../../memory/embedder-record.js';
+import { reindex, type Rebuild } from '../../memory/reindex.js';
 import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
 
@@ -9,19 +12,28 @@ export function reindexCommand(program: Command): void {
     program,
     'reindex',
     'rebuild the graph and the vectors from the ledger',
-    'memveil reindex',
-  ).action(async (options: OutputOptions) => {
-    const result = await withApp('rebuild', async ({ parts }) => {
-      await parts.embedder?.start(progressBar());
-      const problem = parts.embedder?.problem();
-      if (problem) throw new SetupError(problem);
-      return { ...(await reindex(parts, progressBar())), problem: parts.embedder?.problem() ?? null };
+    'memveil reindex --only graph',
+  )
+    .addOption(new Option('--only <index>', 'leave the other index as it is').choices(INDEXES))
+    .action(async (options: OutputOptions & { only?: IndexName }) => {
+      const result = await withApp('rebuild', (app) => rebuild(app, options.only ? [options.only] : INDEXES));
+      print(options, result, describeRebuild(result));
+      if (result.remaining > 0) process.exitCode = EXIT.unfinished;
     });
-    const rest =
-      result.remaining > 0
-        ? ` ${result.remaining} remain: run it again to go on. ${result.problem ?? ''}`
-        : '';
-    print(options, result, `Indexed ${result.indexed} records.${rest}`);
-    if (result.remaining > 0) process.exitCode = EXIT.unfinished;
-  });
+}
+
+/** Makes sure of the embedder first, so that vectors are not thrown away when no new ones can be made. */
+export async function rebuild({ parts }: App, indexes: readonly IndexName[]): Promise<Rebuild> {
+  if (parts.embedder && indexes.includes('vector')) {
+    await parts.embedder.start(progressBar());
+    const problem = parts.embedder.problem();
+    if (problem) throw new SetupError(problem);
+    await measuredSize(parts.embedder);
+  }
+  return reindex(parts, indexes, progressBar());
+}
+
+export function describeRebuild({ indexed, remaining, problem }: Rebuild): string {
+  const rest = remaining > 0 ? ` ${remaining} remain: run it again to go on. ${problem ?? ''}` : '';
+  return `Indexed ${indexed} records.${rest}`;
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { openApp, type App } from '../../app.js';
-import { hasRootKey, replaceRootKey } from '../../auth/api-keys.js';
+import { firstRootKey } from '../../auth/api-keys.js';
 import type { Log } from '../../domain/log.js';
 import { repeat, type Repeating } from '../../domain/repeat.js';
 import { SECOND } from '../../domain/time.js';
@@ -9,11 +9,12 @@ import { listen } from '../../http/listener.js';
 import { buildApi } from '../../http/server.js';
 import type { Models } from '../../models/models.js';
 import { readSettings, type Settings } from '../../settings.js';
+import { STORE_NAMES } from '../../stores/store.js';
 import { createLog, print, progressBar, subcommand, type OutputOptions } from '../output.js';
+import { warningsAbout } from '../warnings.js';
 
 /** A first download may delay the start by this much. After that it goes on behind a degraded server. */
 const WAIT_FOR_MODELS = 20 * SECOND;
-const SHORTEST_SAFE_KEY = 24;
 
 export function serveCommand(program: Command): void {
   subcommand(program, 'serve', 'run the server', 'MEMVEIL_PORT=7700 memveil serve').action(serve);
@@ -31,7 +32,7 @@ async function serve(options: OutputOptions): Promise<void> {
       setInterval(() => process.ppid !== parent && resolve('stopped'), 200).unref();
   });
 
-  const listener = await listen(settings.host, settings.port);
+  const listener = await listen(settings.host, settings.port, settings.tls);
   let app: App | undefined;
   let watching: Repeating | undefined;
   try {
@@ -43,33 +44,22 @@ async function serve(options: OutputOptions): Promise<void> {
     )
       return;
 
-    const needsKey = settings.auth.rootKey === undefined && !(await hasRootKey(app.parts));
-    const rootKey = needsKey ? (await replaceRootKey(app.parts)).key : undefined;
+    const rootKey = settings.auth.rootKey === undefined ? await firstRootKey(app.parts) : undefined;
     listener.serve((request, response) => api.routing(request, response));
     app.startBackground();
-    warnAbout(settings, log);
+    for (const warning of warningsAbout(settings)) log.warn({}, warning);
     watching = watch(app.models, log);
     const problems = app.models.problems();
     print(
       options,
-      { url: listener.url, dataDir: settings.dataDir, rootKey, problems },
-      banner(listener.url, settings, rootKey, app.models),
+      { url: listener.url, dataDir: settings.stores.dataDir, rootKey, problems },
+      banner(listener.url, settings, rootKey, app),
     );
     await stopped;
   } finally {
     await listener.close();
     await watching?.stop();
     await app?.close();
-  }
-}
-
-function warnAbout({ unknown, auth }: Settings, log: Log): void {
-  for (const name of unknown) log.warn({ name }, 'this variable is not a memveil setting, and is ignored');
-  if (auth.rootKey !== undefined && auth.rootKey.length < SHORTEST_SAFE_KEY) {
-    log.warn(
-      {},
-      `MEMVEIL_API_KEY is short enough to guess: use ${SHORTEST_SAFE_KEY} random characters or more`,
-    );
   }
 }
 
@@ -84,7 +74,7 @@ function watch(models: Models, log: Log): Repeating {
   return repeat(SECOND, look, () => {});
 }
 
-function banner(url: string, settings: Settings, newKey: string | undefined, models: Models): string {
+function banner(url: string, settings: Settings, newKey: string | undefined, { parts, models }: App): string {
   const keyNote = newKey
     ? [`Your root API key, shown only this once:\n\n  ${newKey}\n`]
     : settings.auth.rootKey === undefined
@@ -93,8 +83,12 @@ function banner(url: string, settings: Settings, newKey: string | undefined, mod
         ]
       : [];
   const body = '{"userId":"u-42","text":"My name is Anna, write to anna@example.org"}';
+  const { dataDir, urls } = settings.stores;
+  const services = STORE_NAMES.filter((name) => urls[name]);
+  const isStateless = urls.ledger && urls.keys && urls.graph && urls.vector;
   return [
-    `memveil is listening on ${url}, with its data in ${settings.dataDir}`,
+    `memveil is listening on ${url}, with ${isStateless ? 'no data of its own' : `its data in ${dataDir}`}`,
+    ...services.map((name) => `The ${name} store: ${parts.stores[name].location}`),
     `${models.describe().join('\n')}\n`,
     ...keyNote,
     'Try it:\n',

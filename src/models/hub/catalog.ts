@@ -18,6 +18,7 @@ export interface TaggerModel extends ModelSource {
   multilingual: boolean;
 }
 
+export const DEFAULT_VECTOR_SIZE = 384;
 export const DEFAULT_EMBEDDING_MODEL = 'Xenova/all-MiniLM-L6-v2';
 export const MULTILINGUAL_EMBEDDING_MODEL = 'sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2';
 

@@ -20,6 +20,7 @@ export function memoryCache(clock: Clock, maxBytes: number = 16 * 1024 * 1024): 
 
   return {
     adapter: 'memory',
+    location: 'this process',
 
     async get(space, key) {
       const entry = entries.get(`${space}/${key}`);

@@ -1,6 +1,6 @@
 import { sql } from 'kysely';
 import type { WrappedKey } from '../../domain/brands.js';
-import { COUNT, countOf, type SqlDatabase } from '../sql/database.js';
+import { COUNT, countOf, lock, type SqlDatabase } from '../sql/database.js';
 import { durableSqlStore, type Migration } from '../sql/durable.js';
 import { createTables } from '../sql/tables.js';
 import type { JournalEvent, KeyKind, KeyName, KeyStore, StoredKey } from './port.js';
@@ -26,7 +26,7 @@ const MIGRATIONS: readonly Migration[] = [
 ];
 
 export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
-  const { db } = database;
+  const { db, bulk } = database;
   const keys = db.selectFrom('keys').select(['kind', 'id', 'wrapped', 'master', 'created_at as createdAt']);
 
   async function get({ kind, id }: KeyName): Promise<StoredKey | null> {
@@ -73,10 +73,11 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
       },
 
       async inUse() {
-        const rows = await db
+        const rows = await bulk
           .selectFrom('master')
           .select('id')
           .union(db.selectFrom('keys').select('master as id').distinct())
+          .orderBy('id')
           .execute();
         return rows.map(({ id }) => id);
       },
@@ -87,7 +88,7 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
           .where((eb) => eb('master', '<', master).or('master', '>', master))
           .limit(limit)
           .execute(),
-      countOthers: (master) => countOf(db.selectFrom('keys').select(COUNT).where('master', '!=', master)),
+      countOthers: (master) => countOf(bulk.selectFrom('keys').select(COUNT).where('master', '!=', master)),
     },
 
     list: (kind) => keys.where('kind', '=', kind).orderBy('created_at').orderBy('id').execute(),
@@ -98,11 +99,14 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
     },
 
     journal: {
-      async append(event) {
-        const seq = sql<number>`(select coalesce(max(seq), 0) + 1 from journal)`;
-        const insert = db.insertInto('journal').values({ seq, event: JSON.stringify(event) });
-        return (await insert.returning('seq').executeTakeFirstOrThrow()).seq;
-      },
+      append: (event) =>
+        db.transaction().execute(async (tx) => {
+          // Entries become visible in the order of their numbers, so a reader that has passed one has missed none.
+          await lock(tx, 'journal');
+          const seq = sql<number>`(select coalesce(max(seq), 0) + 1 from journal)`;
+          const insert = tx.insertInto('journal').values({ seq, event: JSON.stringify(event) });
+          return (await insert.returning('seq').executeTakeFirstOrThrow()).seq;
+        }),
 
       async after(seq, limit) {
         const rows = await db

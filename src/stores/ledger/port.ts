@@ -25,6 +25,7 @@ export interface Ledger extends DurableStore {
   readonly requests: RequestTable;
   readonly audit: AuditTable;
   readonly apiKeys: ApiKeyTable;
+  readonly leases: LeaseTable;
   readonly state: StateTable;
 }
 
@@ -42,9 +43,8 @@ export interface Change {
   index?: Lease;
   /** Outbox jobs for the background, which nobody waits for. */
   queue?: readonly Job[];
-  request?:
-    | RememberedRequest
-    | undefined; /** The session that the change comes from. An erasure closes it, whether or not any record of it is left. */
+  request?: RememberedRequest | undefined;
+  /** The session that the change comes from. An erasure closes it, whether or not any record of it is left. */
   session?: Blind | null;
   audit?: readonly AuditEvent[];
 }
@@ -64,6 +64,8 @@ export interface SpaceTable {
   get(id: SpaceId): Promise<Space | null>;
   /** Adds a space, unless the user has one or is barred. */
   create(id: SpaceId, user: User): Promise<boolean>;
+  /** Also of a space that has been erased. */
+  tenantOf(id: SpaceId): Promise<string>;
   anyIn(tenant: string): Promise<boolean>;
 }
 
@@ -155,9 +157,12 @@ export interface Outbox {
   waiting(space: SpaceId, records: readonly string[]): Promise<IndexName[]>;
   /** The records of a space that someone may be writing to an index right now. */
   leased(space: SpaceId, now: Instant): Promise<string[]>;
+  /** The jobs that someone may be carrying out right now. */
+  held(index: IndexName, now: Instant): Promise<string[]>;
+  /** Outside fenced spaces. */
   size(index: IndexName): Promise<number>;
-  /** Replaces the indexes' jobs with one for each record and index that it belongs in. */
-  refill(): Promise<void>;
+  /** Replaces an index's jobs with one for each record that belongs in it, outside fenced spaces. */
+  refill(index: IndexName): Promise<void>;
 }
 
 /** What is left of a purged record: enough to update a cache, and to purge the indexes once more. */
@@ -263,6 +268,14 @@ export interface ApiKeyTable {
   get(id: string): Promise<ApiKey | null>;
   list(tenant: string): Promise<ApiKey[]>;
   remove(id: string, audit: AuditEvent): Promise<void>;
+}
+
+/** Named pieces of work that one process at a time should do. A lease saves effort: nothing is wrong if two overlap. */
+export interface LeaseTable {
+  /** Takes a lease that is free, has run out, or is the holder's own. */
+  take(name: string, holder: string, now: Instant, until: Instant): Promise<boolean>;
+  release(name: string, holder: string): Promise<void>;
+  removeExpired(now: Instant): Promise<void>;
 }
 
 /** Small facts about the installation, such as which embedder filled the vector store. */

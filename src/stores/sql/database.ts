@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { sql, type Kysely } from 'kysely';
 import { chunks } from '../../domain/lists.js';
 
@@ -7,10 +8,23 @@ export interface SqlDatabase<Schema> {
   /** Where it is, in words that are safe to print. */
   readonly location: string;
   readonly db: Kysely<Schema>;
+  /** The same database, with no short deadline: for work that grows with what is stored. */
+  readonly bulk: Kysely<Schema>;
   /** False when connecting would create it. */
   exists(): boolean;
+  hasTable(db: Kysely<Schema>, name: string): Promise<boolean>;
   /** Clears deleted bytes out of the files. False while a reader is in the way. */
   scrub(): Promise<boolean>;
+  close(): Promise<void>;
+}
+
+/** PostgreSQL's function. SQLite is given one by that name which does nothing, since its writers take turns anyway. */
+export const LOCK_FUNCTION = 'pg_advisory_xact_lock';
+
+/** Makes the transactions that name the same lock take turns. What follows it sees all that the others committed. */
+export async function lock<Schema>(tx: Kysely<Schema>, name: string): Promise<void> {
+  const key = createHash('sha256').update(`memveil ${name}`).digest().readIntBE(0, 6);
+  await sql`select ${sql.raw(LOCK_FUNCTION)}(${key})`.execute(tx);
 }
 
 /** Keeps a statement under every dialect's limit on parameters. */

@@ -1,7 +1,6 @@
 import { sql, type Kysely } from 'kysely';
-import { SetupError } from '../../domain/errors.js';
-import type { DurableStore } from '../store.js';
-import type { SqlDatabase } from './database.js';
+import { checkVersion, type DurableStore } from '../store.js';
+import { lock, type SqlDatabase } from './database.js';
 
 /** One step of a schema. A released migration never changes: add the next one. */
 export type Migration = (schema: Kysely<unknown>['schema']) => Promise<void>;
@@ -21,27 +20,24 @@ export function durableSqlStore<Schema>(
   const table = sql.table(tableName);
 
   async function readStamp(db: Kysely<Schema>): Promise<Stamp | undefined> {
-    const tables = await db.introspection.getTables();
-    if (!tables.some((found) => found.name === tableName)) return undefined;
+    if (!(await database.hasTable(db, tableName))) return undefined;
     const [stamp] = (await sql<Stamp>`select installation, version from ${table}`.execute(db)).rows;
-    if (stamp && stamp.version > migrations.length) {
-      throw new SetupError(
-        `${database.location} was written by a newer memveil (schema ${stamp.version}; this one reads up to ` +
-          `${migrations.length}). Upgrade memveil.`,
-      );
-    }
+    checkVersion(database.location, stamp?.version ?? 0, migrations.length);
     return stamp;
   }
 
   return {
     adapter: database.adapter,
+    location: database.location,
 
     async inspect() {
       return database.exists() ? ((await readStamp(database.db))?.installation ?? null) : null;
     },
 
     prepare: (installation) =>
-      database.db.transaction().execute(async (tx) => {
+      database.bulk.transaction().execute(async (tx) => {
+        // Of several replicas that start at once, one migrates and the others then find it done.
+        await lock(tx, tableName);
         const stamp = await readStamp(tx);
         if (stamp?.version === migrations.length) return;
         if (!stamp) {
@@ -56,6 +52,6 @@ export function durableSqlStore<Schema>(
       await sql`select version from ${table}`.execute(database.db);
     },
 
-    close: () => database.db.destroy(),
+    close: () => database.close(),
   };
 }

@@ -4,7 +4,7 @@ import Database from 'better-sqlite3';
 import { Kysely, sql, SqliteDialect, type SqliteDatabase, type SqliteStatement } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { codeOf, MemveilError } from '../../domain/errors.js';
-import type { SqlDatabase } from './database.js';
+import { LOCK_FUNCTION, type SqlDatabase } from './database.js';
 
 const BUSY_TIMEOUT_MS = 5000;
 
@@ -15,7 +15,11 @@ export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
     adapter: 'sqlite',
     location: path,
     db,
+    bulk: db,
     exists: () => existsSync(path),
+    hasTable: async (connection, name) =>
+      (await sql`select 1 from sqlite_schema where name = ${name}`.execute(connection)).rows.length > 0,
+    close: () => db.destroy(),
     scrub: () =>
       db.connection().execute(async (connection) => {
         // Waiting for a reader would block the event loop. With one open, the checkpoint answers busy.
@@ -41,7 +45,7 @@ function connect(path: string): SqliteDatabase {
     // These two are not stored in the file: every connection must set them.
     opened.pragma('synchronous = full');
     opened.pragma('secure_delete = on');
-    return opened;
+    return opened.function(LOCK_FUNCTION, { varargs: true }, () => null);
   });
 
   const prepare = (text: string): SqliteStatement => {
@@ -80,7 +84,11 @@ function translating<T>(path: string, action: () => T): T {
       });
     }
     if (/^(SQLITE_(BUSY|IOERR|CANTOPEN|READONLY|CORRUPT|NOTADB)|EACCES|EROFS|ENOTDIR|EEXIST)/.test(code)) {
-      throw new MemveilError('unavailable', `${file} cannot be used (${code}).`, { cause });
+      throw new MemveilError(
+        'unavailable',
+        `${file} cannot be used (${code}). Check its permissions, or restore it.`,
+        { cause },
+      );
     }
     throw cause;
   }

@@ -1,10 +1,10 @@
 import { CHAIN_START, linkAfter, type AuditEvent } from '../../../domain/audit.js';
 import { groupBy } from '../../../domain/lists.js';
-import { inSlices } from '../../sql/database.js';
+import { inSlices, lock } from '../../sql/database.js';
 import type { AuditTable } from '../port.js';
 import type { LedgerDb } from './schema.js';
 
-export function auditTable(db: LedgerDb): AuditTable {
+export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
   return {
     append: (events) => db.transaction().execute((tx) => appendAudit(tx, events)),
 
@@ -26,15 +26,20 @@ export function auditTable(db: LedgerDb): AuditTable {
     },
 
     async tenants() {
-      const rows = await db.selectFrom('audit').select('tenant').distinct().orderBy('tenant').execute();
+      const rows = await bulk.selectFrom('audit').select('tenant').distinct().orderBy('tenant').execute();
       return rows.map(({ tenant }) => tenant);
     },
   };
 }
 
-/** Extends each tenant's chain, inside the transaction of the change that the events describe. */
+/**
+ * Extends each tenant's chain, inside the transaction of the change that the events describe. It must be that
+ * transaction's last step: a chain's lock is held until the commit, and locks taken in one order cannot deadlock.
+ */
 export async function appendAudit(tx: LedgerDb, events: readonly AuditEvent[]): Promise<void> {
-  for (const [tenant, own] of groupBy(events, (event) => event.tenant)) {
+  const byTenant = [...groupBy(events, (event) => event.tenant)].toSorted(([a], [b]) => (a < b ? -1 : 1));
+  for (const [tenant, own] of byTenant) {
+    await lock(tx, `audit ${tenant}`);
     const last = tx
       .selectFrom('audit')
       .select(['seq', 'hash'])

@@ -1,20 +1,23 @@
+import type { Blind } from '../../../domain/brands.js';
 import { hasPassed } from '../../../domain/time.js';
-import { inSlices } from '../../sql/database.js';
+import { inSlices, lock } from '../../sql/database.js';
 import type { BarTable } from '../port.js';
 import type { LedgerDb } from './schema.js';
 
 export function barTable(db: LedgerDb): BarTable {
   return {
-    async suppress({ tenant, lookup }, { lifted, seq }) {
-      const order = { until: lifted ? 0 : null, seq };
-      await db
-        .insertInto('bars')
-        .values({ tenant, lookup, ...order })
-        .onConflict((conflict) =>
-          conflict.columns(['tenant', 'lookup']).doUpdateSet(order).where('bars.seq', '<', seq),
-        )
-        .execute();
-    },
+    suppress: ({ tenant, lookup }, { lifted, seq }) =>
+      db.transaction().execute(async (tx) => {
+        await lockUser(tx, lookup);
+        const order = { until: lifted ? 0 : null, seq };
+        await tx
+          .insertInto('bars')
+          .values({ tenant, lookup, ...order })
+          .onConflict((conflict) =>
+            conflict.columns(['tenant', 'lookup']).doUpdateSet(order).where('bars.seq', '<', seq),
+          )
+          .execute();
+      }),
 
     async among(tenant, lookups, now) {
       const bars = await inSlices(lookups, (slice) =>
@@ -28,4 +31,9 @@ export function barTable(db: LedgerDb): BarTable {
       await db.deleteFrom('bars').where('until', '>', 0).where('until', '<=', now).execute();
     },
   };
+}
+
+/** A user's space is made either before they are barred, and is then found by their erasure, or not at all. */
+export function lockUser(tx: LedgerDb, lookup: Blind): Promise<void> {
+  return lock(tx, `user ${lookup}`);
 }

@@ -1,16 +1,16 @@
 import { sql } from 'kysely';
 import type { SpaceId } from '../../../domain/brands.js';
 import type { Instant } from '../../../domain/time.js';
-import { COUNT, countOf } from '../../sql/database.js';
+import { COUNT, countOf, lock } from '../../sql/database.js';
 import type { Erasure, ErasureTable } from '../port.js';
 import { appendAudit } from './audit.js';
 import { insertRequest } from './requests.js';
 import type { LedgerDb, LedgerSchema } from './schema.js';
 
-export function erasureTable(db: LedgerDb): ErasureTable {
+export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
   const erasures = db.selectFrom('erasures').selectAll();
   const rowsIn = (table: 'records' | 'vault' | 'links' | 'outbox' | 'sessions', space: SpaceId) =>
-    countOf(db.selectFrom(table).select(COUNT).where('space', '=', space));
+    countOf(bulk.selectFrom(table).select(COUNT).where('space', '=', space));
 
   return {
     begin: (erasure, also) =>
@@ -48,6 +48,7 @@ export function erasureTable(db: LedgerDb): ErasureTable {
 
     noteFound: (id, store, count) =>
       db.transaction().execute(async (tx) => {
+        await lock(tx, `erasure ${id}`);
         const row = await tx
           .selectFrom('erasures')
           .selectAll()
@@ -64,7 +65,7 @@ export function erasureTable(db: LedgerDb): ErasureTable {
 
     async vectorIds(space) {
       const idsIn = (table: 'records' | 'tombstones') =>
-        db.selectFrom(table).select('vector_ids').where('space', '=', space);
+        bulk.selectFrom(table).select('vector_ids').where('space', '=', space);
       const rows = await idsIn('records').unionAll(idsIn('tombstones')).execute();
       return rows.flatMap((row) => JSON.parse(row.vector_ids) as string[]);
     },
@@ -77,7 +78,8 @@ export function erasureTable(db: LedgerDb): ErasureTable {
     }),
 
     purge: (space, recheckAt) =>
-      db.transaction().execute(async (tx) => {
+      bulk.transaction().execute(async (tx) => {
+        await lock(tx, `purge ${space}`);
         await sql`
           insert into tombstones (space, id, version, vector_ids, due_at)
           select space, id, version, vector_ids, ${recheckAt} from records where space = ${space}

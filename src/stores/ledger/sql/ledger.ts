@@ -6,6 +6,7 @@ import { auditTable } from './audit.js';
 import { barTable } from './bars.js';
 import { commit } from './commit.js';
 import { erasureTable } from './erasures.js';
+import { leaseTable } from './leases.js';
 import { MIGRATIONS } from './migrations.js';
 import { outbox } from './outbox.js';
 import { recordTable } from './records.js';
@@ -17,7 +18,7 @@ import { tombstoneTable } from './tombstones.js';
 import { valueTable } from './values.js';
 
 export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
-  const { db } = database;
+  const { db, bulk } = database;
   return {
     ...durableSqlStore(database, 'ledger', MIGRATIONS),
     commit: (space, change) => commit(db, space, change),
@@ -25,13 +26,14 @@ export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
     spaces: spaceTable(db),
     records: recordTable(db),
     values: valueTable(db),
-    outbox: outbox(db),
+    outbox: outbox(db, bulk),
     tombstones: tombstoneTable(db),
-    erasures: erasureTable(db),
+    erasures: erasureTable(db, bulk),
     bars: barTable(db),
     requests: requestTable(db),
-    audit: auditTable(db),
+    audit: auditTable(db, bulk),
     apiKeys: apiKeyTable(db),
+    leases: leaseTable(db),
     state: stateTable(db),
   };
 }

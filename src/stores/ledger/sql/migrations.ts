@@ -157,6 +157,7 @@ const first: Migration = (schema) =>
       primaryKey: ['id'],
       indexes: [{ on: ['hash'], unique: true }],
     },
+    leases: { columns: { name: 'text', holder: 'text', until: 'int' }, primaryKey: ['name'] },
     state: { columns: { name: 'text', value: 'text' }, primaryKey: ['name'] },
   });
 

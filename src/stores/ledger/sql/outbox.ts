@@ -1,34 +1,35 @@
+import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
 import { INDEXES } from '../../../domain/records.js';
-import { COUNT, countOf, inSlices } from '../../sql/database.js';
+import { COUNT, countOf, inSlices, lock } from '../../sql/database.js';
 import type { Outbox } from '../port.js';
 import { inOpenSpace } from './conditions.js';
 import type { LedgerDb } from './schema.js';
 
-export function outbox(db: LedgerDb): Outbox {
+export function outbox(db: LedgerDb, bulk: LedgerDb): Outbox {
   return {
     async claim(index, now, leaseUntil, limit) {
-      const free = await db
+      const free = db
         .selectFrom('outbox')
         .select('id')
         .where('target', '=', index)
         .where('free_at', '<=', now)
         .where(inOpenSpace('outbox'))
         .orderBy('free_at')
-        .limit(limit)
-        .execute();
-      // The conditions are checked again, so of two claimers each job goes to one, and none passes a new fence.
-      return inSlices(
-        free.map(({ id }) => id),
-        (ids) =>
-          db
-            .updateTable('outbox')
-            .set({ free_at: leaseUntil, leased: 1, late: 1 })
-            .where('id', 'in', ids)
-            .where('free_at', '<=', now)
-            .where(inOpenSpace('outbox'))
-            .returning(['id', 'space', 'record', 'target as index']),
-      );
+        .limit(limit);
+      // Nearly always there is nothing to do, and finding that out needs no lock.
+      if (!(await free.executeTakeFirst())) return [];
+      return db.transaction().execute(async (tx) => {
+        // Claimers take turns, so that each gets jobs of its own.
+        await lock(tx, `outbox ${index}`);
+        return tx
+          .updateTable('outbox')
+          .set({ free_at: leaseUntil, leased: 1, late: 1 })
+          .where('id', 'in', free)
+          .where('free_at', '<=', now)
+          .returning(['id', 'space', 'record', 'target as index'])
+          .execute();
+      });
     },
 
     async renew(ids, heldUntil, leaseUntil) {
@@ -91,17 +92,29 @@ export function outbox(db: LedgerDb): Outbox {
       return rows.map(({ record }) => record);
     },
 
-    size: (index) => countOf(db.selectFrom('outbox').select(COUNT).where('target', '=', index)),
+    async held(index, now) {
+      const jobs = db.selectFrom('outbox').select('id').where('target', '=', index);
+      const rows = await jobs.where('free_at', '>', now).where('leased', '=', 1).execute();
+      return rows.map(({ id }) => id);
+    },
 
-    refill: () =>
-      db.transaction().execute(async (tx) => {
-        await tx.deleteFrom('outbox').where('target', 'in', INDEXES).execute();
-        // A record belongs in at most one index, so its id can serve as the job's.
+    size: (index) =>
+      countOf(
+        bulk.selectFrom('outbox').select(COUNT).where('target', '=', index).where(inOpenSpace('outbox')),
+      ),
+
+    refill: (index) =>
+      bulk.transaction().execute(async (tx) => {
+        await lock(tx, `outbox ${index}`);
+        await tx.deleteFrom('outbox').where('target', '=', index).execute();
+        // The ids are new, so that whoever still works on an old job cannot complete its successor.
         await sql`
           insert into outbox (id, space, record, target, free_at, leased, late)
-          select id, space, id, case when subject is null then 'vector' else 'graph' end, 0, 0, 1
+          select id || ${`/${randomUUID().slice(0, 8)}`}, space, id, ${index}, 0, 0, 1
           from records
-          where deleted_at is null and (subject is not null or vector_ids <> '[]')
+          where deleted_at is null and ${index === 'graph' ? sql`subject is not null` : sql`vector_ids <> '[]'`}
+            and ${inOpenSpace('records')}
+          order by space, seq
         `.execute(tx);
       }),
   };

@@ -115,6 +115,7 @@ export interface LedgerSchema {
     root: number;
     created_at: number;
   };
+  leases: { name: string; holder: string; until: number };
   state: { name: string; value: string };
 }
 

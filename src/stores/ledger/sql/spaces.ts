@@ -1,4 +1,5 @@
 import type { Space, SpaceTable } from '../port.js';
+import { lockUser } from './bars.js';
 import type { LedgerDb, LedgerSchema } from './schema.js';
 
 export function spaceTable(db: LedgerDb): SpaceTable {
@@ -11,6 +12,7 @@ export function spaceTable(db: LedgerDb): SpaceTable {
 
     create: (id, { tenant, lookup }) =>
       db.transaction().execute(async (tx) => {
+        await lockUser(tx, lookup);
         const bar = tx
           .selectFrom('bars')
           .select('until')
@@ -24,6 +26,12 @@ export function spaceTable(db: LedgerDb): SpaceTable {
           .executeTakeFirst();
         return numInsertedOrUpdatedRows === 1n;
       }),
+
+    async tenantOf(id) {
+      const erased = db.selectFrom('erasures').select('tenant').where('space', '=', id);
+      const open = db.selectFrom('spaces').select('tenant').where('id', '=', id);
+      return (await open.unionAll(erased).executeTakeFirstOrThrow()).tenant;
+    },
 
     anyIn: async (tenant) => (await spaces.where('tenant', '=', tenant).limit(1).execute()).length > 0,
   };

@@ -1,0 +1,65 @@
+import type { BedrockRuntime } from '@aws-sdk/client-bedrock-runtime';
+import { z } from 'zod';
+import { explainAwsError } from '../domain/aws.js';
+import { MemveilError, safeMessage } from '../domain/errors.js';
+import type { Clock } from '../domain/time.js';
+import { TextRefused, type Embedder } from './embedder.js';
+import { embedderFailure, remoteEmbedder } from './remote-embedder.js';
+
+export const TITAN = { model: 'amazon.titan-embed-text-v2:0', sizes: [1024, 512, 256] } as const;
+
+export interface BedrockOptions {
+  model: string;
+  dimensions: number;
+  /** In place of the region's. */
+  endpoint: string | undefined;
+}
+
+/** Titan takes one text a call. */
+const CALLS_AT_ONCE = 8;
+const MOST_ATTEMPTS = 5;
+
+const Reply = z.object({ embedding: z.array(z.number()) });
+
+/** Amazon Titan Text Embeddings V2, on Bedrock. Region and credentials come from the SDK's usual sources. */
+export function bedrockEmbedder({ model, dimensions, endpoint }: BedrockOptions, clock: Clock): Embedder {
+  let client: Promise<BedrockRuntime> | undefined;
+
+  async function embedOne(inputText: string, abortSignal: AbortSignal): Promise<number[]> {
+    const body = JSON.stringify({ inputText, dimensions, normalize: true });
+    const input = { modelId: model, contentType: 'application/json', accept: 'application/json', body };
+    const reply = await (await (client ??= connect(endpoint))).invokeModel(input, { abortSignal });
+    const { embedding } = Reply.safeParse(JSON.parse(reply.body.transformToString())).data ?? {};
+    if (embedding?.length !== dimensions)
+      throw embedderFailure(`its reply holds no vector of size ${dimensions}`);
+    return embedding;
+  }
+
+  return remoteEmbedder(
+    {
+      model: `bedrock:${model}`,
+      dimensions,
+      textsAtOnce: CALLS_AT_ONCE,
+      request: (texts, signal) => Promise.all(texts.map((text) => embedOne(text, signal))),
+      failure,
+      close: async () => (await client)?.destroy(),
+    },
+    clock,
+  );
+}
+
+async function connect(endpoint: string | undefined): Promise<BedrockRuntime> {
+  const { BedrockRuntime } = await import('@aws-sdk/client-bedrock-runtime');
+  const { NodeHttpHandler } = await import('@smithy/node-http-handler');
+  // The SDK's own choice for Bedrock opens a new HTTP/2 connection for every call.
+  return new BedrockRuntime({ endpoint, maxAttempts: MOST_ATTEMPTS, requestHandler: new NodeHttpHandler() });
+}
+
+function failure(cause: unknown): MemveilError {
+  if (!(cause instanceof Error)) return embedderFailure(safeMessage(cause));
+  // A wrong model id has the same name as a text that is refused.
+  if (cause.name === 'ValidationException' && !/model identifier/i.test(cause.message))
+    return new TextRefused(400);
+  const explained = explainAwsError('Bedrock', cause);
+  return explained ? new MemveilError('unavailable', explained) : embedderFailure(safeMessage(cause));
+}

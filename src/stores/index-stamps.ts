@@ -1,0 +1,80 @@
+/**
+ * An index is stamped with the installation's id and one of its own, and the ledger records which stamp is in use.
+ * So an index that was lost, or left behind for another, cannot pass for whole.
+ */
+import { randomUUID } from 'node:crypto';
+import { MemveilError } from '../domain/errors.js';
+import type { IndexName } from '../domain/records.js';
+import { SECOND } from '../domain/time.js';
+import type { Ledger } from './ledger/port.js';
+import type { DurableStore } from './store.js';
+import type { Stores } from './stores.js';
+
+/** Recorded in place of a stamp while a rebuild empties the index. */
+const EMPTYING = 'emptying';
+
+/** How long a stamp that was read is trusted, unless a call fails meanwhile. */
+const TRUSTED_FOR = 5 * SECOND;
+
+export const newStamp = (installation: string): string => `${installation}/${randomUUID()}`;
+
+export const stampInUse = (ledger: Ledger, index: IndexName): Promise<string | null> =>
+  ledger.state.get(`${index}-stamp`);
+
+/** Null takes the index out of use, on every replica. */
+export const useStamp = (ledger: Ledger, index: IndexName, stamp: string | null): Promise<void> =>
+  ledger.state.set(`${index}-stamp`, stamp ?? EMPTYING);
+
+/** For a first start. Of two at once, the ledger picks one stamp. */
+export const claimStamp = (ledger: Ledger, index: IndexName, installation: string): Promise<string> =>
+  ledger.state.claim(`${index}-stamp`, newStamp(installation));
+
+/** Why an index with this stamp cannot be used, or null if it can. */
+export function faultOf(index: IndexName, stamp: string | null, inUse: string | null): string | null {
+  if (stamp === null) return `The ${index} store is missing. Run "memveil reindex" to rebuild it.`;
+  if (stamp === inUse) return null;
+  return inUse === EMPTYING
+    ? `The ${index} store is being emptied for a rebuild. If that was interrupted, run "memveil reindex" again.`
+    : `The ${index} store is not the one that was last in use. Correct its URL, or run "memveil reindex" to change to it.`;
+}
+
+const UNCHECKED: ReadonlySet<string | symbol> = new Set(['inspect', 'prepare', 'clear', 'close']);
+
+/** An index whose calls fail unless it is the one in use: it may come back from an outage empty, or be replaced. */
+export function checkedIndex<Name extends IndexName>(stores: Stores, index: Name): Stores[Name] {
+  const store: DurableStore = stores[index];
+  let trusted: { stamp: string | null; until: number } | null = null;
+  let inUse: string | null = null;
+  let migrated = false;
+
+  async function check({ needsLedger }: { needsLedger: boolean }): Promise<void> {
+    inUse = await stampInUse(stores.ledger, index).catch((error: unknown) => {
+      if (needsLedger) throw error;
+      return inUse;
+    });
+    if (trusted && trusted.stamp === inUse && performance.now() < trusted.until) return;
+    const stamp = await store.inspect();
+    const fault = faultOf(index, stamp, inUse ?? stamp);
+    if (fault !== null) throw new MemveilError('unavailable', fault);
+    // It may have been down when this process started.
+    if (stamp !== null && !migrated) await store.prepare(stamp);
+    migrated = true;
+    trusted = { stamp, until: performance.now() + TRUSTED_FOR };
+  }
+
+  return new Proxy(stores[index], {
+    get(target, name) {
+      const member: unknown = Reflect.get(target, name);
+      if (typeof member !== 'function' || UNCHECKED.has(name)) return member;
+      return async (...input: unknown[]): Promise<unknown> => {
+        try {
+          await check({ needsLedger: name !== 'ping' });
+          return await member.apply(target, input);
+        } catch (error) {
+          trusted = null;
+          throw error;
+        }
+      };
+    },
+  });
+}

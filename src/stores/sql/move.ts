@@ -1,0 +1,108 @@
+import { sql, type Kysely } from 'kysely';
+import { SetupError } from '../../domain/errors.js';
+import type { Progress } from '../../domain/progress.js';
+import type { DurableStore } from '../store.js';
+import { COUNT, countOf, inSlices, type SqlDatabase } from './database.js';
+
+/** Before the stamp of a copy that is not complete, and of an original that has been given up. Neither can be started on. */
+const [ARRIVING, MOVED] = ['arriving:', 'moved:'];
+
+const ROWS_PER_PAGE = 500;
+
+/** Any table, as a copy sees it. */
+export type AnySchema = Record<string, Record<string, unknown>>;
+
+export interface MoveEnd {
+  database: SqlDatabase<AnySchema>;
+  store: DurableStore;
+}
+
+/** Why a store with this stamp may not be used, if a move is the reason. */
+export function moveFault(name: string, stamp: string | null): string | null {
+  if (stamp?.startsWith(ARRIVING))
+    return `The move of the ${name} store was interrupted. Run "memveil move" again.`;
+  if (stamp?.startsWith(MOVED))
+    return `The ${name} store has been moved to PostgreSQL. Set MEMVEIL_${name.toUpperCase()}_URL.`;
+  return null;
+}
+
+/**
+ * Checks that an embedded store can be moved into a database, keeps every other process out of it, and returns the
+ * move itself. That gives the number of rows copied. At no moment can both ends be started on, and after a break
+ * it can be run again.
+ */
+export async function prepareMove(
+  name: string,
+  from: MoveEnd,
+  to: MoveEnd,
+): Promise<(progress: Progress) => Promise<number>> {
+  if (!from.database.exists())
+    throw new SetupError(`There is no ${from.database.location} to move. Check MEMVEIL_DATA_DIR.`);
+  await keepOthersOut(from.database);
+  const [original, copy] = [(await from.store.inspect()) ?? '', await to.store.inspect()];
+  const id = original.replace(MOVED, '');
+  const restamp = (db: Kysely<AnySchema>, installation: string): Promise<unknown> =>
+    db.updateTable(`${name}_stamp`).set({ installation }).execute();
+
+  if (original.startsWith(MOVED)) {
+    // The original lacks what has been written and erased since, so it is never copied a second time.
+    if (copy !== id && copy !== ARRIVING + id)
+      throw new SetupError(`The ${name} store has already been moved, and not to ${to.database.location}.`);
+    return () => restamp(to.database.db, id).then(() => 0);
+  }
+  if (copy !== null && copy !== ARRIVING + id)
+    throw new SetupError(
+      `${to.database.location} already holds a memveil ${name} store. Move into an empty database.`,
+    );
+
+  return async (progress) => {
+    await from.store.prepare(id);
+    await to.store.prepare(ARRIVING + id);
+    const rows = await to.database.bulk
+      .transaction()
+      .execute((tx) => copyTables(name, from.database.db, tx, progress));
+    await restamp(from.database.db, MOVED + id);
+    await restamp(to.database.db, id);
+    return rows;
+  };
+}
+
+/** SQLite grants this only while no other process has the file open, and keeps it until the file is closed. */
+async function keepOthersOut({ db, location }: SqlDatabase<AnySchema>): Promise<void> {
+  await sql`pragma locking_mode = exclusive`.execute(db);
+  await sql`pragma busy_timeout = 0`.execute(db);
+  try {
+    await db.transaction().execute(async () => {});
+  } catch {
+    throw new SetupError(`${location} is in use. Stop the server first, so that no write is left behind.`);
+  }
+}
+
+async function copyTables(
+  name: string,
+  from: Kysely<AnySchema>,
+  to: Kysely<AnySchema>,
+  progress: Progress,
+): Promise<number> {
+  const sizes = new Map<string, number>();
+  for (const { name: table } of await from.introspection.getTables())
+    if (table !== `${name}_stamp`) sizes.set(table, await countOf(from.selectFrom(table).select(COUNT)));
+  const total = [...sizes.values()].reduce((sum, size) => sum + size, 0);
+
+  let copied = 0;
+  for (const [table, size] of sizes) {
+    await to.deleteFrom(table).execute();
+    for (let last: unknown = 0; last !== undefined;) {
+      const inOrder = from.selectFrom(table).selectAll().select('rowid').orderBy('rowid');
+      const page = await inOrder.where('rowid', '>', last).limit(ROWS_PER_PAGE).execute();
+      const rows = page.map(({ rowid: _rowid, ...row }) => row);
+      await inSlices(rows, (slice) => to.insertInto(table).values(slice));
+      progress(`moving the ${name} store`, (copied += rows.length), total);
+      last = page.at(-1)?.['rowid'];
+    }
+    if ((await countOf(to.selectFrom(table).select(COUNT))) !== size)
+      throw new SetupError(`The copy of the table ${table} is not whole. Nothing was moved.`);
+    await sql`analyze ${sql.table(table)}`.execute(to);
+  }
+  return total;
+}

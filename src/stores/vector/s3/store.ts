@@ -1,0 +1,142 @@
+import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { SpaceId } from '../../../domain/brands.js';
+import type { Address } from '../../remote.js';
+import { checkVersion } from '../../store.js';
+import { notOurs, placeholder, type VectorSize } from '../container.js';
+import type { VectorStore } from '../port.js';
+import { Bucket, type Metadata } from './bucket.js';
+import { entryOf, filterOf, keyOf } from './layout.js';
+
+const LAYOUT_VERSION = 1;
+const STAMP_KEY = 'stamp';
+const TENANT_SUFFIX = /^-[\da-f]{16}$/;
+
+/** The tenant of a space, also after its erasure. */
+export type TenantOf = (space: SpaceId) => Promise<string>;
+
+/**
+ * Vectors in Amazon S3 Vectors. With an index for each tenant, the main index holds only the stamp and a note of
+ * each tenant's index, by which one that is lost is told from one that was never needed.
+ */
+export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: TenantOf): VectorStore {
+  const main = address.url.pathname.slice(1);
+  const layout = address.url.searchParams.get('indexPerTenant') === 'true' ? 'per-tenant' : 'single';
+  const bucket = new Bucket(address, main);
+  /** The tenants' indexes that are known to be noted. It is emptied whenever the stamp is read, to follow a rebuild. */
+  const noted = new Set<string>();
+  const indexOf = new LRUCache<SpaceId, string>({
+    max: 10_000,
+    fetchMethod: async (space) =>
+      `${main}-${createHash('sha256')
+        .update(await tenantOf(space))
+        .digest('hex')
+        .slice(0, 16)}`,
+  });
+
+  /** A space's index, and whether it has been made. */
+  async function find(space: SpaceId): Promise<{ index: string; made: boolean }> {
+    if (layout === 'single') return { index: main, made: true };
+    const index = await indexOf.forceFetch(space);
+    if (!noted.has(index) && (await bucket.get(main, [index])).length > 0) noted.add(index);
+    return { index, made: noted.has(index) };
+  }
+
+  async function note(key: string, size: number, metadata: Metadata): Promise<void> {
+    await bucket.put(main, [{ key, vector: placeholder(size), metadata }]);
+  }
+
+  async function readStamp(): Promise<Metadata | undefined> {
+    noted.clear();
+    const [found] = (await bucket.describe(main)) ? await bucket.get(main, [STAMP_KEY]) : [];
+    checkVersion(bucket.remote.location, Number(found?.['version'] ?? 0), LAYOUT_VERSION);
+    return found;
+  }
+
+  return {
+    adapter: 's3vectors',
+    location: bucket.remote.location,
+
+    /** Under the other layout the vectors are not where they would be looked for, so it counts as another store. */
+    async inspect() {
+      const found = await readStamp();
+      if (!found) return null;
+      return String(found['stamp']) + (found['layout'] === layout ? '' : `/${String(found['layout'])}`);
+    },
+
+    async prepare(stamp) {
+      if (await readStamp()) return;
+      const dimension = await vectorSize();
+      if (!(await bucket.describe(main))) await bucket.create(main, { dimension });
+      const [index, isEmpty] = [await bucket.describe(main), await bucket.isEmpty(main)];
+      // Another replica may have been first.
+      if (await readStamp()) return;
+      if (!isEmpty || index?.dimension !== dimension || index.distanceMetric !== 'cosine')
+        throw notOurs(`The S3 Vectors index "${main}"`, address.variable);
+      await note(STAMP_KEY, dimension, { stamp, layout, version: LAYOUT_VERSION });
+    },
+
+    async put(space, points) {
+      const { index, made } = await find(space);
+      if (!made) {
+        const like = await bucket.describe(main);
+        await bucket.create(index, { ...like, dimension: like?.dimension });
+        await note(index, like?.dimension ?? 1, { index });
+      }
+      await bucket.put(
+        index,
+        points.map((point) => entryOf(space, point)),
+      );
+    },
+
+    async search(space, search) {
+      const { index, made } = await find(space);
+      if (!made) return [];
+      const found = await bucket.query(index, search.vector, {
+        filter: filterOf(space, search),
+        topK: search.limit,
+      });
+      return found.map(({ metadata, cosine }) => ({ record: String(metadata['record']), score: cosine }));
+    },
+
+    async remove(space, ids) {
+      const { index, made } = await find(space);
+      if (made)
+        await bucket.delete(
+          index,
+          ids.map((id) => keyOf(space, id)),
+        );
+    },
+
+    async count(space, ids) {
+      const { index, made } = await find(space);
+      return made
+        ? (
+            await bucket.get(
+              index,
+              ids.map((id) => keyOf(space, id)),
+            )
+          ).length
+        : 0;
+    },
+
+    /** Makes the index anew, since the embedder's size may have changed. Its encryption stays as it was set. */
+    async clear() {
+      const [found, index, dimension] = [await readStamp(), await bucket.describe(main), await vectorSize()];
+      if (!found) return;
+      if (found['layout'] === 'per-tenant') {
+        for (const name of await bucket.indexesBeginning(`${main}-`))
+          if (TENANT_SUFFIX.test(name.slice(main.length))) await bucket.drop(name);
+      }
+      await bucket.drop(main);
+      await bucket.create(main, { ...index, dimension });
+      await note(STAMP_KEY, dimension, { ...found, layout });
+    },
+
+    async ping() {
+      await bucket.describe(main);
+    },
+
+    close: () => bucket.close(),
+  };
+}

@@ -1,0 +1,69 @@
+import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { TextRefused } from '../../src/models/embedder.js';
+import { createModels } from '../../src/models/models.js';
+import { readSettings } from '../../src/settings.js';
+import { composed } from '../../src/vault/passages.js';
+import { isolateAws } from '../services/aws.js';
+import { bagOfWords } from '../support/fake-embedder.js';
+import { loopbackServer } from '../support/loopback.js';
+
+beforeAll(isolateAws);
+
+/** Titan as its guide describes it. It first gives the errors in `failures`, one to a call. */
+async function titan(failures: [status: number, name: string][] = [], dimensions = '256') {
+  const calls = [];
+  const { url } = await loopbackServer((text, request, response) => {
+    const body = JSON.parse(text);
+    calls.push({ path: decodeURIComponent(request.url), ...body });
+    const [status, name] = failures.shift() ?? [];
+    if (status)
+      return response
+        .writeHead(status, { 'x-amzn-errortype': name })
+        .end(JSON.stringify({ message: body.inputText }));
+    return { embedding: [...bagOfWords(body.inputText)], inputTextTokenCount: 1 };
+  });
+  const settings = {
+    MEMVEIL_EMBEDDER: 'bedrock',
+    MEMVEIL_EMBEDDER_URL: url,
+    MEMVEIL_EMBEDDER_DIMENSIONS: dimensions,
+  };
+  const models = createModels(readSettings(settings).models, Date.now);
+  onTestFinished(() => models.close());
+  return {
+    calls,
+    embedder: models.embedder,
+    embed: (...texts: string[]) => models.embedder.embed(texts.map(composed), 'passage'),
+  };
+}
+
+it('sends one text a call, and keeps their order through a throttled one', async () => {
+  const { calls, embed } = await titan([[429, 'ThrottlingException']]);
+  const texts = Array.from({ length: 20 }, (_, i) => `word${i}`);
+  const peakOf = (vector: Float32Array) => vector.indexOf(Math.max(...vector));
+  expect((await embed(...texts)).map(peakOf)).toEqual(texts.map((text) => peakOf(bagOfWords(text))));
+  expect([calls.length, calls.find(({ inputText }) => inputText === 'word0')]).toEqual([
+    21,
+    {
+      path: '/model/amazon.titan-embed-text-v2:0/invoke',
+      inputText: 'word0',
+      dimensions: 256,
+      normalize: true,
+    },
+  ]);
+});
+
+it('tells a refused text from a refused credential, and quotes neither', async () => {
+  const { embed, embedder } = await titan([
+    [400, 'ValidationException'],
+    [403, 'AccessDeniedException'],
+  ]);
+  await expect(embed('marmalade')).rejects.toBeInstanceOf(TextRefused);
+  await expect(embed('marmalade')).rejects.toThrow(/^Bedrock refused the credentials(?!.*marmalade)/);
+  expect(embedder.problem()).toContain('IAM policy');
+  await embed('marmalade');
+  expect(embedder.problem()).toBeNull();
+});
+
+it('asks for 1,024 dimensions unless told otherwise, and takes no other size', async () => {
+  await expect((await titan([], '')).embed('text')).rejects.toThrow('no vector of size 1024');
+});

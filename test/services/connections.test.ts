@@ -1,0 +1,114 @@
+import { get } from 'node:https';
+import { once } from 'node:events';
+import { expect, it } from 'vitest';
+import { STORE_NAMES } from '../../src/stores/store.js';
+import { variableOf } from '../../src/stores/stores.js';
+import { storesWith } from '../stores/adapters.js';
+import { eventually } from '../support/process.js';
+import { installationOn, introduce, recalled, WHOLE } from './installation.js';
+import { certificate, relayTo } from './relay.js';
+import { freePort } from './servers/server.js';
+import { newStack } from './stacks.js';
+
+const changed = (environment: Record<string, string>, change: (url: URL) => void) =>
+  Object.fromEntries(
+    Object.entries(environment).map(([variable, text]) => {
+      const url = new URL(text);
+      change(url);
+      return [variable, url.href];
+    }),
+  );
+
+async function findings(run, settings) {
+  const { code, stdout, stderr } = await run(['doctor', '--json'], settings);
+  expect(stdout + stderr).not.toMatch(/hunter2|wrong-secret/);
+  return { code, stores: JSON.parse(stdout).parts.slice(0, STORE_NAMES.length) };
+}
+
+it.each(['ledger', 'graph', 'vector', 'cache'] as const)(
+  'a %s store that hangs fails at its deadline, then at once, and is used again when it answers',
+  async (name) => {
+    const relay = await relayTo((await newStack('services', name))[variableOf(name)]);
+    const store = storesWith({ [variableOf(name)]: relay.url, MEMVEIL_STORE_TIMEOUT_SECONDS: '1' })[name];
+    const ask = () => ('inspect' in store ? store.inspect() : store.ping());
+    await eventually(ask);
+
+    relay.frozen = true;
+    const first = await ask().catch((error) => error);
+    expect(first).toMatchObject({
+      code: 'unavailable',
+      message: expect.stringContaining('did not answer within 1 s'),
+    });
+    // The very same error shows that the call was not tried.
+    await expect(ask()).rejects.toBe(first);
+    relay.frozen = false;
+    await eventually(ask);
+  },
+);
+
+it('the doctor names each store, its state and the fix, and prints no password', async () => {
+  const stores = await newStack('services');
+  const { run, replica } = await installationOn(stores);
+  const each = (state: string, fix: (variable: string) => string | null) =>
+    STORE_NAMES.map((name) => ({ name, state, fix: fix(variableOf(name)) }));
+  expect((await findings(run, {})).stores.map(({ state }) => state)).toEqual([
+    'new',
+    'new',
+    'new',
+    'new',
+    'up',
+  ]);
+  await (await replica()).stop();
+  expect(await findings(run, {})).toMatchObject({ code: 0, stores: each('up', () => null) });
+
+  const port = String(await freePort());
+  expect(
+    await findings(
+      run,
+      changed(stores, (url) => (url.port = port)),
+    ),
+  ).toMatchObject({
+    code: 1,
+    stores: each('down', (variable) => expect.stringMatching(`cannot be reached.*Start it.*${variable}`)),
+  });
+
+  const refused = changed(stores, (url) => (url.password = 'wrong-secret'));
+  expect((await findings(run, refused)).stores.map(({ fix }) => fix)).toEqual(
+    STORE_NAMES.map((name) => expect.stringMatching(`refused the (login|API key).*${variableOf(name)}`)),
+  );
+  const { code, stderr } = await run(['serve'], { MEMVEIL_VECTOR_URL: refused.MEMVEIL_VECTOR_URL });
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^memveil: The vector store .*refused the API key[^\n]*\n$/),
+  ]);
+});
+
+it('speaks TLS to its callers and to each store, and trusts no unknown certificate', async () => {
+  const tls = certificate();
+  const secure = { 'postgres:': 'postgres:', 'bolt:': 'bolt+s:', 'http:': 'https:', 'redis:': 'rediss:' };
+  const stores = await newStack('services');
+  for (const [variable, plain] of Object.entries(stores)) {
+    const { url } = await relayTo(plain, tls);
+    const { protocol } = new URL(url);
+    stores[variable] =
+      url.replace(protocol, secure[protocol]).replace('127.0.0.1', 'localhost') +
+      (protocol === 'postgres:' ? '?sslmode=verify-full' : '');
+  }
+  const { run, replica } = await installationOn(stores);
+  expect((await findings(run, {})).stores.map(({ fix }) => fix)).toEqual(
+    STORE_NAMES.map(() => expect.stringContaining('NODE_EXTRA_CA_CERTS')),
+  );
+
+  const trusting = { NODE_EXTRA_CA_CERTS: tls.certFile };
+  const server = await replica(trusting);
+  await introduce(server);
+  expect(await recalled(server)).toEqual(WHOLE);
+
+  const files = { MEMVEIL_TLS_CERT_FILE: tls.certFile, MEMVEIL_TLS_KEY_FILE: tls.keyFile };
+  const { url } = await replica({ ...trusting, ...files });
+  const [response] = await once(get(`${url}/readyz`, { ca: tls.cert, agent: false }), 'response');
+  expect(response.resume().statusCode).toBe(200);
+  expect((await run(['serve'], { ...files, MEMVEIL_TLS_KEY_FILE: certificate().keyFile })).stderr).toMatch(
+    /must name a certificate and its key/,
+  );
+});
