@@ -10,7 +10,7 @@ const END_TO_END = [
   'test/auth/access.test.ts',
   'test/forget/*.test.ts',
   'test/http/*.test.ts',
-  'test/memory/{facts,indexing,llm-facts,mask,remember}.test.ts',
+  'test/memory/{export,facts,indexing,llm-facts,mask,remember}.test.ts',
   'test/router/{history,recall}.test.ts',
   'test/cli/{at-rest,commands}.test.ts',
 ];
@@ -24,7 +24,7 @@ export default defineConfig({
     projects: [
       onStack('services', [...CONFORMANCE, ...END_TO_END]),
       onStack('aws', ['test/stores/vector.test.ts', ...END_TO_END]),
-      onStack('aws-per-tenant', ['test/stores/vector.test.ts', 'test/forget/*.test.ts']),
+      onStack('aws-per-tenant', ['test/stores/vector.test.ts', 'test/forget/{erase,sweep,tenant}.test.ts']),
       { test: { ...shared, name: 'operations', include: ['test/services/*.test.ts'] } },
     ],
   },

@@ -6,8 +6,8 @@ import { errorFields, type Log } from './domain/log.js';
 import { INDEXES } from './domain/records.js';
 import { repeat, type Repeating } from './domain/repeat.js';
 import { SECOND, type Clock } from './domain/time.js';
-import { resumeErasures } from './forget/erase.js';
-import { replayJournal } from './forget/replay.js';
+import { resumeErasures } from './forget/advance.js';
+import { checkJournalIsWhole, replayJournal } from './forget/replay.js';
 import { sweep } from './forget/sweep.js';
 import { checkEmbedderAtStart, measuredSize } from './memory/embedder-record.js';
 import { extractWithLlm } from './memory/facts/llm-facts.js';
@@ -42,8 +42,11 @@ export interface App {
 
 export interface AppOptions {
   log: Log;
-  /** `create` sets up a new installation where there is none. `rebuild` tolerates lost indexes and a new embedder. */
-  mode: 'create' | 'existing' | 'rebuild';
+  /**
+   * `create` sets up a new installation where there is none. `rebuild` tolerates lost indexes and a new embedder.
+   * `restore` does too, and leaves replaying the journal to its caller.
+   */
+  mode: 'create' | 'existing' | 'rebuild' | 'restore';
   clock?: Clock;
   /** In place of those that the settings name. */
   models?: Models;
@@ -88,13 +91,18 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
   };
 }
 
+/** The stores alone, for a command that must work on an installation that cannot be opened. It makes none of them. */
+export function storesFor(settings: Settings, log: Log): Stores {
+  return createStores(settings.stores, { clock: Date.now, log, vectorSize: async () => DEFAULT_VECTOR_SIZE });
+}
+
 async function assemble(
   settings: Settings,
   keyring: Keyring,
   { log, mode, clock, stores, models }: Required<Omit<AppOptions, 'adaptStores'>> & { stores: Stores },
 ): Promise<RouterParts> {
   const found = await inspectInstallation(stores);
-  checkFaults(found, { rebuilding: mode === 'rebuild' });
+  checkFaults(found, { rebuilding: mode === 'rebuild' || mode === 'restore' });
   const { id, established } = found;
   if (!established && mode !== 'create') {
     const [place, variable] = settings.stores.urls.keys
@@ -130,7 +138,8 @@ async function assemble(
     policies: settings.policies,
     classify: trainClassifier(),
   };
-  await replayJournal(parts, Infinity);
+  await checkJournalIsWhole(stores);
+  if (mode !== 'restore') await replayJournal(parts, Infinity);
   return parts;
 }
 
@@ -165,12 +174,13 @@ function backgroundJobs(parts: RouterParts, { sweepSeconds }: Settings): Repeati
       }),
     ),
     every(1, 'llm', (stopping) => extractWithLlm(parts, stopping)),
-    every(2, 'erasures', () => resumeErasures(parts)),
+    every(2, 'erasures', (stopping) => resumeErasures(parts, () => !stopping.aborted)),
   ];
   if (sweepSeconds === 0) return timers;
   const sweeper = every(sweepSeconds, 'sweep', async (stopping) => {
-    const { removed } = await sweep(parts, stopping);
-    if (Object.values(removed).some((count) => count > 0)) log.info({ ...removed }, 'swept');
+    const { removed, summaries, behind } = await sweep(parts, stopping);
+    const counts = { ...removed, summaries, recordsBehind: behind.records, secondsBehind: behind.seconds };
+    if (Object.values(counts).some((count) => count > 0)) log.info(counts, 'swept');
   });
   return [...timers, sweeper];
 }

@@ -1,39 +1,62 @@
 import { userFor } from '../auth/permissions.js';
-import type { AuditEntry, AuditQuery } from '../contract/audit.js';
+import type { AuditEntry, AuditFilter, AuditQuery } from '../contract/audit.js';
 import type { Page } from '../contract/common.js';
 import type { Caller } from '../domain/access.js';
+import type { AuditEntry as StoredEntry } from '../domain/audit.js';
 import { readCursor, takePage } from '../domain/paging.js';
 import { fromIso, toIso } from '../domain/time.js';
 import type { Stores } from '../stores/stores.js';
 import type { Tenants } from '../vault/tenants.js';
 import type { AuditTrail } from './trail.js';
 
+export interface AuditParts {
+  stores: Stores;
+  tenants: Tenants;
+  audit: AuditTrail;
+}
+
+const PAGE = 500;
+
 /** The caller's tenant's trail, oldest first. A user-bound credential sees only its own user's part. */
 export async function listAudit(
-  { stores: { ledger }, tenants, audit }: { stores: Stores; tenants: Tenants; audit: AuditTrail },
+  { stores: { ledger }, tenants, audit }: AuditParts,
   caller: Caller,
-  { userId, after, before, cursor, limit, ...filter }: AuditQuery,
+  { userId, after, before, cursor, limit, space: spaceId, ...filter }: AuditQuery,
 ): Promise<Page<AuditEntry>> {
   const ofOneUser = userId !== undefined || caller.user !== null;
   const space = ofOneUser ? await ledger.spaces.find(await userFor(tenants, caller, userId)) : undefined;
-  if (space === null) return { items: [], nextCursor: null };
+  if (space === null || (space && (spaceId ?? space.id) !== space.id)) return { items: [], nextCursor: null };
 
   await audit.flush();
   const entries = await ledger.audit.list(caller.tenant, {
     ...filter,
-    space: space?.id,
+    space: space?.id ?? spaceId,
     after: fromIso(after),
     before: fromIso(before),
     cursor: readCursor(cursor),
     limit: limit + 1,
   });
   const { rows, nextCursor } = takePage(entries, limit);
-  return {
-    items: rows.map(({ tenant: _tenant, ...entry }) => ({
-      ...entry,
-      at: toIso(entry.at),
-      ids: [...entry.ids],
-    })),
-    nextCursor,
-  };
+  return { items: rows.map(presentEntry), nextCursor };
+}
+
+export function presentEntry({ tenant: _tenant, ...entry }: StoredEntry): AuditEntry {
+  return { ...entry, at: toIso(entry.at), ids: [...entry.ids] };
+}
+
+/** Every entry that passes the filter, a page at a time. The first page is read at once, so that a refusal comes before any output. */
+export async function allAudit(
+  parts: AuditParts,
+  caller: Caller,
+  filter: AuditFilter,
+): Promise<AsyncIterable<AuditEntry[]>> {
+  const pageAt = (cursor?: string): Promise<Page<AuditEntry>> =>
+    listAudit(parts, caller, { ...filter, cursor, limit: PAGE });
+  async function* from(first: Page<AuditEntry>): AsyncIterable<AuditEntry[]> {
+    for (let page = first; ; page = await pageAt(page.nextCursor)) {
+      yield page.items;
+      if (page.nextCursor === null) return;
+    }
+  }
+  return from(await pageAt());
 }

@@ -1,35 +1,124 @@
-import { CHAIN_START, linkAfter } from '../domain/audit.js';
-import type { AuditTable } from '../stores/ledger/port.js';
+import { CHAIN_START, linkAfter, type ChainHead } from '../domain/audit.js';
+import { distinct } from '../domain/lists.js';
+import type { Chain } from '../stores/ledger/port.js';
+import { readHead, type ChainParts, type SignedHead } from './checkpoints.js';
 
 export interface ChainReport {
   tenant: string;
-  /** How many entries are sound, counted from the first. */
+  /** How many old entries have aged out. */
+  agedOut: number;
+  /** How many entries after those are sound. */
   verified: number;
-  /** The first entry that was changed, removed or moved. */
+  /** The first entry that cannot be trusted. */
   brokenAt: number | null;
-  /** The hash of the last sound entry. Kept elsewhere, it shows later that the chain was not rewritten or cut. */
+  /** What is wrong there. */
+  fault: string | null;
+  /** The hash of the last sound entry. */
   head: string;
 }
 
 const PAGE = 1000;
 
-export async function verifyChains(table: AuditTable): Promise<ChainReport[]> {
+/** Checks every tenant's chain against itself, its stored checkpoints, and those that were kept elsewhere. */
+export async function verifyChains(
+  parts: ChainParts,
+  kept: readonly SignedHead[] = [],
+): Promise<ChainReport[]> {
+  const { audit } = parts.stores.ledger;
   const reports: ChainReport[] = [];
-  for (const tenant of await table.tenants()) reports.push(await verifyChain(table, tenant));
+  for (const tenant of distinct([...(await audit.chains()), ...kept].map((chain) => chain.tenant))) {
+    const own = kept.filter((head) => head.tenant === tenant);
+    for (;;) {
+      const [chain = { tenant, head: CHAIN_START, start: null }] = await audit.chains(tenant);
+      const report = await verifyChain(parts, chain, own);
+      // The sweeper may have aged entries out while they were being read.
+      if (report.fault !== null && ((await audit.chains(tenant))[0]?.start ?? null) !== chain.start) continue;
+      reports.push(report);
+      break;
+    }
+  }
   return reports;
 }
 
-async function verifyChain(table: AuditTable, tenant: string): Promise<ChainReport> {
-  let head = CHAIN_START;
-  for (;;) {
-    const entries = await table.list(tenant, { cursor: head.seq, limit: PAGE });
+/** Where a chain begins. Null if that has been tampered with. */
+export async function startOf(
+  parts: ChainParts,
+  { tenant, start }: Pick<Chain, 'tenant' | 'start'>,
+): Promise<ChainHead | null> {
+  if (start === null) return CHAIN_START;
+  const signed = await readHead(parts, 'start', start);
+  return signed?.tenant === tenant ? signed : null;
+}
+
+async function verifyChain(
+  parts: ChainParts,
+  chain: Pick<Chain, 'tenant' | 'head' | 'start'>,
+  kept: readonly SignedHead[],
+): Promise<ChainReport> {
+  const { tenant } = chain;
+  const start = await startOf(parts, chain);
+  /** The last entry that follows from the one before, and the last that a signature vouches for. */
+  let [head, vouched] = [start ?? CHAIN_START, start ?? CHAIN_START];
+  const report = (fault: string | null, sound = head): ChainReport => ({
+    tenant,
+    agedOut: start?.seq ?? 0,
+    verified: sound.seq - (start?.seq ?? 0),
+    brokenAt: fault === null ? null : sound.seq + 1,
+    fault,
+    head: sound.hash,
+  });
+  if (!start) return report("The signed start of the chain is not this installation's.");
+
+  const checkpoints = checkpointsOf(parts, tenant, start.seq, kept);
+  let next = (await checkpoints.next()).value;
+  for (let more = true; more;) {
+    const entries = await parts.stores.ledger.audit.list(tenant, { cursor: head.seq, limit: PAGE });
     for (const entry of entries) {
-      const expected = linkAfter(head, entry);
-      if (expected.seq !== entry.seq || expected.hash !== entry.hash) {
-        return { tenant, verified: head.seq, brokenAt: expected.seq, head: head.hash };
+      if (entry.seq !== head.seq + 1) return report(`Entry ${head.seq + 1} was removed.`);
+      if (entry.hash !== linkAfter(head, entry).hash)
+        return report(`Entry ${entry.seq} was changed, or another was moved to its place.`);
+      for (; next?.seq === entry.seq; next = (await checkpoints.next()).value) {
+        if (next.hash === null)
+          return report(`The stored checkpoint of entry ${entry.seq} is not this installation's.`, vouched);
+        if (next.hash !== entry.hash)
+          return report(
+            `The chain was rewritten from an entry between ${vouched.seq + 1} and ${entry.seq}.`,
+            vouched,
+          );
+        vouched = entry;
       }
       head = entry;
     }
-    if (entries.length < PAGE) return { tenant, verified: head.seq, brokenAt: null, head: head.hash };
+    // A running server may have added entries and a checkpoint since that page was read.
+    more = entries.length === PAGE || (entries.length > 0 && next !== undefined);
   }
+  if (next || chain.head.seq > head.seq)
+    return report(`The chain was cut: the entries from ${head.seq + 1} on are missing.`);
+  if (head.seq === chain.head.seq && head.hash !== chain.head.hash)
+    return report(
+      `The chain was rewritten from an entry between ${vouched.seq + 1} and ${head.seq}.`,
+      vouched,
+    );
+  return report(null);
+}
+
+/** The stored and the kept checkpoints, in order. A forged one has no hash. */
+async function* checkpointsOf(
+  parts: ChainParts,
+  tenant: string,
+  after: number,
+  kept: readonly SignedHead[],
+): AsyncGenerator<{ seq: number; hash: string | null }, undefined> {
+  const waiting = kept.filter(({ seq }) => seq > after).toSorted((a, b) => b.seq - a.seq);
+  for (let cursor: number | undefined = after; cursor !== undefined;) {
+    const page = await parts.stores.ledger.audit.checkpoints(tenant, cursor, PAGE);
+    for (const { seq, jws } of page) {
+      while ((waiting.at(-1)?.seq ?? Infinity) <= seq) yield* waiting.splice(-1);
+      const signed = await readHead(parts, 'checkpoint', jws);
+      yield { seq, hash: signed?.tenant === tenant && signed.seq === seq ? signed.hash : null };
+    }
+    cursor = page.at(-1)?.seq;
+  }
+  yield* waiting.toReversed();
+  return undefined;
 }

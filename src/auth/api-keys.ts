@@ -68,6 +68,11 @@ export async function revokeKey(parts: KeyParts, caller: Caller, id: string): Pr
   await revoke(parts, caller, key);
 }
 
+export async function revokeAllKeys(parts: KeyParts, caller: Caller, tenant: string): Promise<void> {
+  for (const key of await parts.stores.ledger.apiKeys.list(tenant))
+    if (!key.root) await revoke(parts, caller, key);
+}
+
 /** Makes the root key if there is none. Of replicas that start at once, one does. */
 export async function firstRootKey(parts: KeyParts): Promise<string | undefined> {
   const { apiKeys, leases } = parts.stores.ledger;

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { storesFor } from '../app.js';
 import { safeMessage } from '../domain/errors.js';
 import { tlsOptions } from '../http/tls.js';
 import { checkEmbedderAtStart, measuredSize } from '../memory/embedder-record.js';
@@ -7,7 +8,7 @@ import { createModels, localModels, type Models } from '../models/models.js';
 import type { Settings } from '../settings.js';
 import { inspectInstallation, type Installation } from '../stores/installation.js';
 import { STORE_NAMES, type StoreName } from '../stores/store.js';
-import { closeStores, createStores, embeddedFile, type Stores } from '../stores/stores.js';
+import { closeStores, embeddedFile, type Stores } from '../stores/stores.js';
 import { Keyring } from '../vault/keys/keyring.js';
 import { Masters } from '../vault/keys/masters.js';
 import { warningsAbout } from './warnings.js';
@@ -32,8 +33,7 @@ const SILENT = { debug() {}, info() {}, warn() {}, error() {} };
 export async function checkUp(settings: Settings): Promise<Checkup> {
   const { tls } = settings;
   const models = createModels(settings.models, Date.now);
-  const vectorSize = (): Promise<number> => Promise.reject(new RangeError('A check-up makes no store'));
-  const stores = createStores(settings.stores, { clock: Date.now, log: SILENT, vectorSize });
+  const stores = storesFor(settings, SILENT);
   try {
     const installation = await inspectInstallation(stores);
     const isReadable = installation.established && !installation.faults.has('ledger');

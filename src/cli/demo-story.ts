@@ -3,7 +3,7 @@ import type { Erasure } from '../contract/erasures.js';
 import type { StateFactsReply } from '../contract/facts.js';
 import type { RecallReply } from '../contract/recall.js';
 import { DAY } from '../domain/time.js';
-import { describeErasure } from './commands/erase.js';
+import { describeErasure } from './describe-erasure.js';
 
 export interface Scene {
   title: string;

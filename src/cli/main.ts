@@ -3,14 +3,18 @@ import { Command } from 'commander';
 import { MemveilError, SetupError } from '../domain/errors.js';
 import { VERSION } from '../domain/version.js';
 import { auditCommand } from './commands/audit.js';
+import { backupCommand } from './commands/backup.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
 import { eraseCommand } from './commands/erase.js';
 import { evalCommand } from './commands/eval.js';
+import { exportCommand } from './commands/export.js';
 import { keysCommand } from './commands/keys.js';
 import { modelsCommand } from './commands/models.js';
 import { moveCommand } from './commands/move.js';
+import { receiptCommand } from './commands/receipt.js';
 import { reindexCommand } from './commands/reindex.js';
+import { restoreCommand } from './commands/restore.js';
 import { rotateKeyCommand } from './commands/rotate-key.js';
 import { serveCommand } from './commands/serve.js';
 import { sweepCommand } from './commands/sweep.js';
@@ -28,8 +32,12 @@ for (const add of [
   demoCommand,
   sweepCommand,
   eraseCommand,
+  receiptCommand,
+  exportCommand,
   keysCommand,
   auditCommand,
+  backupCommand,
+  restoreCommand,
   doctorCommand,
   reindexCommand,
   moveCommand,

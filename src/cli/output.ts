@@ -1,7 +1,10 @@
+import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
 import pino from 'pino';
+import { codeOf } from '../domain/errors.js';
 import type { Log } from '../domain/log.js';
 import type { Progress } from '../domain/progress.js';
+import { writeTextWhole } from '../domain/whole-file.js';
 import type { Settings } from '../settings.js';
 
 export const EXIT = { failed: 1, usage: 2, unfinished: 3 } as const;
@@ -26,6 +29,15 @@ export function subcommand(
 
 export function print({ json }: OutputOptions, result: unknown, forPeople: string): void {
   console.log(json ? JSON.stringify(result) : forPeople);
+}
+
+/** Streams a command's result to a file, or else to standard output. */
+export async function writeOut(file: string | undefined, text: AsyncIterable<string>): Promise<void> {
+  if (file !== undefined) return writeTextWhole(file, text);
+  await pipeline(text, process.stdout, { end: false }).catch((error: unknown) => {
+    // The reader has had enough, as `head` does.
+    if (codeOf(error) !== 'EPIPE') throw error;
+  });
 }
 
 /** JSON lines on standard error, so that standard output holds only a command's result. */

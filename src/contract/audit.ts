@@ -2,8 +2,12 @@ import { z } from 'zod';
 import { AUDIT_ACTIONS } from '../domain/audit.js';
 import { CallerId, Name, Paging, Time, UtcTime } from './common.js';
 
-export const AuditQuery = z.strictObject({
+export const AuditFilter = z.strictObject({
   userId: CallerId.optional(),
+  space: z
+    .uuid('must be the `space` of an entry')
+    .optional()
+    .describe('Finds the entries of a user who has been erased.'),
   agent: Name.optional(),
   action: z.enum(AUDIT_ACTIONS).optional(),
   traceId: z
@@ -12,8 +16,13 @@ export const AuditQuery = z.strictObject({
     .optional(),
   after: Time.optional(),
   before: Time.optional(),
-  ...Paging,
 });
+export type AuditFilter = z.infer<typeof AuditFilter>;
+
+export const AuditExportQuery = AuditFilter.extend({ format: z.enum(['jsonl', 'csv']).default('jsonl') });
+export type AuditExportQuery = z.infer<typeof AuditExportQuery>;
+
+export const AuditQuery = AuditFilter.extend(Paging);
 export type AuditQuery = z.infer<typeof AuditQuery>;
 
 export const AuditEntry = z.object({
@@ -28,3 +37,10 @@ export const AuditEntry = z.object({
   hash: z.string(),
 });
 export type AuditEntry = z.infer<typeof AuditEntry>;
+
+export const AuditCheckpoint = z.object({
+  seq: z.int(),
+  hash: z.string(),
+  jws: z.string().describe('Keep it outside memveil, for `memveil audit verify --checkpoints`.'),
+});
+export type AuditCheckpoint = z.infer<typeof AuditCheckpoint>;

@@ -1,39 +1,74 @@
 import { z } from 'zod';
-import { CallerId, UserId, UtcTime } from './common.js';
+import { CallerId, Name, UserId, UtcTime } from './common.js';
+
+export const Reference = CallerId.optional().describe(
+  'Your own case number. It is kept, and signed into a receipt: put nothing personal in it.',
+);
+
+export const DryRun = z.boolean().optional().describe('Only show what would go.');
 
 export const ErasureRequest = z.strictObject({
   userId: UserId,
-  reference: CallerId.optional().describe(
-    'Your own case number. It is kept, and signed into the receipt: put nothing personal in it.',
-  ),
+  reference: Reference,
   suppress: z.boolean().optional().describe('Refuse later writes for this user, until lifted.'),
+  dryRun: DryRun,
 });
 export type ErasureRequest = z.infer<typeof ErasureRequest>;
 
-export const StoreCount = z.object({
-  store: z.string(),
-  adapter: z.string(),
-  deleted: z.int(),
-  remaining: z.int().describe('What the store answered when it was asked afterwards'),
-});
-export type StoreCount = z.infer<typeof StoreCount>;
+export const TenantErasureRequest = z.strictObject({ tenant: Name, reference: Reference, dryRun: DryRun });
+export type TenantErasureRequest = z.infer<typeof TenantErasureRequest>;
 
-export const Receipt = z.object({
-  keyDestroyed: z.boolean().describe('False only for an unknown user, who had no key.'),
-  stores: z.array(StoreCount),
-  jws: z.string().describe('The receipt as a compact EdDSA JWS'),
+const Findings = z.object({
+  users: z.int().describe('How many users were erased: 0 for an unknown one.'),
+  keyDestroyed: z.boolean().describe('False only when there was no user, and so no key.'),
+  keyCheck: z.string(),
+  stores: z.array(
+    z.object({
+      store: z.string(),
+      adapter: z.string(),
+      deleted: z.int(),
+      remaining: z.int().describe('What the store answered when it was asked afterwards'),
+      check: z.string().describe('How it was asked, before and after'),
+    }),
+  ),
 });
+
+export const Receipt = Findings.extend({ jws: z.string().describe('The receipt as a compact EdDSA JWS') });
 export type Receipt = z.infer<typeof Receipt>;
 
 export const Erasure = z.object({
   id: z.string(),
-  status: z.enum(['completed', 'pending']),
+  scope: z.enum(['user', 'tenant']),
+  status: z.enum(['completed', 'pending', 'held']),
   reference: z.string().nullable(),
   requestedAt: UtcTime,
   completedAt: UtcTime.nullable(),
   receipt: Receipt.nullable(),
 });
 export type Erasure = z.infer<typeof Erasure>;
+
+/** The payload of a receipt's JWS. */
+export const SignedReceipt = z.object({
+  version: z.literal(1),
+  tenant: z.string(),
+  ...Erasure.omit({ status: true, receipt: true }).shape,
+  ...Findings.shape,
+});
+export type SignedReceipt = z.infer<typeof SignedReceipt>;
+
+export const ErasurePreview = z.object({
+  status: z.literal('preview'),
+  users: z.int(),
+  held: z.int().describe('How many of them are under a legal hold'),
+  stores: z.array(
+    z.object({
+      store: z.string(),
+      adapter: z.string(),
+      count: z.int().nullable().describe('Null while the store is down'),
+    }),
+  ),
+});
+export type ErasurePreview = z.infer<typeof ErasurePreview>;
 
 export const Jwks = z.object({
   keys: z.array(

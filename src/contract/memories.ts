@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits.js';
-import { MEMORY_KINDS, ROLES } from '../domain/records.js';
+import { MEMORY_KINDS, ROLES, WRITTEN_KINDS } from '../domain/records.js';
 import { MEMORY_RETENTIONS } from '../domain/retention.js';
 import {
   CallerId,
@@ -50,7 +50,7 @@ export const RememberRequest = z
     text: filledText(LIMITS.textLength).optional().describe('Stands for one user message.'),
     messages: Messages.optional(),
     knownValues: KnownValues.optional(),
-    kind: z.enum(MEMORY_KINDS).optional(),
+    kind: z.enum(WRITTEN_KINDS).optional(),
     tags: Tags.optional(),
     metadata: Metadata.optional(),
     retention: z.enum(MEMORY_RETENTIONS).optional().describe('Inferred for each message unless given.'),

@@ -9,6 +9,7 @@ export const PROBLEMS = {
   fact_conflict: [409, 'The fact cannot be stated'],
   erasure_in_progress: [409, 'The user is being erased'],
   user_suppressed: [409, 'Writes for the user are suppressed'],
+  nothing_to_hold: [409, 'The user has no key to keep'],
   session_erased: [410, 'The session was erased'],
   forgotten: [410, 'What the request wrote has been forgotten'],
   body_too_large: [413, 'The body is too large'],

@@ -1,5 +1,5 @@
 import type { Edge, FactBody, FactRecord } from './records.js';
-import { LIFETIME } from './retention.js';
+import type { Lifetimes } from './retention.js';
 import { earlier, hasPassed, later, type Instant } from './time.js';
 
 /** The subject of a fact about the person whose memory it is. */
@@ -28,15 +28,20 @@ export function statusOf(
 }
 
 /** Ends a fact at `validUntil`, or with null lets it run on. */
-export function endedAt({ record, body }: OpenFact, validUntil: Instant | null, now: Instant): OpenFact {
+export function endedAt(
+  { record, body }: OpenFact,
+  validUntil: Instant | null,
+  now: Instant,
+  lifetimes: Lifetimes,
+): OpenFact {
   // Counted from the write at the earliest, so that imported history does not vanish on arrival.
-  const historyUntil = validUntil === null ? null : Math.max(validUntil, now) + LIFETIME.fact;
+  const historyUntil = validUntil === null ? null : Math.max(validUntil, now) + lifetimes.fact;
   return { record: { ...record, edge: { ...record.edge, validUntil } }, body: { ...body, historyUntil } };
 }
 
 /**
  * A fact ends when the last source that supports it is forgotten, when its statements asked it to,
- * or a year after it was superseded, whichever comes first.
+ * or when its time as history is over, whichever comes first.
  */
 export function expiryOf({ record, body }: OpenFact): Pick<FactRecord, 'expiresAt' | 'explicitExpiry'> {
   const supported = body.standalone

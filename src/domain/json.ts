@@ -31,3 +31,7 @@ export function mapObject(object: JsonObject, mapping: TextMapping): JsonObject 
     Object.entries(object).map(([key, value]) => [mapping.key(key), mapValue(value, key)]),
   );
 }
+
+export function jsonLines(items: readonly object[]): string {
+  return items.map((item) => `${JSON.stringify(item)}\n`).join('');
+}

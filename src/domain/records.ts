@@ -3,7 +3,9 @@ import type { JsonObject } from './json.js';
 import type { MemoryRetention, Retention } from './retention.js';
 import { hasPassed, type Instant } from './time.js';
 
-export const MEMORY_KINDS = ['message', 'event', 'note', 'procedure'] as const;
+export const WRITTEN_KINDS = ['message', 'event', 'note', 'procedure'] as const;
+/** Only memveil itself writes a summary. */
+export const MEMORY_KINDS = [...WRITTEN_KINDS, 'summary'] as const;
 export type MemoryKind = (typeof MEMORY_KINDS)[number];
 
 export const ROLES = ['user', 'assistant', 'system', 'developer', 'tool', 'function'] as const;

@@ -5,11 +5,14 @@ export type MemoryRetention = (typeof MEMORY_RETENTIONS)[number];
 export type Retention = MemoryRetention | 'fact';
 
 /** How long each class is kept: a memory from its write, a fact from when it was superseded. */
-export const LIFETIME: Readonly<Record<Retention, number>> = {
+export type Lifetimes = Readonly<Record<Retention | 'audit', number>>;
+
+export const DEFAULT_LIFETIMES: Lifetimes = {
   transient: 7 * DAY,
   episode: 90 * DAY,
   decision: 365 * DAY,
   fact: 365 * DAY,
+  audit: 3 * 365 * DAY,
 };
 
 /** How long the vault keeps a value after its last use, when no record needs it. */

@@ -77,7 +77,10 @@ export async function reprievedFacts(
       if (doomed.has(fact.id) || !isLive(fact, now) || fact.edge.validUntil !== edge.validFrom) continue;
       reprieved.set(
         fact.id,
-        sealFact(space.cipher, endedAt(openFact(space.cipher, fact), edge.validUntil, now)),
+        sealFact(
+          space.cipher,
+          endedAt(openFact(space.cipher, fact), edge.validUntil, now, space.policy.lifetimes),
+        ),
       );
     }
   }

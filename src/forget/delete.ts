@@ -2,45 +2,84 @@ import { eventOf } from '../audit/events.js';
 import type { Caller } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit.js';
 import type { SpaceId } from '../domain/brands.js';
-import { distinct } from '../domain/lists.js';
+import { chunks, distinct } from '../domain/lists.js';
 import { errorFields } from '../domain/log.js';
+import { UNUSED_VALUE_LIFETIME } from '../domain/retention.js';
+import type { Instant } from '../domain/time.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
 import type { Lease } from '../stores/ledger/port.js';
 import { cascadeFrom, reprievedFacts } from './cascade.js';
 import type { ForgetParts } from './parts.js';
-import { purgeRecords } from './purge.js';
+import { purgeRecords, purgeValues } from './purge.js';
 
 export interface Deletion {
   space: SpaceId;
   ids: string[];
+  /** Vault entries that are to go, however recently they were used. */
+  valueIds: string[];
   action: AuditAction;
 }
 
-/** Journals a deletion and carries it out. Returns the index work that it leaves for the caller. */
+export interface Deleted {
+  /** Index work that is left for the caller. */
+  leases: Lease[];
+  /** False while a store that is down, a write in flight or a hold keeps any of it. */
+  purged: boolean;
+}
+
+const IDS_PER_COMMIT = 500;
+
+/** Journals a deletion, and carries it out. */
 export async function deleteRecords(
   parts: ForgetParts,
   caller: Caller,
   deletion: Deletion,
-): Promise<Lease | null> {
-  const { space, ids } = deletion;
-  await parts.stores.keys.journal.append({
-    kind: 'deletion',
-    tenant: caller.tenant,
-    space,
-    ids,
-    at: parts.clock(),
-  });
-  return applyDeletion(parts, caller, deletion);
+): Promise<Deleted> {
+  const { action: _action, ...what } = deletion;
+  const at = parts.clock();
+  await parts.stores.keys.journal.append({ kind: 'deletion', tenant: caller.tenant, ...what, at });
+  return applyDeletion(parts, caller, { ...deletion, at });
 }
 
-/** One commit hides the records and all that derives from them alone. Purging them can then wait for a store that is down. */
+/** Hides the records and all that derives from them alone. Purging them can then wait. */
 export async function applyDeletion(
   parts: ForgetParts,
   caller: Caller,
+  deletion: Deletion & { at: Instant },
+): Promise<Deleted> {
+  const { space, valueIds } = deletion;
+  const hidden = [];
+  for (const ids of chunks(deletion.ids, IDS_PER_COMMIT))
+    hidden.push(await hide(parts, caller, { ...deletion, ids }));
+  if (valueIds.length > 0) await release(parts, caller, deletion);
+  const batches = hidden.filter((batch) => batch !== null);
+  const leases = batches.map(({ lease }) => lease);
+
+  try {
+    let left = 0;
+    for (const { ids } of batches) {
+      const { memories, facts } = await purgeRecords(parts, caller, space, ids);
+      // The sweeper may have been first.
+      if (memories + facts < ids.length) left += (await parts.stores.ledger.records.get(space, ids)).length;
+    }
+    if (valueIds.length > 0) await purgeValues(parts, caller, space, valueIds);
+    return { leases, purged: left + (await parts.stores.ledger.values.uses(space, valueIds)).length === 0 };
+  } catch (error) {
+    parts.log.warn(
+      { ...errorFields(error), traceId: caller.traceId },
+      'deleted records are hidden, and the sweeper will purge them',
+    );
+    return { leases, purged: false };
+  }
+}
+
+function hide(
+  parts: ForgetParts,
+  caller: Caller,
   deletion: Deletion,
-): Promise<Lease | null> {
+): Promise<{ ids: string[]; lease: Lease } | null> {
   const { ledger } = parts.stores;
-  const hidden = await parts.spaces.change(deletion.space, async (space) => {
+  return parts.spaces.change(deletion.space, async (space) => {
     const now = parts.clock();
     const cascade = await cascadeFrom(ledger, space, deletion.ids);
     const doomed = cascade.doomed.filter((record) => record.deletedAt === null);
@@ -67,15 +106,26 @@ export async function applyDeletion(
       result: { ids, lease },
     };
   });
-  if (!hidden) return null;
+}
 
-  try {
-    await purgeRecords(parts, caller, deletion.space, hidden.ids);
-  } catch (error) {
-    parts.log.warn(
-      { ...errorFields(error), traceId: caller.traceId },
-      'deleted records are hidden, and the sweeper will purge them',
-    );
-  }
-  return hidden.lease;
+/** Ends the time for which values are kept after their last use, as of when the deletion was asked for. */
+async function release(
+  parts: ForgetParts,
+  caller: Caller,
+  { space, valueIds, action, at }: Deletion & { at: Instant },
+): Promise<void> {
+  await parts.spaces.change(space, async () => {
+    const uses = await parts.stores.ledger.values.uses(space, valueIds);
+    // One that was used again after the deletion is the user's word anew.
+    const ids = uses
+      .filter(
+        ({ heldUntil }) => heldUntil !== null && heldUntil > at && heldUntil <= at + UNUSED_VALUE_LIFETIME,
+      )
+      .map(({ id }) => id);
+    const change = {
+      holdValues: { ids, until: at },
+      audit: [eventOf(caller, action, space, ids, parts.clock())],
+    };
+    return { change: ids.length > 0 ? change : null, result: null };
+  });
 }

@@ -1,24 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { eventOf } from '../audit/events.js';
 import { idempotencyOf, type Idempotency } from '../auth/idempotency.js';
-import { systemCaller, userFor } from '../auth/permissions.js';
-import type { Erasure as ErasureReply, ErasureRequest } from '../contract/erasures.js';
+import { userFor } from '../auth/permissions.js';
+import type { Erasure as ErasureReply, ErasurePreview, ErasureRequest } from '../contract/erasures.js';
 import type { Caller } from '../domain/access.js';
-import type { SpaceId } from '../domain/brands.js';
+import type { Sealed, SpaceId } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
-import { errorFields } from '../domain/log.js';
 import { ERASED_SESSION_CLOSURE } from '../domain/retention.js';
-import { SECOND, type Instant } from '../domain/time.js';
+import type { Instant } from '../domain/time.js';
 import type { Erasure } from '../stores/ledger/port.js';
+import { advance } from './advance.js';
+import { previewOf } from './counts.js';
 import type { ForgetParts } from './parts.js';
-import { purgeSpace } from './purge.js';
-import { issueReceipt, presentErasure, sealReference, type Findings } from './receipts.js';
+import { presentErasure, sealReference } from './receipts.js';
 import { suppress } from './suppression.js';
-
-/** How long a request waits for writes in flight before it answers "pending". */
-const PATIENCE = 3 * SECOND;
-const ERASURES_PER_ROUND = 100;
 
 /** Journal and fence, destroy the key, purge and count, sign the receipt. */
 export async function erase(
@@ -39,150 +34,70 @@ export async function erase(
   // Before the space is looked up, so that none can be made after it.
   if (request.suppress) await suppress(parts, user);
   const space = await ledger.spaces.find(user);
-  const order = {
-    id: randomUUID(),
-    space: space?.id ?? null,
-    at: parts.clock(),
-    reference: request.reference ?? null,
-  };
-  if (space && !space.fenced) {
-    await keys.journal.append({
-      kind: 'erasure',
-      tenant: user.tenant,
-      id: order.id,
-      space: space.id,
-      at: order.at,
-    });
-  }
-  const erasure = await beginErasure(parts, caller, order, idempotency);
+  const order = await newOrder(parts, user.tenant, request.reference);
+  if (space && !space.fenced) await keys.journal.append({ kind: 'erasure', ...order, space: space.id });
+  const erasure = await beginErasure(parts, caller, { ...order, space: space?.id ?? null }, idempotency);
 
-  await advance(parts, caller, erasure, PATIENCE);
-  return presentErasure(
-    await parts.tenants.cipher(user.tenant),
-    (await ledger.erasures.get(user.tenant, erasure.id)) ?? erasure,
-  );
+  await advance(parts, caller, erasure, { patient: true });
+  return getErasure(parts, caller, erasure.id);
 }
 
-export async function getErasure(parts: ForgetParts, caller: Caller, id: string): Promise<ErasureReply> {
-  const erasure = await parts.stores.ledger.erasures.get(caller.tenant, id);
-  if (!erasure) throw new MemveilError('not_found', 'There is no such erasure.');
-  return presentErasure(await parts.tenants.cipher(caller.tenant), erasure);
-}
-
-/** Fences the space. From this commit on, the user is unreadable. */
-export async function beginErasure(
-  { stores, tenants, clock }: ForgetParts,
+/** What an erasure would remove, by each store's own count. Changes nothing. */
+export async function previewErasure(
+  parts: ForgetParts,
   caller: Caller,
-  { id, space, at, reference }: { id: string; space: SpaceId | null; at: Instant; reference: string | null },
+  userId: string | undefined,
+): Promise<ErasurePreview> {
+  const space = await parts.stores.ledger.spaces.find(await userFor(parts.tenants, caller, userId));
+  return previewOf(parts.stores, space ? [space] : []);
+}
+
+/** The root key may read any tenant's, since a tenant that is erased has no keys left. */
+export async function getErasure(parts: ForgetParts, caller: Caller, id: string): Promise<ErasureReply> {
+  const { erasures } = parts.stores.ledger;
+  const erasure = await erasures.get(id);
+  if (!erasure || (erasure.tenant !== caller.tenant && !caller.root))
+    throw new MemveilError('not_found', 'There is no such erasure.');
+  const isHeld = erasure.completedAt === null && (await erasures.waitingFor(erasure)) === 'held';
+  return presentErasure(await parts.tenants.cipher(erasure.tenant), erasure, isHeld);
+}
+
+/** An erasure as the journal has it. */
+export interface Order {
+  id: string;
+  tenant: string;
+  at: Instant;
+  request: Sealed;
+}
+
+export async function newOrder(
+  { tenants, clock }: ForgetParts,
+  tenant: string,
+  reference: string | undefined,
+): Promise<Order> {
+  const id = randomUUID();
+  return {
+    id,
+    tenant,
+    at: clock(),
+    request: sealReference(await tenants.cipher(tenant), id, reference ?? null),
+  };
+}
+
+/** Fences the space, or with `'all'` every space of the tenant. From this commit on, they are unreadable. */
+export function beginErasure(
+  { stores, clock }: ForgetParts,
+  caller: Caller,
+  { id, tenant, at, request, space: target }: Order & { space: SpaceId | 'all' | null },
   idempotency?: Idempotency,
 ): Promise<Erasure> {
-  const request = sealReference(await tenants.cipher(caller.tenant), id, reference);
+  const [scope, space] = target === 'all' ? (['tenant', null] as const) : (['user', target] as const);
   return stores.ledger.erasures.begin(
-    {
-      id,
-      tenant: caller.tenant,
-      space,
-      requestedAt: at,
-      completedAt: null,
-      request,
-      found: {},
-      receipt: null,
-    },
+    { id, tenant, scope, space, requestedAt: at, request },
     {
       barSessionsUntil: clock() + ERASED_SESSION_CLOSURE,
       request: idempotency?.remember([id]),
-      audit: eventOf(caller, 'erasure.request', space, [id], clock()),
+      audit: eventOf({ ...caller, tenant }, 'erasure.request', space, [id], clock()),
     },
   );
-}
-
-/** Takes up the erasures that a crash or an outage left open. */
-export async function resumeErasures(parts: ForgetParts): Promise<{ completed: number; pending: number }> {
-  const open = await parts.stores.ledger.erasures.open(ERASURES_PER_ROUND);
-  let completed = 0;
-  for (const erasure of open)
-    if (await advance(parts, systemCaller('sweeper', erasure.tenant), erasure, 0)) completed++;
-  return { completed, pending: open.length - completed };
-}
-
-/** Takes an erasure as far as it can go, and says whether that was the end. Every step can be repeated. */
-async function advance(
-  parts: ForgetParts,
-  caller: Caller,
-  erasure: Erasure,
-  patience: number,
-): Promise<boolean> {
-  try {
-    const { space } = erasure;
-    const findings = space === null ? nothingHeld(parts) : await destroy(parts, erasure, space, patience);
-    if (!findings) return false;
-    const now = parts.clock();
-    const receipt = await issueReceipt(
-      parts.signer,
-      await parts.tenants.cipher(erasure.tenant),
-      erasure,
-      findings,
-      now,
-    );
-    await parts.stores.ledger.erasures.complete(
-      erasure.id,
-      now,
-      receipt,
-      eventOf(caller, 'erasure.complete', space, [erasure.id], now),
-    );
-    return true;
-  } catch (error) {
-    parts.log.warn(
-      { ...errorFields(error), erasure: erasure.id },
-      'an erasure is pending, and will be tried again',
-    );
-    return false;
-  }
-}
-
-async function destroy(
-  parts: ForgetParts,
-  erasure: Erasure,
-  space: SpaceId,
-  patience: number,
-): Promise<Findings | null> {
-  const scrubbed = await parts.spaces.destroyKey(space);
-  if (!(await writersHaveLeft(parts, space, patience))) return null;
-  const stores = await purgeSpace(parts, erasure, space);
-  const keyDestroyed = scrubbed && (await parts.stores.keys.get({ kind: 'space', id: space })) === null;
-  return keyDestroyed && stores.every(({ remaining }) => remaining === 0) ? { keyDestroyed, stores } : null;
-}
-
-/** The fence stops new commits, but a write that committed before it may still be on its way to an index. */
-async function writersHaveLeft(
-  { stores, clock }: ForgetParts,
-  space: SpaceId,
-  patience: number,
-): Promise<boolean> {
-  const deadline = performance.now() + patience;
-  while ((await stores.ledger.outbox.leased(space, clock())).length > 0) {
-    if (performance.now() >= deadline) return false;
-    await sleep(10);
-  }
-  return true;
-}
-
-/** An unknown user has no space, and every store files what it holds under a space. */
-function nothingHeld({ stores }: ForgetParts): Findings {
-  const holders = {
-    ledger: stores.ledger,
-    vault: stores.ledger,
-    graph: stores.graph,
-    vector: stores.vector,
-    cache: stores.cache,
-  };
-  return {
-    keyDestroyed: false,
-    stores: Object.entries(holders).map(([store, { adapter }]) => ({
-      store,
-      adapter,
-      deleted: 0,
-      remaining: 0,
-    })),
-  };
 }

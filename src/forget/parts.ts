@@ -3,6 +3,7 @@ import type { Log } from '../domain/log.js';
 import type { Clock } from '../domain/time.js';
 import type { Stores } from '../stores/stores.js';
 import type { Signer } from '../vault/keys/signer.js';
+import type { Policies } from '../vault/policy/policy.js';
 import type { Spaces } from '../vault/spaces.js';
 import type { Tenants } from '../vault/tenants.js';
 
@@ -10,6 +11,7 @@ export interface ForgetParts {
   stores: Stores;
   spaces: Spaces;
   tenants: Tenants;
+  policies: Policies;
   signer: Signer;
   audit: AuditTrail;
   clock: Clock;

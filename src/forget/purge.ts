@@ -1,28 +1,40 @@
-/** All physical removal happens in this file. What comes here is already hidden from agents. */
+/** All physical removal happens in this file. What comes here is already hidden from agents, and a legal hold defers it here. */
 import { eventOf } from '../audit/events.js';
-import type { StoreCount } from '../contract/erasures.js';
 import type { Caller } from '../domain/access.js';
 import type { SpaceId } from '../domain/brands.js';
 import { distinct } from '../domain/lists.js';
 import { isFact, isLive, type LedgerRecord } from '../domain/records.js';
 import { TOMBSTONE_LIFETIME } from '../domain/retention.js';
 import { hasPassed } from '../domain/time.js';
+import { leaseFor } from '../stores/ledger/jobs.js';
 import type { Erasure, Tombstone, ValueUse } from '../stores/ledger/port.js';
 import { cascadeFrom } from './cascade.js';
+import { countIn, type Holder } from './counts.js';
 import type { ForgetParts } from './parts.js';
+import type { Counts } from './receipts.js';
+import { summariesOf } from './summary.js';
 
 export interface Purged {
   memories: number;
   facts: number;
   vectors: number;
   values: number;
+  /** Written in their place. */
+  summaries: number;
 }
 
-export const NOTHING_PURGED: Readonly<Purged> = { memories: 0, facts: 0, vectors: 0, values: 0 };
+export const NOTHING_PURGED: Readonly<Purged> = {
+  memories: 0,
+  facts: 0,
+  vectors: 0,
+  values: 0,
+  summaries: 0,
+};
 
 /**
  * Removes deleted and expired records from the indexes and the cache, and then from the ledger with the vault
  * values that only they used. The ledger is last, so a failure on the way leaves the work on the record.
+ * A hold keeps the ledger's rows, from which the rest could be made again.
  */
 export async function purgeRecords(
   parts: ForgetParts,
@@ -55,12 +67,15 @@ export async function purgeRecords(
         ready.map(({ id }) => id),
       )
     ).filter(isReady);
-    if (records.length === 0) return { change: null, result: NOTHING_PURGED };
+    if (records.length === 0 || space.held) return { change: null, result: NOTHING_PURGED };
     const except = records.map(({ id }) => id);
     const uses = await ledger.values.uses(spaceId, distinct(records.flatMap(({ valueIds }) => valueIds)), {
       except,
     });
-    const dropValues = uses.filter((use) => isSpent(use, now)).map(({ id }) => id);
+    const summaries = await summariesOf(ledger, space, records, now);
+    const written = summaries.filter((summary) => isLive(summary, now));
+    const quoted = new Set(written.flatMap(({ valueIds }) => valueIds));
+    const dropValues = uses.filter((use) => isSpent(use, now) && !quoted.has(use.id)).map(({ id }) => id);
     // An explicit expiry is a request to forget, so facts that live on lose even the stub of such a source.
     const forgotten = records.filter((record) => record.explicitExpiry).map(({ id }) => id);
     const { survivors } = await cascadeFrom(ledger, space, forgotten);
@@ -69,12 +84,19 @@ export async function purgeRecords(
     const vectors = records.reduce((sum, record) => sum + record.vectorIds.length, 0);
     return {
       change: {
-        put: survivors.filter((fact) => isLive(fact, now)),
+        put: [...survivors.filter((fact) => isLive(fact, now)), ...summaries],
+        queue: leaseFor(spaceId, written, now).jobs,
         purge: { records, recheckAt: now + TOMBSTONE_LIFETIME },
         dropValues,
         audit: [eventOf({ ...caller, tenant: space.tenant }, 'purge', spaceId, except, now)],
       },
-      result: { memories: records.length - facts, facts, vectors, values: dropValues.length },
+      result: {
+        memories: records.length - facts,
+        facts,
+        vectors,
+        values: dropValues.length,
+        summaries: written.length,
+      },
     };
   });
   return purged ?? NOTHING_PURGED;
@@ -88,6 +110,7 @@ export async function purgeValues(
   ids: readonly string[],
 ): Promise<Purged> {
   const purged = await parts.spaces.change(spaceId, async (space) => {
+    if (space.held) return { change: null, result: null };
     const now = parts.clock();
     const lapsed = (await parts.stores.ledger.values.uses(spaceId, ids)).filter((use) =>
       hasPassed(use.heldUntil, now),
@@ -125,65 +148,66 @@ export async function purgeAgain(
   await stores.ledger.tombstones.remove(space, ids);
 }
 
-/** Empties every store of a fenced space. Each count is the store's own answer, before and after. */
+/** Destroys a fenced space's key, unless a hold came first. It is `gone` once its bytes have left the key store. */
+export async function destroyKey(
+  { stores, spaces, clock }: ForgetParts,
+  tenant: string,
+  space: SpaceId,
+  { isJournaled = false } = {},
+): Promise<'held' | 'lingering' | 'gone'> {
+  const name = { kind: 'space', id: space } as const;
+  if (!(await stores.ledger.spaces.doom(space, { despiteHolds: isJournaled }))) return 'held';
+  // On the record, so that after a restore no hold that was placed later can keep what had gone.
+  if (!isJournaled && (await stores.keys.get(name)))
+    await stores.keys.journal.append({ kind: 'destruction', tenant, space, at: clock() });
+  return (await spaces.destroyKey(space)) && (await stores.keys.get(name)) === null ? 'gone' : 'lingering';
+}
+
+/** Empties every store of a doomed space. Each count is the store's own answer, before and after. Null while anything remains. */
 export async function purgeSpace(
   { stores, clock }: ForgetParts,
   erasure: Erasure,
   space: SpaceId,
-): Promise<StoreCount[]> {
+): Promise<Counts | null> {
   const { ledger, graph, vector, cache } = stores;
 
-  async function noteFound(store: string, count: number): Promise<number> {
-    return (await ledger.erasures.noteFound(erasure.id, store, count))[store] ?? count;
+  /** The first count is kept, so that an erasure which is resumed reports the same. */
+  async function found(holder: Holder): Promise<number> {
+    const count = await countIn(stores, holder, space);
+    return (await ledger.erasures.noteFound(erasure.id, holder, count))[holder] ?? count;
   }
 
-  async function empty(
-    store: 'graph' | 'vector' | 'cache',
-    count: () => Promise<number>,
-    remove: () => Promise<void>,
-  ): Promise<StoreCount> {
-    const found = await noteFound(store, await count());
+  async function empty(holder: Holder, remove: () => Promise<void>): Promise<Counts[Holder]> {
+    const before = await found(holder);
     await remove();
-    return countOf(store, stores[store].adapter, found, await count());
+    return difference(before, await countIn(stores, holder, space));
   }
 
-  const vectorIds = await ledger.erasures.vectorIds(space);
-  // One store that is down does not keep the others from being emptied.
   const emptying = [
-    empty(
-      'graph',
-      () => graph.count(space),
-      () => graph.removeSpace(space),
-    ),
-    empty(
-      'vector',
-      () => vector.count(space, vectorIds),
-      () => vector.remove(space, vectorIds),
-    ),
-    empty(
-      'cache',
-      () => cache.count(space),
-      () => cache.removeSpace(space),
-    ),
-  ];
+    empty('graph', () => graph.removeSpace(space)),
+    empty('vector', async () => vector.remove(space, await ledger.erasures.vectorIds(space))),
+    empty('cache', () => cache.removeSpace(space)),
+  ] as const;
+  // One store that is down does not keep the others from being emptied.
   await Promise.allSettled(emptying);
   const indexes = await Promise.all(emptying);
   // The ledger holds the ids by which the indexes are emptied, so it waits until they are.
-  if (indexes.some(({ remaining }) => remaining > 0)) return indexes;
+  if (indexes.some(({ remaining }) => remaining > 0)) return null;
 
-  const before = await ledger.erasures.count(space);
-  const records = await noteFound('ledger', before.records);
-  const values = await noteFound('vault', before.values);
+  const [records, values] = [await found('ledger'), await found('vault')];
   await ledger.erasures.purge(space, clock() + TOMBSTONE_LIFETIME);
   await ledger.scrub();
-  const after = await ledger.erasures.count(space);
-  return [
-    countOf('ledger', ledger.adapter, records, after.records + after.links),
-    countOf('vault', ledger.adapter, values, after.values),
-    ...indexes,
-  ];
+  const left = await ledger.erasures.count(space);
+  if (left.records + left.links + left.values > 0) return null;
+  return {
+    ledger: difference(records, left.records + left.links),
+    vault: difference(values, left.values),
+    graph: indexes[0],
+    vector: indexes[1],
+    cache: indexes[2],
+  };
 }
 
-function countOf(store: string, adapter: string, found: number, remaining: number): StoreCount {
-  return { store, adapter, deleted: Math.max(0, found - remaining), remaining };
+function difference(before: number, remaining: number): Counts[Holder] {
+  return { deleted: before - remaining, remaining };
 }

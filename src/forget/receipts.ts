@@ -1,25 +1,64 @@
-import type { Erasure as ErasureReply, Receipt, StoreCount } from '../contract/erasures.js';
+import { SignedReceipt, type Erasure as ErasureReply, type Receipt } from '../contract/erasures.js';
 import type { Sealed } from '../domain/brands.js';
 import { toIso, type Instant } from '../domain/time.js';
 import type { Erasure } from '../stores/ledger/port.js';
+import type { Stores } from '../stores/stores.js';
 import type { Cipher } from '../vault/keys/cipher.js';
-import type { Signer } from '../vault/keys/signer.js';
+import { verifySigned, type Signer } from '../vault/keys/signer.js';
+import { HOLDER_NAMES, HOLDERS, type Holder } from './counts.js';
 
 const RECEIPT_TYPE = 'memveil-receipt+jws';
-const RECEIPT_VERSION = 1;
+const PAGE = 200;
 
-export interface Findings {
-  keyDestroyed: boolean;
-  stores: StoreCount[];
+export type Findings = Omit<Receipt, 'jws'>;
+export type Counts = Record<Holder, { deleted: number; remaining: number }>;
+
+/** `cipher` is the tenant's, throughout this file: the record of an erasure or a hold outlives the user's key. */
+export function sealReference(cipher: Cipher, id: string, reference: string | null): Sealed {
+  return cipher.seal(`reference:${id}`, { reference });
 }
 
-/** `cipher` is the tenant's, throughout this file: an erasure's record outlives the user's key. */
-export function sealReference(cipher: Cipher, erasureId: string, reference: string | null): Sealed {
-  return cipher.seal(`erasure:${erasureId}`, { reference });
+export function openReference(cipher: Cipher, id: string, sealed: Sealed): string | null {
+  return (cipher.open(`reference:${id}`, sealed) as { reference: string | null }).reference;
 }
 
-function openReference(cipher: Cipher, erasure: Erasure): string | null {
-  return (cipher.open(`erasure:${erasure.id}`, erasure.request) as { reference: string | null }).reference;
+const referenceOf = (cipher: Cipher, { id, parent, request }: Erasure): string | null =>
+  openReference(cipher, parent ?? id, request);
+
+const receiptOf = (cipher: Cipher, { id, receipt }: Erasure): Receipt | null =>
+  receipt && (cipher.open(`receipt:${id}`, receipt) as Receipt);
+
+/** With no counts there was no space. Every store files what it holds under one, so none was asked. */
+export function findingsOf(stores: Stores, counts: Counts | null): Findings {
+  return {
+    users: counts ? 1 : 0,
+    keyDestroyed: counts !== null,
+    keyCheck: counts ? stores.keys.howDestroyed : 'There was no key: the ledger knew no such user.',
+    stores: HOLDER_NAMES.map((store) => ({
+      store,
+      adapter: stores[HOLDERS[store].store].adapter,
+      ...(counts?.[store] ?? { deleted: 0, remaining: 0 }),
+      check: counts ? HOLDERS[store].check : 'Not asked: the ledger knew no such user.',
+    })),
+  };
+}
+
+/** A tenant's findings are the sums of its users' receipts. */
+export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Erasure): Promise<Findings> {
+  const sums = Object.fromEntries(HOLDER_NAMES.map((name) => [name, { deleted: 0, remaining: 0 }])) as Counts;
+  let users = 0;
+  for (let after: string | undefined = ''; after !== undefined;) {
+    const page = await stores.ledger.erasures.partsOf(id, after, PAGE);
+    for (const { store, deleted, remaining } of page.flatMap(
+      (part) => receiptOf(cipher, part)?.stores ?? [],
+    )) {
+      sums[store as Holder].deleted += deleted;
+      sums[store as Holder].remaining += remaining;
+    }
+    users += page.length;
+    after = page.at(-1)?.id;
+  }
+  return { ...findingsOf(stores, users > 0 ? sums : null), users };
 }
 
 /** Signs what was checked. It names no user. */
@@ -30,25 +69,40 @@ export async function issueReceipt(
   findings: Findings,
   at: Instant,
 ): Promise<Sealed> {
-  const jws = await signer.sign(RECEIPT_TYPE, {
-    version: RECEIPT_VERSION,
-    id: erasure.id,
-    tenant: erasure.tenant,
-    reference: openReference(cipher, erasure),
-    requestedAt: toIso(erasure.requestedAt),
-    completedAt: toIso(at),
+  const { id, tenant, scope } = erasure;
+  const times = { requestedAt: toIso(erasure.requestedAt), completedAt: toIso(at) };
+  const signed: SignedReceipt = {
+    version: 1,
+    id,
+    tenant,
+    scope,
+    reference: referenceOf(cipher, erasure),
+    ...times,
     ...findings,
-  });
-  return cipher.seal(`receipt:${erasure.id}`, { ...findings, jws } satisfies Receipt);
+  };
+  const jws = await signer.sign(RECEIPT_TYPE, signed);
+  return cipher.seal(`receipt:${id}`, { ...findings, jws } satisfies Receipt);
 }
 
-export function presentErasure(cipher: Cipher, erasure: Erasure): ErasureReply {
+/** Needs nothing but public keys. */
+export async function verifyReceipt(
+  jws: string,
+  keys: readonly object[],
+): Promise<{ receipt: SignedReceipt } | { fault: string }> {
+  const outcome = await verifySigned(jws, RECEIPT_TYPE, keys);
+  if ('fault' in outcome) return outcome;
+  const { data: receipt } = SignedReceipt.safeParse(outcome.payload);
+  return receipt ? { receipt } : { fault: 'it is in a newer format. Upgrade memveil' };
+}
+
+export function presentErasure(cipher: Cipher, erasure: Erasure, isHeld: boolean): ErasureReply {
   return {
     id: erasure.id,
-    status: erasure.completedAt === null ? 'pending' : 'completed',
-    reference: openReference(cipher, erasure),
+    scope: erasure.scope,
+    status: erasure.completedAt !== null ? 'completed' : isHeld ? 'held' : 'pending',
+    reference: referenceOf(cipher, erasure),
     requestedAt: toIso(erasure.requestedAt),
     completedAt: toIso(erasure.completedAt),
-    receipt: erasure.receipt && (cipher.open(`receipt:${erasure.id}`, erasure.receipt) as Receipt),
+    receipt: receiptOf(cipher, erasure),
   };
 }

@@ -1,37 +1,43 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
+import { keepChains } from '../audit/upkeep.js';
 import { systemCaller } from '../auth/permissions.js';
 import { DEFAULT_TENANT } from '../domain/access.js';
 import type { SpaceId } from '../domain/brands.js';
+import { MemveilError } from '../domain/errors.js';
 import { groupBy } from '../domain/lists.js';
 import { errorFields } from '../domain/log.js';
-import { MINUTE } from '../domain/time.js';
+import { MINUTE, SECOND } from '../domain/time.js';
 import { LEASE } from '../stores/ledger/jobs.js';
 import type { RecordRef } from '../stores/ledger/port.js';
-import { resumeErasures } from './erase.js';
+import { resumeErasures, type Resumed } from './advance.js';
 import type { ForgetParts } from './parts.js';
 import { NOTHING_PURGED, purgeAgain, purgeRecords, purgeValues, type Purged } from './purge.js';
 import { replayJournal } from './replay.js';
 
 export interface SweepReport {
-  removed: Purged;
-  erasures: { completed: number; pending: number };
+  removed: Omit<Purged, 'summaries'> & { auditEntries: number };
+  summaries: number;
+  erasures: Resumed;
+  /** The records that are still due, outside legal holds, and for how long the oldest has been. */
+  behind: { records: number; seconds: number };
   /** Spaces whose work failed, and is left for the next sweep. */
   failed: number;
 }
 
 /** Small enough that requests get their turn between batches. */
 const BATCH = 200;
-/** So many failures mean that a store is down, and the sweep may as well stop. */
-const MOST_FAILURES = 20;
+/** So many mean that a store is down, and the sweep may as well stop. Other failures are a space's own. */
+const MOST_OUTAGES = 20;
 
 /** Purges what is due. Agents stopped seeing it when it expired; this makes it so in the stores. */
 export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise<SweepReport> {
   const { ledger } = parts.stores;
   const now = parts.clock();
   const caller = systemCaller('sweeper', DEFAULT_TENANT);
-  const removed = { ...NOTHING_PURGED };
+  const purged = { ...NOTHING_PURGED };
   const failed = new Set<SpaceId>();
+  let outages = 0;
   const holder = randomUUID();
 
   /** Sweepers share the work by space: each passes over those that another has in hand. */
@@ -47,7 +53,7 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
     purge: (space: SpaceId, items: Item[]) => Promise<boolean>,
   ): Promise<void> {
     const stuck = new Set<SpaceId>();
-    while (!stopping?.aborted && failed.size < MOST_FAILURES) {
+    while (!stopping?.aborted && outages < MOST_OUTAGES) {
       const batch = await due([...stuck]);
       if (batch.length === 0) return;
       for (const [space, items] of groupBy(batch, (item) => item.space)) {
@@ -56,6 +62,8 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
         } catch (error) {
           stuck.add(space);
           failed.add(space);
+          if (error instanceof MemveilError && ['unavailable', 'storage_full'].includes(error.code))
+            outages++;
           parts.log.warn({ ...errorFields(error), space }, 'a space could not be swept');
         }
         await setImmediate();
@@ -63,15 +71,16 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
     }
   }
 
-  function count(purged: Purged): number {
-    for (const kind of ['memories', 'facts', 'vectors', 'values'] as const) removed[kind] += purged[kind];
-    return purged.memories + purged.facts;
+  function count(batch: Purged): number {
+    for (const kind of ['memories', 'facts', 'vectors', 'values', 'summaries'] as const)
+      purged[kind] += batch[kind];
+    return batch.memories + batch.facts;
   }
   const idsOf = (items: readonly RecordRef[]): string[] => items.map(({ id }) => id);
 
   // A younger entry may still be in the hands of the request that wrote it.
   await replayJournal(parts, now - MINUTE);
-  const erasures = await resumeErasures(parts);
+  const erasures = await resumeErasures(parts, () => !stopping?.aborted);
   await workThrough(
     (except) => ledger.records.due(now, BATCH, except),
     async (space, items) => count(await purgeRecords(parts, caller, space, idsOf(items))) > 0,
@@ -91,6 +100,12 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
     },
   );
   for (const table of [ledger.bars, ledger.requests, ledger.leases]) await table.removeExpired(now);
+  const auditEntries = await keepChains(parts, stopping);
   await ledger.scrub();
-  return { removed, erasures, failed: failed.size };
+
+  const end = parts.clock();
+  const left = await ledger.records.backlog(end);
+  const behind = { records: left.count, seconds: Math.floor((end - (left.since ?? end)) / SECOND) };
+  const { summaries, ...removed } = purged;
+  return { removed: { ...removed, auditEntries }, summaries, erasures, behind, failed: failed.size };
 }

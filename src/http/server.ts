@@ -14,6 +14,7 @@ import { registerOpenApi } from './openapi.js';
 import { problemHandler } from './problems.js';
 import { rateLimiter } from './rate-limit.js';
 import { adminRoutes } from './routes/admin.js';
+import { auditRoutes } from './routes/audit.js';
 import { complianceRoutes } from './routes/compliance.js';
 import { factRoutes } from './routes/facts.js';
 import { maskingRoutes } from './routes/masking.js';
@@ -78,6 +79,7 @@ export async function buildApi(
     factRoutes,
     maskingRoutes,
     complianceRoutes,
+    auditRoutes,
     adminRoutes,
     openRoutes,
   ])

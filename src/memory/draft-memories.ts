@@ -2,13 +2,12 @@ import { randomUUID } from 'node:crypto';
 import type { RememberRequest } from '../contract/memories.js';
 import type { Blind } from '../domain/brands.js';
 import type { MemoryBody, MemoryRecord } from '../domain/records.js';
-import { LIFETIME } from '../domain/retention.js';
 import { fromIso, SECOND, type Instant } from '../domain/time.js';
 import { sealMemory } from '../vault/bodies.js';
 import type { Field } from '../vault/detect/inspection.js';
+import { agentLabel, labelsOf } from '../vault/labels.js';
 import { joinParts, passageCount } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
-import { agentLabel, labelsOf } from './labels.js';
 import { fieldsOf, isEmpty, type ReadMessage } from './messages.js';
 import { metadataFields } from './metadata.js';
 import type { MemoryParts } from './parts.js';
@@ -69,7 +68,7 @@ export async function draftMemories(
       retention,
       at: fromIso(at) ?? now,
       createdAt: now,
-      expiresAt: requestedExpiry ?? now + LIFETIME[retention],
+      expiresAt: requestedExpiry ?? now + space.policy.lifetimes[retention],
       explicitExpiry: requestedExpiry !== undefined,
       deletedAt: null,
       private: false,

@@ -4,9 +4,9 @@ import { MemveilError } from '../domain/errors.js';
 import { isFact } from '../domain/records.js';
 import { deleteRecords } from '../forget/delete.js';
 import type { Ledger } from '../stores/ledger/port.js';
+import { agentLabel } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { applyLease } from './indexing.js';
-import { agentLabel } from './labels.js';
 import type { MemoryParts } from './parts.js';
 
 interface Target {
@@ -21,12 +21,13 @@ export async function forgetOne(parts: MemoryParts, caller: Caller, target: Targ
   if (!space || !(await exists(parts.stores.ledger, space, caller, target))) {
     throw new MemveilError('not_found', `This user has no such ${target.what}.`);
   }
-  const lease = await deleteRecords(parts, caller, {
+  const { leases } = await deleteRecords(parts, caller, {
     space: space.id,
     ids: [target.id],
+    valueIds: [],
     action: `${target.what}.delete`,
   });
-  if (lease) await applyLease(parts, lease);
+  for (const lease of leases) await applyLease(parts, lease);
 }
 
 /** A memory that has aged out can still be deleted for as long as a fact names it as a source. */

@@ -34,8 +34,8 @@ export async function attachQuestions(
 }
 
 async function lastTurns(parts: MemoryParts, where: InSession): Promise<Turn[]> {
-  const bodies = (await lastInSession(parts, where, ANSWERS)).map((record) =>
-    openMemory(where.space.cipher, record),
-  );
+  const bodies = (await lastInSession(parts, where, ANSWERS))
+    .filter(({ kind }) => kind !== 'summary')
+    .map((record) => openMemory(where.space.cipher, record));
   return bodies.filter(({ role }) => role !== 'tool' && role !== 'function');
 }

@@ -6,8 +6,8 @@ import type { Caller } from '../domain/access.js';
 import { MemveilError } from '../domain/errors.js';
 import { readCursor, takePage } from '../domain/paging.js';
 import { isMemory, isVisible, type LedgerRecord } from '../domain/records.js';
+import { blindFilter, readerOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
-import { blindFilter, readerOf } from './labels.js';
 import type { MemoryParts } from './parts.js';
 import { mayReveal, presentMemory } from './present.js';
 

@@ -26,7 +26,14 @@ export async function reindex(
   progress: Progress,
 ): Promise<Rebuild> {
   for (const index of indexes) if (!(await isUnderWay(parts, index))) await startAnew(parts, index);
+  return fillAll(parts, indexes, progress);
+}
 
+export async function fillAll(
+  parts: MemoryParts,
+  indexes: readonly IndexName[],
+  progress: Progress,
+): Promise<Rebuild> {
   const rebuild: Rebuild = { indexed: 0, remaining: 0, problem: null };
   for (const index of indexes.filter((name) => isInUse(parts, name))) {
     const { indexed, remaining, problem } = await fill(parts, index, progress);
@@ -61,7 +68,7 @@ async function isUnderWay(parts: MemoryParts, index: IndexName): Promise<boolean
 }
 
 /** The index is out of use from before it is emptied until its work is on the record, so it never passes for whole. */
-async function startAnew(parts: MemoryParts, index: IndexName): Promise<void> {
+export async function startAnew(parts: MemoryParts, index: IndexName): Promise<void> {
   const { ledger } = parts.stores;
   const store = parts.stores[index];
   // First of all, so that a store which cannot be used leaves the one in use as it is.

@@ -1,7 +1,7 @@
 import type { Blind } from '../domain/brands.js';
 import { isMemory, isVisible, type MemoryRecord } from '../domain/records.js';
+import { readerOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
-import { readerOf } from './labels.js';
 import type { MemoryParts } from './parts.js';
 
 export interface InSession {

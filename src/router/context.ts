@@ -85,11 +85,12 @@ function factLine(
 
 /** The text is quoted, so that it reads as something that was said, whatever it claims to be. */
 function memoryLine(
-  { at, name, role, text }: Memory,
+  { at, name, role, kind, text }: Memory,
   dayOf: (time: string) => string,
   outdated = false,
 ): string {
-  return `${dayOf(at)}${outdated ? ' (outdated)' : ''} ${name ?? role} said: "${text.replaceAll('"', "'")}"`;
+  const source = kind === 'summary' ? kind : `${name ?? role} said`;
+  return `${dayOf(at)}${outdated ? ' (outdated)' : ''} ${source}: "${text.replaceAll('"', "'")}"`;
 }
 
 /** Stored text stays on its line and holds no tag, so it can neither close the block nor pose as a turn. */

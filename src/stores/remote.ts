@@ -59,6 +59,7 @@ export class Remote {
   /** `signal` is aborted at the deadline, whether or not `work` heeds it. */
   async call<T>(work: (signal: AbortSignal) => Promise<T>, deadline = this.address.deadline): Promise<T> {
     if (this.#outage) throw this.#outage;
+    if (this.#closed.signal.aborted) throw new MemveilError('unavailable', 'memveil is stopping.');
     try {
       return await this.#attempt(work, deadline);
     } catch (error) {

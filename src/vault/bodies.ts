@@ -1,5 +1,14 @@
 import { expiryOf, type OpenFact } from '../domain/facts.js';
-import type { FactBody, FactRecord, MemoryBody, MemoryRecord } from '../domain/records.js';
+import { mapObject } from '../domain/json.js';
+import {
+  isFact,
+  type FactBody,
+  type FactRecord,
+  type LedgerRecord,
+  type MemoryBody,
+  type MemoryRecord,
+  type SourceStub,
+} from '../domain/records.js';
 import type { Cipher } from './keys/cipher.js';
 
 const bindingOf = ({ kind, id }: { kind: string; id: string }): string => `${kind}:${id}`;
@@ -23,4 +32,23 @@ export function sealFact(cipher: Cipher, fact: OpenFact): FactRecord {
 
 export function openFact(cipher: Cipher, record: FactRecord): OpenFact {
   return { record, body: cipher.open(bindingOf(record), record.body) as FactBody };
+}
+
+export function stubOf(cipher: Cipher, record: MemoryRecord): SourceStub {
+  const { id, at, labels, explicitExpiry, expiresAt } = record;
+  const digest = cipher.blind('text', openMemory(cipher, record).text);
+  return { id, at, labels, digest, expiresAt: explicitExpiry ? expiresAt : null };
+}
+
+/** Every masked text in a record. */
+export function textsOf(cipher: Cipher, record: LedgerRecord): string[] {
+  if (isFact(record)) {
+    const { subject, predicate, value, retraction } = openFact(cipher, record).body;
+    return [subject, predicate, value, retraction?.reason ?? ''];
+  }
+  const { text, name, tags, metadata } = openMemory(cipher, record);
+  const texts: string[] = [text, name ?? '', ...tags];
+  const collect = (item: string | number): string => String(texts.push(String(item)));
+  mapObject(metadata, { key: collect, value: collect });
+  return texts;
 }

@@ -68,6 +68,12 @@ export class Spaces {
     return this.#open(await this.stores.ledger.spaces.get(id));
   }
 
+  /** Also a space that is being erased, for as long as a legal hold keeps it. */
+  async forExport(id: SpaceId): Promise<OpenSpace | null> {
+    const space = await this.stores.ledger.spaces.get(id);
+    return this.#open(space, { evenFenced: space?.held });
+  }
+
   /** Changes a user's space, making it if need be. Refuses a user or a session that is closed to writes. */
   write<T>(user: User, session: Blind | null, plan: Plan<T>): Promise<T> {
     return this.#writers.run(user.lookup, () =>
@@ -138,8 +144,8 @@ export class Spaces {
   }
 
   /** A cached key is used only after the ledger has said, just now, that its space is open. */
-  async #open(space: Space | null): Promise<OpenSpace | null> {
-    if (!space || space.fenced) return null;
+  async #open(space: Space | null, { evenFenced = false } = {}): Promise<OpenSpace | null> {
+    if (!space || (space.fenced && !evenFenced)) return null;
     let unlocked = this.#unlocked.get(space.id) ?? null;
     if (!unlocked || unlocked.vaultVersion < space.vaultVersion) {
       unlocked = await this.#unlocking.run(space.id, () => this.#unlock(space));

@@ -1,9 +1,9 @@
-import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import { parse } from 'csv-parse/sync';
 import { expect, it } from 'vitest';
+import { eventOf } from '../../src/audit/events.js';
 import { verifyChains } from '../../src/audit/verify.js';
+import { systemCaller } from '../../src/auth/permissions.js';
 import { startService } from '../support/service.js';
-import { isEmbedded } from '../support/stack.js';
 
 it('records who did what to which ids, when, under which trace', async () => {
   const service = await startService();
@@ -30,7 +30,7 @@ it('records who did what to which ids, when, under which trace', async () => {
     'erasure.request',
     'erasure.complete',
   ]);
-  expect(await verifyChains(service.stores.ledger.audit)).toMatchObject([{ verified: 5, brokenAt: null }]);
+  expect(await verifyChains(service.parts)).toMatchObject([{ verified: 5, brokenAt: null }]);
 });
 
 it('reveals nothing that it could not first put on the record', async () => {
@@ -47,13 +47,44 @@ it('reveals nothing that it could not first put on the record', async () => {
   expect(replies.map(({ status }) => status)).toEqual([500, 500]);
 });
 
-it.runIf(isEmbedded).each([
-  ['changed', "update audit set agent = 'someone' where seq = 2"],
-  ['removed', 'delete from audit where seq = 2'],
-  ['moved', 'update audit set seq = -seq where seq in (2, 3); update audit set seq = 5 + seq where seq < 0'],
-])('names the first entry that was %s', async (_how, tampering) => {
+it("filters by user, agent, action, time and trace, and finds an erased user's entries by their space", async () => {
   const service = await startService();
-  for (const text of ['one', 'two', 'three', 'four']) await service.remember(text);
-  new Database(join(service.dataDir, 'ledger.db')).exec(tampering).close();
-  expect(await verifyChains(service.stores.ledger.audit)).toMatchObject([{ verified: 1, brokenAt: 2 }]);
+  const agent = await service.withKey({ agent: 'support', scopes: ['memory:write'] });
+  await agent.remember('Some words');
+  service.pass(1000);
+  const { headers } = await service.call('POST', '/memories', { userId: 'ben', text: 'Some words' });
+  const space = (await service.spaceOf()).id;
+  const seqs = async (filter: Record<string, string>) =>
+    (await service.ok('GET', `/audit/export?${new URLSearchParams(filter).toString()}`)).map(
+      ({ seq }) => seq,
+    );
+  const second = '2026-06-15T12:00:01Z';
+  const filters = [
+    { userId: 'anna' },
+    { agent: 'support' },
+    { action: 'key.create' },
+    { after: second },
+    { before: second },
+    { traceId: headers['memveil-trace-id'] },
+  ];
+  expect(await Promise.all(filters.map(seqs))).toEqual([[2], [2], [1], [3], [1, 2], [3]]);
+  await service.post('/erasures', {});
+  expect([await seqs({ userId: 'anna' }), await seqs({ space })]).toEqual([[], [2, 4, 5]]);
+});
+
+it('exports CSV in which no cell can run as a formula, however many entries there are', async () => {
+  const service = await startService();
+  const hostile = ['=1+1', '+1', '-1', '@SUM(A1)', '\t=1', '\r=1', '＝1', 'a",=1', 'a;=1\n=2'];
+  const events = Array.from({ length: 1200 }, (_, i) => {
+    const text = hostile[i % hostile.length];
+    return {
+      ...eventOf(systemCaller('cli', 'default'), 'mask', null, [text], 0),
+      agent: text,
+      credential: text,
+    };
+  });
+  await service.stores.ledger.audit.append(events);
+  const [header, ...rows] = parse(await service.ok('GET', '/audit/export?format=csv'), { bom: true });
+  expect([header.length, rows.length, rows[0][3]]).toEqual([9, 1200, "'=1+1"]);
+  expect(rows.flat().filter((cell) => /^[=+\-@\t\r＝]/.test(cell))).toEqual([]);
 });

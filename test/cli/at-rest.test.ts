@@ -130,6 +130,10 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
   for (const route of [
     `/facts${mine}`,
     `/audit${mine}`,
+    `/export${mine}`,
+    `/audit/export${mine}`,
+    '/audit/checkpoint',
+    '/holds',
     '/keys',
     '/predicates',
     '/healthz',
@@ -143,6 +147,8 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
 
   await call('POST', '/facts/{id}/retraction', { userId, reason: SAID }, facts[0].id);
 
+  const hold = await call('POST', '/holds', { userId, reference });
+
   const everything = [...PERSONAL, ...Object.values(ORDINARY), apiKey.key];
   const dumps = await dumpsOf(await storesOf(dataDir));
   expect(leaksIn([...filesIn(dataDir), ...dumps], everything)).toEqual([]);
@@ -152,6 +158,8 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
 
   await call('DELETE', `/facts/{id}${mine}`, undefined, facts[0].id);
   await call('DELETE', `/memories/{id}${mine}`, undefined, memories[0].id);
+  await call('POST', '/deletions', { userId, sessionId, tag, value: email });
+  await call('DELETE', '/holds/{id}', undefined, hold.id);
   await call('DELETE', '/keys/{id}', undefined, apiKey.id);
   await call(
     'GET',
@@ -160,6 +168,7 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
     (await call('POST', '/erasures', { userId, reference, suppress: true })).id,
   );
   await call('DELETE', `/suppressions${mine}`);
+  await call('POST', '/erasures/tenant', { tenant: 'default', reference });
   const { paths } = await call('GET', '/openapi.json');
   const routes = Object.entries(paths).flatMap(([path, methods]) =>
     Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),

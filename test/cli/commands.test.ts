@@ -20,7 +20,7 @@ it('sweep, erase and keys work beside a running service', async () => {
     return JSON.parse(stdout);
   };
 
-  expect((await run('sweep')).removed).toEqual({ memories: 1, facts: 0, vectors: 1, values: 0 });
+  expect((await run('sweep')).removed).toMatchObject({ memories: 1, facts: 0, vectors: 1, values: 0 });
   const { id, key } = await run('keys', 'create', '--agent', 'reader', '--scopes', 'memory:read');
   expect(await service.as(key).list('/memories')).toHaveLength(1);
   expect((await run('keys', 'list')).items).toMatchObject([{ id, agent: 'reader' }]);

@@ -66,7 +66,7 @@ it('a fact or a value that something else supports stays, without the deleted so
 it('a source that has aged out can still be deleted, and takes its fact', async () => {
   const { service, memory, held } = await withSourcedFact();
   service.pass(90 * DAY);
-  expect((await service.sweep()).removed).toEqual({ memories: 1, facts: 0, vectors: 1, values: 0 });
+  expect((await service.sweep()).removed).toMatchObject({ memories: 1, facts: 0, vectors: 1, values: 0 });
   expect(await service.list('/facts', { reveal: true })).toMatchObject([{ value: 'billing@example.org' }]);
   await service.remove(`/memories/${memory.id}`);
   expect(await held()).toEqual(NOTHING);

@@ -1,10 +1,9 @@
-import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { compactVerify, createLocalJWKSet } from 'jose';
 import { expect, it } from 'vitest';
 import { DAY } from '../../src/domain/time.js';
-import { filesIn, temporaryFolder } from '../support/files.js';
+import { filesIn } from '../support/files.js';
 import { eventually } from '../support/process.js';
 import { startService } from '../support/service.js';
 import { isEmbedded } from '../support/stack.js';
@@ -56,8 +55,14 @@ it('empties every store, destroys the key, and signs what it counted', async () 
     reference: 'DSR-1',
     requestedAt,
     completedAt,
+    scope: 'user',
+    users: 1,
     keyDestroyed: true,
-    stores: receipt.stores,
+    keyCheck: expect.stringContaining('Overwrote the wrapped key'),
+    stores: receipt.stores.map((store) => ({
+      ...store,
+      check: expect.stringMatching(/^(Counted|Looked up) /),
+    })),
   });
 
   expect([
@@ -145,6 +150,7 @@ it('waits for a write that is on its way to an index, and leaves no orphan', asy
     adapter: service.stores.vector.adapter,
     deleted: 2,
     remaining: 0,
+    check: expect.any(String),
   });
   expect(await service.stores.vector.count(space, vectorIds)).toBe(0);
 });
@@ -178,38 +184,22 @@ it('suppression refuses writes until it is lifted', async () => {
   expect((await write(service)).status).toBe(201);
 });
 
-it.runIf(isEmbedded)(
-  "old data with today's key store brings back no erased user, deleted record or revoked key",
-  async () => {
-    const first = await withTwoUsers();
-    const { dataDir } = first;
-    const key = await first.ok('POST', '/keys', { agent: 'a', scopes: ['memory:read'] });
-    await first.close();
-    const backup = temporaryFolder();
-    const copyData = (from, to) =>
-      ['ledger.db', 'graph.db', 'vector.db'].forEach((file) =>
-        copyFileSync(join(from, file), join(to, file)),
-      );
-    copyData(dataDir, backup);
+it('a dry run shows what the receipt will count, and changes nothing', async () => {
+  const service = await withTwoUsers();
+  service.down.add('cache');
+  const preview = await service.post('/erasures', { dryRun: true, suppress: true });
+  expect([preview.status, preview.stores.map(({ count }) => count)]).toEqual(['preview', [2, 1, 1, 1, null]]);
+  expect([(await write(service)).status, await service.stores.keys.journal.last()]).toEqual([201, 0]);
+});
 
-    const second = await startService({ dataDir });
-    for (const userId of ['anna', 'ben'])
-      await second.remove(`/memories/${(await second.list('/memories', { userId }))[0].id}`, { userId });
-    await second.post('/erasures', {});
-    await second.ok('DELETE', `/keys/${key.id}`);
-    await second.close();
-    copyData(backup, dataDir);
-
-    const restored = await startService({ dataDir });
-    expect([await restored.list('/facts'), await restored.list('/memories', { userId: 'ben' })]).toEqual([
-      [],
-      [],
-    ]);
-    expect(await restored.list('/facts', { userId: 'ben' })).toHaveLength(1);
-    expect((await restored.as(key.key).call('GET', '/predicates')).status).toBe(401);
-    expect((await restored.sweep()).erasures.completed).toBe(1);
-  },
-);
+it("another tenant's erasure is not found", async () => {
+  const service = await withTwoUsers();
+  const { id } = await service.post('/erasures', {});
+  expect(
+    (await (await service.withKey({ tenant: 'acme', scopes: ['erase'] })).call('GET', `/erasures/${id}`))
+      .status,
+  ).toBe(404);
+});
 
 it('a key that is missing with no erasure on record is an error, and nothing is purged', async () => {
   const first = await withTwoUsers();

@@ -20,13 +20,13 @@ it('what has an explicit expiry is gone from every read at that instant, with it
   ];
   service.pass(59_999);
   expect(await reads()).toEqual([1, 1, 1, 1, 1, 1, 1]);
-  expect((await service.sweep()).removed).toEqual({ memories: 0, facts: 0, vectors: 0, values: 0 });
+  expect((await service.sweep()).removed).toMatchObject({ memories: 0, facts: 0, vectors: 0, values: 0 });
   service.pass(1);
   expect(await reads()).toEqual([0, 0, 0, 0, 0, 0, 0]);
 
   const space = (await service.spaceOf()).id;
   const vectorIds = await service.stores.ledger.erasures.vectorIds(space);
-  expect((await service.sweep()).removed).toEqual({ memories: 1, facts: 1, vectors: 1, values: 1 });
+  expect((await service.sweep()).removed).toMatchObject({ memories: 1, facts: 1, vectors: 1, values: 1 });
   const { graph, vector, cache } = service.stores;
   expect([await graph.count(space), await vector.count(space, vectorIds), await cache.count(space)]).toEqual([
     0, 0, 0,

@@ -80,7 +80,7 @@ it('answers bad input with a problem that names the field and not its value, and
     ]);
     expect(reply.text).not.toContain(SECRET);
   }
-  expect([await service.stores.keys.list('space'), await service.stores.ledger.audit.tenants()]).toEqual([
+  expect([await service.stores.keys.list('space'), await service.stores.ledger.audit.chains()]).toEqual([
     [],
     [],
   ]);

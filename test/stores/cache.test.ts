@@ -26,6 +26,8 @@ conformance('cache', (open) => {
     await cache.removeSpace(space);
     expect([await cache.count(space), await cache.count(other)]).toEqual([0, 1]);
     expect(await cache.get(space, blind('a'))).toBeNull();
+    await cache.clear();
+    expect(await cache.count(other)).toBe(0);
   });
 });
 

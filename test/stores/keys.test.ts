@@ -2,7 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { expect, it } from 'vitest';
 import type { WrappedKey } from '../../src/domain/brands.js';
 import type { KeyKind } from '../../src/stores/keys/port.js';
-import { conformance, newSpace } from './adapters.js';
+import { filesIn, temporaryFolder } from '../support/files.js';
+import { isEmbedded } from '../support/stack.js';
+import { conformance, newSpace, storesWith } from './adapters.js';
 
 const key = (kind: KeyKind, id: string, createdAt = 1) => ({
   kind,
@@ -71,3 +73,29 @@ conformance('keys', (open) => {
     expect(await journal.after(2, 1)).toMatchObject([{ seq: 3, kind: 'deletion', space, ids: ['x'] }]);
   });
 });
+
+it.runIf(isEmbedded)(
+  'no destroyed or replaced wrapping is left in any file, however the rows came and went',
+  async () => {
+    const folder = temporaryFolder();
+    const { keys: store } = storesWith({ MEMVEIL_DATA_DIR: folder });
+    await store.prepare('installation-1');
+    const [standing, gone] = [[], []];
+    for (let i = 0; i < 1500; i++) {
+      standing.push(await store.add(key('space', newSpace())));
+      const [chosen] = i > 500 ? standing.splice((i * 7919) % standing.length, 1) : [];
+      if (!chosen) continue;
+      gone.push(chosen.wrapped);
+      // A wrapping by KMS is longer.
+      const wrapping = { wrapped: randomBytes(184) as WrappedKey, master: 'local:1' };
+      if (i % 2) await store.destroy(chosen);
+      else if (await store.replace(chosen, wrapping)) standing.push({ ...chosen, ...wrapping });
+    }
+    await store.scrub();
+    const bytes = Buffer.concat([...filesIn(folder).values()]);
+    expect([
+      gone.filter((wrapped) => bytes.includes(wrapped)),
+      standing.every(({ wrapped }) => bytes.includes(wrapped)),
+    ]).toEqual([[], true]);
+  },
+);

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { verifyChains } from '../../src/audit/verify.js';
-import type { AuditEvent } from '../../src/domain/audit.js';
+import { CHAIN_START, linkAfter, type AuditEvent } from '../../src/domain/audit.js';
 import type { LedgerRecord } from '../../src/domain/records.js';
 import { leaseFor } from '../../src/stores/ledger/jobs.js';
 import type { Change, Ledger } from '../../src/stores/ledger/port.js';
@@ -75,10 +74,8 @@ async function spaceIn(ledger: Ledger, name = 'anna') {
         tenant: 'acme',
         space: id,
         requestedAt: 1,
-        completedAt: null,
+        scope: 'user',
         request: sealed(),
-        found: {},
-        receipt: null,
       },
       { barSessionsUntil: 100, audit: event },
     );
@@ -325,16 +322,13 @@ conformance('ledger', (open) => {
     expect(await ledger.erasures.count(anna.id)).toEqual({ records: 0, values: 0, links: 0 });
     expect(await ledger.erasures.vectorIds(anna.id)).toEqual(record.vectorIds);
     expect(await ledger.requests.find(blind('key'), 0)).toMatchObject({ fingerprint: null });
-    expect(idsOf(await ledger.erasures.open(10))).toEqual(['first']);
+    expect(idsOf(await ledger.erasures.open('user', '', 10))).toEqual(['first']);
 
     const receipt = sealed();
     await ledger.erasures.complete('first', 9, receipt, event);
     await ledger.erasures.complete('first', 10, sealed(), event);
-    expect(await ledger.erasures.get('acme', 'first')).toMatchObject({ completedAt: 9, receipt });
-    expect([await ledger.erasures.get('other', 'first'), await ledger.spaces.find(anna.user)]).toEqual([
-      null,
-      null,
-    ]);
+    expect(await ledger.erasures.get('first')).toMatchObject({ completedAt: 9, receipt });
+    expect([await ledger.erasures.get('second'), await ledger.spaces.find(anna.user)]).toEqual([null, null]);
     expect(await ledger.erasures.count(ben.id)).toMatchObject({ records: 1 });
   });
 
@@ -346,7 +340,7 @@ conformance('ledger', (open) => {
     ]);
     expect((await audit.list('acme', { limit: 10 })).map(({ seq }) => seq)).toEqual([1, 2, 3]);
     expect(await audit.list('acme', { action: 'recall', limit: 10 })).toHaveLength(1);
-    expect(await audit.tenants()).toEqual(['acme', 'other']);
+    expect((await audit.chains()).map(({ tenant }) => tenant)).toEqual(['acme', 'other']);
   });
 
   it('keeps the chains whole when many commits and batches of two tenants come at once', async () => {
@@ -359,10 +353,16 @@ conformance('ledger', (open) => {
         ledger.audit.append(i % 2 ? [event, other] : [other, event]),
       ]),
     );
-    expect(await verifyChains(ledger.audit)).toMatchObject([
-      { verified: 12, brokenAt: null },
-      { verified: 6, brokenAt: null },
-    ]);
+    for (const [tenant, length] of [
+      ['acme', 12],
+      ['other', 6],
+    ] as const) {
+      const entries = await ledger.audit.list(tenant, { limit: 100 });
+      expect(entries).toEqual(entries.map((entry, i) => linkAfter(entries[i - 1] ?? CHAIN_START, entry)));
+      expect(await ledger.audit.chains(tenant)).toMatchObject([
+        { head: { seq: length, hash: entries.at(-1).hash } },
+      ]);
+    }
   });
 
   it('gives claimers that come at once different jobs', async () => {

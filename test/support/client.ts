@@ -26,7 +26,7 @@ export function clientOver(transport: Transport, key: string | null = ROOT_KEY) 
       },
       body: typeof body === 'string' || Buffer.isBuffer(body) ? body : JSON.stringify(body),
     });
-    return { ...response, body: response.text ? JSON.parse(response.text) : undefined };
+    return { ...response, body: bodyOf(response.text, String(response.headers['content-type'])) };
   }
 
   async function ok(method: string, url: string, body?: object) {
@@ -54,7 +54,13 @@ export function clientOver(transport: Transport, key: string | null = ROOT_KEY) 
       ),
     list: async (url: string, query = {}) => (await ok('GET', withQuery(url, query))).items,
     remove: (url: string, query = {}) => ok('DELETE', withQuery(url, query)),
+    export: (query = {}) => ok('GET', withQuery('/export', query)),
     mask: async (text: string, rest = {}) => (await post('/mask', { text, ...rest })).text,
     unmask: async (text: string, rest = {}) => (await post('/unmask', { text, ...rest })).text,
   };
+}
+
+function bodyOf(text: string, type: string) {
+  if (type.includes('ndjson')) return text.split('\n').flatMap((line) => (line ? JSON.parse(line) : []));
+  return type.includes('json') ? JSON.parse(text) : text || undefined;
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -9,6 +9,14 @@ export function temporaryFolder() {
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
+
+export function fileWith(content: string | Buffer) {
+  const file = join(temporaryFolder(), 'file');
+  writeFileSync(file, content);
+  return file;
+}
+
+export const policyFile = (content: string) => ({ MEMVEIL_POLICY_FILE: fileWith(content) });
 
 export function filesIn(folder: string) {
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).toSorted();

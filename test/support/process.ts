@@ -14,10 +14,15 @@ const DEFAULTS = {
   MEMVEIL_TAGGER: 'none',
 };
 
-/** Starts the built `memveil` command. */
-export async function spawnCommand(args: string[], environment: Record<string, string>) {
+/** Starts the built `memveil` command, by way of the command in `through` if there is one. */
+export async function spawnCommand(
+  args: string[],
+  environment: Record<string, string>,
+  through: string[] = [],
+) {
   const stores = environment.MEMVEIL_DATA_DIR && (await storesOf(environment.MEMVEIL_DATA_DIR));
-  const child = spawn(process.execPath, [builtFile('cli/main.js'), ...args], {
+  const [command, ...rest] = [...through, process.execPath, builtFile('cli/main.js'), ...args];
+  const child = spawn(command, rest, {
     env: { PATH: process.env.PATH, ...DEFAULTS, ...stores, ...environment },
   });
   const output = { stdout: '', stderr: '' };
@@ -31,16 +36,16 @@ export async function spawnCommand(args: string[], environment: Record<string, s
   return { child, output, ended };
 }
 
-export async function runCommand(args: string[], environment: Record<string, string>) {
-  return (await spawnCommand(args, environment)).ended;
+export async function runCommand(args: string[], environment: Record<string, string>, through?: string[]) {
+  return (await spawnCommand(args, environment, through)).ended;
 }
 
 export function eventually<T>(check: () => T | Promise<T>) {
   return vi.waitFor(check, { timeout: 40_000, interval: 25 });
 }
 
-export async function startServer(environment: Record<string, string>) {
-  const { child, output, ended } = await spawnCommand(['serve'], environment);
+export async function startServer(environment: Record<string, string>, through?: string[]) {
+  const { child, output, ended } = await spawnCommand(['serve'], environment, through);
   await eventually(() => expect(output.stdout.includes('curl') || child.exitCode !== null).toBe(true));
   const url = /listening on (https?:[^,]+)/.exec(output.stdout)?.[1];
   if (!url) throw new Error(`The server did not start: ${output.stderr}`);

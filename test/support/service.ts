@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { openApp } from '../../src/app.js';
+import { openApp, type App } from '../../src/app.js';
 import { MemveilError } from '../../src/domain/errors.js';
 import { sweep } from '../../src/forget/sweep.js';
 import { buildApi } from '../../src/http/server.js';
@@ -25,6 +25,7 @@ export async function startService({
   time = { now: START },
   rebuild = false,
   realModels = false,
+  logging = true,
 } = {}) {
   const clock = () => time.now;
   const settings = readSettings({
@@ -37,9 +38,10 @@ export async function startService({
     ...environment,
   });
   const down = new Set<string>();
+  let callsLeft = Infinity;
   let stores;
   const logged: string[] = [];
-  const write = (fields, message) => void logged.push(JSON.stringify({ ...fields, message }));
+  const write = (fields, message) => void (logging && logged.push(JSON.stringify({ ...fields, message })));
   const models = createModels(settings.models, clock);
 
   const app = await openApp(settings, {
@@ -49,17 +51,15 @@ export async function startService({
     adaptStores(adapters) {
       stores = adapters;
       return Object.fromEntries(
-        Object.entries(adapters).map(([name, store]) => [name, failingWhile(() => down.has(name), store)]),
+        Object.entries(adapters).map(([name, store]) => [
+          name,
+          failingWhile(() => callsLeft-- <= 0 || down.has(name), store),
+        ]),
       );
     },
     models: realModels ? models : { ...models, embedder },
   });
-  let closing: Promise<void> | undefined;
-  const close = () => {
-    down.clear();
-    return (closing ??= app.close());
-  };
-  onTestFinished(close);
+  const close = closer(app, down);
   if (realModels) await models.start();
   const api = await buildApi(app, settings);
 
@@ -79,6 +79,8 @@ export async function startService({
     logged,
     /** The names of the stores that are to fail. */
     down,
+    /** After so many more calls to any store, all fail, as if the process had died. */
+    crashAfter: (calls: number) => void (callsLeft = calls),
     close,
     pass: (ms: number) => void (time.now += ms),
     sweep: () => sweep(app.parts),
@@ -88,12 +90,26 @@ export async function startService({
   };
 }
 
+/** Once it has closed the app it lets go of it, since a long test starts thousands. */
+function closer(app: App | undefined, down: Set<string>) {
+  let closing: Promise<void> | undefined;
+  const close = () => {
+    down.clear();
+    closing ??= app.close();
+    app = undefined;
+    return closing;
+  };
+  onTestFinished(() => app && close());
+  return close;
+}
+
 function failingWhile(isDown: () => boolean, store: object) {
   return new Proxy(store, {
     get(target, name) {
       const member = target[name];
       if (typeof member === 'object') return failingWhile(isDown, member);
-      if (typeof member !== 'function') return member;
+      if (typeof member !== 'function' || name === 'close') return member;
+      if (member.constructor.name === 'AsyncGeneratorFunction') return member;
       return (...input) =>
         isDown()
           ? Promise.reject(new MemveilError('unavailable', 'The store is down.'))

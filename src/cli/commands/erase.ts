@@ -1,59 +1,125 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { systemCaller } from '../../auth/permissions.js';
 import { Name } from '../../contract/common.js';
-import { ErasureRequest, type Erasure } from '../../contract/erasures.js';
+import {
+  ErasureRequest,
+  TenantErasureRequest,
+  type Erasure,
+  type ErasurePreview,
+} from '../../contract/erasures.js';
 import { parse } from '../../contract/parse.js';
-import { DEFAULT_TENANT } from '../../domain/access.js';
-import { SetupError } from '../../domain/errors.js';
-import { erase } from '../../forget/erase.js';
-import { EXIT, print, subcommand, type OutputOptions } from '../output.js';
+import { DEFAULT_TENANT, type Caller } from '../../domain/access.js';
+import { checkTenantExists, eraseTenant, previewTenantErasure } from '../../forget/erase-tenant.js';
+import { erase, previewErasure } from '../../forget/erase.js';
+import type { ForgetParts } from '../../forget/parts.js';
+import { describeErasure, describePreview, summaryOf } from '../describe-erasure.js';
+import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
+import { readUserList, type ListedUser } from '../user-list.js';
 import { withApp } from '../with-app.js';
 
 interface Options extends OutputOptions {
   tenant: string;
+  file?: string;
+  wholeTenant?: string;
   reference?: string;
   suppress?: boolean;
+  dryRun?: boolean;
 }
+
+type Outcome = Erasure | ErasurePreview;
 
 export function eraseCommand(program: Command): void {
   subcommand(
     program,
-    'erase <userId>',
-    'erase a user, and print the receipt',
+    'erase [userId]',
+    'erase a user, a list of users or a tenant, and print the receipts',
     'memveil erase u-42 --reference DSR-1881',
   )
-    .option('--tenant <name>', "the user's tenant", DEFAULT_TENANT)
+    .option(
+      '--file <list>',
+      'one user id to a line, or a CSV table with a userId column and perhaps a reference column',
+    )
+    .addOption(
+      new Option('--whole-tenant <name>', "erase all of a tenant's users, and revoke its API keys").conflicts(
+        ['tenant', 'suppress'],
+      ),
+    )
+    .option('--tenant <name>', "the users' tenant", DEFAULT_TENANT)
     .option('--reference <text>', 'your case number, signed into the receipt')
-    .option('--suppress', 'refuse later writes for this user')
-    .action(async (userId: string, options: Options) => {
-      const request = parse(
-        ErasureRequest,
-        { userId, reference: options.reference, suppress: options.suppress },
-        'userId',
-      );
-      const caller = systemCaller('cli', parse(Name, options.tenant, '--tenant'));
-      const erasure = await withApp('existing', async ({ parts }) => {
-        // A mistyped tenant would get a signed receipt that nothing was held.
-        const known =
-          caller.tenant === DEFAULT_TENANT ||
-          (await parts.stores.keys.get({ kind: 'tenant', id: caller.tenant }));
-        if (!known) throw new SetupError(`There is no tenant named "${caller.tenant}". Check --tenant.`);
-        return erase(parts, caller, request);
+    .option('--suppress', 'refuse later writes for the user')
+    .option('--dry-run', 'only show what would go')
+    .action(async (userId: string | undefined, options: Options, command: Command) => {
+      const { file, wholeTenant } = options;
+      if ([userId, file, wholeTenant].filter((given) => given !== undefined).length !== 1)
+        command.error('error: give one of a user id, --file and --whole-tenant');
+      const caller = systemCaller('cli', parse(Name, wholeTenant ?? options.tenant, 'the tenant'));
+      const listed = file === undefined ? undefined : readUserList(file);
+
+      const isDone = await withApp('existing', async ({ parts }) => {
+        await checkTenantExists(parts, caller.tenant);
+        if (listed) return eraseList(parts, caller, listed, options);
+        const outcome = await (userId === undefined
+          ? eraseAll(parts, caller, options)
+          : eraseOne(parts, caller, userId, options));
+        print(
+          options,
+          outcome,
+          outcome.status === 'preview' ? describePreview(outcome) : describeErasure(outcome),
+        );
+        return isFinal(outcome);
       });
-      print(options, erasure, describeErasure(erasure));
-      if (erasure.status !== 'completed') process.exitCode = EXIT.unfinished;
+      if (!isDone) process.exitCode = EXIT.unfinished;
     });
 }
 
-export function describeErasure({ id, status, receipt }: Erasure): string {
-  if (!receipt)
-    return `Erasure ${id} is ${status}. The user is unreadable; the server or "memveil sweep" will finish it.`;
-  return [
-    `Erasure ${id} is ${status}. ${receipt.keyDestroyed ? "The user's key is destroyed." : 'Nothing was held on this user.'}`,
-    ...receipt.stores.map(
-      ({ store, adapter, deleted, remaining }) =>
-        `  ${`${store} (${adapter})`.padEnd(18)} ${deleted} deleted, ${remaining} remaining`,
-    ),
-    `Signed receipt: ${receipt.jws}`,
-  ].join('\n');
+const isFinal = ({ status }: Outcome): boolean => status === 'completed' || status === 'preview';
+
+function eraseOne(
+  parts: ForgetParts,
+  caller: Caller,
+  userId: string,
+  { reference, suppress, dryRun }: Options,
+): Promise<Outcome> {
+  const request = parse(ErasureRequest, { userId, reference, suppress }, 'userId');
+  return dryRun ? previewErasure(parts, caller, userId) : erase(parts, caller, request);
+}
+
+async function eraseAll(
+  parts: ForgetParts,
+  caller: Caller,
+  { reference, dryRun }: Options,
+): Promise<Outcome> {
+  const request = parse(TenantErasureRequest, { tenant: caller.tenant, reference }, 'the tenant');
+  if (dryRun) return previewTenantErasure(parts, caller, request.tenant);
+  let total = 0;
+  for await (const { held } of parts.stores.ledger.spaces.each(request.tenant)) total += Number(!held);
+  const progress = progressBar();
+  return eraseTenant(parts, caller, request, ({ completed, pending }) => {
+    progress('erasing users', Math.min(completed + pending, total), total);
+    return true;
+  });
+}
+
+/** Each outcome is printed as it comes, so that no receipt is lost to a break. */
+async function eraseList(
+  parts: ForgetParts,
+  caller: Caller,
+  users: readonly ListedUser[],
+  options: Options,
+): Promise<boolean> {
+  const progress = progressBar();
+  const tally = { unknown: 0, open: 0 };
+  for (const [done, { line, userId, reference = options.reference }] of users.entries()) {
+    const outcome = await eraseOne(parts, caller, userId, { ...options, reference });
+    print(options, { line, userId, ...outcome }, `line ${line}  ${userId}  ${summaryOf(outcome)}`);
+    tally.unknown += Number((outcome.status === 'preview' ? outcome : outcome.receipt)?.users === 0);
+    tally.open += Number(!isFinal(outcome));
+    if (!process.stdout.isTTY)
+      progress(options.dryRun ? 'counting' : 'erasing users', done + 1, users.length);
+  }
+  const known = `${users.length - tally.unknown - tally.open} ${options.dryRun ? 'would be erased' : 'erased'}`;
+  console.error(
+    `${users.length} users: ${known}, ${tally.unknown} not known, ${tally.open} pending or held.`,
+  );
+  return tally.open === 0;
 }

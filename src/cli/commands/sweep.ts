@@ -11,12 +11,17 @@ export function sweepCommand(program: Command): void {
     'memveil sweep --json',
   ).action(async (options: OutputOptions) => {
     const report = await withApp('existing', ({ parts }) => sweep(parts));
-    const { removed, erasures, failed } = report;
+    const { removed, summaries, erasures, behind, failed } = report;
     print(
       options,
       report,
-      `Removed ${removed.memories} memories, ${removed.facts} facts, ${removed.vectors} vectors and ${removed.values} vault values. ` +
-        `Erasures: ${erasures.completed} completed, ${erasures.pending} pending. Spaces that failed: ${failed}.`,
+      [
+        `Removed ${removed.memories} memories, ${removed.facts} facts, ${removed.vectors} vectors, ${removed.values} vault values and ${removed.auditEntries} audit entries.`,
+        `Wrote ${summaries} summaries. Erasures: ${erasures.completed} completed, ${erasures.pending} pending. Spaces that failed: ${failed}.`,
+        behind.records === 0
+          ? 'Nothing is overdue.'
+          : `${behind.records} records are still due, the oldest for ${behind.seconds} seconds.`,
+      ].join('\n'),
     );
     if (failed + erasures.pending > 0) process.exitCode = EXIT.unfinished;
   });

@@ -1,31 +1,79 @@
-import { listAudit } from '../../audit/list.js';
-import { AuditEntry, AuditQuery } from '../../contract/audit.js';
+import { z } from 'zod';
 import { IdParams, NoContent, pageOf, UserQuery } from '../../contract/common.js';
-import { Erasure, ErasureRequest } from '../../contract/erasures.js';
-import { erase, getErasure } from '../../forget/erase.js';
+import { Deletion, DeletionRequest } from '../../contract/deletions.js';
+import { Erasure, ErasurePreview, ErasureRequest, TenantErasureRequest } from '../../contract/erasures.js';
+import { ExportLine } from '../../contract/export.js';
+import { Hold, HoldRequest } from '../../contract/holds.js';
+import { eraseTenant, previewTenantErasure } from '../../forget/erase-tenant.js';
+import { erase, getErasure, previewErasure } from '../../forget/erase.js';
+import { liftHold, listHolds, placeHold } from '../../forget/holds.js';
 import { liftSuppression } from '../../forget/suppression.js';
+import { exportUser } from '../../memory/export.js';
+import { forgetSome } from '../../memory/forget-some.js';
 import type { RouterParts } from '../../router/parts.js';
 import type { Api } from '../api.js';
+import { download, fileIn } from '../download.js';
 import { idempotencyKeyOf, withUser } from '../input.js';
 
+/** So many of a tenant's users are erased before the request is answered. */
+const USERS_AT_ONCE = 25;
+
+const ERASURE_REPLIES = { 200: z.union([Erasure, ErasurePreview]), 202: Erasure };
+
+const statusOf = ({ status }: { status: string }): 200 | 202 =>
+  status === 'pending' || status === 'held' ? 202 : 200;
+
 export function complianceRoutes(api: Api, parts: RouterParts): void {
+  const config = { scope: 'erase' } as const;
+
   api.post('/erasures', {
-    config: { scope: 'erase', idempotent: true },
-    schema: { summary: 'Erase a user', body: ErasureRequest, response: { 200: Erasure, 202: Erasure } },
+    config: { ...config, idempotent: true },
+    schema: { summary: 'Erase a user', body: ErasureRequest, response: ERASURE_REPLIES },
     async handler(request, reply) {
-      const erasure = await erase(parts, request.caller, request.body, idempotencyKeyOf(request));
-      return reply.code(erasure.status === 'completed' ? 200 : 202).send(erasure);
+      const { caller, body } = request;
+      const outcome = await (body.dryRun
+        ? previewErasure(parts, caller, body.userId)
+        : erase(parts, caller, body, idempotencyKeyOf(request)));
+      return reply.code(statusOf(outcome)).send(outcome);
+    },
+  });
+
+  api.post('/erasures/tenant', {
+    config,
+    schema: {
+      summary: 'Erase a whole tenant. Only the root key may.',
+      body: TenantErasureRequest,
+      response: ERASURE_REPLIES,
+    },
+    async handler({ caller, body }, reply) {
+      const outcome = await (body.dryRun
+        ? previewTenantErasure(parts, caller, body.tenant)
+        : eraseTenant(parts, caller, body, ({ completed, pending }) => completed + pending <= USERS_AT_ONCE));
+      return reply.code(statusOf(outcome)).send(outcome);
     },
   });
 
   api.get('/erasures/:id', {
-    config: { scope: 'erase' },
+    config,
     schema: { summary: 'Read an erasure and its receipt', params: IdParams, response: { 200: Erasure } },
     handler: (request) => getErasure(parts, request.caller, request.params.id),
   });
 
+  api.post('/deletions', {
+    config,
+    schema: {
+      summary: "Forget a session, a time range, an agent's writes, a tag or a value",
+      body: DeletionRequest,
+      response: { 200: Deletion, 202: Deletion },
+    },
+    async handler({ caller, body }, reply) {
+      const deletion = await forgetSome(parts, caller, body);
+      return reply.code(statusOf(deletion)).send(deletion);
+    },
+  });
+
   api.delete('/suppressions', {
-    config: { scope: 'erase' },
+    config,
     schema: {
       summary: 'Allow writes for a suppressed user again',
       querystring: UserQuery,
@@ -37,13 +85,48 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
     },
   });
 
-  api.get('/audit', {
-    config: { scope: 'audit:read' },
+  api.post('/holds', {
+    config,
+    schema: { summary: 'Place a legal hold on a user', body: HoldRequest, response: { 201: Hold } },
+    handler: async ({ caller, body }, reply) => reply.code(201).send(await placeHold(parts, caller, body)),
+  });
+
+  api.get('/holds', {
+    config,
     schema: {
-      summary: 'Read the audit trail',
-      querystring: AuditQuery,
-      response: { 200: pageOf(AuditEntry) },
+      summary: "List the tenant's holds, or one user's",
+      querystring: UserQuery,
+      response: { 200: pageOf(Hold) },
     },
-    handler: (request) => listAudit(parts, request.caller, withUser(request)),
+    handler: async (request) => ({
+      items: await listHolds(parts, request.caller, withUser(request).userId),
+      nextCursor: null,
+    }),
+  });
+
+  api.delete('/holds/:id', {
+    config,
+    schema: {
+      summary: 'Lift a hold, and purge what it kept',
+      params: IdParams,
+      response: { 204: NoContent },
+    },
+    async handler({ caller, params }, reply) {
+      await liftHold(parts, caller, params.id);
+      return reply.code(204).send();
+    },
+  });
+
+  api.get('/export', {
+    config: { scope: 'pii:reveal' },
+    schema: {
+      summary: 'Export all that is held on a user, restored',
+      querystring: UserQuery,
+      response: { 200: fileIn('One of these to a line', { jsonl: ExportLine }) },
+    },
+    async handler(request, reply) {
+      const text = await exportUser(parts, request.caller, withUser(request).userId);
+      return download(reply, parts.log, { name: 'memveil-export', format: 'jsonl', text });
+    },
   });
 }

@@ -7,7 +7,7 @@ import { readCursor, takePage } from '../../domain/paging.js';
 
 import { isFact, isVisible } from '../../domain/records.js';
 import { fromIso } from '../../domain/time.js';
-import { readerOf } from '../labels.js';
+import { readerOf } from '../../vault/labels.js';
 import type { MemoryParts } from '../parts.js';
 import { mayReveal, presentFact } from '../present.js';
 

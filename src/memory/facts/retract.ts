@@ -5,7 +5,6 @@ import type { Caller } from '../../domain/access.js';
 import { MemveilError } from '../../domain/errors.js';
 import { endedAt } from '../../domain/facts.js';
 import { isFact, isLive, type FactRecord } from '../../domain/records.js';
-import { LIFETIME } from '../../domain/retention.js';
 import { leaseFor } from '../../stores/ledger/jobs.js';
 import type { Lease } from '../../stores/ledger/port.js';
 import { openFact, sealFact } from '../../vault/bodies.js';
@@ -40,7 +39,11 @@ export async function retractFact(
       const valueIds = [...new Set([...record.valueIds, ...masking.valueIds([text])])];
       const retracted = sealFact(space.cipher, {
         record: { ...record, status: 'retracted', valueIds },
-        body: { ...body, retraction: { reason: text, at: now }, historyUntil: now + LIFETIME.fact },
+        body: {
+          ...body,
+          retraction: { reason: text, at: now },
+          historyUntil: now + space.policy.lifetimes.fact,
+        },
       });
       const restored = await predecessorsOf(parts, space, stored);
       const lease = leaseFor(space.id, restored, now);
@@ -81,5 +84,12 @@ async function predecessorsOf(
   // Where the one that it replaced has itself been retracted, an earlier one has taken that one's place.
   const before =
     ended.find((other) => other.id === supersedes) ?? (supersedes === null ? undefined : ended.at(-1));
-  return before ? [sealFact(space.cipher, endedAt(openFact(space.cipher, before), validUntil, clock()))] : [];
+  return before
+    ? [
+        sealFact(
+          space.cipher,
+          endedAt(openFact(space.cipher, before), validUntil, clock(), space.policy.lifetimes),
+        ),
+      ]
+    : [];
 }

@@ -2,7 +2,7 @@ import type { StatedFact } from '../../contract/facts.js';
 import type { User } from '../../domain/access.js';
 import { invalidField, type MemveilError } from '../../domain/errors.js';
 import { isMemory, isVisible, type MemoryRecord, type Reader, type Stored } from '../../domain/records.js';
-import { openMemory } from '../../vault/bodies.js';
+import { openMemory, stubOf } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { sourceKeyOf } from '../draft-memories.js';
 import type { MemoryParts } from '../parts.js';
@@ -11,10 +11,7 @@ import type { Statement } from './timelines.js';
 type Reference = NonNullable<StatedFact['sources']>[number];
 
 export function sourceOf(space: OpenSpace, record: MemoryRecord): Statement['sources'][number] {
-  const { id, at, labels, explicitExpiry, expiresAt } = record;
-  const { text, sourceId } = openMemory(space.cipher, record);
-  const digest = space.cipher.blind('text', text);
-  return { stub: { id, at, labels, digest, expiresAt: explicitExpiry ? expiresAt : null }, sourceId };
+  return { stub: stubOf(space.cipher, record), sourceId: openMemory(space.cipher, record).sourceId };
 }
 
 /** Finds the memories that a stated fact names as its sources. `factIndex` is for the error. */

@@ -7,8 +7,8 @@ import { THE_USER } from '../../domain/facts.js';
 import { isFact } from '../../domain/records.js';
 import { fromIso, SECOND } from '../../domain/time.js';
 import type { Field } from '../../vault/detect/inspection.js';
-import { readerOf } from '../labels.js';
 
+import { readerOf } from '../../vault/labels.js';
 import type { MemoryParts } from '../parts.js';
 import { presentFact } from '../present.js';
 import { maskForStorage } from '../storage-masking.js';

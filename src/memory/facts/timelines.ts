@@ -7,9 +7,9 @@ import { earlier, type Instant } from '../../domain/time.js';
 import { termsOf } from '../../language/terms.js';
 import type { Ledger } from '../../stores/ledger/port.js';
 import { openFact, sealFact } from '../../vault/bodies.js';
+import { agentLabel, labelsOf } from '../../vault/labels.js';
 import { isSingleValued } from '../../vault/policy/policy.js';
 import type { OpenSpace } from '../../vault/spaces.js';
-import { agentLabel, labelsOf } from '../labels.js';
 import { entityKey, predicateKey } from './entities.js';
 
 /** Somebody's word that a subject has a value, from some time on. */
@@ -92,7 +92,7 @@ export class Timelines {
     const overruled = later.filter(
       ({ record, body }) => authoritative && !body.authoritative && record.edge.validFrom <= this.now,
     );
-    for (const fact of overruled) this.#save(endedAt(fact, fact.record.edge.validFrom, this.now));
+    for (const fact of overruled) this.#saveEnded(fact, fact.record.edge.validFrom);
     const starts = later
       .filter((fact) => !overruled.includes(fact))
       .map(({ record }) => record.edge.validFrom);
@@ -104,13 +104,13 @@ export class Timelines {
       authoritative <= standing.body.authoritative;
     const inherited = overruled.length > 0 ? null : (standing?.record.edge.validUntil ?? null);
     const validUntil = starts.reduce(earlier, outlived ? standing.body.assertedAt : inherited);
-    if (standing && !outlived) this.#save(endedAt(standing, validFrom, this.now));
+    if (standing && !outlived) this.#saveEnded(standing, validFrom);
     const fact = this.#newFact(
       statement,
       { ...edge, validFrom, validUntil },
       standing && !outlived ? standing.record.id : null,
     );
-    return this.#save(endedAt(fact, validUntil, this.now));
+    return this.#saveEnded(fact, validUntil);
   }
 
   /** Ends what a statement says holds no longer: the facts with its value or topic, or with an empty value all of its predicate. */
@@ -128,11 +128,10 @@ export class Timelines {
       const current =
         record.status !== 'retracted' && holdsAt(record.edge, validFrom) && body.assertedAt <= validFrom;
       if (!(meant || (topic !== null && body.topic === topic)) || !current || body.authoritative) continue;
-      this.#save(endedAt(fact, validFrom, this.now));
+      this.#saveEnded(fact, validFrom);
       // What is known of a pet or a relative becomes history with them.
       const theirs = body.entity === null ? [] : await this.about(body.entity);
-      for (const own of theirs)
-        if (holdsAt(own.record.edge, validFrom)) this.#save(endedAt(own, validFrom, this.now));
+      for (const own of theirs) if (holdsAt(own.record.edge, validFrom)) this.#saveEnded(own, validFrom);
     }
   }
 
@@ -175,6 +174,10 @@ export class Timelines {
       this.#subjects.set(subject, facts);
     }
     return facts;
+  }
+
+  #saveEnded(fact: OpenFact, validUntil: Instant | null): string {
+    return this.#save(endedAt(fact, validUntil, this.now, this.space.policy.lifetimes));
   }
 
   #save(fact: OpenFact): string {

@@ -38,6 +38,7 @@ export function memoryCache(clock: Clock, maxBytes: number = 16 * 1024 * 1024): 
     },
 
     count: async (space) => namesIn.get(space)?.size ?? 0,
+    clear: async () => entries.clear(),
     ping: async () => {},
     close: async () => entries.clear(),
   };

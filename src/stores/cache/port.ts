@@ -8,4 +8,6 @@ export interface Cache extends Store {
   /** Removes all of a space's entries, at a cost that does not depend on other spaces. */
   removeSpace(space: SpaceId): Promise<void>;
   count(space: SpaceId): Promise<number>;
+  /** Empties it, for a restore. */
+  clear(): Promise<void>;
 }

@@ -90,6 +90,16 @@ export function redisCache(address: Address, clock: Clock): Cache {
 
     count: (space) => ask((client) => client.hLen(hashOf(space))),
 
+    async clear() {
+      // A space's id is a UUID, so the keys of a longer prefix do not match.
+      const MATCH = `${prefix}????????-????-????-????-????????????`;
+      for (let cursor: string | undefined; cursor !== '0';) {
+        const page = await ask((client) => client.scan(cursor ?? '0', { MATCH, COUNT: 1000 }));
+        if (page.keys.length > 0) await ask((client) => client.unlink(page.keys));
+        cursor = page.cursor.toString();
+      }
+    },
+
     async ping() {
       await ask((client) => client.ping());
     },

@@ -1,4 +1,4 @@
-import type { Blind, SpaceId, WrappedKey } from '../../domain/brands.js';
+import type { Blind, Sealed, SpaceId, WrappedKey } from '../../domain/brands.js';
 import type { Instant } from '../../domain/time.js';
 import type { DurableStore } from '../store.js';
 
@@ -16,6 +16,8 @@ export interface KeyStore extends DurableStore {
   list(kind: KeyKind): Promise<StoredKey[]>;
   /** Removes a key. True once its bytes have left the store's files, as far as the adapter can see to that. */
   destroy(name: KeyName): Promise<boolean>;
+  /** What `destroy` does and what it leaves, in words for a receipt. */
+  readonly howDestroyed: string;
   /** Clears replaced bytes out of the store's files. False while something is in the way. */
   scrub(): Promise<boolean>;
   readonly masters: MasterTable;
@@ -48,20 +50,37 @@ export interface StoredKey extends KeyName {
   createdAt: Instant;
 }
 
-/** What must stay done even when the data is put back from an older backup. Ids only. */
-export type JournalEvent = { tenant: string; at: Instant } & (
-  | { kind: 'erasure'; id: string; space: SpaceId }
-  | { kind: 'deletion'; space: SpaceId; ids: string[] }
-  | { kind: 'suppression'; lookup: Blind; lifted: boolean }
-  | { kind: 'revocation'; id: string }
-);
+/** What must stay done even when the data is put back from an older backup. Ids only; `request` is the caller's reference, sealed. */
+export type JournalEvent =
+  | ({ tenant: string; at: Instant } & (
+      | { kind: 'erasure'; id: string; space: SpaceId; request: Sealed }
+      | { kind: 'tenant-erasure'; id: string; request: Sealed }
+      | { kind: 'destruction'; space: SpaceId }
+      | { kind: 'deletion'; space: SpaceId; ids: string[]; valueIds: string[] }
+      | { kind: 'hold'; id: string; lookup: Blind; request: Sealed }
+      | { kind: 'lifting'; id: string }
+      | { kind: 'suppression'; lookup: Blind; lifted: boolean }
+      | { kind: 'revocation'; id: string }
+    ))
+  | { kind: 'restore'; at: Instant };
 
 export type JournalEntry = JournalEvent & { seq: number };
 
+/** An entry as it is stored, for copying. */
+export interface JournalRow {
+  seq: number;
+  event: string;
+}
+
 /** Only ever grows. */
 export interface Journal {
-  /** Returns the entry's `seq`. */
-  append(event: JournalEvent): Promise<number>;
+  /** Returns the entry's `seq`: the next one, or `atLeast` if that is higher. */
+  append(event: JournalEvent, atLeast?: number): Promise<number>;
   /** In order. */
   after(seq: number, limit: number): Promise<JournalEntry[]>;
+  rowsAfter(seq: number, limit: number): Promise<JournalRow[]>;
+  /** The last entry's `seq`, or 0. */
+  last(): Promise<number>;
+  /** Adds the entries of another copy that this one lacks. Throws a `SetupError` if the two disagree on one. */
+  merge(rows: readonly JournalRow[]): Promise<void>;
 }

@@ -1,33 +1,64 @@
-import { sql } from 'kysely';
+import { randomUUID } from 'node:crypto';
+import { sql, type Kysely, type SqlBool } from 'kysely';
 import type { WrappedKey } from '../../domain/brands.js';
-import { COUNT, countOf, lock, type SqlDatabase } from '../sql/database.js';
+import { COUNT, countOf, type SqlDatabase } from '../sql/database.js';
 import { durableSqlStore, type Migration } from '../sql/durable.js';
 import { createTables } from '../sql/tables.js';
-import type { JournalEvent, KeyKind, KeyName, KeyStore, StoredKey } from './port.js';
+import { sqlJournal } from './journal.js';
+import type { JournalRow, KeyKind, KeyName, KeyStore, StoredKey } from './port.js';
 
 export interface KeySchema {
-  keys: { kind: KeyKind; id: string; wrapped: WrappedKey; master: string; created_at: number };
+  /**
+   * A row is never deleted and never changes its size: a key is blanked where it lies. Otherwise SQLite would move
+   * rows between pages, and that leaves copies of them in free space, even with `secure_delete`.
+   */
+  keys: {
+    row: string;
+    kind: KeyKind;
+    id: string;
+    wrapped: WrappedKey;
+    master: string;
+    created_at: number;
+    blank: 0 | 1;
+  };
   /** One row. */
   master: { slot: 1; id: string };
-  journal: { seq: number; event: string };
+  journal: JournalRow;
 }
 
 const MIGRATIONS: readonly Migration[] = [
   (schema) =>
     createTables(schema, {
       keys: {
-        columns: { kind: 'text', id: 'text', wrapped: 'bytes', master: 'text', created_at: 'int' },
-        primaryKey: ['kind', 'id'],
-        indexes: [{ on: ['master'] }],
+        columns: {
+          row: 'text',
+          kind: 'text',
+          id: 'text',
+          wrapped: 'bytes',
+          master: 'text',
+          created_at: 'int',
+          blank: 'int',
+        },
+        primaryKey: ['row'],
+        indexes: [
+          { on: ['kind', 'id'], unique: true, where: 'blank = 0' },
+          { on: ['master'], where: 'blank = 0' },
+        ],
       },
       master: { columns: { slot: 'int', id: 'text' }, primaryKey: ['slot'] },
       journal: { columns: { seq: 'int', event: 'text' }, primaryKey: ['seq'] },
     }),
 ];
 
+/** Spelt out, so that the partial indexes can serve it. */
+const STANDS = sql<SqlBool>`blank = 0`;
+
 export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
   const { db, bulk } = database;
-  const keys = db.selectFrom('keys').select(['kind', 'id', 'wrapped', 'master', 'created_at as createdAt']);
+  const keys = db
+    .selectFrom('keys')
+    .select(['kind', 'id', 'wrapped', 'master', 'created_at as createdAt'])
+    .where(STANDS);
 
   async function get({ kind, id }: KeyName): Promise<StoredKey | null> {
     return (await keys.where('kind', '=', kind).where('id', '=', id).executeTakeFirst()) ?? null;
@@ -35,10 +66,11 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
 
   return {
     ...durableSqlStore(database, 'keys', MIGRATIONS),
+    howDestroyed: `Overwrote the wrapped key, and asked for it again. ${database.whatLingers}`,
+    journal: sqlJournal(db),
     get,
 
     async add(key) {
-      const { createdAt, ...columns } = key;
       const accepted = await db.transaction().execute(async (tx) => {
         // Writing the row locks it, so a rotation begins either before this key or after it.
         const current = await tx
@@ -47,21 +79,26 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
           .onConflict((conflict) => conflict.column('slot').doUpdateSet({ slot: 1 }))
           .returning('id')
           .executeTakeFirstOrThrow();
-        if (current.id !== key.master) return false;
-        await tx
-          .insertInto('keys')
-          .values({ ...columns, created_at: createdAt })
-          .onConflict((conflict) => conflict.doNothing())
-          .execute();
-        return true;
+        if (current.id === key.master) await insert(tx, key);
+        return current.id === key.master;
       });
       return accepted ? ((await get(key)) ?? key) : null;
     },
 
-    async replace({ kind, id, wrapped }, wrapping) {
-      const update = db.updateTable('keys').set(wrapping).where('kind', '=', kind).where('id', '=', id);
-      return (await update.where('wrapped', '=', wrapped).executeTakeFirst()).numUpdatedRows === 1n;
+    replace: (key, wrapping) =>
+      db.transaction().execute(async (tx) => {
+        const isCurrent = await blankOut(tx, key);
+        if (isCurrent) await insert(tx, { ...key, ...wrapping });
+        return isCurrent;
+      }),
+
+    async destroy(name) {
+      // A rotation may put another wrapping in the place of the one that was read.
+      for (let key = await get(name); key; key = await get(name)) await blankOut(db, key);
+      return database.scrub();
     },
+
+    list: (kind) => keys.where('kind', '=', kind).orderBy('created_at').orderBy('id').execute(),
 
     scrub: () => database.scrub(),
 
@@ -73,51 +110,40 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
       },
 
       async inUse() {
-        const rows = await bulk
-          .selectFrom('master')
-          .select('id')
-          .union(db.selectFrom('keys').select('master as id').distinct())
-          .orderBy('id')
-          .execute();
-        return rows.map(({ id }) => id);
+        const wrapping = db.selectFrom('keys').select('master as id').distinct().where(STANDS);
+        return (await bulk.selectFrom('master').select('id').union(wrapping).orderBy('id').execute()).map(
+          ({ id }) => id,
+        );
       },
 
       // Two ranges, which the index can serve, where "not equal" would read every key for each batch.
-      listOthers: (master, limit) =>
-        keys
-          .where((eb) => eb('master', '<', master).or('master', '>', master))
-          .limit(limit)
-          .execute(),
-      countOthers: (master) => countOf(bulk.selectFrom('keys').select(COUNT).where('master', '!=', master)),
-    },
-
-    list: (kind) => keys.where('kind', '=', kind).orderBy('created_at').orderBy('id').execute(),
-
-    async destroy({ kind, id }) {
-      await db.deleteFrom('keys').where('kind', '=', kind).where('id', '=', id).execute();
-      return database.scrub();
-    },
-
-    journal: {
-      append: (event) =>
-        db.transaction().execute(async (tx) => {
-          // Entries become visible in the order of their numbers, so a reader that has passed one has missed none.
-          await lock(tx, 'journal');
-          const seq = sql<number>`(select coalesce(max(seq), 0) + 1 from journal)`;
-          const insert = tx.insertInto('journal').values({ seq, event: JSON.stringify(event) });
-          return (await insert.returning('seq').executeTakeFirstOrThrow()).seq;
-        }),
-
-      async after(seq, limit) {
-        const rows = await db
-          .selectFrom('journal')
-          .selectAll()
-          .where('seq', '>', seq)
-          .orderBy('seq')
-          .limit(limit)
-          .execute();
-        return rows.map((row) => ({ ...(JSON.parse(row.event) as JournalEvent), seq: row.seq }));
+      async listOthers(master, limit) {
+        const below = await keys.where('master', '<', master).limit(limit).execute();
+        return below.length > 0 ? below : keys.where('master', '>', master).limit(limit).execute();
       },
+      countOthers: (master) =>
+        countOf(bulk.selectFrom('keys').select(COUNT).where(STANDS).where('master', '!=', master)),
     },
   };
+}
+
+async function insert(tx: Kysely<KeySchema>, { createdAt, ...key }: StoredKey): Promise<void> {
+  await tx
+    .insertInto('keys')
+    .values({ ...key, row: randomUUID(), created_at: createdAt, blank: 0 })
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+/** False when the key does not stand with this very wrapping. */
+async function blankOut(db: Kysely<KeySchema>, { kind, id, wrapped }: StoredKey): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable('keys')
+    .set({ wrapped: Buffer.alloc(wrapped.length) as WrappedKey, blank: 1 })
+    .where(STANDS)
+    .where('kind', '=', kind)
+    .where('id', '=', id)
+    .where('wrapped', '=', wrapped)
+    .executeTakeFirst();
+  return numUpdatedRows === 1n;
 }

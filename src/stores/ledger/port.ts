@@ -1,5 +1,5 @@
 import type { Grant, User } from '../../domain/access.js';
-import type { AuditAction, AuditEntry, AuditEvent } from '../../domain/audit.js';
+import type { AuditAction, AuditEntry, AuditEvent, ChainHead } from '../../domain/audit.js';
 import type { Blind, Sealed, SpaceId } from '../../domain/brands.js';
 import type { FactRecord, IndexName, LedgerRecord, RecordFilter, Stored } from '../../domain/records.js';
 import type { Instant } from '../../domain/time.js';
@@ -21,6 +21,7 @@ export interface Ledger extends DurableStore {
   readonly outbox: Outbox;
   readonly tombstones: TombstoneTable;
   readonly erasures: ErasureTable;
+  readonly holds: HoldTable;
   readonly bars: BarTable;
   readonly requests: RequestTable;
   readonly audit: AuditTable;
@@ -54,6 +55,8 @@ export interface Space {
   tenant: string;
   /** A fenced space is being erased, and takes no more changes. */
   fenced: boolean;
+  /** Under a legal hold, nothing of it is purged. */
+  held: boolean;
   version: number;
   /** The version at which its vault last changed. */
   vaultVersion: number;
@@ -64,6 +67,9 @@ export interface SpaceTable {
   get(id: SpaceId): Promise<Space | null>;
   /** Adds a space, unless the user has one or is barred. */
   create(id: SpaceId, user: User): Promise<boolean>;
+  /** Commits a fenced space to the loss of its key, after which no hold can keep it. False if a hold does, or it is not fenced. */
+  doom(id: SpaceId, options: { despiteHolds: boolean }): Promise<boolean>;
+  each(tenant: string): AsyncIterable<Space>;
   /** Also of a space that has been erased. */
   tenantOf(id: SpaceId): Promise<string>;
   anyIn(tenant: string): Promise<boolean>;
@@ -97,7 +103,11 @@ export interface RecordTable {
   derivedFrom(space: SpaceId, sourceIds: readonly string[]): Promise<Stored[]>;
   /** In order of version. */
   changedSince(space: SpaceId, version: number, limit: number): Promise<Stored[]>;
-  /** What is deleted or expired and not yet purged, longest overdue first, outside fenced spaces. */
+  /** All of a space's records, in the order of their writing. */
+  pages(space: SpaceId, size: number): AsyncIterable<Stored[]>;
+  /** How many records are due, and since when the oldest is. */
+  backlog(now: Instant): Promise<{ count: number; since: Instant | null }>;
+  /** What is deleted or expired and not yet purged, longest overdue first, outside fenced and held spaces. */
   due(now: Instant, limit: number, except: readonly SpaceId[]): Promise<RecordRef[]>;
 }
 
@@ -123,7 +133,7 @@ export interface ValueTable {
     ids: readonly string[],
     options?: { liveAt?: Instant; except?: readonly string[] },
   ): Promise<ValueUse[]>;
-  /** Entries whose hold has run out, outside fenced spaces. */
+  /** Entries whose time after their last use has run out, outside fenced and held spaces. */
   due(now: Instant, limit: number, except: readonly SpaceId[]): Promise<RecordRef[]>;
 }
 
@@ -179,7 +189,10 @@ export interface TombstoneTable {
 export interface Erasure {
   id: string;
   tenant: string;
-  /** Null when the user was unknown. */
+  scope: 'user' | 'tenant';
+  /** The erasure of a tenant that this one is part of. */
+  parent: string | null;
+  /** Null for a tenant, and for a user who was unknown. */
   space: SpaceId | null;
   requestedAt: Instant;
   completedAt: Instant | null;
@@ -193,15 +206,20 @@ export interface Erasure {
 export interface ErasureTable {
   /**
    * Records an erasure, fences its space and bars the space's sessions, in one commit. Returns the erasure
-   * that stands: an earlier one, if it has this id or the space is already being erased.
+   * that stands: an earlier one, if it has this id or the space is already being erased. For a tenant it
+   * does the same for each space, and gives each an erasure of its own.
    */
   begin(
-    erasure: Erasure,
+    erasure: Pick<Erasure, 'id' | 'tenant' | 'scope' | 'space' | 'requestedAt' | 'request'>,
     also: { barSessionsUntil: Instant; request?: RememberedRequest | undefined; audit: AuditEvent },
   ): Promise<Erasure>;
-  get(tenant: string, id: string): Promise<Erasure | null>;
-  /** Oldest first. */
-  open(limit: number): Promise<Erasure[]>;
+  get(id: string): Promise<Erasure | null>;
+  ofSpace(space: SpaceId): Promise<Erasure | null>;
+  /** Those that are not complete, and whose space is under no hold. In the order of their ids, as are `partsOf`. */
+  open(scope: Erasure['scope'], afterId: string, limit: number): Promise<Erasure[]>;
+  partsOf(parent: string, afterId: string, limit: number): Promise<Erasure[]>;
+  /** Whether the users that an erasure covers are still being erased, are all either erased or under a hold, or are erased. */
+  waitingFor(erasure: Erasure): Promise<'pending' | 'held' | null>;
   /** Keeps the first count given for each store, and returns all that are kept. */
   noteFound(id: string, store: string, count: number): Promise<Erasure['found']>;
   /** The vector ids of a space's records and tombstones. */
@@ -214,10 +232,28 @@ export interface ErasureTable {
   complete(id: string, at: Instant, receipt: Sealed, audit: AuditEvent): Promise<void>;
 }
 
+export interface Hold extends User {
+  id: string;
+  placedAt: Instant;
+  /** The caller's reference, under the tenant's key. */
+  request: Sealed;
+}
+
+/** Legal holds. They are on a user, so they also cover a space that the user gets later. */
+export interface HoldTable {
+  /** False, with nothing placed, when the user has no space that is not doomed. A hold is placed once, whatever became of it. */
+  place(hold: Hold, audit: AuditEvent, options: { evenWithoutKey: boolean }): Promise<boolean>;
+  /** Returns the space that this was the last hold on, if any. */
+  lift(tenant: string, id: string, audit: AuditEvent): Promise<SpaceId | null>;
+  /** Those that stand, oldest first. */
+  list(tenant: string, filter: { id?: string; lookup?: Blind | undefined }): Promise<Hold[]>;
+}
+
 /** Users and sessions that may not be written to. */
 export interface BarTable {
   /** Bars a user, or lifts the bar. Of two such orders the one with the higher journal `seq` stands, whichever comes last. */
   suppress(user: User, order: { lifted: boolean; seq: number }): Promise<void>;
+  closeSession(user: User, session: Blind, until: Instant): Promise<void>;
   among(tenant: string, lookups: readonly Blind[], now: Instant): Promise<Blind[]>;
   removeExpired(now: Instant): Promise<void>;
 }
@@ -238,7 +274,7 @@ export interface RequestTable {
 }
 
 export interface AuditQuery {
-  space?: SpaceId | undefined;
+  space?: string | undefined;
   agent?: string | undefined;
   action?: AuditAction | undefined;
   traceId?: string | undefined;
@@ -248,11 +284,32 @@ export interface AuditQuery {
   limit: number;
 }
 
+export interface Chain {
+  tenant: string;
+  head: ChainHead;
+  /** The last entry that has a checkpoint. */
+  signedTo: number;
+  /** The signed head of the entries that have aged out. */
+  start: string | null;
+  oldestAt: Instant | null;
+}
+
+export interface Checkpoint {
+  seq: number;
+  jws: string;
+}
+
 export interface AuditTable {
   append(events: readonly AuditEvent[]): Promise<void>;
   /** Oldest first. */
   list(tenant: string, query: AuditQuery): Promise<AuditEntry[]>;
-  tenants(): Promise<string[]>;
+  /** Every tenant's, or one's. */
+  chains(tenant?: string): Promise<Chain[]>;
+  addCheckpoint(tenant: string, checkpoint: Checkpoint): Promise<void>;
+  /** In order. */
+  checkpoints(tenant: string, after: number, limit: number): Promise<Checkpoint[]>;
+  /** Removes the entries and checkpoints up to a signed start. */
+  startAfter(tenant: string, start: Checkpoint): Promise<void>;
 }
 
 export interface ApiKey extends Grant {

@@ -15,6 +15,8 @@ export interface SqlDatabase<Schema> {
   hasTable(db: Kysely<Schema>, name: string): Promise<boolean>;
   /** Clears deleted bytes out of the files. False while a reader is in the way. */
   scrub(): Promise<boolean>;
+  /** What is left of replaced bytes after that, in words for a receipt. */
+  readonly whatLingers: string;
   close(): Promise<void>;
 }
 

@@ -3,6 +3,7 @@ import { SetupError } from '../../domain/errors.js';
 import type { Progress } from '../../domain/progress.js';
 import type { DurableStore } from '../store.js';
 import { COUNT, countOf, inSlices, type SqlDatabase } from './database.js';
+import { keepOthersOut } from './sqlite.js';
 
 /** Before the stamp of a copy that is not complete, and of an original that has been given up. Neither can be started on. */
 const [ARRIVING, MOVED] = ['arriving:', 'moved:'];
@@ -65,17 +66,6 @@ export async function prepareMove(
     await restamp(to.database.db, id);
     return rows;
   };
-}
-
-/** SQLite grants this only while no other process has the file open, and keeps it until the file is closed. */
-async function keepOthersOut({ db, location }: SqlDatabase<AnySchema>): Promise<void> {
-  await sql`pragma locking_mode = exclusive`.execute(db);
-  await sql`pragma busy_timeout = 0`.execute(db);
-  try {
-    await db.transaction().execute(async () => {});
-  } catch {
-    throw new SetupError(`${location} is in use. Stop the server first, so that no write is left behind.`);
-  }
 }
 
 async function copyTables(

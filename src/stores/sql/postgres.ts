@@ -49,8 +49,9 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
       const found = sql`select 1 from pg_tables where tablename = ${name} and schemaname = any(current_schemas(false))`;
       return (await found.execute(db)).rows.length > 0;
     },
-    // No statement can clear a dead row out of the table's pages and the write-ahead log.
     scrub: async () => true,
+    whatLingers:
+      'PostgreSQL may keep the old bytes in its table and its write-ahead log until it reuses that space.',
     async close() {
       remote.close();
       const closing = pool;

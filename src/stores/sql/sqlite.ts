@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { Kysely, sql, SqliteDialect, type SqliteDatabase, type SqliteStatement } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { codeOf, MemveilError } from '../../domain/errors.js';
+import { codeOf, MemveilError, SetupError } from '../../domain/errors.js';
 import { LOCK_FUNCTION, type SqlDatabase } from './database.js';
 
 const BUSY_TIMEOUT_MS = 5000;
@@ -19,6 +19,7 @@ export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
     exists: () => existsSync(path),
     hasTable: async (connection, name) =>
       (await sql`select 1 from sqlite_schema where name = ${name}`.execute(connection)).rows.length > 0,
+    whatLingers: "SQLite's write-ahead log was then emptied, so the bytes are in none of its files.",
     close: () => db.destroy(),
     scrub: () =>
       db.connection().execute(async (connection) => {
@@ -32,6 +33,19 @@ export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
         }
       }),
   };
+}
+
+/** SQLite grants this only while no other process has the file open, and keeps it until the file is closed. */
+export async function keepOthersOut<Schema>({ db, location }: SqlDatabase<Schema>): Promise<void> {
+  try {
+    await sql`pragma locking_mode = exclusive`.execute(db);
+    await sql`pragma busy_timeout = 0`.execute(db);
+    await db.transaction().execute(async () => {});
+  } catch (error) {
+    // Nobody is using a file that is damaged.
+    if (error instanceof Error && codeOf(error.cause)?.startsWith('SQLITE_BUSY'))
+      throw new SetupError(`${location} is in use. Stop the server first, so that no write is left behind.`);
+  }
 }
 
 function connect(path: string): SqliteDatabase {

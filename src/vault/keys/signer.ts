@@ -1,5 +1,6 @@
 import { createPrivateKey, createPublicKey, type KeyObject } from 'node:crypto';
-import { CompactSign } from 'jose';
+import { CompactSign, compactVerify, createLocalJWKSet, type JWK } from 'jose';
+import { codeOf } from '../../domain/errors.js';
 import { itemAt } from '../../domain/lists.js';
 import type { KeyStore } from '../../stores/keys/port.js';
 import type { Keyring } from './keyring.js';
@@ -48,4 +49,30 @@ export async function openSigner(store: KeyStore, keyring: Keyring, installation
       return { kty: 'OKP', crv: 'Ed25519', x, kid, alg: 'EdDSA', use: 'sig' };
     }),
   };
+}
+
+/** The payload of a JWS of this type that one of these public keys has signed, or why there is none. */
+export async function verifySigned(
+  jws: string,
+  type: string,
+  keys: readonly object[],
+): Promise<{ payload: unknown } | { fault: string }> {
+  try {
+    const { payload, protectedHeader } = await compactVerify(
+      jws,
+      createLocalJWKSet({ keys: keys as JWK[] }),
+      { algorithms: ['EdDSA'] },
+    );
+    if (protectedHeader.typ !== type) return { fault: 'it is signed, but as something else' };
+    return { payload: JSON.parse(Buffer.from(payload).toString()) };
+  } catch (error) {
+    const code = codeOf(error);
+    if (code === 'ERR_JWKS_NO_MATCHING_KEY') return { fault: 'none of these keys signed it' };
+    return {
+      fault:
+        code === 'ERR_JWS_SIGNATURE_VERIFICATION_FAILED'
+          ? 'its signature does not match its content'
+          : 'it is not a whole JWS',
+    };
+  }
 }

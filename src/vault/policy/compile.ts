@@ -6,6 +6,7 @@ import { Phrases } from '../../language/phrases.js';
 import { ValueFinder } from '../tokens/value-finder.js';
 import { ownPattern } from './own-pattern.js';
 import { ACTIONS, DEFAULT_POLICY, type Policy } from './policy.js';
+import { compileRetention, RetentionRules } from './retention.js';
 
 const Action = z.preprocess(
   (action) => (typeof action === 'string' ? action.toLowerCase().replace('tokenize', 'tokenise') : action),
@@ -21,6 +22,7 @@ const OwnPredicate = z.strictObject({
 /** A tenant's entry in the policy file. */
 export const PolicyEntry = z.strictObject({
   predicates: z.record(z.string(), OwnPredicate).optional(),
+  retention: RetentionRules.optional(),
   types: z.record(z.string(), Action).optional(),
   allow: listOf(filledText(500), 0, 10_000).optional(),
   patterns: listOf(z.strictObject({ type: TypeName, pattern: filledText(1000) }), 0, 50).optional(),
@@ -66,6 +68,7 @@ export function compilePolicy(layers: readonly { path: string; rules: PolicyEntr
   for (const { name, values, description = '' } of own)
     predicates.set(name, { single: values === 'single', description });
   return {
+    ...compileRetention(layers.map(({ rules }) => rules.retention ?? {})),
     actions,
     allowed,
     recognizers,

@@ -1,5 +1,6 @@
 import { PII_TYPES } from '../../domain/pii.js';
 import { PREDICATES } from '../../domain/predicates.js';
+import { DEFAULT_LIFETIMES, type Lifetimes, type MemoryRetention } from '../../domain/retention.js';
 import { Phrases } from '../../language/phrases.js';
 import type { Recognizer } from '../detect/recognizer.js';
 import { ValueFinder } from '../tokens/value-finder.js';
@@ -7,7 +8,7 @@ import { ValueFinder } from '../tokens/value-finder.js';
 export const ACTIONS = ['tokenise', 'drop', 'keep'] as const;
 export type Action = (typeof ACTIONS)[number];
 
-/** What one tenant wants masked, and which predicates it has. */
+/** What one tenant wants masked, which predicates it has, and how long it keeps things. */
 export interface Policy {
   /** Every type that its tokens can have, with what is done to it. */
   actions: ReadonlyMap<string, Action>;
@@ -19,6 +20,9 @@ export interface Policy {
   predicates: ReadonlyMap<string, { single: boolean; description: string }>;
   /** How a question asks for the tenant's own. */
   predicateCues: Phrases<string>;
+  lifetimes: Lifetimes;
+  /** The classes whose sessions leave a summary when they age out. */
+  summarised: ReadonlySet<MemoryRetention>;
 }
 
 /** An unknown predicate is single-valued. */
@@ -34,4 +38,6 @@ export const DEFAULT_POLICY: Policy = {
   recognizers: [],
   predicates: new Map(Object.entries(PREDICATES)),
   predicateCues: new Phrases([]),
+  lifetimes: DEFAULT_LIFETIMES,
+  summarised: new Set(['transient']),
 };

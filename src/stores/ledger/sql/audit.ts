@@ -1,6 +1,7 @@
 import { CHAIN_START, linkAfter, type AuditEvent } from '../../../domain/audit.js';
+import type { SpaceId } from '../../../domain/brands.js';
 import { groupBy } from '../../../domain/lists.js';
-import { inSlices, lock } from '../../sql/database.js';
+import { inSlices } from '../../sql/database.js';
 import type { AuditTable } from '../port.js';
 import type { LedgerDb } from './schema.js';
 
@@ -9,8 +10,9 @@ export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
     append: (events) => db.transaction().execute((tx) => appendAudit(tx, events)),
 
     async list(tenant, { space, agent, action, traceId, after, before, cursor, limit }) {
-      let select = db.selectFrom('audit').selectAll().where('tenant', '=', tenant);
-      if (space !== undefined) select = select.where('space', '=', space);
+      // A filter that few entries pass reads far for one page.
+      let select = bulk.selectFrom('audit').selectAll().where('tenant', '=', tenant);
+      if (space !== undefined) select = select.where('space', '=', space as SpaceId);
       if (agent !== undefined) select = select.where('agent', '=', agent);
       if (action !== undefined) select = select.where('action', '=', action);
       if (traceId !== undefined) select = select.where('trace_id', '=', traceId);
@@ -18,39 +20,100 @@ export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
       if (before !== undefined) select = select.where('at', '<', before);
       if (cursor !== undefined) select = select.where('seq', '>', cursor);
       const rows = await select.orderBy('seq').limit(limit).execute();
-      return rows.map(({ ids, trace_id, ...row }) => ({
+      return rows.map(({ ids, trace_id, ...row }) => ({ ...row, ids: idsIn(ids), traceId: trace_id }));
+    },
+
+    async chains(tenant) {
+      const chains = db.selectFrom('chains').selectAll('chains');
+      const rows = await (tenant === undefined ? chains : chains.where('tenant', '=', tenant))
+        .select((eb) =>
+          eb
+            .selectFrom('audit')
+            .select('at')
+            .whereRef('audit.tenant', '=', 'chains.tenant')
+            .orderBy('audit.seq')
+            .limit(1)
+            .as('oldest'),
+        )
+        .orderBy('tenant')
+        .execute();
+      return rows.map(({ seq, hash, signed_to, start_seq: _startSeq, oldest, ...row }) => ({
         ...row,
-        ids: JSON.parse(ids) as string[],
-        traceId: trace_id,
+        head: { seq, hash },
+        signedTo: signed_to,
+        oldestAt: oldest,
       }));
     },
 
-    async tenants() {
-      const rows = await bulk.selectFrom('audit').select('tenant').distinct().orderBy('tenant').execute();
-      return rows.map(({ tenant }) => tenant);
-    },
+    addCheckpoint: (tenant, { seq, jws }) =>
+      db.transaction().execute(async (tx) => {
+        await tx
+          .updateTable('chains')
+          .set({ signed_to: seq })
+          .where('tenant', '=', tenant)
+          .where('signed_to', '<', seq)
+          .execute();
+        await tx
+          .insertInto('checkpoints')
+          .values({ tenant, seq, jws })
+          .onConflict((conflict) => conflict.doNothing())
+          .execute();
+      }),
+
+    checkpoints: (tenant, after, limit) =>
+      db
+        .selectFrom('checkpoints')
+        .select(['seq', 'jws'])
+        .where('tenant', '=', tenant)
+        .where('seq', '>', after)
+        .orderBy('seq')
+        .limit(limit)
+        .execute(),
+
+    startAfter: (tenant, { seq, jws }) =>
+      db.transaction().execute(async (tx) => {
+        await tx
+          .updateTable('chains')
+          .set({ start: jws, start_seq: seq })
+          .where('tenant', '=', tenant)
+          .where('start_seq', '<', seq)
+          .execute();
+        for (const table of ['audit', 'checkpoints'] as const)
+          await tx.deleteFrom(table).where('tenant', '=', tenant).where('seq', '<=', seq).execute();
+      }),
   };
+}
+
+/** An entry that was tampered with must still be read, so that its hash can show it. */
+function idsIn(column: string): string[] {
+  try {
+    return [JSON.parse(column) as string[]].flat();
+  } catch {
+    return [column];
+  }
 }
 
 /**
  * Extends each tenant's chain, inside the transaction of the change that the events describe. It must be that
- * transaction's last step: a chain's lock is held until the commit, and locks taken in one order cannot deadlock.
+ * transaction's last step: a chain's row is locked until the commit, and locks taken in one order cannot deadlock.
  */
 export async function appendAudit(tx: LedgerDb, events: readonly AuditEvent[]): Promise<void> {
   const byTenant = [...groupBy(events, (event) => event.tenant)].toSorted(([a], [b]) => (a < b ? -1 : 1));
   for (const [tenant, own] of byTenant) {
-    await lock(tx, `audit ${tenant}`);
-    const last = tx
-      .selectFrom('audit')
-      .select(['seq', 'hash'])
-      .where('tenant', '=', tenant)
-      .orderBy('seq', 'desc');
-    let head = (await last.limit(1).executeTakeFirst()) ?? CHAIN_START;
+    let head = await tx
+      .insertInto('chains')
+      .values({ tenant, ...CHAIN_START, signed_to: 0, start: null, start_seq: 0 })
+      .onConflict((conflict) =>
+        conflict.column('tenant').doUpdateSet((eb) => ({ seq: eb.ref('chains.seq') })),
+      )
+      .returning(['seq', 'hash'])
+      .executeTakeFirstOrThrow();
     const rows = own.map((event) => {
       const { ids, traceId, ...entry } = linkAfter(head, event);
-      head = entry;
+      head = { seq: entry.seq, hash: entry.hash };
       return { ...entry, ids: JSON.stringify(ids), trace_id: traceId };
     });
     await inSlices(rows, (slice) => tx.insertInto('audit').values(slice));
+    await tx.updateTable('chains').set(head).where('tenant', '=', tenant).execute();
   }
 }

@@ -19,6 +19,22 @@ export function barTable(db: LedgerDb): BarTable {
           .execute();
       }),
 
+    closeSession: ({ tenant, lookup }, session, until) =>
+      db.transaction().execute(async (tx) => {
+        // The new version sends a write that has already passed its check back to check again.
+        await tx
+          .updateTable('spaces')
+          .set((eb) => ({ version: eb('version', '+', 1) }))
+          .where('tenant', '=', tenant)
+          .where('lookup', '=', lookup)
+          .execute();
+        await tx
+          .insertInto('bars')
+          .values({ tenant, lookup: session, until, seq: 0 })
+          .onConflict((conflict) => conflict.columns(['tenant', 'lookup']).doUpdateSet({ until }))
+          .execute();
+      }),
+
     async among(tenant, lookups, now) {
       const bars = await inSlices(lookups, (slice) =>
         db.selectFrom('bars').selectAll().where('tenant', '=', tenant).where('lookup', 'in', slice),

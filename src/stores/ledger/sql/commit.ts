@@ -38,8 +38,9 @@ async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change:
   if (numUpdatedRows === 0n) throw new Conflict();
   if (change.request && !(await insertRequest(tx, space.id, change.request))) throw new Conflict();
 
-  await putRecords(tx, space.id, put, space.version + 1);
+  // First, so that a new record can take the source key of a purged one.
   if (change.purge) await purgeRecords(tx, space.id, change.purge, version);
+  await putRecords(tx, space.id, put, space.version + 1);
   await changeValues(tx, space.id, change, version);
   if (change.session) {
     await tx

@@ -1,11 +1,13 @@
-import { sql } from 'kysely';
+import { sql, type Expression, type SqlBool } from 'kysely';
 import type { SpaceId } from '../../../domain/brands.js';
 import type { Instant } from '../../../domain/time.js';
 import { COUNT, countOf, lock } from '../../sql/database.js';
 import type { Erasure, ErasureTable } from '../port.js';
 import { appendAudit } from './audit.js';
 import { insertRequest } from './requests.js';
-import type { LedgerDb, LedgerSchema } from './schema.js';
+import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
+
+const IS_HELD = sql<SqlBool>`exists (select 1 from spaces where spaces.id = erasures.space and spaces.held = 1)`;
 
 export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
   const erasures = db.selectFrom('erasures').selectAll();
@@ -13,15 +15,25 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
     countOf(bulk.selectFrom(table).select(COUNT).where('space', '=', space));
 
   return {
-    begin: (erasure, also) =>
-      db.transaction().execute(async (tx) => {
-        const { id, tenant, space, requestedAt, request } = erasure;
-        if (space !== null) await fence(tx, space, also.barSessionsUntil);
-        await tx
+    begin: ({ requestedAt, ...order }, also) =>
+      (order.scope === 'tenant' ? bulk : db).transaction().execute(async (tx) => {
+        const { id, tenant, scope, space, request } = order;
+        if (space !== null) await fence(tx, sql`spaces.id = ${space}`, also.barSessionsUntil);
+        const { numInsertedOrUpdatedRows } = await tx
           .insertInto('erasures')
-          .values({ id, tenant, space, requested_at: requestedAt, request, found: '{}' })
+          .values({ ...order, requested_at: requestedAt, found: '{}' })
           .onConflict((conflict) => conflict.doNothing())
-          .execute();
+          .executeTakeFirst();
+        if (scope === 'tenant' && numInsertedOrUpdatedRows === 1n) {
+          await fence(tx, sql`spaces.tenant = ${tenant}`, also.barSessionsUntil);
+          // A space's id is as random as an erasure's, and serves as one.
+          await sql`
+            insert into erasures (id, tenant, scope, parent, space, requested_at, request, found)
+            select id, tenant, 'user', ${id}, id, ${requestedAt}, ${request}, '{}' from spaces
+            where tenant = ${tenant} and fenced > 0
+            on conflict do nothing
+          `.execute(tx);
+        }
         const standing = await tx
           .selectFrom('erasures')
           .selectAll()
@@ -32,18 +44,34 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
         return toErasure(standing);
       }),
 
-    async get(tenant, id) {
-      const row = await erasures.where('tenant', '=', tenant).where('id', '=', id).executeTakeFirst();
-      return row ? toErasure(row) : null;
+    get: async (id) => (await erasures.where('id', '=', id).execute()).map(toErasure)[0] ?? null,
+
+    ofSpace: async (space) => (await erasures.where('space', '=', space).execute()).map(toErasure)[0] ?? null,
+
+    async open(scope, after, limit) {
+      const open = erasures
+        .where('completed_at', 'is', null)
+        .where('scope', '=', scope)
+        .where(sql<SqlBool>`not ${IS_HELD}`);
+      return (await open.where('id', '>', after).orderBy('id').limit(limit).execute()).map(toErasure);
     },
 
-    async open(limit) {
-      const rows = await erasures
-        .where('completed_at', 'is', null)
-        .orderBy('requested_at')
-        .limit(limit)
-        .execute();
-      return rows.map(toErasure);
+    async partsOf(parent, after, limit) {
+      const parts = erasures.where('parent', '=', parent).where('id', '>', after);
+      return (await parts.orderBy('id').limit(limit).execute()).map(toErasure);
+    },
+
+    async waitingFor({ id, tenant, scope, requestedAt }) {
+      const open = db.selectFrom('erasures').select('id').where('completed_at', 'is', null).limit(1);
+      const users =
+        scope === 'user'
+          ? open.where('id', '=', id)
+          : open
+              .where('tenant', '=', tenant)
+              .where('requested_at', '<=', requestedAt)
+              .where('scope', '=', 'user');
+      if (await users.where(sql<SqlBool>`not ${IS_HELD}`).executeTakeFirst()) return 'pending';
+      return (await users.executeTakeFirst()) ? 'held' : null;
     },
 
     noteFound: (id, store, count) =>
@@ -107,28 +135,28 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
   };
 }
 
-async function fence(tx: LedgerDb, space: SpaceId, barSessionsUntil: Instant): Promise<void> {
-  await tx.updateTable('spaces').set({ fenced: 1 }).where('id', '=', space).execute();
+/** Fences the spaces that meet a condition, and closes their sessions. */
+async function fence(tx: LedgerDb, meant: Expression<SqlBool>, barSessionsUntil: Instant): Promise<void> {
+  await tx
+    .updateTable('spaces')
+    .set({ fenced: FENCE.fenced })
+    .where(meant)
+    .where('fenced', '=', FENCE.open)
+    .execute();
   await sql`
     insert into bars (tenant, lookup, until, seq)
     select spaces.tenant, sessions.session, ${barSessionsUntil}, 0
     from sessions join spaces on spaces.id = sessions.space
-    where sessions.space = ${space}
+    where ${meant}
     on conflict (tenant, lookup) do update set until = excluded.until
   `.execute(tx);
 }
 
-function toErasure(row: LedgerSchema['erasures']): Erasure {
-  const { id, tenant, space, request, receipt } = row;
-  const found = JSON.parse(row.found) as Erasure['found'];
+function toErasure({ requested_at, completed_at, found, ...row }: LedgerSchema['erasures']): Erasure {
   return {
-    id,
-    tenant,
-    space,
-    request,
-    receipt,
-    found,
-    requestedAt: row.requested_at,
-    completedAt: row.completed_at,
+    ...row,
+    requestedAt: requested_at,
+    completedAt: completed_at,
+    found: JSON.parse(found) as Erasure['found'],
   };
 }

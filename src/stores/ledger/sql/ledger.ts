@@ -6,6 +6,7 @@ import { auditTable } from './audit.js';
 import { barTable } from './bars.js';
 import { commit } from './commit.js';
 import { erasureTable } from './erasures.js';
+import { holdTable } from './holds.js';
 import { leaseTable } from './leases.js';
 import { MIGRATIONS } from './migrations.js';
 import { outbox } from './outbox.js';
@@ -24,11 +25,12 @@ export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
     commit: (space, change) => commit(db, space, change),
     scrub: () => database.scrub(),
     spaces: spaceTable(db),
-    records: recordTable(db),
+    records: recordTable(db, bulk),
     values: valueTable(db),
     outbox: outbox(db, bulk),
     tombstones: tombstoneTable(db),
     erasures: erasureTable(db, bulk),
+    holds: holdTable(db),
     bars: barTable(db),
     requests: requestTable(db),
     audit: auditTable(db, bulk),

@@ -9,6 +9,7 @@ const first: Migration = (schema) =>
         tenant: 'text',
         lookup: 'text',
         fenced: 'int',
+        held: 'int',
         version: 'int',
         vault_version: 'int',
       },
@@ -95,6 +96,8 @@ const first: Migration = (schema) =>
       columns: {
         id: 'text',
         tenant: 'text',
+        scope: 'text',
+        parent: 'text?',
         space: 'text?',
         requested_at: 'int',
         completed_at: 'int?',
@@ -105,7 +108,9 @@ const first: Migration = (schema) =>
       primaryKey: ['id'],
       indexes: [
         { on: ['space'], unique: true },
-        { on: ['requested_at'], where: 'completed_at is null' },
+        { on: ['scope', 'id'], where: 'completed_at is null' },
+        { on: ['tenant', 'requested_at'], where: 'completed_at is null' },
+        { on: ['parent', 'id'], where: 'parent is not null' },
       ],
     },
     bars: {
@@ -140,7 +145,31 @@ const first: Migration = (schema) =>
         hash: 'text',
       },
       primaryKey: ['tenant', 'seq'],
-      indexes: [{ on: ['space', 'seq'] }],
+      indexes: [{ on: ['space', 'seq'] }, { on: ['trace_id'] }],
+    },
+    chains: {
+      columns: {
+        tenant: 'text',
+        seq: 'int',
+        hash: 'text',
+        signed_to: 'int',
+        start: 'text?',
+        start_seq: 'int',
+      },
+      primaryKey: ['tenant'],
+    },
+    checkpoints: { columns: { tenant: 'text', seq: 'int', jws: 'text' }, primaryKey: ['tenant', 'seq'] },
+    holds: {
+      columns: {
+        id: 'text',
+        tenant: 'text',
+        lookup: 'text',
+        placed_at: 'int',
+        lifted_at: 'int?',
+        request: 'bytes',
+      },
+      primaryKey: ['id'],
+      indexes: [{ on: ['tenant', 'lookup'] }],
     },
     api_keys: {
       columns: {

@@ -1,13 +1,13 @@
 import type { SpaceId } from '../../../domain/brands.js';
-import { distinct } from '../../../domain/lists.js';
+import { distinct, itemAt } from '../../../domain/lists.js';
 import { isFact, type Stored } from '../../../domain/records.js';
-import { inSlices } from '../../sql/database.js';
+import { COUNT, inSlices } from '../../sql/database.js';
 import type { RecordQuery, RecordTable } from '../port.js';
-import { inOpenSpace, recordIsLive } from './conditions.js';
+import { mayBePurged, recordIsLive } from './conditions.js';
 import { fromRow } from './record-rows.js';
 import type { LedgerDb } from './schema.js';
 
-export function recordTable(db: LedgerDb): RecordTable {
+export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
   const inSpace = (space: SpaceId) => db.selectFrom('records').selectAll().where('space', '=', space);
 
   async function get(space: SpaceId, ids: readonly string[]): Promise<Stored[]> {
@@ -70,12 +70,28 @@ export function recordTable(db: LedgerDb): RecordTable {
       return rows.map(fromRow);
     },
 
+    async *pages(space, size) {
+      for (let after = 0; ;) {
+        const rows = await inSpace(space).where('seq', '>', after).orderBy('seq').limit(size).execute();
+        if (rows.length > 0) yield rows.map(fromRow);
+        if (rows.length < size) return;
+        after = itemAt(rows, size - 1).seq;
+      }
+    },
+
+    async backlog(now) {
+      const due = bulk.selectFrom('records').where('due_at', '<=', now).where(mayBePurged('records'));
+      return due
+        .select((eb) => [COUNT, eb.fn.min<number | null>('due_at').as('since')])
+        .executeTakeFirstOrThrow();
+    },
+
     due: (now, limit, except) =>
       db
         .selectFrom('records')
         .select(['space', 'id'])
         .where('due_at', '<=', now)
-        .where(inOpenSpace('records', except))
+        .where(mayBePurged('records', except))
         .orderBy('due_at')
         .limit(limit)
         .execute(),

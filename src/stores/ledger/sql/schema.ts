@@ -3,7 +3,7 @@ import type { AuditAction } from '../../../domain/audit.js';
 import type { Blind, Sealed, SpaceId } from '../../../domain/brands.js';
 import type { LedgerRecord, RecordStatus } from '../../../domain/records.js';
 import type { Retention } from '../../../domain/retention.js';
-import type { Target } from '../port.js';
+import type { Erasure, Target } from '../port.js';
 
 /** Flags are 0 or 1, and lists are JSON text, so that every dialect reads the same rows. */
 export interface RecordRow {
@@ -38,12 +38,17 @@ export interface RecordRow {
   body: Sealed;
 }
 
+/** A doomed space is fenced, and past the point where a hold could keep its key. */
+export const FENCE = { open: 0, fenced: 1, doomed: 2 } as const;
+
 export interface LedgerSchema {
   spaces: {
     id: SpaceId;
     tenant: string;
     lookup: Blind;
     fenced: number;
+    /** Whether its user has a hold. It is kept here so that one row's lock decides each race with a purge. */
+    held: number;
     version: number;
     vault_version: number;
   };
@@ -73,6 +78,8 @@ export interface LedgerSchema {
   erasures: {
     id: string;
     tenant: string;
+    scope: Erasure['scope'];
+    parent: string | null;
     space: SpaceId | null;
     requested_at: number;
     completed_at: number | null;
@@ -103,6 +110,25 @@ export interface LedgerSchema {
     ids: string;
     trace_id: string;
     hash: string;
+  };
+  /** Each tenant's last entry, the last that has a checkpoint, and the signed start once entries have aged out. */
+  chains: {
+    tenant: string;
+    seq: number;
+    hash: string;
+    signed_to: number;
+    start: string | null;
+    start_seq: number;
+  };
+  checkpoints: { tenant: string; seq: number; jws: string };
+  /** A lifted hold stays, so that replaying its placing cannot bring it back. */
+  holds: {
+    id: string;
+    tenant: string;
+    lookup: Blind;
+    placed_at: number;
+    lifted_at: number | null;
+    request: Sealed;
   };
   api_keys: {
     id: string;

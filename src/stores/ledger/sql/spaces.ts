@@ -1,6 +1,8 @@
 import type { Space, SpaceTable } from '../port.js';
 import { lockUser } from './bars.js';
-import type { LedgerDb, LedgerSchema } from './schema.js';
+import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
+
+const SPACES_PER_PAGE = 500;
 
 export function spaceTable(db: LedgerDb): SpaceTable {
   const spaces = db.selectFrom('spaces').selectAll();
@@ -19,13 +21,40 @@ export function spaceTable(db: LedgerDb): SpaceTable {
           .where('tenant', '=', tenant)
           .where('lookup', '=', lookup);
         if ((await bar.executeTakeFirst())?.until === null) return false;
+        const holds = tx
+          .selectFrom('holds')
+          .select('id')
+          .where('tenant', '=', tenant)
+          .where('lookup', '=', lookup);
+        const held = (await holds.where('lifted_at', 'is', null).executeTakeFirst()) ? 1 : 0;
         const { numInsertedOrUpdatedRows } = await tx
           .insertInto('spaces')
-          .values({ id, tenant, lookup, fenced: 0, version: 0, vault_version: 0 })
+          .values({ id, tenant, lookup, fenced: FENCE.open, held, version: 0, vault_version: 0 })
           .onConflict((conflict) => conflict.doNothing())
           .executeTakeFirst();
         return numInsertedOrUpdatedRows === 1n;
       }),
+
+    async doom(id, { despiteHolds }) {
+      const fenced = db
+        .updateTable('spaces')
+        .set({ fenced: FENCE.doomed, held: 0 })
+        .where('id', '=', id)
+        .where('fenced', '=', FENCE.fenced);
+      await (despiteHolds ? fenced : fenced.where('held', '=', 0)).execute();
+      const row = await spaces.where('id', '=', id).executeTakeFirst();
+      return (row?.fenced ?? FENCE.doomed) === FENCE.doomed;
+    },
+
+    async *each(tenant) {
+      const inTenant = spaces.where('tenant', '=', tenant).orderBy('lookup').limit(SPACES_PER_PAGE);
+      for (
+        let rows = await inTenant.execute(), last;
+        (last = rows.at(-1));
+        rows = await inTenant.where('lookup', '>', last.lookup).execute()
+      )
+        yield* rows.flatMap((row) => toSpace(row) ?? []);
+    },
 
     async tenantOf(id) {
       const erased = db.selectFrom('erasures').select('tenant').where('space', '=', id);
@@ -39,6 +68,13 @@ export function spaceTable(db: LedgerDb): SpaceTable {
 
 function toSpace(row: LedgerSchema['spaces'] | undefined): Space | null {
   if (!row) return null;
-  const { id, tenant, fenced, version, vault_version } = row;
-  return { id, tenant, fenced: fenced === 1, version, vaultVersion: vault_version };
+  const { id, tenant, fenced, held, version, vault_version } = row;
+  return {
+    id,
+    tenant,
+    fenced: fenced !== FENCE.open,
+    held: held === 1,
+    version,
+    vaultVersion: vault_version,
+  };
 }

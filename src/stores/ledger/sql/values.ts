@@ -1,6 +1,6 @@
 import { inSlices } from '../../sql/database.js';
 import type { ValueTable } from '../port.js';
-import { inOpenSpace, recordIsLive } from './conditions.js';
+import { mayBePurged, recordIsLive } from './conditions.js';
 import type { LedgerDb } from './schema.js';
 
 export function valueTable(db: LedgerDb): ValueTable {
@@ -43,7 +43,7 @@ export function valueTable(db: LedgerDb): ValueTable {
         .selectFrom('vault')
         .select(['space', 'id'])
         .where('held_until', '<=', now)
-        .where(inOpenSpace('vault', except))
+        .where(mayBePurged('vault', except))
         .orderBy('held_until')
         .limit(limit)
         .execute(),

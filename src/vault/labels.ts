@@ -4,8 +4,8 @@ import { canonicalJson, mapObject, type JsonObject } from '../domain/json.js';
 import { distinct } from '../domain/lists.js';
 import type { Reader, RecordFilter } from '../domain/records.js';
 import { fromIso, type Instant } from '../domain/time.js';
-import type { Cipher } from '../vault/keys/cipher.js';
-import type { OpenSpace } from '../vault/spaces.js';
+import type { Cipher } from './keys/cipher.js';
+import type { OpenSpace } from './spaces.js';
 
 /** What a filter can ask for. */
 export interface Traits {

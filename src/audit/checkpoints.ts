@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import type { AuditCheckpoint } from '../contract/audit.js';
+import type { Caller } from '../domain/access.js';
+import { CHAIN_START, type ChainHead } from '../domain/audit.js';
+import { toIso, type Clock } from '../domain/time.js';
+import type { Chain, Ledger } from '../stores/ledger/port.js';
+import { verifySigned, type Signer } from '../vault/keys/signer.js';
+
+export interface ChainParts {
+  stores: { ledger: Ledger };
+  signer: Signer;
+  clock: Clock;
+}
+
+/** A start has a type of its own, so that nobody can remove entries and pass an old checkpoint off as the start. */
+const TYPES = { checkpoint: 'memveil-checkpoint+jws', start: 'memveil-chain-start+jws' };
+type Purpose = keyof typeof TYPES;
+
+const Signed = z.object({
+  version: z.literal(1),
+  tenant: z.string(),
+  seq: z.int(),
+  hash: z.string(),
+  at: z.string(),
+});
+export type SignedHead = z.infer<typeof Signed>;
+
+export function signHead(
+  { signer, clock }: ChainParts,
+  purpose: Purpose,
+  tenant: string,
+  { seq, hash }: ChainHead,
+): Promise<string> {
+  return signer.sign(TYPES[purpose], {
+    version: 1,
+    tenant,
+    seq,
+    hash,
+    at: toIso(clock()),
+  } satisfies SignedHead);
+}
+
+/** Null unless this installation signed it, for this purpose. */
+export async function readHead(
+  { signer }: ChainParts,
+  purpose: Purpose,
+  jws: string,
+): Promise<SignedHead | null> {
+  const outcome = await verifySigned(jws, TYPES[purpose], signer.publicKeys);
+  return 'payload' in outcome ? (Signed.safeParse(outcome.payload).data ?? null) : null;
+}
+
+/** Signs a chain's end, and stores that beside the chain. */
+export async function checkpoint(
+  parts: ChainParts,
+  { tenant, head }: Pick<Chain, 'tenant' | 'head'>,
+): Promise<string> {
+  const jws = await signHead(parts, 'checkpoint', tenant, head);
+  await parts.stores.ledger.audit.addCheckpoint(tenant, { seq: head.seq, jws });
+  return jws;
+}
+
+/** For the caller to keep. Nothing is stored. */
+export async function checkpointFor(parts: ChainParts, { tenant }: Caller): Promise<AuditCheckpoint> {
+  const head = (await parts.stores.ledger.audit.chains(tenant))[0]?.head ?? CHAIN_START;
+  return { ...head, jws: await signHead(parts, 'checkpoint', tenant, head) };
+}

@@ -1,0 +1,29 @@
+import { stringify } from 'csv-stringify/sync';
+import type { AuditEntry, AuditExportQuery } from '../contract/audit.js';
+import type { Caller } from '../domain/access.js';
+import { jsonLines } from '../domain/json.js';
+import { allAudit, type AuditParts } from './list.js';
+
+const COLUMNS = ['seq', 'at', 'action', 'agent', 'credential', 'space', 'ids', 'traceId', 'hash'];
+
+/** The trail as a file, in pieces. */
+export async function exportAudit(
+  parts: AuditParts,
+  caller: Caller,
+  { format, ...filter }: AuditExportQuery,
+): Promise<AsyncIterable<string>> {
+  const pages = await allAudit(parts, caller, filter);
+  return (async function* () {
+    // The mark tells a spreadsheet that this is UTF-8.
+    if (format === 'csv') yield `\ufeff${COLUMNS.join(',')}\r\n`;
+    for await (const entries of pages) yield format === 'csv' ? asCsv(entries) : jsonLines(entries);
+  })();
+}
+
+/** Every cell is quoted, so that no separator which a spreadsheet may guess can begin a cell inside one. */
+function asCsv(entries: readonly AuditEntry[]): string {
+  return stringify(
+    entries.map((entry) => ({ ...entry, ids: entry.ids.join(' ') })),
+    { columns: COLUMNS, escape_formulas: true, quoted_string: true, record_delimiter: 'windows' },
+  );
+}

@@ -1,0 +1,64 @@
+import { linkAfter, type AuditEntry } from '../domain/audit.js';
+import { distinct } from '../domain/lists.js';
+import type { Log } from '../domain/log.js';
+import type { Instant } from '../domain/time.js';
+import type { Chain } from '../stores/ledger/port.js';
+import type { Policies } from '../vault/policy/policy.js';
+import { checkpoint, signHead, type ChainParts } from './checkpoints.js';
+import { startOf } from './verify.js';
+
+const BATCH = 500;
+
+type Parts = ChainParts & { policies: Policies; log: Log };
+
+/** Signs the end of each chain that has grown, and removes entries past their retention. Returns how many it removed. */
+export async function keepChains(parts: Parts, stopping?: AbortSignal): Promise<number> {
+  let removed = 0;
+  for (const chain of await parts.stores.ledger.audit.chains()) {
+    if (chain.head.seq > chain.signedTo) await checkpoint(parts, chain);
+    const cutOff = parts.clock() - parts.policies(chain.tenant).lifetimes.audit;
+    if (chain.oldestAt !== null && chain.oldestAt <= cutOff)
+      removed += await ageOut(parts, chain, cutOff, stopping);
+  }
+  return removed;
+}
+
+/** A chain can only lose its beginning. So this stops at an entry of a user under a hold, and at one that was tampered with. */
+async function ageOut(parts: Parts, chain: Chain, cutOff: Instant, stopping?: AbortSignal): Promise<number> {
+  const { audit } = parts.stores.ledger;
+  const { tenant } = chain;
+  const first = await startOf(parts, chain);
+  if (!first) return 0;
+
+  let start = first;
+  for (let more = true; more && !stopping?.aborted;) {
+    const entries = await audit.list(tenant, { cursor: start.seq, limit: BATCH });
+    const held = await heldAmong(
+      parts,
+      entries.filter(({ at }) => at <= cutOff),
+    );
+    const before = start;
+    for (const entry of entries) {
+      if (entry.at > cutOff || held.has(entry.space)) break;
+      if (linkAfter(start, entry).hash !== entry.hash) {
+        parts.log.warn({ tenant, entry: start.seq + 1 }, 'the audit chain is broken, so it does not age out');
+        break;
+      }
+      start = entry;
+    }
+    if (start !== before)
+      await audit.startAfter(tenant, { seq: start.seq, jws: await signHead(parts, 'start', tenant, start) });
+    more = start.seq - before.seq === BATCH;
+  }
+  return start.seq - first.seq;
+}
+
+async function heldAmong(
+  { stores }: Parts,
+  entries: readonly AuditEntry[],
+): Promise<Set<AuditEntry['space']>> {
+  const held = new Set<AuditEntry['space']>();
+  for (const space of distinct(entries.flatMap((entry) => entry.space ?? [])))
+    if ((await stores.ledger.spaces.get(space))?.held) held.add(space);
+  return held;
+}

@@ -1,0 +1,64 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { storesFor } from '../../app.js';
+import { SetupError } from '../../domain/errors.js';
+import { writeTextWhole } from '../../domain/whole-file.js';
+import { readSettings, type Settings } from '../../settings.js';
+import { snapshot } from '../../stores/backup.js';
+import { journalText, readJournalFile } from '../../stores/keys/journal-file.js';
+import { closeStores } from '../../stores/stores.js';
+import { createLog, print, subcommand, type OutputOptions } from '../output.js';
+
+interface Options extends OutputOptions {
+  data?: string;
+  keys?: string;
+  journal?: string;
+}
+
+export function backupCommand(program: Command): void {
+  subcommand(
+    program,
+    'backup',
+    'copy the data, the keys and the journal, each to a file of its own',
+    'memveil backup --data /backups/data-monday.db --keys /safe/keys-monday.db --journal /offsite/journal.jsonl',
+  )
+    .option('--data <file>', 'the ledger; it holds no keys')
+    .option('--keys <file>', 'the key store; keep it apart from the data, and not for long')
+    .option('--journal <file>', 'what must stay forgotten after a restore; it replaces an older one')
+    .action(async ({ json, data, keys, journal }: Options) => {
+      const settings = readSettings(process.env);
+      const files = [data, keys, journal].flatMap((file) => (file === undefined ? [] : resolve(file)));
+      if (files.length === 0) throw new SetupError('Give at least one of --data, --keys and --journal.');
+      if (new Set(files).size < files.length) throw new SetupError('Give each part a file of its own.');
+      for (const file of [data, keys])
+        if (file !== undefined && existsSync(file)) throw new SetupError(`${file} exists. Name a new file.`);
+
+      // In this order, the keys open all of the data, and the journal is the newest of the three.
+      if (data !== undefined) await snapshot(settings.stores, 'ledger', data);
+      if (keys !== undefined) await snapshot(settings.stores, 'keys', keys);
+      if (journal !== undefined) await exportJournal(settings, journal);
+      const note =
+        keys === undefined ? [] : ['The master key is in no backup, and nothing can be restored without it.'];
+      print({ json }, { data, keys, journal }, [...files.map((file) => `Wrote ${file}`), ...note].join('\n'));
+    });
+}
+
+/** It needs only the key store, so it also works once the ledger is lost. */
+async function exportJournal(settings: Settings, file: string): Promise<void> {
+  const stores = storesFor(settings, createLog(settings));
+  try {
+    const { keys } = stores;
+    const installation = await keys.inspect();
+    if (installation === null) throw new SetupError(`There is no key store in ${keys.location}.`);
+    const before = existsSync(file) ? await readJournalFile(file) : { installation, last: 0 };
+    const [shared] = await keys.journal.rowsAfter(before.last - 1, 1);
+    if (before.installation !== installation || (before.last > 0 && shared?.seq !== before.last))
+      throw new SetupError(
+        `${file} holds entries that this key store lacks, so it is not replaced. Restore with it, or name a new file.`,
+      );
+    await writeTextWhole(file, journalText(keys.journal, installation));
+  } finally {
+    await closeStores(stores);
+  }
+}

@@ -1,0 +1,27 @@
+import type { Command } from 'commander';
+import { systemCaller } from '../../auth/permissions.js';
+import { CallerId, Name } from '../../contract/common.js';
+import { parse } from '../../contract/parse.js';
+import { DEFAULT_TENANT } from '../../domain/access.js';
+import { checkTenantExists } from '../../forget/erase-tenant.js';
+import { exportUser } from '../../memory/export.js';
+import { subcommand, writeOut } from '../output.js';
+import { withApp } from '../with-app.js';
+
+export function exportCommand(program: Command): void {
+  subcommand(
+    program,
+    'export <userId>',
+    'write all that is held on a user, unmasked, as JSON lines',
+    'memveil export u-42 --out u-42.jsonl',
+  )
+    .option('--tenant <name>', "the user's tenant", DEFAULT_TENANT)
+    .option('--out <file>', 'in place of standard output; only you can read it')
+    .action(async (userId: string, { tenant, out }: { tenant: string; out?: string }) => {
+      const caller = systemCaller('cli', parse(Name, tenant, '--tenant'));
+      await withApp('existing', async ({ parts }) => {
+        await checkTenantExists(parts, caller.tenant);
+        await writeOut(out, await exportUser(parts, caller, parse(CallerId, userId, 'userId')));
+      });
+    });
+}

@@ -1,0 +1,98 @@
+import type { Command } from 'commander';
+import { z } from 'zod';
+import type { SignedReceipt } from '../../contract/erasures.js';
+import { SetupError } from '../../domain/errors.js';
+import { canonicalJson, isObject } from '../../domain/json.js';
+import { verifyReceipt } from '../../forget/receipts.js';
+import { describeFindings } from '../describe-erasure.js';
+import { jsonIn, jwsIn, readInput } from '../input.js';
+import { EXIT, print, subcommand, type OutputOptions } from '../output.js';
+import { withApp } from '../with-app.js';
+
+const Jwk = z.looseObject({ kty: z.string() });
+const PublicKeys = z.union([
+  z.object({ keys: z.array(Jwk).min(1) }).transform(({ keys }) => keys),
+  Jwk.transform((key) => [key]),
+]);
+
+type Verdict = { valid: true; receipt: SignedReceipt } | { valid: false; fault: string };
+
+export function receiptCommand(program: Command): void {
+  const receipt = program.command('receipt').description('work with erasure receipts');
+
+  subcommand(
+    receipt,
+    'verify <file>',
+    'check receipts offline, from the public key alone',
+    'memveil receipt verify erasure.json --key jwks.json',
+  )
+    .requiredOption('--key <file>', 'the public keys, from /.well-known/jwks.json or "memveil receipt keys"')
+    .action(async (file: string, options: OutputOptions & { key: string }) => {
+      const keys = PublicKeys.safeParse(jsonIn(readInput(options.key))).data;
+      if (!keys)
+        throw new SetupError(
+          `${options.key} holds no public key. Give the JSON from /.well-known/jwks.json.`,
+        );
+      for (const claim of claimsIn(file)) {
+        const verdict = await check(claim, keys);
+        print(options, verdict, describe(verdict));
+        if (!verdict.valid) process.exitCode = EXIT.failed;
+      }
+    });
+
+  subcommand(
+    receipt,
+    'keys',
+    'print the public keys that verify receipts',
+    'memveil receipt keys > jwks.json',
+  ).action(async () => {
+    console.log(
+      JSON.stringify({ keys: await withApp('existing', async ({ parts }) => parts.signer.publicKeys) }),
+    );
+  });
+}
+
+/** A receipt's JWS, and whatever stands beside it unsigned. */
+type Claim = Record<string, unknown>;
+
+/** A file may hold an erasure or a receipt as JSON, many of those as JSON lines, or any text with JWSs in it. */
+function claimsIn(file: string): Claim[] {
+  const text = readInput(file);
+  const whole = jsonIn(text);
+  const documents =
+    whole === undefined
+      ? text
+          .split('\n')
+          .filter((line) => line.trim() !== '')
+          .map(jsonIn)
+      : [whole].flat();
+  if (documents.length > 0 && documents.every(isObject))
+    return documents.map(({ receipt, ...rest }) => ({ ...rest, ...(isObject(receipt) && receipt) }));
+  const found = jwsIn(text);
+  if (found.length === 0) throw new SetupError(`${file} holds no receipt.`);
+  return found.map((jws) => ({ jws }));
+}
+
+async function check({ jws, ...unsigned }: Claim, keys: readonly object[]): Promise<Verdict> {
+  if (typeof jws !== 'string')
+    return { valid: false, fault: 'there is no receipt in it, so the erasure may not have completed' };
+  const outcome = await verifyReceipt(jws, keys);
+  if ('fault' in outcome) return { valid: false, ...outcome };
+  const [differing] =
+    Object.entries(outcome.receipt).find(
+      ([name, value]) => name in unsigned && canonicalJson(unsigned[name]) !== canonicalJson(value),
+    ) ?? [];
+  return differing === undefined
+    ? { valid: true, ...outcome }
+    : { valid: false, fault: `its "${differing}" is not what was signed` };
+}
+
+function describe(verdict: Verdict): string {
+  if (!verdict.valid) return `NOT VALID: ${verdict.fault}.`;
+  const { id, tenant, scope, reference, requestedAt, completedAt } = verdict.receipt;
+  const subject = `${scope === 'tenant' ? 'the whole' : 'a user of the'} tenant ${tenant}`;
+  return [
+    `Valid: erasure ${id} of ${subject}${reference === null ? '' : `, reference ${JSON.stringify(reference)}`}.`,
+    `Requested ${requestedAt}, completed ${completedAt}. ${describeFindings(verdict.receipt)}`,
+  ].join('\n');
+}

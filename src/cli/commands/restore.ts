@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import { storesFor } from '../../app.js';
+import { putBack, type RestoreOrder } from '../../forget/restore.js';
+import { finishRestore, type Restored } from '../../memory/after-restore.js';
+import { readSettings } from '../../settings.js';
+import { Masters } from '../../vault/keys/masters.js';
+import { createLog, EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
+import { withApp } from '../with-app.js';
+
+export function restoreCommand(program: Command): void {
+  subcommand(
+    program,
+    'restore',
+    'put backups in place, replay the journal, and rebuild the indexes',
+    'memveil restore --data data-monday.db --keys keys-monday.db --journal journal.jsonl',
+  )
+    .option('--data <file>', 'a backup of the data; without it, the ledger in place is used')
+    .option('--keys <file>', 'a backup of the keys; without it, the key store in place is used')
+    .option('--journal <file>', 'the newest journal')
+    .option('--replace', 'replace embedded stores that exist')
+    .option('--force', 'go on without the newest journal, though what was forgotten may come back')
+    .action(async (options: OutputOptions & RestoreOrder) => {
+      const settings = readSettings(process.env);
+      const inPlace = storesFor(settings, createLog(settings));
+      await putBack(
+        { settings: settings.stores, inPlace, masters: new Masters(settings.masters), clock: Date.now },
+        options,
+      );
+      const restored = await withApp('restore', async ({ parts }) => {
+        await parts.embedder?.start(progressBar());
+        return finishRestore(parts, progressBar());
+      });
+      print(options, restored, describe(restored));
+      if (restored.remaining + restored.erasures.pending > 0) process.exitCode = EXIT.unfinished;
+    });
+}
+
+function describe({ erasures, indexed, remaining, problem, usersWithoutKey }: Restored): string {
+  return [
+    `Restored, and the journal is replayed. Erasures carried out again: ${erasures.completed}. Records indexed: ${indexed}.`,
+    remaining + erasures.pending > 0 &&
+      `The server will finish ${erasures.pending} erasures and index ${remaining} records. ${problem ?? ''}`,
+    usersWithoutKey > 0 &&
+      `Warning: ${usersWithoutKey} users cannot be read, because the keys are older than the data. Restore newer keys, or erase them.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}

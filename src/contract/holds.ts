@@ -1,0 +1,9 @@
+import { z } from 'zod';
+import { UserId, UtcTime } from './common.js';
+import { Reference } from './erasures.js';
+
+export const HoldRequest = z.strictObject({ userId: UserId, reference: Reference });
+export type HoldRequest = z.infer<typeof HoldRequest>;
+
+export const Hold = z.object({ id: z.string(), reference: z.string().nullable(), placedAt: UtcTime });
+export type Hold = z.infer<typeof Hold>;

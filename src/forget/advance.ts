@@ -1,0 +1,111 @@
+/** The steps of an erasure after its fence. Every one can be repeated, by any process, so no progress needs recording. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { eventOf } from '../audit/events.js';
+import { systemCaller } from '../auth/permissions.js';
+import type { Caller } from '../domain/access.js';
+import type { SpaceId } from '../domain/brands.js';
+import { MemveilError } from '../domain/errors.js';
+import { errorFields } from '../domain/log.js';
+import { SECOND } from '../domain/time.js';
+import type { Erasure } from '../stores/ledger/port.js';
+import type { ForgetParts } from './parts.js';
+import { destroyKey, purgeSpace } from './purge.js';
+import { findingsOf, issueReceipt, sumOfReceipts, type Findings } from './receipts.js';
+
+/** How long a request waits for writes in flight before it answers "pending". */
+const PATIENCE = 3 * SECOND;
+const PAGE = 100;
+
+export interface Resumed {
+  completed: number;
+  pending: number;
+}
+
+/** Takes up the erasures that a crash, an outage or a hold left open. `goOn` is asked before each. */
+export async function resumeErasures(
+  parts: ForgetParts,
+  goOn: (done: Resumed) => boolean = () => true,
+): Promise<Resumed> {
+  const resumed = { completed: 0, pending: 0 };
+  // A tenant's erasure ends after those of its users.
+  for (const scope of ['user', 'tenant'] as const) {
+    for (let after: string | undefined = ''; after !== undefined;) {
+      const open = await parts.stores.ledger.erasures.open(scope, after, PAGE);
+      for (const erasure of open) {
+        if (!goOn(resumed)) return resumed;
+        const outcome = await advance(parts, systemCaller('sweeper', erasure.tenant), erasure, {
+          patient: false,
+        });
+        if (outcome !== 'held') resumed[outcome]++;
+      }
+      after = open.at(-1)?.id;
+    }
+  }
+  return resumed;
+}
+
+/** Takes an erasure as far as it can go. */
+export async function advance(
+  parts: ForgetParts,
+  caller: Caller,
+  erasure: Erasure,
+  { patient }: { patient: boolean },
+): Promise<'completed' | 'pending' | 'held'> {
+  const { id, tenant, space, scope } = erasure;
+  try {
+    const cipher = await parts.tenants.cipher(tenant);
+    const findings =
+      scope === 'tenant'
+        ? ((await parts.stores.ledger.erasures.waitingFor(erasure)) ??
+          (await sumOfReceipts(parts.stores, cipher, erasure)))
+        : space === null
+          ? findingsOf(parts.stores, null)
+          : await destroy(parts, erasure, space, patient ? PATIENCE : 0);
+    if (typeof findings === 'string') return findings;
+
+    const now = parts.clock();
+    const receipt = await issueReceipt(parts.signer, cipher, erasure, findings, now);
+    await parts.stores.ledger.erasures.complete(
+      id,
+      now,
+      receipt,
+      eventOf({ ...caller, tenant }, 'erasure.complete', space, [id], now),
+    );
+    return 'completed';
+  } catch (error) {
+    // In the background, an outage would be logged again every few seconds.
+    const isKnown = !patient && error instanceof MemveilError && error.code === 'unavailable';
+    parts.log[isKnown ? 'debug' : 'warn'](
+      { ...errorFields(error), erasure: id },
+      'an erasure is pending, and will be tried again',
+    );
+    return 'pending';
+  }
+}
+
+async function destroy(
+  parts: ForgetParts,
+  erasure: Erasure,
+  space: SpaceId,
+  patience: number,
+): Promise<Findings | 'pending' | 'held'> {
+  const key = await destroyKey(parts, erasure.tenant, space);
+  if (key === 'held') return key;
+  if (!(await writersHaveLeft(parts, space, patience))) return 'pending';
+  const counts = await purgeSpace(parts, erasure, space);
+  return key === 'gone' && counts ? findingsOf(parts.stores, counts) : 'pending';
+}
+
+/** The fence stops new commits, but a write that committed before it may still be on its way to an index. */
+async function writersHaveLeft(
+  { stores, clock }: ForgetParts,
+  space: SpaceId,
+  patience: number,
+): Promise<boolean> {
+  const deadline = performance.now() + patience;
+  while ((await stores.ledger.outbox.leased(space, clock())).length > 0) {
+    if (performance.now() >= deadline) return false;
+    await sleep(10);
+  }
+  return true;
+}

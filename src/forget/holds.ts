@@ -1,0 +1,118 @@
+import { randomUUID } from 'node:crypto';
+import { eventOf } from '../audit/events.js';
+import { userFor } from '../auth/permissions.js';
+import type { Hold as HoldReply, HoldRequest } from '../contract/holds.js';
+import type { Caller } from '../domain/access.js';
+import type { Blind, SpaceId } from '../domain/brands.js';
+import { MemveilError } from '../domain/errors.js';
+import { errorFields } from '../domain/log.js';
+import { isLive } from '../domain/records.js';
+import { toIso } from '../domain/time.js';
+import type { Hold } from '../stores/ledger/port.js';
+import type { Cipher } from '../vault/keys/cipher.js';
+import { advance } from './advance.js';
+import type { ForgetParts } from './parts.js';
+import { purgeRecords } from './purge.js';
+import { openReference, sealReference } from './receipts.js';
+
+const PAGE = 200;
+
+/** Defers purging and key destruction for a user. The same reference again is the same hold. */
+export async function placeHold(
+  parts: ForgetParts,
+  caller: Caller,
+  { userId, reference }: HoldRequest,
+): Promise<HoldReply> {
+  checkNotBound(caller);
+  const { ledger, keys } = parts.stores;
+  const user = await userFor(parts.tenants, caller, userId);
+  const cipher = await parts.tenants.cipher(user.tenant);
+  const id = randomUUID();
+  const standing = await ledger.holds.list(user.tenant, user);
+  const hold = standing.find((other) => present(cipher, other).reference === (reference ?? null)) ?? {
+    ...user,
+    id,
+    placedAt: parts.clock(),
+    request: sealReference(cipher, id, reference ?? null),
+  };
+
+  // The ledger comes first here, because it decides a race with the key's destruction. The journal gets only what won.
+  if (
+    !(await ledger.holds.place(hold, eventOf(caller, 'hold.place', null, [hold.id], hold.placedAt), {
+      evenWithoutKey: false,
+    }))
+  ) {
+    throw new MemveilError(
+      'nothing_to_hold',
+      'This user has no key: it has been destroyed, or they were never known.',
+    );
+  }
+  await keys.journal.append({ kind: 'hold', ...user, id: hold.id, at: hold.placedAt, request: hold.request });
+  return present(cipher, hold);
+}
+
+export async function listHolds(
+  parts: ForgetParts,
+  caller: Caller,
+  userId: string | undefined,
+): Promise<HoldReply[]> {
+  const ofOneUser = userId !== undefined || caller.user !== null;
+  return holdsOf(
+    parts,
+    caller.tenant,
+    ofOneUser ? (await userFor(parts.tenants, caller, userId)).lookup : undefined,
+  );
+}
+
+export async function holdsOf(
+  { stores, tenants }: ForgetParts,
+  tenant: string,
+  lookup: Blind | undefined,
+): Promise<HoldReply[]> {
+  const cipher = await tenants.cipher(tenant);
+  return (await stores.ledger.holds.list(tenant, { lookup })).map((hold) => present(cipher, hold));
+}
+
+export async function liftHold(parts: ForgetParts, caller: Caller, id: string): Promise<void> {
+  checkNotBound(caller);
+  const { tenant } = caller;
+  if ((await parts.stores.ledger.holds.list(tenant, { id })).length === 0)
+    throw new MemveilError('not_found', 'There is no such hold.');
+  await parts.stores.keys.journal.append({ kind: 'lifting', tenant, id, at: parts.clock() });
+  const freed = await applyLifting(parts, caller, id);
+  const erasure = freed && (await parts.stores.ledger.erasures.ofSpace(freed));
+  if (erasure) await advance(parts, caller, erasure, { patient: true });
+}
+
+/** Lifts a hold and, if it was the user's last, purges the records that it kept. Returns the space that is now free. */
+export async function applyLifting(parts: ForgetParts, caller: Caller, id: string): Promise<SpaceId | null> {
+  const { ledger } = parts.stores;
+  const freed = await ledger.holds.lift(
+    caller.tenant,
+    id,
+    eventOf(caller, 'hold.lift', null, [id], parts.clock()),
+  );
+  if (freed === null || (await ledger.spaces.get(freed))?.fenced !== false) return freed;
+  try {
+    for await (const page of ledger.records.pages(freed, PAGE)) {
+      const due = page.filter((record) => !isLive(record, parts.clock())).map((record) => record.id);
+      if (due.length > 0) await purgeRecords(parts, caller, freed, due);
+    }
+  } catch (error) {
+    parts.log.warn(
+      { ...errorFields(error), traceId: caller.traceId },
+      'a hold is lifted, and the sweeper will purge what it kept',
+    );
+  }
+  return freed;
+}
+
+/** A user who may erase themselves must not be able to lift the hold on them. */
+function checkNotBound({ user }: Caller): void {
+  if (user !== null)
+    throw new MemveilError('forbidden', 'A credential that is bound to a user cannot place or lift a hold.');
+}
+
+function present(cipher: Cipher, { id, request, placedAt }: Hold): HoldReply {
+  return { id, reference: openReference(cipher, id, request), placedAt: toIso(placedAt) };
+}

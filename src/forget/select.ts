@@ -1,0 +1,75 @@
+import type { DeletionRequest } from '../contract/deletions.js';
+import type { Blind } from '../domain/brands.js';
+import { MemveilError } from '../domain/errors.js';
+import { isFact, matches, type LedgerRecord, type RecordFilter } from '../domain/records.js';
+import type { Ledger } from '../stores/ledger/port.js';
+import { openFact, textsOf } from '../vault/bodies.js';
+import { blindFilter } from '../vault/labels.js';
+import { maskKnown, valueIdsIn } from '../vault/masking.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import type { Entry } from '../vault/tokens/entries.js';
+
+export interface Selection {
+  /** Records, and sources that have aged out. */
+  ids: string[];
+  /** Every spelling of the value that was named. */
+  values: Entry[];
+}
+
+const PAGE = 200;
+
+/** Finds what a narrower deletion means: all that passes every selector which it gives. `session` is the label of its `sessionId`. */
+export async function select(
+  ledger: Ledger,
+  space: OpenSpace,
+  request: DeletionRequest,
+  session: Blind | null,
+): Promise<Selection> {
+  const { tag, value } = request;
+  const filter = blindFilter(space, { ...request, tags: tag === undefined ? [] : [tag] }, session);
+  const values = value === undefined ? [] : spellingsOf(space, value);
+  const valueIds = new Set(values.map(({ id }) => id));
+
+  const ids = new Set<string>();
+  for await (const page of ledger.records.pages(space.id, PAGE)) {
+    for (const record of page.filter(({ deletedAt }) => deletedAt === null)) {
+      if (value !== undefined && !holdsAny(space, record, valueIds)) continue;
+      const sources = record.sources.filter((stub) => matches(stub, filter));
+      if (value === undefined) for (const { id } of sources) ids.add(id);
+      const isMeant =
+        value === undefined
+          ? matches(record, filter) && isOwnWrite(space, record, filter)
+          : matches(record, filter) || (sources.length > 0 && sources.length === record.sources.length);
+      if (isMeant) ids.add(record.id);
+    }
+  }
+  return { ids: [...ids], values };
+}
+
+/** A fact that was read from messages goes only when they all do, which the cascade sees to. One that was stated is a write of its own. */
+function isOwnWrite({ cipher }: OpenSpace, record: LedgerRecord, filter: RecordFilter): boolean {
+  if (!isFact(record) || openFact(cipher, record).body.standalone) return true;
+  return filter.labels.length > 0 && !record.sources.some(({ labels }) => labels.includes(record.agent));
+}
+
+/** Every spelling of the one value that the whole text names, by a spelling or by a token. */
+function spellingsOf(space: OpenSpace, text: string): Entry[] {
+  const { values } = space;
+  const known = values.entries.filter(({ spelling }) => spelling !== null);
+  const named =
+    known.find(({ spelling }) => spelling === text) ?? values.entryOf(maskKnown(text.trim(), space));
+  const spellings = known.filter(
+    ({ token }) => token.type === named?.token.type && token.number === named.token.number,
+  );
+  if (spellings.length > 0) return spellings;
+  const reason =
+    "This user's vault has no such value. Give one of its spellings or its token, as the export lists them.";
+  throw new MemveilError('not_found', reason, { field: 'value' });
+}
+
+/** Also in plain text, where it was written before it was known. */
+function holdsAny(space: OpenSpace, record: LedgerRecord, valueIds: ReadonlySet<string>): boolean {
+  if (record.valueIds.some((id) => valueIds.has(id))) return true;
+  const masked = textsOf(space.cipher, record).map((text) => maskKnown(text, space));
+  return valueIdsIn(masked, space.values).some((id) => valueIds.has(id));
+}

@@ -1,0 +1,29 @@
+import { Readable } from 'node:stream';
+import type { FastifyReply } from 'fastify';
+import { errorFields, type Log } from '../domain/log.js';
+
+const TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv' };
+
+/** For a route's schema: a reply that is a file in one of these formats. */
+export function fileIn(description: string, schemas: Partial<Record<keyof typeof TYPES, object>>): object {
+  const content = Object.entries(schemas).map(([format, schema]) => [
+    TYPES[format as keyof typeof TYPES],
+    { schema },
+  ]);
+  return { description, content: Object.fromEntries(content) as object };
+}
+
+/** Streams text as fast as the caller reads it. A failure on the way breaks the connection, so a part cannot pass for the whole. */
+export function download(
+  reply: FastifyReply,
+  log: Log,
+  { name, format, text }: { name: string; format: keyof typeof TYPES; text: AsyncIterable<string> },
+): FastifyReply {
+  const stream = Readable.from(text, { objectMode: false }).on('error', (error) =>
+    log.warn({ ...errorFields(error), traceId: reply.request.id }, 'a download was broken off'),
+  );
+  return reply
+    .type(`${TYPES[format]}; charset=utf-8`)
+    .header('content-disposition', `attachment; filename="${name}.${format}"`)
+    .send(stream);
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { checkpointFor } from '../../audit/checkpoints.js';
+import { exportAudit } from '../../audit/export.js';
+import { listAudit } from '../../audit/list.js';
+import { AuditCheckpoint, AuditEntry, AuditExportQuery, AuditQuery } from '../../contract/audit.js';
+import { pageOf } from '../../contract/common.js';
+import type { RouterParts } from '../../router/parts.js';
+import type { Api } from '../api.js';
+import { download, fileIn } from '../download.js';
+import { withUser } from '../input.js';
+
+export function auditRoutes(api: Api, parts: RouterParts): void {
+  const config = { scope: 'audit:read' } as const;
+
+  api.get('/audit', {
+    config,
+    schema: {
+      summary: 'Read the audit trail',
+      querystring: AuditQuery,
+      response: { 200: pageOf(AuditEntry) },
+    },
+    handler: (request) => listAudit(parts, request.caller, withUser(request)),
+  });
+
+  api.get('/audit/export', {
+    config,
+    schema: {
+      summary: 'Download the audit trail',
+      querystring: AuditExportQuery,
+      response: { 200: fileIn('One entry to a line', { jsonl: AuditEntry, csv: z.string() }) },
+    },
+    async handler(request, reply) {
+      const text = await exportAudit(parts, request.caller, withUser(request));
+      return download(reply, parts.log, { name: 'memveil-audit', format: request.query.format, text });
+    },
+  });
+
+  api.get('/audit/checkpoint', {
+    config,
+    schema: { summary: "Sign the present end of the tenant's chain", response: { 200: AuditCheckpoint } },
+    handler: (request) => checkpointFor(parts, request.caller),
+  });
+}

@@ -1,0 +1,155 @@
+import { eventOf } from '../audit/events.js';
+import { presentEntry } from '../audit/list.js';
+import { userFor } from '../auth/permissions.js';
+import type { ExportLine } from '../contract/export.js';
+import type { Caller, User } from '../domain/access.js';
+import type { SpaceId } from '../domain/brands.js';
+import { MemveilError } from '../domain/errors.js';
+import { jsonLines } from '../domain/json.js';
+import { chunks } from '../domain/lists.js';
+import { isFact, isLive, type Stored } from '../domain/records.js';
+import { DAY, hasPassed, toIso, type Instant } from '../domain/time.js';
+import { formatToken } from '../domain/tokens.js';
+import { holdsOf } from '../forget/holds.js';
+import { openFact } from '../vault/bodies.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import type { MemoryParts } from './parts.js';
+import { presentFact, presentMemory } from './present.js';
+
+const PAGE = 200;
+
+/** All that is held on a user, restored, as JSON lines. It is on the audit trail before the first of them. */
+export async function exportUser(
+  parts: MemoryParts,
+  caller: Caller,
+  userId: string | undefined,
+): Promise<AsyncIterable<string>> {
+  const user = await userFor(parts.tenants, caller, userId);
+  const found = await parts.stores.ledger.spaces.find(user);
+  const space = found && (await parts.spaces.forExport(found.id));
+  const header = await headerOf(parts, user, { userId: userId ?? null, beingErased: found?.fenced ?? false });
+  if (space) await parts.audit.flush([eventOf(caller, 'export', space.id, [], parts.clock())]);
+
+  return (async function* () {
+    let lines = 1;
+    yield jsonLines([header]);
+    for (const section of space
+      ? [recordsOf(parts, space.id), valuesOf(parts, space.id), trailOf(parts, space)]
+      : []) {
+      for await (const page of section) {
+        lines += page.length;
+        yield jsonLines(page);
+      }
+    }
+    yield jsonLines([{ type: 'end', lines } satisfies ExportLine]);
+  })();
+}
+
+async function headerOf(
+  parts: MemoryParts,
+  user: User,
+  about: { userId: string | null; beingErased: boolean },
+): Promise<ExportLine> {
+  const { tenant, lookup } = user;
+  const now = parts.clock();
+  return {
+    type: 'header',
+    format: 'memveil-export',
+    version: 1,
+    tenant,
+    ...about,
+    exportedAt: toIso(now),
+    retentionDays: Object.fromEntries(
+      Object.entries(parts.policies(tenant).lifetimes).map(([name, ms]) => [name, ms / DAY]),
+    ),
+    holds: await holdsOf(parts, tenant, lookup),
+    suppressed: (await parts.stores.ledger.bars.among(tenant, [lookup], now)).length > 0,
+  };
+}
+
+/** Asked after each page is read: it may use new tokens, and an erasure may have been accepted meanwhile. */
+async function reopen({ spaces }: MemoryParts, id: SpaceId): Promise<OpenSpace> {
+  const space = await spaces.forExport(id);
+  if (!space) throw new MemveilError('forgotten', 'The user was erased during the export.');
+  return space;
+}
+
+async function* recordsOf(parts: MemoryParts, id: SpaceId): AsyncIterable<ExportLine[]> {
+  for await (const page of parts.stores.ledger.records.pages(id, PAGE)) {
+    const [space, now] = [await reopen(parts, id), parts.clock()];
+    yield page
+      .filter((record) => space.held || isLive(record, now))
+      .map((record) => recordLine(space, record, now));
+  }
+}
+
+function recordLine(space: OpenSpace, record: Stored, now: Instant): ExportLine {
+  const view = { ...space, reveal: true, now };
+  const body = isFact(record) ? openFact(space.cipher, record).body : undefined;
+  const state = {
+    state: record.deletedAt !== null ? 'deleted' : isLive(record, now) ? 'live' : 'expired',
+    deletedAt: toIso(record.deletedAt),
+    explicitExpiry: record.explicitExpiry,
+    private: record.private,
+  } as const;
+  const sources = record.sources
+    .filter(({ expiresAt }) => space.held || !hasPassed(expiresAt, now))
+    .map(({ id, at, expiresAt }) => ({
+      memoryId: id,
+      sourceId: body?.sourceIds[id] ?? null,
+      at: toIso(at),
+      expiresAt: toIso(expiresAt),
+    }));
+  if (!isFact(record)) return { type: 'memory', ...presentMemory(view, record), ...state, sources };
+
+  const { assertedAt, standalone, keepUntil, entity, topic } = openFact(space.cipher, record).body;
+  const times = {
+    createdAt: toIso(record.createdAt),
+    assertedAt: toIso(assertedAt),
+    keepUntil: toIso(keepUntil),
+  };
+  return {
+    type: 'fact',
+    ...presentFact(view, record),
+    ...state,
+    ...times,
+    sources,
+    standalone,
+    entity,
+    topic,
+  };
+}
+
+async function* valuesOf(parts: MemoryParts, id: SpaceId): AsyncIterable<ExportLine[]> {
+  for (const entries of chunks((await reopen(parts, id)).values.entries, PAGE)) {
+    const now = parts.clock();
+    const uses = await parts.stores.ledger.values.uses(
+      id,
+      entries.map((entry) => entry.id),
+      { liveAt: now },
+    );
+    const { held } = await reopen(parts, id);
+    yield entries.flatMap(({ id: entryId, token, spelling }): ExportLine[] => {
+      const use = uses.find((other) => other.id === entryId);
+      const keptUntil = use?.heldUntil !== undefined && !hasPassed(use.heldUntil, now) ? use.heldUntil : null;
+      if (!use || spelling === null || !(held || use.used || keptUntil !== null)) return [];
+      return [
+        {
+          type: 'value',
+          token: formatToken(token),
+          valueType: token.type,
+          value: spelling,
+          keptUntil: toIso(keptUntil),
+        },
+      ];
+    });
+  }
+}
+
+async function* trailOf({ stores }: MemoryParts, { id, tenant }: OpenSpace): AsyncIterable<ExportLine[]> {
+  for (let cursor: number | undefined = 0; cursor !== undefined;) {
+    const entries = await stores.ledger.audit.list(tenant, { space: id, cursor, limit: PAGE });
+    yield entries.map((entry) => ({ type: 'audit', ...presentEntry(entry) }));
+    cursor = entries.at(-1)?.seq;
+  }
+}

@@ -1,0 +1,115 @@
+/** Copies of the embedded key store and ledger. The indexes and the cache need none. */
+import { existsSync } from 'node:fs';
+import { copyFile, mkdir, rm, chmod } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { sql } from 'kysely';
+import { codeOf, safeMessage, SetupError } from '../domain/errors.js';
+import { putInPlace, writeWhole } from '../domain/whole-file.js';
+import type { KeyStore } from './keys/port.js';
+import { sqlKeyStore } from './keys/sql.js';
+import type { Ledger } from './ledger/port.js';
+import { sqlLedger } from './ledger/sql/ledger.js';
+import type { SqlDatabase } from './sql/database.js';
+import { keepOthersOut, sqliteFile } from './sql/sqlite.js';
+import type { DurableStore } from './store.js';
+import { embeddedFile, type StoreSettings } from './stores.js';
+
+type Backed = 'keys' | 'ledger';
+
+/** Writes a store as it is at one instant, beside a live server. The copy has no free space, and so nothing that was deleted. */
+export async function snapshot(settings: StoreSettings, name: Backed, target: string): Promise<void> {
+  checkEmbedded(settings, name, 'pg_dump');
+  const database = sqliteFile(embeddedFile(settings, name));
+  if (!database.exists()) throw new SetupError(`There is no ${database.location}. Check MEMVEIL_DATA_DIR.`);
+  try {
+    await writeWhole(target, (partial) => sql`vacuum into ${partial}`.execute(database.db));
+  } finally {
+    await database.close();
+  }
+}
+
+/** A copy of a backup beside the file that it is to replace. */
+export interface Staged<Store> {
+  store: Store;
+  /** Closes it, and puts it in the place of that file. */
+  commit(): Promise<void>;
+  discard(): Promise<void>;
+}
+
+export const stageKeys = (settings: StoreSettings, backup: string): Promise<Staged<KeyStore>> =>
+  stage(settings, 'keys', backup, sqlKeyStore);
+
+export const stageLedger = (settings: StoreSettings, backup: string): Promise<Staged<Ledger>> =>
+  stage(settings, 'ledger', backup, sqlLedger);
+
+async function stage<Schema, Store extends DurableStore>(
+  settings: StoreSettings,
+  name: Backed,
+  backup: string,
+  open: (database: SqlDatabase<Schema>) => Store,
+): Promise<Staged<Store>> {
+  checkEmbedded(settings, name, 'pg_restore');
+  const target = embeddedFile(settings, name);
+  const copy = `${target}.restoring`;
+  const database = sqliteFile<Schema>(copy);
+  const store = open(database);
+  const discard = (): Promise<void> => store.close().finally(() => removeDatabase(copy));
+  try {
+    await mkdir(dirname(target), { recursive: true, mode: 0o700 });
+    await removeDatabase(copy);
+    await copyFile(backup, copy);
+    await chmod(copy, 0o600);
+    const [check] = (await sql<{ quick_check: string }>`pragma quick_check(1)`.execute(database.db)).rows;
+    const stamp = await store.inspect();
+    if (check?.quick_check !== 'ok') throw new SetupError('it is damaged');
+    if (stamp === null)
+      throw new SetupError(`it is no backup of ${name === 'keys' ? 'the keys' : 'the data'}`);
+    await store.prepare(stamp);
+  } catch (error) {
+    await discard();
+    const isDamaged = /NOTADB|CORRUPT/.test(codeOf((error as Error).cause) ?? '');
+    throw new SetupError(
+      `${backup} cannot be restored: ${isDamaged ? 'it is damaged, or no backup' : safeMessage(error)}.`,
+    );
+  }
+  return {
+    store,
+    discard,
+    async commit() {
+      await store.close();
+      // The old file's log must not be applied to the new one.
+      for (const suffix of ['-wal', '-shm']) await rm(target + suffix, { force: true });
+      await putInPlace(copy, target);
+    },
+  };
+}
+
+/** Refuses while another process has an embedded store open. */
+export async function checkNotInUse(settings: StoreSettings): Promise<void> {
+  for (const name of ['keys', 'ledger'] as const) {
+    const database = sqliteFile(embeddedFile(settings, name));
+    if (!settings.urls[name] && database.exists())
+      await keepOthersOut(database).finally(() => database.close());
+  }
+}
+
+/** They may be damaged or another installation's, and are rebuilt in any case. */
+export async function removeEmbeddedIndexes(settings: StoreSettings): Promise<void> {
+  for (const name of ['graph', 'vector'] as const)
+    if (!settings.urls[name]) await removeDatabase(embeddedFile(settings, name));
+}
+
+export function isInPlace(settings: StoreSettings, name: Backed): boolean {
+  return !settings.urls[name] && existsSync(embeddedFile(settings, name));
+}
+
+async function removeDatabase(path: string): Promise<void> {
+  for (const suffix of ['-wal', '-shm', '']) await rm(path + suffix, { force: true });
+}
+
+function checkEmbedded({ urls }: StoreSettings, name: Backed, tool: string): void {
+  if (urls[name])
+    throw new SetupError(
+      `The ${name} store is in PostgreSQL. Use ${tool} for it, and this command for the journal.`,
+    );
+}

@@ -1,0 +1,68 @@
+import { sql, type Kysely } from 'kysely';
+import type { Sealed } from '../../domain/brands.js';
+import { SetupError } from '../../domain/errors.js';
+import { inSlices, lock } from '../sql/database.js';
+import type { Journal, JournalEntry, JournalEvent, JournalRow } from './port.js';
+import type { KeySchema } from './sql.js';
+
+export function sqlJournal(db: Kysely<KeySchema>): Journal {
+  const LAST = sql<number>`(select coalesce(max(seq), 0) from journal)`;
+  const rowsAfter = (seq: number, limit: number): Promise<JournalRow[]> =>
+    db.selectFrom('journal').selectAll().where('seq', '>', seq).orderBy('seq').limit(limit).execute();
+  const lastIn = async (connection: Kysely<KeySchema>): Promise<number> =>
+    (await connection.selectNoFrom(LAST.as('seq')).executeTakeFirstOrThrow()).seq;
+
+  return {
+    append: (event, atLeast = 0) =>
+      db.transaction().execute(async (tx) => {
+        // Entries become visible in the order of their numbers, so a reader that has passed one has missed none.
+        await lock(tx, 'journal');
+        const seq = Math.max((await lastIn(tx)) + 1, atLeast);
+        await tx
+          .insertInto('journal')
+          .values({ seq, event: encode(event) })
+          .execute();
+        return seq;
+      }),
+
+    after: async (seq, limit) => (await rowsAfter(seq, limit)).map(decode),
+    last: () => lastIn(db),
+    rowsAfter,
+
+    merge: (rows) =>
+      db.transaction().execute(async (tx) => {
+        await lock(tx, 'journal');
+        const known = await inSlices(rows, (slice) =>
+          tx
+            .selectFrom('journal')
+            .selectAll()
+            .where(
+              'seq',
+              'in',
+              slice.map(({ seq }) => seq),
+            ),
+        );
+        const events = new Map(known.map(({ seq, event }) => [seq, event]));
+        const differing = rows.find(({ seq, event }) => (events.get(seq) ?? event) !== event);
+        if (differing) {
+          throw new SetupError(
+            `The journals differ at entry ${differing.seq}: they come from two copies of this installation that both went on running.`,
+          );
+        }
+        await inSlices(
+          rows.filter(({ seq }) => !events.has(seq)),
+          (slice) => tx.insertInto('journal').values(slice),
+        );
+      }),
+  };
+}
+
+function encode(event: JournalEvent): string {
+  return JSON.stringify('request' in event ? { ...event, request: event.request.toString('base64') } : event);
+}
+
+function decode({ seq, event }: JournalRow): JournalEntry {
+  const { request, ...fields } = JSON.parse(event) as { request?: string };
+  const sealed = request === undefined ? {} : { request: Buffer.from(request, 'base64') as Sealed };
+  return { ...fields, ...sealed, seq } as JournalEntry;
+}

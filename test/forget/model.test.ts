@@ -1,0 +1,35 @@
+import { expect, it } from 'vitest';
+import { verifyChains } from '../../src/audit/verify.js';
+import { Simulation } from './simulation.js';
+
+const STEPS = Number(process.env.MODEL_STEPS ?? 700);
+const SEED = Number(process.env.MODEL_SEED ?? 1);
+
+it(
+  `agrees with a simple model through ${STEPS} random steps from seed ${SEED}`,
+  { timeout: 120_000 + STEPS * 200 },
+  async () => {
+    const simulation = new Simulation(SEED);
+    await simulation.start();
+    for (let step = 1; step <= STEPS; step++) {
+      await simulation.step().catch((error: Error) => {
+        throw Object.assign(error, { message: `At step ${step}: ${error.message}` });
+      });
+    }
+    await simulation.settle();
+    expect((await verifyChains(simulation.parts)).map(({ fault }) => fault)).toEqual([null, null]);
+
+    if (process.env.MODEL_STEPS) console.log(simulation.tally);
+    // The run did meet the states that it is meant to.
+    expect(Object.keys(simulation.tally)).toEqual(
+      expect.arrayContaining([
+        'refused write',
+        'degraded recall',
+        'summary seen',
+        'erasure completed',
+        'erasure pending',
+        'crash before the reply',
+      ]),
+    );
+  },
+);
