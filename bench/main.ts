@@ -3,23 +3,24 @@ import { resolve } from 'node:path';
 
 const BENCHMARKS: Record<
   string,
-  { argument: string; load: () => Promise<{ run(path: string): Promise<void> }> }
+  { argument?: string; load: () => Promise<{ run(path: string): Promise<void> }> }
 > = {
   pii: { argument: 'folder of pii-*.jsonl files', load: () => import('./pii.js') },
   routing: { argument: 'folder with routing-en.jsonl', load: () => import('./routing.js') },
   recall: { argument: "LoCoMo's JSON file", load: () => import('./recall.js') },
   services: { argument: "LoCoMo's JSON file", load: () => import('./services.js') },
+  forget: { load: () => import('./forget.js') },
 };
 
 const [name = '', path] = process.argv.slice(2);
 const benchmark = BENCHMARKS[name];
-if (!benchmark || path === undefined) {
+if (!benchmark || (benchmark.argument !== undefined && path === undefined)) {
   console.error('Usage:');
   for (const [known, { argument }] of Object.entries(BENCHMARKS))
-    console.error(`  npm run bench -- ${known} <${argument}>`);
+    console.error(`  npm run bench -- ${known}${argument === undefined ? '' : ` <${argument}>`}`);
   process.exit(2);
 }
 
 console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}\n`);
 // npm runs a script in the package's folder; the path is meant from where the command was typed.
-await (await benchmark.load()).run(resolve(process.env['INIT_CWD'] ?? '.', path));
+await (await benchmark.load()).run(resolve(process.env['INIT_CWD'] ?? '.', path ?? ''));

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { S3Vectors } from '@aws-sdk/client-s3vectors';
 import type { RecallReply } from '../src/contract/recall.js';
 import type { Dialogue } from '../src/eval/data-set.js';
@@ -37,6 +38,7 @@ export async function run(path: string): Promise<void> {
   try {
     await new S3Vectors(awsClientFor(servers.s3.url)).createVectorBucket({ vectorBucketName: BUCKET });
     const services = {
+      MEMVEIL_MASTER_KEY: randomBytes(32).toString('hex'),
       MEMVEIL_LEDGER_URL: (await inPostgres(servers.postgres.url)).url,
       MEMVEIL_KEYS_URL: (await inPostgres(servers.postgres.url)).url,
       MEMVEIL_GRAPH_URL: servers.neo4j.url,

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { MemveilError, SetupError } from '../domain/errors.js';
 import { VERSION } from '../domain/version.js';
@@ -19,6 +20,9 @@ import { rotateKeyCommand } from './commands/rotate-key.js';
 import { serveCommand } from './commands/serve.js';
 import { sweepCommand } from './commands/sweep.js';
 import { EXIT } from './output.js';
+
+// On a machine with memory to spare, V8 would let garbage grow to several times the live heap before it collects.
+setFlagsFromString('--heap-growing-percent=40');
 
 const program = new Command('memveil')
   .description(

@@ -41,7 +41,7 @@ export async function startService({
   let callsLeft = Infinity;
   let stores;
   const logged: string[] = [];
-  const write = (fields, message) => void (logging && logged.push(JSON.stringify({ ...fields, message })));
+  const write = (fields, message) => logging && logged.push(JSON.stringify({ ...fields, message }));
   const models = createModels(settings.models, clock);
 
   const app = await openApp(settings, {
