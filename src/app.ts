@@ -19,6 +19,7 @@ import { KeywordIndexes } from './router/keyword-indexes.js';
 import type { RouterParts } from './router/parts.js';
 import { WEIGHTS } from './router/ranking.js';
 import type { Settings } from './settings.js';
+import { checkNoRestoreIsOpen } from './stores/backup.js';
 import { checkedIndex } from './stores/index-stamps.js';
 import { checkFaults, inspectInstallation, prepareStores } from './stores/installation.js';
 import { checkNothingToMove } from './stores/move.js';
@@ -101,6 +102,7 @@ async function assemble(
   keyring: Keyring,
   { log, mode, clock, stores, models }: Required<Omit<AppOptions, 'adaptStores'>> & { stores: Stores },
 ): Promise<RouterParts> {
+  checkNoRestoreIsOpen(settings.stores);
   const found = await inspectInstallation(stores);
   checkFaults(found, { rebuilding: mode === 'rebuild' || mode === 'restore' });
   const { id, established } = found;

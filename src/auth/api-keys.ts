@@ -8,7 +8,7 @@ import { SECOND, toIso, type Clock } from '../domain/time.js';
 import type { ApiKey } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
 import type { Tenants } from '../vault/tenants.js';
-import { systemCaller, userFor } from './permissions.js';
+import { systemCaller, tenantFor, userFor } from './permissions.js';
 
 export interface KeyParts {
   stores: Stores;
@@ -101,11 +101,6 @@ async function issue({ stores, clock }: KeyParts, caller: Caller, grant: Grant):
 async function revoke({ stores, clock }: KeyParts, caller: Caller, { id, tenant }: ApiKey): Promise<void> {
   await stores.keys.journal.append({ kind: 'revocation', tenant, id, at: clock() });
   await stores.ledger.apiKeys.remove(id, eventOf({ ...caller, tenant }, 'key.revoke', null, [id], clock()));
-}
-
-function tenantFor(caller: Caller, tenant: string = caller.tenant): string {
-  if (tenant === caller.tenant || caller.root) return tenant;
-  throw new MemveilError('forbidden', 'Only the root key may name another tenant.', { field: 'tenant' });
 }
 
 function mayManage(caller: Caller, key: ApiKey): boolean {

@@ -20,6 +20,11 @@ export async function userFor(tenants: Tenants, caller: Caller, userId: string |
   return user;
 }
 
+export function tenantFor(caller: Caller, tenant: string = caller.tenant): string {
+  if (tenant === caller.tenant || caller.root) return tenant;
+  throw new MemveilError('forbidden', 'Only the root key may name another tenant.', { field: 'tenant' });
+}
+
 /** memveil itself, or an operator at the command line, who has the master key and so may do anything. */
 export function systemCaller(agent: 'sweeper' | 'cli' | 'memveil', tenant: string): Caller {
   return {

@@ -21,7 +21,7 @@ const columnName = (cell: string): string => cell.toLowerCase().replace(/[\s"_-]
 export function readUserList(path: string): ListedUser[] {
   const refusal = (line: number, reason: string): SetupError =>
     new SetupError(`${path}, line ${line}: ${reason}. Nobody was erased.`);
-  const text = readInput(path);
+  const text = readInput(path).replace(/^```\w*$/gm, '');
   const users = rowsOfTable(text, refusal) ?? rowsOfList(text, refusal);
 
   const distinct = new Map<string, ListedUser>();
@@ -31,11 +31,12 @@ export function readUserList(path: string): ListedUser[] {
       const fault = CallerId.optional().safeParse(cell).error?.issues[0]?.message;
       if (fault) throw refusal(line, `${column} ${fault}`);
     }
-    if (/[\p{Cc}\ufffd\ufeff]/u.test(userId))
-      throw refusal(line, 'the id holds a control character. Save the file as UTF-8');
+    if (/[\p{Cc}\ufffd\ufeff\u00a0\u200b]/u.test(userId))
+      throw refusal(line, 'the id holds an invisible or damaged character');
     if (/^\d[.,]\d+E\+\d+$|^\d+\.0$/.test(userId))
       throw refusal(line, 'a spreadsheet has turned the id into a number. Format the column as text');
-    if (!distinct.has(userId)) distinct.set(userId, user);
+    const request = JSON.stringify([userId, reference]);
+    if (!distinct.has(request)) distinct.set(request, user);
   }
   if (distinct.size === 0) throw new SetupError(`${path} names no user.`);
   return [...distinct.values()];
@@ -51,6 +52,11 @@ function rowsOfTable(text: string, refusal: Refusal): ListedUser[] | undefined {
       header.split(candidate).map(columnName).includes('userid'),
     );
     if (delimiter === undefined) continue;
+    if (lines.slice(0, above).some((line) => line.trim() !== '')) {
+      if (!header.includes(delimiter))
+        throw refusal(above + 1, 'a header stands below what may be ids. Remove it, or the lines above it');
+      console.error(`Line ${above + 1} is the header. What stands above it is taken for a title.`);
+    }
     const [names, ...rows] = cellsOf(lines.slice(above).join('\n'), delimiter, (line, reason) =>
       refusal(line + above, reason),
     );

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { UserId, UtcTime } from './common.js';
+import { Name, UserId, UtcTime } from './common.js';
 import { Reference } from './erasures.js';
 
 export const HoldRequest = z.strictObject({ userId: UserId, reference: Reference });
@@ -7,3 +7,9 @@ export type HoldRequest = z.infer<typeof HoldRequest>;
 
 export const Hold = z.object({ id: z.string(), reference: z.string().nullable(), placedAt: UtcTime });
 export type Hold = z.infer<typeof Hold>;
+
+export const TenantQuery = z.strictObject({
+  tenant: Name.optional().describe('For the root key, since a tenant that is being erased has no keys left.'),
+});
+
+export const HoldsQuery = TenantQuery.extend({ userId: UserId });

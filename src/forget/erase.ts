@@ -11,6 +11,7 @@ import type { Instant } from '../domain/time.js';
 import type { Erasure } from '../stores/ledger/port.js';
 import { advance } from './advance.js';
 import { previewOf } from './counts.js';
+import { restoredAt } from './marks.js';
 import type { ForgetParts } from './parts.js';
 import { presentErasure, sealReference } from './receipts.js';
 import { suppress } from './suppression.js';
@@ -35,7 +36,10 @@ export async function erase(
   if (request.suppress) await suppress(parts, user);
   const space = await ledger.spaces.find(user);
   const order = await newOrder(parts, user.tenant, request.reference);
-  if (space && !space.fenced) await keys.journal.append({ kind: 'erasure', ...order, space: space.id });
+  // After a restore, a newer backup may hold a space of this user that the ledger does not know. Only then is the user's hash kept.
+  const lookup = (await restoredAt(ledger)) === null ? {} : { lookup: user.lookup };
+  if (space ? !space.fenced : 'lookup' in lookup)
+    await keys.journal.append({ kind: 'erasure', ...order, space: space?.id ?? null, ...lookup });
   const erasure = await beginErasure(parts, caller, { ...order, space: space?.id ?? null }, idempotency);
 
   await advance(parts, caller, erasure, { patient: true });

@@ -7,7 +7,7 @@ import type { Blind, SpaceId } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { errorFields } from '../domain/log.js';
 import { isLive } from '../domain/records.js';
-import { toIso } from '../domain/time.js';
+import { toIso, type Instant } from '../domain/time.js';
 import type { Hold } from '../stores/ledger/port.js';
 import type { Cipher } from '../vault/keys/cipher.js';
 import { advance } from './advance.js';
@@ -78,14 +78,22 @@ export async function liftHold(parts: ForgetParts, caller: Caller, id: string): 
   const { tenant } = caller;
   if ((await parts.stores.ledger.holds.list(tenant, { id })).length === 0)
     throw new MemveilError('not_found', 'There is no such hold.');
-  await parts.stores.keys.journal.append({ kind: 'lifting', tenant, id, at: parts.clock() });
-  const freed = await applyLifting(parts, caller, id);
+  const lifting = { kind: 'lifting', tenant, id, at: parts.clock() } as const;
+  await parts.stores.keys.journal.append(lifting);
+  const freed = await applyLifting(parts, caller, lifting);
   const erasure = freed && (await parts.stores.ledger.erasures.ofSpace(freed));
   if (erasure) await advance(parts, caller, erasure, { patient: true });
 }
 
-/** Lifts a hold and, if it was the user's last, purges the records that it kept. Returns the space that is now free. */
-export async function applyLifting(parts: ForgetParts, caller: Caller, id: string): Promise<SpaceId | null> {
+/**
+ * Lifts a hold and, if it was the user's last, purges what was due `at` that time. What expired later may be under a
+ * hold that a replay has yet to reach. Returns the space that is now free.
+ */
+export async function applyLifting(
+  parts: ForgetParts,
+  caller: Caller,
+  { id, at }: { id: string; at: Instant },
+): Promise<SpaceId | null> {
   const { ledger } = parts.stores;
   const freed = await ledger.holds.lift(
     caller.tenant,
@@ -95,7 +103,7 @@ export async function applyLifting(parts: ForgetParts, caller: Caller, id: strin
   if (freed === null || (await ledger.spaces.get(freed))?.fenced !== false) return freed;
   try {
     for await (const page of ledger.records.pages(freed, PAGE)) {
-      const due = page.filter((record) => !isLive(record, parts.clock())).map((record) => record.id);
+      const due = page.filter((record) => !isLive(record, at)).map((record) => record.id);
       if (due.length > 0) await purgeRecords(parts, caller, freed, due);
     }
   } catch (error) {

@@ -60,6 +60,7 @@ export async function purgeRecords(
   );
   await cache.removeSpace(spaceId);
 
+  let replaced: { tenant: string; ids: string[] } | undefined;
   const purged = await parts.spaces.change(spaceId, async (space) => {
     const records = (
       await ledger.records.get(
@@ -74,6 +75,10 @@ export async function purgeRecords(
     });
     const summaries = await summariesOf(ledger, space, records, now);
     const written = summaries.filter((summary) => isLive(summary, now));
+    replaced = {
+      tenant: space.tenant,
+      ids: summaries.filter(({ deletedAt }) => deletedAt !== null).map(({ id }) => id),
+    };
     const quoted = new Set(written.flatMap(({ valueIds }) => valueIds));
     const dropValues = uses.filter((use) => isSpent(use, now) && !quoted.has(use.id)).map(({ id }) => id);
     // An explicit expiry is a request to forget, so facts that live on lose even the stub of such a source.
@@ -99,6 +104,15 @@ export async function purgeRecords(
       },
     };
   });
+  // No later deletion will name a summary that has been replaced, so a restore must not bring it back.
+  if (purged?.summaries && replaced?.ids.length)
+    await parts.stores.keys.journal.append({
+      kind: 'deletion',
+      ...replaced,
+      space: spaceId,
+      valueIds: [],
+      at: now,
+    });
   return purged ?? NOTHING_PURGED;
 }
 

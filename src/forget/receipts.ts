@@ -1,5 +1,6 @@
 import { SignedReceipt, type Erasure as ErasureReply, type Receipt } from '../contract/erasures.js';
 import type { Sealed } from '../domain/brands.js';
+import { codeOf } from '../domain/errors.js';
 import { toIso, type Instant } from '../domain/time.js';
 import type { Erasure } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
@@ -8,6 +9,7 @@ import { verifySigned, type Signer } from '../vault/keys/signer.js';
 import { HOLDER_NAMES, HOLDERS, type Holder } from './counts.js';
 
 const RECEIPT_TYPE = 'memveil-receipt+jws';
+const NOT_ASKED = 'Not asked: the ledger knew no such user.';
 const PAGE = 200;
 
 export type Findings = Omit<Receipt, 'jws'>;
@@ -18,8 +20,14 @@ export function sealReference(cipher: Cipher, id: string, reference: string | nu
   return cipher.seal(`reference:${id}`, { reference });
 }
 
+/** Null also when it was sealed by a tenant's key that a restore has lost. That must not keep an erasure from completing. */
 export function openReference(cipher: Cipher, id: string, sealed: Sealed): string | null {
-  return (cipher.open(`reference:${id}`, sealed) as { reference: string | null }).reference;
+  try {
+    return (cipher.open(`reference:${id}`, sealed) as { reference: string | null }).reference;
+  } catch (error) {
+    if (codeOf(error) === 'unreadable') return null;
+    throw error;
+  }
 }
 
 const referenceOf = (cipher: Cipher, { id, parent, request }: Erasure): string | null =>
@@ -33,12 +41,12 @@ export function findingsOf(stores: Stores, counts: Counts | null): Findings {
   return {
     users: counts ? 1 : 0,
     keyDestroyed: counts !== null,
-    keyCheck: counts ? stores.keys.howDestroyed : 'There was no key: the ledger knew no such user.',
+    keyCheck: counts ? stores.keys.howDestroyed : NOT_ASKED,
     stores: HOLDER_NAMES.map((store) => ({
       store,
       adapter: stores[HOLDERS[store].store].adapter,
       ...(counts?.[store] ?? { deleted: 0, remaining: 0 }),
-      check: counts ? HOLDERS[store].check : 'Not asked: the ledger knew no such user.',
+      check: counts ? HOLDERS[store].check : NOT_ASKED,
     })),
   };
 }

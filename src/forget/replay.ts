@@ -1,23 +1,19 @@
 import { eventOf } from '../audit/events.js';
 import { systemCaller } from '../auth/permissions.js';
 import { SetupError } from '../domain/errors.js';
+import { ERASED_SESSION_CLOSURE } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
 import type { JournalEntry } from '../stores/keys/port.js';
-import type { Ledger } from '../stores/ledger/port.js';
+import type { Space } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
 import { applyDeletion } from './delete.js';
 import { beginErasure } from './erase.js';
 import { applyLifting } from './holds.js';
+import { markReplayed, replayedTo, restoredAt } from './marks.js';
 import type { ForgetParts } from './parts.js';
 import { destroyKey } from './purge.js';
 
-/** In the ledger, so that a ledger put back from a backup goes back to its own mark. */
-export const REPLAYED_TO = 'journal-replayed-to';
 const PAGE = 500;
-
-export async function replayedTo(ledger: Ledger): Promise<number> {
-  return Number((await ledger.state.get(REPLAYED_TO)) ?? 0);
-}
 
 /** Stops a start on a key store that was put back by hand: it may hold keys that were destroyed since. */
 export async function checkJournalIsWhole({ ledger, keys }: Stores): Promise<void> {
@@ -43,7 +39,7 @@ export async function replayJournal(parts: ForgetParts, until: Instant): Promise
 
     for (const entry of entries) if (entry.kind !== 'restore') await apply(parts, entry);
     mark = last.seq;
-    await ledger.state.set(REPLAYED_TO, String(mark));
+    await markReplayed(ledger, mark);
   }
 }
 
@@ -55,8 +51,16 @@ async function apply(
   const { tenant, at } = entry;
   const caller = systemCaller('memveil', tenant);
   switch (entry.kind) {
-    case 'erasure':
-      return (await ledger.spaces.get(entry.space))?.fenced === false && beginErasure(parts, caller, entry);
+    case 'erasure': {
+      const space = await spaceToErase(parts.stores, entry);
+      return space?.fenced === false && beginErasure(parts, caller, { ...entry, space: space.id });
+    }
+    case 'closure':
+      return ledger.bars.closeSession(
+        { id: entry.space, tenant },
+        entry.session,
+        at + ERASED_SESSION_CLOSURE,
+      );
     case 'tenant-erasure':
       return (await ledger.erasures.get(entry.id)) ?? beginErasure(parts, caller, { ...entry, space: 'all' });
     case 'destruction': {
@@ -78,10 +82,28 @@ async function apply(
       });
     }
     case 'lifting':
-      return applyLifting(parts, caller, entry.id);
+      return applyLifting(parts, caller, entry);
     case 'suppression':
       return ledger.bars.suppress(entry, entry);
     case 'revocation':
       return ledger.apiKeys.remove(entry.id, eventOf(caller, 'key.revoke', null, [entry.id], parts.clock()));
   }
+}
+
+/** The space that an erasure names or, after a restore, one that its user had by then in a ledger which never saw it. */
+async function spaceToErase(
+  { ledger, keys }: Stores,
+  { id, tenant, space, lookup, at }: JournalEntry & { kind: 'erasure' },
+): Promise<Space | null> {
+  const named = space && (await ledger.spaces.get(space));
+  if (
+    named ||
+    lookup === undefined ||
+    ((await restoredAt(ledger)) ?? 0) < at ||
+    (await ledger.erasures.get(id))
+  )
+    return named;
+  const other = await ledger.spaces.find({ tenant, lookup });
+  const key = other && (await keys.get({ kind: 'space', id: other.id }));
+  return key && key.createdAt > at ? null : other;
 }

@@ -16,8 +16,7 @@ import type { Ledger } from '../stores/ledger/port.js';
 import { closeStores, embeddedFile, type Stores, type StoreSettings } from '../stores/stores.js';
 import { Keyring } from '../vault/keys/keyring.js';
 import type { Masters } from '../vault/keys/masters.js';
-import { REPLAYED_TO, replayedTo } from './replay.js';
-import { RESTORED_AT } from './summary.js';
+import { markRestored, replayedTo } from './marks.js';
 
 /** The files to restore from. A store with none stays as it is. */
 export interface RestoreOrder {
@@ -54,14 +53,17 @@ export async function putBack(site: Site, order: RestoreOrder): Promise<void> {
     const ledger = order.data === undefined ? inPlace.ledger : using(await stageLedger(settings, order.data));
     const installation = await installationOf(keys, ledger);
     await new Keyring(keys, masters, clock).checkMasters();
-    await gatherJournals(site, order, { keys, ledger, installation });
+    // A key store in PostgreSQL may itself have just been restored, so only an embedded one is taken for today's.
+    const isTodays = isInPlace(settings, 'keys') && (await readableStamp(inPlace.keys)) === installation;
+    const todays = isTodays ? inPlace.keys : undefined;
+    if (todays && todays !== keys) await checkNoKeyIsLost(ledger, todays, keys);
+    await gatherJournals(order, { keys, todays, ledger, installation });
 
     await destroyJournaledKeys(keys);
     // The numbers jump to the present time, so that none is used again which a journal that was lost had used.
     await keys.journal.append({ kind: 'restore', at: clock() }, clock());
     for (const index of INDEXES) await useStamp(ledger, index, null);
-    await ledger.state.set(REPLAYED_TO, null);
-    await ledger.state.set(RESTORED_AT, String(clock()));
+    await markRestored(ledger, clock());
 
     await closeStores(inPlace);
     await removeEmbeddedIndexes(settings);
@@ -95,20 +97,31 @@ async function installationOf(keys: KeyStore, ledger: Ledger): Promise<string> {
   return ofKeys;
 }
 
+async function checkNoKeyIsLost(ledger: Ledger, todays: KeyStore, backup: KeyStore): Promise<void> {
+  for (const { tenant } of await ledger.audit.chains()) {
+    for await (const { id } of ledger.spaces.each(tenant)) {
+      const name = { kind: 'space', id } as const;
+      if (!(await backup.get(name)) && (await todays.get(name)))
+        throw new SetupError(
+          'The key store in place has keys that the data needs and the backup lacks. Leave out --keys.',
+        );
+    }
+  }
+}
+
 /** Adds the journal file's entries to the key store's own, and those of an embedded key store that is being replaced. */
 async function gatherJournals(
-  { settings, inPlace }: Site,
   order: RestoreOrder,
-  { keys, ledger, installation }: { keys: KeyStore; ledger: Ledger; installation: string },
+  {
+    keys,
+    todays,
+    ledger,
+    installation,
+  }: { keys: KeyStore; todays: KeyStore | undefined; ledger: Ledger; installation: string },
 ): Promise<void> {
   const file = order.journal === undefined ? undefined : await readJournalFile(order.journal);
   if (file && file.installation !== installation)
     throw new SetupError('The journal belongs to another installation.');
-  // A key store in PostgreSQL may itself have just been restored, so only an embedded one is taken for today's.
-  const todays =
-    isInPlace(settings, 'keys') && (await readableStamp(inPlace.keys)) === installation
-      ? inPlace.keys
-      : undefined;
   const newest = Math.max(file?.last ?? 0, await keys.journal.last(), (await todays?.journal.last()) ?? 0);
 
   const risk = 'erased users, deleted records and revoked keys may come back, and holds may be lost';

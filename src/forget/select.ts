@@ -12,6 +12,8 @@ import type { Entry } from '../vault/tokens/entries.js';
 export interface Selection {
   /** Records, and sources that have aged out. */
   ids: string[];
+  /** Some of what is meant was deleted before, and has not been purged yet. */
+  lingers: boolean;
   /** Every spelling of the value that was named. */
   values: Entry[];
 }
@@ -30,20 +32,21 @@ export async function select(
   const values = value === undefined ? [] : spellingsOf(space, value);
   const valueIds = new Set(values.map(({ id }) => id));
 
-  const ids = new Set<string>();
+  const [ids, hidden] = [new Set<string>(), new Set<string>()];
   for await (const page of ledger.records.pages(space.id, PAGE)) {
-    for (const record of page.filter(({ deletedAt }) => deletedAt === null)) {
+    for (const record of page) {
       if (value !== undefined && !holdsAny(space, record, valueIds)) continue;
+      const found = record.deletedAt === null ? ids : hidden;
       const sources = record.sources.filter((stub) => matches(stub, filter));
-      if (value === undefined) for (const { id } of sources) ids.add(id);
+      if (value === undefined) for (const { id } of sources) found.add(id);
       const isMeant =
         value === undefined
           ? matches(record, filter) && isOwnWrite(space, record, filter)
           : matches(record, filter) || (sources.length > 0 && sources.length === record.sources.length);
-      if (isMeant) ids.add(record.id);
+      if (isMeant) found.add(record.id);
     }
   }
-  return { ids: [...ids], values };
+  return { ids: [...ids], lingers: hidden.size > 0, values };
 }
 
 /** A fact that was read from messages goes only when they all do, which the cascade sees to. One that was stated is a write of its own. */

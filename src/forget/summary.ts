@@ -17,12 +17,10 @@ import { agentLabel, labelsOf } from '../vault/labels.js';
 import { valueIdsIn } from '../vault/masking.js';
 import { composed } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
+import { restoredAt } from './marks.js';
 
 const MOST_LINES = 3;
 const AGENT = 'memveil';
-
-/** Set by a restore. What had expired by then may have left a summary that was deleted since, so it leaves no other. */
-export const RESTORED_AT = 'restored-at';
 
 /** A sentence of one message. A summary has a heading, and then a line for each of its sources, in their order. */
 interface Line {
@@ -47,11 +45,12 @@ export async function summariesOf(
     .filter((record) => record.deletedAt === null && !record.explicitExpiry && !record.private)
     .toSorted((a, b) => a.seq - b.seq);
   if (agedOut.length === 0) return [];
-  const restoredAt = Number((await ledger.state.get(RESTORED_AT)) ?? -Infinity);
+  // What had expired before a restore may have left a summary that was deleted since, so it leaves no other.
+  const since = (await restoredAt(ledger)) ?? -Infinity;
 
   const changes: LedgerRecord[] = [];
   for (const [session, records] of groupBy(agedOut, (record) => record.session)) {
-    const fresh = records.filter(({ expiresAt }) => (expiresAt ?? now) > restoredAt);
+    const fresh = records.filter(({ expiresAt }) => (expiresAt ?? now) > since);
     if (session === null || fresh.length === 0) continue;
     const [before] = (await ledger.records.bySourceKey(space.id, [keyOf(space, session)])).filter(isMemory);
     const standing = before && isLive(before, now) ? before : undefined;

@@ -1,6 +1,9 @@
 import { eventOf } from '../audit/events.js';
 import { userFor } from '../auth/permissions.js';
 import type { Caller, User } from '../domain/access.js';
+import type { Blind } from '../domain/brands.js';
+import { ERASED_SESSION_CLOSURE } from '../domain/retention.js';
+import type { Space } from '../stores/ledger/port.js';
 import type { ForgetParts } from './parts.js';
 
 /** Refuses writes for a user from now on, or no longer. Only the keyed hash of their id is kept. */
@@ -11,6 +14,17 @@ export async function suppress(
 ): Promise<void> {
   const seq = await stores.keys.journal.append({ kind: 'suppression', ...user, lifted, at: clock() });
   await stores.ledger.bars.suppress(user, { lifted, seq });
+}
+
+/** Refuses writes to a session for a day, so that a chat loop which resends its transcript cannot undo a deletion. */
+export async function closeSession(
+  { stores, clock }: ForgetParts,
+  { id, tenant }: Space,
+  session: Blind,
+): Promise<void> {
+  const at = clock();
+  await stores.keys.journal.append({ kind: 'closure', tenant, space: id, session, at });
+  await stores.ledger.bars.closeSession({ id, tenant }, session, at + ERASED_SESSION_CLOSURE);
 }
 
 export async function liftSuppression(

@@ -28,7 +28,7 @@ export async function exportUser(
   const found = await parts.stores.ledger.spaces.find(user);
   const space = found && (await parts.spaces.forExport(found.id));
   const header = await headerOf(parts, user, { userId: userId ?? null, beingErased: found?.fenced ?? false });
-  if (space) await parts.audit.flush([eventOf(caller, 'export', space.id, [], parts.clock())]);
+  await parts.audit.flush([eventOf(caller, 'export', found?.id ?? null, [], parts.clock())]);
 
   return (async function* () {
     let lines = 1;

@@ -3,11 +3,11 @@ import { SELECTORS, type Deletion, type DeletionRequest } from '../contract/dele
 import type { Caller, User } from '../domain/access.js';
 import { LIMITS } from '../domain/limits.js';
 import { isFact } from '../domain/records.js';
-import { ERASED_SESSION_CLOSURE } from '../domain/retention.js';
 import { formatToken } from '../domain/tokens.js';
 import { cascadeFrom } from '../forget/cascade.js';
 import { deleteRecords } from '../forget/delete.js';
 import { select } from '../forget/select.js';
+import { closeSession } from '../forget/suppression.js';
 import { applyLease } from './indexing.js';
 import type { MemoryParts } from './parts.js';
 
@@ -26,10 +26,9 @@ export async function forgetSome(
 
   const given = SELECTORS.filter((name) => request[name] !== undefined);
   // Closed before it is searched, so that nothing is written to it behind the search.
-  if (session !== null && given.length === 1 && !request.dryRun)
-    await ledger.bars.closeSession(user, session, parts.clock() + ERASED_SESSION_CLOSURE);
+  if (session !== null && given.length === 1 && !request.dryRun) await closeSession(parts, space, session);
 
-  const { ids, values } = await select(ledger, space, request, session);
+  const { ids, lingers, values } = await select(ledger, space, request, session);
   const doomed = (await cascadeFrom(ledger, space, ids)).doomed.filter(({ deletedAt }) => deletedAt === null);
   const facts = doomed.filter(isFact).length;
   const going = {
@@ -39,21 +38,16 @@ export async function forgetSome(
     ids: doomed.slice(0, LIMITS.pageSize).map(({ id }) => id),
   };
   if (request.dryRun) return { status: 'preview', ...going };
-  if (ids.length + values.length === 0) return { status: 'completed', ...going };
 
   // With another selector beside it, the value itself goes only if those records were its last.
   const valueIds = given.length === 1 ? values.map(({ id }) => id) : [];
-  const { leases, purged } = await deleteRecords(parts, caller, {
-    space: space.id,
-    ids,
-    valueIds,
-    action: 'deletion',
-  });
+  const { leases, purged } =
+    ids.length + valueIds.length > 0
+      ? await deleteRecords(parts, caller, { space: space.id, ids, valueIds, action: 'deletion' })
+      : { leases: [], purged: true };
   for (const lease of leases) await applyLease(parts, lease);
-  return {
-    status: purged ? 'completed' : (await ledger.spaces.get(space.id))?.held ? 'held' : 'pending',
-    ...going,
-  };
+  if (purged && !lingers) return { status: 'completed', ...going };
+  return { status: (await ledger.spaces.get(space.id))?.held ? 'held' : 'pending', ...going };
 }
 
 /** A user who is being erased is hidden already, and their erasure will take it all. */

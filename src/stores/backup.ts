@@ -14,6 +14,8 @@ import { keepOthersOut, sqliteFile } from './sql/sqlite.js';
 import type { DurableStore } from './store.js';
 import { embeddedFile, type StoreSettings } from './stores.js';
 
+const STAGED = '.restoring';
+
 type Backed = 'keys' | 'ledger';
 
 /** Writes a store as it is at one instant, beside a live server. The copy has no free space, and so nothing that was deleted. */
@@ -50,7 +52,7 @@ async function stage<Schema, Store extends DurableStore>(
 ): Promise<Staged<Store>> {
   checkEmbedded(settings, name, 'pg_restore');
   const target = embeddedFile(settings, name);
-  const copy = `${target}.restoring`;
+  const copy = target + STAGED;
   const database = sqliteFile<Schema>(copy);
   const store = open(database);
   const discard = (): Promise<void> => store.close().finally(() => removeDatabase(copy));
@@ -91,6 +93,15 @@ export async function checkNotInUse(settings: StoreSettings): Promise<void> {
     if (!settings.urls[name] && database.exists())
       await keepOthersOut(database).finally(() => database.close());
   }
+}
+
+/** A copy that was left behind holds old keys, which no erasure would reach. */
+export function checkNoRestoreIsOpen(settings: StoreSettings): void {
+  const copy = (['keys', 'ledger'] as const)
+    .map((name) => embeddedFile(settings, name) + STAGED)
+    .find(existsSync);
+  if (copy)
+    throw new SetupError(`A restore is under way, or was interrupted. Run it again, or delete ${copy}.`);
 }
 
 /** They may be damaged or another installation's, and are rebuilt in any case. */

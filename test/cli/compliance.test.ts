@@ -53,10 +53,15 @@ it('erases a list with a receipt each, and those verify with nothing but the pub
   );
   const checkpoint = (await service.ok('GET', '/audit/checkpoint')).jws;
   expect(await verify(stdout)).toEqual([0, 'Valid', 'Valid', 'Valid']);
-  expect(await verify(JSON.stringify({ ...erasure, reference: 'DSR-2' }, null, 2))).toEqual([
-    1,
-    expect.stringContaining('"reference" is not what was signed'),
-  ]);
+  expect(
+    await verify(
+      JSON.stringify(
+        { ...erasure, reference: 'DSR-2', receipt: { ...erasure.receipt, reference: 'DSR-1' } },
+        null,
+        2,
+      ),
+    ),
+  ).toEqual([1, expect.stringContaining('"reference" is not what was signed')]);
   expect(
     await verify(`Receipts:\r\n${erasure.receipt.jws}\r\n${header}.${forged}.${signature}\r\n${checkpoint}`),
   ).toEqual([
@@ -113,6 +118,8 @@ it.each([
   ['userId\n1.23457E+11', /line 2: a spreadsheet has turned/],
   ['userId\n"u-1\nu-2', /quotes do not pair up/],
   [Buffer.from([0xc0, 0xed, 0xed, 0xe0]), /Save it as UTF-8/],
+  ['a\nb\nuserId\nc', /line 3: a header stands below/],
+  ['userId\nu\u00a01', /line 2: .*invisible/],
   ['userId\n', /names no user/],
 ])('refuses the list %j', (content, message) => {
   expect(() => readUserList(fileWith(content))).toThrow(message);

@@ -129,6 +129,7 @@ it('says when the purge has to wait, and takes more than one commit holds', asyn
     status: 202,
     body: { status: 'pending', memories: 600 },
   });
+  expect(await service.post('/deletions', { tag: 'bulk' })).toMatchObject({ status: 'pending', memories: 0 });
   service.pass(5000);
   expect([await service.list('/memories'), (await service.sweep()).behind]).toEqual([
     [],

@@ -58,7 +58,7 @@ it('empties every store, destroys the key, and signs what it counted', async () 
     scope: 'user',
     users: 1,
     keyDestroyed: true,
-    keyCheck: expect.stringContaining('Overwrote the wrapped key'),
+    keyCheck: expect.stringContaining('asked for it and found none'),
     stores: receipt.stores.map((store) => ({
       ...store,
       check: expect.stringMatching(/^(Counted|Looked up) /),

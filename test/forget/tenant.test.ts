@@ -46,7 +46,8 @@ it('waits for a user who is under a hold, and erases the others', async () => {
   const hold = await acme.post('/holds', { userId: 'user-1' });
   const { body } = await eraseTenant();
   expect([body.status, (await service.stores.keys.list('space')).length]).toEqual(['held', 2]);
-  await (await service.withKey({ tenant: 'acme', scopes: ['erase'] })).ok('DELETE', `/holds/${hold.id}`);
+  expect((await service.ok('GET', '/holds?tenant=acme')).items).toEqual([hold]);
+  await service.ok('DELETE', `/holds/${hold.id}?tenant=acme`);
   await service.sweep();
   expect((await service.ok('GET', `/erasures/${body.id}`)).receipt.users).toBe(3);
 });

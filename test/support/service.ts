@@ -24,6 +24,7 @@ export async function startService({
   embedder = fakeEmbedder(),
   time = { now: START },
   rebuild = false,
+  restore = false,
   realModels = false,
   logging = true,
 } = {}) {
@@ -45,7 +46,7 @@ export async function startService({
   const models = createModels(settings.models, clock);
 
   const app = await openApp(settings, {
-    mode: rebuild ? 'rebuild' : 'create',
+    mode: restore ? 'restore' : rebuild ? 'rebuild' : 'create',
     clock,
     log: { debug: write, info: write, warn: write, error: write },
     adaptStores(adapters) {

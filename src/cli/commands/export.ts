@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { systemCaller } from '../../auth/permissions.js';
+import { systemCaller, userFor } from '../../auth/permissions.js';
 import { CallerId, Name } from '../../contract/common.js';
 import { parse } from '../../contract/parse.js';
 import { DEFAULT_TENANT } from '../../domain/access.js';
@@ -21,7 +21,10 @@ export function exportCommand(program: Command): void {
       const caller = systemCaller('cli', parse(Name, tenant, '--tenant'));
       await withApp('existing', async ({ parts }) => {
         await checkTenantExists(parts, caller.tenant);
-        await writeOut(out, await exportUser(parts, caller, parse(CallerId, userId, 'userId')));
+        const user = await userFor(parts.tenants, caller, parse(CallerId, userId, 'userId'));
+        if (!(await parts.stores.ledger.spaces.find(user)))
+          console.error('This user is not known, so the export holds nothing.');
+        await writeOut(out, await exportUser(parts, caller, userId));
       });
     });
 }

@@ -53,7 +53,10 @@ export function receiptCommand(program: Command): void {
 }
 
 /** A receipt's JWS, and whatever stands beside it unsigned. */
-type Claim = Record<string, unknown>;
+interface Claim {
+  jws: unknown;
+  beside: Record<string, unknown>[];
+}
 
 /** A file may hold an erasure or a receipt as JSON, many of those as JSON lines, or any text with JWSs in it. */
 function claimsIn(file: string): Claim[] {
@@ -67,20 +70,23 @@ function claimsIn(file: string): Claim[] {
           .map(jsonIn)
       : [whole].flat();
   if (documents.length > 0 && documents.every(isObject))
-    return documents.map(({ receipt, ...rest }) => ({ ...rest, ...(isObject(receipt) && receipt) }));
+    return documents.map((outer) => {
+      const inner = isObject(outer['receipt']) ? outer['receipt'] : {};
+      return { jws: inner['jws'] ?? outer['jws'], beside: [outer, inner] };
+    });
   const found = jwsIn(text);
   if (found.length === 0) throw new SetupError(`${file} holds no receipt.`);
-  return found.map((jws) => ({ jws }));
+  return found.map((jws) => ({ jws, beside: [] }));
 }
 
-async function check({ jws, ...unsigned }: Claim, keys: readonly object[]): Promise<Verdict> {
+async function check({ jws, beside }: Claim, keys: readonly object[]): Promise<Verdict> {
   if (typeof jws !== 'string')
     return { valid: false, fault: 'there is no receipt in it, so the erasure may not have completed' };
   const outcome = await verifyReceipt(jws, keys);
   if ('fault' in outcome) return { valid: false, ...outcome };
   const [differing] =
-    Object.entries(outcome.receipt).find(
-      ([name, value]) => name in unsigned && canonicalJson(unsigned[name]) !== canonicalJson(value),
+    Object.entries(outcome.receipt).find(([name, value]) =>
+      beside.some((fields) => name in fields && canonicalJson(fields[name]) !== canonicalJson(value)),
     ) ?? [];
   return differing === undefined
     ? { valid: true, ...outcome }

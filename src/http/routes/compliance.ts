@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { tenantFor } from '../../auth/permissions.js';
 import { IdParams, NoContent, pageOf, UserQuery } from '../../contract/common.js';
 import { Deletion, DeletionRequest } from '../../contract/deletions.js';
 import { Erasure, ErasurePreview, ErasureRequest, TenantErasureRequest } from '../../contract/erasures.js';
 import { ExportLine } from '../../contract/export.js';
-import { Hold, HoldRequest } from '../../contract/holds.js';
+import { Hold, HoldRequest, HoldsQuery, TenantQuery } from '../../contract/holds.js';
 import { eraseTenant, previewTenantErasure } from '../../forget/erase-tenant.js';
 import { erase, getErasure, previewErasure } from '../../forget/erase.js';
 import { liftHold, listHolds, placeHold } from '../../forget/holds.js';
@@ -95,13 +96,13 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
     config,
     schema: {
       summary: "List the tenant's holds, or one user's",
-      querystring: UserQuery,
+      querystring: HoldsQuery,
       response: { 200: pageOf(Hold) },
     },
-    handler: async (request) => ({
-      items: await listHolds(parts, request.caller, withUser(request).userId),
-      nextCursor: null,
-    }),
+    async handler(request) {
+      const caller = { ...request.caller, tenant: tenantFor(request.caller, request.query.tenant) };
+      return { items: await listHolds(parts, caller, withUser(request).userId), nextCursor: null };
+    },
   });
 
   api.delete('/holds/:id', {
@@ -109,10 +110,11 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
     schema: {
       summary: 'Lift a hold, and purge what it kept',
       params: IdParams,
+      querystring: TenantQuery,
       response: { 204: NoContent },
     },
-    async handler({ caller, params }, reply) {
-      await liftHold(parts, caller, params.id);
+    async handler({ caller, params, query }, reply) {
+      await liftHold(parts, { ...caller, tenant: tenantFor(caller, query.tenant) }, params.id);
       return reply.code(204).send();
     },
   });

@@ -53,7 +53,8 @@ export interface StoredKey extends KeyName {
 /** What must stay done even when the data is put back from an older backup. Ids only; `request` is the caller's reference, sealed. */
 export type JournalEvent =
   | ({ tenant: string; at: Instant } & (
-      | { kind: 'erasure'; id: string; space: SpaceId; request: Sealed }
+      | { kind: 'erasure'; id: string; space: SpaceId | null; lookup?: Blind; request: Sealed }
+      | { kind: 'closure'; space: SpaceId; session: Blind }
       | { kind: 'tenant-erasure'; id: string; request: Sealed }
       | { kind: 'destruction'; space: SpaceId }
       | { kind: 'deletion'; space: SpaceId; ids: string[]; valueIds: string[] }

@@ -66,7 +66,7 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
 
   return {
     ...durableSqlStore(database, 'keys', MIGRATIONS),
-    howDestroyed: `Overwrote the wrapped key, and asked for it again. ${database.whatLingers}`,
+    howDestroyed: `Overwrote the space's wrapped key if it was there, then asked for it and found none. ${database.whatLingers}`,
     journal: sqlJournal(db),
     get,
 

@@ -253,7 +253,7 @@ export interface HoldTable {
 export interface BarTable {
   /** Bars a user, or lifts the bar. Of two such orders the one with the higher journal `seq` stands, whichever comes last. */
   suppress(user: User, order: { lifted: boolean; seq: number }): Promise<void>;
-  closeSession(user: User, session: Blind, until: Instant): Promise<void>;
+  closeSession(space: Pick<Space, 'id' | 'tenant'>, session: Blind, until: Instant): Promise<void>;
   among(tenant: string, lookups: readonly Blind[], now: Instant): Promise<Blind[]>;
   removeExpired(now: Instant): Promise<void>;
 }

@@ -19,19 +19,20 @@ export function barTable(db: LedgerDb): BarTable {
           .execute();
       }),
 
-    closeSession: ({ tenant, lookup }, session, until) =>
+    closeSession: ({ id, tenant }, session, until) =>
       db.transaction().execute(async (tx) => {
         // The new version sends a write that has already passed its check back to check again.
         await tx
           .updateTable('spaces')
           .set((eb) => ({ version: eb('version', '+', 1) }))
-          .where('tenant', '=', tenant)
-          .where('lookup', '=', lookup)
+          .where('id', '=', id)
           .execute();
         await tx
           .insertInto('bars')
           .values({ tenant, lookup: session, until, seq: 0 })
-          .onConflict((conflict) => conflict.columns(['tenant', 'lookup']).doUpdateSet({ until }))
+          .onConflict((conflict) =>
+            conflict.columns(['tenant', 'lookup']).doUpdateSet({ until }).where('bars.until', '<', until),
+          )
           .execute();
       }),
 

@@ -1,0 +1,25 @@
+/** Kept in the ledger, so that one which is put back from a backup goes back to its own. */
+import type { Instant } from '../domain/time.js';
+import type { Ledger } from '../stores/ledger/port.js';
+
+const [REPLAYED_TO, RESTORED_AT] = ['journal-replayed-to', 'restored-at'];
+
+/** The last journal entry that the ledger is known to reflect. */
+export async function replayedTo({ state }: Ledger): Promise<number> {
+  return Number((await state.get(REPLAYED_TO)) ?? 0);
+}
+
+export function markReplayed({ state }: Ledger, seq: number): Promise<void> {
+  return state.set(REPLAYED_TO, String(seq));
+}
+
+export async function restoredAt({ state }: Ledger): Promise<Instant | null> {
+  const at = await state.get(RESTORED_AT);
+  return at === null ? null : Number(at);
+}
+
+/** The whole journal is then replayed. */
+export async function markRestored(ledger: Ledger, at: Instant): Promise<void> {
+  await markReplayed(ledger, 0);
+  await ledger.state.set(RESTORED_AT, String(at));
+}

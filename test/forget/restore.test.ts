@@ -1,0 +1,124 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { DAY, HOUR } from '../../src/domain/time.js';
+import { putBack } from '../../src/forget/restore.js';
+import { finishRestore } from '../../src/memory/after-restore.js';
+import { readSettings } from '../../src/settings.js';
+import { snapshot } from '../../src/stores/backup.js';
+import { Masters } from '../../src/vault/keys/masters.js';
+import { storesWith } from '../stores/adapters.js';
+import { temporaryFolder } from '../support/files.js';
+import { startService } from '../support/service.js';
+import { isEmbedded } from '../support/stack.js';
+
+/** Backups and restores on the test's clock. `site.service` is the one that is running. */
+async function newSite() {
+  const service = await startService();
+  const { dataDir, time } = service;
+  const environment = { MEMVEIL_DATA_DIR: dataDir };
+  const { stores: settings, masters } = readSettings(environment);
+  const site = {
+    service,
+    async backUp() {
+      const [data, keys] = ['data', 'keys'].map((name) => join(temporaryFolder(), name));
+      await snapshot(settings, 'ledger', data);
+      await snapshot(settings, 'keys', keys);
+      return { data, keys };
+    },
+    async restore(order: object) {
+      await site.service.close();
+      time.now++;
+      await putBack(
+        { settings, inPlace: storesWith(environment), masters: new Masters(masters), clock: () => time.now },
+        { ...order, replace: true },
+      );
+      site.service = await startService({ dataDir, time, restore: true });
+      await finishRestore(site.service.parts, () => {});
+      return site.service;
+    },
+  };
+  return site;
+}
+
+describe.runIf(isEmbedded)('a restore', () => {
+  it('keeps what expired under a later hold, though an earlier one was lifted', async () => {
+    const { service, backUp, restore } = await newSite();
+    await service.remember('A brief word', { ttlSeconds: 20 });
+    const first = await service.post('/holds', { reference: 'A' });
+    const { data } = await backUp();
+    await service.ok('DELETE', `/holds/${first.id}`);
+    await service.post('/holds', { reference: 'B' });
+    service.pass(HOUR);
+    expect(JSON.stringify(await (await restore({ data })).export())).toContain('A brief word');
+  });
+
+  it('brings back no earlier form of a summary, and writes none anew', async () => {
+    const { service, backUp, restore } = await newSite();
+    for (const text of ['The parcel went to old@example.org', 'The invoice is wrong']) {
+      await service.remember(text, { sessionId: 'chat', retention: 'transient' });
+      service.pass(DAY);
+    }
+    service.pass(5 * DAY);
+    await service.sweep();
+    const { data } = await backUp();
+    service.pass(DAY);
+    await service.sweep();
+    await service.post('/deletions', { value: 'old@example.org' });
+    const restored = await restore({ data });
+    await restored.sweep();
+    expect(JSON.stringify(await restored.export())).not.toMatch(/old@|invoice/);
+  });
+
+  it('keeps a deleted session closed', async () => {
+    const { service, backUp, restore } = await newSite();
+    await service.remember('Some words', { sessionId: 'chat' });
+    const { data } = await backUp();
+    await service.post('/deletions', { sessionId: 'chat' });
+    const again = { userId: 'anna', sessionId: 'chat', text: 'Some words' };
+    expect((await (await restore({ data })).call('POST', '/memories', again)).status).toBe(410);
+  });
+
+  it('of newer data does not bring back a user who was erased while older data stood', async () => {
+    const site = await newSite();
+    const older = await site.backUp();
+    for (const userId of ['anna', 'ben']) await site.service.remember('Some words', { userId });
+    const newer = await site.backUp();
+    expect((await (await site.restore({ data: older.data })).post('/erasures', {})).receipt.users).toBe(0);
+    const restored = await site.restore({ data: newer.data });
+    expect([
+      (await restored.list('/memories')).length,
+      (await restored.list('/memories', { userId: 'ben' })).length,
+    ]).toEqual([0, 1]);
+
+    await restored.remember('A fresh start');
+    expect(await (await site.restore({ data: (await site.backUp()).data })).list('/memories')).toHaveLength(
+      1,
+    );
+  });
+
+  it('does not replace keys that the data needs with a backup that lacks them', async () => {
+    const { service, backUp, restore } = await newSite();
+    const { keys } = await backUp();
+    await service.remember('Some words');
+    await expect(restore({ keys })).rejects.toThrow(/Leave out --keys/);
+    expect(await (await startService({ dataDir: service.dataDir })).list('/memories')).toHaveLength(1);
+  });
+
+  it("completes the erasure of a tenant that is newer than the keys' backup", async () => {
+    const { service, backUp, restore } = await newSite();
+    const { data, keys } = await backUp();
+    await (await service.withKey({ tenant: 'acme', scopes: ['memory:write'] })).remember('Some words');
+    const { id } = await service.ok('POST', '/erasures/tenant', { tenant: 'acme', reference: 'END' });
+    expect(await (await restore({ data, keys })).ok('GET', `/erasures/${id}`)).toMatchObject({
+      status: 'completed',
+      reference: null,
+    });
+  });
+
+  it('that was interrupted stops the start, since it left a copy of old keys', async () => {
+    const { dataDir } = await startService();
+    writeFileSync(join(dataDir, 'keys', 'keys.db.restoring'), '');
+    await expect(startService({ dataDir })).rejects.toThrow(/was interrupted.*keys.db.restoring/);
+  });
+});
