@@ -5,7 +5,7 @@ metadata:
 spec:
   scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: memveil }
   minReplicas: 2
-  # Each replica opens up to MEMVEIL_POSTGRES_CONNECTIONS to each of the two databases.
+  # Each replica opens up to 12 connections to each of the two databases.
   maxReplicas: 8
   metrics:
     - type: Resource

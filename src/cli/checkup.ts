@@ -7,8 +7,9 @@ import { isPulled } from '../models/hub/pull.js';
 import { createModels, localModels, type Models } from '../models/models.js';
 import type { Settings } from '../settings.js';
 import { inspectInstallation, type Installation } from '../stores/installation.js';
+import { filesLeftBehind } from '../stores/move.js';
 import { STORE_NAMES, type StoreName } from '../stores/store.js';
-import { closeStores, embeddedFile, type Stores } from '../stores/stores.js';
+import { closeStores, type Stores } from '../stores/stores.js';
 import { Keyring } from '../vault/keys/keyring.js';
 import { Masters } from '../vault/keys/masters.js';
 import { warningsAbout } from './warnings.js';
@@ -46,7 +47,12 @@ export async function checkUp(settings: Settings): Promise<Checkup> {
     return {
       healthy: parts.every(({ state }) => ['up', 'new', 'off', 'behind'].includes(state)),
       parts,
-      warnings: [...warningsAbout(settings), ...filesLeftBehind(settings)],
+      warnings: [
+        ...warningsAbout(settings),
+        ...filesLeftBehind(settings.stores).map(
+          (file) => `${file} is not in use, so no erasure reaches it. Delete it once it has been moved.`,
+        ),
+      ],
     };
   } finally {
     await Promise.all([closeStores(stores), models.close()]);
@@ -130,13 +136,4 @@ function modelFindings(
     const fix = `It is not in ${hub.modelDir}. Run "memveil models pull"${hub.offline ? ' where the hub can be reached' : ', or let the server download it'}.`;
     return { ...finding, state: hub.offline ? 'down' : 'new', fix };
   });
-}
-
-function filesLeftBehind({ stores }: Settings): string[] {
-  return (['keys', 'ledger', 'graph', 'vector'] as const)
-    .filter((name) => stores.urls[name] && existsSync(embeddedFile(stores, name)))
-    .map(
-      (name) =>
-        `${embeddedFile(stores, name)} is not in use, so no erasure reaches it. Delete it once it has been moved.`,
-    );
 }

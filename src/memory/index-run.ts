@@ -64,11 +64,9 @@ export class IndexRun {
   /** Releases the open jobs. If the ledger is down, it goes on trying in the background until the lease is out anyway. */
   async giveBack(retryAt: Instant): Promise<void> {
     const { stores, clock } = this.parts;
-    // By then the jobs may be another's.
-    if (clock() >= this.leaseUntil) return;
     const ids = this.open.map(({ id }) => id);
-    await stores.ledger.outbox.release(ids, retryAt).catch(() => {
-      setTimeout(() => void this.giveBack(retryAt), SECOND).unref();
+    await stores.ledger.outbox.release(ids, this.leaseUntil, retryAt).catch(() => {
+      if (clock() < this.leaseUntil) setTimeout(() => void this.giveBack(retryAt), SECOND).unref();
     });
   }
 

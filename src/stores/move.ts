@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { SetupError } from '../domain/errors.js';
 import type { Log } from '../domain/log.js';
 import type { Progress } from '../domain/progress.js';
+import { INDEXES } from '../domain/records.js';
 import { sqlKeyStore, type KeySchema } from './keys/sql.js';
 import { sqlLedger } from './ledger/sql/ledger.js';
 import type { LedgerSchema } from './ledger/sql/schema.js';
@@ -41,6 +42,14 @@ export function checkNothingToMove(settings: StoreSettings): void {
   throw new SetupError(
     `PostgreSQL is empty, but ${settings.dataDir} holds an installation. Run "memveil move" to bring it over, or set MEMVEIL_DATA_DIR to another folder to start anew.`,
   );
+}
+
+/** The embedded files of the stores that are now services. No erasure reaches them. */
+export function filesLeftBehind(settings: StoreSettings): string[] {
+  return [...MOVABLE, ...INDEXES]
+    .filter((name) => settings.urls[name])
+    .flatMap((name) => ['', '-wal', '-shm'].map((suffix) => embeddedFile(settings, name) + suffix))
+    .filter(existsSync);
 }
 
 function endOf(settings: StoreSettings, name: Movable, log: Log): MoveEnd {

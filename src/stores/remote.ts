@@ -19,7 +19,7 @@ export interface Service {
   /** The cheapest call that needs an answer. */
   probe(signal: AbortSignal): Promise<unknown>;
   /** The cause and the fix of an error that is the service's own, in words that quote nothing of it. */
-  explain(error: unknown): string | undefined;
+  explain(error: unknown): string | Outage | undefined;
 }
 
 /** The deadline of work that grows with what is stored: a migration, a rebuild, the purge of a whole space. */
@@ -28,10 +28,10 @@ export const BULK_DEADLINE = HOUR;
 const PAUSE_BETWEEN_PROBES = SECOND / 2;
 
 const UNREACHABLE =
-  /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/;
+  /^(?:ECONNREFUSED|ECONNRESET|UND_ERR_SOCKET|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/;
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
 
-/** The service does not answer at all. */
+/** The service does not answer at all, or only that it cannot serve. */
 export class Outage extends MemveilError {
   constructor(message: string, cause?: unknown) {
     super('unavailable', message, { cause });
@@ -102,7 +102,7 @@ export class Remote {
     const message = UNTRUSTED.test(code)
       ? `The certificate of ${name} is not trusted (${code}). Check its host name, or name its CA in NODE_EXTRA_CA_CERTS.`
       : (this.service.explain(cause) ?? `${name} failed (${code}). Check its log, and ${variable}.`);
-    return new MemveilError('unavailable', message, { cause });
+    return message instanceof Outage ? message : new MemveilError('unavailable', message, { cause });
   }
 
   async #waitOut(outage: Outage): Promise<void> {

@@ -23,6 +23,8 @@ it('sweep, erase and keys work beside a running service', async () => {
   expect((await run('sweep')).removed).toMatchObject({ memories: 1, facts: 0, vectors: 1, values: 0 });
   const { id, key } = await run('keys', 'create', '--agent', 'reader', '--scopes', 'memory:read');
   expect(await service.as(key).list('/memories')).toHaveLength(1);
+  expect(await run('reindex')).toMatchObject({ remaining: 0 });
+  expect(await service.stores.ledger.outbox.size('vector')).toBe(0);
   expect((await run('keys', 'list')).items).toMatchObject([{ id, agent: 'reader' }]);
   expect(await run('erase', 'anna', '--reference', 'DSR-1')).toMatchObject({
     status: 'completed',

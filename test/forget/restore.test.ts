@@ -20,13 +20,13 @@ async function newSite() {
   const { stores: settings, masters } = readSettings(environment);
   const site = {
     service,
-    async backUp() {
+    backUp: async () => {
       const [data, keys] = ['data', 'keys'].map((name) => join(temporaryFolder(), name));
       await snapshot(settings, 'ledger', data);
       await snapshot(settings, 'keys', keys);
       return { data, keys };
     },
-    async restore(order: object) {
+    restore: async (order: object) => {
       await site.service.close();
       time.now++;
       await putBack(

@@ -1,9 +1,11 @@
 import { get } from 'node:https';
 import { once } from 'node:events';
+import { Client } from 'pg';
 import { expect, it } from 'vitest';
 import { STORE_NAMES } from '../../src/stores/store.js';
 import { variableOf } from '../../src/stores/stores.js';
 import { storesWith } from '../stores/adapters.js';
+import { loopbackServer } from '../support/loopback.js';
 import { eventually } from '../support/process.js';
 import { installationOn, introduce, recalled, WHOLE } from './installation.js';
 import { certificate, relayTo } from './relay.js';
@@ -45,6 +47,44 @@ it.each(['ledger', 'graph', 'vector', 'cache'] as const)(
     await eventually(ask);
   },
 );
+
+it('PostgreSQL gives up a statement that waits for a lock, so that it does not commit later', async () => {
+  const environment = await newStack('services', 'ledger');
+  const { ledger } = storesWith({ ...environment, MEMVEIL_STORE_TIMEOUT_SECONDS: '1' });
+  await eventually(() => ledger.prepare('installation-1'));
+  const other = new Client(environment.MEMVEIL_LEDGER_URL);
+  await other.connect();
+  await other.query('begin; lock table state');
+  await expect(ledger.state.set('name', 'late')).rejects.toMatchObject({ code: 'unavailable' });
+  await eventually(async () =>
+    expect(
+      (
+        await other.query(
+          'select 1 from pg_locks where not granted and database = (select oid from pg_database where datname = current_database())',
+        )
+      ).rows,
+    ).toEqual([]),
+  );
+  await other.end();
+  expect(await eventually(() => ledger.state.get('name'))).toBeNull();
+});
+
+it('a command ends though Redis hangs, and a server starts though a proxy answers for Qdrant', async () => {
+  const stores = await newStack('services');
+  const { run, replica } = await installationOn(stores);
+  await (await replica()).stop();
+  const relay = Object.assign(await relayTo(stores.MEMVEIL_CACHE_URL), { frozen: true });
+  const { stores: found } = await findings(run, {
+    MEMVEIL_CACHE_URL: relay.url,
+    MEMVEIL_STORE_TIMEOUT_SECONDS: '2',
+  });
+  expect(found.at(-1).state).toBe('down');
+
+  const proxy = await loopbackServer((_body, _request, response) => response.writeHead(503).end());
+  expect((await (await replica({ MEMVEIL_VECTOR_URL: proxy.url })).ok('GET', '/readyz')).degraded).toEqual([
+    'vector',
+  ]);
+});
 
 it('the doctor names each store, its state and the fix, and prints no password', async () => {
   const stores = await newStack('services');

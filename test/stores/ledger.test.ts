@@ -238,7 +238,9 @@ conformance('ledger', (open) => {
       await outbox.renew(idsOf(lease.jobs), 100, 300),
       await outbox.renew(idsOf(lease.jobs), 200, 300),
     ]).toEqual([false, true]);
-    await outbox.release(idsOf(lease.jobs), 150);
+    await outbox.release(idsOf(lease.jobs), 200, 150);
+    expect(await outbox.leased(anna.id, 120)).toEqual([record.id]);
+    await outbox.release(idsOf(lease.jobs), 300, 150);
     expect([
       await outbox.leased(anna.id, 120),
       await outbox.behind(null, 120),
@@ -305,7 +307,10 @@ conformance('ledger', (open) => {
     await ben.commit({ put: [ben.record()] });
 
     expect(idsOf([await anna.erase('first'), await anna.erase('second')])).toEqual(['first', 'first']);
-    expect(await anna.commit({ put: [anna.record()] })).toBe(false);
+    expect([await anna.commit({ put: [anna.record()] }), await ledger.outbox.behind(null, 1e9)]).toEqual([
+      false,
+      [],
+    ]);
     expect([await ledger.outbox.claim('vector', 1e9, 2e9, 10), await ledger.records.due(10, 10, [])]).toEqual(
       [[], []],
     );

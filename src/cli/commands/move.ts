@@ -1,12 +1,11 @@
-import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { SetupError } from '../../domain/errors.js';
 import { INDEXES, type IndexName } from '../../domain/records.js';
 import { rebuildsUnderWay } from '../../memory/reindex.js';
 import { readSettings } from '../../settings.js';
 import { inspectInstallation } from '../../stores/installation.js';
-import { moveToServices } from '../../stores/move.js';
-import { embeddedFile, type Stores } from '../../stores/stores.js';
+import { filesLeftBehind, moveToServices } from '../../stores/move.js';
+import type { Stores } from '../../stores/stores.js';
 import { createLog, EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
 import { describeRebuild, rebuild } from './reindex.js';
@@ -29,10 +28,7 @@ export function moveCommand(program: Command): void {
     const rebuilt = await withApp('rebuild', async (app) =>
       rebuild(app, await needingWork(app.parts.stores)),
     );
-    const leftBehind = (['keys', 'ledger', ...INDEXES] as const)
-      .filter((name) => urls[name])
-      .map((name) => embeddedFile(settings.stores, name))
-      .filter((file) => existsSync(file));
+    const leftBehind = filesLeftBehind(settings.stores);
     print(
       options,
       { rows, ...rebuilt, leftBehind },

@@ -4,6 +4,7 @@ import { SetupError } from '../../domain/errors.js';
 import { INDEXES, type IndexName } from '../../domain/records.js';
 import { measuredSize } from '../../memory/embedder-record.js';
 import { reindex, type Rebuild } from '../../memory/reindex.js';
+import { inspectInstallation } from '../../stores/installation.js';
 import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
 
@@ -16,10 +17,19 @@ export function reindexCommand(program: Command): void {
   )
     .addOption(new Option('--only <index>', 'leave the other index as it is').choices(INDEXES))
     .action(async (options: OutputOptions & { only?: IndexName }) => {
-      const result = await withApp('rebuild', (app) => rebuild(app, options.only ? [options.only] : INDEXES));
+      const result = await withApp('rebuild', async (app) =>
+        rebuild(app, options.only ? [options.only] : await worthRebuilding(app)),
+      );
       print(options, result, describeRebuild(result));
       if (result.remaining > 0) process.exitCode = EXIT.unfinished;
     });
+}
+
+/** With no embedder, vectors that are sound could only be thrown away. */
+async function worthRebuilding({ parts }: App): Promise<readonly IndexName[]> {
+  if (parts.embedder || (await inspectInstallation(parts.stores)).faults.has('vector')) return INDEXES;
+  console.error('There is no embedder, so the vectors are left as they are. "--only vector" empties them.');
+  return ['graph'];
 }
 
 /** Makes sure of the embedder first, so that vectors are not thrown away when no new ones can be made. */

@@ -45,7 +45,8 @@ const PAUSE_AFTER_FAILURE = MINUTE;
 export async function extractWithLlm(parts: MemoryParts, stopping?: AbortSignal): Promise<void> {
   const { llm, clock, stores } = parts;
   while (llm && !stopping?.aborted) {
-    const [job] = await stores.ledger.outbox.claim('llm', clock(), clock() + LEASE, 1);
+    const leaseUntil = clock() + LEASE;
+    const [job] = await stores.ledger.outbox.claim('llm', clock(), leaseUntil, 1);
     if (!job) return;
     try {
       await runJob(parts, llm, job, stopping);
@@ -56,7 +57,7 @@ export async function extractWithLlm(parts: MemoryParts, stopping?: AbortSignal)
           { ...errorFields(error), record: job.record },
           'facts were not extracted, and it will be tried again',
         );
-      await stores.ledger.outbox.release([job.id], clock() + PAUSE_AFTER_FAILURE);
+      await stores.ledger.outbox.release([job.id], leaseUntil, clock() + PAUSE_AFTER_FAILURE);
       return;
     }
   }

@@ -22,47 +22,51 @@ const SET = `
   redis.call('HSET', hash, field, value)
   if redis.call('PTTL', hash) < lifetime then redis.call('PEXPIRE', hash, lifetime) end`;
 
-type Connection = Awaited<ReturnType<typeof createConnection>>;
+type Client = Awaited<ReturnType<typeof connect>>;
 
 /** The cache in Redis 6.2 or later. A space is one hash, so it is counted and removed by its key, with no scan. */
 export function redisCache(address: Address, clock: Clock): Cache {
   const prefix = address.url.searchParams.get('prefix') ?? 'memveil:';
   const hashOf = (space: SpaceId): string => prefix + space;
-  let connection: Promise<Connection> | undefined;
+  let connection: { ready: Promise<Client>; ending: AbortController } | undefined;
+  let isClosed = false;
 
-  async function connected(): Promise<Connection['client']> {
-    const mine = (connection ??= createConnection(address.url));
-    const { client, ready } = await mine;
-    await ready.catch((error: unknown) => {
-      if (connection === mine) connection = undefined;
+  async function connected(): Promise<Client> {
+    if (isClosed) throw new RangeError('The cache is closed');
+    const ending = new AbortController();
+    const mine = (connection ??= { ready: connect(address.url, ending.signal), ending });
+    try {
+      const client = await mine.ready;
+      if (client.isReady) return client;
+    } catch (error) {
+      if (connection === mine) disconnect();
       throw error;
-    });
-    if (client.isReady) return client;
-    if (connection === mine) connection = undefined;
+    }
+    if (connection === mine) disconnect();
     return connected();
   }
 
-  async function disconnect(): Promise<void> {
-    const closing = connection;
+  /** By a signal, since the client's own `destroy` leaves a socket that is still connecting. */
+  function disconnect(): void {
+    connection?.ending.abort();
     connection = undefined;
-    const client = (await closing)?.client;
-    if (client?.isOpen) client.destroy();
   }
 
-  const remote = new Remote(
-    { ...address, deadline: Math.min(address.deadline, DEADLINE) },
-    {
-      name: 'Redis',
-      explain: (error) => explain(error instanceof Error ? error.message : '', address.variable),
-      async probe() {
-        // The old connection may lead nowhere.
-        await disconnect();
-        await (await connected()).ping();
-      },
+  const remote = new Remote(address, {
+    name: 'Redis',
+    explain: (error) => explain(error instanceof Error ? error.message : '', address.variable),
+    async probe() {
+      // The old connection may lead nowhere.
+      disconnect();
+      await (await connected()).ping();
     },
-  );
-  const ask = <T>(work: (client: Connection['client']) => Promise<T>): Promise<T> =>
-    remote.call(async () => work(await connected()));
+  });
+
+  /** Connecting has the ordinary deadline. */
+  async function ask<T>(work: (client: Client) => Promise<T>): Promise<T> {
+    const client = await remote.call(connected);
+    return remote.call(() => work(client), DEADLINE);
+  }
 
   return {
     adapter: 'redis',
@@ -104,24 +108,26 @@ export function redisCache(address: Address, clock: Clock): Cache {
       await ask((client) => client.ping());
     },
 
-    close() {
+    async close() {
+      isClosed = true;
       remote.close();
-      return disconnect();
+      disconnect();
     },
   };
 }
 
 /** It does not reconnect or queue by itself: while Redis is down, a call must fail and not wait. */
-async function createConnection(url: URL) {
+async function connect(url: URL, signal: AbortSignal) {
   const { createClient, RESP_TYPES } = await import('@redis/client');
+  signal.throwIfAborted();
   const client = createClient({
     url: url.href,
     disableOfflineQueue: true,
     disableClientInfo: true,
-    socket: { reconnectStrategy: false },
+    socket: { reconnectStrategy: false, signal },
     RESP: 2,
   }).on('error', () => {});
-  return { client: client.withTypeMapping({ [RESP_TYPES.BLOB_STRING]: Buffer }), ready: client.connect() };
+  return (await client.connect()).withTypeMapping({ [RESP_TYPES.BLOB_STRING]: Buffer });
 }
 
 function explain(message: string, variable: string): string | undefined {

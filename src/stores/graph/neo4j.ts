@@ -156,7 +156,10 @@ async function connect({ url, deadline }: Address): Promise<Driver> {
 
 /** The driver has one code for every failure to connect, and names a certificate only in its text. */
 function asConnectionFailure(cause: unknown, variable: string): unknown {
-  if (!(cause instanceof Error) || !/^(?:ServiceUnavailable|SessionExpired|N\/A)$/.test(codeOf(cause) ?? ''))
+  if (
+    !(cause instanceof Error) ||
+    !/^(?:ServiceUnavailable|SessionExpired|N\/A|.*DatabaseUnavailable)$/.test(codeOf(cause) ?? '')
+  )
     return cause;
   if (/certificate/i.test(cause.message))
     return Object.assign(new Error('The certificate was refused', { cause }), {

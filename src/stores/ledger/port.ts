@@ -159,9 +159,9 @@ export interface Outbox {
   /** Extends a lease. False if any of the jobs is no longer held until `heldUntil`, or its space is fenced. */
   renew(ids: readonly string[], heldUntil: Instant, leaseUntil: Instant): Promise<boolean>;
   complete(ids: readonly string[]): Promise<void>;
-  /** Gives jobs back, to be claimed again from `retryAt`. */
-  release(ids: readonly string[], retryAt: Instant): Promise<void>;
-  /** The indexes that lack something which a writer may have been told is stored: in one space, or in any. */
+  /** Gives jobs back, to be claimed again from `retryAt`, unless another has taken them over. */
+  release(ids: readonly string[], heldUntil: Instant, retryAt: Instant): Promise<void>;
+  /** The indexes that lack something which a writer may have been told is stored: in one space, or in any open one. */
   behind(space: SpaceId | null, now: Instant): Promise<IndexName[]>;
   /** The indexes that have yet to take any of these records. */
   waiting(space: SpaceId, records: readonly string[]): Promise<IndexName[]>;

@@ -34,8 +34,9 @@ export function durableSqlStore<Schema>(
       return database.exists() ? ((await readStamp(database.db))?.installation ?? null) : null;
     },
 
-    prepare: (installation) =>
-      database.bulk.transaction().execute(async (tx) => {
+    async prepare(installation) {
+      if ((await readStamp(database.db))?.version === migrations.length) return;
+      await database.bulk.transaction().execute(async (tx) => {
         // Of several replicas that start at once, one migrates and the others then find it done.
         await lock(tx, tableName);
         const stamp = await readStamp(tx);
@@ -46,7 +47,8 @@ export function durableSqlStore<Schema>(
         }
         for (const migrate of migrations.slice(stamp?.version ?? 0)) await migrate(tx.schema);
         await sql`update ${table} set version = ${migrations.length}`.execute(tx);
-      }),
+      });
+    },
 
     async ping() {
       await sql`select version from ${table}`.execute(database.db);

@@ -9,17 +9,27 @@ import type { SqlDatabase } from './database.js';
 const OWN_FAULT = /^(?:2[123]|42(?!501|P01))/;
 const DISK_FULL = '53100';
 
+/** Bulk work has connections of its own, so that it cannot keep requests waiting. */
+const BULK_CONNECTIONS = 2;
+/** For a connection, and between the statements of a transaction, even in bulk work. */
+const LONGEST_WAIT = 30 * SECOND;
+
 /** A PostgreSQL database. The driver is neither loaded nor connected until the first query. */
 export function postgresDatabase<Schema>(address: Address, connections: number): SqlDatabase<Schema> {
-  let pool: Promise<Pool> | undefined;
-  const connect = async (): Promise<PoolClient> =>
-    (await (pool ??= createPool(address, connections))).connect();
+  const pools = new Map<number, Promise<Pool>>();
+  async function connect(deadline: number): Promise<PoolClient> {
+    const pool =
+      pools.get(deadline) ??
+      createPool(address.url, deadline, deadline === BULK_DEADLINE ? BULK_CONNECTIONS : connections);
+    pools.set(deadline, pool);
+    return (await pool).connect();
+  }
 
   const remote = new Remote(address, {
     name: 'PostgreSQL',
     explain: (error) => explain(error, address.variable),
     async probe(signal) {
-      const client = await connect();
+      const client = await connect(address.deadline);
       signal.addEventListener('abort', () => void client.end());
       await client.query('select 1').finally(() => client.release(signal.aborted));
     },
@@ -30,10 +40,10 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
       end: async () => {},
       connect: () =>
         remote.call(async (signal) => {
-          const client = await connect();
+          const client = await connect(deadline);
           if (signal.aborted) client.release();
           return guard(client, remote, deadline);
-        }),
+        }, deadline),
     };
     return new Kysely<Schema>({ dialect: new PostgresDialect({ pool: guarded }) });
   }
@@ -54,26 +64,33 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
       'PostgreSQL may keep the old bytes in its table and its write-ahead log until it reuses that space.',
     async close() {
       remote.close();
-      const closing = pool;
-      pool = undefined;
-      await (await closing)?.end();
+      const closing = await Promise.all(pools.values());
+      await Promise.all(closing.filter((pool) => !pool.ending).map((pool) => pool.end()));
     },
   };
 }
 
-async function createPool({ url, deadline }: Address, connections: number): Promise<Pool> {
+async function createPool(url: URL, deadline: number, connections: number): Promise<Pool> {
   const { default: pg } = await import('pg');
   const types = new pg.TypeOverrides();
   // Times and counts, all far below 2^53.
   types.setTypeParser(pg.types.builtins.INT8, Number);
+  const wait = Math.min(deadline, LONGEST_WAIT);
+  // The server keeps the deadlines too. It gives a statement up just before we do, so none waits on and commits late,
+  // and a replica that freezes cannot hold a lock for long.
+  const settings = `set statement_timeout = ${deadline - 100}; set idle_in_transaction_session_timeout = ${wait};
+    set default_transaction_isolation = 'read committed'`;
   const pool = new pg.Pool({
     connectionString: url.href,
     fallback_application_name: 'memveil',
     max: connections,
-    connectionTimeoutMillis: deadline + SECOND,
+    connectionTimeoutMillis: wait + SECOND,
+    // oxlint-disable-next-line typescript/no-misused-promises -- The pool does wait for it, though its types say void.
+    onConnect: (client) => client.query(settings),
     idleTimeoutMillis: 60 * SECOND,
     allowExitOnIdle: true,
     keepAlive: true,
+    keepAliveInitialDelayMillis: 10 * SECOND,
     types,
   });
   // A lost connection fails its query, and leaves the pool. With no listener it would also end the process.
@@ -83,16 +100,11 @@ async function createPool({ url, deadline }: Address, connections: number): Prom
 /** A connection whose statements have a deadline. After a failure it is closed, which rolls back what it had begun. */
 function guard(client: PoolClient, remote: Remote, deadline: number): PostgresPoolClient {
   let broken = false;
-  // The server keeps the deadline too, so that a replica which freezes cannot hold a lock for long.
-  const begin = `begin isolation level read committed; set local statement_timeout = ${deadline}; set local idle_in_transaction_session_timeout = ${deadline}`;
 
   async function query(text: string, parameters: readonly unknown[]): Promise<unknown> {
     if (broken && text === 'rollback') return {};
     try {
-      return await remote.call(
-        () => client.query(text === 'begin' ? begin : text, parameters.map(storable)),
-        deadline,
-      );
+      return await remote.call(() => client.query(text, parameters.map(storable)), deadline);
     } catch (error) {
       broken = true;
       const { cause } = error as MemveilError;
@@ -123,6 +135,7 @@ function explain(error: unknown, variable: string): string | undefined {
     '3D000': `The database that ${variable} names does not exist. Create it.`,
     '42501': `The user in ${variable} lacks a privilege. Make it the owner of the database.`,
     '42P01': `The database that ${variable} names has lost memveil's tables. Restore it from its backup.`,
+    '57014': 'PostgreSQL gave up a statement at its deadline. Check its load and its locks.',
     '25006': `The database that ${variable} names is read-only. Name the primary.`,
     '53300':
       'PostgreSQL has no connection left. Raise its max_connections, or lower MEMVEIL_POSTGRES_CONNECTIONS.',

@@ -3,7 +3,7 @@ import type { SpaceId } from '../../domain/brands.js';
 import { MemveilError } from '../../domain/errors.js';
 import { isObject } from '../../domain/json.js';
 import { chunks } from '../../domain/lists.js';
-import { BULK_DEADLINE, credentialsIn, Remote, type Address } from '../remote.js';
+import { BULK_DEADLINE, credentialsIn, Outage, Remote, type Address } from '../remote.js';
 import { checkVersion } from '../store.js';
 import { NEVER, notOurs, placeholder, wrongSize, type VectorSize } from './container.js';
 import type { VectorSearch, VectorStore } from './port.js';
@@ -193,13 +193,15 @@ async function createClient(url: URL, deadline: number): Promise<QdrantClient> {
   });
 }
 
-function explain(error: unknown, described: string, variable: string): string | undefined {
+function explain(error: unknown, described: string, variable: string): string | Outage | undefined {
   if (!isObject(error)) return undefined;
   const { status, data } = error;
   if ('retry_after' in error || status === 429)
     return 'Qdrant is limiting the rate of requests. Raise its limits.';
   if (status === 401 || status === 403)
     return `Qdrant refused the API key. Give it as the password in ${variable}.`;
+  if (status === 502 || status === 503 || status === 504)
+    return new Outage(`Qdrant, or a proxy before it, answered HTTP ${status}. Check that it runs.`, error);
   if (status === 404)
     return `${described} is missing. Check ${variable}, or run "memveil reindex" to rebuild it.`;
   if (status === 400 && /dimension/i.test(JSON.stringify(data))) return wrongSize(described).message;

@@ -50,10 +50,12 @@ export function outbox(db: LedgerDb, bulk: LedgerDb): Outbox {
       await inSlices(ids, (slice) => db.deleteFrom('outbox').where('id', 'in', slice));
     },
 
-    async release(ids, retryAt) {
-      await inSlices(ids, (slice) =>
-        db.updateTable('outbox').set({ free_at: retryAt, leased: 0, late: 1 }).where('id', 'in', slice),
-      );
+    async release(ids, heldUntil, retryAt) {
+      const giveBack = db
+        .updateTable('outbox')
+        .set({ free_at: retryAt, leased: 0, late: 1 })
+        .where('free_at', '=', heldUntil);
+      await inSlices(ids, (slice) => giveBack.where('id', 'in', slice));
     },
 
     async behind(space, now) {
@@ -61,7 +63,7 @@ export function outbox(db: LedgerDb, bulk: LedgerDb): Outbox {
         .selectFrom('outbox')
         .select('id')
         .where((eb) => eb('late', '=', 1).or('free_at', '<=', now));
-      const late = space === null ? jobs : jobs.where('space', '=', space);
+      const late = space === null ? jobs.where(inOpenSpace('outbox')) : jobs.where('space', '=', space);
       const found = await db
         .selectNoFrom((eb) => INDEXES.map((index) => eb.exists(late.where('target', '=', index)).as(index)))
         .executeTakeFirstOrThrow();

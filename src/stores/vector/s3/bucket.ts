@@ -1,7 +1,7 @@
 import type * as Sdk from '@aws-sdk/client-s3vectors';
 import { explainAwsError } from '../../../domain/aws.js';
 import { chunks } from '../../../domain/lists.js';
-import { Remote, type Address } from '../../remote.js';
+import { Outage, Remote, type Address } from '../../remote.js';
 import { wrongSize } from '../container.js';
 
 /** The most that one call takes. */
@@ -189,8 +189,10 @@ function ignoring(name: string): (error: unknown) => null {
   };
 }
 
-function explain(error: unknown, variable: string): string | undefined {
+function explain(error: unknown, variable: string): string | Outage | undefined {
   if (!(error instanceof Error)) return undefined;
+  if (/^(?:ServiceUnavailable|InternalServer|RequestTimeout)Exception$/.test(error.name))
+    return new Outage(`S3 Vectors is failing (${error.name}). Check the region's status.`, error);
   if (error.name === 'NotFoundException')
     return `The vector bucket or an index in it is missing. Create the bucket or correct ${variable}; "memveil reindex" rebuilds a lost index.`;
   if (error.name === 'ValidationException' && /dimension|length/i.test(error.message))
