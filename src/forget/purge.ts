@@ -42,7 +42,7 @@ export async function purgeRecords(
   spaceId: SpaceId,
   ids: readonly string[],
 ): Promise<Purged> {
-  const { ledger, graph, vector, cache } = parts.stores;
+  const { ledger, keys, graph, vector, cache } = parts.stores;
   const now = parts.clock();
   // Whoever holds a lease may be writing the record to an index. Whoever takes one from now on will see that it is dead.
   const leased = new Set(await ledger.outbox.leased(spaceId, now));
@@ -60,25 +60,21 @@ export async function purgeRecords(
   );
   await cache.removeSpace(spaceId);
 
-  let replaced: { tenant: string; ids: string[] } | undefined;
-  const purged = await parts.spaces.change(spaceId, async (space) => {
+  const outcome = await parts.spaces.change(spaceId, async (space) => {
     const records = (
       await ledger.records.get(
         spaceId,
         ready.map(({ id }) => id),
       )
     ).filter(isReady);
-    if (records.length === 0 || space.held) return { change: null, result: NOTHING_PURGED };
+    if (records.length === 0 || space.held) return { change: null, result: null };
     const except = records.map(({ id }) => id);
     const uses = await ledger.values.uses(spaceId, distinct(records.flatMap(({ valueIds }) => valueIds)), {
       except,
     });
     const summaries = await summariesOf(ledger, space, records, now);
     const written = summaries.filter((summary) => isLive(summary, now));
-    replaced = {
-      tenant: space.tenant,
-      ids: summaries.filter(({ deletedAt }) => deletedAt !== null).map(({ id }) => id),
-    };
+    const replaced = summaries.filter(({ deletedAt }) => deletedAt !== null).map(({ id }) => id);
     const quoted = new Set(written.flatMap(({ valueIds }) => valueIds));
     const dropValues = uses.filter((use) => isSpent(use, now) && !quoted.has(use.id)).map(({ id }) => id);
     // An explicit expiry is a request to forget, so facts that live on lose even the stub of such a source.
@@ -87,6 +83,13 @@ export async function purgeRecords(
 
     const facts = records.filter(isFact).length;
     const vectors = records.reduce((sum, record) => sum + record.vectorIds.length, 0);
+    const purged = {
+      memories: records.length - facts,
+      facts,
+      vectors,
+      values: dropValues.length,
+      summaries: written.length,
+    };
     return {
       change: {
         put: [...survivors.filter((fact) => isLive(fact, now)), ...summaries],
@@ -95,25 +98,23 @@ export async function purgeRecords(
         dropValues,
         audit: [eventOf({ ...caller, tenant: space.tenant }, 'purge', spaceId, except, now)],
       },
-      result: {
-        memories: records.length - facts,
-        facts,
-        vectors,
-        values: dropValues.length,
-        summaries: written.length,
-      },
+      result: { purged, replaced, tenant: space.tenant },
     };
   });
+  if (!outcome) return NOTHING_PURGED;
+
   // No later deletion will name a summary that has been replaced, so a restore must not bring it back.
-  if (purged?.summaries && replaced?.ids.length)
-    await parts.stores.keys.journal.append({
+  const { purged, replaced, tenant } = outcome;
+  if (replaced.length > 0)
+    await keys.journal.append({
       kind: 'deletion',
-      ...replaced,
+      tenant,
       space: spaceId,
+      ids: replaced,
       valueIds: [],
       at: now,
     });
-  return purged ?? NOTHING_PURGED;
+  return purged;
 }
 
 /** Empties the vault entries among these that neither a record nor a recent use keeps. */
