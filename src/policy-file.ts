@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { parse as parseYaml, YAMLParseError } from 'yaml';
 import { z } from 'zod';
 import { Name } from './contract/common.js';
 import { parse } from './contract/parse.js';
 import { codeOf, invalidField, MemveilError, SetupError } from './domain/errors.js';
-import { decodeText } from './domain/text-file.js';
+import { readText, whyUnreadable } from './domain/text-file.js';
 import { compilePolicy, PolicyEntry } from './vault/policy/compile.js';
 import { DEFAULT_POLICY, type Policies } from './vault/policy/policy.js';
 
@@ -34,7 +33,7 @@ export function readPolicies(path: string | undefined): Policies {
 
 /** Every scalar is read as text, so that a phone number keeps its plus sign and its leading zero. An empty entry is left out. */
 function readTree(path: string): unknown {
-  const text = decodeText(readFileSync(path)).replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+  const text = readText(path).replaceAll('\u00a0', ' ');
   if (text.trim() === '') throw invalidField('the file', 'is empty. Unset MEMVEIL_POLICY_FILE to go without');
   return parseYaml(text, (_key, value: unknown) => (value === '' || value === null ? undefined : value), {
     schema: 'failsafe',
@@ -45,7 +44,5 @@ function readTree(path: string): unknown {
 function reasonOf(error: unknown): string {
   if (error instanceof YAMLParseError) return error.message.replace(/:?\n[^]*/, '');
   if (error instanceof MemveilError) return error.message;
-  const code = codeOf(error);
-  if (code === 'ERR_ENCODING_INVALID_ENCODED_DATA') return 'it is not in UTF-8 or UTF-16. Save it as UTF-8';
-  return code === 'ENOENT' ? 'there is no such file' : (code ?? String(error));
+  return whyUnreadable(error) ?? codeOf(error) ?? String(error);
 }

@@ -1,6 +1,7 @@
 import { CHAIN_START, linkAfter, type ChainHead } from '../domain/audit.js';
 import { distinct } from '../domain/lists.js';
-import type { Chain } from '../stores/ledger/port.js';
+import { pagesOf } from '../domain/paging.js';
+import type { Chain, Checkpoint } from '../stores/ledger/port.js';
 import { readHead, type ChainParts, type SignedHead } from './checkpoints.js';
 
 export interface ChainReport {
@@ -110,14 +111,15 @@ async function* checkpointsOf(
   kept: readonly SignedHead[],
 ): AsyncGenerator<{ seq: number; hash: string | null }, undefined> {
   const waiting = kept.filter(({ seq }) => seq > after).toSorted((a, b) => b.seq - a.seq);
-  for (let cursor: number | undefined = after; cursor !== undefined;) {
-    const page = await parts.stores.ledger.audit.checkpoints(tenant, cursor, PAGE);
+  const { audit } = parts.stores.ledger;
+  for await (const page of pagesOf<Checkpoint>((last) =>
+    audit.checkpoints(tenant, last?.seq ?? after, PAGE),
+  )) {
     for (const { seq, jws } of page) {
       while ((waiting.at(-1)?.seq ?? Infinity) <= seq) yield* waiting.splice(-1);
       const signed = await readHead(parts, 'checkpoint', jws);
       yield { seq, hash: signed?.tenant === tenant && signed.seq === seq ? signed.hash : null };
     }
-    cursor = page.at(-1)?.seq;
   }
   yield* waiting.toReversed();
   return undefined;

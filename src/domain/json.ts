@@ -35,3 +35,12 @@ export function mapObject(object: JsonObject, mapping: TextMapping): JsonObject 
 export function jsonLines(items: readonly object[]): string {
   return items.map((item) => `${JSON.stringify(item)}\n`).join('');
 }
+
+/** Undefined for text that is not JSON. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

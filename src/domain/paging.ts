@@ -12,3 +12,10 @@ export function takePage<Row extends { seq: number }>(
 export function readCursor(cursor: string | undefined): number | undefined {
   return cursor === undefined ? undefined : Number(cursor);
 }
+
+/** Reads page after page until one is empty. `read` is given the last item of the page before. */
+export async function* pagesOf<Item>(
+  read: (last: Item | undefined) => Promise<Item[]>,
+): AsyncGenerator<Item[]> {
+  for (let page = await read(undefined); page.length > 0; page = await read(page.at(-1))) yield page;
+}

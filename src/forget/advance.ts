@@ -6,6 +6,7 @@ import type { Caller } from '../domain/access.js';
 import type { SpaceId } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { errorFields } from '../domain/log.js';
+import { pagesOf } from '../domain/paging.js';
 import { SECOND } from '../domain/time.js';
 import type { Erasure } from '../stores/ledger/port.js';
 import type { ForgetParts } from './parts.js';
@@ -29,8 +30,9 @@ export async function resumeErasures(
   const resumed = { completed: 0, pending: 0 };
   // A tenant's erasure ends after those of its users.
   for (const scope of ['user', 'tenant'] as const) {
-    for (let after: string | undefined = ''; after !== undefined;) {
-      const open = await parts.stores.ledger.erasures.open(scope, after, PAGE);
+    for await (const open of pagesOf<Erasure>((last) =>
+      parts.stores.ledger.erasures.open(scope, last?.id ?? '', PAGE),
+    )) {
       for (const erasure of open) {
         if (!goOn(resumed)) return resumed;
         const outcome = await advance(parts, systemCaller('sweeper', erasure.tenant), erasure, {
@@ -38,7 +40,6 @@ export async function resumeErasures(
         });
         if (outcome !== 'held') resumed[outcome]++;
       }
-      after = open.at(-1)?.id;
     }
   }
   return resumed;

@@ -1,6 +1,7 @@
 import { SignedReceipt, type Erasure as ErasureReply, type Receipt } from '../contract/erasures.js';
 import type { Sealed } from '../domain/brands.js';
 import { codeOf } from '../domain/errors.js';
+import { pagesOf } from '../domain/paging.js';
 import { toIso, type Instant } from '../domain/time.js';
 import type { Erasure } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
@@ -55,8 +56,9 @@ export function findingsOf(stores: Stores, counts: Counts | null): Findings {
 export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Erasure): Promise<Findings> {
   const sums = Object.fromEntries(HOLDER_NAMES.map((name) => [name, { deleted: 0, remaining: 0 }])) as Counts;
   let users = 0;
-  for (let after: string | undefined = ''; after !== undefined;) {
-    const page = await stores.ledger.erasures.partsOf(id, after, PAGE);
+  for await (const page of pagesOf<Erasure>((last) =>
+    stores.ledger.erasures.partsOf(id, last?.id ?? '', PAGE),
+  )) {
     for (const { store, deleted, remaining } of page.flatMap(
       (part) => receiptOf(cipher, part)?.stores ?? [],
     )) {
@@ -64,7 +66,6 @@ export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Eras
       sums[store as Holder].remaining += remaining;
     }
     users += page.length;
-    after = page.at(-1)?.id;
   }
   return { ...findingsOf(stores, users > 0 ? sums : null), users };
 }

@@ -1,4 +1,5 @@
 import { MemveilError, SetupError } from '../domain/errors.js';
+import { pagesOf } from '../domain/paging.js';
 import { INDEXES } from '../domain/records.js';
 import type { Clock } from '../domain/time.js';
 import {
@@ -11,7 +12,7 @@ import {
 } from '../stores/backup.js';
 import { useStamp } from '../stores/index-stamps.js';
 import { journalPages, readJournalFile } from '../stores/keys/journal-file.js';
-import type { KeyStore } from '../stores/keys/port.js';
+import type { JournalEntry, KeyStore } from '../stores/keys/port.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { closeStores, embeddedFile, type Stores, type StoreSettings } from '../stores/stores.js';
 import { Keyring } from '../vault/keys/keyring.js';
@@ -147,12 +148,10 @@ function readableStamp(keys: KeyStore): Promise<string | null> {
 }
 
 async function destroyJournaledKeys(keys: KeyStore): Promise<void> {
-  for (let after: number | undefined = 0; after !== undefined;) {
-    const entries = await keys.journal.after(after, 500);
+  for await (const entries of pagesOf<JournalEntry>((last) => keys.journal.after(last?.seq ?? 0, 500))) {
     for (const entry of entries) {
       const key = entry.kind === 'destruction' && (await keys.get({ kind: 'space', id: entry.space }));
       if (key) await keys.destroy(key);
     }
-    after = entries.at(-1)?.seq;
   }
 }

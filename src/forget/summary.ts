@@ -80,7 +80,7 @@ function lineFrom({ cipher }: OpenSpace, record: MemoryRecord): Line[] {
   const { text, name, role } = openMemory(cipher, record);
   if (role === 'system' || role === 'developer') return [];
   const line = `${name ?? role}: ${bestSentence(text)}`.replace(/\s+/g, ' ');
-  return [{ text: line, source: stubOf(cipher, record), valueIds: record.valueIds }];
+  return [{ text: line, source: stubOf(cipher, record, text), valueIds: record.valueIds }];
 }
 
 function linesOf({ cipher }: OpenSpace, summary: MemoryRecord): Line[] {

@@ -3,11 +3,13 @@ import { presentEntry } from '../audit/list.js';
 import { userFor } from '../auth/permissions.js';
 import type { ExportLine } from '../contract/export.js';
 import type { Caller, User } from '../domain/access.js';
+import type { AuditEntry } from '../domain/audit.js';
 import type { SpaceId } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { jsonLines } from '../domain/json.js';
 import { chunks } from '../domain/lists.js';
-import { isFact, isLive, type Stored } from '../domain/records.js';
+import { pagesOf } from '../domain/paging.js';
+import { isFact, isLive, type FactBody, type Stored } from '../domain/records.js';
 import { DAY, hasPassed, toIso, type Instant } from '../domain/time.js';
 import { formatToken } from '../domain/tokens.js';
 import { holdsOf } from '../forget/holds.js';
@@ -85,24 +87,25 @@ async function* recordsOf(parts: MemoryParts, id: SpaceId): AsyncIterable<Export
 
 function recordLine(space: OpenSpace, record: Stored, now: Instant): ExportLine {
   const view = { ...space, reveal: true, now };
-  const body = isFact(record) ? openFact(space.cipher, record).body : undefined;
   const state = {
     state: record.deletedAt !== null ? 'deleted' : isLive(record, now) ? 'live' : 'expired',
     deletedAt: toIso(record.deletedAt),
     explicitExpiry: record.explicitExpiry,
     private: record.private,
   } as const;
-  const sources = record.sources
-    .filter(({ expiresAt }) => space.held || !hasPassed(expiresAt, now))
-    .map(({ id, at, expiresAt }) => ({
-      memoryId: id,
-      sourceId: body?.sourceIds[id] ?? null,
-      at: toIso(at),
-      expiresAt: toIso(expiresAt),
-    }));
-  if (!isFact(record)) return { type: 'memory', ...presentMemory(view, record), ...state, sources };
+  const sourcesWith = (sourceIds: FactBody['sourceIds']) =>
+    record.sources
+      .filter(({ expiresAt }) => space.held || !hasPassed(expiresAt, now))
+      .map(({ id, at, expiresAt }) => ({
+        memoryId: id,
+        sourceId: sourceIds[id] ?? null,
+        at: toIso(at),
+        expiresAt: toIso(expiresAt),
+      }));
+  if (!isFact(record))
+    return { type: 'memory', ...presentMemory(view, record), ...state, sources: sourcesWith({}) };
 
-  const { assertedAt, standalone, keepUntil, entity, topic } = openFact(space.cipher, record).body;
+  const { assertedAt, standalone, keepUntil, entity, topic, sourceIds } = openFact(space.cipher, record).body;
   const times = {
     createdAt: toIso(record.createdAt),
     assertedAt: toIso(assertedAt),
@@ -113,7 +116,7 @@ function recordLine(space: OpenSpace, record: Stored, now: Instant): ExportLine 
     ...presentFact(view, record),
     ...state,
     ...times,
-    sources,
+    sources: sourcesWith(sourceIds),
     standalone,
     entity,
     topic,
@@ -147,9 +150,10 @@ async function* valuesOf(parts: MemoryParts, id: SpaceId): AsyncIterable<ExportL
 }
 
 async function* trailOf({ stores }: MemoryParts, { id, tenant }: OpenSpace): AsyncIterable<ExportLine[]> {
-  for (let cursor: number | undefined = 0; cursor !== undefined;) {
-    const entries = await stores.ledger.audit.list(tenant, { space: id, cursor, limit: PAGE });
+  const pages = pagesOf<AuditEntry>((last) =>
+    stores.ledger.audit.list(tenant, { space: id, cursor: last?.seq, limit: PAGE }),
+  );
+  for await (const entries of pages) {
     yield entries.map((entry) => ({ type: 'audit', ...presentEntry(entry) }));
-    cursor = entries.at(-1)?.seq;
   }
 }

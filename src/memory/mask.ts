@@ -11,6 +11,7 @@ import type {
 import type { Message } from '../contract/messages.js';
 import type { Caller } from '../domain/access.js';
 import { MemveilError, type ErrorCode } from '../domain/errors.js';
+import { jsonIn } from '../domain/json.js';
 import { itemAt } from '../domain/lists.js';
 import { TOKEN_PATTERN } from '../domain/tokens.js';
 import { isSkipped } from '../vault/detect/detector.js';
@@ -117,7 +118,11 @@ function rewrite(read: ReadMessage, masking: Masking): Message {
   }
   for (const part of fieldsOf(read)) {
     const { text } = masking.of(part);
-    setAt(message, part.path, part.tool !== undefined && isJson(part.text) ? quoteBareTokens(text) : text);
+    setAt(
+      message,
+      part.path,
+      part.tool !== undefined && jsonIn(part.text) !== undefined ? quoteBareTokens(text) : text,
+    );
   }
   return message;
 }
@@ -125,15 +130,6 @@ function rewrite(read: ReadMessage, masking: Masking): Message {
 function setAt(target: object, [key = '', ...rest]: MessagePart['path'], text: string): void {
   if (rest.length === 0) Reflect.set(target, key, text);
   else setAt(Reflect.get(target, key) as object, rest, text);
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 const STRING_OR_TOKEN = new RegExp(

@@ -34,9 +34,9 @@ export function openFact(cipher: Cipher, record: FactRecord): OpenFact {
   return { record, body: cipher.open(bindingOf(record), record.body) as FactBody };
 }
 
-export function stubOf(cipher: Cipher, record: MemoryRecord): SourceStub {
+export function stubOf(cipher: Cipher, record: MemoryRecord, text: string): SourceStub {
   const { id, at, labels, explicitExpiry, expiresAt } = record;
-  const digest = cipher.blind('text', openMemory(cipher, record).text);
+  const digest = cipher.blind('text', text);
   return { id, at, labels, digest, expiresAt: explicitExpiry ? expiresAt : null };
 }
 

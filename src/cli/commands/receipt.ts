@@ -2,10 +2,10 @@ import type { Command } from 'commander';
 import { z } from 'zod';
 import type { SignedReceipt } from '../../contract/erasures.js';
 import { SetupError } from '../../domain/errors.js';
-import { canonicalJson, isObject } from '../../domain/json.js';
+import { canonicalJson, isObject, jsonIn } from '../../domain/json.js';
 import { verifyReceipt } from '../../forget/receipts.js';
 import { describeFindings } from '../describe-erasure.js';
-import { jsonIn, jwsIn, readInput } from '../input.js';
+import { jwsIn, readInput } from '../input.js';
 import { EXIT, print, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { eventOf } from '../../audit/events.js';
 import { systemCaller } from '../../auth/permissions.js';
+import { jsonIn } from '../../domain/json.js';
 import { errorFields } from '../../domain/log.js';
 import { predicateName, PREDICATES } from '../../domain/predicates.js';
 import { isFact, isLive, isMemory } from '../../domain/records.js';
@@ -146,9 +147,5 @@ function validClaims(output: string, source: string): Claim[] {
 
 /** Small models wrap their JSON in prose or a code fence. */
 function parsedJson(output: string): unknown {
-  try {
-    return JSON.parse(output.slice(output.indexOf('{'), output.lastIndexOf('}') + 1));
-  } catch {
-    return undefined;
-  }
+  return jsonIn(output.slice(output.indexOf('{'), output.lastIndexOf('}') + 1));
 }

@@ -11,7 +11,8 @@ import type { Statement } from './timelines.js';
 type Reference = NonNullable<StatedFact['sources']>[number];
 
 export function sourceOf(space: OpenSpace, record: MemoryRecord): Statement['sources'][number] {
-  return { stub: stubOf(space.cipher, record), sourceId: openMemory(space.cipher, record).sourceId };
+  const { text, sourceId } = openMemory(space.cipher, record);
+  return { stub: stubOf(space.cipher, record, text), sourceId };
 }
 
 /** Finds the memories that a stated fact names as its sources. `factIndex` is for the error. */

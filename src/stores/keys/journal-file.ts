@@ -5,6 +5,7 @@ import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import { safeMessage, SetupError } from '../../domain/errors.js';
 import { jsonLines } from '../../domain/json.js';
+import { pagesOf } from '../../domain/paging.js';
 import type { Journal, JournalRow } from './port.js';
 
 const FORMAT = 'memveil-journal';
@@ -31,19 +32,14 @@ export async function* journalText(journal: Journal, installation: string): Asyn
   yield jsonLines([{ sha256: hash.digest('hex') }]);
 }
 
-export async function* journalPages(journal: Journal): AsyncIterable<JournalRow[]> {
-  for (
-    let rows = await journal.rowsAfter(0, PAGE);
-    rows.length > 0;
-    rows = await journal.rowsAfter(rows.at(-1)?.seq ?? 0, PAGE)
-  )
-    yield rows;
+export function journalPages(journal: Journal): AsyncIterable<JournalRow[]> {
+  return pagesOf<JournalRow>((last) => journal.rowsAfter(last?.seq ?? 0, PAGE));
 }
 
 /** Reads a journal file to its end, and throws unless it is whole. `onPage` is called on the way, so check first with none. */
 export async function readJournalFile(
   path: string,
-  onPage?: (rows: JournalRow[]) => Promise<void>,
+  onPage: (rows: JournalRow[]) => Promise<void> = async () => {},
 ): Promise<JournalFile> {
   const refusal = (reason: string): SetupError =>
     new SetupError(`The journal ${path} cannot be used: ${reason}.`);
@@ -68,14 +64,14 @@ export async function readJournalFile(
       const row = { seq: entry.seq, event: JSON.stringify(event) };
       hash.update(`${row.seq} ${row.event}`);
       file.last = row.seq;
-      if (rows.push(row) === PAGE) await (onPage ?? (async () => {}))(rows.splice(0));
+      if (rows.push(row) === PAGE) await onPage(rows.splice(0));
     } else if (end && !isWhole) {
       if (end.sha256 !== hash.digest('hex')) throw refusal('an entry was changed or removed');
       isWhole = true;
     } else throw refusal(`line ${number} is no entry of it`);
   }
   if (!file || !isWhole) throw refusal('it is cut short');
-  await onPage?.(rows);
+  await onPage(rows);
   return file;
 }
 

@@ -129,7 +129,7 @@ function explain(error: unknown, variable: string): string | undefined {
     return `PostgreSQL refused the login. Correct the user, the password or sslmode in ${variable}.`;
   if (message.includes('does not support SSL'))
     return `PostgreSQL does not offer TLS. Turn it on there, or change sslmode in ${variable}.`;
-  if (/^(?:08|57P|ECONNRESET|EPIPE)/.test(code) || /terminated|not queryable/.test(message))
+  if (/^(?:08|57P|EPIPE)/.test(code) || /terminated|not queryable/.test(message))
     return 'PostgreSQL closed the connection, or is starting or stopping. Check its log.';
   return {
     '3D000': `The database that ${variable} names does not exist. Create it.`,

@@ -1,3 +1,4 @@
+import { pagesOf } from '../../../domain/paging.js';
 import type { Space, SpaceTable } from '../port.js';
 import { lockUser } from './bars.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
@@ -48,12 +49,10 @@ export function spaceTable(db: LedgerDb): SpaceTable {
 
     async *each(tenant) {
       const inTenant = spaces.where('tenant', '=', tenant).orderBy('lookup').limit(SPACES_PER_PAGE);
-      for (
-        let rows = await inTenant.execute(), last;
-        (last = rows.at(-1));
-        rows = await inTenant.where('lookup', '>', last.lookup).execute()
-      )
-        yield* rows.flatMap((row) => toSpace(row) ?? []);
+      const pages = pagesOf<LedgerSchema['spaces']>((last) =>
+        (last ? inTenant.where('lookup', '>', last.lookup) : inTenant).execute(),
+      );
+      for await (const rows of pages) yield* rows.flatMap((row) => toSpace(row) ?? []);
     },
 
     async tenantOf(id) {
