@@ -7,11 +7,12 @@ const CONFORMANCE = ['ledger', 'keys', 'graph', 'vector', 'cache'].map(
 );
 const END_TO_END = [
   'test/audit/*.test.ts',
-  'test/auth/access.test.ts',
+  'test/auth/{access,wrong-credentials}.test.ts',
   'test/forget/*.test.ts',
   'test/http/*.test.ts',
   'test/memory/{export,facts,indexing,llm-facts,mask,remember}.test.ts',
-  'test/router/{history,recall}.test.ts',
+  'test/memory/{consolidation,disputes,sessions,tasks,teams,traces,versions}.test.ts',
+  'test/router/{history,recall,relay}.test.ts',
   'test/cli/{at-rest,commands}.test.ts',
 ];
 

@@ -9,6 +9,7 @@ const BENCHMARKS: Record<
   routing: { argument: 'folder with routing-en.jsonl', load: () => import('./routing.js') },
   recall: { argument: "LoCoMo's JSON file", load: () => import('./recall.js') },
   services: { argument: "LoCoMo's JSON file", load: () => import('./services.js') },
+  teams: { argument: "LoCoMo's JSON file", load: () => import('./teams.js') },
   forget: { load: () => import('./forget.js') },
 };
 

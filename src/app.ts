@@ -9,6 +9,7 @@ import { SECOND, type Clock } from './domain/time.js';
 import { resumeErasures } from './forget/advance.js';
 import { checkJournalIsWhole, replayJournal } from './forget/replay.js';
 import { sweep } from './forget/sweep.js';
+import { consolidateDue } from './memory/consolidation/consolidate.js';
 import { checkEmbedderAtStart, measuredSize } from './memory/embedder-record.js';
 import { extractWithLlm } from './memory/facts/llm-facts.js';
 import { catchUp } from './memory/indexing.js';
@@ -184,5 +185,9 @@ function backgroundJobs(parts: RouterParts, { sweepSeconds }: Settings): Repeati
     const counts = { ...removed, summaries, recordsBehind: behind.records, secondsBehind: behind.seconds };
     if (Object.values(counts).some((count) => count > 0)) log.info(counts, 'swept');
   });
-  return [...timers, sweeper];
+  return [
+    ...timers,
+    sweeper,
+    every(sweepSeconds, 'consolidation', (stopping) => consolidateDue(parts, stopping)),
+  ];
 }

@@ -11,6 +11,7 @@ import type { Store, System } from '../../src/eval/systems.js';
 
 export interface Server {
   post<Reply>(path: string, body: object): Promise<Reply>;
+  get<Reply>(path: string): Promise<Reply>;
   /** The highest resident memory so far of the server and its model worker, added up, in megabytes. Linux only. */
   peakMemory(): number;
 }
@@ -38,7 +39,8 @@ export async function withServer<T>(
       const { url, problems } = JSON.parse(line) as { url: string; problems: string[] };
       if (problems.length > 0) throw new Error(problems.join(' '));
       return await work({
-        post: (path, body) => post(url + path, key, agent, body),
+        post: (path, body) => send(url + path, key, agent, body),
+        get: (path) => send(url + path, key, agent),
         peakMemory: () => peakMemory(child.pid ?? 0),
       });
     }
@@ -62,10 +64,10 @@ export function recallOn(server: Server, intent: string): System {
   return (question) => server.post('/recall', { ...question, intent });
 }
 
-function post<Reply>(url: string, key: string, agent: Agent, body: object): Promise<Reply> {
+function send<Reply>(url: string, key: string, agent: Agent, body?: object): Promise<Reply> {
   return new Promise((resolve, reject) => {
     const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
-    const outgoing = request(url, { method: 'POST', agent, headers }, (response) => {
+    const outgoing = request(url, { method: body ? 'POST' : 'GET', agent, headers }, (response) => {
       let text = '';
       response.setEncoding('utf8').on('data', (chunk: string) => (text += chunk));
       response.on('end', () => {
@@ -73,7 +75,7 @@ function post<Reply>(url: string, key: string, agent: Agent, body: object): Prom
         else reject(new Error(`${url} answered ${text}`));
       });
     });
-    outgoing.on('error', reject).end(JSON.stringify(body));
+    outgoing.on('error', reject).end(body && JSON.stringify(body));
   });
 }
 

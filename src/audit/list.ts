@@ -19,25 +19,34 @@ const PAGE = 500;
 
 /** The caller's tenant's trail, oldest first. A user-bound credential sees only its own user's part. */
 export async function listAudit(
+  parts: AuditParts,
+  caller: Caller,
+  query: AuditQuery,
+): Promise<Page<AuditEntry>> {
+  const { rows, nextCursor } = takePage(
+    await readAudit(parts, caller, { ...query, limit: query.limit + 1 }),
+    query.limit,
+  );
+  return { items: rows.map(presentEntry), nextCursor };
+}
+
+export async function readAudit(
   { stores: { ledger }, tenants, audit }: AuditParts,
   caller: Caller,
-  { userId, after, before, cursor, limit, space: spaceId, ...filter }: AuditQuery,
-): Promise<Page<AuditEntry>> {
+  { userId, after, before, cursor, space: spaceId, ...filter }: AuditQuery,
+): Promise<StoredEntry[]> {
   const ofOneUser = userId !== undefined || caller.user !== null;
   const space = ofOneUser ? await ledger.spaces.find(await userFor(tenants, caller, userId)) : undefined;
-  if (space === null || (space && (spaceId ?? space.id) !== space.id)) return { items: [], nextCursor: null };
+  if (space === null || (space && (spaceId ?? space.id) !== space.id)) return [];
 
   await audit.flush();
-  const entries = await ledger.audit.list(caller.tenant, {
+  return ledger.audit.list(caller.tenant, {
     ...filter,
     space: space?.id ?? spaceId,
     after: fromIso(after),
     before: fromIso(before),
     cursor: readCursor(cursor),
-    limit: limit + 1,
   });
-  const { rows, nextCursor } = takePage(entries, limit);
-  return { items: rows.map(presentEntry), nextCursor };
 }
 
 export function presentEntry({ tenant: _tenant, ...entry }: StoredEntry): AuditEntry {

@@ -1,7 +1,7 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { eventOf } from '../audit/events.js';
 import type { CreatedKey, CreateKeyRequest, Key } from '../contract/keys.js';
-import { DEFAULT_TENANT, SCOPES, type Caller, type Grant } from '../domain/access.js';
+import { DEFAULT_TENANT, LAYERS, SCOPES, type Caller, type Grant } from '../domain/access.js';
 import { MemveilError } from '../domain/errors.js';
 import { distinct } from '../domain/lists.js';
 import { SECOND, toIso, type Clock } from '../domain/time.js';
@@ -21,6 +21,7 @@ export const ROOT_GRANT: Grant = {
   agent: 'root',
   scopes: SCOPES,
   teams: {},
+  layers: LAYERS,
   user: null,
   root: true,
 };
@@ -39,8 +40,16 @@ export async function createKey(
   // A user-bound administrator's keys are bound to the same user.
   const bound = request.userId !== undefined || caller.user !== null;
   const user = bound ? (await userFor(parts.tenants, { ...caller, tenant }, request.userId)).lookup : null;
-  const { agent, scopes, teams = {} } = request;
-  return issue(parts, caller, { tenant, agent, scopes: distinct(scopes), teams, user, root: false });
+  const { agent, scopes, teams = {}, layers = LAYERS } = request;
+  return issue(parts, caller, {
+    tenant,
+    agent,
+    scopes: distinct(scopes),
+    teams,
+    layers: distinct(layers),
+    user,
+    root: false,
+  });
 }
 
 export async function listKeys(
@@ -57,6 +66,7 @@ export async function listKeys(
       agent: key.agent,
       scopes: [...key.scopes],
       teams: key.teams,
+      layers: [...key.layers],
       userBound: key.user !== null,
       createdAt: toIso(key.createdAt),
     }));

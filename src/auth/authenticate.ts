@@ -31,7 +31,7 @@ export function authenticator(
     // A root key from the settings takes the place of a generated one.
     if (!key || (key.root && rootHash !== undefined))
       throw new MemveilError('unauthenticated', 'The key is unknown or revoked.');
-    const { id, tenant, agent, scopes, teams, user, root } = key;
-    return { tenant, agent, scopes, teams, user, root, credential: id };
+    const { id, tenant, agent, scopes, teams, layers, user, root } = key;
+    return { tenant, agent, scopes, teams, layers, user, root, credential: id };
   };
 }

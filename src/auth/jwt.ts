@@ -2,7 +2,7 @@ import { createRemoteJWKSet, errors, jwtVerify, type JWTPayload } from 'jose';
 import { z } from 'zod';
 import { CallerId, Name } from '../contract/common.js';
 import { Teams } from '../contract/keys.js';
-import { DEFAULT_TENANT, SCOPES } from '../domain/access.js';
+import { DEFAULT_TENANT, LAYERS, SCOPES } from '../domain/access.js';
 import { MemveilError } from '../domain/errors.js';
 import type { Clock } from '../domain/time.js';
 import type { Tenants } from '../vault/tenants.js';
@@ -43,6 +43,7 @@ const Claims = z.object({
   scope: ScopeList,
   scp: ScopeList,
   teams: Teams.default({}),
+  layers: z.array(z.enum(LAYERS)).default([...LAYERS]),
 });
 
 export function jwtVerifier(
@@ -75,13 +76,14 @@ export function jwtVerifier(
     const userId = CallerId.optional().safeParse(payload[userClaim]);
     if (!userId.success) throw refusal(`its "${userClaim}" claim is not valid`);
 
-    const { tenant, teams } = claims;
+    const { tenant, teams, layers } = claims;
     const granted = claims.scope ?? claims.scp ?? [];
     const agent = claims.agent ?? claims.client_id ?? claims.azp ?? 'jwt';
     return {
       tenant,
       agent,
       teams,
+      layers,
       scopes: SCOPES.filter((scope) => granted.includes(scope)),
       user: userId.data === undefined ? null : (await tenants.user(tenant, userId.data)).lookup,
       root: false,

@@ -1,5 +1,16 @@
 import { randomBytes } from 'node:crypto';
-import { SCOPES, type Caller, type Scope, type User } from '../domain/access.js';
+import type { WhereQuery } from '../contract/common.js';
+import {
+  LAYERS,
+  SCOPES,
+  TEAM_RIGHTS,
+  type Caller,
+  type Layer,
+  type Place,
+  type Scope,
+  type TeamRight,
+  type User,
+} from '../domain/access.js';
 import { invalidField, MemveilError } from '../domain/errors.js';
 import type { Tenants } from '../vault/tenants.js';
 
@@ -20,6 +31,38 @@ export async function userFor(tenants: Tenants, caller: Caller, userId: string |
   return user;
 }
 
+export function requireLayer(caller: Caller, layer: Layer): void {
+  if (!caller.layers.includes(layer))
+    throw new MemveilError('forbidden', `This credential may not write ${layer}.`);
+}
+
+export function hasRight(caller: Caller, team: string, right: TeamRight): boolean {
+  const granted = caller.root ? 'write' : Object.hasOwn(caller.teams, team) ? caller.teams[team] : undefined;
+  return granted !== undefined && TEAM_RIGHTS.indexOf(granted) >= TEAM_RIGHTS.indexOf(right);
+}
+
+/** Where a request reads or writes. A team is refused by the credential alone, so the refusal cannot show whether it exists. */
+export async function placeFor(
+  tenants: Tenants,
+  caller: Caller,
+  { userId, team }: WhereQuery,
+  right: TeamRight,
+): Promise<Place> {
+  if (team === undefined) return { team: null, user: await userFor(tenants, caller, userId) };
+  if (!hasRight(caller, team, right))
+    throw new MemveilError('forbidden', `This needs the right "${right}" in that team.`, { field: 'team' });
+  const hasUser = userId !== undefined || caller.user !== null;
+  return {
+    team: await tenants.team(caller.tenant, team),
+    user: hasUser ? await userFor(tenants, caller, userId) : null,
+  };
+}
+
+/** What such a caller writes to the team waits for a writer to accept it. */
+export function onlyProposes(caller: Caller, { team }: Place): boolean {
+  return team !== null && !hasRight(caller, team.name, 'write');
+}
+
 export function tenantFor(caller: Caller, tenant: string = caller.tenant): string {
   if (tenant === caller.tenant || caller.root) return tenant;
   throw new MemveilError('forbidden', 'Only the root key may name another tenant.', { field: 'tenant' });
@@ -32,6 +75,7 @@ export function systemCaller(agent: 'sweeper' | 'cli' | 'memveil', tenant: strin
     agent,
     scopes: SCOPES,
     teams: {},
+    layers: LAYERS,
     user: null,
     root: true,
     credential: 'system',

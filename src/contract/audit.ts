@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { AUDIT_ACTIONS } from '../domain/audit.js';
-import { CallerId, Name, Paging, Time, UtcTime } from './common.js';
+import { CallerId, Name, Paging, Time, TraceId, UtcTime } from './common.js';
 
 export const AuditFilter = z.strictObject({
   userId: CallerId.optional(),
@@ -10,10 +10,7 @@ export const AuditFilter = z.strictObject({
     .describe('Finds the entries of a user who has been erased.'),
   agent: Name.optional(),
   action: z.enum(AUDIT_ACTIONS).optional(),
-  traceId: z
-    .string()
-    .regex(/^[0-9a-f]{32}$/, 'must be 32 hex digits')
-    .optional(),
+  traceId: TraceId.optional(),
   after: Time.optional(),
   before: Time.optional(),
 });

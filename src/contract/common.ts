@@ -51,9 +51,34 @@ export const Name = z
     'must be 1 to 128 letters, digits, spaces or . _ : @ / -',
   );
 
+/** The fields that say where a request reads or writes. */
+export const Where = {
+  userId: UserId,
+  team: Name.optional().describe("A team's memory in place of the user's. `userId` is then optional."),
+};
+
+/** What a team's record says of itself. */
+export const InTeam = {
+  team: z.string().optional(),
+  aboutUser: z
+    .enum(['this', 'other'])
+    .optional()
+    .describe("Present when a team's record is about a user: the one whom the request names, or another."),
+};
+
 export const TypeName = z
   .string()
-  .regex(/^[A-Z]{2,24}(?:_[A-Z]{1,24}){0,3}$/, 'must be in capital letters, such as EMPLOYEE_ID');
+  .regex(/^[A-Z]{2,24}(?:_[A-Z]{1,24}){0,3}$/, 'must be in capital letters, such as EMPLOYEE_ID')
+  .refine((name) => !/^TEAM(?:_|$)/.test(name), "must not begin with TEAM, which marks a team's tokens");
+
+/** It is stored and embedded as it is, so it must be a name and not free text. */
+export const ToolName = z
+  .string()
+  .regex(/^[A-Za-z_][\w.:/-]{0,127}$/, 'must be a name of at most 128 letters, digits or _ . : / -');
+
+export const RecordId = z.guid('must be the id of a record');
+
+export const TraceId = z.string().regex(/^[0-9a-f]{32}$/, 'must be 32 hex digits');
 
 const NOT_A_TIME = 'must be an ISO 8601 date, or a time with its zone such as 2026-03-02T10:00:00Z';
 const FIRST_TIME = Date.parse('0001-01-01');
@@ -77,18 +102,22 @@ export const TtlSeconds = wholeNumber(1, LIMITS.ttlSeconds);
 export const Tags = listOf(CallerId, 0, LIMITS.tags);
 
 /** Not `z.record`, which would drop a key named `__proto__` in silence. */
-export const Metadata = z
-  .custom<JsonObject>()
-  .superRefine((value, context) => {
-    const message = metadataFault(value);
-    if (message) context.addIssue({ code: 'custom', message });
-  })
-  .meta({ type: 'object', additionalProperties: true });
+export function jsonObject(mostKeys: number, mostBytes: number): z.ZodType<JsonObject, JsonObject> {
+  return z
+    .custom<JsonObject>()
+    .superRefine((value, context) => {
+      const message = objectFault(value, mostKeys, mostBytes);
+      if (message) context.addIssue({ code: 'custom', message });
+    })
+    .meta({ type: 'object', additionalProperties: true });
+}
 
-function metadataFault(value: unknown): string | undefined {
+export const Metadata = jsonObject(LIMITS.metadataKeys, LIMITS.metadataBytes);
+
+function objectFault(value: unknown, mostKeys: number, mostBytes: number): string | undefined {
   if (!isObject(value)) return 'must be an object';
-  if (Object.keys(value).length > LIMITS.metadataKeys) return `must have at most ${LIMITS.metadataKeys} keys`;
-  const tooLarge = `must be at most ${LIMITS.metadataBytes} bytes as JSON`;
+  if (Object.keys(value).length > mostKeys) return `must have at most ${mostKeys} keys`;
+  const tooLarge = `must be at most ${mostBytes} bytes as JSON`;
   const queue: [value: unknown, depth: number][] = [[value, 1]];
   for (const [item, depth] of queue) {
     if (typeof item === 'string' && !item.isWellFormed()) return NOT_UNICODE;
@@ -98,10 +127,10 @@ function metadataFault(value: unknown): string | undefined {
     if (typeof item !== 'object' || item === null) continue;
     if (depth > LIMITS.metadataDepth) return `must be nested at most ${LIMITS.metadataDepth} deep`;
     const inner: unknown[] = Array.isArray(item) ? item : Object.entries(item).flat();
-    if (queue.length + inner.length > LIMITS.metadataBytes) return tooLarge;
+    if (queue.length + inner.length > mostBytes) return tooLarge;
     for (const child of inner) queue.push([child, depth + 1]);
   }
-  return new TextEncoder().encode(JSON.stringify(value)).length > LIMITS.metadataBytes ? tooLarge : undefined;
+  return new TextEncoder().encode(JSON.stringify(value)).length > mostBytes ? tooLarge : undefined;
 }
 
 export const Reveal = z
@@ -120,6 +149,12 @@ export const QueryFlag = z
 
 export const UserQuery = z.strictObject({ userId: UserId });
 export type UserQuery = z.infer<typeof UserQuery>;
+
+export const WhereQuery = z.strictObject(Where);
+export type WhereQuery = z.infer<typeof WhereQuery>;
+
+export const ReadQuery = WhereQuery.extend({ reveal: QueryFlag });
+export type ReadQuery = z.infer<typeof ReadQuery>;
 
 export const IdParams = z.object({ id: z.string() });
 
@@ -155,9 +190,22 @@ export const Problem = z
     detail: z.string(),
     code: z.string(),
     field: z.string().optional(),
+    currentVersion: z.int().optional().describe('With `stale_checkpoint`'),
+    effectStatus: z.string().optional().describe('With `effect_claimed`'),
     traceId: z.string(),
   })
   .describe('An RFC 9457 problem document');
 export type Problem = z.infer<typeof Problem>;
 
 export const NoContent = z.undefined().describe('Done');
+
+export const Private = z.boolean().optional().describe('Only the agent that writes it can read it.');
+
+export const NOT_PRIVATE_IN_TEAM = { path: ['private'], error: 'cannot be given with "team"' };
+
+export function isNotPrivateInTeam(request: {
+  private?: boolean | undefined;
+  team?: string | undefined;
+}): boolean {
+  return !request.private || request.team === undefined;
+}

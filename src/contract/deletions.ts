@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits.js';
-import { CallerId, filledText, Time, UserId } from './common.js';
+import { CallerId, filledText, Time, Where } from './common.js';
 import { DryRun } from './erasures.js';
 
 const Selection = {
@@ -17,7 +17,7 @@ const Selection = {
 export const SELECTORS = Object.keys(Selection) as (keyof typeof Selection)[];
 
 export const DeletionRequest = z
-  .strictObject({ userId: UserId, ...Selection, dryRun: DryRun })
+  .strictObject({ ...Where, ...Selection, dryRun: DryRun })
   .refine((request) => SELECTORS.some((name) => request[name] !== undefined), {
     error: `give at least one of ${SELECTORS.join(', ')}. POST /erasures erases a whole user`,
   })
@@ -39,6 +39,7 @@ export const Deletion = z.object({
     ),
   memories: z.int(),
   facts: z.int(),
+  others: z.int().describe('Tasks, relays, decisions and rolling summaries'),
   tokens: z.array(z.string()).describe('The tokens that `value` was found to mean'),
   ids: z.array(z.string()).describe(`The first ${LIMITS.pageSize} of the records`),
 });

@@ -38,7 +38,7 @@ export type Receipt = z.infer<typeof Receipt>;
 
 export const Erasure = z.object({
   id: z.string(),
-  scope: z.enum(['user', 'tenant']),
+  scope: z.enum(['user', 'team', 'tenant']).describe('A team is erased only as a part of its tenant.'),
   status: z.enum(['completed', 'pending', 'held']),
   reference: z.string().nullable(),
   requestedAt: UtcTime,

@@ -1,10 +1,13 @@
 /** The export format. Its version changes when a reader of the old one would misread the new. */
 import { z } from 'zod';
 import { AuditEntry } from './audit.js';
-import { UtcTime } from './common.js';
+import { InTeam, UtcTime } from './common.js';
 import { Fact } from './facts.js';
 import { Hold } from './holds.js';
 import { Memory } from './memories.js';
+import { RelayHeader } from './relays.js';
+import { Task } from './tasks.js';
+import { Decision } from './traces.js';
 
 const RecordState = {
   state: z
@@ -56,6 +59,21 @@ export const ExportLine = z.discriminatedUnion('type', [
     entity: z.string().nullable(),
     topic: z.string().nullable(),
   }),
+  Task.extend({ type: z.literal('task'), recordState: RecordState.state }),
+  RelayHeader.extend({
+    type: z.literal('relay'),
+    state: RecordState.state,
+    topic: z.string().nullable(),
+    note: z.string().nullable(),
+    ids: z.array(z.string()),
+  }),
+  Decision.extend({
+    type: z.literal('decision'),
+    state: RecordState.state,
+    traceId: z.string(),
+    team: InTeam.team,
+  }),
+  z.object({ type: z.literal('digest'), state: RecordState.state, sessionId: z.string(), text: z.string() }),
   AuditEntry.extend({ type: z.literal('audit') }),
   z.object({ type: z.literal('end'), lines: z.int().describe('How many came before this one') }),
 ]);

@@ -1,16 +1,21 @@
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits.js';
+import { CONFLICT_RULES } from '../domain/records.js';
 import {
   CallerId,
   filledText,
+  InTeam,
+  isNotPrivateInTeam,
   listOf,
+  NOT_PRIVATE_IN_TEAM,
   Paging,
   Pending,
+  Private,
   QueryFlag,
   Time,
   TtlSeconds,
-  UserId,
   UtcTime,
+  Where,
 } from './common.js';
 
 export const Fact = z.object({
@@ -18,7 +23,7 @@ export const Fact = z.object({
   subject: z.string(),
   predicate: z.string(),
   value: z.string(),
-  status: z.enum(['current', 'scheduled', 'superseded', 'retracted']),
+  status: z.enum(['current', 'scheduled', 'superseded', 'retracted', 'proposed', 'disputed']),
   validFrom: UtcTime,
   validUntil: UtcTime.nullable(),
   confirmedAt: UtcTime,
@@ -29,6 +34,19 @@ export const Fact = z.object({
   retraction: z.object({ reason: z.string(), at: UtcTime }).nullable(),
   agent: z.string(),
   sources: z.array(z.object({ memoryId: z.string(), sourceId: z.string().nullable() })),
+  ...InTeam,
+  private: z.boolean().optional(),
+  disputedWith: z.array(z.string()).optional().describe('The ids of the facts that contradict it'),
+  resolution: z
+    .object({
+      winner: z.string(),
+      rule: z.enum(CONFLICT_RULES),
+      agent: z.string().nullable().describe('Who decided, where the rule is `manual`'),
+      reason: z.string().nullable(),
+      at: UtcTime,
+    })
+    .optional()
+    .describe('How the last dispute that it was in ended'),
 });
 export type Fact = z.infer<typeof Fact>;
 
@@ -42,7 +60,7 @@ const Source = z.union(
 );
 
 export const StatedFact = z.strictObject({
-  subject: CallerId.optional().describe('The default is "user".'),
+  subject: CallerId.optional().describe('The default is "user", or in a team with no `userId` "team".'),
   predicate: filledText(LIMITS.predicateLength).regex(/[\p{L}\p{N}]/u, 'must hold a letter or a digit'),
   value: z.union(
     [
@@ -68,20 +86,23 @@ export const StatedFact = z.strictObject({
 });
 export type StatedFact = z.infer<typeof StatedFact>;
 
-export const StateFactsRequest = z.strictObject({
-  userId: UserId,
-  facts: listOf(StatedFact, 1, LIMITS.facts),
-});
+export const StateFactsRequest = z
+  .strictObject({
+    ...Where,
+    private: Private,
+    facts: listOf(StatedFact, 1, LIMITS.facts),
+  })
+  .refine(isNotPrivateInTeam, NOT_PRIVATE_IN_TEAM);
 export type StateFactsRequest = z.infer<typeof StateFactsRequest>;
 
 export const StateFactsReply = z.object({ facts: z.array(Fact), pending: Pending });
 export type StateFactsReply = z.infer<typeof StateFactsReply>;
 
-export const RetractRequest = z.strictObject({ userId: UserId, reason: filledText(LIMITS.factValueLength) });
+export const RetractRequest = z.strictObject({ ...Where, reason: filledText(LIMITS.factValueLength) });
 export type RetractRequest = z.infer<typeof RetractRequest>;
 
 export const ListFactsQuery = z.strictObject({
-  userId: UserId,
+  ...Where,
   history: QueryFlag.describe('Also superseded, scheduled and retracted facts'),
   asOf: Time.optional().describe('The facts that were true then'),
   reveal: QueryFlag,

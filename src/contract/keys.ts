@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SCOPES, TEAM_RIGHTS } from '../domain/access.js';
+import { LAYERS, SCOPES, TEAM_RIGHTS } from '../domain/access.js';
 import { CallerId, listOf, Name, UtcTime } from './common.js';
 
 export const Teams = z.record(Name, z.enum(TEAM_RIGHTS));
@@ -9,7 +9,10 @@ export const CreateKeyRequest = z.strictObject({
   scopes: listOf(z.enum(SCOPES), 1, SCOPES.length),
   userId: CallerId.optional().describe('Binds the key to one user.'),
   tenant: Name.optional().describe('Only the root key may name another tenant than its own.'),
-  teams: Teams.optional(),
+  teams: Teams.optional().describe('Its right in each team. It has none in any other.'),
+  layers: listOf(z.enum(LAYERS), 1, LAYERS.length)
+    .optional()
+    .describe('What `memory:write` may write. The default is all.'),
 });
 export type CreateKeyRequest = z.infer<typeof CreateKeyRequest>;
 
@@ -24,6 +27,7 @@ export const Key = z.object({
   agent: z.string(),
   scopes: z.array(z.enum(SCOPES)),
   teams: Teams,
+  layers: z.array(z.enum(LAYERS)),
   userBound: z.boolean(),
   createdAt: UtcTime,
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits.js';
-import { CallerId, listOf, text, UserId } from './common.js';
+import { CallerId, listOf, Name, text, UserId } from './common.js';
 import {
   hasTextOrMessages,
   KnownValues,
@@ -17,6 +17,9 @@ const Span = z.object({ start: z.int(), end: z.int(), type: z.string() });
 export const MaskRequest = z
   .strictObject({
     userId: UserId,
+    team: Name.optional().describe(
+      "Alone, the team's vault learns the values. With `userId`, it lends the tokens that it has.",
+    ),
     text: Text.optional(),
     messages: Messages.optional(),
     sessionId: CallerId.optional().describe(
@@ -45,7 +48,11 @@ export const MaskReply = z.object({
 });
 export type MaskReply = z.infer<typeof MaskReply>;
 
-export const UnmaskRequest = z.strictObject({ userId: UserId, text: text(LIMITS.maskedTextLength) });
+export const UnmaskRequest = z.strictObject({
+  userId: UserId,
+  team: Name.optional().describe("Also restores this team's tokens."),
+  text: text(LIMITS.maskedTextLength),
+});
 export type UnmaskRequest = z.infer<typeof UnmaskRequest>;
 
 export const UnmaskReply = z.object({ text: z.string() });

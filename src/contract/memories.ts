@@ -5,10 +5,18 @@ import { MEMORY_RETENTIONS } from '../domain/retention.js';
 import {
   CallerId,
   filledText,
+  InTeam,
+  isNotPrivateInTeam,
+  listOf,
   Metadata,
+  Name,
+  NOT_PRIVATE_IN_TEAM,
   Paging,
   Pending,
+  Private,
   QueryFlag,
+  ReadQuery,
+  RecordId,
   Tags,
   Time,
   TtlSeconds,
@@ -40,17 +48,49 @@ export const Memory = z.object({
   agent: z.string(),
   tags: z.array(z.string()),
   metadata: Metadata,
+  ...InTeam,
+  status: z
+    .enum(['proposed', 'superseded'])
+    .optional()
+    .describe('Absent for a memory that recall can return.'),
+  private: z.boolean().optional(),
+  title: z.string().optional(),
+  version: z.int().optional().describe('Of a procedure, or of a note with a title. It counts from 1.'),
+  document: z.object({ version: z.string(), checkedAt: UtcTime }).optional(),
+  causes: z.array(z.string()).optional().describe('For an event, the ids of what led to it.'),
+  sources: z
+    .array(z.object({ memoryId: z.string() }))
+    .optional()
+    .describe('What a summary or an insight was made from.'),
+  mergedInto: z.string().optional().describe('The memory that stands for this near-duplicate.'),
 });
 export type Memory = z.infer<typeof Memory>;
 
 export const RememberRequest = z
   .strictObject({
     userId: UserId,
+    team: Name.optional().describe(
+      'Shares it with a team. `userId` is then optional, and says whom it is about.',
+    ),
+    private: Private,
     sessionId: CallerId.optional(),
     text: filledText(LIMITS.textLength).optional().describe('Stands for one user message.'),
     messages: Messages.optional(),
     knownValues: KnownValues.optional(),
-    kind: z.enum(WRITTEN_KINDS).optional(),
+    kind: z
+      .enum(WRITTEN_KINDS)
+      .optional()
+      .describe('The default is `message`, or with a title or a document `note`.'),
+    title: CallerId.optional().describe(
+      'For a note or a procedure. Another text under the same title is its next version.',
+    ),
+    document: z
+      .strictObject({ version: CallerId, checkedAt: Time.optional().describe('The default is now.') })
+      .optional()
+      .describe('The document that a note or a procedure is taken from.'),
+    causes: listOf(RecordId, 1, LIMITS.causes)
+      .optional()
+      .describe('For an event, the memories or facts that led to it.'),
     tags: Tags.optional(),
     metadata: Metadata.optional(),
     retention: z.enum(MEMORY_RETENTIONS).optional().describe('Inferred for each message unless given.'),
@@ -61,7 +101,20 @@ export const RememberRequest = z
   .refine((request) => request.ttlSeconds === undefined || request.expiresAt === undefined, {
     path: ['ttlSeconds'],
     error: 'give "ttlSeconds" or "expiresAt", not both',
-  });
+  })
+  .refine(isNotPrivateInTeam, NOT_PRIVATE_IN_TEAM)
+  .refine(({ kind, causes }) => causes === undefined || kind === 'event', {
+    path: ['causes'],
+    error: 'needs "kind": "event"',
+  })
+  .refine(
+    ({ kind, title, document }) =>
+      (title ?? document) === undefined || (kind !== 'message' && kind !== 'event'),
+    {
+      path: ['kind'],
+      error: 'must be note or procedure, to have a title or a document',
+    },
+  );
 export type RememberRequest = z.infer<typeof RememberRequest>;
 
 export const RememberReply = z.object({
@@ -77,6 +130,7 @@ export const MemoryFilter = z.strictObject({
   sessionId: CallerId.optional(),
   agent: CallerId.optional(),
   kind: z.enum(MEMORY_KINDS).optional(),
+  title: CallerId.optional(),
   tags: Tags.optional().describe('A memory must have them all.'),
   metadata: Metadata.optional().describe('Each key must have exactly this value.'),
   after: Time.optional().describe('On `at`, inclusive'),
@@ -84,13 +138,25 @@ export const MemoryFilter = z.strictObject({
 });
 export type MemoryFilter = z.infer<typeof MemoryFilter>;
 
-export const ReadQuery = z.strictObject({ userId: UserId, reveal: QueryFlag });
-export type ReadQuery = z.infer<typeof ReadQuery>;
-
 export const ListMemoriesQuery = ReadQuery.extend({
   ...MemoryFilter.omit({ tags: true, metadata: true }).shape,
   tag: CallerId.optional(),
+  history: QueryFlag.describe('Also earlier versions, and near-duplicates that were merged'),
   order: z.enum(['oldest', 'newest']).default('oldest').describe('Which come first, in the order of writing'),
   ...Paging,
 });
 export type ListMemoriesQuery = z.infer<typeof ListMemoriesQuery>;
+
+export const ListEventsQuery = ListMemoriesQuery.omit({ kind: true, title: true, history: true }).extend({
+  order: z.enum(['oldest', 'newest']).default('oldest').describe('Which come first, by `at`'),
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}\.-?\d{1,15}$/, 'must be the nextCursor of an earlier page')
+    .optional(),
+});
+export type ListEventsQuery = z.infer<typeof ListEventsQuery>;
+
+export const Event = Memory.extend({
+  causedBy: z.array(z.union([Memory, Fact])).describe('Those of its `causes` that are still remembered'),
+});
+export type Event = z.infer<typeof Event>;

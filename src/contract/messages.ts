@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits.js';
 import { ROLES } from '../domain/records.js';
-import { CallerId, filledText, listOf, text, Time, TypeName } from './common.js';
+import { CallerId, filledText, listOf, text, Time, ToolName, TypeName } from './common.js';
 
 const Text = text(LIMITS.textLength);
 const PartType = z.string().regex(/^[a-z][a-z_-]{0,39}$/, 'must name a kind of part, such as "text"');
@@ -13,11 +13,6 @@ const ContentPart = z
     path: ['text'],
     error: 'is required',
   });
-
-/** The name is stored and embedded as it is, so it must be a name and not free text. */
-const ToolName = z
-  .string()
-  .regex(/^[A-Za-z_][\w.:/-]{0,127}$/, 'must be a name of at most 128 letters, digits or _ . : / -');
 
 const FunctionCall = z.strictObject({
   name: ToolName,

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { INTENTS } from '../domain/intents.js';
 import { LIMITS } from '../domain/limits.js';
 import { SIGNALS } from '../domain/signals.js';
-import { CallerId, filledText, Reveal, Time, UserId, wholeNumber } from './common.js';
+import { CallerId, filledText, Name, Reveal, Time, UserId, wholeNumber } from './common.js';
 import { Fact } from './facts.js';
 import { Memory, MemoryFilter } from './memories.js';
 
@@ -16,6 +16,7 @@ function isTimeZone(timeZone: string): boolean {
 
 export const RecallRequest = z.strictObject({
   userId: UserId,
+  team: Name.optional().describe("Also searches this team's memory. `userId` is then optional."),
   query: filledText(LIMITS.queryLength),
   intent: z.enum(['auto', 'factual_recall', 'historical_context']).default('auto'),
   topK: wholeNumber(1, LIMITS.topK).default(5).describe('Caps `facts` and `memories` each.'),
@@ -35,7 +36,12 @@ export const RecallRequest = z.strictObject({
 });
 export type RecallRequest = z.infer<typeof RecallRequest>;
 
+const Revision = z.int().describe('Grows whenever the record changes. A decision can name it.');
+
+export const RecalledFact = Fact.extend({ revision: Revision });
+
 export const RecalledMemory = Memory.extend({
+  revision: Revision,
   score: z.number().describe('From 0 to 1'),
   outdated: z.boolean().describe('A fact that came from it has since been superseded or retracted.'),
   explain: z.record(z.enum(SIGNALS), z.number()).optional().describe('They add up to the score.'),
@@ -49,9 +55,10 @@ export const RecallReply = z.object({
     confidence: z.number(),
     searched: z.array(z.enum(['graph', 'vector', 'keyword'])),
   }),
-  facts: z.array(Fact),
+  facts: z.array(RecalledFact),
   memories: z.array(RecalledMemory),
   session: z.array(Memory),
+  sessionSummary: z.string().optional().describe('The rolling summary of a long session'),
   context: z.string().describe('Ready for a prompt; empty when there is nothing to say.'),
   degraded: z
     .array(z.enum(['graph', 'vector', 'cache']))

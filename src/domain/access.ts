@@ -3,8 +3,13 @@ import type { Blind } from './brands.js';
 export const SCOPES = ['memory:read', 'memory:write', 'pii:reveal', 'erase', 'audit:read', 'admin'] as const;
 export type Scope = (typeof SCOPES)[number];
 
+/** Each includes those before it. */
 export const TEAM_RIGHTS = ['read', 'propose', 'write'] as const;
 export type TeamRight = (typeof TEAM_RIGHTS)[number];
+
+/** What a right to write can be narrowed to. */
+export const LAYERS = ['messages', 'facts', 'tasks'] as const;
+export type Layer = (typeof LAYERS)[number];
 
 export const DEFAULT_TENANT = 'default';
 
@@ -14,6 +19,7 @@ export interface Grant {
   agent: string;
   scopes: readonly Scope[];
   teams: Readonly<Record<string, TeamRight>>;
+  layers: readonly Layer[];
   /** The one user that the credential is bound to, as the tenant's keyed hash of their id. */
   user: Blind | null;
   /** The root key alone may act for other tenants. */
@@ -31,4 +37,20 @@ export interface Caller extends Grant {
 export interface User {
   tenant: string;
   lookup: Blind;
+}
+
+/** A team is found as a user is. Its name is the operator's, and is kept readable. */
+export interface Team extends User {
+  name: string;
+}
+
+/** Where a request reads or writes: in a user's memory, or in a team's, perhaps about a user. */
+export type Place = { team: null; user: User } | { team: Team; user: User | null };
+
+/** The agent of what memveil writes by itself. */
+export const MEMVEIL = 'memveil';
+
+/** The user if there is one, and else the team. */
+export function partyOf(place: Place): User {
+  return place.team ? (place.user ?? place.team) : place.user;
 }

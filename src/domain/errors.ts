@@ -10,6 +10,9 @@ export const PROBLEMS = {
   erasure_in_progress: [409, 'The user is being erased'],
   user_suppressed: [409, 'Writes for the user are suppressed'],
   nothing_to_hold: [409, 'The user has no key to keep'],
+  stale_checkpoint: [409, 'The task has a newer checkpoint'],
+  task_blocked: [409, 'The state of the task does not allow this'],
+  effect_claimed: [409, 'The effect has been claimed'],
   session_erased: [410, 'The session was erased'],
   forgotten: [410, 'What the request wrote has been forgotten'],
   body_too_large: [413, 'The body is too large'],
@@ -24,18 +27,26 @@ export const PROBLEMS = {
 
 export type ErrorCode = keyof typeof PROBLEMS;
 
+/** What a caller needs to get past a conflict. */
+export interface ErrorDetails {
+  currentVersion?: number;
+  effectStatus?: string;
+}
+
 /** An error whose message is safe to show and to log: it may name a field, never a value. */
 export class MemveilError extends Error {
   override readonly name = 'MemveilError';
   readonly field: string | undefined;
+  readonly details: ErrorDetails;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    options: ErrorOptions & { field?: string } = {},
+    options: ErrorOptions & { field?: string; details?: ErrorDetails } = {},
   ) {
     super(message, options);
     this.field = options.field;
+    this.details = options.details ?? {};
   }
 }
 

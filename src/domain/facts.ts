@@ -5,6 +5,9 @@ import { earlier, hasPassed, later, type Instant } from './time.js';
 /** The subject of a fact about the person whose memory it is. */
 export const THE_USER = 'user';
 
+/** The subject of a team's fact that names none, and is about no user. */
+export const THE_TEAM = 'team';
+
 /** A fact with its sealed part opened. */
 export interface OpenFact {
   record: Omit<FactRecord, 'body' | 'expiresAt' | 'explicitExpiry'>;
@@ -17,13 +20,19 @@ export function holdsAt({ validFrom, validUntil }: Validity, instant: Instant): 
   return validFrom <= instant && !hasPassed(validUntil, instant);
 }
 
+/** Whether two facts of a timeline give different values for some time from `now` on. */
+export function contradict(a: Edge, b: Edge, now: Instant): boolean {
+  const from = Math.max(a.validFrom, b.validFrom, now);
+  return a.predicate === b.predicate && a.object !== b.object && holdsAt(a, from) && holdsAt(b, from);
+}
+
 /** A fact's status follows the clock, so nothing has to run when a scheduled one begins. */
 export function statusOf(
   { status, edge }: Pick<FactRecord, 'status' | 'edge'>,
   now: Instant,
-): 'scheduled' | 'current' | 'superseded' | 'retracted' {
-  if (status === 'retracted') return status;
-  if (hasPassed(edge.validUntil, now)) return 'superseded';
+): 'scheduled' | 'current' | 'superseded' | 'retracted' | 'proposed' {
+  if (status === 'retracted' || status === 'proposed') return status;
+  if (hasPassed(edge.validUntil, Math.max(now, edge.validFrom))) return 'superseded';
   return edge.validFrom > now ? 'scheduled' : 'current';
 }
 

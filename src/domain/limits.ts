@@ -21,6 +21,13 @@ export const LIMITS = {
   metadataKeys: 64,
   metadataDepth: 8,
   metadataBytes: 16 * 1024,
+  causes: 32,
+  taskStateKeys: 256,
+  taskStateBytes: 64 * 1024,
+  taskSteps: 1_000,
+  taskEffects: 1_000,
+  /** The records, and the tools, that one decision names. */
+  decisionItems: 200,
   topK: 100,
   maxTokens: 100_000,
   pageSize: 500,

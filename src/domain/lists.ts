@@ -46,3 +46,13 @@ export function countWhile<T>(items: readonly T[], passes: (item: T) => boolean)
   }
   return low;
 }
+
+/** The first of each list, then the second of each, and so on. */
+export function interleaved<T>(lists: readonly (readonly T[])[]): T[] {
+  const placed = lists.flatMap((list) => list.map((item, rank) => ({ item, rank })));
+  return placed.toSorted((a, b) => a.rank - b.rank).map(({ item }) => item);
+}
+
+export function idsOf(items: readonly { id: string }[]): string[] {
+  return items.map(({ id }) => id);
+}

@@ -13,6 +13,8 @@ export function readCursor(cursor: string | undefined): number | undefined {
   return cursor === undefined ? undefined : Number(cursor);
 }
 
+export const EMPTY_PAGE = { items: [], nextCursor: null };
+
 /** Reads page after page until one is empty. `read` is given the last item of the page before. */
 export async function* pagesOf<Item>(
   read: (last: Item | undefined) => Promise<Item[]>,

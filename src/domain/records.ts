@@ -4,14 +4,25 @@ import type { MemoryRetention, Retention } from './retention.js';
 import { hasPassed, type Instant } from './time.js';
 
 export const WRITTEN_KINDS = ['message', 'event', 'note', 'procedure'] as const;
-/** Only memveil itself writes a summary. */
-export const MEMORY_KINDS = [...WRITTEN_KINDS, 'summary'] as const;
+/** Only memveil itself writes a summary or an insight. */
+export const MEMORY_KINDS = [...WRITTEN_KINDS, 'summary', 'insight'] as const;
 export type MemoryKind = (typeof MEMORY_KINDS)[number];
+
+/** What a session is made of. Once that has aged out, its summary stands for it. */
+export const SESSION_KINDS = [...WRITTEN_KINDS, 'summary'] as const;
+
+/** Records that serve agents' work, and are never searched. A digest is a session's rolling summary. */
+export type WorkKind = 'digest' | 'task' | 'relay' | 'decision';
 
 export const ROLES = ['user', 'assistant', 'system', 'developer', 'tool', 'function'] as const;
 export type Role = (typeof ROLES)[number];
 
-export type RecordStatus = 'active' | 'proposed' | 'disputed' | 'retracted';
+/** Only a memory is stored as `superseded`, by a later version. A fact's timeline says that of it. */
+export const RECORD_STATUSES = ['active', 'proposed', 'disputed', 'retracted', 'superseded'] as const;
+export type RecordStatus = (typeof RECORD_STATUSES)[number];
+
+/** What recall may return. */
+export const PUBLISHED: readonly RecordStatus[] = ['active', 'disputed'];
 
 /** The indexes that are derived from the ledger. */
 export const INDEXES = ['graph', 'vector'] as const;
@@ -37,9 +48,9 @@ export interface Edge {
   validUntil: Instant | null;
 }
 
-interface Common {
+export interface Common {
   id: string;
-  /** The space whose key seals the record. */
+  /** The space whose key seals the record: its own, or for a team's record about a user that user's. */
   owner: SpaceId;
   status: RecordStatus;
   retention: Retention;
@@ -64,12 +75,15 @@ interface Common {
   /** One for each passage. Unsealed, so that vectors can be deleted after the key is gone. */
   vectorIds: string[];
   sources: SourceStub[];
+  /** The memory that stands for this one, which says the same. */
+  mergedInto: string | null;
   body: Sealed;
 }
 
 export type MemoryRecord = Common & { kind: MemoryKind; retention: MemoryRetention; edge: null };
 export type FactRecord = Common & { kind: 'fact'; edge: Edge };
-export type LedgerRecord = MemoryRecord | FactRecord;
+export type WorkRecord<Kind extends WorkKind = WorkKind> = Common & { kind: Kind; edge: null };
+export type LedgerRecord = MemoryRecord | FactRecord | WorkRecord;
 
 /** A record with its place in the space: `seq` is the version that created it, `version` its last change. */
 export type Stored<R extends LedgerRecord = LedgerRecord> = R & { seq: number; version: number };
@@ -84,7 +98,27 @@ export interface MemoryBody {
   agent: string;
   tags: MaskedText[];
   metadata: JsonObject;
+  /** Memories of one kind and title are versions of one thing. */
+  title?: MaskedText;
+  version?: number;
+  document?: { version: string; checkedAt: Instant };
+  /** For an event, the ids of what led to it. */
+  causes?: string[];
 }
+
+/** How a dispute ended. */
+export interface Resolution {
+  /** The id of the fact that won. */
+  winner: string;
+  rule: ConflictRule;
+  /** Who decided, where no rule did. */
+  agent: string | null;
+  reason: MaskedText | null;
+  at: Instant;
+}
+
+export const CONFLICT_RULES = ['manual', 'newest', 'most_confident', 'trusted_agent'] as const;
+export type ConflictRule = (typeof CONFLICT_RULES)[number];
 
 /** What is sealed in a fact. */
 export interface FactBody {
@@ -104,6 +138,9 @@ export interface FactBody {
   confidence: number;
   supersedes: string | null;
   agent: string;
+  /** In a team, the agents that have stated it and not contradicted it since. */
+  backers?: string[];
+  resolution?: Resolution;
   /** The caller's own ids of the sources, by memory id. */
   sourceIds: Record<string, string | null>;
   /** Set once the fact has been stated with no source, so that it stands without one. */
@@ -119,7 +156,16 @@ export function isFact<R extends LedgerRecord>(record: R): record is R & FactRec
 }
 
 export function isMemory<R extends LedgerRecord>(record: R): record is R & MemoryRecord {
-  return record.kind !== 'fact';
+  return MEMORY_KINDS.some((kind) => kind === record.kind);
+}
+
+export function ofKind<Kind extends WorkKind>(kind: Kind) {
+  return <R extends LedgerRecord>(record: R): record is R & WorkRecord<Kind> => record.kind === kind;
+}
+
+/** Under which heading a report counts a record. */
+export function tallyOf(record: LedgerRecord): 'memories' | 'facts' | 'others' {
+  return isMemory(record) ? 'memories' : isFact(record) ? 'facts' : 'others';
 }
 
 /** Neither deleted nor expired, whether or not the sweeper has run. */
@@ -131,12 +177,23 @@ export function isLive(record: LedgerRecord, now: Instant): boolean {
 export interface Reader {
   agent: Blind;
   now: Instant;
+  /** In a team, for a credential that is bound to a user: the team and that user. Other owners' records are hidden. */
+  owners?: readonly SpaceId[] | undefined;
+}
+
+/** Whether a record is for this reader, whatever its status and age. */
+export function isFor(record: LedgerRecord, { agent, owners }: Reader): boolean {
+  return (!record.private || record.agent === agent) && (owners?.includes(record.owner) ?? true);
 }
 
 /** The ledger's last word: every record passes here before it is returned to an agent. */
-export function isVisible(record: LedgerRecord, { agent, now }: Reader): boolean {
-  const published = record.status === 'active' || record.status === 'disputed';
-  return isLive(record, now) && published && (!record.private || record.agent === agent);
+export function isVisible(record: LedgerRecord, reader: Reader, statuses = PUBLISHED): boolean {
+  return isLive(record, reader.now) && statuses.includes(record.status) && isFor(record, reader);
+}
+
+/** Only records with the same readers may replace one another, or a private one would show by what it ends. */
+export function audienceOf(record: Pick<Common, 'owner' | 'private' | 'agent'>): string {
+  return record.private ? `${record.owner} ${record.agent}` : record.owner;
 }
 
 /** Narrows a search or a list. A record must carry every label; `after` is inclusive and `before` is not. */

@@ -2,9 +2,9 @@ import { DAY } from './time.js';
 
 export const MEMORY_RETENTIONS = ['transient', 'episode', 'decision'] as const;
 export type MemoryRetention = (typeof MEMORY_RETENTIONS)[number];
-export type Retention = MemoryRetention | 'fact';
+export type Retention = MemoryRetention | 'fact' | 'task';
 
-/** How long each class is kept: a memory from its write, a fact from when it was superseded. */
+/** How long each class is kept: a memory from its write, a fact from when it was superseded, a task from its last change. */
 export type Lifetimes = Readonly<Record<Retention | 'audit', number>>;
 
 export const DEFAULT_LIFETIMES: Lifetimes = {
@@ -12,6 +12,7 @@ export const DEFAULT_LIFETIMES: Lifetimes = {
   episode: 90 * DAY,
   decision: 365 * DAY,
   fact: 365 * DAY,
+  task: 30 * DAY,
   audit: 3 * 365 * DAY,
 };
 

@@ -3,14 +3,16 @@ export interface Token {
   type: string;
   number: number;
   variant: number;
+  /** A team's tokens read `[TEAM_PERSON_1]`, so that they can stand beside a user's in one prompt. */
+  team?: true;
 }
 
 /** A numbered token, or a bare one such as `[EMAIL]`, which stands for no value in particular. */
 export const TOKEN_PATTERN =
-  /\[([A-Z]{2,24}(?:_[A-Z]{1,24}){0,3})(?:_([1-9]\d{0,5})(?:\.([1-9]\d{0,5}))?)?\]/g;
+  /\[(?:TEAM_)?([A-Z]{2,24}(?:_[A-Z]{1,24}){0,3})(?:_([1-9]\d{0,5})(?:\.([1-9]\d{0,5}))?)?\]/g;
 
-export function formatToken({ type, number, variant }: Token): string {
-  return variant === 0 ? `[${type}_${number}]` : `[${type}_${number}.${variant}]`;
+export function formatToken({ type, number, variant, team }: Token): string {
+  return `[${team ? 'TEAM_' : ''}${type}_${number}${variant === 0 ? '' : `.${variant}`}]`;
 }
 
 export function bareToken(type: string): string {
@@ -19,7 +21,27 @@ export function bareToken(type: string): string {
 
 export function numberedTokensIn(text: string): Token[] {
   if (!text.includes('[')) return [];
-  return [...text.matchAll(TOKEN_PATTERN)].flatMap(([, type = '', number, variant]) =>
-    number === undefined ? [] : [{ type, number: Number(number), variant: Number(variant ?? 0) }],
+  return [...text.matchAll(TOKEN_PATTERN)].flatMap(([token, type = '', number, variant]) =>
+    number === undefined
+      ? []
+      : [
+          {
+            type,
+            number: Number(number),
+            variant: Number(variant ?? 0),
+            ...(isTeams(token, type) && { team: true as const }),
+          },
+        ],
   );
+}
+
+/** Makes numbered tokens bare: all of them, or all but a team's. */
+export function withBareTokens(text: string, { keepTeams = false } = {}): string {
+  return text.replace(TOKEN_PATTERN, (token, type: string) =>
+    keepTeams && isTeams(token, type) ? token : bareToken(type),
+  );
+}
+
+function isTeams(token: string, type: string): boolean {
+  return token.startsWith(`[TEAM_${type}`);
 }

@@ -79,7 +79,7 @@ export function plainVectors(parts: RouterParts): System {
 function asRetrieved(found: readonly Memory[]): Retrieved {
   const reply = {
     facts: [],
-    memories: found.map((memory) => ({ ...memory, score: 0, outdated: false })),
+    memories: found.map((memory) => ({ ...memory, score: 0, outdated: false, revision: 0 })),
     session: [],
     degraded: [],
   };

@@ -7,8 +7,8 @@ import type { SpaceId } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { errorFields } from '../domain/log.js';
 import { pagesOf } from '../domain/paging.js';
-import { SECOND } from '../domain/time.js';
-import type { Erasure } from '../stores/ledger/port.js';
+import { SECOND, type Instant } from '../domain/time.js';
+import type { Erasure, Ledger } from '../stores/ledger/port.js';
 import type { ForgetParts } from './parts.js';
 import { destroyKey, purgeSpace } from './purge.js';
 import { findingsOf, issueReceipt, sumOfReceipts, type Findings } from './receipts.js';
@@ -29,7 +29,7 @@ export async function resumeErasures(
 ): Promise<Resumed> {
   const resumed = { completed: 0, pending: 0 };
   // A tenant's erasure ends after those of its users.
-  for (const scope of ['user', 'tenant'] as const) {
+  for (const scope of ['user', 'team', 'tenant'] as const) {
     for await (const open of pagesOf<Erasure>((last) =>
       parts.stores.ledger.erasures.open(scope, last?.id ?? '', PAGE),
     )) {
@@ -94,7 +94,9 @@ async function destroy(
   if (key === 'held') return key;
   if (!(await writersHaveLeft(parts, space, patience))) return 'pending';
   const counts = await purgeSpace(parts, erasure, space);
-  return key === 'gone' && counts ? findingsOf(parts.stores, counts) : 'pending';
+  return key === 'gone' && counts
+    ? { ...findingsOf(parts.stores, counts), users: Number(erasure.scope === 'user') }
+    : 'pending';
 }
 
 /** The fence stops new commits, but a write that committed before it may still be on its way to an index. */
@@ -104,9 +106,18 @@ async function writersHaveLeft(
   patience: number,
 ): Promise<boolean> {
   const deadline = performance.now() + patience;
-  while ((await stores.ledger.outbox.leased(space, clock())).length > 0) {
+  while (await isBeingIndexed(stores.ledger, space, clock())) {
     if (performance.now() >= deadline) return false;
     await sleep(10);
   }
   return true;
+}
+
+async function isBeingIndexed(ledger: Ledger, space: SpaceId, now: Instant): Promise<boolean> {
+  if ((await ledger.outbox.leased(space, now)).length > 0) return true;
+  for (const team of await ledger.spaces.teamsOf(space)) {
+    const leased = await ledger.records.get(team.id, await ledger.outbox.leased(team.id, now));
+    if (leased.some(({ owner }) => owner === space)) return true;
+  }
+  return false;
 }

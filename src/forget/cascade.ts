@@ -1,7 +1,6 @@
 import { endedAt, type OpenFact } from '../domain/facts.js';
-import { isFact, isLive, type FactRecord, type LedgerRecord } from '../domain/records.js';
+import { audienceOf, isFact, isLive, type FactRecord, type LedgerRecord } from '../domain/records.js';
 import type { Instant } from '../domain/time.js';
-import type { Ledger } from '../stores/ledger/port.js';
 import { openFact, sealFact } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
@@ -13,24 +12,20 @@ export interface Cascade {
 }
 
 /** Works out what forgetting these ids takes with it, by following the links from sources to what they gave rise to. */
-export async function cascadeFrom(
-  ledger: Ledger,
-  space: OpenSpace,
-  ids: readonly string[],
-): Promise<Cascade> {
+export async function cascadeFrom(space: OpenSpace, ids: readonly string[]): Promise<Cascade> {
   const doomed = new Map<string, LedgerRecord>(
-    (await ledger.records.get(space.id, ids)).map((record) => [record.id, record]),
+    (await space.records.get(ids)).map((record) => [record.id, record]),
   );
   const survivors = new Map<string, FactRecord>();
   const gone = new Set(ids);
 
   for (let frontier = ids; frontier.length > 0;) {
-    const derived = (await ledger.records.derivedFrom(space.id, frontier)).filter(({ id }) => !gone.has(id));
+    const derived = (await space.records.derivedFrom(frontier)).filter(({ id }) => !gone.has(id));
     const next: string[] = [];
     for (const record of derived) {
-      const rest = isFact(record) ? withoutSources(openFact(space.cipher, record), gone) : undefined;
+      const rest = isFact(record) ? withoutSources(openFact(space, record), gone) : undefined;
       if (rest && (rest.body.standalone || rest.record.sources.length > 0)) {
-        survivors.set(record.id, sealFact(space.cipher, rest));
+        survivors.set(record.id, sealFact(space, rest));
       } else {
         survivors.delete(record.id);
         doomed.set(record.id, record);
@@ -58,7 +53,6 @@ function withoutSources({ record, body }: OpenFact, gone: ReadonlySet<string>): 
  * so when it is called off, the present one runs on.
  */
 export async function reprievedFacts(
-  ledger: Ledger,
   space: OpenSpace,
   cascade: Cascade,
   now: Instant,
@@ -66,21 +60,19 @@ export async function reprievedFacts(
   const doomed = new Set(cascade.doomed.map(({ id }) => id));
   const calledOff = cascade.doomed
     .filter(isFact)
-    .filter((fact) => isLive(fact, now) && fact.edge.validFrom > now);
+    .filter((fact) => isLive(fact, now) && fact.status !== 'proposed' && fact.edge.validFrom > now);
   const reprieved = new Map<string, FactRecord>();
 
-  for (const { edge } of calledOff.toSorted((a, b) => a.edge.validFrom - b.edge.validFrom)) {
-    for (const stored of await ledger.records.about(space.id, edge.subject)) {
-      if (stored.edge.predicate !== edge.predicate) continue;
+  for (const scheduled of calledOff.toSorted((a, b) => a.edge.validFrom - b.edge.validFrom)) {
+    const { edge } = scheduled;
+    for (const stored of await space.records.about(edge.subject)) {
+      if (stored.edge.predicate !== edge.predicate || audienceOf(stored) !== audienceOf(scheduled)) continue;
       const fact =
         reprieved.get(stored.id) ?? cascade.survivors.find((survivor) => survivor.id === stored.id) ?? stored;
       if (doomed.has(fact.id) || !isLive(fact, now) || fact.edge.validUntil !== edge.validFrom) continue;
       reprieved.set(
         fact.id,
-        sealFact(
-          space.cipher,
-          endedAt(openFact(space.cipher, fact), edge.validUntil, now, space.policy.lifetimes),
-        ),
+        sealFact(space, endedAt(openFact(space, fact), edge.validUntil, now, space.policy.lifetimes)),
       );
     }
   }

@@ -1,6 +1,7 @@
 import type { ErasurePreview } from '../contract/erasures.js';
 import type { SpaceId } from '../domain/brands.js';
-import type { Space } from '../stores/ledger/port.js';
+import type { Stored } from '../domain/records.js';
+import type { Ledger, Space } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
 
 /** Each place that holds something of a space: the store that it is in, and how that store is asked. */
@@ -10,7 +11,14 @@ export const HOLDERS = {
   graph: { store: 'graph', check: "Counted the space's edges, valid or not. Entities go with their edges." },
   vector: { store: 'vector', check: 'Looked up every vector id that the ledger had for the space.' },
   cache: { store: 'cache', check: "Counted the space's entries." },
+  teams: {
+    store: 'ledger',
+    check:
+      "Counted teams' records about the user. Each goes after its edge is removed and its vectors are not found.",
+  },
 } as const;
+
+const PAGE = 500;
 
 export type Holder = keyof typeof HOLDERS;
 export const HOLDER_NAMES = Object.keys(HOLDERS) as Holder[];
@@ -32,7 +40,20 @@ export async function countIn(
       return vector.count(space, await ledger.erasures.vectorIds(space));
     case 'cache':
       return cache.count(space);
+    case 'teams': {
+      let count = 0;
+      for (const team of await ledger.spaces.teamsOf(space))
+        count += (await ownedIn(ledger, team.id, space)).length;
+      return count;
+    }
   }
+}
+
+/** A team's records about one user, in any state. */
+export async function ownedIn(ledger: Ledger, team: SpaceId, owner: SpaceId): Promise<Stored[]> {
+  const records: Stored[] = [];
+  for await (const page of ledger.records.pages(team, PAGE, owner)) records.push(...page);
+  return records;
 }
 
 /** A store that is down has a count of null. */
@@ -46,8 +67,8 @@ export async function previewOf(
     count: 0 as number | null,
   }));
   const preview: ErasurePreview = { status: 'preview', users: 0, held: 0, stores: counts };
-  for await (const { id, held } of spaces) {
-    preview.users++;
+  for await (const { id, team, held } of spaces) {
+    preview.users += Number(team === null);
     preview.held += Number(held);
     for (const line of counts) {
       const { store, count: before } = line;

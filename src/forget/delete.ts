@@ -2,7 +2,7 @@ import { eventOf } from '../audit/events.js';
 import type { Caller } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit.js';
 import type { SpaceId } from '../domain/brands.js';
-import { chunks, distinct } from '../domain/lists.js';
+import { chunks, distinct, idsOf } from '../domain/lists.js';
 import { errorFields } from '../domain/log.js';
 import { UNUSED_VALUE_LIFETIME } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
@@ -10,7 +10,7 @@ import { leaseFor } from '../stores/ledger/jobs.js';
 import type { Lease } from '../stores/ledger/port.js';
 import { cascadeFrom, reprievedFacts } from './cascade.js';
 import type { ForgetParts } from './parts.js';
-import { purgeRecords, purgeValues } from './purge.js';
+import { purgeRecords, purgeValues, recordsIn } from './purge.js';
 
 export interface Deletion {
   space: SpaceId;
@@ -49,7 +49,11 @@ export async function applyDeletion(
 ): Promise<Deleted> {
   const { space, valueIds } = deletion;
   const hidden = [];
-  for (const ids of chunks(deletion.ids, IDS_PER_COMMIT))
+  // A task in an older backup may hold a value that it had dropped by the time of the deletion.
+  const holding = (await parts.stores.ledger.records.using(space, valueIds)).filter(
+    ({ kind, at }) => kind === 'task' && at < deletion.at,
+  );
+  for (const ids of chunks(distinct([...deletion.ids, ...idsOf(holding)]), IDS_PER_COMMIT))
     hidden.push(await hide(parts, caller, { ...deletion, ids }));
   if (valueIds.length > 0) await release(parts, caller, deletion);
   const batches = hidden.filter((batch) => batch !== null);
@@ -58,9 +62,9 @@ export async function applyDeletion(
   try {
     let left = 0;
     for (const { ids } of batches) {
-      const { memories, facts } = await purgeRecords(parts, caller, space, ids);
+      const purged = await purgeRecords(parts, caller, space, ids);
       // The sweeper may have been first.
-      if (memories + facts < ids.length) left += (await parts.stores.ledger.records.get(space, ids)).length;
+      if (recordsIn(purged) < ids.length) left += (await parts.stores.ledger.records.get(space, ids)).length;
     }
     if (valueIds.length > 0) await purgeValues(parts, caller, space, valueIds);
     return { leases, purged: left + (await parts.stores.ledger.values.uses(space, valueIds)).length === 0 };
@@ -81,12 +85,12 @@ function hide(
   const { ledger } = parts.stores;
   return parts.spaces.change(deletion.space, async (space) => {
     const now = parts.clock();
-    const cascade = await cascadeFrom(ledger, space, deletion.ids);
+    const cascade = await cascadeFrom(space, deletion.ids);
     const doomed = cascade.doomed.filter((record) => record.deletedAt === null);
     if (doomed.length + cascade.survivors.length === 0) return { change: null, result: null };
 
     const ids = doomed.map(({ id }) => id);
-    const reprieved = await reprievedFacts(ledger, space, cascade, now);
+    const reprieved = await reprievedFacts(space, cascade, now);
     const survivors = cascade.survivors.filter(({ id }) => !reprieved.some((fact) => fact.id === id));
     const valueIds = distinct(doomed.flatMap((record) => record.valueIds));
     const uses = await ledger.values.uses(space.id, valueIds, { liveAt: now, except: ids });

@@ -8,7 +8,7 @@ import type { Sealed, SpaceId } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { ERASED_SESSION_CLOSURE } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
-import type { Erasure } from '../stores/ledger/port.js';
+import type { Erasure, Ledger } from '../stores/ledger/port.js';
 import { advance } from './advance.js';
 import { previewOf } from './counts.js';
 import { restoredAt } from './marks.js';
@@ -56,11 +56,33 @@ export async function previewErasure(
   return previewOf(parts.stores, space ? [space] : []);
 }
 
-/** The root key may read any tenant's, since a tenant that is erased has no keys left. */
+/**
+ * The root key may read any tenant's, since a tenant that is erased has no keys left. Nothing ties an erasure to its
+ * user afterwards, so a credential that is bound to one reads those that it asked for.
+ */
+async function mayRead(
+  { audit }: Ledger,
+  caller: Caller,
+  { id, tenant, space, requestedAt }: Erasure,
+): Promise<boolean> {
+  if (caller.root) return true;
+  if (tenant !== caller.tenant || caller.user === null) return tenant === caller.tenant;
+  const query = {
+    action: 'erasure.request',
+    space: space ?? undefined,
+    agent: caller.agent,
+    after: requestedAt,
+    limit: 500,
+  } as const;
+  return (await audit.list(tenant, query)).some(
+    ({ credential, ids }) => credential === caller.credential && ids.includes(id),
+  );
+}
+
 export async function getErasure(parts: ForgetParts, caller: Caller, id: string): Promise<ErasureReply> {
   const { erasures } = parts.stores.ledger;
   const erasure = await erasures.get(id);
-  if (!erasure || (erasure.tenant !== caller.tenant && !caller.root))
+  if (!erasure || !(await mayRead(parts.stores.ledger, caller, erasure)))
     throw new MemveilError('not_found', 'There is no such erasure.');
   const isHeld = erasure.completedAt === null && (await erasures.waitingFor(erasure)) === 'held';
   return presentErasure(await parts.tenants.cipher(erasure.tenant), erasure, isHeld);

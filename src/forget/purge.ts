@@ -2,14 +2,15 @@
 import { eventOf } from '../audit/events.js';
 import type { Caller } from '../domain/access.js';
 import type { SpaceId } from '../domain/brands.js';
-import { distinct } from '../domain/lists.js';
-import { isFact, isLive, type LedgerRecord } from '../domain/records.js';
+import { distinct, idsOf } from '../domain/lists.js';
+import { isFact, isLive, tallyOf, type LedgerRecord, type Stored } from '../domain/records.js';
 import { TOMBSTONE_LIFETIME } from '../domain/retention.js';
-import { hasPassed } from '../domain/time.js';
+import { hasPassed, type Instant } from '../domain/time.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
-import type { Erasure, Tombstone, ValueUse } from '../stores/ledger/port.js';
+import type { Erasure, Ledger, Tombstone, ValueUse } from '../stores/ledger/port.js';
+import type { Stores } from '../stores/stores.js';
 import { cascadeFrom } from './cascade.js';
-import { countIn, type Holder } from './counts.js';
+import { countIn, ownedIn, type Holder } from './counts.js';
 import type { ForgetParts } from './parts.js';
 import type { Counts } from './receipts.js';
 import { summariesOf } from './summary.js';
@@ -17,6 +18,8 @@ import { summariesOf } from './summary.js';
 export interface Purged {
   memories: number;
   facts: number;
+  /** Tasks, relays, decisions and rolling summaries. */
+  others: number;
   vectors: number;
   values: number;
   /** Written in their place. */
@@ -26,10 +29,15 @@ export interface Purged {
 export const NOTHING_PURGED: Readonly<Purged> = {
   memories: 0,
   facts: 0,
+  others: 0,
   vectors: 0,
   values: 0,
   summaries: 0,
 };
+
+export function recordsIn({ memories, facts, others }: Purged): number {
+  return memories + facts + others;
+}
 
 /**
  * Removes deleted and expired records from the indexes and the cache, and then from the ledger with the vault
@@ -42,7 +50,7 @@ export async function purgeRecords(
   spaceId: SpaceId,
   ids: readonly string[],
 ): Promise<Purged> {
-  const { ledger, keys, graph, vector, cache } = parts.stores;
+  const { ledger, keys } = parts.stores;
   const now = parts.clock();
   // Whoever holds a lease may be writing the record to an index. Whoever takes one from now on will see that it is dead.
   const leased = new Set(await ledger.outbox.leased(spaceId, now));
@@ -50,23 +58,14 @@ export async function purgeRecords(
   const ready = (await ledger.records.get(spaceId, ids)).filter(isReady);
   if (ready.length === 0) return NOTHING_PURGED;
 
-  await graph.remove(
-    spaceId,
-    ready.filter(isFact).map(({ id }) => id),
-  );
-  await vector.remove(
-    spaceId,
-    ready.flatMap(({ vectorIds }) => vectorIds),
-  );
-  await cache.removeSpace(spaceId);
+  await unindex(parts.stores, spaceId, ready);
 
   const outcome = await parts.spaces.change(spaceId, async (space) => {
-    const records = (
-      await ledger.records.get(
-        spaceId,
-        ready.map(({ id }) => id),
-      )
-    ).filter(isReady);
+    const records = await notHeld(
+      ledger,
+      spaceId,
+      (await ledger.records.get(spaceId, idsOf(ready))).filter(isReady),
+    );
     if (records.length === 0 || space.held) return { change: null, result: null };
     const except = records.map(({ id }) => id);
     const uses = await ledger.values.uses(spaceId, distinct(records.flatMap(({ valueIds }) => valueIds)), {
@@ -79,17 +78,11 @@ export async function purgeRecords(
     const dropValues = uses.filter((use) => isSpent(use, now) && !quoted.has(use.id)).map(({ id }) => id);
     // An explicit expiry is a request to forget, so facts that live on lose even the stub of such a source.
     const forgotten = records.filter((record) => record.explicitExpiry).map(({ id }) => id);
-    const { survivors } = await cascadeFrom(ledger, space, forgotten);
+    const { survivors } = await cascadeFrom(space, forgotten);
 
-    const facts = records.filter(isFact).length;
     const vectors = records.reduce((sum, record) => sum + record.vectorIds.length, 0);
-    const purged = {
-      memories: records.length - facts,
-      facts,
-      vectors,
-      values: dropValues.length,
-      summaries: written.length,
-    };
+    const purged = { ...NOTHING_PURGED, vectors, values: dropValues.length, summaries: written.length };
+    for (const record of records) purged[tallyOf(record)]++;
     return {
       change: {
         put: [...survivors.filter((fact) => isLive(fact, now)), ...summaries],
@@ -115,6 +108,29 @@ export async function purgeRecords(
       at: now,
     });
   return purged;
+}
+
+async function unindex(
+  { graph, vector, cache }: Stores,
+  space: SpaceId,
+  records: readonly LedgerRecord[],
+): Promise<void> {
+  await graph.remove(space, idsOf(records.filter(isFact)));
+  await vector.remove(
+    space,
+    records.flatMap(({ vectorIds }) => vectorIds),
+  );
+  await cache.removeSpace(space);
+}
+
+/** A hold on a user also keeps what a team has about them. Once they are being erased, that is left to their erasure. */
+async function notHeld(ledger: Ledger, space: SpaceId, records: Stored[]): Promise<Stored[]> {
+  const kept = new Set<SpaceId>();
+  for (const id of distinct(records.map(({ owner }) => owner))) {
+    const owner = id === space ? undefined : await ledger.spaces.get(id);
+    if (owner?.held || owner?.fenced) kept.add(id);
+  }
+  return records.filter(({ owner }) => !kept.has(owner));
 }
 
 /** Empties the vault entries among these that neither a record nor a recent use keeps. */
@@ -202,6 +218,7 @@ export async function purgeSpace(
     empty('graph', () => graph.removeSpace(space)),
     empty('vector', async () => vector.remove(space, await ledger.erasures.vectorIds(space))),
     empty('cache', () => cache.removeSpace(space)),
+    empty('teams', () => purgeFromTeams(stores, space, clock())),
   ] as const;
   // One store that is down does not keep the others from being emptied.
   await Promise.allSettled(emptying);
@@ -220,7 +237,24 @@ export async function purgeSpace(
     graph: indexes[0],
     vector: indexes[1],
     cache: indexes[2],
+    teams: indexes[3],
   };
+}
+
+/** Removes the records that teams have about a doomed user. The ledger's rows stay until the vectors are seen to be gone. */
+async function purgeFromTeams(stores: Stores, owner: SpaceId, now: Instant): Promise<void> {
+  const { ledger, vector } = stores;
+  for (const team of await ledger.spaces.teamsOf(owner)) {
+    const records = await ownedIn(ledger, team.id, owner);
+    await unindex(stores, team.id, records);
+    if (
+      (await vector.count(
+        team.id,
+        records.flatMap(({ vectorIds }) => vectorIds),
+      )) === 0
+    )
+      await ledger.erasures.purgeOwned(team.id, owner, now + TOMBSTONE_LIFETIME);
+  }
 }
 
 function difference(before: number, remaining: number): Counts[Holder] {

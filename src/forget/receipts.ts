@@ -55,7 +55,7 @@ export function findingsOf(stores: Stores, counts: Counts | null): Findings {
 /** A tenant's findings are the sums of its users' receipts. */
 export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Erasure): Promise<Findings> {
   const sums = Object.fromEntries(HOLDER_NAMES.map((name) => [name, { deleted: 0, remaining: 0 }])) as Counts;
-  let users = 0;
+  let [users, spaces] = [0, 0];
   for await (const page of pagesOf<Erasure>((last) =>
     stores.ledger.erasures.partsOf(id, last?.id ?? '', PAGE),
   )) {
@@ -65,9 +65,10 @@ export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Eras
       sums[store as Holder].deleted += deleted;
       sums[store as Holder].remaining += remaining;
     }
-    users += page.length;
+    users += page.filter(({ scope }) => scope === 'user').length;
+    spaces += page.length;
   }
-  return { ...findingsOf(stores, users > 0 ? sums : null), users };
+  return { ...findingsOf(stores, spaces > 0 ? sums : null), users };
 }
 
 /** Signs what was checked. It names no user. */

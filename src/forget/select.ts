@@ -33,8 +33,9 @@ export async function select(
   const valueIds = new Set(values.map(({ id }) => id));
 
   const [ids, hidden] = [new Set<string>(), new Set<string>()];
-  for await (const page of ledger.records.pages(space.id, PAGE)) {
-    for (const record of page) {
+  const aboutOne = space.owner.id === space.id ? undefined : space.owner.id;
+  for await (const page of ledger.records.pages(space.id, PAGE, aboutOne)) {
+    for (const record of await space.records.admit(page)) {
       if (value !== undefined && !holdsAny(space, record, valueIds)) continue;
       const found = record.deletedAt === null ? ids : hidden;
       const sources = record.sources.filter((stub) => matches(stub, filter));
@@ -50,8 +51,8 @@ export async function select(
 }
 
 /** A fact that was read from messages goes only when they all do, which the cascade sees to. One that was stated is a write of its own. */
-function isOwnWrite({ cipher }: OpenSpace, record: LedgerRecord, filter: RecordFilter): boolean {
-  if (!isFact(record) || openFact(cipher, record).body.standalone) return true;
+function isOwnWrite(space: OpenSpace, record: LedgerRecord, filter: RecordFilter): boolean {
+  if (!isFact(record) || openFact(space, record).body.standalone) return true;
   return filter.labels.length > 0 && !record.sources.some(({ labels }) => labels.includes(record.agent));
 }
 
@@ -66,13 +67,13 @@ function spellingsOf(space: OpenSpace, text: string): Entry[] {
   );
   if (spellings.length > 0) return spellings;
   const reason =
-    "This user's vault has no such value. Give one of its spellings or its token, as the export lists them.";
+    'The vault has no such value. Give one of its spellings or its token, as the export lists them.';
   throw new MemveilError('not_found', reason, { field: 'value' });
 }
 
 /** Also in plain text, where it was written before it was known. */
 function holdsAny(space: OpenSpace, record: LedgerRecord, valueIds: ReadonlySet<string>): boolean {
   if (record.valueIds.some((id) => valueIds.has(id))) return true;
-  const masked = textsOf(space.cipher, record).map((text) => maskKnown(text, space));
+  const masked = textsOf(space, record).map((text) => maskKnown(text, space));
   return valueIdsIn(masked, space.values).some((id) => valueIds.has(id));
 }

@@ -5,14 +5,14 @@ import { systemCaller } from '../auth/permissions.js';
 import { DEFAULT_TENANT } from '../domain/access.js';
 import type { SpaceId } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
-import { groupBy } from '../domain/lists.js';
+import { groupBy, idsOf } from '../domain/lists.js';
 import { errorFields } from '../domain/log.js';
 import { MINUTE, SECOND } from '../domain/time.js';
 import { LEASE } from '../stores/ledger/jobs.js';
 import type { RecordRef } from '../stores/ledger/port.js';
 import { resumeErasures, type Resumed } from './advance.js';
 import type { ForgetParts } from './parts.js';
-import { NOTHING_PURGED, purgeAgain, purgeRecords, purgeValues, type Purged } from './purge.js';
+import { NOTHING_PURGED, purgeAgain, purgeRecords, purgeValues, recordsIn, type Purged } from './purge.js';
 import { replayJournal } from './replay.js';
 
 export interface SweepReport {
@@ -72,11 +72,10 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
   }
 
   function count(batch: Purged): number {
-    for (const kind of ['memories', 'facts', 'vectors', 'values', 'summaries'] as const)
+    for (const kind of ['memories', 'facts', 'others', 'vectors', 'values', 'summaries'] as const)
       purged[kind] += batch[kind];
-    return batch.memories + batch.facts;
+    return recordsIn(batch);
   }
-  const idsOf = (items: readonly RecordRef[]): string[] => items.map(({ id }) => id);
 
   // A younger entry may still be in the hands of the request that wrote it.
   await replayJournal(parts, now - MINUTE);

@@ -9,7 +9,7 @@ export function problemHandler(
   log: Log,
 ): (error: unknown, request: FastifyRequest, reply: FastifyReply) => void {
   return (error, request, reply) => {
-    const { code, message, field } = asOwnError(error);
+    const { code, message, field, details } = asOwnError(error);
     const [status, title] = PROBLEMS[code];
     if (status >= 500)
       log.error(
@@ -26,6 +26,7 @@ export function problemHandler(
       detail: message,
       code,
       field,
+      ...details,
       traceId: request.id,
     };
     void reply.code(status).type('application/problem+json').send(JSON.stringify(problem));

@@ -1,5 +1,4 @@
 import type { IncomingMessage } from 'node:http';
-import Fastify from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import type { Authenticate } from '../auth/authenticate.js';
@@ -20,6 +19,12 @@ import { factRoutes } from './routes/facts.js';
 import { maskingRoutes } from './routes/masking.js';
 import { memoryRoutes } from './routes/memories.js';
 import { openRoutes } from './routes/open.js';
+import { relayRoutes } from './routes/relays.js';
+import { sessionRoutes } from './routes/sessions.js';
+import { taskRoutes } from './routes/tasks.js';
+import { teamRoutes } from './routes/teams.js';
+import { traceRoutes } from './routes/traces.js';
+import Fastify from 'fastify';
 
 /** The HTTP API, ready to be given requests. */
 export async function buildApi(
@@ -30,6 +35,8 @@ export async function buildApi(
   // Fastify's own log is off: it would record URLs, and those may hold user ids.
   const api = Fastify({
     bodyLimit: LIMITS.bodyBytes,
+    // A session's id is in the path, and each of its characters may take nine when percent-encoded.
+    routerOptions: { maxParamLength: 9 * LIMITS.idLength },
     genReqId: traceIdOf,
     frameworkErrors: onError,
   }).withTypeProvider<ZodTypeProvider>();
@@ -77,6 +84,11 @@ export async function buildApi(
   for (const addRoutes of [
     memoryRoutes,
     factRoutes,
+    sessionRoutes,
+    teamRoutes,
+    taskRoutes,
+    relayRoutes,
+    traceRoutes,
     maskingRoutes,
     complianceRoutes,
     auditRoutes,

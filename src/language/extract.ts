@@ -8,8 +8,9 @@ const LONGEST_READ = 4000;
 
 const EMPTY_TERMS = new Set([...wordsOfAll((language) => language.smallTalk)].map((word) => stem(word)));
 
-const tellingTerms = (text: string): Set<string> =>
-  new Set(termsOf(text).filter((term) => !EMPTY_TERMS.has(term)));
+export function tellingTerms(text: string): Set<string> {
+  return new Set(termsOf(text.slice(0, LONGEST_READ)).filter((term) => !EMPTY_TERMS.has(term)));
+}
 
 /** The sentence of a text that says most, cut at a word if it is long. */
 export function bestSentence(text: string): string {
@@ -32,7 +33,7 @@ export function bestSentence(text: string): string {
 export function mostTelling<Item extends { text: string }>(items: readonly Item[], most: number): Item[] {
   const candidates = items.map((item) => ({
     item,
-    terms: tellingTerms(item.text.replace(/^[^:]{1,40}: /, '')),
+    terms: tellingTerms(item.text),
   }));
   const weights = new Map<string, number>();
   for (const { terms } of candidates)

@@ -83,6 +83,8 @@ export interface Language {
   stopWords: readonly string[];
   /** A message made only of these words is small talk. */
   smallTalk: readonly string[];
+  /** Words that can be left out of a sentence without changing what it says. */
+  padding: readonly string[];
   /** Phrases that mark a transaction, a repair or a decision. */
   decisions: readonly string[];
   /** Phrases by which a question asks for a predicate. */

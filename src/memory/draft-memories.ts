@@ -6,13 +6,14 @@ import { fromIso, SECOND, type Instant } from '../domain/time.js';
 import { sealMemory } from '../vault/bodies.js';
 import type { Field } from '../vault/detect/inspection.js';
 import { agentLabel, labelsOf } from '../vault/labels.js';
+import { newRecord } from '../vault/new-record.js';
 import { joinParts, passageCount } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { fieldsOf, isEmpty, type ReadMessage } from './messages.js';
 import { metadataFields } from './metadata.js';
 import type { MemoryParts } from './parts.js';
 import { inferRetention } from './retention-class.js';
-import { maskForStorage, type StorageMasking } from './storage-masking.js';
+import { maskForRecords, type StorageMasking } from './storage-masking.js';
 
 export interface DraftMemory {
   /** Which of the request's messages it is. */
@@ -27,6 +28,7 @@ interface Call {
   declared: readonly Field[];
   session: Blind | null;
   agent: string;
+  proposed: boolean;
   now: Instant;
 }
 
@@ -34,23 +36,45 @@ interface Call {
 export async function draftMemories(
   parts: MemoryParts,
   space: OpenSpace,
-  { request, messages, declared, session, agent, now }: Call,
+  { request, messages, declared, session, agent, proposed, now }: Call,
 ): Promise<{ masking: StorageMasking; memories: DraftMemory[] }> {
   const { cipher } = space;
-  const { kind = 'message', sessionId = null, ttlSeconds } = request;
+  const isReference = (request.title ?? request.document) !== undefined;
+  const { kind = isReference ? 'note' : 'message', sessionId = null, ttlSeconds, causes } = request;
+  const titleField = request.title === undefined ? undefined : { text: request.title };
   const tagFields = (request.tags ?? []).map((text) => ({ text, key: '', patternsOnly: true }));
   const metadataToMask = metadataFields(request.metadata ?? {});
-  const masking = await maskForStorage(parts, space, [
-    ...declared,
-    ...messages.flatMap(fieldsOf),
-    ...tagFields,
-    ...metadataToMask.fields,
-  ]);
+  const fields = [...declared, ...messages.flatMap(fieldsOf), ...tagFields, ...metadataToMask.fields];
+  const masking = await maskForRecords(
+    parts,
+    space,
+    titleField ? [...fields, titleField] : fields,
+    request.userId,
+  );
 
   const tags = tagFields.map((field) => masking.of(field).text);
   const metadata = metadataToMask.masked(masking);
-  const labels = labelsOf({ cipher, values: masking.values }, { session, agent, kind, tags, metadata });
-  const sharedTexts = [...tags, JSON.stringify(metadata)];
+  const title = titleField && masking.of(titleField).text;
+  const labels = labelsOf(
+    { cipher, values: masking.values },
+    { session, agent, kind, title, tags, metadata },
+  );
+  const sharedTexts = [...tags, title ?? '', JSON.stringify(metadata)];
+  const document = request.document && {
+    version: request.document.version,
+    checkedAt: fromIso(request.document.checkedAt) ?? now,
+  };
+  const shared = {
+    sessionId,
+    agent,
+    tags,
+    metadata,
+    title,
+    document,
+    causes,
+    version: kind === 'procedure' ? 1 : undefined,
+  };
+  const privateTo = request.private ? agentLabel(cipher, agent) : null;
   const requestedExpiry = ttlSeconds === undefined ? fromIso(request.expiresAt) : now + ttlSeconds * SECOND;
 
   const memories = messages.flatMap((read, index): DraftMemory[] => {
@@ -58,36 +82,36 @@ export async function draftMemories(
     const { role, at, sourceId = null } = read.message;
     const text = joinParts(read.parts.map((part) => ({ text: masking.of(part).text, tool: part.tool })));
     const name = read.name ? masking.of(read.name).text : null;
-    const retention = request.retention ?? inferRetention(kind, text);
-    const body: MemoryBody = { text, role, name, sessionId, sourceId, agent, tags, metadata };
+    const retention = request.retention ?? (isReference ? 'decision' : inferRetention(kind, text));
+    const body: MemoryBody = { text, role, name, sourceId, ...shared };
     const record: Omit<MemoryRecord, 'body'> = {
-      id: randomUUID(),
-      owner: space.id,
-      kind,
-      status: 'active',
+      ...newRecord(space, { kind, agent, session, now }),
+      status: proposed ? 'proposed' : 'active',
       retention,
       at: fromIso(at) ?? now,
-      createdAt: now,
       expiresAt: requestedExpiry ?? now + space.policy.lifetimes[retention],
       explicitExpiry: requestedExpiry !== undefined,
-      deletedAt: null,
-      private: false,
-      session,
-      agent: agentLabel(cipher, agent),
+      private: privateTo !== null,
       labels,
-      sourceKey: sourceId === null ? null : sourceKeyOf(space, session, sourceId),
+      // What has a title is known again by that, and its next version may keep its source id.
+      sourceKey:
+        sourceId === null || title !== undefined ? null : sourceKeyOf(space, session, sourceId, privateTo),
       valueIds: masking.valueIds([text, name ?? '', ...sharedTexts]),
       vectorIds: Array.from({ length: retention === 'transient' ? 0 : passageCount(text) }, () =>
         randomUUID(),
       ),
-      sources: [],
-      edge: null,
     };
-    return [{ index, record: sealMemory(cipher, record, body), body }];
+    return [{ index, record: sealMemory(space, record, body), body }];
   });
   return { masking, memories };
 }
 
-export function sourceKeyOf({ cipher }: OpenSpace, session: Blind | null, sourceId: string): Blind {
-  return cipher.blind('source', session, sourceId);
+/** An agent's private source ids stand apart, or another agent could learn of them from a conflict. */
+export function sourceKeyOf(
+  { owner }: OpenSpace,
+  session: Blind | null,
+  sourceId: string,
+  privateTo: Blind | null,
+): Blind {
+  return owner.cipher.blind('source', session, sourceId, privateTo);
 }

@@ -9,14 +9,17 @@ import { MemveilError } from '../domain/errors.js';
 import { jsonLines } from '../domain/json.js';
 import { chunks } from '../domain/lists.js';
 import { pagesOf } from '../domain/paging.js';
-import { isFact, isLive, type FactBody, type Stored } from '../domain/records.js';
+import { isFact, isLive, isMemory, type FactBody, type Stored, type WorkRecord } from '../domain/records.js';
 import { DAY, hasPassed, toIso, type Instant } from '../domain/time.js';
 import { formatToken } from '../domain/tokens.js';
 import { holdsOf } from '../forget/holds.js';
-import { openFact } from '../vault/bodies.js';
+import { openFact, openWork } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import type { MemoryParts } from './parts.js';
-import { presentFact, presentMemory } from './present.js';
+import { presentDecision, presentRelay } from './present-work.js';
+import { presentFact, presentMemory, type View } from './present.js';
+import { presentDigest } from './sessions/digest.js';
+import { presentTask } from './tasks/present-task.js';
 
 const PAGE = 200;
 
@@ -77,11 +80,15 @@ async function reopen({ spaces }: MemoryParts, id: SpaceId): Promise<OpenSpace> 
 }
 
 async function* recordsOf(parts: MemoryParts, id: SpaceId): AsyncIterable<ExportLine[]> {
-  for await (const page of parts.stores.ledger.records.pages(id, PAGE)) {
-    const [space, now] = [await reopen(parts, id), parts.clock()];
-    yield page
-      .filter((record) => space.held || isLive(record, now))
-      .map((record) => recordLine(space, record, now));
+  const { ledger } = parts.stores;
+  for (const { id: home, team } of [{ id, team: null }, ...(await ledger.spaces.teamsOf(id))]) {
+    // A team's record about the user is sealed by the user's key, and so opens as one of theirs.
+    for await (const page of ledger.records.pages(home, PAGE, id)) {
+      const [space, now] = [await reopen(parts, id), parts.clock()];
+      yield page
+        .filter((record) => space.held || isLive(record, now))
+        .map((record) => recordLine({ ...space, team }, record, now));
+    }
   }
 }
 
@@ -102,10 +109,11 @@ function recordLine(space: OpenSpace, record: Stored, now: Instant): ExportLine 
         at: toIso(at),
         expiresAt: toIso(expiresAt),
       }));
-  if (!isFact(record))
+  if (isMemory(record))
     return { type: 'memory', ...presentMemory(view, record), ...state, sources: sourcesWith({}) };
+  if (!isFact(record)) return workLine(view, record, state.state);
 
-  const { assertedAt, standalone, keepUntil, entity, topic, sourceIds } = openFact(space.cipher, record).body;
+  const { assertedAt, standalone, keepUntil, entity, topic, sourceIds } = openFact(space, record).body;
   const times = {
     createdAt: toIso(record.createdAt),
     assertedAt: toIso(assertedAt),
@@ -121,6 +129,30 @@ function recordLine(space: OpenSpace, record: Stored, now: Instant): ExportLine 
     entity,
     topic,
   };
+}
+
+function workLine(view: View, record: WorkRecord, state: 'live' | 'expired' | 'deleted'): ExportLine {
+  const { kind } = record;
+  switch (kind) {
+    case 'task':
+      return { type: kind, ...presentTask(view, { ...record, kind }), recordState: state };
+    case 'relay':
+      return { type: kind, ...presentRelay(view, { ...record, kind }), state };
+    case 'decision': {
+      const { traceId } = openWork(view, { ...record, kind });
+      return {
+        type: kind,
+        ...presentDecision(view, { ...record, kind }),
+        traceId,
+        team: view.team ?? undefined,
+        state,
+      };
+    }
+    case 'digest': {
+      const { sessionId } = openWork(view, { ...record, kind });
+      return { type: kind, sessionId, text: presentDigest(view, { ...record, kind }), state };
+    }
+  }
 }
 
 async function* valuesOf(parts: MemoryParts, id: SpaceId): AsyncIterable<ExportLine[]> {

@@ -1,48 +1,48 @@
-import { userFor } from '../auth/permissions.js';
+import { placeFor, requireLayer } from '../auth/permissions.js';
+import { WhereQuery } from '../contract/common.js';
 import type { Caller } from '../domain/access.js';
-import { MemveilError } from '../domain/errors.js';
-import { isFact } from '../domain/records.js';
-import { deleteRecords } from '../forget/delete.js';
-import type { Ledger } from '../stores/ledger/port.js';
-import { agentLabel } from '../vault/labels.js';
-import type { OpenSpace } from '../vault/spaces.js';
+import { isFact, isFor, isMemory, ofKind, type LedgerRecord } from '../domain/records.js';
+import { deleteRecords, type Deletion } from '../forget/delete.js';
+import { openWork } from '../vault/bodies.js';
+import { readerOf } from '../vault/labels.js';
 import { applyLease } from './indexing.js';
 import type { MemoryParts } from './parts.js';
+import { noSuch } from './reading.js';
+import { requireOwner } from './tasks/obstacles.js';
 
-interface Target {
-  what: 'memory' | 'fact';
+const KINDS = {
+  memory: { is: isMemory, layer: 'messages' },
+  fact: { is: isFact, layer: 'facts' },
+  task: { is: ofKind('task'), layer: 'tasks' },
+} as const;
+
+interface Target extends WhereQuery {
+  what: keyof typeof KINDS;
   id: string;
-  userId: string | undefined;
 }
 
-/** Forgets one memory or fact, with all that derives from it alone. */
+/** Forgets one memory, fact or task, with all that derives from it alone. */
 export async function forgetOne(parts: MemoryParts, caller: Caller, target: Target): Promise<void> {
-  const space = await parts.spaces.find(await userFor(parts.tenants, caller, target.userId));
-  if (!space || !(await exists(parts.stores.ledger, space, caller, target))) {
-    throw new MemveilError('not_found', `This user has no such ${target.what}.`);
-  }
-  const { leases } = await deleteRecords(parts, caller, {
-    space: space.id,
-    ids: [target.id],
-    valueIds: [],
-    action: `${target.what}.delete`,
-  });
-  for (const lease of leases) await applyLease(parts, lease);
+  const { what, id } = target;
+  requireLayer(caller, KINDS[what].layer);
+  const space = await parts.spaces.at(await placeFor(parts.tenants, caller, target, 'write'));
+  if (!space) throw noSuch(what);
+  const reader = readerOf(space, caller, parts.clock());
+  const isThere = (record: LedgerRecord): boolean => record.deletedAt === null && isFor(record, reader);
+
+  const [record] = await space.records.get([id]);
+  // A memory that has aged out can still be deleted for as long as anything names it as a source.
+  const exists = record
+    ? isThere(record) && KINDS[what].is(record)
+    : what === 'memory' && (await space.records.derivedFrom([id])).some(isThere);
+  if (!exists) throw noSuch(what);
+  if (record && ofKind('task')(record)) requireOwner(caller, openWork<'task'>(space, record));
+  await forget(parts, caller, { space: space.id, ids: [id], valueIds: [], action: `${what}.delete` });
 }
 
-/** A memory that has aged out can still be deleted for as long as a fact names it as a source. */
-async function exists(
-  ledger: Ledger,
-  space: OpenSpace,
-  caller: Caller,
-  { what, id }: Target,
-): Promise<boolean> {
-  const [record] = await ledger.records.get(space.id, [id]);
-  if (!record)
-    return (
-      what === 'memory' &&
-      (await ledger.records.derivedFrom(space.id, [id])).some(({ deletedAt }) => deletedAt === null)
-    );
-  const hidden = record.private && record.agent !== agentLabel(space.cipher, caller.agent);
-  return record.deletedAt === null && !hidden && isFact(record) === (what === 'fact');
+/** Deletes, and brings the indexes up to date with what that changed. Says whether all of it is purged too. */
+export async function forget(parts: MemoryParts, caller: Caller, deletion: Deletion): Promise<boolean> {
+  const { leases, purged } = await deleteRecords(parts, caller, deletion);
+  for (const lease of leases) await applyLease(parts, lease);
+  return purged;
 }

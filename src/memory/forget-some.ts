@@ -1,62 +1,83 @@
-import { userFor } from '../auth/permissions.js';
+import { placeFor } from '../auth/permissions.js';
 import { SELECTORS, type Deletion, type DeletionRequest } from '../contract/deletions.js';
-import type { Caller, User } from '../domain/access.js';
+import { partyOf, type Caller, type Place } from '../domain/access.js';
 import { LIMITS } from '../domain/limits.js';
-import { isFact } from '../domain/records.js';
+import { idsOf, itemAt } from '../domain/lists.js';
+import { tallyOf } from '../domain/records.js';
 import { formatToken } from '../domain/tokens.js';
 import { cascadeFrom } from '../forget/cascade.js';
-import { deleteRecords } from '../forget/delete.js';
 import { select } from '../forget/select.js';
 import { closeSession } from '../forget/suppression.js';
-import { applyLease } from './indexing.js';
+import { about, type OpenSpace } from '../vault/spaces.js';
+import { forget } from './forget-one.js';
 import type { MemoryParts } from './parts.js';
+import { sessionIn } from './reading.js';
 
-/** Forgets a session, a time range, an agent's writes, a tag or a value, with all that derives from them alone. */
+/**
+ * Forgets a session, a time range, an agent's writes, a tag or a value, with all that derives from them alone: in a
+ * user's memory and in what teams hold about that user, or in one team.
+ */
 export async function forgetSome(
   parts: MemoryParts,
   caller: Caller,
   request: DeletionRequest,
 ): Promise<Deletion> {
-  const { ledger } = parts.stores;
-  const user = await userFor(parts.tenants, caller, request.userId);
-  const session = await parts.tenants.session(user, request.sessionId);
-  const space = await parts.spaces.find(user);
-  if (!space)
-    return { status: await statusWithout(parts, user, request), memories: 0, facts: 0, tokens: [], ids: [] };
+  const place = await placeFor(parts.tenants, caller, request, 'write');
+  const session = await sessionIn(parts, place, request.sessionId);
+  const spaces = await spacesOf(parts, place, request);
+  const report: Deletion = { status: 'completed', memories: 0, facts: 0, others: 0, tokens: [], ids: [] };
+  if (spaces.length === 0) return { ...report, status: await statusWithout(parts, place, request) };
 
-  const given = SELECTORS.filter((name) => request[name] !== undefined);
+  const isAlone = SELECTORS.filter((name) => request[name] !== undefined).length === 1;
   // Closed before it is searched, so that nothing is written to it behind the search.
-  if (session !== null && given.length === 1 && !request.dryRun) await closeSession(parts, space, session);
+  if (session !== null && isAlone && !request.dryRun && !place.team)
+    await closeSession(parts, itemAt(spaces, 0), session);
 
-  const { ids, lingers, values } = await select(ledger, space, request, session);
-  const doomed = (await cascadeFrom(ledger, space, ids)).doomed.filter(({ deletedAt }) => deletedAt === null);
-  const facts = doomed.filter(isFact).length;
-  const going = {
-    memories: doomed.length - facts,
-    facts,
-    tokens: values.map(({ token }) => formatToken(token)),
-    ids: doomed.slice(0, LIMITS.pageSize).map(({ id }) => id),
+  let isPurged = true;
+  for (const space of spaces) {
+    const { ids, lingers, values } = await select(parts.stores.ledger, space, request, session);
+    const doomed = (await cascadeFrom(space, ids)).doomed.filter(({ deletedAt }) => deletedAt === null);
+    for (const record of doomed) report[tallyOf(record)]++;
+    report.tokens.push(...values.map(({ token }) => formatToken(token)));
+    report.ids.push(...idsOf(doomed.slice(0, LIMITS.pageSize - report.ids.length)));
+    if (request.dryRun) continue;
+
+    // With another selector beside it, the value itself goes only if those records were its last.
+    const valueIds = isAlone ? idsOf(values) : [];
+    const purged =
+      ids.length + valueIds.length === 0 ||
+      (await forget(parts, caller, { space: space.id, ids, valueIds, action: 'deletion' }));
+    isPurged &&= purged && !lingers;
+  }
+  if (request.dryRun) return { ...report, status: 'preview' };
+  if (isPurged) return report;
+  return {
+    ...report,
+    status: (await parts.stores.ledger.spaces.find(partyOf(place)))?.held ? 'held' : 'pending',
   };
-  if (request.dryRun) return { status: 'preview', ...going };
+}
 
-  // With another selector beside it, the value itself goes only if those records were its last.
-  const valueIds = given.length === 1 ? values.map(({ id }) => id) : [];
-  const { leases, purged } =
-    ids.length + valueIds.length > 0
-      ? await deleteRecords(parts, caller, { space: space.id, ids, valueIds, action: 'deletion' })
-      : { leases: [], purged: true };
-  for (const lease of leases) await applyLease(parts, lease);
-  if (purged && !lingers) return { status: 'completed', ...going };
-  return { status: (await ledger.spaces.get(space.id))?.held ? 'held' : 'pending', ...going };
+/** The user's own comes first. What teams hold about a user has no values, so a deletion by value leaves them out. */
+async function spacesOf(
+  { spaces, stores }: MemoryParts,
+  place: Place,
+  { value }: DeletionRequest,
+): Promise<OpenSpace[]> {
+  const space = await spaces.at(place);
+  if (!space) return [];
+  if (place.team) return place.user && space.owner.id === space.id ? [] : [space];
+  const teams = value === undefined ? await stores.ledger.spaces.teamsOf(space.id) : [];
+  const opened = await Promise.all(teams.map(({ id }) => spaces.get(id)));
+  return [space, ...opened.flatMap((team) => (team ? [about(team, space)] : []))];
 }
 
 /** A user who is being erased is hidden already, and their erasure will take it all. */
 async function statusWithout(
   { stores }: MemoryParts,
-  user: User,
+  place: Place,
   { dryRun }: DeletionRequest,
 ): Promise<Deletion['status']> {
   if (dryRun) return 'preview';
-  const space = await stores.ledger.spaces.find(user);
+  const space = await stores.ledger.spaces.find(partyOf(place));
   return !space?.fenced ? 'completed' : space.held ? 'held' : 'pending';
 }

@@ -6,7 +6,7 @@ import { SECOND, type Instant } from '../domain/time.js';
 import { LEASE } from '../stores/ledger/jobs.js';
 import type { Job } from '../stores/ledger/port.js';
 import { openMemory } from '../vault/bodies.js';
-import { maskKnown } from '../vault/masking.js';
+import { maskedNow } from '../vault/masked-now.js';
 import { splitPassages } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { checkVector } from './embedder-record.js';
@@ -40,12 +40,7 @@ export class IndexRun {
     const { stores, spaces, clock } = this.parts;
     const { space: spaceId, index } = itemAt(this.open, 0);
     const space = await spaces.get(spaceId);
-    const stored = space
-      ? await stores.ledger.records.get(
-          spaceId,
-          this.open.map(({ record }) => record),
-        )
-      : [];
+    const stored = (await space?.records.get(this.open.map(({ record }) => record))) ?? [];
     const records = stored.filter((record) => isLive(record, clock())).toSorted((a, b) => a.seq - b.seq);
 
     if (space && index === 'vector') await this.#embed(space, records.filter(isMemory));
@@ -81,6 +76,7 @@ export class IndexRun {
     for (const [number, batch] of batches.entries()) {
       // Once an erasure has fenced the space, no more of its text goes to the embedder.
       if (number > 0 && (await stores.ledger.spaces.get(space.id))?.fenced !== false) return;
+      if (number > 0) await this.#checkOwners(space, batch);
       const vectors = await embedder.embed(
         batch.map(({ text }) => text),
         'passage',
@@ -105,6 +101,12 @@ export class IndexRun {
     }
   }
 
+  /** The same holds for a user whom a team's records are about. The next run passes over theirs. */
+  async #checkOwners(space: OpenSpace, batch: readonly Passage[]): Promise<void> {
+    if ((await space.records.admit(batch.map(({ record }) => record))).length < batch.length)
+      throw new MemveilError('unavailable', 'A user whom the records are about is being erased.');
+  }
+
   /** Renewing fails when the jobs were purged, taken over or fenced while the lease was out, and then nothing is written. */
   async #holdLease(): Promise<void> {
     const now = this.parts.clock();
@@ -125,7 +127,7 @@ export class IndexRun {
 }
 
 function passagesOf(space: OpenSpace, record: Stored<MemoryRecord>): Passage[] {
-  const text = maskKnown(openMemory(space.cipher, record).text, space);
+  const text = maskedNow(space, record, openMemory(space, record).text);
   return splitPassages(text, record.vectorIds.length).map((passage, i) => ({
     id: itemAt(record.vectorIds, i),
     record,

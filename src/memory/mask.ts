@@ -1,5 +1,5 @@
 import { eventOf } from '../audit/events.js';
-import { userFor } from '../auth/permissions.js';
+import { placeFor } from '../auth/permissions.js';
 import type {
   DetectReply,
   DetectRequest,
@@ -9,7 +9,7 @@ import type {
   UnmaskRequest,
 } from '../contract/masking.js';
 import type { Message } from '../contract/messages.js';
-import type { Caller } from '../domain/access.js';
+import type { Caller, Place } from '../domain/access.js';
 import { MemveilError, type ErrorCode } from '../domain/errors.js';
 import { jsonIn } from '../domain/json.js';
 import { itemAt } from '../domain/lists.js';
@@ -28,6 +28,8 @@ import {
 } from './messages.js';
 import type { MemoryParts } from './parts.js';
 import { attachQuestions } from './questions.js';
+import { sessionIn } from './reading.js';
+import { readWindow } from './sessions/window.js';
 import { liveValueIds, maskForStorage } from './storage-masking.js';
 
 const CLOSED_TO_WRITES: readonly ErrorCode[] = ['erasure_in_progress', 'user_suppressed', 'session_erased'];
@@ -53,16 +55,21 @@ export async function mask(parts: MemoryParts, caller: Caller, request: MaskRequ
 export async function unmask(
   parts: MemoryParts,
   caller: Caller,
-  { userId, text }: UnmaskRequest,
+  request: UnmaskRequest,
 ): Promise<UnmaskReply> {
-  const space = await parts.spaces.find(await userFor(parts.tenants, caller, userId));
-  if (!space) return { text };
-  const now = parts.clock();
-  const live = new Set(
-    await liveValueIds(parts.stores.ledger, space.id, valueIdsIn([text], space.values), now),
-  );
-  await parts.audit.flush([eventOf(caller, 'reveal', space.id, [...live], now)]);
-  return { text: space.values.restore(text, ({ id }) => live.has(id)) };
+  const { user, team } = await placeFor(parts.tenants, caller, request, 'read');
+  let { text } = request;
+  for (const holder of [user, team]) {
+    const space = holder && (await parts.spaces.find(holder));
+    if (!space) continue;
+    const now = parts.clock();
+    const live = new Set(
+      await liveValueIds(parts.stores.ledger, space.id, valueIdsIn([request.text], space.values), now),
+    );
+    await parts.audit.flush([eventOf(caller, 'reveal', space.id, [...live], now)]);
+    text = space.values.restore(text, ({ id }) => live.has(id));
+  }
+  return { text };
 }
 
 /** Stores nothing, and knows nothing of any user. */
@@ -86,14 +93,26 @@ async function maskMessages(
   request: MaskRequest,
   messages: readonly ReadMessage[],
 ): Promise<Masking> {
-  const user = await userFor(parts.tenants, caller, request.userId);
-  const session = await parts.tenants.session(user, request.sessionId);
-  const policy = parts.policies(user.tenant);
+  // With a user, the team only lends the tokens that it has. Alone, its vault learns, which takes more than a right to read.
+  const named = await placeFor(
+    parts.tenants,
+    caller,
+    request,
+    (request.userId ?? caller.user) === null ? 'propose' : 'read',
+  );
+  const place: Place = named.user ? { team: null, user: named.user } : named;
+  const beside = named.user && named.team ? (await parts.spaces.find(named.team))?.values : undefined;
+  const session = await sessionIn(parts, place, request.sessionId);
+  const policy = parts.policies(caller.tenant);
   const fields = [...(await declaredFields(request.knownValues, policy)), ...messages.flatMap(fieldsOf)];
   try {
-    return await parts.spaces.write(user, session, async (space) => {
-      await attachQuestions(parts, { space, session, agent: caller.agent }, messages);
-      const masking = await maskForStorage(parts, space, fields);
+    return await parts.spaces.write(place, session, async (space) => {
+      const window =
+        session === null || place.team
+          ? null
+          : await readWindow(parts, { space, session, agent: caller.agent });
+      attachQuestions(window, messages);
+      const masking = await maskForStorage(parts, space, fields, beside);
       const held = masking.valueIds(fields.map((field) => masking.of(field).text));
       const audit = [eventOf(caller, 'mask', space.id, held, parts.clock())];
       return { change: { ...masking.change({ held, linked: [] }), session, audit }, result: masking };
@@ -101,9 +120,9 @@ async function maskMessages(
   } catch (error) {
     if (!(error instanceof MemveilError && CLOSED_TO_WRITES.includes(error.code))) throw error;
     // A prompt must never go out unmasked, so it is masked all the same, and nothing is kept.
-    await attachQuestions(parts, null, messages);
-    const values = (await parts.spaces.find(user))?.values ?? new KnownValues();
-    return maskAndLearn(fields, { values, policy, tagger: parts.tagger }, { unstored: true });
+    attachQuestions(null, messages);
+    const values = (await parts.spaces.at(place))?.values ?? new KnownValues();
+    return maskAndLearn(fields, { values, beside, policy, tagger: parts.tagger }, { unstored: true });
   }
 }
 

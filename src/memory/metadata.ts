@@ -3,8 +3,11 @@ import { itemAt } from '../domain/lists.js';
 import type { Field } from '../vault/detect/inspection.js';
 import type { Masking } from '../vault/masking.js';
 
-/** The keys and values of a metadata object as fields to mask, and the way to put it together again. */
-export function metadataFields(metadata: JsonObject): {
+/** The keys and values of a metadata object as fields to mask, and the way to put it together again. With `prose`, a value of several words is searched for names too. */
+export function metadataFields(
+  metadata: JsonObject,
+  { prose = false } = {},
+): {
   fields: Field[];
   masked(masking: Masking): JsonObject;
 } {
@@ -15,7 +18,8 @@ export function metadataFields(metadata: JsonObject): {
   };
   mapObject(metadata, {
     key: (text) => collect({ text, key: '', patternsOnly: true }),
-    value: (value, key) => collect({ text: String(value), key, patternsOnly: true }),
+    value: (value, key) =>
+      collect({ text: String(value), key, patternsOnly: !(prose && /\s/.test(String(value))) }),
   });
 
   return {

@@ -3,15 +3,23 @@ import type { Fact } from '../contract/facts.js';
 import type { Memory } from '../contract/memories.js';
 import type { Caller } from '../domain/access.js';
 import { statusOf, THE_USER } from '../domain/facts.js';
-import { mapObject } from '../domain/json.js';
-import type { FactRecord, LedgerRecord, MemoryRecord } from '../domain/records.js';
+import { mapObject, type JsonObject } from '../domain/json.js';
+import { idsOf } from '../domain/lists.js';
+import {
+  isFact,
+  isMemory,
+  type FactRecord,
+  type LedgerRecord,
+  type MemoryRecord,
+} from '../domain/records.js';
 import { hasPassed, toIso, type Instant } from '../domain/time.js';
 import { openFact, openMemory } from '../vault/bodies.js';
-import { maskKnown } from '../vault/masking.js';
+import { maskedNow } from '../vault/masked-now.js';
 import type { OpenSpace } from '../vault/spaces.js';
+import { rivalsOf } from './facts/disputes.js';
 
 /** How records are shown to one caller. */
-export interface View extends Pick<OpenSpace, 'cipher' | 'values' | 'policy'> {
+export interface View extends OpenSpace {
   reveal: boolean;
   now: Instant;
 }
@@ -23,7 +31,9 @@ export function mayReveal(caller: Caller, asked: boolean | undefined): boolean {
 }
 
 export function presentMemory(view: View, record: MemoryRecord): Memory {
-  const { text, role, name, sessionId, sourceId, agent, tags, metadata } = openMemory(view.cipher, record);
+  const { text, role, name, sessionId, sourceId, agent, tags, metadata, title, version, document, causes } =
+    openMemory(view, record);
+  const { status, sources, mergedInto } = record;
   const show = showing(view, record);
   return {
     id: record.id,
@@ -39,16 +49,54 @@ export function presentMemory(view: View, record: MemoryRecord): Memory {
     retention: record.retention,
     agent,
     tags: tags.map(show),
-    metadata: mapObject(metadata, {
-      key: show,
-      value: (value) => (show(String(value)) === String(value) ? value : show(String(value))),
-    }),
+    metadata: shownObject(metadata, show),
+    ...whose(view, record),
+    ...((status === 'proposed' || status === 'superseded') && { status }),
+    ...(title !== undefined && { title: show(title) }),
+    ...(version !== undefined && { version }),
+    ...(document && { document: { version: document.version, checkedAt: toIso(document.checkedAt) } }),
+    ...(causes && { causes }),
+    ...(sources.length > 0 && { sources: sources.map(({ id }) => ({ memoryId: id })) }),
+    ...(mergedInto !== null && { mergedInto }),
   };
 }
 
+export async function presentAll(
+  view: View,
+  records: readonly LedgerRecord[],
+): Promise<{ memories: Memory[]; facts: Fact[] }> {
+  return {
+    memories: records.filter(isMemory).map((record) => presentMemory(view, record)),
+    facts: await presentFacts(view, records.filter(isFact)),
+  };
+}
+
+export async function presentFacts(view: View, records: readonly FactRecord[]): Promise<Fact[]> {
+  const facts: Fact[] = [];
+  for (const record of records) {
+    const rivals = await rivalsOf(view, record, view.now);
+    facts.push({
+      ...presentFact(view, record),
+      ...(rivals.length > 0 && { status: 'disputed', disputedWith: idsOf(rivals) }),
+    });
+  }
+  return facts;
+}
+
+/** By itself, which cannot show whether it is disputed. */
 export function presentFact(view: View, record: FactRecord): Fact {
-  const { subject, predicate, value, confidence, supersedes, authoritative, retraction, agent, sourceIds } =
-    openFact(view.cipher, record).body;
+  const {
+    subject,
+    predicate,
+    value,
+    confidence,
+    supersedes,
+    authoritative,
+    retraction,
+    resolution,
+    agent,
+    sourceIds,
+  } = openFact(view, record).body;
   const show = showing(view, record);
   return {
     id: record.id,
@@ -68,12 +116,38 @@ export function presentFact(view: View, record: FactRecord): Fact {
     sources: record.sources
       .filter(({ expiresAt }) => !hasPassed(expiresAt, view.now))
       .map(({ id }) => ({ memoryId: id, sourceId: sourceIds[id] ?? null })),
+    ...whose(view, record),
+    ...(resolution && {
+      resolution: {
+        ...resolution,
+        reason: resolution.reason && show(resolution.reason),
+        at: toIso(resolution.at),
+      },
+    }),
   };
 }
 
-/** A record reveals only the values that it was stored with. */
-function showing({ values, policy, reveal }: View, record: LedgerRecord): (text: string) => string {
-  if (!reveal) return (text) => maskKnown(text, { values, policy });
+export function whose(
+  { id, team, owner }: View,
+  record: LedgerRecord,
+): Pick<Memory, 'team' | 'aboutUser' | 'private'> {
+  if (team === null) return record.private ? { private: true } : {};
+  return record.owner === id ? { team } : { team, aboutUser: record.owner === owner.id ? 'this' : 'other' };
+}
+
+/** A record reveals only the values that it was stored with. A team's record about a user has none. */
+export function showing(view: View, record: LedgerRecord): (text: string) => string {
+  if (!view.reveal || record.owner !== view.id) return (text) => maskedNow(view, record, text);
   const own = new Set(record.valueIds);
-  return (text) => values.restore(text, ({ id }) => own.has(id));
+  return (text) => view.values.restore(text, ({ id }) => own.has(id));
+}
+
+export function shownObject(object: JsonObject, show: (text: string) => string): JsonObject {
+  return mapObject(object, {
+    key: show,
+    value(value) {
+      const shown = show(String(value));
+      return shown === String(value) ? value : shown;
+    },
+  });
 }

@@ -1,9 +1,6 @@
 import type { Role } from '../domain/records.js';
-import { openMemory } from '../vault/bodies.js';
-
 import type { ReadMessage } from './messages.js';
-import type { MemoryParts } from './parts.js';
-import { lastInSession, type InSession } from './session-window.js';
+import type { Window } from './sessions/window.js';
 
 interface Turn {
   role: Role;
@@ -14,12 +11,10 @@ interface Turn {
 const ANSWERS = 3;
 
 /** Gives each message the question that it may answer: what the other side said last, in this call or in the session. */
-export async function attachQuestions(
-  parts: MemoryParts,
-  where: InSession | null,
-  messages: readonly ReadMessage[],
-): Promise<void> {
-  const turns = where ? await lastTurns(parts, where) : [];
+export function attachQuestions(window: Window | null, messages: readonly ReadMessage[]): void {
+  const turns: Turn[] = (window?.messages ?? [])
+    .slice(-ANSWERS)
+    .filter(({ kind, role }) => kind !== 'summary' && role !== 'tool' && role !== 'function');
   for (const { message, parts: pieces } of messages) {
     const { role } = message;
     if (role === 'tool' || role === 'function') continue;
@@ -31,11 +26,4 @@ export async function attachQuestions(
     for (const piece of spoken) piece.question = asker?.text;
     if (spoken.length > 0) turns.push({ role, text: spoken.map(({ text }) => text).join('\n') });
   }
-}
-
-async function lastTurns(parts: MemoryParts, where: InSession): Promise<Turn[]> {
-  const bodies = (await lastInSession(parts, where, ANSWERS))
-    .filter(({ kind }) => kind !== 'summary')
-    .map((record) => openMemory(where.space.cipher, record));
-  return bodies.filter(({ role }) => role !== 'tool' && role !== 'function');
 }

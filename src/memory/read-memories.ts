@@ -1,37 +1,35 @@
-import { eventOf } from '../audit/events.js';
-import { userFor } from '../auth/permissions.js';
-import type { Page } from '../contract/common.js';
-import type { ListMemoriesQuery, Memory, ReadQuery } from '../contract/memories.js';
+import type { Page, ReadQuery } from '../contract/common.js';
+import type { Event, ListEventsQuery, ListMemoriesQuery, Memory } from '../contract/memories.js';
 import type { Caller } from '../domain/access.js';
-import { MemveilError } from '../domain/errors.js';
-import { readCursor, takePage } from '../domain/paging.js';
-import { isMemory, isVisible, type LedgerRecord } from '../domain/records.js';
-import { blindFilter, readerOf } from '../vault/labels.js';
-import type { OpenSpace } from '../vault/spaces.js';
+import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
+import { isMemory, isVisible, MEMORY_KINDS, PUBLISHED, type RecordStatus } from '../domain/records.js';
+import type { RecordQuery } from '../stores/ledger/port.js';
+import { blindFilter } from '../vault/labels.js';
 import type { MemoryParts } from './parts.js';
-import { mayReveal, presentMemory } from './present.js';
+import { presentAll, presentMemory } from './present.js';
+import { beginReading, noSuch, sessionIn, type Reading } from './reading.js';
+
+const WITH_EARLIER_VERSIONS: readonly RecordStatus[] = [...PUBLISHED, 'superseded'];
 
 export async function listMemories(
   parts: MemoryParts,
   caller: Caller,
   query: ListMemoriesQuery,
 ): Promise<Page<Memory>> {
-  const reveal = mayReveal(caller, query.reveal);
-  const user = await userFor(parts.tenants, caller, query.userId);
-  const space = await parts.spaces.find(user);
-  if (!space) return { items: [], nextCursor: null };
-
-  const found = await parts.stores.ledger.records.list(space.id, {
-    ...blindFilter(space, { ...query, tags: query.tag === undefined ? [] : [query.tag] }, null),
-    of: 'memories',
-    liveAt: parts.clock(),
-    session: (await parts.tenants.session(user, query.sessionId)) ?? undefined,
-    newestFirst: query.order === 'newest',
+  const reading = await beginReading(parts, caller, query);
+  if (!reading) return EMPTY_PAGE;
+  const narrowed = await narrowing(parts, reading, query);
+  const { labels, session, after, before } = narrowed;
+  const { rows, nextCursor } = await reading.view.records.page({
+    ...narrowed,
+    kinds: query.kind === undefined ? MEMORY_KINDS : [query.kind],
+    statuses: query.history ? WITH_EARLIER_VERSIONS : PUBLISHED,
+    // A filter may pass a near-duplicate and not the memory that stands for it.
+    unmerged: !query.history && labels.length === 0 && (session ?? after ?? before) === undefined,
     cursor: readCursor(query.cursor),
-    limit: query.limit + 1,
   });
-  const { rows, nextCursor } = takePage(found, query.limit);
-  return { items: await show(parts, caller, space, rows, reveal), nextCursor };
+  await reading.audit('memory.read', rows);
+  return { items: rows.filter(isMemory).map((record) => presentMemory(reading.view, record)), nextCursor };
 }
 
 export async function getMemory(
@@ -40,33 +38,56 @@ export async function getMemory(
   id: string,
   query: ReadQuery,
 ): Promise<Memory> {
-  const reveal = mayReveal(caller, query.reveal);
-  const space = await parts.spaces.find(await userFor(parts.tenants, caller, query.userId));
-  const [memory] = space
-    ? await show(parts, caller, space, await parts.stores.ledger.records.get(space.id, [id]), reveal)
-    : [];
-  if (!memory) throw new MemveilError('not_found', 'This user has no such memory.');
-  return memory;
+  const reading = await beginReading(parts, caller, query);
+  const [record] = (await reading?.view.records.get([id])) ?? [];
+  if (!reading || !record || !isMemory(record) || !isVisible(record, reading.reader, WITH_EARLIER_VERSIONS))
+    throw noSuch('memory');
+  await reading.audit('memory.read', [record]);
+  return presentMemory(reading.view, record);
 }
 
-async function show(
+/** In order of time, whenever they were written, and each with what led to it. */
+export async function listEvents(
   parts: MemoryParts,
   caller: Caller,
-  space: OpenSpace,
-  records: readonly LedgerRecord[],
-  reveal: boolean,
-): Promise<Memory[]> {
-  const reader = readerOf(space, caller.agent, parts.clock());
-  const visible = records.filter(isMemory).filter((record) => isVisible(record, reader));
-  await parts.audit.recordRead(
-    eventOf(
-      caller,
-      'memory.read',
-      space.id,
-      visible.map(({ id }) => id),
-      reader.now,
-    ),
-    { reveal },
+  query: ListEventsQuery,
+): Promise<Page<Event>> {
+  const reading = await beginReading(parts, caller, query);
+  if (!reading) return EMPTY_PAGE;
+  const { view, reader } = reading;
+  const [cursor, cursorAt] = query.cursor?.split('.').map(Number) ?? [];
+  const { rows, nextCursor } = await view.records.page({
+    ...(await narrowing(parts, reading, query)),
+    kinds: ['event'],
+    cursor,
+    byTime: { cursorAt },
+  });
+  const events = rows.filter(isMemory).map((record) => presentMemory(view, record));
+  const causes = (await view.records.get(events.flatMap((event) => event.causes ?? []))).filter((record) =>
+    isVisible(record, reader, WITH_EARLIER_VERSIONS),
   );
-  return visible.map((record) => presentMemory({ ...space, reveal, now: reader.now }, record));
+  await reading.audit('memory.read', [...rows, ...causes]);
+
+  const { memories, facts } = await presentAll(view, causes);
+  const shown = new Map([...memories, ...facts].map((cause) => [cause.id, cause]));
+  const items = events.map((event) => ({
+    ...event,
+    causedBy: (event.causes ?? []).flatMap((id) => shown.get(id) ?? []),
+  }));
+  return { items, nextCursor };
+}
+
+async function narrowing(
+  parts: MemoryParts,
+  { place, view, query: readable }: Reading,
+  query: ListEventsQuery & Pick<ListMemoriesQuery, 'title'>,
+): Promise<Omit<RecordQuery, 'kinds'>> {
+  const { tag, sessionId, order, limit } = query;
+  return {
+    ...readable,
+    ...blindFilter(view, { ...query, kind: undefined, tags: tag === undefined ? [] : [tag] }, null),
+    session: (await sessionIn(parts, place, sessionId)) ?? undefined,
+    newestFirst: order === 'newest',
+    limit,
+  };
 }

@@ -1,24 +1,32 @@
 import { randomUUID } from 'node:crypto';
 import { idempotencyOf } from '../auth/idempotency.js';
-import { userFor } from '../auth/permissions.js';
+import { onlyProposes, placeFor, requireLayer } from '../auth/permissions.js';
 import type { RememberReply, RememberRequest } from '../contract/memories.js';
 import type { Skipped } from '../contract/messages.js';
-import type { Caller } from '../domain/access.js';
+import type { Caller, Place } from '../domain/access.js';
 import { invalidField } from '../domain/errors.js';
-import { isFact, isMemory } from '../domain/records.js';
-import { fromIso } from '../domain/time.js';
+import { idsOf } from '../domain/lists.js';
+import { isFact, isMemory, isVisible, PUBLISHED } from '../domain/records.js';
+import { fromIso, type Instant } from '../domain/time.js';
 import type { Job } from '../stores/ledger/port.js';
+import { readerOf } from '../vault/labels.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import { episodesAmong } from './consolidation/episodes.js';
 import { declaredFields } from './declared.js';
 import { draftMemories } from './draft-memories.js';
-import { Extraction, statesFacts } from './facts/extract.js';
+import { Extraction, statesFacts, type Said } from './facts/extract.js';
 import { Timelines } from './facts/timelines.js';
 import { degradation } from './mask.js';
 import { isEmpty, mediaIn, messagesOf, readMessage, type ReadMessage } from './messages.js';
 import type { MemoryParts } from './parts.js';
-import { presentFact, presentMemory } from './present.js';
+import { presentAll } from './present.js';
 import { attachQuestions } from './questions.js';
+import { sessionIn } from './reading.js';
 import { checkRepeatsWithin, settleRepeats } from './repeats.js';
-import { write } from './write.js';
+import { advanceSession, type Turn } from './sessions/advance.js';
+import { readWindow } from './sessions/window.js';
+import { settleVersions } from './versions.js';
+import { write, type Draft } from './write.js';
 
 /** Mask, read the facts, seal, commit, index. */
 export async function remember(
@@ -27,63 +35,118 @@ export async function remember(
   request: RememberRequest,
   idempotencyKey?: string,
 ): Promise<RememberReply> {
-  const user = await userFor(parts.tenants, caller, request.userId);
-  const session = await parts.tenants.session(user, request.sessionId);
+  requireLayer(caller, 'messages');
+  const place = await placeFor(parts.tenants, caller, request, 'propose');
+  const session = await sessionIn(parts, place, request.sessionId);
+  const { agent } = caller;
   const messages = messagesOf(request).map(readMessage);
   checkRepeatsWithin(messages);
-  const declared = await declaredFields(request.knownValues, parts.policies(user.tenant));
+  const declared = await declaredFields(request.knownValues, parts.policies(caller.tenant));
   if ((fromIso(request.expiresAt) ?? Infinity) <= parts.clock())
     throw invalidField('expiresAt', 'must be in the future');
 
+  await checkCauses(parts, caller, place, request.causes);
+
+  let turn: Turn | undefined;
   const { view, shown, pending } = await write(parts, caller, {
-    user,
+    place,
     session,
     action: 'memory.write',
     idempotency: await idempotencyOf(parts, caller, idempotencyKey, { operation: 'remember', body: request }),
     async draft(space, now) {
-      await attachQuestions(parts, { space, session, agent: caller.agent }, messages);
-      const { masking, memories } = await draftMemories(parts, space, {
+      const window =
+        session === null || place.team ? null : await readWindow(parts, { space, session, agent });
+      attachQuestions(window, messages);
+      const call = {
         request,
         messages,
         declared,
         session,
-        agent: caller.agent,
+        agent,
+        proposed: onlyProposes(caller, place),
         now,
-      });
-      const held = masking.valueIds(declared.map((field) => masking.of(field).text));
+      };
+      const { masking, memories } = await draftMemories(parts, space, call);
       const learnt = { ...space, values: masking.values };
-      const { put, shown: stored } = await settleRepeats(parts.stores.ledger, learnt, memories, now);
+      const settle = request.title !== undefined && memories.length > 0 ? settleVersions : settleRepeats;
+      const stored = await settle(learnt, memories, now);
 
-      const fresh = memories.filter(({ record }) => put.includes(record));
-      const timelines = new Timelines(parts.stores.ledger, learnt, now);
-      const extraction = new Extraction(timelines, learnt, now);
-      await extraction.readAll(fresh);
-      const facts = [...extraction.ids].flatMap((id) => timelines.changed.get(id) ?? []);
-      const forLlm = parts.llm
-        ? fresh.filter((said) => statesFacts(said) && said.record.retention !== 'transient')
-        : [];
-      const queue = forLlm.map(({ record }): Job => ({
-        id: randomUUID(),
-        space: space.id,
-        record: record.id,
-        index: 'llm',
-      }));
+      const isPut = new Set(idsOf(stored.put));
+      const fresh = memories.filter(({ record }) => isPut.has(record.id));
+      // A team's findings are nobody's words about themself.
+      const facts = await factsFrom(
+        parts,
+        learnt,
+        place.team || !caller.layers.includes('facts') ? [] : fresh,
+        now,
+      );
+      turn = window
+        ? { window, added: fresh, changesOthers: masking.added.length > 0 || settle === settleVersions }
+        : undefined;
       return {
         masking,
-        held,
-        queue,
-        put: [...put, ...timelines.changed.values()],
-        shown: [...stored, ...facts],
+        held: masking.valueIds(declared.map((field) => masking.of(field).text)),
+        put: [...stored.put, ...facts.put],
+        shown: [...stored.shown, ...facts.shown],
+        also:
+          fresh.length === 0
+            ? undefined
+            : {
+                queue: facts.queue,
+                episodes: episodesAmong(space.policy, fresh, now),
+                sessionEndedAt: window?.endedAt ? null : undefined,
+              },
       };
     },
   });
 
+  const reply = await presentAll(view, shown);
+  if (turn) await advanceSession(parts, view, turn, reply.memories);
+  return { ...reply, pending, skipped: skippedIn(messages), ...degradation(parts) };
+}
+
+async function checkCauses(
+  parts: MemoryParts,
+  caller: Caller,
+  place: Place,
+  causes: readonly string[] = [],
+): Promise<void> {
+  if (causes.length === 0) return;
+  const space = await parts.spaces.at(place);
+  const found = (await space?.records.get(causes)) ?? [];
+  const known = found.filter(
+    (record) =>
+      space &&
+      (isMemory(record) || isFact(record)) &&
+      isVisible(record, readerOf(space, caller, parts.clock()), [...PUBLISHED, 'superseded']),
+  );
+  const unknown = causes.findIndex((id) => !idsOf(known).includes(id));
+  if (unknown >= 0) throw invalidField(`causes[${unknown}]`, 'names no memory or fact of this user or team');
+}
+
+/** The facts that the rules read from new messages, and the jobs by which the LLM reads them again. */
+async function factsFrom(
+  { llm }: MemoryParts,
+  space: OpenSpace,
+  messages: readonly Said[],
+  now: Instant,
+): Promise<Pick<Draft, 'put' | 'shown'> & { queue: Job[] }> {
+  const first = messages[0]?.record;
+  const timelines = new Timelines(space, now, first?.private ? first.agent : null);
+  const extraction = new Extraction(timelines, space, now);
+  await extraction.readAll(messages);
+  const forLlm = llm
+    ? messages.filter((said) => statesFacts(said) && said.record.retention !== 'transient')
+    : [];
   return {
-    memories: shown.filter(isMemory).map((record) => presentMemory(view, record)),
-    facts: shown.filter(isFact).map((record) => presentFact(view, record)),
-    pending,
-    skipped: skippedIn(messages),
-    ...degradation(parts),
+    put: [...timelines.changed.values()],
+    shown: [...extraction.ids].flatMap((id) => timelines.changed.get(id) ?? []),
+    queue: forLlm.map(({ record }) => ({
+      id: randomUUID(),
+      space: space.id,
+      record: record.id,
+      index: 'llm',
+    })),
   };
 }
 

@@ -2,7 +2,6 @@ import type { Blind } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { isLive, isMemory, type LedgerRecord, type MemoryRecord } from '../domain/records.js';
 import type { Instant } from '../domain/time.js';
-import type { Ledger } from '../stores/ledger/port.js';
 import { openMemory } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import type { DraftMemory } from './draft-memories.js';
@@ -21,13 +20,12 @@ export function checkRepeatsWithin(messages: readonly ReadMessage[]): void {
 
 /** A message whose source id is known stores nothing new, and is answered with the memory that it made before. */
 export async function settleRepeats(
-  ledger: Ledger,
   space: OpenSpace,
   memories: readonly DraftMemory[],
   now: Instant,
 ): Promise<{ put: LedgerRecord[]; shown: MemoryRecord[] }> {
   const keys = memories.flatMap(({ record }) => record.sourceKey ?? []);
-  const holders = (await ledger.records.bySourceKey(space.id, keys)).filter(isMemory);
+  const holders = (await space.records.bySourceKey(keys)).filter(isMemory);
   // An expired record that the sweeper has not reached gives up its source id.
   const put: LedgerRecord[] = holders
     .filter((held) => !isLive(held, now))
@@ -43,8 +41,7 @@ export async function settleRepeats(
       put.push(record);
       return record;
     }
-    if (plainOf(space, openMemory(space.cipher, earlier).text) !== plainOf(space, body.text))
-      throw conflict(index);
+    if (plainOf(space, openMemory(space, earlier).text) !== plainOf(space, body.text)) throw conflict(index);
     return earlier;
   });
   return { put, shown };

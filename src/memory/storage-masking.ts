@@ -3,9 +3,10 @@ import { UNUSED_VALUE_LIFETIME } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
 import type { Change, Ledger } from '../stores/ledger/port.js';
 import type { Field } from '../vault/detect/inspection.js';
-import { maskAndLearn, valueIdsIn, type Masking } from '../vault/masking.js';
+import { bare, maskAndLearn, valueIdsIn, type Masking } from '../vault/masking.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { sealEntry } from '../vault/tokens/entries.js';
+import type { KnownValues } from '../vault/tokens/known-values.js';
 import type { MemoryParts } from './parts.js';
 
 /** A masking whose values are to be kept. */
@@ -19,13 +20,47 @@ export interface StorageMasking extends Masking {
   }): Pick<Change, 'addValues' | 'holdValues'>;
 }
 
+/** Masks what records will hold. No user's token enters a team's record, and one about a user holds no numbered token at all. */
+export async function maskForRecords(
+  parts: MemoryParts,
+  space: OpenSpace,
+  fields: readonly Field[],
+  userId: string | undefined,
+): Promise<StorageMasking> {
+  if (space.team === null) return maskForStorage(parts, space, fields);
+  if (space.owner.id === space.id)
+    return withBare(await maskForStorage(parts, space, fields), { keepTeams: true });
+
+  // Any value in it may be the user's, so no vault learns one. The user's id is such a value too.
+  const id = userId === undefined ? [] : [{ text: userId, type: 'ID', key: '', patternsOnly: true }];
+  const detection = {
+    values: space.owner.values,
+    beside: space.values,
+    policy: space.policy,
+    tagger: parts.tagger,
+  };
+  const masking = await maskAndLearn([...id, ...fields], detection);
+  return withBare(
+    { ...masking, values: space.values, added: [], valueIds: () => [], change: () => ({}) },
+    { keepTeams: false },
+  );
+}
+
+function withBare(masking: StorageMasking, options: { keepTeams: boolean }): StorageMasking {
+  return {
+    ...masking,
+    of: (field) => ({ ...masking.of(field), text: bare(masking.of(field).text, options) }),
+  };
+}
+
 export async function maskForStorage(
   parts: MemoryParts,
   space: OpenSpace,
   fields: readonly Field[],
+  beside?: KnownValues,
 ): Promise<StorageMasking> {
   const now = parts.clock();
-  const masking = await maskAndLearn(fields, { ...space, tagger: parts.tagger });
+  const masking = await maskAndLearn(fields, { ...space, beside, tagger: parts.tagger });
 
   // A token that is sent back must not revive a value which is forgotten and only waits to be purged.
   const sentBack = valueIdsIn(

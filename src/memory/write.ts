@@ -1,75 +1,119 @@
 import { eventOf } from '../audit/events.js';
 import { forgottenSince, type Idempotency } from '../auth/idempotency.js';
-import type { Caller, User } from '../domain/access.js';
+import type { Caller, Place } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit.js';
 import type { Blind } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
-import { INDEXES, isLive, type IndexName, type LedgerRecord } from '../domain/records.js';
+import { distinct, idsOf } from '../domain/lists.js';
+import {
+  INDEXES,
+  isLive,
+  isVisible,
+  type IndexName,
+  type LedgerRecord,
+  type RecordStatus,
+} from '../domain/records.js';
 import type { Instant } from '../domain/time.js';
-import { leaseFor } from '../stores/ledger/jobs.js';
-import type { Job, Lease } from '../stores/ledger/port.js';
-import type { OpenSpace } from '../vault/spaces.js';
+import { isIndexed, leaseFor } from '../stores/ledger/jobs.js';
+import { versionAfter, type Change, type Lease } from '../stores/ledger/port.js';
+import { readerOf } from '../vault/labels.js';
+import { about, type OpenSpace, type Plan } from '../vault/spaces.js';
 import { applyLease, isInUse } from './indexing.js';
 import type { MemoryParts } from './parts.js';
 import type { View } from './present.js';
+import { noSuch } from './reading.js';
 import type { StorageMasking } from './storage-masking.js';
 
 /** What a request would write, worked out from the space as it stands. */
 export interface Draft {
-  masking: StorageMasking;
+  masking?: StorageMasking;
   /** Vault entries to keep for a while, though no record may use them. */
   held?: string[];
-  queue?: Job[];
   /** New records and changed ones. */
   put: LedgerRecord[];
   /** The records that the reply shows, whether they are new or were there before. */
   shown: LedgerRecord[];
+  /** For the audit trail, after the write's own entry. */
+  events?: readonly { action: AuditAction; ids: string[] }[];
+  also?: Pick<Change, 'queue' | 'sessionEndedAt' | 'episodes'>;
 }
 
-export interface Write {
-  user: User;
+interface Write {
+  place: Place;
   session: Blind | null;
   action: AuditAction;
-  idempotency: Idempotency;
+  idempotency?: Idempotency;
   draft: (space: OpenSpace, now: Instant) => Promise<Draft>;
 }
 
+interface Amendment<R extends LedgerRecord> extends Omit<Write, 'session' | 'draft'> {
+  id: string;
+  /** What the record is called, if it is not found. */
+  what: string;
+  is: (record: LedgerRecord) => record is R;
+  statuses?: readonly RecordStatus[];
+  /** A team's space comes `about` the record's owner. */
+  draft: (space: OpenSpace, record: R, now: Instant) => Promise<Draft>;
+}
+
 export interface Written {
+  /** The space as the write left it. */
   view: View;
   shown: LedgerRecord[];
   pending: IndexName[];
 }
 
+type Committed = Omit<Written, 'pending'> & { lease: Lease | null };
+
 /** One commit for the records, their vault values, the outbox and the audit entry; then the indexes. */
-export async function write(
+export async function write(parts: MemoryParts, caller: Caller, order: Write): Promise<Written> {
+  // Asked before a space is made, so that repeating a request does not bring an erased user back even as an empty one.
+  await order.idempotency?.earlierIds();
+  return indexed(parts, await parts.spaces.write(order.place, order.session, planOf(parts, caller, order)));
+}
+
+/** A write that begins from one record, which the caller must be able to see. */
+export async function amend<R extends LedgerRecord>(
   parts: MemoryParts,
   caller: Caller,
-  { user, session, action, idempotency, draft }: Write,
+  order: Amendment<R>,
 ): Promise<Written> {
-  // Asked before a space is made, so that repeating a request does not bring an erased user back even as an empty one.
-  await idempotency.earlierIds();
+  const plan = planOf(parts, caller, {
+    ...order,
+    session: null,
+    async draft(space, now) {
+      const [record] = await space.records.get([order.id]);
+      if (!record || !isVisible(record, readerOf(space, caller, now), order.statuses) || !order.is(record))
+        throw noSuch(order.what);
+      return order.draft(about(space, space.records.ownerOf(record)), record, now);
+    },
+  });
+  const committed = await parts.spaces.changeAt(order.place, plan);
+  if (!committed) throw noSuch(order.what);
+  return indexed(parts, committed);
+}
 
-  type Outcome = Omit<Written, 'pending'> & { space: OpenSpace; lease: Lease | null };
-  const { space, lease, ...written } = await parts.spaces.write<Outcome>(user, session, async (open) => {
+function planOf(
+  parts: MemoryParts,
+  caller: Caller,
+  { session, action, idempotency, draft }: Write,
+): Plan<Committed> {
+  return async (space) => {
     const now = parts.clock();
-    const view = { ...open, reveal: false, now };
-    const earlierIds = await idempotency.earlierIds();
-    if (earlierIds) {
-      return {
-        change: null,
-        result: { space: open, view, shown: await stillThere(parts, open, earlierIds), lease: null },
-      };
-    }
+    const view = { ...space, reveal: false, now };
+    const earlierIds = await idempotency?.earlierIds();
+    if (earlierIds)
+      return { change: null, result: { view, shown: await stillThere(view, earlierIds), lease: null } };
 
-    const { masking, held = [], queue = [], put, shown } = await draft(open, now);
-    const result = { space: open, view: { ...view, values: masking.values }, shown };
-    const request = idempotency.remember(shown.map(({ id }) => id));
-    if (put.length + held.length === 0 && !request)
-      return { change: null, result: { ...result, lease: null } };
+    const { masking, held = [], put, shown, events = [], also } = await draft(space, now);
+    const values = masking?.values ?? space.values;
+    const request = idempotency?.remember(idsOf(shown));
+    if (put.length + held.length === 0 && !request && !also)
+      return { change: null, result: { view: { ...view, values }, shown, lease: null } };
 
     const live = put.filter((record) => isLive(record, now));
-    const index = leaseFor(open.id, live, now);
+    const lease = leaseFor(space.id, live, now);
     const linked = live.flatMap(({ valueIds }) => valueIds);
     if (linked.length > LIMITS.valueUsesPerCall) {
       throw new MemveilError(
@@ -77,52 +121,45 @@ export async function write(
         `The records of one call may use personal values at most ${LIMITS.valueUsesPerCall} times. Send less at once.`,
       );
     }
-    const values = masking.change({ linked, held });
+    // What a team writes about a user is on that user's trail too.
+    const trails = distinct([space.id, ...put.map(({ owner }) => owner)]);
     const audit = [
-      eventOf(
-        caller,
-        action,
-        open.id,
-        live.map(({ id }) => id),
-        now,
-      ),
+      ...trails.map((trail) => eventOf(caller, action, trail, idsOf(put), now)),
+      ...events.map((event) => eventOf(caller, event.action, space.id, event.ids, now)),
     ];
-    return {
-      change: { put, ...values, index, queue, request, session, audit },
-      result: { ...result, lease: index },
+    const change = {
+      ...also,
+      ...masking?.change({ linked, held }),
+      put,
+      index: lease,
+      request,
+      session,
+      audit,
     };
-  });
-
-  return { ...written, pending: await pendingAfter(parts, space, lease, written.shown) };
+    return {
+      change,
+      result: { view: { ...view, values, version: versionAfter(space, change) }, shown, lease },
+    };
+  };
 }
 
-async function stillThere(
-  { stores, clock }: MemoryParts,
-  space: OpenSpace,
-  ids: readonly string[],
-): Promise<LedgerRecord[]> {
-  const records = new Map(
-    (await stores.ledger.records.get(space.id, ids)).map((record) => [record.id, record]),
-  );
+async function stillThere({ records, now }: View, ids: readonly string[]): Promise<LedgerRecord[]> {
+  const found = new Map((await records.get(ids)).map((record) => [record.id, record]));
   return ids.map((id) => {
-    const record = records.get(id);
-    if (!record || !isLive(record, clock())) throw forgottenSince();
+    const record = found.get(id);
+    if (!record || !isLive(record, now)) throw forgottenSince();
     return record;
   });
 }
 
 /** A record that was there before may itself still be on its way to an index, and the reply must say so. */
-async function pendingAfter(
-  parts: MemoryParts,
-  space: OpenSpace,
-  lease: Lease | null,
-  shown: readonly LedgerRecord[],
-): Promise<IndexName[]> {
-  const pending = lease ? await applyLease(parts, lease) : [];
+async function indexed(parts: MemoryParts, { view, shown, lease }: Committed): Promise<Written> {
+  const failed = lease ? await applyLease(parts, lease) : [];
   const ours = new Set(lease?.jobs.map(({ record }) => record));
-  const others = shown.map(({ id }) => id).filter((id) => !ours.has(id));
-  const waiting = await parts.stores.ledger.outbox.waiting(space.id, others);
-  return INDEXES.filter(
-    (index) => isInUse(parts, index) && (pending.includes(index) || waiting.includes(index)),
+  const others = shown.filter((record) => isIndexed(record) && !ours.has(record.id));
+  const waiting = await parts.stores.ledger.outbox.waiting(view.id, idsOf(others));
+  const pending = INDEXES.filter(
+    (index) => isInUse(parts, index) && (failed.includes(index) || waiting.includes(index)),
   );
+  return { view, shown, pending };
 }

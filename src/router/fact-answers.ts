@@ -1,8 +1,8 @@
 import type { Blind } from '../domain/brands.js';
-import { THE_USER } from '../domain/facts.js';
+import { THE_TEAM, THE_USER } from '../domain/facts.js';
 import { addTo, distinct } from '../domain/lists.js';
 import { predicateName } from '../domain/predicates.js';
-import type { FactBody, FactRecord } from '../domain/records.js';
+import type { FactBody, FactRecord, Stored } from '../domain/records.js';
 import { LANGUAGES } from '../language/languages.js';
 import { Phrases } from '../language/phrases.js';
 import { termsOf } from '../language/terms.js';
@@ -12,7 +12,7 @@ import type { OpenSpace } from '../vault/spaces.js';
 import type { Concept, Question } from './question.js';
 
 interface Fact {
-  record: FactRecord;
+  record: Stored<FactRecord>;
   body: FactBody;
 }
 
@@ -44,6 +44,11 @@ export function cuedPredicates({ words }: Question, policy: Policy): Map<string,
   return cued;
 }
 
+/** The subject of a question that names none. */
+export function rootOf({ id, team, owner }: OpenSpace): string {
+  return team !== null && owner.id === id ? THE_TEAM : THE_USER;
+}
+
 /** A fact answers a question only when both its subject and its predicate are the ones asked for. */
 export function answer(question: Question, known: readonly Fact[], space: OpenSpace): Answer {
   const cued = cuedPredicates(question, space.policy);
@@ -57,8 +62,10 @@ export function answer(question: Question, known: readonly Fact[], space: OpenSp
   );
 
   // "What do you know about me?", "Who is Rex?"
-  if (wanted.length === 0 && cued.size === 0)
-    return { facts: withDetails([...linksToThem, ...theirs], known), complete: true };
+  if (wanted.length === 0 && cued.size === 0) {
+    const isMeant = about.concepts.length > 0 || rootOf(space) === THE_USER;
+    return { facts: isMeant ? withDetails([...linksToThem, ...theirs], known) : [], complete: true };
+  }
 
   const matches = theirs.flatMap((fact) => {
     const predicate = predicateName(fact.body.predicate);
@@ -125,7 +132,7 @@ function subjectsOf(
   known: readonly Fact[],
   space: OpenSpace,
 ): { entities: Blind[]; concepts: Concept[] } | null {
-  const user = entityKey(space, THE_USER);
+  const user = entityKey(space, rootOf(space));
   let entities = [user];
   const concepts: Concept[] = [];
 

@@ -1,10 +1,11 @@
 import type { Blind } from '../domain/brands.js';
-import { holdsAt, THE_USER } from '../domain/facts.js';
-import { isFact, isVisible, type FactRecord } from '../domain/records.js';
+import { holdsAt } from '../domain/facts.js';
+import { idsOf } from '../domain/lists.js';
+import { isFact, isVisible, type FactRecord, type Stored } from '../domain/records.js';
 import type { Instant } from '../domain/time.js';
 import { entityKey, predicateKey } from '../memory/facts/entities.js';
 import { openFact } from '../vault/bodies.js';
-import { answer, cuedPredicates, type Answer } from './fact-answers.js';
+import { answer, cuedPredicates, rootOf, type Answer } from './fact-answers.js';
 import type { RouterParts } from './parts.js';
 import { orDegraded, type Search } from './search.js';
 
@@ -18,13 +19,13 @@ export async function searchFacts(
   parts: RouterParts,
   search: Search,
   validAt: Instant,
-): Promise<{ facts: FactRecord[]; complete: boolean }> {
+): Promise<{ facts: Stored<FactRecord>[]; complete: boolean }> {
   const { space, reader, question } = search;
   const phrases = phrasesIn(search);
   const named = question.concepts.flatMap(({ spelling, terms }) =>
     spelling === undefined ? [] : [spelling, ...terms],
   );
-  const from = [THE_USER, ...named, ...phrases].map((name) => entityKey(space, name));
+  const from = [rootOf(space), ...named, ...phrases].map((name) => entityKey(space, name));
 
   const steps = await orDegraded(parts, search, 'graph', async () => {
     const walk = (predicates?: Blind[]) =>
@@ -51,16 +52,13 @@ export async function searchFacts(
   if (!steps) return { facts: [], complete: false };
   search.searched.add('graph');
 
-  const records = await parts.stores.ledger.records.get(
-    space.id,
-    steps.map(({ id }) => id),
-  );
+  const records = await space.records.get(idsOf(steps));
   const known = records
     .filter(isFact)
     .filter((record) => isVisible(record, reader) && holdsAt(record.edge, validAt));
   const { facts, complete }: Answer = answer(
     question,
-    known.map((record) => ({ ...openFact(space.cipher, record), record })),
+    known.map((record) => ({ ...openFact(space, record), record })),
     space,
   );
   return { facts: facts.slice(0, search.topK).map(({ record }) => record), complete };

@@ -1,13 +1,15 @@
 import { statusOf } from '../domain/facts.js';
-import { chunks } from '../domain/lists.js';
+import { chunks, idsOf } from '../domain/lists.js';
 import {
   isFact,
+  isFor,
   isLive,
   isMemory,
   isVisible,
   matches,
   type MemoryRecord,
   type RecordFilter,
+  type Stored,
 } from '../domain/records.js';
 import { hasPassed } from '../domain/time.js';
 import { isCyrillic } from '../language/languages.js';
@@ -17,8 +19,14 @@ import { rank, type Ranked } from './ranking.js';
 import { orDegraded, type Search } from './search.js';
 
 export interface Found extends Omit<Ranked, 'id'> {
-  record: MemoryRecord;
+  record: Stored<MemoryRecord>;
   outdated: boolean;
+}
+
+export interface History {
+  found: Found[];
+  /** The highest cosine of any of them, which unlike a score can be compared with another space's. */
+  nearest: number;
 }
 
 /** One page of the strictest vector store. */
@@ -30,7 +38,7 @@ export async function searchHistory(
   search: Search,
   filter: RecordFilter,
   minScore: number,
-): Promise<Found[]> {
+): Promise<History> {
   const { space, question, topK } = search;
   const [cosines, index] = await Promise.all([nearest(parts, search, filter), parts.keywords.of(space)]);
   search.searched.add('keyword');
@@ -44,25 +52,31 @@ export async function searchHistory(
     trustCosines:
       cosines !== null &&
       (parts.embedder?.englishOnly !== true || !question.words.some(({ folded }) => isCyrillic(folded))),
-    isEligible: (document) => !hasPassed(document.expiresAt, reader.now) && matches(document, filter),
+    isEligible: (document) =>
+      !hasPassed(document.expiresAt, reader.now) &&
+      (document.privateTo === null || document.privateTo === reader.agent) &&
+      (reader.owners?.includes(document.owner) ?? true) &&
+      matches(document, filter),
     now: reader.now,
     weights: parts.weights,
   }).filter(({ score }) => score >= minScore);
 
-  const found: Omit<Found, 'outdated'>[] = [];
+  // Of near-duplicates that have been merged, the best stands for all.
+  const found = new Map<string, Omit<Found, 'outdated'>>();
   for (const candidates of chunks(ranked, topK)) {
-    if (found.length >= topK) break;
-    const records = await parts.stores.ledger.records.get(
-      space.id,
-      candidates.map(({ id }) => id),
-    );
+    if (found.size >= topK) break;
+    const records = await space.records.get(idsOf(candidates));
     for (const { id, score, signals } of candidates) {
       const record = records.find((stored) => stored.id === id);
-      if (record && isMemory(record) && isVisible(record, reader) && matches(record, filter))
-        found.push({ record, score, signals });
+      if (!record || !isMemory(record) || !isVisible(record, reader) || !matches(record, filter)) continue;
+      if (!found.has(record.mergedInto ?? id)) found.set(record.mergedInto ?? id, { record, score, signals });
     }
   }
-  return markOutdated(parts, search, found.slice(0, topK));
+  const best = [...found.values()].slice(0, topK);
+  return {
+    found: await markOutdated(search, best),
+    nearest: Math.max(0, ...best.map(({ record }) => cosines?.get(record.id) ?? 0)),
+  };
 }
 
 /** Each record's best passage. */
@@ -90,18 +104,17 @@ async function nearest(
 }
 
 async function markOutdated(
-  { stores }: RouterParts,
   { space, reader }: Search,
   found: readonly Omit<Found, 'outdated'>[],
 ): Promise<Found[]> {
-  const derived = await stores.ledger.records.derivedFrom(
-    space.id,
-    found.map(({ record }) => record.id),
-  );
+  const derived = await space.records.derivedFrom(found.map(({ record }) => record.id));
   const past = derived
     .filter(isFact)
     .filter(
-      (fact) => isLive(fact, reader.now) && ['superseded', 'retracted'].includes(statusOf(fact, reader.now)),
+      (fact) =>
+        isLive(fact, reader.now) &&
+        isFor(fact, reader) &&
+        ['superseded', 'retracted'].includes(statusOf(fact, reader.now)),
     );
   const outdated = new Set(past.flatMap(({ sources }) => sources.map(({ id }) => id)));
   return found.map((item) => ({ ...item, outdated: outdated.has(item.record.id) }));

@@ -1,4 +1,4 @@
-import type { Blind } from '../domain/brands.js';
+import type { Blind, SpaceId } from '../domain/brands.js';
 import { addTo } from '../domain/lists.js';
 import type { Instant } from '../domain/time.js';
 
@@ -8,6 +8,9 @@ export interface Entry {
   at: Instant;
   expiresAt: Instant | null;
   labels: readonly Blind[];
+  /** The agent that alone may read it. */
+  privateTo: Blind | null;
+  owner: SpaceId;
   session: Blind | null;
   /** The terms of the speaker's name, and their role. */
   speaker: readonly string[];
@@ -82,9 +85,13 @@ export class KeywordIndex {
   }
 
   add(entry: Entry, terms: readonly string[]): void {
-    if (this.#byId.has(entry.id)) return;
+    const known = this.#byId.get(entry.id);
+    if (known) {
+      known.expiresAt = entry.expiresAt;
+      return;
+    }
     const previous = entry.session === null ? undefined : this.#lastInSession.get(entry.session);
-    const { id, at, expiresAt, labels, session, speaker, asks, dated } = entry;
+    const { id, at, expiresAt, labels, privateTo, owner, session, speaker, asks, dated } = entry;
     const sessionSlot = session === null ? null : (previous?.sessionSlot ?? this.sessions);
     // Field by field: documents made by spreading get a slow layout, and ranking reads thousands of them.
     const document: Document = {
@@ -92,6 +99,8 @@ export class KeywordIndex {
       at,
       expiresAt,
       labels,
+      privateTo,
+      owner,
       session,
       speaker,
       asks,

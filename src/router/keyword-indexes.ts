@@ -50,13 +50,13 @@ export class KeywordIndexes {
 
     for (let reached = version; ; await setImmediate()) {
       const page = await this.ledger.records.changedSince(space.id, reached, PAGE);
-      for (const record of page.filter(isMemory)) {
-        if (record.deletedAt !== null) {
+      for (const record of await space.records.admit(page.filter(isMemory))) {
+        if (record.deletedAt !== null || record.status !== 'active') {
           index.remove(record.id);
           continue;
         }
-        const { id, at, expiresAt, labels, session } = record;
-        const { text, name, role } = openMemory(space.cipher, record);
+        const { id, at, expiresAt, labels, owner, session } = record;
+        const { text, name, role, title } = openMemory(space, record);
         const speaker = role === 'assistant' ? [ASSISTANT] : termsOf(name ?? '');
         index.add(
           {
@@ -64,12 +64,14 @@ export class KeywordIndexes {
             at,
             expiresAt,
             labels,
+            privateTo: record.private ? record.agent : null,
+            owner,
             session,
             speaker,
             asks: text.includes('?'),
             dated: mentionsTime(text),
           },
-          termsOf(text),
+          termsOf(title === undefined ? text : `${title}\n${text}`),
         );
       }
       if (page.length < PAGE) break;

@@ -8,6 +8,7 @@ import { termsOf } from '../language/terms.js';
 import { wordsIn, type Word } from '../language/words.js';
 import type { Detection } from '../vault/detect/detector.js';
 import { maskQuery, type TokenSpan } from '../vault/masking.js';
+import type { KnownValues } from '../vault/tokens/known-values.js';
 
 /** One thing that a query is about: a word, or a masked value. */
 export interface Concept {
@@ -38,11 +39,12 @@ const ASKING_ASSISTANT = phrasesOfAll(({ questions }) => questions.askingAssista
 const MOST_WORDS = 300;
 const MOST_CONCEPTS = 48;
 
+/** Reads a query once. The result gives it in the terms of each space's vault. */
 export async function readQuestion(
   query: string,
   detection: Detection,
   when: { now: Instant; timeZone: string },
-): Promise<Question> {
+): Promise<(known: KnownValues) => Question> {
   const { text: masked, spans } = await maskQuery(query, detection);
   const words = wordsIn(query).slice(0, MOST_WORDS);
   const period = periodIn(query, when.now, when.timeZone);
@@ -56,27 +58,27 @@ export async function readQuestion(
   const values = [...spans, ...tokens];
   const opening = query.slice(0, 200);
 
-  const concepts = words.flatMap((word, at): Concept[] => {
-    const span = values.find(({ start, end }) => start < word.end && word.start < end);
-    if (span)
-      return (words[at - 1]?.end ?? 0) <= span.start ? [valueConcept(query, span, at, detection)] : [];
-    const skipped =
-      filler.some(({ from, to }) => from <= at && at < to) ||
-      (period && period.start <= word.start && word.end <= period.end);
-    const terms = skipped ? [] : termsOf(word.text, opening);
-    return terms.length > 0 ? [{ terms, word: at }] : [];
-  });
+  const conceptsFor = (known: KnownValues): Concept[] =>
+    words.flatMap((word, at): Concept[] => {
+      const span = values.find(({ start, end }) => start < word.end && word.start < end);
+      if (span) return (words[at - 1]?.end ?? 0) <= span.start ? [valueConcept(query, span, at, known)] : [];
+      const skipped =
+        filler.some(({ from, to }) => from <= at && at < to) ||
+        (period && period.start <= word.start && word.end <= period.end);
+      const terms = skipped ? [] : termsOf(word.text, opening);
+      return terms.length > 0 ? [{ terms, word: at }] : [];
+    });
 
-  return {
-    masked,
-    words,
-    concepts: [...new Map(concepts.map((concept) => [concept.terms.join(), concept])).values()].slice(
-      0,
-      MOST_CONCEPTS,
-    ),
-    period,
-    asksWhen: ASKING_WHEN.at(words, 0) !== undefined,
-    asksAssistant: ASKING_ASSISTANT.all(words).length > 0,
+  return (known) => {
+    const concepts = new Map(conceptsFor(known).map((concept) => [concept.terms.join(), concept]));
+    return {
+      masked,
+      words,
+      concepts: [...concepts.values()].slice(0, MOST_CONCEPTS),
+      period,
+      asksWhen: ASKING_WHEN.at(words, 0) !== undefined,
+      asksAssistant: ASKING_ASSISTANT.all(words).length > 0,
+    };
   };
 }
 
@@ -86,18 +88,19 @@ export async function readQuestion(
  */
 function valueConcept(
   query: string,
-  { start, end, token }: TokenSpan,
+  { start, end, token, type }: TokenSpan,
   word: number,
-  { values }: Detection,
+  values: KnownValues,
 ): Concept {
   const spelling = values.restore(query.slice(start, end));
-  const isPerson = token.startsWith('[PERSON');
+  const isPerson = /^\[(?:TEAM_)?PERSON/.test(token);
   const bearers = isPerson
     ? wordsIn(spelling)
         .slice(0, 1)
         .flatMap(({ text }) => values.bearersOf(text))
     : [];
-  const tokens = [...numberedTokensIn(token), ...bearers.map((number) => ({ type: 'PERSON', number }))];
+  const own = type === '' ? numberedTokensIn(token) : [values.lookUp(type, spelling) ?? []].flat();
+  const tokens = [...own, ...bearers.map((number) => values.tokenOf('PERSON', number))];
   const ownWords = isPerson || tokens.length === 0 ? termsOf(spelling) : [];
   return {
     terms: distinct([...tokens.map((found) => formatToken({ ...found, variant: 0 })), ...ownWords]),

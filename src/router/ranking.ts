@@ -58,7 +58,7 @@ export function rank({
   const nearest = new Map<Document, number>();
   for (const [id, cosine] of cosines ?? []) {
     const document = index.get(id);
-    if (document) nearest.set(document, cosine);
+    if (document && isEligible(document)) nearest.set(document, cosine);
   }
   const matches = matchesOf({ index, keywords, nearest: trustCosines ? nearest : new Map() });
 

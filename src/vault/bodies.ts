@@ -1,54 +1,110 @@
+/** Sealing and opening records, each with the key of its owner. */
+import type { Sealed } from '../domain/brands.js';
 import { expiryOf, type OpenFact } from '../domain/facts.js';
-import { mapObject } from '../domain/json.js';
+import { mapObject, type JsonObject } from '../domain/json.js';
 import {
   isFact,
+  isMemory,
+  ofKind,
   type FactBody,
   type FactRecord,
   type LedgerRecord,
   type MemoryBody,
   type MemoryRecord,
   type SourceStub,
+  type WorkKind,
+  type WorkRecord,
 } from '../domain/records.js';
+import type { TaskBody, WorkBodies } from '../domain/work.js';
 import type { Cipher } from './keys/cipher.js';
+import type { OpenSpace } from './spaces.js';
 
-const bindingOf = ({ kind, id }: { kind: string; id: string }): string => `${kind}:${id}`;
+type Keys = Pick<OpenSpace, 'records'>;
+type Identity = Pick<LedgerRecord, 'kind' | 'id' | 'owner'>;
 
-export function sealMemory(
-  cipher: Cipher,
-  record: Omit<MemoryRecord, 'body'>,
-  body: MemoryBody,
-): MemoryRecord {
-  return { ...record, body: cipher.seal(bindingOf(record), body) };
+const cipherOf = ({ records }: Keys, record: Identity): Cipher => records.ownerOf(record).cipher;
+
+function seal(space: Keys, record: Identity, body: object): Sealed {
+  return cipherOf(space, record).seal(`${record.kind}:${record.id}`, body);
 }
 
-export function openMemory(cipher: Cipher, record: MemoryRecord): MemoryBody {
-  return cipher.open(bindingOf(record), record.body) as MemoryBody;
+function open(space: Keys, record: LedgerRecord): unknown {
+  return cipherOf(space, record).open(`${record.kind}:${record.id}`, record.body);
+}
+
+export function sealMemory(space: Keys, record: Omit<MemoryRecord, 'body'>, body: MemoryBody): MemoryRecord {
+  return { ...record, body: seal(space, record, body) };
+}
+
+export function openMemory(space: Keys, record: MemoryRecord): MemoryBody {
+  return open(space, record) as MemoryBody;
 }
 
 /** A fact's expiry follows from the rest of it, so it is worked out anew each time that the fact is sealed. */
-export function sealFact(cipher: Cipher, fact: OpenFact): FactRecord {
-  return { ...fact.record, ...expiryOf(fact), body: cipher.seal(bindingOf(fact.record), fact.body) };
+export function sealFact(space: Keys, fact: OpenFact): FactRecord {
+  return { ...fact.record, ...expiryOf(fact), body: seal(space, fact.record, fact.body) };
 }
 
-export function openFact(cipher: Cipher, record: FactRecord): OpenFact {
-  return { record, body: cipher.open(bindingOf(record), record.body) as FactBody };
+export function openFact(space: Keys, record: FactRecord): OpenFact {
+  return { record, body: open(space, record) as FactBody };
 }
 
-export function stubOf(cipher: Cipher, record: MemoryRecord, text: string): SourceStub {
+export function sealWork<Kind extends WorkKind>(
+  space: Keys,
+  record: Omit<WorkRecord<Kind>, 'body'>,
+  body: WorkBodies[Kind],
+): WorkRecord<Kind> {
+  return { ...record, body: seal(space, record, body) };
+}
+
+export function openWork<Kind extends WorkKind>(space: Keys, record: WorkRecord<Kind>): WorkBodies[Kind] {
+  return open(space, record) as WorkBodies[Kind];
+}
+
+export function stubOf(space: Keys, record: MemoryRecord, text: string): SourceStub {
   const { id, at, labels, explicitExpiry, expiresAt } = record;
-  const digest = cipher.blind('text', text);
+  const digest = cipherOf(space, record).blind('text', text);
   return { id, at, labels, digest, expiresAt: explicitExpiry ? expiresAt : null };
 }
 
 /** Every masked text in a record. */
-export function textsOf(cipher: Cipher, record: LedgerRecord): string[] {
+export function textsOf(space: Keys, record: LedgerRecord): string[] {
   if (isFact(record)) {
-    const { subject, predicate, value, retraction } = openFact(cipher, record).body;
-    return [subject, predicate, value, retraction?.reason ?? ''];
+    const { subject, predicate, value, retraction, resolution } = openFact(space, record).body;
+    return [subject, predicate, value, retraction?.reason ?? '', resolution?.reason ?? ''];
   }
-  const { text, name, tags, metadata } = openMemory(cipher, record);
-  const texts: string[] = [text, name ?? '', ...tags];
+  if (isMemory(record)) {
+    const { text, name, title, tags, metadata } = openMemory(space, record);
+    return [text, name ?? '', title ?? '', ...tags, ...textsInJson(metadata)];
+  }
+  if (ofKind('task')(record)) return textsOfTask(openWork<'task'>(space, record));
+  if (ofKind('digest')(record)) return openWork<'digest'>(space, record).lines;
+  if (!ofKind('relay')(record)) return [];
+  const { topic, note } = openWork<'relay'>(space, record);
+  return [topic ?? '', note ?? ''];
+}
+
+export function textsOfTask({
+  goal,
+  currentStep,
+  completedSteps,
+  state,
+  approval,
+  effects,
+}: TaskBody): string[] {
+  const texts = [
+    goal,
+    currentStep,
+    ...completedSteps,
+    approval?.description,
+    ...effects.flatMap(({ step, result }) => [step, result]),
+  ];
+  return [...texts.flatMap((text) => text ?? []), ...textsInJson(state)];
+}
+
+function textsInJson(object: JsonObject): string[] {
+  const texts: string[] = [];
   const collect = (item: string | number): string => String(texts.push(String(item)));
-  mapObject(metadata, { key: collect, value: collect });
+  mapObject(object, { key: collect, value: collect });
   return texts;
 }

@@ -4,7 +4,7 @@ import { MemveilError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import { chunks, distinct, itemAt } from '../domain/lists.js';
 import type { Span } from '../domain/pii.js';
-import { bareToken, formatToken, numberedTokensIn } from '../domain/tokens.js';
+import { bareToken, formatToken, numberedTokensIn, withBareTokens } from '../domain/tokens.js';
 import { inspect, keptValuesIn, type Detection } from './detect/detector.js';
 import { Inspection, replaceSpans, type Field } from './detect/inspection.js';
 import type { Entry } from './tokens/entries.js';
@@ -45,10 +45,13 @@ export async function maskAndLearn(
   for (const { text } of fields)
     for (const token of numberedTokensIn(text)) vaultFor(token.type).reserve(token);
 
-  const tokenFor: TokenFor = (type, spelling) =>
-    detection.policy.actions.get(type) === 'drop'
-      ? bareToken(type)
-      : formatToken(vaultFor(type).learn(type, spelling).token);
+  const tokenFor: TokenFor = (type, spelling) => {
+    if (detection.policy.actions.get(type) === 'drop') return bareToken(type);
+    const theirs = detection.beside?.lookUp(type, spelling);
+    return formatToken(
+      theirs && !values.lookUp(type, spelling) ? theirs : vaultFor(type).learn(type, spelling).token,
+    );
+  };
   const masked = new Map(
     (await inspect(fields, detection)).map((inspection) => [inspection.field, replace(inspection, tokenFor)]),
   );
@@ -66,7 +69,10 @@ export async function maskAndLearn(
 
 /** Masks a query, and learns nothing: a value that the space does not know becomes a bare token. */
 export async function maskQuery(text: string, detection: Detection): Promise<Masked> {
-  return replace(itemAt(await inspect([{ text, query: true }], detection), 0), lookingUpIn(detection.values));
+  return replace(
+    itemAt(await inspect([{ text, query: true }], detection), 0),
+    lookingUpIn(detection.values, detection.beside),
+  );
 }
 
 /** Passes stored text over the values known today, so that a name learnt late is masked in older records too. */
@@ -78,6 +84,11 @@ export function maskKnown(text: string, { values, policy }: Omit<Detection, 'tag
   inspection.add([...known, ...keptValuesIn(inspection.scan, policy)]);
   inspection.settle();
   return replace(inspection, lookingUpIn(values)).text;
+}
+
+/** Masked text stays masked when its tokens lose their numbers. */
+export function bare(text: MaskedText, options?: { keepTeams: boolean }): MaskedText {
+  return withBareTokens(text, options) as MaskedText;
 }
 
 const TEXTS_AT_ONCE = 4;
@@ -102,9 +113,9 @@ export function valueIdsIn(texts: readonly string[], values: KnownValues): strin
 
 type TokenFor = (type: string, spelling: string) => string;
 
-function lookingUpIn(known: KnownValues): TokenFor {
+function lookingUpIn(known: KnownValues, beside?: KnownValues): TokenFor {
   return (type, spelling) => {
-    const token = known.lookUp(type, spelling);
+    const token = known.lookUp(type, spelling) ?? beside?.lookUp(type, spelling);
     return token ? formatToken(token) : bareToken(type);
   };
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import type { User } from '../domain/access.js';
+import type { Place, Team, User } from '../domain/access.js';
 import type { Blind, SpaceId } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { KeyedLock } from '../domain/keyed-lock.js';
@@ -11,6 +11,7 @@ import type { Change, Ledger, Space } from '../stores/ledger/port.js';
 import { Cipher } from './keys/cipher.js';
 import { missingKey, type Keyring } from './keys/keyring.js';
 import type { Policies, Policy } from './policy/policy.js';
+import { SpaceRecords, type Owner } from './space-records.js';
 import { openEntry } from './tokens/entries.js';
 import { KnownValues } from './tokens/known-values.js';
 
@@ -19,6 +20,16 @@ export interface OpenSpace extends Space {
   cipher: Cipher;
   values: KnownValues;
   policy: Policy;
+  records: SpaceRecords;
+  /** Who owns what is written to it: the space itself, or the user whom a write to a team is about. */
+  owner: Owner;
+}
+
+/** A team's space, for writing or asking about one user. */
+export function about(team: OpenSpace, user: Owner | null): OpenSpace {
+  if (!user) return team;
+  team.records.addOwner(user);
+  return { ...team, owner: user };
 }
 
 /** Works out a change from a space's present state. It is run again if the space changes meanwhile. */
@@ -64,6 +75,12 @@ export class Spaces {
     return this.#open(await this.stores.ledger.spaces.find(user));
   }
 
+  /** The user's space, or the team's `about` the user. */
+  async at({ team, user }: Place): Promise<OpenSpace | null> {
+    const space = await this.find(team ?? user);
+    return space && team && user ? about(space, await this.find(user)) : space;
+  }
+
   async get(id: SpaceId): Promise<OpenSpace | null> {
     return this.#open(await this.stores.ledger.spaces.get(id));
   }
@@ -74,24 +91,29 @@ export class Spaces {
     return this.#open(space, { evenFenced: space?.held });
   }
 
-  /** Changes a user's space, making it if need be. Refuses a user or a session that is closed to writes. */
-  write<T>(user: User, session: Blind | null, plan: Plan<T>): Promise<T> {
-    return this.#writers.run(user.lookup, () =>
+  /** Changes a user's space or a team's, making it if need be. Refuses a user or a session that is closed to writes. */
+  write<T>(place: Place, session: Blind | null, plan: Plan<T>): Promise<T> {
+    const home = place.team ?? place.user;
+    return this.#writers.run(home.lookup, () =>
       retrying(async () => {
-        const found = await this.stores.ledger.spaces.find(user);
-        await this.#checkWritable(user, session, found);
-        const space = await this.#open(found ?? (await this.#create(user)));
-        return space && this.#attempt(space, plan);
+        const user = place.team && place.user && (await this.#writable(place.user, session));
+        const space = await this.#writable(home, session);
+        if (!space || (place.team && place.user && !user)) return null;
+        return this.#attempt(about(space, user), plan);
       }),
+    );
+  }
+
+  /** Changes what is already in a place, and makes no space for it. Null if there is none. */
+  changeAt<T>(place: Place, plan: Plan<T>): Promise<T | null> {
+    return this.#writers.run((place.team ?? place.user).lookup, () =>
+      this.#change(() => this.at(place), plan),
     );
   }
 
   /** Changes a space that exists. Null if it is gone or being erased. */
   change<T>(id: SpaceId, plan: Plan<T>): Promise<T | null> {
-    return retrying<T | null>(async () => {
-      const space = await this.get(id);
-      return space ? this.#attempt(space, plan) : { result: null };
-    });
+    return this.#change(() => this.get(id), plan);
   }
 
   /** Destroys a fenced space's key. True once the key's bytes have left the key store. */
@@ -108,16 +130,29 @@ export class Spaces {
     this.#forgetters.push(forget);
   }
 
+  #change<T>(open: () => Promise<OpenSpace | null>, plan: Plan<T>): Promise<T | null> {
+    return retrying<T | null>(async () => {
+      const space = await open();
+      return space ? this.#attempt(space, plan) : { result: null };
+    });
+  }
+
   async #attempt<T>(space: OpenSpace, plan: Plan<T>): Promise<{ result: T } | null> {
     const { change, result } = await plan(space);
     return change === null || (await this.stores.ledger.commit(space, change)) ? { result } : null;
+  }
+
+  async #writable(of: User | Team, session: Blind | null): Promise<OpenSpace | null> {
+    const found = await this.stores.ledger.spaces.find(of);
+    await this.#checkWritable(of, session, found);
+    return this.#open(found ?? (await this.#create(of)));
   }
 
   async #checkWritable(user: User, session: Blind | null, space: Space | null): Promise<void> {
     if (space?.fenced) {
       throw new MemveilError(
         'erasure_in_progress',
-        'This user is being erased. Write again when that has completed.',
+        `This ${space.team === null ? 'user' : 'team'} is being erased. Write again when that has completed.`,
       );
     }
     const lookups = session === null ? [user.lookup] : [user.lookup, session];
@@ -134,7 +169,7 @@ export class Spaces {
     }
   }
 
-  async #create(user: User): Promise<Space | null> {
+  async #create(user: User | Team): Promise<Space | null> {
     const id = randomUUID() as SpaceId;
     // The key comes first: a crash in between leaves a key to nothing, never a space without its key.
     await this.keyring.create({ kind: 'space', id });
@@ -150,18 +185,15 @@ export class Spaces {
     if (!unlocked || unlocked.vaultVersion < space.vaultVersion) {
       unlocked = await this.#unlocking.run(space.id, () => this.#unlock(space));
     }
-    return (
-      unlocked && {
-        ...space,
-        cipher: unlocked.cipher,
-        values: unlocked.values,
-        policy: this.policies(space.tenant),
-      }
-    );
+    if (!unlocked) return null;
+    const owner = { id: space.id, cipher: unlocked.cipher, values: unlocked.values };
+    const records = new SpaceRecords(this.stores.ledger.records, owner, (id) => this.get(id));
+    return { ...space, ...owner, owner, records, policy: this.policies(space.tenant) };
   }
 
-  async #unlock({ id, vaultVersion }: Space): Promise<Unlocked | null> {
-    const held = this.#unlocked.get(id) ?? (await this.#unwrap(id));
+  async #unlock(space: Space): Promise<Unlocked | null> {
+    const { id, vaultVersion } = space;
+    const held = this.#unlocked.get(id) ?? (await this.#unwrap(space));
     if (!held) return null;
     const entries = await this.stores.ledger.values.changedSince(id, held.vaultVersion);
     const unlocked = {
@@ -173,9 +205,10 @@ export class Spaces {
     return unlocked;
   }
 
-  async #unwrap(id: SpaceId): Promise<Unlocked | null> {
+  async #unwrap({ id, team }: Space): Promise<Unlocked | null> {
     const key = await this.keyring.find({ kind: 'space', id });
-    if (key) return { cipher: new Cipher(key), values: new KnownValues(), vaultVersion: 0 };
+    if (key)
+      return { cipher: new Cipher(key), values: new KnownValues({ ofTeam: team !== null }), vaultVersion: 0 };
     // An erasure may have overtaken us. Only a space that is still open must have a key.
     if ((await this.stores.ledger.spaces.get(id))?.fenced === false) throw missingKey({ kind: 'space', id });
     return null;
@@ -191,6 +224,6 @@ async function retrying<T>(attempt: () => Promise<{ result: T } | null>): Promis
   }
   throw new MemveilError(
     'unavailable',
-    'Too many writes to this user at once. Nothing was stored; try again.',
+    'Too many writes to this user or team at once. Nothing was stored; try again.',
   );
 }

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { User } from '../domain/access.js';
+import type { Team, User } from '../domain/access.js';
 import type { Blind } from '../domain/brands.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { Cipher } from './keys/cipher.js';
@@ -25,6 +25,10 @@ export class Tenants {
 
   async user(tenant: string, userId: string): Promise<User> {
     return { tenant, lookup: (await this.cipher(tenant)).blind('user', userId) };
+  }
+
+  async team(tenant: string, name: string): Promise<Team> {
+    return { tenant, name, lookup: (await this.cipher(tenant)).blind('team', name) };
   }
 
   /** Under the tenant's key and not the space's, so that a session can stay closed after its user's erasure. */

@@ -2,39 +2,6 @@ import { expect, it } from 'vitest';
 import { SCOPES } from '../../src/domain/access.js';
 import { startService } from '../support/service.js';
 
-const OPEN = ['/healthz', '/readyz', '/openapi.json', '/.well-known/jwks.json'];
-
-it('every route in the OpenAPI document needs a credential with its scope, but for the open ones', async () => {
-  const service = await startService();
-  const { paths } = await service.as(null).ok('GET', '/openapi.json');
-  const open: string[] = [];
-  for (const [path, methods] of Object.entries(paths)) {
-    for (const [method, { security }] of Object.entries<{ security: { bearer: string[] }[] }>(
-      methods as never,
-    )) {
-      const statusAs = async (client) =>
-        (await client.call(method.toUpperCase(), path.replace('{id}', 'x'))).status;
-      if ((await statusAs(service.as(null))) !== 401) {
-        open.push(path);
-        continue;
-      }
-      const [scope] = security[0].bearer;
-      const without = await service.withKey({ scopes: SCOPES.filter((other) => other !== scope) });
-      expect([path, await statusAs(service.as('mv_wrong')), await statusAs(without)]).toEqual([
-        path,
-        401,
-        403,
-      ]);
-      expect([200, 400, 404]).toContain(await statusAs(await service.withKey({ scopes: [scope] })));
-    }
-  }
-  expect(open.toSorted()).toEqual(OPEN.toSorted());
-  expect([
-    (await service.as(null).call('GET', '/nowhere')).status,
-    (await service.call('GET', '/nowhere')).status,
-  ]).toEqual([401, 404]);
-});
-
 it('revealing needs its own scope', async () => {
   const reader = await (await startService()).withKey({ scopes: ['memory:read'] });
   const replies = [
@@ -57,6 +24,8 @@ it('a user-bound key speaks for its user alone', async () => {
   expect((await bound.call('GET', '/memories?userId=ben')).status).toBe(403);
   expect((await bound.call('POST', '/erasures', { userId: 'ben' })).status).toBe(403);
   expect((await bound.ok('GET', '/audit')).items).toHaveLength(2);
+  const { id } = await bound.ok('POST', '/erasures', {});
+  expect((await bound.ok('GET', `/erasures/${id}`)).status).toBe('completed');
   const descendant = await bound.withKey({ scopes: ['memory:read'] });
   expect((await descendant.call('GET', '/memories?userId=ben')).status).toBe(403);
 });

@@ -1,8 +1,10 @@
 import { expect, it } from 'vitest';
 import { dumpsOf } from '../services/dumps.js';
 import { filesIn, temporaryFolder } from '../support/files.js';
+import { fillLayers } from '../support/layers.js';
 import { embeddingServer } from '../support/loopback.js';
 import { startServer } from '../support/process.js';
+import { documentedRoutes, everyRoute, makeAdminThings, send, type Row } from '../support/routes.js';
 import { storesOf } from '../support/stack.js';
 
 const PERSONAL = [
@@ -80,10 +82,11 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
     idempotencyKey,
   } = ORDINARY;
   const visited = new Set<string>();
+  let calls = 0;
   async function call(method: string, route: string, body?: object, id = '') {
     visited.add(`${method} ${route.split('?')[0]}`);
     const reply = await server.call(method, route.replace('{id}', id), body, {
-      'idempotency-key': `${idempotencyKey}-${visited.size}`,
+      'idempotency-key': `${idempotencyKey}-${calls++}`,
     });
     expect(reply.status, reply.text).toBeLessThan(300);
     return reply.body;
@@ -99,6 +102,18 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
   ];
 
   const apiKey = await call('POST', '/keys', { agent: 'support', scopes: ['memory:read'], userId });
+  const world = await fillLayers(server, { userId, sessionId, said: SAID });
+  await call('POST', '/memories', { team: world.team, text: SAID, title: tag, document: { version: value } });
+  const rows = everyRoute(world, await makeAdminThings(server, userId));
+  const firstRemoval = rows.findIndex(({ route }) => route.startsWith('DELETE'));
+  async function walk(some: Row[]) {
+    for (const row of some) {
+      visited.add(row.route);
+      const reply = await send(row.root ? server : world.owner, row);
+      expect(reply.status, `${row.route} ${reply.text}`).toBeLessThan(300);
+    }
+  }
+  await walk(rows.slice(0, firstRemoval));
   await call('POST', '/detect', { texts: [SAID] });
   await call('POST', '/unmask', {
     userId,
@@ -127,20 +142,7 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
   }
   await call('GET', `/memories${mine}&sessionId=${sessionId}&reveal=true`);
   await call('GET', `/memories/{id}${mine}`, undefined, memories[0].id);
-  for (const route of [
-    `/facts${mine}`,
-    `/audit${mine}`,
-    `/export${mine}`,
-    `/audit/export${mine}`,
-    '/audit/checkpoint',
-    '/holds',
-    '/keys',
-    '/predicates',
-    '/healthz',
-    '/readyz',
-    '/.well-known/jwks.json',
-  ])
-    await call('GET', route);
+
   for (const body of [`{"text": ${SAID}`, { userId, text: SAID, ttlSeconds: SAID }])
     await server.call('POST', `/memories?${query}`, body);
   await server.call('GET', `/${query}/${userId}`);
@@ -156,24 +158,10 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
   const [{ space }] = await server.list('/audit', { userId });
   expect(leaksIn(dumps, [space])).toHaveLength(dumps.size);
 
-  await call('DELETE', `/facts/{id}${mine}`, undefined, facts[0].id);
-  await call('DELETE', `/memories/{id}${mine}`, undefined, memories[0].id);
   await call('POST', '/deletions', { userId, sessionId, tag, value: email });
   await call('DELETE', '/holds/{id}', undefined, hold.id);
-  await call('DELETE', '/keys/{id}', undefined, apiKey.id);
-  await call(
-    'GET',
-    '/erasures/{id}',
-    undefined,
-    (await call('POST', '/erasures', { userId, reference, suppress: true })).id,
-  );
-  await call('DELETE', `/suppressions${mine}`);
-  await call('POST', '/erasures/tenant', { tenant: 'default', reference });
-  const { paths } = await call('GET', '/openapi.json');
-  const routes = Object.entries(paths).flatMap(([path, methods]) =>
-    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
-  );
-  expect(routes.filter((route) => !visited.has(route))).toEqual([]);
+  await walk(rows.slice(firstRemoval));
+  expect([...(await documentedRoutes(server)).keys()].filter((route) => !visited.has(route))).toEqual([]);
 
   const { stdout, stderr } = await server.stop();
   expect(stderr).toContain('"route":"/recall"');

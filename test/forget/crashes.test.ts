@@ -119,7 +119,7 @@ it('an erasure that dies at any one of its steps either never began, or finishes
     if (erasure)
       await expectNothingOf(service.stores, space, await service.stores.ledger.erasures.vectorIds(space));
   }
-  expect([outcomes.length > 20, [...new Set(outcomes)]]).toEqual([true, ['never began', '2,1,1,1,0']]);
+  expect([outcomes.length > 20, [...new Set(outcomes)]]).toEqual([true, ['never began', '2,1,1,1,0,0']]);
 });
 
 it('an erasure that races eight writers and the background jobs leaves no orphan in any store', async () => {

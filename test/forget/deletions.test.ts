@@ -127,13 +127,13 @@ it('says when the purge has to wait, and takes more than one commit holds', asyn
   service.down.add('vector');
   expect(await service.call('POST', '/deletions', { userId: 'anna', tag: 'bulk' })).toMatchObject({
     status: 202,
-    body: { status: 'pending', memories: 600 },
+    body: { status: 'pending', memories: 600, others: 2 },
   });
   expect(await service.post('/deletions', { tag: 'bulk' })).toMatchObject({ status: 'pending', memories: 0 });
   service.pass(5000);
   expect([await service.list('/memories'), (await service.sweep()).behind]).toEqual([
     [],
-    { records: 600, seconds: 5 },
+    { records: 602, seconds: 5 },
   ]);
   service.down.clear();
   expect(await service.sweep()).toMatchObject({

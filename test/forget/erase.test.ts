@@ -40,7 +40,7 @@ it('empties every store, destroys the key, and signs what it counted', async () 
   expect([status, erasure.status, erasure.receipt.keyDestroyed]).toEqual([200, 'completed', true]);
   expect(
     erasure.receipt.stores.map(({ store, deleted, remaining }) => `${store} ${deleted} ${remaining}`),
-  ).toEqual(['ledger 2 0', 'vault 1 0', 'graph 1 0', 'vector 1 0', 'cache 1 0']);
+  ).toEqual(['ledger 2 0', 'vault 1 0', 'graph 1 0', 'vector 1 0', 'cache 1 0', 'teams 0 0']);
   expect(await service.ok('GET', `/erasures/${erasure.id}`)).toEqual(erasure);
 
   const { payload } = await compactVerify(
@@ -108,7 +108,7 @@ it.each(['graph', 'vector', 'cache'])(
     service.down.clear();
     expect((await service.sweep()).erasures).toEqual({ completed: 1, pending: 0 });
     const { receipt } = await service.ok('GET', `/erasures/${body.id}`);
-    expect(receipt.stores.map(({ deleted }) => deleted)).toEqual([2, 1, 1, 1, 1]);
+    expect(receipt.stores.map(({ deleted }) => deleted)).toEqual([2, 1, 1, 1, 1, 0]);
   },
 );
 
@@ -160,7 +160,7 @@ it('erasing an unknown user completes with nothing deleted', async () => {
   expect([status, receipt.keyDestroyed, receipt.stores.map(({ deleted }) => deleted)]).toEqual([
     'completed',
     false,
-    [0, 0, 0, 0, 0],
+    [0, 0, 0, 0, 0, 0],
   ]);
 });
 
@@ -188,7 +188,10 @@ it('a dry run shows what the receipt will count, and changes nothing', async () 
   const service = await withTwoUsers();
   service.down.add('cache');
   const preview = await service.post('/erasures', { dryRun: true, suppress: true });
-  expect([preview.status, preview.stores.map(({ count }) => count)]).toEqual(['preview', [2, 1, 1, 1, null]]);
+  expect([preview.status, preview.stores.map(({ count }) => count)]).toEqual([
+    'preview',
+    [2, 1, 1, 1, null, 0],
+  ]);
   expect([(await write(service)).status, await service.stores.keys.journal.last()]).toEqual([201, 0]);
 });
 

@@ -24,7 +24,13 @@ export interface Stated {
   deleted?: boolean;
 }
 
+/** A team's note about the user, or a task. */
+export interface Aside extends Said {
+  route: '/memories' | '/tasks';
+}
+
 export class ModelUser {
+  aside: Aside[] = [];
   said: Said[] = [];
   stated: Stated[] = [];
   exists = false;
@@ -45,6 +51,12 @@ export class ModelUser {
     return this.erasure
       ? []
       : this.said.filter(({ deleted, expiresAt }) => !deleted && expiresAt > this.time.now);
+  }
+
+  asideAt(route: Aside['route']) {
+    return this.aside.filter(
+      (item) => item.route === route && this.mayBeQuoted(item) && item.expiresAt > this.time.now,
+    );
   }
 
   /** Current or not. A source that ages out by its class still supports its fact. */
@@ -70,7 +82,7 @@ export class ModelUser {
 
   forget({ sessionId, tag, agent, value, after }: Record<string, string | undefined>) {
     const since = after === undefined ? undefined : Date.parse(after);
-    for (const said of this.said) {
+    for (const said of [...this.said, ...this.aside]) {
       const byValue = value !== undefined && said.email === value;
       said.deleted ||=
         said.sessionId === sessionId ||
@@ -86,10 +98,10 @@ export class ModelUser {
 
   beginErasure(id: string) {
     this.erasure = { id, keyGone: !this.hold };
-    for (const { sessionId } of this.said) this.close(sessionId);
+    for (const { sessionId } of [...this.said, ...this.aside]) this.close(sessionId);
   }
 
   endErasure() {
-    Object.assign(this, { said: [], stated: [], exists: false, erasure: undefined });
+    Object.assign(this, { said: [], aside: [], stated: [], exists: false, erasure: undefined });
   }
 }

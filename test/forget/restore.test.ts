@@ -9,6 +9,7 @@ import { snapshot } from '../../src/stores/backup.js';
 import { Masters } from '../../src/vault/keys/masters.js';
 import { storesWith } from '../stores/adapters.js';
 import { temporaryFolder } from '../support/files.js';
+import { DESK, fillLayers } from '../support/layers.js';
 import { startService } from '../support/service.js';
 import { isEmbedded } from '../support/stack.js';
 
@@ -68,6 +69,56 @@ describe.runIf(isEmbedded)('a restore', () => {
     const restored = await restore({ data });
     await restored.sweep();
     expect(JSON.stringify(await restored.export())).not.toMatch(/old@|invoice/);
+  });
+
+  it('makes open tasks unsafe to resume, until their effects have been checked', async () => {
+    const { service, backUp, restore } = await newSite();
+    const { id } = await service.post('/tasks', { goal: 'Refund the order', currentStep: 'refund' });
+    const { data } = await backUp();
+    await service.post(`/tasks/${id}/effects`, { key: 'refund-1' });
+    const restored = await restore({ data });
+    const claim = async () =>
+      (await restored.call('POST', `/tasks/${id}/effects`, { userId: 'anna', key: 'refund-1' })).body.code;
+    const resume = (task = id) => restored.post(`/tasks/${task}/resumption`, {});
+    expect([await resume(), await claim()]).toMatchObject([
+      { safeToResume: false, reasons: [{ code: 'restored' }] },
+      'task_blocked',
+    ]);
+    expect((await resume((await restored.post('/tasks', { goal: 'Another' })).id)).safeToRepeat).toBe(true);
+
+    await restored.post(`/tasks/${id}/outcomes`, { key: 'refund-1', status: 'confirmed' });
+    await restored.post(`/tasks/${id}/checkpoints`, { version: 1, reconciled: true });
+    expect([await resume(), await claim()]).toMatchObject([
+      { safeToResume: true, safeToRepeat: false },
+      'effect_claimed',
+    ]);
+  });
+
+  it('brings back no deleted value in an earlier checkpoint', async () => {
+    const { service, backUp, restore } = await newSite();
+    const { id } = await service.post('/tasks', {
+      goal: 'Send the parcel',
+      state: { to: 'old@example.org' },
+    });
+    const { data } = await backUp();
+    await service.post(`/tasks/${id}/checkpoints`, { version: 1, state: {} });
+    service.pass(HOUR);
+    await service.post('/deletions', { value: 'old@example.org' });
+    expect(JSON.stringify(await (await restore({ data })).export())).not.toContain('old@');
+  });
+
+  it("brings back neither a rejected proposal nor a team's records about an erased user", async () => {
+    const { service, backUp, restore } = await newSite();
+    await fillLayers(service);
+    const { ids, owner } = await fillLayers(service, { userId: 'ben' });
+    const { data } = await backUp();
+    await service.post('/erasures', {});
+    await owner.ok('POST', `/proposals/${ids.rejected}/rejection`, { team: 'desk' });
+    const restored = await restore({ data });
+    const listed = async (url: string) =>
+      (await restored.ok('GET', `${url}?team=desk`)).items.map(({ id }) => id);
+    expect([await listed('/memories'), await listed('/proposals')]).toEqual([[ids.shared], [ids.proposal]]);
+    expect(await restored.history('marmalade', DESK)).toHaveLength(1);
   });
 
   it('keeps a deleted session closed', async () => {

@@ -47,7 +47,7 @@ export class Simulation {
         const scopes = ['memory:read', 'memory:write', 'pii:reveal', 'erase'];
         this.#keys.set(
           `${tenant}/${agent}`,
-          (await this.#service.ok('POST', '/keys', { tenant, agent, scopes })).key,
+          (await this.#service.ok('POST', '/keys', { tenant, agent, scopes, teams: { desk: 'write' } })).key,
         );
       }
     }
@@ -58,6 +58,8 @@ export class Simulation {
     const steps = {
       write: [30, () => this.#write(user)],
       state: [8, () => this.#state(user)],
+      aside: [8, () => this.#writeAside(user)],
+      consolidate: [2, () => this.#change(user, 'alpha', 'POST', '/consolidations', {})],
       recall: [14, () => this.#recall(user)],
       compare: [12, () => this.#compare(user)],
       deleteOne: [5, () => this.#deleteOne(user)],
@@ -98,7 +100,7 @@ export class Simulation {
       const space = await this.#spaceOf(user);
       if (!space || user.hold) continue;
       const records = await ledger.records.changedSince(space.id, 0, 10_000);
-      const present = records.filter(({ kind, deletedAt }) => kind !== 'summary' || deletedAt === null);
+      const present = records.filter(({ kind, deletedAt }) => kind === 'message' || deletedAt === null);
       expect(idsOf(present.filter(({ kind }) => kind === 'message')).toSorted()).toEqual(
         idsOf(user.memories).toSorted(),
       );
@@ -123,8 +125,9 @@ export class Simulation {
       expect([
         held,
         await ledger.erasures.count(space),
+        await ledger.spaces.teamsOf(space),
         await keys.get({ kind: 'space', id: space }),
-      ]).toEqual([[0, 0, 0], { records: 0, values: 0, links: 0 }, null]);
+      ]).toEqual([[0, 0, 0], { records: 0, values: 0, links: 0 }, [], null]);
       this.#erased.delete(space);
     }
   }
@@ -160,6 +163,36 @@ export class Simulation {
       at,
       expiresAt,
       explicit: ttlSeconds !== undefined,
+    });
+    this.#written(user, id);
+  }
+
+  async #writeAside(user: ModelUser) {
+    const [marker, sessionId, agent, at] = [
+      this.#marker(),
+      this.#pick(SESSIONS),
+      this.#pick(AGENTS),
+      this.#time.now,
+    ];
+    const [route, body, lifetime] = this.#pick([
+      ['/memories', { team: 'desk', text: `the finding ${marker}` }, DEFAULT_LIFETIMES.episode],
+      ['/tasks', { goal: `the goal ${marker}` }, DEFAULT_LIFETIMES.task],
+    ] as const);
+    const reply = await this.#change(user, agent, 'POST', route, { ...body, sessionId });
+    expect(reply.status, reply.text).toBe(user.answerTo(sessionId));
+    if (reply.status !== 201) return;
+    const { id } = reply.body.memories?.[0] ?? reply.body;
+    user.aside.push({
+      route,
+      id,
+      marker,
+      sessionId,
+      agent,
+      at,
+      expiresAt: at + lifetime,
+      explicit: false,
+      email: undefined,
+      tag: '',
     });
     this.#written(user, id);
   }
@@ -204,6 +237,11 @@ export class Simulation {
     });
     for (const found of [reply, history])
       this.#expectNothingForgotten(user, [...found.memories, ...found.session], found.facts);
+    this.#expectNothingForgotten(
+      user,
+      [{ kind: 'summary', text: history.sessionSummary }].filter(({ text }) => text),
+      [],
+    );
     expect(idsOf(history.memories).includes(wanted.id)).toBe(user.memories.includes(wanted));
     if (history.degraded.length > 0) this.#count('degraded recall');
   }
@@ -213,6 +251,17 @@ export class Simulation {
       await this.#read(user, 'GET', '/memories?limit=500&reveal=true'),
       await this.#read(user, 'GET', '/facts?history=true&limit=500'),
     ];
+    const [{ items: shared }, { items: tasks }] = [
+      await this.#read({ tenant: user.tenant }, 'GET', '/memories?limit=500&team=desk'),
+      await this.#read(user, 'GET', '/tasks?limit=500'),
+    ];
+    const aboutAll = this.#users.flatMap((other) =>
+      other.tenant === user.tenant ? other.asideAt('/memories') : [],
+    );
+    expect([idsOf(shared).toSorted(), idsOf(tasks).toReversed()]).toEqual([
+      idsOf(aboutAll).toSorted(),
+      idsOf(user.asideAt('/tasks')),
+    ]);
     this.#expectNothingForgotten(user, memories, facts);
     expect(
       memories.filter(({ kind }) => kind === 'message').map(({ id, text }) => [id, text.trim()]),
@@ -223,11 +272,11 @@ export class Simulation {
   }
 
   #expectNothingForgotten(user: ModelUser, memories, facts) {
-    const summaries = memories.filter(({ kind }) => kind === 'summary');
-    if (summaries.length > 0) this.#count('summary seen');
+    const summaries = memories.filter(({ kind }) => kind !== 'message');
+    for (const { kind } of summaries) this.#count(`${kind} seen`);
     const allowed = (items: { marker: string }[]) => items.map(({ marker }) => marker);
-    expect(allowed(user.memories)).toEqual(
-      expect.arrayContaining(markersIn(memories.filter(({ kind }) => kind !== 'summary'))),
+    expect(allowed([...user.memories, ...user.asideAt('/memories')])).toEqual(
+      expect.arrayContaining(markersIn(memories.filter(({ kind }) => kind === 'message'))),
     );
     expect(allowed(user.said.filter((said) => user.mayBeQuoted(said)))).toEqual(
       expect.arrayContaining(markersIn(summaries)),
@@ -303,19 +352,24 @@ export class Simulation {
       const { status, body } = await this.#change(user, 'crm', 'POST', '/holds', {});
       expect(status).toBe(user.exists && !user.erasure?.keyGone ? 201 : 409);
       user.hold = body.id;
-      user.kept = new Set(idsOf([...user.memories, ...user.facts.filter(({ superseded }) => !superseded)]));
+      user.kept = new Set(
+        idsOf([
+          ...user.memories,
+          ...user.asideAt('/memories'),
+          ...user.asideAt('/tasks'),
+          ...user.facts.filter(({ superseded }) => !superseded),
+        ]),
+      );
     }
   }
 
   async #export(user: ModelUser) {
     const lines = await this.#read(user, 'GET', '/export?');
     const [memories, facts] = ['memory', 'fact'].map((wanted) => lines.filter(({ type }) => type === wanted));
-    expect([...user.said, ...user.stated].map(({ marker }) => marker)).toEqual(
+    expect([...user.said, ...user.stated, ...user.aside].map(({ marker }) => marker)).toEqual(
       expect.arrayContaining(markersIn(lines)),
     );
-    expect(idsOf([...memories, ...facts])).toEqual(
-      expect.arrayContaining(user.hold ? [...user.kept] : idsOf(user.memories)),
-    );
+    expect(idsOf(lines)).toEqual(expect.arrayContaining(user.hold ? [...user.kept] : idsOf(user.memories)));
     if (!user.hold) this.#expectNothingForgotten(user, memories, facts);
   }
 
@@ -347,7 +401,7 @@ export class Simulation {
     return reply;
   }
 
-  async #read(user: ModelUser, method: string, url: string, body?: object) {
+  async #read(user: { tenant: string; userId?: string }, method: string, url: string, body?: object) {
     const reply = await this.#send(user, this.#pick(AGENTS), method, url, body);
     expect(reply.status, reply.text).toBe(200);
     return reply.body;

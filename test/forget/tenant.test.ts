@@ -17,7 +17,7 @@ it("hides all of a tenant's users at once, revokes its keys, and adds their rece
   const { service, acme, eraseTenant } = await withTenant(30);
   expect((await eraseTenant({ dryRun: true })).body).toMatchObject({
     users: 30,
-    stores: [60, 0, 30, 30, 0].map((count) => ({ count })),
+    stores: [60, 0, 30, 30, 0, 0].map((count) => ({ count })),
   });
 
   const { status, body } = await eraseTenant({ reference: 'END-1' });
@@ -32,7 +32,7 @@ it("hides all of a tenant's users at once, revokes its keys, and adds their rece
     receipt: {
       users: 30,
       keyDestroyed: true,
-      stores: [60, 0, 30, 30, 0].map((deleted) => ({ deleted, remaining: 0 })),
+      stores: [60, 0, 30, 30, 0, 0].map((deleted) => ({ deleted, remaining: 0 })),
     },
   });
   expect([

@@ -48,6 +48,7 @@ async function spaceIn(ledger: Ledger, name = 'anna') {
     valueIds: [],
     vectorIds: [randomUUID()],
     sources: [],
+    mergedInto: null,
     edge: null,
     body: sealed(),
     ...rest,
@@ -142,7 +143,7 @@ conformance('ledger', (open) => {
     const anna = await spaceIn(ledger);
     const record = anna.record();
     await anna.commit({ put: [record] });
-    await anna.commit({ put: [{ ...record, owner: newSpace(), deletedAt: 7 }] });
+    await anna.commit({ put: [{ ...record, owner: (await spaceIn(ledger, 'ben')).id, deletedAt: 7 }] });
     expect(await ledger.records.changedSince(anna.id, 2, 10)).toMatchObject([
       { owner: anna.id, seq: 1, deletedAt: 7 },
     ]);
@@ -162,7 +163,13 @@ conformance('ledger', (open) => {
     });
     const list = async (rest = {}) =>
       idsOf(
-        await ledger.records.list(anna.id, { of: 'memories', labels: [], liveAt: 100, limit: 10, ...rest }),
+        await ledger.records.list(anna.id, {
+          kinds: ['message'],
+          labels: [],
+          liveAt: 100,
+          limit: 10,
+          ...rest,
+        }),
       );
     expect(await list()).toEqual(idsOf([a, b, c]));
     expect(await list({ cursor: 1, limit: 1 })).toEqual([b.id]);
@@ -170,7 +177,7 @@ conformance('ledger', (open) => {
     expect(await list({ labels: [blind('x')] })).toEqual([a.id]);
     expect(await list({ session: blind('s') })).toEqual([b.id]);
     expect([await list({ after: 8 }), await list({ before: 8 })]).toEqual([[b.id], idsOf([a, c])]);
-    expect(await list({ of: 'facts', validAt: 50 })).toEqual([current.id]);
+    expect(await list({ kinds: ['fact'], validAt: 50 })).toEqual([current.id]);
   });
 
   it('names what is due, and leaves a tombstone of what is purged', async () => {
@@ -409,6 +416,7 @@ conformance('ledger', (open) => {
       agent: 'a',
       scopes: ['erase'] as const,
       teams: { desk: 'read' as const },
+      layers: ['facts' as const],
       user: blind('u'),
       root: false,
       createdAt: 1,

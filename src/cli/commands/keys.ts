@@ -3,7 +3,7 @@ import { createKey, listKeys, replaceRootKey, revokeKey } from '../../auth/api-k
 import { systemCaller } from '../../auth/permissions.js';
 import { CreateKeyRequest, type CreatedKey } from '../../contract/keys.js';
 import { parse } from '../../contract/parse.js';
-import { DEFAULT_TENANT, SCOPES } from '../../domain/access.js';
+import { DEFAULT_TENANT, LAYERS, SCOPES, TEAM_RIGHTS } from '../../domain/access.js';
 import { print, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
 
@@ -12,6 +12,19 @@ interface CreateOptions extends OutputOptions {
   scopes: string;
   tenant: string;
   user?: string;
+  teams?: string;
+  layers?: string;
+}
+
+const itemsIn = (list: string): string[] => list.split(/\s*,\s*/);
+
+/** A team's name may itself hold a colon. */
+function rightsIn(list: string): Record<string, string | undefined> {
+  return Object.fromEntries(
+    itemsIn(list)
+      .map((item) => item.split(/:(?=[^:]*$)/))
+      .map(([team = '', right]) => [team, right]),
+  );
 }
 
 export function keysCommand(program: Command): void {
@@ -28,11 +41,20 @@ export function keysCommand(program: Command): void {
     .requiredOption('--scopes <list>', `any of ${SCOPES.join(', ')}`)
     .option('--tenant <name>', 'its tenant', DEFAULT_TENANT)
     .option('--user <userId>', 'bind it to one user')
+    .option('--teams <list>', `such as desk:write,policies:read; a right is one of ${TEAM_RIGHTS.join(', ')}`)
+    .option('--layers <list>', `narrow what it may write to some of ${LAYERS.join(', ')}`)
     .action(async (options: CreateOptions) => {
-      const { agent, tenant, user: userId } = options;
+      const { agent, tenant, user: userId, teams, layers } = options;
       const request = parse(
         CreateKeyRequest,
-        { agent, tenant, userId, scopes: options.scopes.split(/[,\s]+/) },
+        {
+          agent,
+          tenant,
+          userId,
+          scopes: options.scopes.split(/[,\s]+/),
+          teams: teams && rightsIn(teams),
+          layers: layers && itemsIn(layers),
+        },
         'options',
       );
       printNew(options, await withApp('existing', ({ parts }) => createKey(parts, operator, request)));

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { sweep } from '../../forget/sweep.js';
+import { consolidateDue } from '../../memory/consolidation/consolidate.js';
 import { EXIT, print, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
 
@@ -7,17 +8,20 @@ export function sweepCommand(program: Command): void {
   subcommand(
     program,
     'sweep',
-    'purge what has expired, and finish open erasures',
+    'purge what has expired, finish open erasures, and consolidate what is due',
     'memveil sweep --json',
   ).action(async (options: OutputOptions) => {
-    const report = await withApp('existing', ({ parts }) => sweep(parts));
-    const { removed, summaries, erasures, behind, failed } = report;
+    const report = await withApp('existing', async ({ parts }) => ({
+      ...(await sweep(parts)),
+      consolidated: await consolidateDue(parts),
+    }));
+    const { removed, summaries, consolidated, erasures, behind, failed } = report;
     print(
       options,
       report,
       [
-        `Removed ${removed.memories} memories, ${removed.facts} facts, ${removed.vectors} vectors, ${removed.values} vault values and ${removed.auditEntries} audit entries.`,
-        `Wrote ${summaries} summaries. Erasures: ${erasures.completed} completed, ${erasures.pending} pending. Spaces that failed: ${failed}.`,
+        `Removed ${removed.memories} memories, ${removed.facts} facts, ${removed.others} other records, ${removed.vectors} vectors, ${removed.values} vault values and ${removed.auditEntries} audit entries.`,
+        `Wrote ${summaries} summaries, and consolidated ${consolidated} spaces. Erasures: ${erasures.completed} completed, ${erasures.pending} pending. Spaces that failed: ${failed}.`,
         behind.records === 0
           ? 'Nothing is overdue.'
           : `${behind.records} records are still due, the oldest for ${behind.seconds} seconds.`,

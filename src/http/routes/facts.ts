@@ -1,4 +1,4 @@
-import { IdParams, NoContent, pageOf, UserQuery } from '../../contract/common.js';
+import { IdParams, NoContent, pageOf, WhereQuery } from '../../contract/common.js';
 import {
   Fact,
   ListFactsQuery,
@@ -25,7 +25,11 @@ export function factRoutes(api: Api, parts: RouterParts): void {
 
   api.get('/facts', {
     config: { scope: 'memory:read' },
-    schema: { summary: "List a user's facts", querystring: ListFactsQuery, response: { 200: pageOf(Fact) } },
+    schema: {
+      summary: "List a user's or a team's facts",
+      querystring: ListFactsQuery,
+      response: { 200: pageOf(Fact) },
+    },
     handler: (request) => listFacts(parts, request.caller, withUser(request)),
   });
 
@@ -34,14 +38,14 @@ export function factRoutes(api: Api, parts: RouterParts): void {
     schema: {
       summary: 'Forget one fact',
       params: IdParams,
-      querystring: UserQuery,
+      querystring: WhereQuery,
       response: { 204: NoContent },
     },
     async handler(request, reply) {
       await forgetOne(parts, request.caller, {
         what: 'fact',
         id: request.params.id,
-        userId: withUser(request).userId,
+        ...withUser(request),
       });
       return reply.code(204).send();
     },

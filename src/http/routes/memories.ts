@@ -1,14 +1,17 @@
-import { IdParams, NoContent, pageOf, UserQuery } from '../../contract/common.js';
+import { IdParams, NoContent, pageOf, ReadQuery, WhereQuery } from '../../contract/common.js';
+import { Consolidation } from '../../contract/consolidation.js';
 import {
+  Event,
+  ListEventsQuery,
   ListMemoriesQuery,
   Memory,
-  ReadQuery,
   RememberReply,
   RememberRequest,
 } from '../../contract/memories.js';
 import { RecallReply, RecallRequest } from '../../contract/recall.js';
+import { consolidate } from '../../memory/consolidation/consolidate.js';
 import { forgetOne } from '../../memory/forget-one.js';
-import { getMemory, listMemories } from '../../memory/read-memories.js';
+import { getMemory, listEvents, listMemories } from '../../memory/read-memories.js';
 import { remember } from '../../memory/remember.js';
 import type { RouterParts } from '../../router/parts.js';
 import { recall } from '../../router/recall.js';
@@ -32,7 +35,7 @@ export function memoryRoutes(api: Api, parts: RouterParts): void {
   api.get('/memories', {
     config: { scope: 'memory:read' },
     schema: {
-      summary: "List a user's memories",
+      summary: "List a user's or a team's memories",
       querystring: ListMemoriesQuery,
       response: { 200: pageOf(Memory) },
     },
@@ -55,16 +58,36 @@ export function memoryRoutes(api: Api, parts: RouterParts): void {
     schema: {
       summary: 'Forget one memory, with what derives from it',
       params: IdParams,
-      querystring: UserQuery,
+      querystring: WhereQuery,
       response: { 204: NoContent },
     },
     async handler(request, reply) {
       await forgetOne(parts, request.caller, {
         what: 'memory',
         id: request.params.id,
-        userId: withUser(request).userId,
+        ...withUser(request),
       });
       return reply.code(204).send();
     },
+  });
+
+  api.get('/events', {
+    config: { scope: 'memory:read' },
+    schema: {
+      summary: 'List events in order of time, with their causes',
+      querystring: ListEventsQuery,
+      response: { 200: pageOf(Event) },
+    },
+    handler: (request) => listEvents(parts, request.caller, withUser(request)),
+  });
+
+  api.post('/consolidations', {
+    config: { scope: 'memory:write' },
+    schema: {
+      summary: 'Merge near-duplicates, and distil recurring episodes into insights',
+      body: WhereQuery,
+      response: { 200: Consolidation },
+    },
+    handler: (request) => consolidate(parts, request.caller, request.body),
   });
 }

@@ -8,12 +8,13 @@ import { baseForms } from './irregular.js';
 import { names } from './names.js';
 import { predicateCues } from './predicates.js';
 import { questions } from './questions.js';
-import { decisions, smallTalk, stopWords } from './words.js';
+import { decisions, padding, smallTalk, stopWords } from './words.js';
 
 export const english: Language = {
   stem: (word) => stemmer.stem(baseForms.get(word) ?? word),
   stopWords,
   smallTalk,
+  padding,
   decisions,
   predicateCues,
   examples,

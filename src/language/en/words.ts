@@ -23,3 +23,7 @@ export const decisions = list(`
   upgraded, downgraded, subscribed, unsubscribed, repaired, replaced, fixed, installed, reinstalled, serviced
   go with, going with, went with, switched to
 `);
+
+export const padding = list(`
+  a, an, the, my, our, hi, hello, hey, please, pls, thanks, ok, okay, well, so, just, really, very, actually, also, again, still, btw
+`);

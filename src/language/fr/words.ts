@@ -16,3 +16,7 @@ export const decisions = list(`
   décidé, choisi, accepté, refusé, confirmé, signé, annulé, résilié, acheté, commandé, payé, rembours*, facturé, réservé, renouvelé
   réparé, remplacé, installé
 `);
+
+export const padding = list(`
+  le, la, les, l, un, une, mon, ma, mes, bonjour, salut, merci, svp, alors, juste, vraiment, très, aussi, encore
+`);

@@ -7,12 +7,13 @@ import { facts } from './facts.js';
 import { names } from './names.js';
 import { predicateCues } from './predicates.js';
 import { questions } from './questions.js';
-import { decisions, smallTalk, stopWords } from './words.js';
+import { decisions, padding, smallTalk, stopWords } from './words.js';
 
 export const russian: Language = {
   stem: (word) => stemmer.stem(word),
   stopWords,
   smallTalk,
+  padding,
   decisions,
   predicateCues,
   examples,

@@ -5,13 +5,14 @@ import { foldWord } from '../../language/words.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { identityOf } from '../../vault/tokens/identity.js';
 
-type Keys = Pick<OpenSpace, 'cipher' | 'values'>;
+type Keys = Pick<OpenSpace, 'owner' | 'values'>;
 
 /**
  * The graph's key for a subject or a value. It is made from the value and not from its token, so that it is the
- * same for every spelling, and the same before and after a name has been learnt.
+ * same for every spelling, and the same before and after a name has been learnt. It is made with the owner's key,
+ * so that in a team each user is another "user".
  */
-export function entityKey({ cipher, values }: Keys, masked: string): Blind {
+export function entityKey({ owner: { cipher }, values }: Keys, masked: string): Blind {
   const plain = masked.replace(TOKEN_PATTERN, (token) => {
     const entry = values.entryOf(token);
     return entry?.spelling ? identityOf(entry.token.type, entry.spelling) : token;
@@ -19,6 +20,6 @@ export function entityKey({ cipher, values }: Keys, masked: string): Blind {
   return cipher.blind('entity', foldWord(plain).trim().replace(/\s+/g, ' '));
 }
 
-export function predicateKey({ cipher, values }: Keys, masked: string): Blind {
+export function predicateKey({ owner: { cipher }, values }: Keys, masked: string): Blind {
   return cipher.blind('predicate', predicateName(values.restore(masked)));
 }

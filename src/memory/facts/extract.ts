@@ -5,13 +5,14 @@ import type { MemoryBody, MemoryRecord } from '../../domain/records.js';
 import type { Instant } from '../../domain/time.js';
 import { formatToken } from '../../domain/tokens.js';
 import type { Claim, Companion } from '../../language/fact-rules.js';
-import { composed } from '../../vault/passages.js';
 import { valueIdsIn } from '../../vault/masking.js';
+import { composed } from '../../vault/passages.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { claimsIn } from './claims.js';
 import { entityKey } from './entities.js';
 import { sourceOf } from './sources.js';
-import type { Statement, Timelines } from './timelines.js';
+import type { Statement } from './statements.js';
+import type { Timelines } from './timelines.js';
 
 export interface Said {
   record: MemoryRecord;
@@ -26,8 +27,9 @@ const OPPOSITES = new Map([
   ['dislikes', 'likes'],
 ]);
 
-/** Only a user's own words state facts: not the assistant's, not a tool's, and not an event. */
+/** Only a user's own words state facts: not the assistant's, not a tool's, not an event, and not a document. */
 export function statesFacts({ record, body }: Said): boolean {
+  if (body.title !== undefined || body.document !== undefined) return false;
   return body.role === 'user' && (record.kind === 'message' || record.kind === 'note');
 }
 

@@ -18,7 +18,6 @@ import { isSingleValued } from '../../vault/policy/policy.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { applyLease } from '../indexing.js';
 import type { MemoryParts } from '../parts.js';
-
 import { Extraction, type Said } from './extract.js';
 import { Timelines } from './timelines.js';
 
@@ -85,9 +84,9 @@ async function runJob(
     const said = await sourceOf(parts, space, job);
     if (!said) return { change: null, result: null };
     const now = parts.clock();
-    const byRules = (await parts.stores.ledger.records.derivedFrom(space.id, [job.record]))
+    const byRules = (await space.records.derivedFrom([job.record]))
       .filter(isFact)
-      .map((fact) => openFact(space.cipher, fact).body);
+      .map((fact) => openFact(space, fact).body);
     const further = claims.filter(({ predicate, value }) =>
       byRules.every(
         (fact) =>
@@ -95,7 +94,7 @@ async function runJob(
           !(predicateName(fact.predicate) === predicate && isSingleValued(space.policy, predicate)),
       ),
     );
-    const timelines = new Timelines(parts.stores.ledger, space, now);
+    const timelines = new Timelines(space, now, said.record.private ? said.record.agent : null);
     await new Extraction(timelines, space, now).place(said, further, {
       inCompany: true,
       confidence: CONFIDENCE,
@@ -116,10 +115,10 @@ async function runJob(
   if (lease) await applyLease(parts, lease);
 }
 
-async function sourceOf({ stores, clock }: MemoryParts, space: OpenSpace, job: Job): Promise<Said | null> {
-  const [record] = await stores.ledger.records.get(space.id, [job.record]);
+async function sourceOf({ clock }: MemoryParts, space: OpenSpace, job: Job): Promise<Said | null> {
+  const [record] = await space.records.get([job.record]);
   return record && isMemory(record) && isLive(record, clock())
-    ? { record, body: openMemory(space.cipher, record) }
+    ? { record, body: openMemory(space, record) }
     : null;
 }
 

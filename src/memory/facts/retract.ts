@@ -1,95 +1,74 @@
-import { eventOf } from '../../audit/events.js';
-import { userFor } from '../../auth/permissions.js';
+import { placeFor, requireLayer } from '../../auth/permissions.js';
 import type { Fact, RetractRequest } from '../../contract/facts.js';
 import type { Caller } from '../../domain/access.js';
-import { MemveilError } from '../../domain/errors.js';
 import { endedAt } from '../../domain/facts.js';
-import { isFact, isLive, type FactRecord } from '../../domain/records.js';
-import { leaseFor } from '../../stores/ledger/jobs.js';
-import type { Lease } from '../../stores/ledger/port.js';
+import { distinct, itemAt } from '../../domain/lists.js';
+import { audienceOf, isFact, isLive, PUBLISHED, type FactRecord } from '../../domain/records.js';
+import type { Instant } from '../../domain/time.js';
 import { openFact, sealFact } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
-import { applyLease } from '../indexing.js';
 import type { MemoryParts } from '../parts.js';
 import { presentFact } from '../present.js';
-import { maskForStorage } from '../storage-masking.js';
+import { maskForRecords } from '../storage-masking.js';
+import { amend } from '../write.js';
 
 /** Marks a fact as never true. Unlike a deletion it stays on the record, and what it had replaced is current again. */
 export async function retractFact(
   parts: MemoryParts,
   caller: Caller,
   id: string,
-  { userId, reason }: RetractRequest,
+  request: RetractRequest,
 ): Promise<Fact> {
-  const found = await parts.spaces.find(await userFor(parts.tenants, caller, userId));
-  const outcome =
-    found &&
-    (await parts.spaces.change<{ fact: Fact; lease: Lease | null } | null>(found.id, async (space) => {
-      const now = parts.clock();
-      const [stored] = await parts.stores.ledger.records.get(space.id, [id]);
-      if (!stored || !isFact(stored) || !isLive(stored, now)) return { change: null, result: null };
-      const view = { ...space, reveal: false, now };
-      if (stored.status === 'retracted')
-        return { change: null, result: { fact: presentFact(view, stored), lease: null } };
-
-      const field = { text: reason };
-      const masking = await maskForStorage(parts, space, [field]);
+  requireLayer(caller, 'facts');
+  const { view, shown } = await amend<FactRecord>(parts, caller, {
+    place: await placeFor(parts.tenants, caller, request, 'write'),
+    id,
+    what: 'fact',
+    is: isFact,
+    statuses: [...PUBLISHED, 'retracted'],
+    action: 'fact.retract',
+    async draft(space, stored, now) {
+      if (stored.status === 'retracted') return { put: [], shown: [stored] };
+      const field = { text: request.reason };
+      const masking = await maskForRecords(parts, space, [field], request.userId);
       const { text } = masking.of(field);
-      const { record, body } = openFact(space.cipher, stored);
-      const valueIds = [...new Set([...record.valueIds, ...masking.valueIds([text])])];
-      const retracted = sealFact(space.cipher, {
-        record: { ...record, status: 'retracted', valueIds },
+      const { record, body } = openFact(space, stored);
+      const retracted = sealFact(space, {
+        record: {
+          ...record,
+          status: 'retracted',
+          valueIds: distinct([...record.valueIds, ...masking.valueIds([text])]),
+        },
         body: {
           ...body,
           retraction: { reason: text, at: now },
           historyUntil: now + space.policy.lifetimes.fact,
         },
       });
-      const restored = await predecessorsOf(parts, space, stored);
-      const lease = leaseFor(space.id, restored, now);
-      const audit = [eventOf(caller, 'fact.retract', space.id, [id], now)];
-      return {
-        change: {
-          put: [retracted, ...restored],
-          ...masking.change({ held: [], linked: valueIds }),
-          index: lease,
-          audit,
-        },
-        result: { fact: presentFact({ ...view, values: masking.values }, retracted), lease },
-      };
-    }));
-  if (!outcome) throw new MemveilError('not_found', 'This user has no such fact.');
-  if (outcome.lease) await applyLease(parts, outcome.lease);
-  return outcome.fact;
+      return { masking, put: [retracted, ...(await predecessorsOf(space, stored, now))], shown: [retracted] };
+    },
+  });
+  return presentFact(view, itemAt(shown.filter(isFact), 0));
 }
 
 /** The facts that ended when this one began, running on for as long as it would have. */
-async function predecessorsOf(
-  { stores, clock }: MemoryParts,
-  space: OpenSpace,
-  fact: FactRecord,
-): Promise<FactRecord[]> {
+async function predecessorsOf(space: OpenSpace, fact: FactRecord, now: Instant): Promise<FactRecord[]> {
   const { subject, predicate, validFrom, validUntil } = fact.edge;
-  const { supersedes } = openFact(space.cipher, fact).body;
-  const timeline = (await stores.ledger.records.about(space.id, subject)).filter(
-    ({ edge }) => edge.predicate === predicate,
+  const { supersedes } = openFact(space, fact).body;
+  const timeline = (await space.records.about(subject)).filter(
+    (other) => other.edge.predicate === predicate && audienceOf(other) === audienceOf(fact),
   );
   const ended = timeline.filter(
     (other) =>
       other.id !== fact.id &&
-      other.status !== 'retracted' &&
-      isLive(other, clock()) &&
+      PUBLISHED.includes(other.status) &&
+      isLive(other, now) &&
       other.edge.validUntil === validFrom,
   );
   // Where the one that it replaced has itself been retracted, an earlier one has taken that one's place.
   const before =
     ended.find((other) => other.id === supersedes) ?? (supersedes === null ? undefined : ended.at(-1));
   return before
-    ? [
-        sealFact(
-          space.cipher,
-          endedAt(openFact(space.cipher, before), validUntil, clock(), space.policy.lifetimes),
-        ),
-      ]
+    ? [sealFact(space, endedAt(openFact(space, before), validUntil, now, space.policy.lifetimes))]
     : [];
 }

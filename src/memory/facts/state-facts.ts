@@ -1,20 +1,19 @@
 import { idempotencyOf } from '../../auth/idempotency.js';
-import { userFor } from '../../auth/permissions.js';
+import { onlyProposes, placeFor, requireLayer } from '../../auth/permissions.js';
 import type { StatedFact, StateFactsReply, StateFactsRequest } from '../../contract/facts.js';
 import type { Caller } from '../../domain/access.js';
 import { invalidField, MemveilError } from '../../domain/errors.js';
-import { THE_USER } from '../../domain/facts.js';
+import { THE_TEAM, THE_USER } from '../../domain/facts.js';
 import { isFact } from '../../domain/records.js';
 import { fromIso, SECOND } from '../../domain/time.js';
 import type { Field } from '../../vault/detect/inspection.js';
-
 import { readerOf } from '../../vault/labels.js';
 import type { MemoryParts } from '../parts.js';
-import { presentFact } from '../present.js';
-import { maskForStorage } from '../storage-masking.js';
-import { write } from '../write.js';
-
+import { presentFacts } from '../present.js';
+import { maskForRecords } from '../storage-masking.js';
+import { write, type Draft } from '../write.js';
 import { resolveSources, unknownSource } from './sources.js';
+import { proposalOf, type Statement } from './statements.js';
 import { Timelines } from './timelines.js';
 
 /** Stores facts that the caller states. The old value is closed and the new one opened in one commit. */
@@ -24,7 +23,8 @@ export async function stateFacts(
   request: StateFactsRequest,
   idempotencyKey?: string,
 ): Promise<StateFactsReply> {
-  const user = await userFor(parts.tenants, caller, request.userId);
+  requireLayer(caller, 'facts');
+  const place = await placeFor(parts.tenants, caller, request, 'propose');
   const idempotency = await idempotencyOf(parts, caller, idempotencyKey, {
     operation: 'state',
     body: request,
@@ -33,7 +33,7 @@ export async function stateFacts(
   if (
     firstWithSources >= 0 &&
     !(await idempotency.earlierIds()) &&
-    !(await parts.stores.ledger.spaces.find(user))
+    !(await parts.stores.ledger.spaces.find(place.team ?? place.user))
   ) {
     throw unknownSource(firstWithSources, 0);
   }
@@ -43,29 +43,33 @@ export async function stateFacts(
   );
   if (stillborn >= 0)
     throw invalidField(`facts[${stillborn}].ttlSeconds`, 'counts from now, and would end before validFrom');
-  const stated = request.facts.map((fact) => ({ fact, fields: fieldsOf(fact) }));
+  const stated = request.facts.map((fact) => ({
+    fact,
+    fields: fieldsOf({ subject: place.user ? THE_USER : THE_TEAM, ...fact }),
+  }));
 
   const { view, shown, pending } = await write(parts, caller, {
-    user,
+    place,
     session: null,
     action: 'fact.write',
     idempotency,
     async draft(space, now) {
-      const masking = await maskForStorage(
+      const masking = await maskForRecords(
         parts,
         space,
         stated.flatMap(({ fields }) => Object.values(fields)),
+        request.userId,
       );
-      const timelines = new Timelines(parts.stores.ledger, { ...space, values: masking.values }, now);
-      const reader = readerOf(space, caller.agent, now);
-      const ids: string[] = [];
+      const learnt = { ...space, values: masking.values };
+      const reader = readerOf(space, caller, now);
+      const statements: Statement[] = [];
       for (const [index, { fact, fields }] of stated.entries()) {
         const texts = {
           subject: masking.of(fields.subject).text,
           predicate: masking.of(fields.predicate).text,
           value: masking.of(fields.value).text,
         };
-        const id = await timelines.state({
+        statements.push({
           ...texts,
           valueIds: masking.valueIds(Object.values(texts)),
           validFrom: fromIso(fact.validFrom) ?? now,
@@ -74,24 +78,36 @@ export async function stateFacts(
           confidence: fact.confidence ?? 1,
           authoritative: fact.authoritative ?? false,
           agent: caller.agent,
-          sources: await resolveSources(parts, { user, space, reader }, fact.sources ?? [], index),
+          sources: await resolveSources(parts, { place, space, reader }, fact.sources ?? [], index),
         });
-        if (id === null) {
-          const field = `facts[${index}]`;
-          const reason =
-            'a system of record has stated another value, or this one was retracted and the source is the same';
-          throw new MemveilError('fact_conflict', `${field}: ${reason}`, { field });
-        }
-        ids.push(id);
+      }
+      if (onlyProposes(caller, place)) {
+        const proposals = statements.map((statement) => proposalOf(learnt, statement, now));
+        return { masking, put: proposals, shown: proposals };
       }
       return {
         masking,
-        put: [...timelines.changed.values()],
-        shown: ids.flatMap((id) => timelines.changed.get(id) ?? []),
+        ...(await stateAll(new Timelines(learnt, now, request.private ? reader.agent : null), statements)),
       };
     },
   });
-  return { facts: shown.filter(isFact).map((record) => presentFact(view, record)), pending };
+  return { facts: await presentFacts(view, shown.filter(isFact)), pending };
+}
+
+export async function stateAll(timelines: Timelines, statements: readonly Statement[]): Promise<Draft> {
+  const ids: string[] = [];
+  for (const [index, statement] of statements.entries()) {
+    const id = await timelines.state(statement);
+    if (id === null) {
+      const field = `facts[${index}]`;
+      const reason =
+        'a system of record has stated another value, or this one was retracted and the source is the same';
+      throw new MemveilError('fact_conflict', `${field}: ${reason}`, { field });
+    }
+    ids.push(id);
+  }
+  const { changed, disputes } = timelines;
+  return { put: [...changed.values()], shown: ids.flatMap((id) => changed.get(id) ?? []), events: disputes };
 }
 
 /** A predicate announces its value, as a question does its answer. */

@@ -1,37 +1,16 @@
-import { randomUUID } from 'node:crypto';
-import type { Blind, MaskedText } from '../../domain/brands.js';
-import { endedAt, holdsAt, type OpenFact } from '../../domain/facts.js';
+import type { AuditAction } from '../../domain/audit.js';
+import type { Blind } from '../../domain/brands.js';
+import { contradict, endedAt, holdsAt, type OpenFact } from '../../domain/facts.js';
 import { predicateName } from '../../domain/predicates.js';
-import { isLive, type Edge, type FactRecord, type SourceStub } from '../../domain/records.js';
-import { earlier, type Instant } from '../../domain/time.js';
+import { isLive, type Edge, type FactRecord } from '../../domain/records.js';
+import { earlier, hasPassed, type Instant } from '../../domain/time.js';
 import { termsOf } from '../../language/terms.js';
-import type { Ledger } from '../../stores/ledger/port.js';
 import { openFact, sealFact } from '../../vault/bodies.js';
-import { agentLabel, labelsOf } from '../../vault/labels.js';
 import { isSingleValued } from '../../vault/policy/policy.js';
 import type { OpenSpace } from '../../vault/spaces.js';
-import { entityKey, predicateKey } from './entities.js';
-
-/** Somebody's word that a subject has a value, from some time on. */
-export interface Statement {
-  subject: MaskedText;
-  predicate: MaskedText;
-  value: MaskedText;
-  /** The entity that the value stands for, when it is a relative or a pet with facts of its own. */
-  object?: string;
-  topic?: string | null;
-  speaker?: Blind | null;
-  /** It comes from a system of record. */
-  authoritative?: boolean;
-  valueIds: string[];
-  validFrom: Instant;
-  /** When it was said. */
-  at: Instant;
-  keepUntil: Instant | null;
-  confidence: number;
-  agent: string;
-  sources: { stub: SourceStub; sourceId: string | null }[];
-}
+import { backersOf, resolved, winnerBy } from './disputes.js';
+import { entityKey } from './entities.js';
+import { confirmed, edgeOf, factOf, type Statement } from './statements.js';
 
 /**
  * Places statements on the timelines of their subjects and predicates. A repeat confirms; a change ends the
@@ -42,10 +21,14 @@ export class Timelines {
   readonly #subjects = new Map<Blind, Map<string, FactRecord>>();
   readonly #changed = new Map<string, FactRecord>();
 
+  /** The disputes that the statements opened or ended, for the audit trail. */
+  readonly disputes: { action: AuditAction; ids: string[] }[] = [];
+
+  /** With `privateTo`, these are the timelines of one agent's private facts, which stand apart from all others. */
   constructor(
-    private readonly ledger: Ledger,
     private readonly space: OpenSpace,
     private readonly now: Instant,
+    private readonly privateTo: Blind | null = null,
   ) {}
 
   /** Every fact that was made or changed, by id. They belong in one commit. */
@@ -55,7 +38,7 @@ export class Timelines {
 
   async about(subject: string): Promise<OpenFact[]> {
     const facts = await this.#factsOf(entityKey(this.space, subject));
-    return [...facts.values()].map((record) => openFact(this.space.cipher, record));
+    return [...facts.values()].map((record) => openFact(this.space, record));
   }
 
   /**
@@ -63,7 +46,6 @@ export class Timelines {
    * otherwise, or the same was retracted as never true and this is its source again.
    */
   async state(statement: Statement): Promise<string | null> {
-    const { validFrom, authoritative = false } = statement;
     const { edge, timeline } = await this.#timeline(statement);
     const retracted = timeline.filter(
       ({ record }) => record.status === 'retracted' && record.edge.object === edge.object,
@@ -83,9 +65,36 @@ export class Timelines {
           record.edge.object === edge.object ||
           (body.topic !== null && body.topic === statement.topic)),
     );
-    const standing = rivals.findLast(({ record }) => holdsAt(record.edge, validFrom));
-    if (standing?.record.edge.object === edge.object) return this.#save(confirmed(standing, statement));
-    if (standing?.body.authoritative && !authoritative) return null;
+    const holding = rivals.filter(({ record }) => holdsAt(record.edge, statement.validFrom));
+    const others = holding.filter(({ record }) => record.edge.object !== edge.object);
+    if (
+      !statement.authoritative &&
+      others.length === holding.length &&
+      others.some(({ body }) => body.authoritative)
+    )
+      return null;
+
+    const opposed = others.filter((fact) => this.#isAnotherAgents(fact, statement.agent));
+    const id = this.#place(
+      statement,
+      rivals.filter((fact) => !opposed.includes(fact)),
+    );
+    if (this.space.team !== null && single) await this.#dispute(this.space.team, statement, id);
+    return id;
+  }
+
+  #place(statement: Statement, rivals: readonly OpenFact[]): string {
+    const { validFrom, authoritative = false } = statement;
+    const { record: fresh, body: said } = factOf(this.space, statement, this.now);
+    const holding = rivals.filter(({ record }) => holdsAt(record.edge, validFrom));
+    const standing =
+      holding.findLast(({ record }) => record.edge.object === fresh.edge.object) ?? holding.at(-1);
+    if (standing?.record.edge.object === fresh.edge.object) {
+      // An agent that comes round to another's version gives up its own.
+      for (const own of holding)
+        if (own !== standing && own.record.status === 'disputed') this.#saveEnded(own, validFrom);
+      return this.#save(confirmed(standing, statement));
+    }
 
     // A system of record outranks what was said in chat, even if that was said later.
     const later = rivals.filter(({ record }) => record.edge.validFrom > validFrom);
@@ -105,12 +114,57 @@ export class Timelines {
     const inherited = overruled.length > 0 ? null : (standing?.record.edge.validUntil ?? null);
     const validUntil = starts.reduce(earlier, outlived ? standing.body.assertedAt : inherited);
     if (standing && !outlived) this.#saveEnded(standing, validFrom);
-    const fact = this.#newFact(
-      statement,
-      { ...edge, validFrom, validUntil },
-      standing && !outlived ? standing.record.id : null,
+    const supersedes = standing && !outlived ? standing.record.id : null;
+    return this.#saveEnded(
+      { record: { ...fresh, private: this.privateTo !== null }, body: { ...said, supersedes } },
+      validUntil,
     );
-    return this.#saveEnded(fact, validUntil);
+  }
+
+  /** In a team, a current fact that another agent stands behind. */
+  #isAnotherAgents(fact: OpenFact, agent: string): boolean {
+    if (this.space.team === null || hasPassed(fact.record.edge.validUntil, this.now)) return false;
+    return backersOf(fact).some((backer) => backer !== agent);
+  }
+
+  /** Marks the fact that was just stated and those that contradict it, and lets the team's rule choose if it can. */
+  async #dispute(team: string, statement: Statement, id: string): Promise<void> {
+    const { timeline } = await this.#timeline(statement);
+    const stated = timeline.find(({ record }) => record.id === id);
+    if (!stated) return;
+    const rivals = timeline
+      .filter(
+        ({ record }) =>
+          record.status !== 'retracted' && contradict(record.edge, stated.record.edge, this.now),
+      )
+      .map((fact) => ({
+        ...fact,
+        body: { ...fact.body, backers: backersOf(fact).filter((agent) => agent !== statement.agent) },
+      }));
+    if (rivals.length === 0) {
+      if (stated.record.status !== 'disputed') return;
+      this.#save({ ...stated, record: { ...stated.record, status: 'active' } });
+      this.disputes.push({ action: 'dispute.resolve', ids: [id] });
+      return;
+    }
+
+    const sides = [...rivals, stated];
+    this.disputes.push({ action: 'dispute.open', ids: sides.map(({ record }) => record.id) });
+    const { conflicts, lifetimes } = this.space.policy;
+    const rules = conflicts.get(team);
+    const winner = rules && winnerBy(rules, sides);
+    if (!winner) {
+      for (const { record, body } of sides) this.#save({ record: { ...record, status: 'disputed' }, body });
+      return;
+    }
+    const how = { rule: rules.rule, agent: null, reason: null, at: this.now };
+    const outcome = resolved(
+      winner,
+      sides.filter((side) => side !== winner),
+      how,
+      lifetimes,
+    );
+    this.disputes.push({ action: 'dispute.resolve', ids: outcome.map((fact) => this.#save(fact)) });
   }
 
   /** Ends what a statement says holds no longer: the facts with its value or topic, or with an empty value all of its predicate. */
@@ -135,18 +189,8 @@ export class Timelines {
     }
   }
 
-  async #timeline({
-    subject,
-    predicate,
-    value,
-    object,
-  }: Statement): Promise<{ edge: Pick<Edge, 'subject' | 'predicate' | 'object'>; timeline: OpenFact[] }> {
-    const { space } = this;
-    const edge = {
-      subject: entityKey(space, subject),
-      predicate: predicateKey(space, predicate),
-      object: entityKey(space, object ?? value),
-    };
+  async #timeline(statement: Statement): Promise<{ edge: Edge; timeline: OpenFact[] }> {
+    const edge = edgeOf(this.space, statement);
     const facts = [...(await this.#factsOf(edge.subject)).values()].filter(
       (record) => record.edge.predicate === edge.predicate,
     );
@@ -161,7 +205,7 @@ export class Timelines {
   readonly #opened = new WeakMap<FactRecord, OpenFact>();
 
   #open(record: FactRecord): OpenFact {
-    const fact = this.#opened.get(record) ?? openFact(this.space.cipher, record);
+    const fact = this.#opened.get(record) ?? openFact(this.space, record);
     this.#opened.set(record, fact);
     return fact;
   }
@@ -169,8 +213,13 @@ export class Timelines {
   async #factsOf(subject: Blind): Promise<Map<string, FactRecord>> {
     let facts = this.#subjects.get(subject);
     if (!facts) {
-      const stored = await this.ledger.records.about(this.space.id, subject);
-      facts = new Map(stored.filter((fact) => isLive(fact, this.now)).map((fact) => [fact.id, fact]));
+      const stored = (await this.space.records.about(subject)).filter(
+        (fact) =>
+          isLive(fact, this.now) &&
+          fact.status !== 'proposed' &&
+          (fact.private ? fact.agent : null) === this.privateTo,
+      );
+      facts = new Map(stored.map((fact) => [fact.id, fact]));
       this.#subjects.set(subject, facts);
     }
     return facts;
@@ -181,90 +230,9 @@ export class Timelines {
   }
 
   #save(fact: OpenFact): string {
-    const record = sealFact(this.space.cipher, fact);
+    const record = sealFact(this.space, fact);
     this.#subjects.get(record.edge.subject)?.set(record.id, record);
     this.#changed.set(record.id, record);
     return record.id;
   }
-
-  #newFact(statement: Statement, edge: Edge, supersedes: string | null): OpenFact {
-    const {
-      subject,
-      predicate,
-      value,
-      confidence,
-      agent,
-      keepUntil,
-      sources,
-      topic = null,
-      speaker = null,
-      authoritative = false,
-    } = statement;
-    return {
-      record: {
-        id: randomUUID(),
-        owner: this.space.id,
-        kind: 'fact',
-        status: 'active',
-        retention: 'fact',
-        at: statement.at,
-        createdAt: this.now,
-        deletedAt: null,
-        private: false,
-        session: null,
-        agent: agentLabel(this.space.cipher, agent),
-        labels: labelsOf(this.space, { session: null, agent }),
-        sourceKey: null,
-        valueIds: statement.valueIds,
-        vectorIds: [],
-        sources: sources.map(({ stub }) => stub),
-        edge,
-      },
-      body: {
-        subject,
-        predicate,
-        value,
-        entity: statement.object ?? null,
-        topic,
-        speaker,
-        authoritative,
-        assertedAt: edge.validFrom,
-        retraction: null,
-        confidence,
-        supersedes,
-        agent,
-        sourceIds: sourceIdsOf(statement),
-        standalone: sources.length === 0,
-        keepUntil,
-        historyUntil: null,
-      },
-    };
-  }
-}
-
-function confirmed({ record, body }: OpenFact, statement: Statement): OpenFact {
-  const stubs = [...record.sources, ...statement.sources.map(({ stub }) => stub)];
-  return {
-    record: {
-      ...record,
-      at: Math.max(record.at, statement.at),
-      sources: [...new Map(stubs.map((stub) => [stub.id, stub])).values()],
-    },
-    body: {
-      ...body,
-      confidence: Math.max(body.confidence, statement.confidence),
-      authoritative: body.authoritative || (statement.authoritative ?? false),
-      // Restating a fact for a day that is yet to come says nothing newer about today.
-      assertedAt: Math.max(body.assertedAt, Math.min(statement.validFrom, statement.at)),
-      speaker: body.speaker ?? statement.speaker ?? null,
-      sourceIds: { ...body.sourceIds, ...sourceIdsOf(statement) },
-      standalone: body.standalone || statement.sources.length === 0,
-      // The newest statement decides: restating a fact with a TTL is a request to forget it, and without one, to keep it.
-      keepUntil: statement.keepUntil,
-    },
-  };
-}
-
-function sourceIdsOf({ sources }: Statement): Record<string, string | null> {
-  return Object.fromEntries(sources.map(({ stub, sourceId }) => [stub.id, sourceId]));
 }

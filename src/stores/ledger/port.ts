@@ -1,7 +1,15 @@
-import type { Grant, User } from '../../domain/access.js';
+import type { Grant, Team, User } from '../../domain/access.js';
 import type { AuditAction, AuditEntry, AuditEvent, ChainHead } from '../../domain/audit.js';
 import type { Blind, Sealed, SpaceId } from '../../domain/brands.js';
-import type { FactRecord, IndexName, LedgerRecord, RecordFilter, Stored } from '../../domain/records.js';
+import type {
+  FactRecord,
+  IndexName,
+  LedgerRecord,
+  Reader,
+  RecordFilter,
+  RecordStatus,
+  Stored,
+} from '../../domain/records.js';
 import type { Instant } from '../../domain/time.js';
 import type { DurableStore } from '../store.js';
 
@@ -9,7 +17,8 @@ import type { DurableStore } from '../store.js';
 export interface Ledger extends DurableStore {
   /**
    * Applies a change, whole or not at all, and durably. Answers false, having changed nothing, when the space
-   * is fenced or no longer at `space.version`, or when the change's idempotency key is taken.
+   * is fenced or no longer at `space.version`, or when the change's idempotency key is taken. The same goes for a
+   * record that another space owns, if it is put while that space is fenced, or purged while it is held.
    */
   commit(space: Pick<Space, 'id' | 'version'>, change: Change): Promise<boolean>;
   /** Clears deleted bytes out of the store's files where it can. False while something is in the way. */
@@ -17,6 +26,7 @@ export interface Ledger extends DurableStore {
 
   readonly spaces: SpaceTable;
   readonly records: RecordTable;
+  readonly sessions: SessionTable;
   readonly values: ValueTable;
   readonly outbox: Outbox;
   readonly tombstones: TombstoneTable;
@@ -47,12 +57,23 @@ export interface Change {
   request?: RememberedRequest | undefined;
   /** The session that the change comes from. An erasure closes it, whether or not any record of it is left. */
   session?: Blind | null;
+  /** Ends that session, or with null opens it again. */
+  sessionEndedAt?: Instant | null;
+  /** How many episodes it adds to those that wait for consolidation, and when. With null, none wait any more. */
+  episodes?: { count: number; at: Instant } | null;
   audit?: readonly AuditEvent[];
+}
+
+/** The version that a space has once a change is committed. */
+export function versionAfter({ version }: Pick<Space, 'version'>, { put = [] }: Change): number {
+  return version + put.length + 1;
 }
 
 export interface Space {
   id: SpaceId;
   tenant: string;
+  /** The team's name, or null for a user's space. */
+  team: string | null;
   /** A fenced space is being erased, and takes no more changes. */
   fenced: boolean;
   /** Under a legal hold, nothing of it is purged. */
@@ -66,7 +87,13 @@ export interface SpaceTable {
   find(user: User): Promise<Space | null>;
   get(id: SpaceId): Promise<Space | null>;
   /** Adds a space, unless the user has one or is barred. */
-  create(id: SpaceId, user: User): Promise<boolean>;
+  create(id: SpaceId, of: User | Team): Promise<boolean>;
+  /** The names of the tenant's teams that have a space. */
+  teams(tenant: string): Promise<string[]>;
+  /** The teams that hold records which this user's space owns. */
+  teamsOf(owner: SpaceId): Promise<Space[]>;
+  /** Open spaces in which at least `count` episodes wait, or any have waited `since` then. */
+  unconsolidated(tenant: string, due: { count: number; since: Instant }, limit: number): Promise<SpaceId[]>;
   /** Commits a fenced space to the loss of its key, after which no hold can keep it. False if a hold does, or it is not fenced. */
   doom(id: SpaceId, options: { despiteHolds: boolean }): Promise<boolean>;
   each(tenant: string): AsyncIterable<Space>;
@@ -76,16 +103,44 @@ export interface SpaceTable {
 }
 
 export interface RecordQuery extends RecordFilter {
-  of: 'memories' | 'facts';
+  kinds: readonly LedgerRecord['kind'][];
   /** Leaves out what is deleted, or expired by then. */
   liveAt: Instant;
+  /** Leaves out what is private to another agent. */
+  agent?: Blind;
+  owners?: readonly SpaceId[] | undefined;
+  statuses?: readonly RecordStatus[];
+  /** Leaves out each memory that a live one stands for. */
+  unmerged?: boolean;
   session?: Blind | undefined;
   /** Only facts that held at that time. */
   validAt?: Instant | undefined;
   newestFirst?: boolean;
   /** The `seq` of the last record of the page before. */
   cursor?: number | undefined;
+  /** In order of `at`, and not of writing. `cursorAt` is that of the last record of the page before. */
+  byTime?: { cursorAt: Instant | undefined };
   limit: number;
+}
+
+export interface SessionSpan {
+  session: Blind;
+  messages: number;
+  firstAt: Instant;
+  lastAt: Instant;
+  /** The `seq` of its last message. */
+  seq: number;
+  endedAt: Instant | null;
+}
+
+export interface SessionTable {
+  /** The sessions that have messages which the reader may see, the last written first. `cursor` is a `seq`. */
+  list(
+    space: SpaceId,
+    reader: Reader,
+    page: { cursor?: number | undefined; limit: number },
+  ): Promise<SessionSpan[]>;
+  endedAt(space: SpaceId, session: Blind): Promise<Instant | null>;
 }
 
 export interface RecordRef {
@@ -101,10 +156,12 @@ export interface RecordTable {
   /** Every fact with this subject. */
   about(space: SpaceId, subject: Blind): Promise<Stored<FactRecord>[]>;
   derivedFrom(space: SpaceId, sourceIds: readonly string[]): Promise<Stored[]>;
+  /** The records that use any of these vault entries. */
+  using(space: SpaceId, valueIds: readonly string[]): Promise<Stored[]>;
   /** In order of version. */
   changedSince(space: SpaceId, version: number, limit: number): Promise<Stored[]>;
-  /** All of a space's records, in the order of their writing. */
-  pages(space: SpaceId, size: number): AsyncIterable<Stored[]>;
+  /** All of a space's records, or those of one owner, in the order of their writing. */
+  pages(space: SpaceId, size: number, owner?: SpaceId): AsyncIterable<Stored[]>;
   /** How many records are due, and since when the oldest is. */
   backlog(now: Instant): Promise<{ count: number; since: Instant | null }>;
   /** What is deleted or expired and not yet purged, longest overdue first, outside fenced and held spaces. */
@@ -189,7 +246,8 @@ export interface TombstoneTable {
 export interface Erasure {
   id: string;
   tenant: string;
-  scope: 'user' | 'tenant';
+  /** A team is erased only as a part of its tenant. */
+  scope: 'user' | 'team' | 'tenant';
   /** The erasure of a tenant that this one is part of. */
   parent: string | null;
   /** Null for a tenant, and for a user who was unknown. */
@@ -228,6 +286,8 @@ export interface ErasureTable {
   count(space: SpaceId): Promise<{ records: number; values: number; links: number }>;
   /** Removes all that `count` counts, leaving tombstones. */
   purge(space: SpaceId, recheckAt: Instant): Promise<void>;
+  /** Removes the records of a team that a doomed space owns, with their links, leaving tombstones. */
+  purgeOwned(team: SpaceId, owner: SpaceId, recheckAt: Instant): Promise<void>;
   /** Stores the receipt and removes the space, so that the user can start anew. Does nothing the second time. */
   complete(id: string, at: Instant, receipt: Sealed, audit: AuditEvent): Promise<void>;
 }

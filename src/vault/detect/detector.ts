@@ -13,6 +13,8 @@ import type { Scan } from './scan.js';
 export interface Detection {
   /** What the space knows. */
   values: KnownValues;
+  /** What another space in the same call knows: a team beside a user, or a user beside a team. It learns nothing. */
+  beside?: KnownValues | undefined;
   policy: Policy;
   tagger: NameTagger | null;
 }
@@ -61,9 +63,10 @@ export async function inspect(fields: readonly Field[], detection: Detection): P
 }
 
 /** Adds all that the rules are sure of, and returns the names that they are not. */
-function applyRules(inspection: Inspection, { values, policy }: Detection): NameSpan[] {
+function applyRules(inspection: Inspection, { values, beside, policy }: Detection): NameSpan[] {
   const { scan, field } = inspection;
-  inspection.add(values.find(scan).map((span) => ({ ...span, announced: true })));
+  const known = [...values.find(scan), ...(beside?.find(scan) ?? [])];
+  inspection.add(known.map((span) => ({ ...span, announced: true })));
   for (const recognize of [...policy.recognizers, ...RECOGNIZERS]) inspection.add(recognize(scan));
   if (policy.actions.get('PERSON') === 'keep' || (field.patternsOnly && !scan.asked.includes('PERSON')))
     return [];

@@ -7,6 +7,7 @@ import { ValueFinder } from '../tokens/value-finder.js';
 import { ownPattern } from './own-pattern.js';
 import { ACTIONS, DEFAULT_POLICY, type Policy } from './policy.js';
 import { compileRetention, RetentionRules } from './retention.js';
+import { compileTeamwork, TeamworkRules } from './teamwork.js';
 
 const Action = z.preprocess(
   (action) => (typeof action === 'string' ? action.toLowerCase().replace('tokenize', 'tokenise') : action),
@@ -23,6 +24,7 @@ const OwnPredicate = z.strictObject({
 export const PolicyEntry = z.strictObject({
   predicates: z.record(z.string(), OwnPredicate).optional(),
   retention: RetentionRules.optional(),
+  ...TeamworkRules.shape,
   types: z.record(z.string(), Action).optional(),
   allow: listOf(filledText(500), 0, 10_000).optional(),
   patterns: listOf(z.strictObject({ type: TypeName, pattern: filledText(1000) }), 0, 50).optional(),
@@ -69,6 +71,7 @@ export function compilePolicy(layers: readonly { path: string; rules: PolicyEntr
     predicates.set(name, { single: values === 'single', description });
   return {
     ...compileRetention(layers.map(({ rules }) => rules.retention ?? {})),
+    ...compileTeamwork(layers.map(({ rules }) => rules)),
     actions,
     allowed,
     recognizers,

@@ -1,5 +1,6 @@
 import { PII_TYPES } from '../../domain/pii.js';
 import { PREDICATES } from '../../domain/predicates.js';
+import type { ConflictRule } from '../../domain/records.js';
 import { DEFAULT_LIFETIMES, type Lifetimes, type MemoryRetention } from '../../domain/retention.js';
 import { Phrases } from '../../language/phrases.js';
 import type { Recognizer } from '../detect/recognizer.js';
@@ -23,6 +24,16 @@ export interface Policy {
   lifetimes: Lifetimes;
   /** The classes whose sessions leave a summary when they age out. */
   summarised: ReadonlySet<MemoryRetention>;
+  /** The teams whose disputes a rule settles. */
+  conflicts: ReadonlyMap<string, Conflicts>;
+  /** When a space is consolidated unasked: once so many episodes wait, or the first of them has waited so long. */
+  consolidation: { afterEpisodes?: number | undefined; every?: number | undefined };
+}
+
+export interface Conflicts {
+  rule: ConflictRule;
+  /** The most trusted agent first. */
+  trusted: readonly string[];
 }
 
 /** An unknown predicate is single-valued. */
@@ -40,4 +51,6 @@ export const DEFAULT_POLICY: Policy = {
   predicateCues: new Phrases([]),
   lifetimes: DEFAULT_LIFETIMES,
   summarised: new Set(['transient']),
+  conflicts: new Map(),
+  consolidation: {},
 };

@@ -19,7 +19,14 @@ const Kept = z.strictObject(
 const KeptMemory = Kept.extend({ summary: z.stringbool('must be true or false').optional() });
 
 export const RetentionRules = z
-  .strictObject({ transient: KeptMemory, episode: KeptMemory, decision: KeptMemory, fact: Kept, audit: Kept })
+  .strictObject({
+    transient: KeptMemory,
+    episode: KeptMemory,
+    decision: KeptMemory,
+    fact: Kept,
+    task: Kept,
+    audit: Kept,
+  })
   .partial();
 type RetentionRules = z.infer<typeof RetentionRules>;
 

@@ -22,10 +22,19 @@ export class KnownValues {
   /** For each type, and each value's variants, a number below which none is free. */
   readonly #taken = new Map<string, number>();
 
-  constructor(
-    private readonly base?: KnownValues,
-    private readonly unstored = false,
-  ) {}
+  private readonly base: KnownValues | undefined;
+  private readonly unstored: boolean;
+  readonly ofTeam: boolean;
+
+  constructor({
+    base,
+    unstored = false,
+    ofTeam = false,
+  }: { base?: KnownValues; unstored?: boolean; ofTeam?: boolean } = {}) {
+    this.base = base;
+    this.unstored = unstored;
+    this.ofTeam = ofTeam;
+  }
 
   get isEmpty(): boolean {
     return this.#byToken.size === 0 && (this.base?.isEmpty ?? true);
@@ -42,13 +51,13 @@ export class KnownValues {
   }
 
   draft({ unstored }: { unstored: boolean }): KnownValues {
-    return new KnownValues(this, unstored);
+    return new KnownValues({ base: this, unstored, ofTeam: this.ofTeam });
   }
 
   /** Applies changes from the ledger. Adding is done in place; when a value goes, the rest are indexed anew. */
   updated(changes: readonly Entry[]): KnownValues {
     const replaces = changes.some(({ token }) => this.#byToken.has(formatToken(token)));
-    const target = replaces ? new KnownValues() : this;
+    const target = replaces ? new KnownValues({ ofTeam: this.ofTeam }) : this;
     const entries = new Map(replaces ? this.#byToken : []);
     for (const entry of changes) entries.set(formatToken(entry.token), entry);
     for (const entry of entries.values()) target.#add(entry);
@@ -67,7 +76,12 @@ export class KnownValues {
     if (same) return { ...same.token, variant: 0 };
     // "Anna" is a spelling of "Anna Keller" for as long as the space knows one Anna.
     const [bearer, another] = type === 'PERSON' ? this.bearersOf(spelling) : [];
-    return bearer === undefined || another !== undefined ? undefined : { type, number: bearer, variant: 0 };
+    return bearer === undefined || another !== undefined ? undefined : this.tokenOf(type, bearer);
+  }
+
+  /** The token of a value's first spelling. */
+  tokenOf(type: string, number: number): Token {
+    return { type, number, variant: 0, ...(this.ofTeam && { team: true }) };
   }
 
   /** The numbers of the people whose names hold every part of this one. */
@@ -80,7 +94,7 @@ export class KnownValues {
     const exact = this.#withSpelling(spelling);
     if (exact) return exact;
     const same = this.lookUp(type, spelling);
-    const tokenAt = (n: number): Token => (same ? { ...same, variant: n } : { type, number: n, variant: 0 });
+    const tokenAt = (n: number): Token => (same ? { ...same, variant: n } : this.tokenOf(type, n));
     const token = tokenAt(this.#firstFree(same ? formatToken(same) : type, tokenAt));
     const value = { id: randomUUID(), token, spelling };
     this.#add(value);
@@ -89,6 +103,7 @@ export class KnownValues {
 
   /** Makes sure that token-like text which stands for nothing today never comes to. */
   reserve(token: Token): void {
+    if ((token.team ?? false) !== this.ofTeam) return;
     if (!this.entryOf(formatToken(token))) this.#add({ id: randomUUID(), token, spelling: null });
   }
 

@@ -9,9 +9,13 @@ export function apiKeyTable(db: LedgerDb): ApiKeyTable {
   }
 
   return {
-    add: ({ id, hash, tenant, agent, scopes, teams, user, root, createdAt }, audit) =>
+    add: ({ id, hash, tenant, agent, scopes, teams, layers, user, root, createdAt }, audit) =>
       db.transaction().execute(async (tx) => {
-        const lists = { scopes: JSON.stringify(scopes), teams: JSON.stringify(teams) };
+        const lists = {
+          scopes: JSON.stringify(scopes),
+          teams: JSON.stringify(teams),
+          layers: JSON.stringify(layers),
+        };
         await tx
           .insertInto('api_keys')
           .values({
@@ -40,11 +44,20 @@ export function apiKeyTable(db: LedgerDb): ApiKeyTable {
   };
 }
 
-function toApiKey({ scopes, teams, lookup, root, created_at, ...row }: LedgerSchema['api_keys']): ApiKey {
+function toApiKey({
+  scopes,
+  teams,
+  layers,
+  lookup,
+  root,
+  created_at,
+  ...row
+}: LedgerSchema['api_keys']): ApiKey {
   return {
     ...row,
     scopes: JSON.parse(scopes) as ApiKey['scopes'],
     teams: JSON.parse(teams) as ApiKey['teams'],
+    layers: JSON.parse(layers) as ApiKey['layers'],
     user: lookup,
     root: root === 1,
     createdAt: created_at,

@@ -1,7 +1,9 @@
-import type { SpaceId } from '../../../domain/brands.js';
+import { sql } from 'kysely';
+import type { Blind, SpaceId } from '../../../domain/brands.js';
+import { distinct } from '../../../domain/lists.js';
 import type { LedgerRecord } from '../../../domain/records.js';
 import { inSlices } from '../../sql/database.js';
-import type { Change, Lease, Space } from '../port.js';
+import { versionAfter, type Change, type Lease, type Space } from '../port.js';
 import { appendAudit } from './audit.js';
 import { toRow } from './record-rows.js';
 import { insertRequest } from './requests.js';
@@ -24,34 +26,74 @@ export async function commit(
 }
 
 async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change: Change): Promise<void> {
-  const { put = [], addValues = [], dropValues = [] } = change;
-  const version = space.version + put.length + 1;
+  const { put = [], addValues = [], dropValues = [], episodes } = change;
+  const version = versionAfter(space, change);
 
   // The compare-and-swap that checks the fence, and in PostgreSQL also locks the space.
   const { numUpdatedRows } = await tx
     .updateTable('spaces')
-    .set({ version, ...(addValues.length + dropValues.length > 0 && { vault_version: version }) })
+    .set({
+      version,
+      ...(addValues.length + dropValues.length > 0 && { vault_version: version }),
+      ...(episodes === null && { episodes: 0, episodes_since: null }),
+      ...(episodes && {
+        episodes: sql<number>`episodes + ${episodes.count}`,
+        episodes_since: sql<number>`coalesce(episodes_since, ${episodes.at})`,
+      }),
+    })
     .where('id', '=', space.id)
     .where('version', '=', space.version)
     .where('fenced', '=', 0)
     .executeTakeFirst();
   if (numUpdatedRows === 0n) throw new Conflict();
+  await checkOwners(tx, space.id, put, 'fenced');
+  await checkOwners(tx, space.id, change.purge?.records ?? [], 'held');
   if (change.request && !(await insertRequest(tx, space.id, change.request))) throw new Conflict();
 
   // First, so that a new record can take the source key of a purged one.
   if (change.purge) await purgeRecords(tx, space.id, change.purge, version);
   await putRecords(tx, space.id, put, space.version + 1);
   await changeValues(tx, space.id, change, version);
-  if (change.session) {
-    await tx
-      .insertInto('sessions')
-      .values({ space: space.id, session: change.session })
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
+  if (change.session) await noteSession(tx, space.id, change.session, change.sessionEndedAt);
   if (change.index) await addJobs(tx, space.id, change.index);
   if (change.queue) await addJobs(tx, space.id, { jobs: change.queue, leaseUntil: 0 });
   await appendAudit(tx, change.audit ?? []);
+}
+
+/** Locks the rows of the users whom a team's records are about, so that their erasure or hold comes wholly before or after. */
+async function checkOwners(
+  tx: LedgerDb,
+  space: SpaceId,
+  records: readonly LedgerRecord[],
+  mustNotBe: 'fenced' | 'held',
+): Promise<void> {
+  const owners = distinct(records.map(({ owner }) => owner)).filter((owner) => owner !== space);
+  for (const owner of owners.toSorted()) {
+    const { numUpdatedRows } = await tx
+      .updateTable('spaces')
+      .set({ [mustNotBe]: 0 })
+      .where('id', '=', owner)
+      .where(mustNotBe, '=', 0)
+      .executeTakeFirst();
+    if (numUpdatedRows === 0n) throw new Conflict();
+  }
+}
+
+async function noteSession(
+  tx: LedgerDb,
+  space: SpaceId,
+  session: Blind,
+  endedAt: Change['sessionEndedAt'],
+): Promise<void> {
+  await tx
+    .insertInto('sessions')
+    .values({ space, session, ended_at: endedAt ?? null })
+    .onConflict((conflict) =>
+      endedAt === undefined
+        ? conflict.doNothing()
+        : conflict.columns(['space', 'session']).doUpdateSet({ ended_at: endedAt }),
+    )
+    .execute();
 }
 
 /** All but a record's id, owner, place and time of creation, which never change. */
@@ -68,6 +110,7 @@ const CHANGEABLE = [
   'source_key',
   'value_ids',
   'sources',
+  'merged_into',
   'valid_from',
   'valid_until',
   'body',

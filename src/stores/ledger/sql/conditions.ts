@@ -1,20 +1,43 @@
 import { sql, type Expression, type SqlBool } from 'kysely';
-import type { SpaceId } from '../../../domain/brands.js';
+import type { Blind, SpaceId } from '../../../domain/brands.js';
 import type { Instant } from '../../../domain/time.js';
+import { FENCE } from './schema.js';
 
 /** The row's space takes changes. A fenced space is left to its erasure. */
 export function inOpenSpace(table: string): Expression<SqlBool> {
   return sql<SqlBool>`exists (select 1 from spaces where spaces.id = ${sql.ref(`${table}.space`)} and spaces.fenced = 0)`;
 }
 
-/** The row's space is open, is under no hold, and is none of `except`. */
-export function mayBePurged(table: string, except: readonly SpaceId[] = []): Expression<SqlBool> {
+/** The row's space is none of `except`. It is open and under no hold, and so is a record's owner. */
+export function mayBePurged(
+  table: 'records' | 'vault',
+  except: readonly SpaceId[] = [],
+): Expression<SqlBool> {
   const space = sql.ref(`${table}.space`);
-  const free = sql<SqlBool>`exists (select 1 from spaces where spaces.id = ${space} and spaces.fenced = 0 and spaces.held = 0)`;
+  const isFree = (id: Expression<unknown>) =>
+    sql<SqlBool>`exists (select 1 from spaces where spaces.id = ${id} and spaces.fenced = 0 and spaces.held = 0)`;
+  const free =
+    table === 'vault'
+      ? isFree(space)
+      : sql<SqlBool>`${isFree(space)} and (records.owner = records.space or ${isFree(sql.ref('records.owner'))})`;
   return except.length === 0 ? free : sql<SqlBool>`${free} and ${space} not in (${sql.join(except)})`;
 }
 
 /** The record is neither deleted nor expired. */
-export function recordIsLive(now: Instant): Expression<SqlBool> {
-  return sql<SqlBool>`records.deleted_at is null and (records.expires_at is null or records.expires_at > ${now})`;
+export function recordIsLive(now: Instant, table = 'records'): Expression<SqlBool> {
+  const [deletedAt, expiresAt] = [sql.ref(`${table}.deleted_at`), sql.ref(`${table}.expires_at`)];
+  return sql<SqlBool>`${deletedAt} is null and (${expiresAt} is null or ${expiresAt} > ${now})`;
 }
+
+export function recordIsFor(agent: Blind): Expression<SqlBool> {
+  return sql<SqlBool>`(records.private = 0 or records.agent = ${agent})`;
+}
+
+/** A team's record about a user. Said in these words, it lets the index of such records be used. */
+export const IS_ABOUT_A_USER = sql<SqlBool>`records.owner <> records.space`;
+
+/** A hold keeps the row of `spaces`: one on its user, or for a team one on a user that it has records about. */
+export const SPACE_IS_KEPT = sql<SqlBool>`(spaces.held = 1 or (spaces.team is not null and spaces.fenced < ${sql.lit(FENCE.doomed)} and exists (
+  select 1 from records join spaces owners on owners.id = records.owner
+  where records.space = spaces.id and ${IS_ABOUT_A_USER} and owners.held = 1
+)))`;

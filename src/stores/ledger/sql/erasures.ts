@@ -4,10 +4,11 @@ import type { Instant } from '../../../domain/time.js';
 import { COUNT, countOf, lock } from '../../sql/database.js';
 import type { Erasure, ErasureTable } from '../port.js';
 import { appendAudit } from './audit.js';
+import { IS_ABOUT_A_USER, SPACE_IS_KEPT } from './conditions.js';
 import { insertRequest } from './requests.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
 
-const IS_HELD = sql<SqlBool>`exists (select 1 from spaces where spaces.id = erasures.space and spaces.held = 1)`;
+const IS_HELD = sql<SqlBool>`exists (select 1 from spaces where spaces.id = erasures.space and ${SPACE_IS_KEPT})`;
 
 export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
   const erasures = db.selectFrom('erasures').selectAll();
@@ -29,7 +30,8 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
           // A space's id is as random as an erasure's, and serves as one.
           await sql`
             insert into erasures (id, tenant, scope, parent, space, requested_at, request, found)
-            select id, tenant, 'user', ${id}, id, ${requestedAt}, ${request}, '{}' from spaces
+            select id, tenant, case when team is null then 'user' else 'team' end, ${id}, id, ${requestedAt}, ${request}, '{}'
+            from spaces
             where tenant = ${tenant} and fenced > 0
             on conflict do nothing
           `.execute(tx);
@@ -64,12 +66,12 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
     async waitingFor({ id, tenant, scope, requestedAt }) {
       const open = db.selectFrom('erasures').select('id').where('completed_at', 'is', null).limit(1);
       const users =
-        scope === 'user'
+        scope !== 'tenant'
           ? open.where('id', '=', id)
           : open
               .where('tenant', '=', tenant)
               .where('requested_at', '<=', requestedAt)
-              .where('scope', '=', 'user');
+              .where('scope', '<>', 'tenant');
       if (await users.where(sql<SqlBool>`not ${IS_HELD}`).executeTakeFirst()) return 'pending';
       return (await users.executeTakeFirst()) ? 'held' : null;
     },
@@ -116,6 +118,27 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
           await tx.deleteFrom(table).where('space', '=', space).execute();
         }
         await tx.updateTable('requests').set({ fingerprint: null }).where('space', '=', space).execute();
+      }),
+
+    purgeOwned: (team, owner, recheckAt) =>
+      bulk.transaction().execute(async (tx) => {
+        await lock(tx, `purge ${team}`);
+        // By the new version, each process drops the records from what it holds of the team in memory.
+        const space = await tx
+          .updateTable('spaces')
+          .set((eb) => ({ version: eb('version', '+', 1) }))
+          .where('id', '=', team)
+          .returning('version')
+          .executeTakeFirst();
+        const isOwned = sql<SqlBool>`records.owner = ${owner} and records.space = ${team} and ${IS_ABOUT_A_USER}`;
+        await sql`
+          insert into tombstones (space, id, version, vector_ids, due_at)
+          select space, id, ${space?.version ?? 0}, vector_ids, ${recheckAt} from records where ${isOwned}
+        `.execute(tx);
+        const owned = tx.selectFrom('records').select('id').where(isOwned);
+        for (const table of ['links', 'outbox'] as const)
+          await tx.deleteFrom(table).where('space', '=', team).where('record', 'in', owned).execute();
+        await tx.deleteFrom('records').where(isOwned).execute();
       }),
 
     complete: (id, at, receipt, audit) =>

@@ -13,6 +13,7 @@ import { outbox } from './outbox.js';
 import { recordTable } from './records.js';
 import { requestTable } from './requests.js';
 import type { LedgerSchema } from './schema.js';
+import { sessionTable } from './sessions.js';
 import { spaceTable } from './spaces.js';
 import { stateTable } from './state.js';
 import { tombstoneTable } from './tombstones.js';
@@ -26,6 +27,7 @@ export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
     scrub: () => database.scrub(),
     spaces: spaceTable(db),
     records: recordTable(db, bulk),
+    sessions: sessionTable(db),
     values: valueTable(db),
     outbox: outbox(db, bulk),
     tombstones: tombstoneTable(db),

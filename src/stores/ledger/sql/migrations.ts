@@ -8,13 +8,20 @@ const first: Migration = (schema) =>
         id: 'text',
         tenant: 'text',
         lookup: 'text',
+        team: 'text?',
         fenced: 'int',
         held: 'int',
         version: 'int',
         vault_version: 'int',
+        episodes: 'int',
+        episodes_since: 'int?',
       },
       primaryKey: ['id'],
-      indexes: [{ on: ['tenant', 'lookup'], unique: true }],
+      indexes: [
+        { on: ['tenant', 'lookup'], unique: true },
+        { on: ['tenant', 'team'], where: 'team is not null' },
+        { on: ['tenant', 'episodes_since'], where: 'episodes_since is not null' },
+      ],
     },
     records: {
       columns: {
@@ -40,6 +47,7 @@ const first: Migration = (schema) =>
         value_ids: 'text',
         vector_ids: 'text',
         sources: 'text',
+        merged_into: 'text?',
         subject: 'text?',
         predicate: 'text?',
         object: 'text?',
@@ -50,6 +58,8 @@ const first: Migration = (schema) =>
       primaryKey: ['space', 'id'],
       indexes: [
         { on: ['space', 'seq'] },
+        { on: ['space', 'kind', 'seq'], where: "kind <> 'message'" },
+        { on: ['owner', 'space', 'seq'], where: 'owner <> space' },
         { on: ['space', 'version'] },
         { on: ['space', 'session', 'seq'], where: 'session is not null' },
         { on: ['space', 'source_key'], unique: true, where: 'source_key is not null' },
@@ -118,7 +128,10 @@ const first: Migration = (schema) =>
       primaryKey: ['tenant', 'lookup'],
       indexes: [{ on: ['until'] }],
     },
-    sessions: { columns: { space: 'text', session: 'text' }, primaryKey: ['space', 'session'] },
+    sessions: {
+      columns: { space: 'text', session: 'text', ended_at: 'int?' },
+      primaryKey: ['space', 'session'],
+    },
     requests: {
       columns: {
         key: 'text',
@@ -179,6 +192,7 @@ const first: Migration = (schema) =>
         agent: 'text',
         scopes: 'text',
         teams: 'text',
+        layers: 'text',
         lookup: 'text?',
         root: 'int',
         created_at: 'int',

@@ -114,7 +114,7 @@ export function outbox(db: LedgerDb, bulk: LedgerDb): Outbox {
           insert into outbox (id, space, record, target, free_at, leased, late)
           select id || ${`/${randomUUID().slice(0, 8)}`}, space, id, ${index}, 0, 0, 1
           from records
-          where deleted_at is null and ${index === 'graph' ? sql`subject is not null` : sql`vector_ids <> '[]'`}
+          where deleted_at is null and status not in ('proposed', 'superseded') and ${index === 'graph' ? sql`subject is not null` : sql`vector_ids <> '[]'`}
             and ${inOpenSpace('records')}
           order by space, seq
         `.execute(tx);

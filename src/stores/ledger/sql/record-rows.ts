@@ -27,6 +27,7 @@ export function toRow(space: SpaceId, record: LedgerRecord, version: number): Re
     value_ids: JSON.stringify(record.valueIds),
     vector_ids: JSON.stringify(record.vectorIds),
     sources: JSON.stringify(record.sources),
+    merged_into: record.mergedInto,
     subject: record.edge?.subject ?? null,
     predicate: record.edge?.predicate ?? null,
     object: record.edge?.object ?? null,
@@ -58,6 +59,7 @@ export function fromRow(row: RecordRow): Stored {
     valueIds: JSON.parse(row.value_ids) as string[],
     vectorIds: JSON.parse(row.vector_ids) as string[],
     sources: JSON.parse(row.sources) as SourceStub[],
+    mergedInto: row.merged_into,
     edge: edgeOf(row),
     body: row.body,
   } as Stored;

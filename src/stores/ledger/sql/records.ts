@@ -1,9 +1,10 @@
+import { sql, type SqlBool } from 'kysely';
 import type { SpaceId } from '../../../domain/brands.js';
 import { distinct, itemAt } from '../../../domain/lists.js';
 import { isFact, type Stored } from '../../../domain/records.js';
 import { COUNT, inSlices } from '../../sql/database.js';
 import type { RecordQuery, RecordTable } from '../port.js';
-import { mayBePurged, recordIsLive } from './conditions.js';
+import { IS_ABOUT_A_USER, mayBePurged, recordIsFor, recordIsLive } from './conditions.js';
 import { fromRow } from './record-rows.js';
 import type { LedgerDb } from './schema.js';
 
@@ -15,10 +16,21 @@ export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
   }
 
   async function list(space: SpaceId, query: RecordQuery): Promise<Stored[]> {
-    const { session, after, before, validAt, cursor, newestFirst } = query;
-    let select = inSpace(space)
-      .where('subject', query.of === 'facts' ? 'is not' : 'is', null)
-      .where(recordIsLive(query.liveAt));
+    const { kinds, agent, owners, statuses, session, after, before, validAt, cursor, newestFirst, byTime } =
+      query;
+    if (owners?.length === 0) return [];
+    let select = inSpace(space).where('kind', 'in', kinds).where(recordIsLive(query.liveAt));
+    // Most records are messages, so the index by kind leaves them out. This lets it be used.
+    if (!kinds.includes('message')) select = select.where(sql<SqlBool>`kind <> 'message'`);
+    if (agent !== undefined) select = select.where(recordIsFor(agent));
+    if (owners !== undefined) select = select.where('owner', 'in', owners);
+    if (statuses !== undefined) select = select.where('status', 'in', statuses);
+    if (query.unmerged) {
+      select = select.where(sql<SqlBool>`(merged_into is null or not exists (
+        select 1 from records kept
+        where kept.space = records.space and kept.id = records.merged_into and ${recordIsLive(query.liveAt, 'kept')}
+      ))`);
+    }
     // A label is hex, so it holds nothing that LIKE would take for a wildcard.
     for (const label of query.labels) select = select.where('labels', 'like', `%"${label}"%`);
     if (session !== undefined) select = select.where('session', '=', session);
@@ -29,17 +41,37 @@ export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
         .where('valid_from', '<=', validAt)
         .where((eb) => eb('valid_until', 'is', null).or('valid_until', '>', validAt));
     }
-    if (cursor !== undefined) select = select.where('seq', newestFirst ? '<' : '>', cursor);
-    const rows = await select
-      .orderBy('seq', newestFirst ? 'desc' : 'asc')
-      .limit(query.limit)
-      .execute();
-    return rows.map(fromRow);
+    const [beyond, direction] = newestFirst ? (['<', 'desc'] as const) : (['>', 'asc'] as const);
+    if (cursor !== undefined) {
+      select = byTime
+        ? select.where(sql<SqlBool>`(at, seq) ${sql.raw(beyond)} (${byTime.cursorAt}, ${cursor})`)
+        : select.where('seq', beyond, cursor);
+    }
+    if (byTime) select = select.orderBy('at', direction);
+    return (await select.orderBy('seq', direction).limit(query.limit).execute()).map(fromRow);
+  }
+
+  async function linkedTo(space: SpaceId, targets: readonly string[]): Promise<Stored[]> {
+    const links = await inSlices(targets, (slice) =>
+      db.selectFrom('links').select('record').where('space', '=', space).where('target', 'in', slice),
+    );
+    return get(
+      space,
+      links.map((link) => link.record),
+    );
   }
 
   return {
     get,
     list,
+    using: linkedTo,
+
+    async derivedFrom(space, sourceIds) {
+      const wanted = new Set(sourceIds);
+      return (await linkedTo(space, sourceIds)).filter(({ sources }) =>
+        sources.some(({ id }) => wanted.has(id)),
+      );
+    },
 
     async bySourceKey(space, keys) {
       return (await inSlices(keys, (slice) => inSpace(space).where('source_key', 'in', slice))).map(fromRow);
@@ -47,18 +79,6 @@ export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
 
     async about(space, subject) {
       return (await inSpace(space).where('subject', '=', subject).execute()).map(fromRow).filter(isFact);
-    },
-
-    async derivedFrom(space, sourceIds) {
-      const links = await inSlices(sourceIds, (slice) =>
-        db.selectFrom('links').select('record').where('space', '=', space).where('target', 'in', slice),
-      );
-      const derived = await get(
-        space,
-        links.map((link) => link.record),
-      );
-      const wanted = new Set(sourceIds);
-      return derived.filter((record) => record.sources.some((source) => wanted.has(source.id)));
     },
 
     async changedSince(space, version, limit) {
@@ -70,9 +90,12 @@ export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
       return rows.map(fromRow);
     },
 
-    async *pages(space, size) {
+    async *pages(space, size, owner) {
+      let wanted = inSpace(space);
+      if (owner !== undefined) wanted = wanted.where('owner', '=', owner);
+      if (owner !== undefined && owner !== space) wanted = wanted.where(IS_ABOUT_A_USER);
       for (let after = 0; ;) {
-        const rows = await inSpace(space).where('seq', '>', after).orderBy('seq').limit(size).execute();
+        const rows = await wanted.where('seq', '>', after).orderBy('seq').limit(size).execute();
         if (rows.length > 0) yield rows.map(fromRow);
         if (rows.length < size) return;
         after = itemAt(rows, size - 1).seq;

@@ -30,6 +30,7 @@ export interface RecordRow {
   value_ids: string;
   vector_ids: string;
   sources: string;
+  merged_into: string | null;
   subject: Blind | null;
   predicate: Blind | null;
   object: Blind | null;
@@ -46,11 +47,15 @@ export interface LedgerSchema {
     id: SpaceId;
     tenant: string;
     lookup: Blind;
+    team: string | null;
     fenced: number;
     /** Whether its user has a hold. It is kept here so that one row's lock decides each race with a purge. */
     held: number;
     version: number;
     vault_version: number;
+    /** The episodes that wait for consolidation, and since when. They are counted only where it runs by itself. */
+    episodes: number;
+    episodes_since: number | null;
   };
   records: RecordRow;
   /** From a record to each source and vault entry that it depends on, for looking the other way. */
@@ -90,7 +95,7 @@ export interface LedgerSchema {
   /** `until` is null for a suppression, and 0 once that is lifted. */
   bars: { tenant: string; lookup: Blind; until: number | null; seq: number };
   /** The sessions that have written or masked in a space, for an erasure to close. */
-  sessions: { space: SpaceId; session: Blind };
+  sessions: { space: SpaceId; session: Blind; ended_at: number | null };
   requests: {
     key: Blind;
     space: SpaceId | null;
@@ -137,6 +142,7 @@ export interface LedgerSchema {
     agent: string;
     scopes: string;
     teams: string;
+    layers: string;
     lookup: Blind | null;
     root: number;
     created_at: number;

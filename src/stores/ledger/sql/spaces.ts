@@ -1,6 +1,8 @@
+import { sql, type SqlBool } from 'kysely';
 import { pagesOf } from '../../../domain/paging.js';
 import type { Space, SpaceTable } from '../port.js';
 import { lockUser } from './bars.js';
+import { IS_ABOUT_A_USER, SPACE_IS_KEPT } from './conditions.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
 
 const SPACES_PER_PAGE = 500;
@@ -13,8 +15,10 @@ export function spaceTable(db: LedgerDb): SpaceTable {
 
     get: async (id) => toSpace(await spaces.where('id', '=', id).executeTakeFirst()),
 
-    create: (id, { tenant, lookup }) =>
+    create: (id, of) =>
       db.transaction().execute(async (tx) => {
+        const { tenant, lookup } = of;
+        const team = 'name' in of ? of.name : null;
         await lockUser(tx, lookup);
         const bar = tx
           .selectFrom('bars')
@@ -30,11 +34,49 @@ export function spaceTable(db: LedgerDb): SpaceTable {
         const held = (await holds.where('lifted_at', 'is', null).executeTakeFirst()) ? 1 : 0;
         const { numInsertedOrUpdatedRows } = await tx
           .insertInto('spaces')
-          .values({ id, tenant, lookup, fenced: FENCE.open, held, version: 0, vault_version: 0 })
+          .values({
+            id,
+            tenant,
+            lookup,
+            team,
+            fenced: FENCE.open,
+            held,
+            version: 0,
+            vault_version: 0,
+            episodes: 0,
+          })
           .onConflict((conflict) => conflict.doNothing())
           .executeTakeFirst();
         return numInsertedOrUpdatedRows === 1n;
       }),
+
+    async teams(tenant) {
+      const teams = db.selectFrom('spaces').select('team').where('tenant', '=', tenant);
+      const rows = await teams.where('team', 'is not', null).where('fenced', '=', FENCE.open).execute();
+      return rows.flatMap(({ team }) => team ?? []);
+    },
+
+    async teamsOf(owner) {
+      const holding = db
+        .selectFrom('records')
+        .select('space')
+        .where('owner', '=', owner)
+        .where(IS_ABOUT_A_USER);
+      const rows = await spaces.where('id', 'in', holding).orderBy('team').execute();
+      return rows.flatMap((row) => toSpace(row) ?? []);
+    },
+
+    async unconsolidated(tenant, { count, since }, limit) {
+      const rows = await spaces
+        .where('tenant', '=', tenant)
+        .where('episodes_since', 'is not', null)
+        .where('fenced', '=', FENCE.open)
+        .where((eb) => eb('episodes', '>=', count).or('episodes_since', '<=', since))
+        .orderBy('episodes_since')
+        .limit(limit)
+        .execute();
+      return rows.map(({ id }) => id);
+    },
 
     async doom(id, { despiteHolds }) {
       const fenced = db
@@ -42,7 +84,7 @@ export function spaceTable(db: LedgerDb): SpaceTable {
         .set({ fenced: FENCE.doomed, held: 0 })
         .where('id', '=', id)
         .where('fenced', '=', FENCE.fenced);
-      await (despiteHolds ? fenced : fenced.where('held', '=', 0)).execute();
+      await (despiteHolds ? fenced : fenced.where(sql<SqlBool>`not ${SPACE_IS_KEPT}`)).execute();
       const row = await spaces.where('id', '=', id).executeTakeFirst();
       return (row?.fenced ?? FENCE.doomed) === FENCE.doomed;
     },
@@ -67,10 +109,11 @@ export function spaceTable(db: LedgerDb): SpaceTable {
 
 function toSpace(row: LedgerSchema['spaces'] | undefined): Space | null {
   if (!row) return null;
-  const { id, tenant, fenced, held, version, vault_version } = row;
+  const { id, tenant, team, fenced, held, version, vault_version } = row;
   return {
     id,
     tenant,
+    team,
     fenced: fenced !== FENCE.open,
     held: held === 1,
     version,

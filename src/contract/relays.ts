@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { LIMITS } from '../domain/limits.js';
+import {
+  CallerId,
+  filledText,
+  listOf,
+  Name,
+  Paging,
+  RecordId,
+  UserId,
+  UserQuery,
+  UtcTime,
+  wholeNumber,
+} from './common.js';
+import { Fact } from './facts.js';
+import { Memory } from './memories.js';
+import { Task } from './tasks.js';
+
+export const RelayRequest = z.strictObject({
+  userId: UserId,
+  to: Name.describe('The only agent that can read it'),
+  sessionId: CallerId,
+  topic: filledText(LIMITS.factValueLength)
+    .optional()
+    .describe('Picks the turns and facts that bear on this.'),
+  note: filledText(LIMITS.factValueLength).optional(),
+  tasks: listOf(RecordId, 0, 20).optional().describe("The default is the session's open tasks."),
+  ttlSeconds: wholeNumber(1, 30 * 24 * 3600).default(24 * 3600),
+});
+export type RelayRequest = z.infer<typeof RelayRequest>;
+
+export const RelayHeader = z.object({
+  id: z.string(),
+  from: z.string(),
+  to: z.string(),
+  sessionId: z.string(),
+  createdAt: UtcTime,
+  expiresAt: UtcTime.nullable(),
+  acknowledgedAt: UtcTime.nullable(),
+});
+export type RelayHeader = z.infer<typeof RelayHeader>;
+
+export const Relay = RelayHeader.extend({
+  topic: z.string().nullable(),
+  note: z.string().nullable(),
+  summary: z.string().nullable(),
+  turns: z.array(Memory),
+  facts: z.array(Fact),
+  tasks: z.array(Task),
+  gone: z.int().describe('How many of its references have since been forgotten or replaced'),
+  context: z.string().describe('Ready for a prompt'),
+});
+export type Relay = z.infer<typeof Relay>;
+
+export const ListRelaysQuery = UserQuery.extend({
+  box: z
+    .enum(['waiting', 'received', 'sent'])
+    .default('waiting')
+    .describe('`waiting` are those received and not yet acknowledged.'),
+  ...Paging,
+});
+export type ListRelaysQuery = z.infer<typeof ListRelaysQuery>;

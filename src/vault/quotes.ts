@@ -1,0 +1,29 @@
+import type { MaskedText } from '../domain/brands.js';
+import type { MemoryRecord, SourceStub } from '../domain/records.js';
+import { bestSentence } from '../language/extract.js';
+import { openMemory, stubOf } from './bodies.js';
+import { valueIdsIn } from './masking.js';
+import { composed } from './passages.js';
+import type { OpenSpace } from './spaces.js';
+
+/** A sentence of one memory, for a summary or an insight. */
+export interface Quote {
+  speaker: string;
+  text: string;
+  source: SourceStub;
+  valueIds: string[];
+}
+
+/** None of a system prompt. */
+export function quoteOf<R extends MemoryRecord>(space: OpenSpace, record: R): (Quote & { record: R })[] {
+  const { text: whole, name, role } = openMemory(space, record);
+  if (role === 'system' || role === 'developer') return [];
+  const speaker = (name ?? role).replace(/\s+/g, ' ');
+  const text = bestSentence(whole).replace(/\s+/g, ' ');
+  const valueIds = valueIdsIn([speaker, text], space.values).filter((id) => record.valueIds.includes(id));
+  return [{ speaker, text, source: stubOf(space, record, whole), valueIds, record }];
+}
+
+export function lineOf({ speaker, text }: Quote): MaskedText {
+  return composed(`${speaker}: ${text}`);
+}

@@ -1,0 +1,88 @@
+import type { Blind, SpaceId } from '../domain/brands.js';
+import { distinct } from '../domain/lists.js';
+import { pagesOf, takePage } from '../domain/paging.js';
+import type { FactRecord, LedgerRecord, Stored } from '../domain/records.js';
+import type { RecordQuery, RecordTable } from '../stores/ledger/port.js';
+import type { Cipher } from './keys/cipher.js';
+import type { KnownValues } from './tokens/known-values.js';
+
+/** A space as the owner of records: the key that seals them, and the values that they must not show. */
+export interface Owner {
+  id: SpaceId;
+  cipher: Cipher;
+  values: KnownValues;
+}
+
+/**
+ * One space's records, for one request. A team's record about a user comes with that user's key, and does not come
+ * at all once the user is being erased.
+ */
+export class SpaceRecords {
+  readonly #others = new Map<SpaceId, Owner>();
+
+  constructor(
+    private readonly table: RecordTable,
+    private readonly space: Owner,
+    private readonly openOwner: (id: SpaceId) => Promise<Owner | null>,
+  ) {}
+
+  async get(ids: readonly string[]): Promise<Stored[]> {
+    return this.admit(await this.table.get(this.space.id, ids));
+  }
+
+  async list(query: RecordQuery): Promise<Stored[]> {
+    return this.admit(await this.table.list(this.space.id, query));
+  }
+
+  /** A page may be short, and still be followed by another. */
+  async page(query: RecordQuery): Promise<{ rows: Stored[]; nextCursor: string | null }> {
+    const found = await this.table.list(this.space.id, { ...query, limit: query.limit + 1 });
+    const { rows, nextCursor } = takePage(found, query.limit);
+    return {
+      rows: await this.admit(rows),
+      nextCursor: nextCursor !== null && query.byTime ? `${nextCursor}.${rows.at(-1)?.at}` : nextCursor,
+    };
+  }
+
+  /** Every record that passes, a page at a time. */
+  async *pages(query: RecordQuery): AsyncIterable<Stored[]> {
+    const pages = pagesOf<Stored>((last) =>
+      this.table.list(this.space.id, { ...query, cursor: last?.seq ?? query.cursor }),
+    );
+    for await (const page of pages) yield await this.admit(page);
+  }
+
+  async bySourceKey(keys: readonly Blind[]): Promise<Stored[]> {
+    return this.admit(await this.table.bySourceKey(this.space.id, keys));
+  }
+
+  async about(subject: Blind): Promise<Stored<FactRecord>[]> {
+    return this.admit(await this.table.about(this.space.id, subject));
+  }
+
+  async derivedFrom(sourceIds: readonly string[]): Promise<Stored[]> {
+    return this.admit(await this.table.derivedFrom(this.space.id, sourceIds));
+  }
+
+  /** Those of these records whose owner, asked just now, is not being erased. */
+  async admit<R extends LedgerRecord>(records: R[]): Promise<R[]> {
+    const open = new Set([this.space.id]);
+    for (const id of distinct(records.map(({ owner }) => owner))) {
+      const owner = open.has(id) ? null : await this.openOwner(id);
+      if (!owner) continue;
+      this.addOwner(owner);
+      open.add(id);
+    }
+    return records.filter(({ owner }) => open.has(owner));
+  }
+
+  addOwner(owner: Owner): void {
+    this.#others.set(owner.id, owner);
+  }
+
+  ownerOf(record: Pick<LedgerRecord, 'owner'>): Owner {
+    const owner = record.owner === this.space.id ? this.space : this.#others.get(record.owner);
+    if (!owner) throw new RangeError('The record was not read through its space');
+    return owner;
+  }
+}
