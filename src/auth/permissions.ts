@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { WhereQuery } from '../contract/common.js';
 import {
   LAYERS,
@@ -84,5 +84,5 @@ export function systemCaller(agent: 'sweeper' | 'cli' | 'memveil', tenant: strin
 }
 
 export function newTraceId(): string {
-  return randomBytes(16).toString('hex');
+  return randomUUID().replaceAll('-', '');
 }

@@ -1,9 +1,14 @@
+import { prepared } from '../../sql/prepared.js';
 import type { ApiKey, ApiKeyTable } from '../port.js';
 import { appendAudit } from './audit.js';
 import type { LedgerDb, LedgerSchema } from './schema.js';
 
+const byHash = prepared((db: LedgerDb, { hash }: { hash: string }) =>
+  db.selectFrom('api_keys').selectAll().where('hash', '=', hash),
+);
+
 export function apiKeyTable(db: LedgerDb): ApiKeyTable {
-  async function where(column: 'id' | 'hash' | 'tenant', value: string): Promise<ApiKey[]> {
+  async function where(column: 'id' | 'tenant', value: string): Promise<ApiKey[]> {
     const rows = await db.selectFrom('api_keys').selectAll().where(column, '=', value).execute();
     return rows.map(toApiKey).toSorted((a, b) => a.createdAt - b.createdAt);
   }
@@ -32,7 +37,7 @@ export function apiKeyTable(db: LedgerDb): ApiKeyTable {
         await appendAudit(tx, [audit]);
       }),
 
-    byHash: async (hash) => (await where('hash', hash))[0] ?? null,
+    byHash: async (hash) => (await byHash(db, { hash })).rows.map(toApiKey)[0] ?? null,
     get: async (id) => (await where('id', id))[0] ?? null,
     list: (tenant) => where('tenant', tenant),
 

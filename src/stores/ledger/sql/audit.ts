@@ -1,9 +1,9 @@
-import { CHAIN_START, linkAfter, type AuditEvent } from '../../../domain/audit.js';
+import { CHAIN_START, linkAfter, type AuditEvent, type ChainHead } from '../../../domain/audit.js';
 import type { SpaceId } from '../../../domain/brands.js';
-import { groupBy } from '../../../domain/lists.js';
-import { inSlices } from '../../sql/database.js';
+import { groupBy, itemAt } from '../../../domain/lists.js';
+import { inserting, prepared } from '../../sql/prepared.js';
 import type { AuditTable } from '../port.js';
-import type { LedgerDb } from './schema.js';
+import type { LedgerDb, LedgerSchema } from './schema.js';
 
 export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
   return {
@@ -93,6 +93,20 @@ function idsIn(column: string): string[] {
   }
 }
 
+const lockChain = prepared((tx: LedgerDb, { tenant }: { tenant: string }) =>
+  tx
+    .insertInto('chains')
+    .values({ tenant, ...CHAIN_START, signed_to: 0, start: null, start_seq: 0 })
+    .onConflict((conflict) => conflict.column('tenant').doUpdateSet((eb) => ({ seq: eb.ref('chains.seq') })))
+    .returning(['seq', 'hash']),
+);
+const addEntries = inserting((tx: LedgerDb, rows: LedgerSchema['audit'][]) =>
+  tx.insertInto('audit').values(rows),
+);
+const moveHead = prepared((tx: LedgerDb, { tenant, ...head }: ChainHead & { tenant: string }) =>
+  tx.updateTable('chains').set(head).where('tenant', '=', tenant),
+);
+
 /**
  * Extends each tenant's chain, inside the transaction of the change that the events describe. It must be that
  * transaction's last step: a chain's row is locked until the commit, and locks taken in one order cannot deadlock.
@@ -100,20 +114,13 @@ function idsIn(column: string): string[] {
 export async function appendAudit(tx: LedgerDb, events: readonly AuditEvent[]): Promise<void> {
   const byTenant = [...groupBy(events, (event) => event.tenant)].toSorted(([a], [b]) => (a < b ? -1 : 1));
   for (const [tenant, own] of byTenant) {
-    let head = await tx
-      .insertInto('chains')
-      .values({ tenant, ...CHAIN_START, signed_to: 0, start: null, start_seq: 0 })
-      .onConflict((conflict) =>
-        conflict.column('tenant').doUpdateSet((eb) => ({ seq: eb.ref('chains.seq') })),
-      )
-      .returning(['seq', 'hash'])
-      .executeTakeFirstOrThrow();
+    let head: ChainHead = itemAt((await lockChain(tx, { tenant })).rows, 0);
     const rows = own.map((event) => {
       const { ids, traceId, ...entry } = linkAfter(head, event);
       head = { seq: entry.seq, hash: entry.hash };
       return { ...entry, ids: JSON.stringify(ids), trace_id: traceId };
     });
-    await inSlices(rows, (slice) => tx.insertInto('audit').values(slice));
-    await tx.updateTable('chains').set(head).where('tenant', '=', tenant).execute();
+    await addEntries(tx, rows);
+    await moveHead(tx, { tenant, ...head });
   }
 }

@@ -3,11 +3,12 @@ import type { Blind, SpaceId } from '../../../domain/brands.js';
 import { distinct } from '../../../domain/lists.js';
 import type { LedgerRecord } from '../../../domain/records.js';
 import { inSlices } from '../../sql/database.js';
+import { inserting, prepared } from '../../sql/prepared.js';
 import { versionAfter, type Change, type Lease, type Space } from '../port.js';
 import { appendAudit } from './audit.js';
-import { toRow } from './record-rows.js';
+import { putRecords, removeRecords } from './change-records.js';
 import { insertRequest } from './requests.js';
-import type { LedgerDb } from './schema.js';
+import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
 
 class Conflict extends Error {}
 
@@ -25,33 +26,39 @@ export async function commit(
   }
 }
 
+const swap = prepared(
+  (tx: LedgerDb, { id, before, version }: { id: SpaceId; before: number; version: number }) =>
+    tx
+      .updateTable('spaces')
+      .set({ version })
+      .where('id', '=', id)
+      .where('version', '=', before)
+      .where('fenced', '=', FENCE.open),
+);
+
 async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change: Change): Promise<void> {
   const { put = [], addValues = [], dropValues = [], episodes } = change;
   const version = versionAfter(space, change);
 
   // The compare-and-swap that checks the fence, and in PostgreSQL also locks the space.
-  const { numUpdatedRows } = await tx
-    .updateTable('spaces')
-    .set({
-      version,
-      ...(addValues.length + dropValues.length > 0 && { vault_version: version }),
-      ...(episodes === null && { episodes: 0, episodes_since: null }),
-      ...(episodes && {
-        episodes: sql<number>`episodes + ${episodes.count}`,
-        episodes_since: sql<number>`coalesce(episodes_since, ${episodes.at})`,
-      }),
-    })
-    .where('id', '=', space.id)
-    .where('version', '=', space.version)
-    .where('fenced', '=', 0)
-    .executeTakeFirst();
-  if (numUpdatedRows === 0n) throw new Conflict();
+  const { numAffectedRows } = await swap(tx, { id: space.id, before: space.version, version });
+  if (numAffectedRows === 0n) throw new Conflict();
+  const marks = {
+    ...(addValues.length + dropValues.length > 0 && { vault_version: version }),
+    ...(episodes === null && { episodes: 0, episodes_since: null }),
+    ...(episodes && {
+      episodes: sql<number>`episodes + ${episodes.count}`,
+      episodes_since: sql<number>`coalesce(episodes_since, ${episodes.at})`,
+    }),
+  };
+  if (Object.keys(marks).length > 0)
+    await tx.updateTable('spaces').set(marks).where('id', '=', space.id).execute();
   await checkOwners(tx, space.id, put, 'fenced');
   await checkOwners(tx, space.id, change.purge?.records ?? [], 'held');
   if (change.request && !(await insertRequest(tx, space.id, change.request))) throw new Conflict();
 
   // First, so that a new record can take the source key of a purged one.
-  if (change.purge) await purgeRecords(tx, space.id, change.purge, version);
+  if (change.purge) await removeRecords(tx, space.id, change.purge, version);
   await putRecords(tx, space.id, put, space.version + 1);
   await changeValues(tx, space.id, change, version);
   if (change.session) await noteSession(tx, space.id, change.session, change.sessionEndedAt);
@@ -96,89 +103,6 @@ async function noteSession(
     .execute();
 }
 
-/** All but a record's id, owner, place and time of creation, which never change. */
-const CHANGEABLE = [
-  'version',
-  'status',
-  'retention',
-  'at',
-  'expires_at',
-  'explicit_expiry',
-  'deleted_at',
-  'due_at',
-  'labels',
-  'source_key',
-  'value_ids',
-  'sources',
-  'merged_into',
-  'valid_from',
-  'valid_until',
-  'body',
-] as const;
-
-async function putRecords(
-  tx: LedgerDb,
-  space: SpaceId,
-  records: readonly LedgerRecord[],
-  firstVersion: number,
-): Promise<void> {
-  const rows = records.map((record, i) => toRow(space, record, firstVersion + i));
-  await inSlices(rows, (slice) =>
-    tx
-      .insertInto('records')
-      .values(slice)
-      .onConflict((conflict) =>
-        conflict
-          .columns(['space', 'id'])
-          .doUpdateSet((eb) =>
-            Object.fromEntries(CHANGEABLE.map((name) => [name, eb.ref(`excluded.${name}`)])),
-          ),
-      ),
-  );
-
-  await removeRowsOf(tx, 'links', space, records);
-  const links = records.flatMap(({ id, valueIds, sources }) =>
-    [...valueIds, ...sources.map((source) => source.id)].map((target) => ({ space, target, record: id })),
-  );
-  await inSlices(links, (slice) => tx.insertInto('links').values(slice));
-}
-
-async function purgeRecords(
-  tx: LedgerDb,
-  space: SpaceId,
-  { records, recheckAt }: NonNullable<Change['purge']>,
-  version: number,
-): Promise<void> {
-  await removeRowsOf(tx, 'links', space, records);
-  await removeRowsOf(tx, 'outbox', space, records);
-  await inSlices(
-    records.map(({ id }) => id),
-    (ids) => tx.deleteFrom('records').where('space', '=', space).where('id', 'in', ids),
-  );
-  await inSlices(
-    records.map(({ id, vectorIds }) => ({
-      space,
-      id,
-      version,
-      vector_ids: JSON.stringify(vectorIds),
-      due_at: recheckAt,
-    })),
-    (rows) => tx.insertInto('tombstones').values(rows),
-  );
-}
-
-async function removeRowsOf(
-  tx: LedgerDb,
-  table: 'links' | 'outbox',
-  space: SpaceId,
-  records: readonly LedgerRecord[],
-): Promise<void> {
-  await inSlices(
-    records.map(({ id }) => id),
-    (ids) => tx.deleteFrom(table).where('space', '=', space).where('record', 'in', ids),
-  );
-}
-
 async function changeValues(tx: LedgerDb, space: SpaceId, change: Change, version: number): Promise<void> {
   const { addValues = [], holdValues, dropValues = [] } = change;
   const update = tx.updateTable('vault').where('space', '=', space);
@@ -195,8 +119,13 @@ async function changeValues(tx: LedgerDb, space: SpaceId, change: Change, versio
   );
 }
 
+const insertJobs = inserting((tx: LedgerDb, rows: LedgerSchema['outbox'][]) =>
+  tx.insertInto('outbox').values(rows),
+);
+
 async function addJobs(tx: LedgerDb, space: SpaceId, { jobs, leaseUntil }: Lease): Promise<void> {
-  await inSlices(
+  await insertJobs(
+    tx,
     jobs.map(({ id, record, index }) => ({
       id,
       space,
@@ -206,6 +135,5 @@ async function addJobs(tx: LedgerDb, space: SpaceId, { jobs, leaseUntil }: Lease
       leased: 1,
       late: 0,
     })),
-    (rows) => tx.insertInto('outbox').values(rows),
   );
 }

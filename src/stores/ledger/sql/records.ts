@@ -3,15 +3,21 @@ import type { SpaceId } from '../../../domain/brands.js';
 import { distinct, itemAt } from '../../../domain/lists.js';
 import { isFact, type Stored } from '../../../domain/records.js';
 import { COUNT, inSlices } from '../../sql/database.js';
-import type { RecordQuery, RecordTable } from '../port.js';
+import { prepared } from '../../sql/prepared.js';
+import type { RecordQuery, RecordRef, RecordTable } from '../port.js';
 import { IS_ABOUT_A_USER, mayBePurged, recordIsFor, recordIsLive } from './conditions.js';
 import { fromRow } from './record-rows.js';
 import type { LedgerDb } from './schema.js';
+
+const byId = prepared((db: LedgerDb, { space, id }: RecordRef) =>
+  db.selectFrom('records').selectAll().where('space', '=', space).where('id', '=', id),
+);
 
 export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
   const inSpace = (space: SpaceId) => db.selectFrom('records').selectAll().where('space', '=', space);
 
   async function get(space: SpaceId, ids: readonly string[]): Promise<Stored[]> {
+    if (ids.length === 1) return (await byId(db, { space, id: itemAt(ids, 0) })).rows.map(fromRow);
     return (await inSlices(distinct(ids), (slice) => inSpace(space).where('id', 'in', slice))).map(fromRow);
   }
 

@@ -1,5 +1,8 @@
 import { sql, type SqlBool } from 'kysely';
+import type { User } from '../../../domain/access.js';
+import type { SpaceId } from '../../../domain/brands.js';
 import { pagesOf } from '../../../domain/paging.js';
+import { prepared } from '../../sql/prepared.js';
 import type { Space, SpaceTable } from '../port.js';
 import { lockUser } from './bars.js';
 import { IS_ABOUT_A_USER, SPACE_IS_KEPT } from './conditions.js';
@@ -7,13 +10,18 @@ import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
 
 const SPACES_PER_PAGE = 500;
 
+const ofUser = prepared((db: LedgerDb, { tenant, lookup }: User) =>
+  db.selectFrom('spaces').selectAll().where('tenant', '=', tenant).where('lookup', '=', lookup),
+);
+const byId = prepared((db: LedgerDb, { id }: { id: SpaceId }) =>
+  db.selectFrom('spaces').selectAll().where('id', '=', id),
+);
+
 export function spaceTable(db: LedgerDb): SpaceTable {
   const spaces = db.selectFrom('spaces').selectAll();
   return {
-    find: async ({ tenant, lookup }) =>
-      toSpace(await spaces.where('tenant', '=', tenant).where('lookup', '=', lookup).executeTakeFirst()),
-
-    get: async (id) => toSpace(await spaces.where('id', '=', id).executeTakeFirst()),
+    find: async (user) => toSpace((await ofUser(db, user)).rows[0]),
+    get: async (id) => toSpace((await byId(db, { id })).rows[0]),
 
     create: (id, of) =>
       db.transaction().execute(async (tx) => {

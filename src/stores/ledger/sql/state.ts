@@ -1,10 +1,14 @@
+import { prepared } from '../../sql/prepared.js';
 import type { StateTable } from '../port.js';
 import type { LedgerDb } from './schema.js';
 
+const byName = prepared((db: LedgerDb, { name }: { name: string }) =>
+  db.selectFrom('state').select('value').where('name', '=', name),
+);
+
 export function stateTable(db: LedgerDb): StateTable {
   async function get(name: string): Promise<string | null> {
-    const row = await db.selectFrom('state').select('value').where('name', '=', name).executeTakeFirst();
-    return row?.value ?? null;
+    return (await byName(db, { name })).rows[0]?.value ?? null;
   }
 
   return {

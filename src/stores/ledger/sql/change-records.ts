@@ -1,0 +1,108 @@
+import type { SpaceId } from '../../../domain/brands.js';
+import { idsOf, itemAt } from '../../../domain/lists.js';
+import type { LedgerRecord } from '../../../domain/records.js';
+import { inSlices } from '../../sql/database.js';
+import { inserting, prepared } from '../../sql/prepared.js';
+import type { Change, RecordRef } from '../port.js';
+import { toRow } from './record-rows.js';
+import type { LedgerDb, LedgerSchema, RecordRow } from './schema.js';
+
+/** All but a record's id, owner, place and time of creation, which never change. */
+const CHANGEABLE = [
+  'version',
+  'status',
+  'retention',
+  'at',
+  'expires_at',
+  'explicit_expiry',
+  'deleted_at',
+  'due_at',
+  'labels',
+  'source_key',
+  'value_ids',
+  'sources',
+  'merged_into',
+  'valid_from',
+  'valid_until',
+  'body',
+] as const;
+
+const upsert = inserting((tx: LedgerDb, rows: RecordRow[]) =>
+  tx
+    .insertInto('records')
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict
+        .columns(['space', 'id'])
+        .doUpdateSet((eb) =>
+          Object.fromEntries(CHANGEABLE.map((name) => [name, eb.ref(`excluded.${name}`)])),
+        ),
+    ),
+);
+const linksOf = prepared((tx: LedgerDb, { space, id }: RecordRef) =>
+  tx.selectFrom('links').select('target').where('space', '=', space).where('record', '=', id),
+);
+const addLinks = inserting((tx: LedgerDb, rows: LedgerSchema['links'][]) =>
+  tx.insertInto('links').values(rows),
+);
+
+export async function putRecords(
+  tx: LedgerDb,
+  space: SpaceId,
+  records: readonly LedgerRecord[],
+  firstVersion: number,
+): Promise<void> {
+  await upsert(
+    tx,
+    records.map((record, i) => toRow(space, record, firstVersion + i)),
+  );
+
+  const links = records.flatMap(({ id, valueIds, sources }) =>
+    [...valueIds, ...idsOf(sources)].map((target) => ({ space, target, record: id })),
+  );
+  if (records.length === 1) {
+    // A checkpoint seldom changes them, and each page that is written lengthens the wait for the disk.
+    const before = new Set(
+      (await linksOf(tx, { space, id: itemAt(records, 0).id })).rows.map(({ target }) => target),
+    );
+    if (before.size === links.length && links.every(({ target }) => before.has(target))) return;
+  }
+  await removeRowsOf(tx, 'links', space, records);
+  await addLinks(tx, links);
+}
+
+export async function removeRecords(
+  tx: LedgerDb,
+  space: SpaceId,
+  { records, recheckAt }: NonNullable<Change['purge']>,
+  version: number,
+): Promise<void> {
+  await removeRowsOf(tx, 'links', space, records);
+  await removeRowsOf(tx, 'outbox', space, records);
+  await inSlices(
+    records.map(({ id }) => id),
+    (ids) => tx.deleteFrom('records').where('space', '=', space).where('id', 'in', ids),
+  );
+  await inSlices(
+    records.map(({ id, vectorIds }) => ({
+      space,
+      id,
+      version,
+      vector_ids: JSON.stringify(vectorIds),
+      due_at: recheckAt,
+    })),
+    (rows) => tx.insertInto('tombstones').values(rows),
+  );
+}
+
+async function removeRowsOf(
+  tx: LedgerDb,
+  table: 'links' | 'outbox',
+  space: SpaceId,
+  records: readonly LedgerRecord[],
+): Promise<void> {
+  await inSlices(
+    records.map(({ id }) => id),
+    (ids) => tx.deleteFrom(table).where('space', '=', space).where('record', 'in', ids),
+  );
+}

@@ -1,0 +1,38 @@
+import { sql, type Compilable, type CompiledQuery, type Kysely, type QueryResult } from 'kysely';
+import { itemAt } from '../../domain/lists.js';
+import { inSlices } from './database.js';
+
+/** Stands for an input's field while a query is built. No stored text has this character. */
+const MARK = '\0';
+
+/**
+ * A query that is built once for each dialect, for the few that every request runs: building one costs more than
+ * SQLite takes to run it. `build` gets placeholders, so it may pass its input on and never look at it.
+ */
+export function prepared<Schema, Input extends object, Row>(
+  build: (db: Kysely<Schema>, input: Input) => Compilable<Row>,
+): (db: Kysely<Schema>, input: Input) => Promise<QueryResult<Row>> {
+  const byDialect = new Map<string, CompiledQuery<Row>>();
+  return (db, input) => {
+    const dialect = sql`${0}`.compile(db).sql;
+    let query = byDialect.get(dialect);
+    if (!query) {
+      const placeholders = Object.fromEntries(Object.keys(input).map((name) => [name, MARK + name]));
+      query = build(db, placeholders as Input).compile();
+      byDialect.set(dialect, query);
+    }
+    const parameters = query.parameters.map((value) =>
+      typeof value === 'string' && value.startsWith(MARK) ? input[value.slice(1) as keyof Input] : value,
+    );
+    return db.executeQuery({ ...query, parameters });
+  };
+}
+
+/** Inserts any number of rows: one, as most changes have, by a prepared query. */
+export function inserting<Schema, Row extends object>(
+  build: (db: Kysely<Schema>, rows: Row[]) => Compilable & { execute(): Promise<unknown[]> },
+): (db: Kysely<Schema>, rows: readonly Row[]) => Promise<unknown> {
+  const one = prepared((db: Kysely<Schema>, row: Row) => build(db, [row]));
+  return (db, rows) =>
+    rows.length === 1 ? one(db, itemAt(rows, 0)) : inSlices(rows, (slice) => build(db, slice));
+}
