@@ -1,5 +1,5 @@
 /** Three agents share what they find in a team. Run it twice: the second run repeats no work. */
-import { callerWith, keyFor, type Call } from './api.js';
+import { Memveil } from 'memveil/client';
 
 const team = 'battery-desk';
 const topics = ['sodium cells', 'lithium cells'];
@@ -11,21 +11,34 @@ function work(agent: string, what: string, result: string): string {
 }
 
 /** What the team knows of a subject, or else what `find` comes up with, which the team then knows. */
-async function knownOr(agent: Call, subject: string, predicate: string, find: () => string): Promise<string> {
-  const query = `What is the ${predicate} of ${subject}?`;
-  const { facts } = await agent<{ facts: { subject: string; value: string }[] }>('/recall', { team, query });
+async function knownOr(
+  agent: Memveil,
+  subject: string,
+  predicate: string,
+  find: () => string,
+): Promise<string> {
+  const { facts } = await agent.recall({ team, query: `What is the ${predicate} of ${subject}?` });
   const known = facts.find((fact) => fact.subject === subject);
   if (known) return known.value;
   const value = find();
-  await agent('/facts', { team, facts: [{ subject, predicate, value }] });
+  await agent.facts.state({ team, facts: [{ subject, predicate, value }] });
   return value;
 }
 
-const agent = async (name: string): Promise<Call> => callerWith(await keyFor(name, { [team]: 'write' }));
+/** MEMVEIL_API_KEY needs `admin`, to give each agent a key of its own. */
+async function hire(agent: string): Promise<Memveil> {
+  const { key } = await new Memveil().keys.create({
+    agent,
+    scopes: ['memory:read', 'memory:write'],
+    teams: { [team]: 'write' },
+  });
+  return new Memveil({ apiKey: key });
+}
+
 const [research, analysis, synthesis] = [
-  await agent('research'),
-  await agent('analysis'),
-  await agent('synthesis'),
+  await hire('research'),
+  await hire('analysis'),
+  await hire('synthesis'),
 ];
 
 const prices: string[] = [];

@@ -16,10 +16,13 @@ function whenChanged(inputs, stampFile, step) {
   writeFileSync(stampFile, stamp);
 }
 
-whenChanged(['package-lock.json'], 'node_modules/.installed', () => {
-  console.error('Installing dependencies. Where SQLite has to be compiled, this takes about two minutes.');
-  run('npm install --include=dev --no-save --no-audit --no-fund');
-});
+// As `prepare` it runs inside an install, which is how a git URL comes to be built.
+if (!process.argv.includes('--no-install')) {
+  whenChanged(['package-lock.json'], 'node_modules/.installed', () => {
+    console.error('Installing dependencies. Where SQLite has to be compiled, this takes about two minutes.');
+    run('npm install --include=dev --no-save --no-audit --no-fund');
+  });
+}
 
 const sources = readdirSync('src', { recursive: true })
   .map((name) => join('src', name))

@@ -5,9 +5,11 @@ import { filesIn } from './support/files.js';
 
 const LAYERS = [
   'cli',
+  'embedded',
   'app',
-  'settings policy-file',
+  'settings policy-file log',
   'http',
+  'mcp',
   'eval',
   'router',
   'memory',
@@ -17,6 +19,7 @@ const LAYERS = [
   'stores',
   'models',
   'language',
+  'client',
   'contract',
   'domain',
 ];

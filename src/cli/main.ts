@@ -11,6 +11,7 @@ import { eraseCommand } from './commands/erase.js';
 import { evalCommand } from './commands/eval.js';
 import { exportCommand } from './commands/export.js';
 import { keysCommand } from './commands/keys.js';
+import { mcpCommand } from './commands/mcp.js';
 import { modelsCommand } from './commands/models.js';
 import { moveCommand } from './commands/move.js';
 import { receiptCommand } from './commands/receipt.js';
@@ -34,6 +35,7 @@ const program = new Command('memveil')
 for (const add of [
   serveCommand,
   demoCommand,
+  mcpCommand,
   sweepCommand,
   eraseCommand,
   receiptCommand,

@@ -1,11 +1,8 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import pino from 'pino';
 import { codeOf } from '../domain/errors.js';
-import type { Log } from '../domain/log.js';
 import type { Progress } from '../domain/progress.js';
 import { writeTextWhole } from '../domain/whole-file.js';
-import type { Settings } from '../settings.js';
 
 export const EXIT = { failed: 1, usage: 2, unfinished: 3 } as const;
 
@@ -40,13 +37,7 @@ export async function writeOut(file: string | undefined, text: AsyncIterable<str
   });
 }
 
-/** JSON lines on standard error, so that standard output holds only a command's result. */
-export function createLog({ logLevel }: Settings): Log {
-  return pino(
-    { level: logLevel, base: null, timestamp: pino.stdTimeFunctions.isoTime },
-    pino.destination({ fd: 2, sync: true }),
-  );
-}
+export { createLog } from '../log.js';
 
 const BAR_WIDTH = 24;
 

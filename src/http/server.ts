@@ -17,6 +17,7 @@ import { auditRoutes } from './routes/audit.js';
 import { complianceRoutes } from './routes/compliance.js';
 import { factRoutes } from './routes/facts.js';
 import { maskingRoutes } from './routes/masking.js';
+import { mcpRoutes } from './routes/mcp.js';
 import { memoryRoutes } from './routes/memories.js';
 import { openRoutes } from './routes/open.js';
 import { relayRoutes } from './routes/relays.js';
@@ -90,6 +91,7 @@ export async function buildApi(
     relayRoutes,
     traceRoutes,
     maskingRoutes,
+    mcpRoutes,
     complianceRoutes,
     auditRoutes,
     adminRoutes,

@@ -1,0 +1,56 @@
+import { once } from 'node:events';
+import type { Command } from 'commander';
+import { Memveil } from '../../client/memveil.js';
+import { CallerId } from '../../contract/common.js';
+import { parse } from '../../contract/parse.js';
+import { SetupError } from '../../domain/errors.js';
+import { openMemveil } from '../../embedded.js';
+import { subcommand } from '../output.js';
+
+interface Options {
+  user?: string;
+  url?: string;
+  reveal?: boolean;
+}
+
+export function mcpCommand(program: Command): void {
+  subcommand(
+    program,
+    'mcp',
+    "offer one user's memory as MCP tools on standard input and output, which are JSON either way",
+    'memveil mcp --user u-42',
+  )
+    .option('--user <userId>', 'whose memory; may be left out with --url and a key that is bound to a user')
+    .option('--url <url>', 'use this server, with MEMVEIL_API_KEY, in place of the data folder')
+    .option('--reveal', 'show the model real values in place of tokens')
+    .action(async ({ user, url, reveal = false }: Options, command: Command) => {
+      if ((user ?? url) === undefined) command.error('error: give --user');
+      const userId = parse(CallerId.optional(), user, '--user');
+      const [{ serveStdio }, { mcpServer }] = await Promise.all([
+        import('@modelcontextprotocol/server/stdio'),
+        import('../../mcp/tools.js'),
+      ]);
+      const embedded = url === undefined ? await openMemveil({ agent: 'mcp' }) : undefined;
+      const memveil = embedded ?? (await connect(url, userId));
+
+      const connection = serveStdio(() => mcpServer(memveil, { userId, reveal }));
+      await Promise.race([once(process.stdin, 'close'), once(process, 'SIGTERM'), once(process, 'SIGINT')]);
+      await connection.close();
+      await embedded?.close();
+    });
+}
+
+/** A wrong URL, key or user is reported at the start, where the operator sees it, and not to the model later. */
+async function connect(url: string | undefined, userId: string | undefined): Promise<Memveil> {
+  try {
+    const memveil = new Memveil({ url });
+    await memveil.facts.list({ userId, limit: 1 }).page();
+    return memveil;
+  } catch (error) {
+    throw new SetupError(
+      error instanceof Error
+        ? error.message.replace(/^memveil: /, '').replace(/^userId:/, '--user')
+        : 'The server cannot be used.',
+    );
+  }
+}

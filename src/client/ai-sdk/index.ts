@@ -1,0 +1,114 @@
+/** `memveil/ai-sdk`: automatic memory as middleware for the Vercel AI SDK. */
+import type { LanguageModelMiddleware } from 'ai';
+import { ChunkedText, type Encoding } from '../chat/restorer.js';
+import { Turn, type MemoryOptions } from '../chat/turn.js';
+import type { Memveil } from '../memveil.js';
+import { maskMessage, textOf, type Params } from './prompt.js';
+
+type Stream = Awaited<ReturnType<NonNullable<LanguageModelMiddleware['wrapStream']>>>['stream'];
+type StreamPart = Stream extends ReadableStream<infer Part> ? Part : never;
+
+/**
+ * Before a call it masks the prompt and adds recalled context. Afterwards it stores both sides, and restores the values
+ * in the reply and in tool arguments. A call's `providerOptions.memveil` overrides `options`.
+ */
+export function memveilMiddleware(memveil: Memveil, options: MemoryOptions = {}): LanguageModelMiddleware {
+  async function begin(params: Params): Promise<{ turn: Turn; masked: Params; encoding: Encoding }> {
+    const { memveil: own, ...providerOptions } = params.providerOptions ?? {};
+    const turn = new Turn(memveil, { ...options, ...own }, params.abortSignal);
+    const prompt = await turn.mask((veil) => params.prompt.map((message) => maskMessage(veil, message)));
+    const outline = prompt.map((message) => ({ role: message.role, text: textOf(message) }));
+    return {
+      turn,
+      masked: { ...params, providerOptions, prompt: await turn.withContext(prompt, outline) },
+      encoding: params.responseFormat?.type === 'json' ? 'json' : 'text',
+    };
+  }
+
+  return {
+    specificationVersion: 'v3',
+
+    async wrapGenerate({ model, params }) {
+      const { turn, masked, encoding } = await begin(params);
+      const result = await model.doGenerate(masked);
+      const content: typeof result.content = [];
+      // Reasoning keeps its tokens: providers sign it, and check it when it is sent back.
+      for (const part of result.content) {
+        if (part.type === 'text')
+          content.push({ ...part, text: await turn.restorer.restore(part.text, encoding) });
+        else if (part.type === 'tool-call')
+          content.push({ ...part, input: await turn.restorer.restore(part.input, 'json') });
+        else content.push(part);
+      }
+      await turn.store(textOf(result));
+      return { ...result, content };
+    },
+
+    async wrapStream({ model, params }) {
+      const { turn, masked, encoding } = await begin(params);
+      const result = await model.doStream(masked);
+      return { ...result, stream: result.stream.pipeThrough(restoring(turn, encoding)) };
+    },
+  };
+}
+
+function restoring(turn: Turn, encoding: Encoding): TransformStream<StreamPart, StreamPart> {
+  type Kind = 'text-delta' | 'tool-input-delta';
+  type Output = TransformStreamDefaultController<StreamPart>;
+  const texts = {
+    'text-delta': new Map<string, ChunkedText>(),
+    'tool-input-delta': new Map<string, ChunkedText>(),
+  };
+  const answers: ChunkedText[] = [];
+  let hasFailed = false;
+
+  function open(type: Kind, id: string, as: Encoding): ChunkedText {
+    const text = new ChunkedText(turn.restorer, as);
+    texts[type].set(id, text);
+    if (type === 'text-delta') answers.push(text);
+    return text;
+  }
+
+  async function close(type: Kind, id: string, output: Output): Promise<void> {
+    const delta = await texts[type].get(id)?.push('', true);
+    texts[type].delete(id);
+    if (delta) output.enqueue({ type, id, delta });
+  }
+
+  async function closeAll(output: Output): Promise<void> {
+    for (const type of ['text-delta', 'tool-input-delta'] as const)
+      for (const id of texts[type].keys()) await close(type, id, output);
+  }
+
+  return new TransformStream({
+    async transform(part, output) {
+      switch (part.type) {
+        case 'text-delta':
+        case 'tool-input-delta': {
+          const text =
+            texts[part.type].get(part.id) ??
+            open(part.type, part.id, part.type === 'text-delta' ? encoding : 'json');
+          return output.enqueue({ ...part, delta: await text.push(part.delta) });
+        }
+        case 'tool-call':
+          return output.enqueue({ ...part, input: await turn.restorer.restore(part.input, 'json') });
+        case 'tool-input-start':
+          open('tool-input-delta', part.id, part.inputEncoding ?? 'json');
+          break;
+        case 'text-end':
+        case 'tool-input-end':
+          await close(part.type === 'text-end' ? 'text-delta' : 'tool-input-delta', part.id, output);
+          break;
+        case 'error':
+          hasFailed = true;
+          break;
+        case 'finish':
+          await closeAll(output);
+          if (!hasFailed) await turn.store(answers.map((text) => text.masked).join('\n'));
+          break;
+      }
+      output.enqueue(part);
+    },
+    flush: closeAll,
+  });
+}

@@ -1,0 +1,102 @@
+import type { KnownValues } from '../../contract/messages.js';
+import { LIMITS } from '../../domain/limits.js';
+import { MemveilError } from '../errors.js';
+import type { Memveil, RecallInput } from '../memveil.js';
+import { Restorer } from './restorer.js';
+import { masked, type Veil } from './veil.js';
+
+export interface MemoryOptions {
+  /** May be left out with a credential that is bound to a user. */
+  userId?: string | undefined;
+  sessionId?: string | undefined;
+  /** Also recalls from this team. What is said is stored for the user alone. */
+  team?: string | undefined;
+  /** Values from your own records, such as the user's name, to be masked wherever they stand. */
+  knownValues?: KnownValues | undefined;
+  recall?:
+    Pick<RecallInput, 'topK' | 'maxTokens' | 'timeZone' | 'minScore' | 'filter' | 'intent'> | undefined;
+  /** Told when the exchange could not be stored. The reply is returned all the same. The default is `console.warn`. */
+  onStoreError?: ((error: unknown) => void) | undefined;
+}
+
+/** A masked prompt, as far as memory needs to know it. */
+export type Outline = readonly { role: string; text: string }[];
+
+/** Refusals that an erasure means to cause. */
+const CLOSED = new Set(['erasure_in_progress', 'user_suppressed', 'session_erased']);
+
+/** One call to a model: mask and recall before it, restore and store after it. */
+export class Turn {
+  readonly restorer: Restorer;
+  #said: string[] = [];
+
+  constructor(
+    private readonly memveil: Memveil,
+    private readonly options: MemoryOptions,
+    private readonly signal: AbortSignal | undefined,
+  ) {
+    const { userId, team } = options;
+    this.restorer = new Restorer(
+      async (text) => (await memveil.unmask({ userId, team, text }, { signal })).text,
+    );
+  }
+
+  /** Rejects when memveil cannot mask, so that nothing goes out unmasked. */
+  mask<Prompt>(copy: (veil: Veil) => Prompt): Promise<Prompt> {
+    const { userId, team, sessionId, knownValues } = this.options;
+    return masked(
+      copy,
+      (messages) =>
+        this.memveil.mask({ userId, team, sessionId, knownValues, messages }, { signal: this.signal }),
+      (token, value) => this.restorer.learn(token, value),
+    );
+  }
+
+  /** The masked prompt with a system message of recalled context, after its own leading ones. */
+  async withContext<Message>(
+    prompt: readonly Message[],
+    outline: Outline,
+  ): Promise<(Message | { role: 'system'; content: string })[]> {
+    const { userId, team, sessionId, recall } = this.options;
+    const lastAnswer = outline.findLastIndex(({ role }) => role === 'assistant');
+    const saidIn = (part: Outline): string[] =>
+      part.filter(({ role, text }) => role === 'user' && text.trim() !== '').map(({ text }) => text);
+    // In the later steps of a tool loop there is nothing new: the first step has stored it.
+    this.#said = saidIn(outline.slice(lastAnswer + 1));
+    const query = (this.#said.join('\n') || saidIn(outline).at(-1))
+      ?.trim()
+      .slice(-LIMITS.queryLength)
+      .toWellFormed();
+    if (query === undefined) return [...prompt];
+
+    // A prompt that brings its own transcript needs none from the session.
+    const request = { ...recall, userId, team, query, sessionId: lastAnswer < 0 ? sessionId : undefined };
+    const { context } = await this.memveil.recall(request, { signal: this.signal });
+    if (context === '') return [...prompt];
+    // A stored secret's number belongs to an earlier call, and must not be taken for one of this call's.
+    const content = context.replace(/\[SECRET_[\d.]+\]/g, '[SECRET]');
+    const at = outline.findIndex(({ role }) => role !== 'system' && role !== 'developer');
+    return [...prompt.slice(0, at), { role: 'system', content }, ...prompt.slice(at)];
+  }
+
+  /** Stores what the user said last, and the model's answer, both still masked. */
+  async store(answer: string): Promise<void> {
+    const {
+      userId,
+      sessionId,
+      onStoreError = (error) => console.warn('memveil did not store an exchange:', error),
+    } = this.options;
+    const messages = [
+      ...this.#said.map((content) => ({ role: 'user' as const, content })),
+      ...(answer.trim() === ''
+        ? []
+        : [{ role: 'assistant' as const, content: answer.slice(0, LIMITS.textLength).toWellFormed() }]),
+    ];
+    if (messages.length === 0) return;
+    try {
+      await this.memveil.remember({ userId, sessionId, messages });
+    } catch (error) {
+      if (!(error instanceof MemveilError && CLOSED.has(error.code))) onStoreError(error);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+import type { MaskReply } from '../../contract/masking.js';
+import type { Message } from '../../contract/messages.js';
+import { isObject } from '../../domain/json.js';
+import { LIMITS } from '../../domain/limits.js';
+import { chunks, itemAt } from '../../domain/lists.js';
+
+type Span = MaskReply['spans'][number];
+
+/** One string of a prompt. Detection reads all of `text`, and `from` leaves a key out of the result. */
+interface Piece {
+  role: 'user' | 'assistant' | 'system' | 'tool';
+  text: string;
+  from?: number;
+  isName?: boolean;
+}
+
+/** Masks the strings of a prompt, whatever its shape. */
+export class Veil {
+  constructor(private readonly maskPiece: (piece: Piece) => string) {}
+
+  text(role: Piece['role'], text: string): string {
+    return text === '' ? text : this.maskPiece({ role, text });
+  }
+
+  name(role: Piece['role'], text: string): string {
+    return text.trim() === '' ? text : this.maskPiece({ role, text, isName: true });
+  }
+
+  /** Each string and number is masked by itself, so that the shape stays and a value is free of escapes. Its key helps to tell what it is. */
+  json(value: unknown, key = ''): unknown {
+    if (Array.isArray(value)) return value.map((item) => this.json(item, key));
+    if (isObject(value)) {
+      // What is sent is its JSON, as of a date.
+      if (typeof value['toJSON'] === 'function') return this.json(JSON.parse(JSON.stringify(value)), key);
+      return Object.fromEntries(
+        Object.entries(value).map(([name, inner]) => [
+          /^[a-z_]*$/.test(name) ? name : this.text('tool', name),
+          this.json(inner, name),
+        ]),
+      );
+    }
+    if ((typeof value !== 'string' && typeof value !== 'number') || value === '') return value;
+    const lead = key === '' ? '' : `${key}: `;
+    const masked = this.maskPiece({ role: 'tool', text: lead + value, from: lead.length });
+    return masked === String(value) ? value : masked;
+  }
+}
+
+/** Makes a masked copy by running `copy` twice: once to gather its strings, and once to put the masked ones in. */
+export async function masked<Prompt>(
+  copy: (veil: Veil) => Prompt,
+  mask: (messages: Message[]) => Promise<MaskReply>,
+  learn: (token: string, value: string) => void,
+): Promise<Prompt> {
+  const pieces: Piece[] = [];
+  copy(new Veil((piece) => (pieces.push({ ...piece, text: piece.text.toWellFormed() }), piece.text)));
+
+  const texts: string[] = [];
+  for (const batch of chunks(pieces, LIMITS.messages)) {
+    const { spans } = await mask(
+      batch.map(({ role, text, isName }) =>
+        isName ? { role, name: text, content: null } : { role, content: text },
+      ),
+    );
+    batch.forEach(({ text, from = 0 }, index) => {
+      const own = spans.filter(({ message, end }) => message === index && end > from);
+      for (const { token, start, end } of own) learn(token, text.slice(Math.max(from, start), end));
+      texts.push(withTokens(text, own, from));
+    });
+  }
+  let next = 0;
+  return copy(new Veil(() => itemAt(texts, next++)));
+}
+
+function withTokens(text: string, spans: readonly Span[], from: number): string {
+  let [result, position] = ['', from];
+  for (const { start, end, token } of spans) {
+    result += text.slice(position, Math.max(position, start)) + token;
+    position = end;
+  }
+  return result + text.slice(position);
+}

@@ -1,0 +1,170 @@
+import type { AuditCheckpoint, AuditEntry, AuditFilter, AuditQuery } from '../contract/audit.js';
+import type { ReadQuery, UserQuery, WhereQuery } from '../contract/common.js';
+import type { Consolidation } from '../contract/consolidation.js';
+import type { Deletion, DeletionRequest } from '../contract/deletions.js';
+import type { Erasure, ErasurePreview, ErasureRequest, TenantErasureRequest } from '../contract/erasures.js';
+import type { ExportLine } from '../contract/export.js';
+import type {
+  Fact,
+  ListFactsQuery,
+  Predicate,
+  RetractRequest,
+  StateFactsReply,
+  StateFactsRequest,
+} from '../contract/facts.js';
+import type { Hold, HoldRequest } from '../contract/holds.js';
+import type { CreatedKey, CreateKeyRequest, Key } from '../contract/keys.js';
+import type {
+  DetectReply,
+  DetectRequest,
+  MaskReply,
+  MaskRequest,
+  UnmaskReply,
+  UnmaskRequest,
+} from '../contract/masking.js';
+import type {
+  Event,
+  ListEventsQuery,
+  ListMemoriesQuery,
+  Memory,
+  RememberReply,
+  RememberRequest,
+} from '../contract/memories.js';
+import type { RecallReply, RecallRequest } from '../contract/recall.js';
+import type { ListRelaysQuery, Relay, RelayHeader, RelayRequest } from '../contract/relays.js';
+import type { ListedSession, ListSessionsQuery, Session, SessionQuery } from '../contract/sessions.js';
+import type {
+  ApprovalRequest,
+  CheckpointRequest,
+  ClaimRequest,
+  CreateTaskRequest,
+  ListTasksQuery,
+  OutcomeRequest,
+  ResumeRequest,
+  Resumption,
+  Task,
+} from '../contract/tasks.js';
+import type {
+  Accepted,
+  Dispute,
+  Proposal,
+  ResolveRequest,
+  ReviewQuery,
+  TeamGrant,
+  TeamRequest,
+} from '../contract/teams.js';
+import type { Decision, DecisionRequest, Trace } from '../contract/traces.js';
+import { Endpoints, type Given } from './endpoints.js';
+import { Transport, type CallOptions, type ClientOptions } from './transport.js';
+
+export type RecallInput = Given<RecallRequest, 'intent' | 'topK' | 'maxTokens' | 'timeZone'>;
+
+type Nothing = Record<never, never>;
+type InTenant = { tenant?: string | undefined };
+type Real<Request> = Omit<Request, 'dryRun'>;
+
+/** Holds the transport, so that the fields of `Memveil` can be made from it. */
+class Connected {
+  protected readonly api: Endpoints;
+
+  constructor(options: ClientOptions = {}) {
+    this.api = new Endpoints(new Transport(options));
+  }
+}
+
+/** memveil's API, one method to a route. Each takes the route's own fields, and then `CallOptions`. */
+export class Memveil extends Connected {
+  readonly remember = this.api.call<RememberRequest, RememberReply>('POST /memories', 'keyed');
+  readonly recall = this.api.call<RecallInput, RecallReply>('POST /recall');
+  readonly mask = this.api.call<MaskRequest, MaskReply>('POST /mask');
+  readonly unmask = this.api.call<UnmaskRequest, UnmaskReply>('POST /unmask');
+  readonly detect = this.api.call<DetectRequest, DetectReply>('POST /detect');
+  readonly consolidate = this.api.call<WhereQuery, Consolidation>('POST /consolidations');
+  readonly erase = this.api.call<Real<ErasureRequest>, Erasure>('POST /erasures', 'keyed');
+  readonly forget = this.api.call<DeletionRequest, Deletion>('POST /deletions');
+  readonly export = this.api.download<UserQuery, ExportLine>('/export');
+
+  readonly memories = {
+    list: this.api.list<Given<ListMemoriesQuery, 'order'>, Memory>('/memories'),
+    events: this.api.list<Given<ListEventsQuery, 'order'>, Event>('/events'),
+    get: this.api.on<ReadQuery, Memory>('GET /memories/{id}'),
+    delete: this.api.on<WhereQuery, void>('DELETE /memories/{id}'),
+  };
+
+  readonly facts = {
+    state: this.api.call<StateFactsRequest, StateFactsReply>('POST /facts', 'keyed'),
+    list: this.api.list<ListFactsQuery, Fact>('/facts'),
+    retract: this.api.on<RetractRequest, Fact>('POST /facts/{id}/retraction'),
+    delete: this.api.on<WhereQuery, void>('DELETE /facts/{id}'),
+    predicates: this.api.list<Nothing, Predicate>('/predicates'),
+  };
+
+  readonly sessions = {
+    list: this.api.list<ListSessionsQuery, ListedSession>('/sessions'),
+    get: this.api.on<SessionQuery, Session>('GET /sessions/{id}'),
+    end: this.api.on<UserQuery, Omit<Session, 'messages'>>('POST /sessions/{id}/end'),
+  };
+
+  readonly teams = {
+    list: this.api.list<Nothing, TeamGrant>('/teams'),
+    proposals: this.api.list<ReviewQuery, Proposal>('/proposals'),
+    accept: this.api.on<TeamRequest, Accepted>('POST /proposals/{id}/acceptance', 'never'),
+    reject: this.api.on<TeamRequest, void>('POST /proposals/{id}/rejection', 'never'),
+    disputes: this.api.list<ReviewQuery, Dispute>('/disputes'),
+    resolve: this.api.on<ResolveRequest, Dispute>('POST /facts/{id}/resolution', 'never'),
+  };
+
+  readonly tasks = {
+    create: this.api.call<CreateTaskRequest, Task>('POST /tasks', 'keyed'),
+    list: this.api.list<ListTasksQuery, Task>('/tasks'),
+    get: this.api.on<ReadQuery, Task>('GET /tasks/{id}'),
+    delete: this.api.on<WhereQuery, void>('DELETE /tasks/{id}'),
+    checkpoint: this.api.on<CheckpointRequest, Task>('POST /tasks/{id}/checkpoints', 'keyed'),
+    approve: this.api.on<ApprovalRequest, Task>('POST /tasks/{id}/approval'),
+    claim: this.api.on<ClaimRequest, Task>('POST /tasks/{id}/effects', 'never'),
+    // Sent late, "failed" could undo another worker's new claim.
+    report: this.api.on<OutcomeRequest, Task>('POST /tasks/{id}/outcomes', 'never'),
+    resume: this.api.on<Given<ResumeRequest, 'schemaVersion'>, Resumption>('POST /tasks/{id}/resumption'),
+  };
+
+  readonly relays = {
+    send: this.api.call<Given<RelayRequest, 'ttlSeconds'>, RelayHeader>('POST /relays', 'keyed'),
+    list: this.api.list<Given<ListRelaysQuery, 'box'>, RelayHeader>('/relays'),
+    get: this.api.on<SessionQuery, Relay>('GET /relays/{id}'),
+    acknowledge: this.api.on<UserQuery, RelayHeader>('POST /relays/{id}/acknowledgement'),
+  };
+
+  readonly traces = {
+    attach: this.api.on<DecisionRequest, Decision>('POST /traces/{id}/decisions', 'keyed'),
+    get: this.api.on<Nothing, Trace>('GET /traces/{id}'),
+  };
+
+  readonly erasures = {
+    preview: (request: UserQuery = {}, options?: CallOptions): Promise<ErasurePreview> =>
+      this.api.call<ErasureRequest, ErasurePreview>('POST /erasures')({ ...request, dryRun: true }, options),
+    get: this.api.on<Nothing, Erasure>('GET /erasures/{id}'),
+    eraseTenant: this.api.call<TenantErasureRequest, Erasure | ErasurePreview>(
+      'POST /erasures/tenant',
+      'never',
+    ),
+    liftSuppression: this.api.call<UserQuery, void>('DELETE /suppressions'),
+  };
+
+  readonly holds = {
+    place: this.api.call<HoldRequest, Hold>('POST /holds'),
+    list: this.api.list<UserQuery & InTenant, Hold>('/holds'),
+    lift: this.api.on<InTenant, void>('DELETE /holds/{id}'),
+  };
+
+  readonly audit = {
+    list: this.api.list<AuditQuery, AuditEntry>('/audit'),
+    export: this.api.download<AuditFilter, AuditEntry>('/audit/export'),
+    checkpoint: this.api.call<Nothing, AuditCheckpoint>('GET /audit/checkpoint'),
+  };
+
+  readonly keys = {
+    create: this.api.call<CreateKeyRequest, CreatedKey>('POST /keys', 'never'),
+    list: this.api.list<InTenant, Key>('/keys'),
+    revoke: this.api.on<Nothing, void>('DELETE /keys/{id}'),
+  };
+}

@@ -1,0 +1,194 @@
+import type { Problem } from '../contract/common.js';
+import { isObject, jsonIn } from '../domain/json.js';
+import { MemveilError, type MemveilErrorCode } from './errors.js';
+
+export interface ClientOptions {
+  /** The default is `MEMVEIL_URL`, or else http://127.0.0.1:7700. */
+  url?: string | undefined;
+  /** A key, a JWT, or a function that gives a fresh one. The default is `MEMVEIL_API_KEY`. */
+  apiKey?: string | (() => string | Promise<string>) | undefined;
+  /** The deadline of a call, with all of its retries. The default is 30 seconds. */
+  timeoutMs?: number | undefined;
+  /** The default is 3. */
+  retries?: number | undefined;
+  fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal | undefined;
+  timeoutMs?: number | undefined;
+  /** In place of a random one, so that the write is also safe to repeat from another process. */
+  idempotencyKey?: string | undefined;
+  /** A W3C trace to continue. */
+  traceparent?: string | undefined;
+}
+
+export interface Request {
+  method: 'GET' | 'POST' | 'DELETE';
+  path: string;
+  /** The body of a POST, and otherwise the query. */
+  input?: object | undefined;
+  /** What makes it safe to send again when its fate is unknown: its nature, an idempotency key, or nothing. */
+  repeat: 'safe' | 'keyed' | 'never';
+}
+
+const FIRST_PAUSE_MS = 200;
+const OUTAGES = new Set([502, 503, 504]);
+
+export class Transport {
+  readonly #url: string;
+  readonly #options: ClientOptions;
+
+  constructor(options: ClientOptions) {
+    const { MEMVEIL_URL, MEMVEIL_API_KEY } =
+      typeof process === 'undefined' ? ({} as Record<string, undefined>) : process.env;
+    this.#url = (options.url ?? (MEMVEIL_URL || 'http://127.0.0.1:7700')).replace(/\/+$/, '');
+    this.#options = { ...options, apiKey: options.apiKey ?? MEMVEIL_API_KEY };
+    if (!/^https?:\/\/[^@/]+(?:\/|$)/.test(this.#url))
+      throw new TypeError('memveil: the URL must be like https://host:port, with no password in it.');
+    if (!this.#options.apiKey) throw new TypeError('memveil: give an apiKey, or set MEMVEIL_API_KEY.');
+  }
+
+  json<Reply>(request: Request, options?: CallOptions): Promise<Reply> {
+    return this.#call(request, options, async (response) => {
+      if (response.status === 204 || !response.ok) return undefined as Reply;
+      const reply = jsonIn(await response.text());
+      if (!isObject(reply)) throw notMemveil(response);
+      return reply as Reply;
+    });
+  }
+
+  /** The deadline is for the download to begin. After that only `signal` ends it. */
+  async *lines<Line>(request: Request, options?: CallOptions): AsyncIterable<Line> {
+    const { body } = await this.#call(request, options, async (response) => response);
+    const reader = body?.pipeThrough(new TextDecoderStream(), { signal: options?.signal }).getReader();
+    try {
+      for (let rest = ''; reader;) {
+        const { done, value = '' } = await reader.read().catch((cause: unknown) => {
+          options?.signal?.throwIfAborted();
+          throw new MemveilError('unreachable', 'The download was broken off.', { cause });
+        });
+        const lines = (rest + value).split('\n');
+        rest = lines.pop() ?? '';
+        for (const line of lines) yield JSON.parse(line) as Line;
+        if (done) return;
+      }
+    } finally {
+      await reader?.cancel().catch(() => {});
+    }
+  }
+
+  async #call<T>(
+    request: Request,
+    options: CallOptions = {},
+    read: (response: Response) => Promise<T>,
+  ): Promise<T> {
+    const { timeoutMs = this.#options.timeoutMs ?? 30_000, signal } = options;
+    signal?.throwIfAborted();
+    const ending = new AbortController();
+    const timer = setTimeout(
+      () => ending.abort(new MemveilError('timeout', `memveil did not answer within ${timeoutMs} ms.`)),
+      timeoutMs,
+    );
+    const abort = (): void => ending.abort(signal?.reason);
+    signal?.addEventListener('abort', abort);
+    try {
+      const aborted = new Promise<never>((_, reject) =>
+        ending.signal.addEventListener('abort', () => reject(ending.signal.reason)),
+      );
+      return await Promise.race([
+        aborted,
+        this.#attempts(request, { ...options, signal: ending.signal }, Date.now() + timeoutMs, read),
+      ]);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  async #attempts<T>(
+    request: Request,
+    options: CallOptions,
+    deadline: number,
+    read: (response: Response) => Promise<T>,
+  ): Promise<T> {
+    const { fetch: send = fetch, retries = 3 } = this.#options;
+    const { url, init } = await this.#prepare(request, options);
+    let mayHaveRun = false;
+
+    for (let attempt = 0; ; attempt++) {
+      let error: MemveilError;
+      let pause = FIRST_PAUSE_MS * 2 ** attempt * (0.5 + Math.random());
+      try {
+        const response = await send(url, init);
+        // What an earlier attempt deleted is not found now.
+        if (response.ok || (mayHaveRun && request.method === 'DELETE' && response.status === 404))
+          return await read(response);
+        error = await problemIn(response);
+        pause = Math.max(pause, 1000 * (Number(response.headers.get('retry-after')) || 0));
+      } catch (cause) {
+        if (cause instanceof MemveilError) throw cause;
+        error = new MemveilError('unreachable', `memveil cannot be reached at ${this.#url}.`, { cause });
+      }
+
+      const isOutage = error.status === undefined || OUTAGES.has(error.status);
+      const mayRepeat = error.status === 429 || (isOutage && request.repeat !== 'never');
+      if (!mayRepeat || attempt >= retries || Date.now() + pause >= deadline || options.signal?.aborted)
+        throw error;
+      mayHaveRun ||= isOutage;
+      await new Promise((resolve) => setTimeout(resolve, pause));
+      options.signal?.throwIfAborted();
+    }
+  }
+
+  async #prepare(
+    { method, path, input = {}, repeat }: Request,
+    options: CallOptions,
+  ): Promise<{ url: string; init: RequestInit }> {
+    const { apiKey } = this.#options;
+    const key = (typeof apiKey === 'function' ? await apiKey() : apiKey)?.trim() ?? '';
+    // Left to `fetch`, this would be an error that quotes the key.
+    if (!/^[!-~]+$/.test(key))
+      throw new TypeError('memveil: the apiKey must be printable ASCII with no spaces.');
+    const headers: Record<string, string> = { authorization: `Bearer ${key}` };
+    if (options.traceparent) headers['traceparent'] = options.traceparent;
+    if (repeat === 'keyed')
+      headers['idempotency-key'] = encodeURIComponent(options.idempotencyKey ?? randomKey());
+    // A redirect is not followed: it would take the body to a host that nobody configured.
+    const init = { method, headers, signal: options.signal, redirect: 'manual' } as const;
+    if (method === 'POST') {
+      headers['content-type'] = 'application/json';
+      return { url: this.#url + path, init: { ...init, body: JSON.stringify(input) } };
+    }
+
+    const query = new URLSearchParams();
+    for (const [name, value] of Object.entries(input) as [string, string | number | boolean | undefined][]) {
+      if (value === undefined) continue;
+      // Proxies log URLs.
+      if (name === 'userId') headers['memveil-user'] = encodeURIComponent(value);
+      else query.set(name, String(value));
+    }
+    return { url: this.#url + path + (query.size > 0 ? `?${query.toString()}` : ''), init };
+  }
+}
+
+/** Not `randomUUID`, which a page that is served without TLS lacks. */
+function randomKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
+}
+
+async function problemIn(response: Response): Promise<MemveilError> {
+  const body = jsonIn(await response.text());
+  if (!isObject(body) || typeof body['code'] !== 'string' || typeof body['detail'] !== 'string')
+    return notMemveil(response);
+  const problem = body as Problem;
+  return new MemveilError(problem.code as MemveilErrorCode, problem.detail, problem);
+}
+
+function notMemveil({ status }: Response): MemveilError {
+  return new MemveilError(
+    'bad_reply',
+    `The reply (HTTP ${status}) is not one of memveil's. Check the URL, and any proxy.`,
+    { status },
+  );
+}

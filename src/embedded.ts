@@ -1,0 +1,78 @@
+/** `memveil/embedded`: the client's interface, with the whole of memveil in this process. */
+import { randomUUID } from 'node:crypto';
+import { openApp } from './app.js';
+import { ROOT_GRANT } from './auth/api-keys.js';
+import type { Authenticate } from './auth/authenticate.js';
+import { MemveilError } from './client/errors.js';
+import { Memveil } from './client/memveil.js';
+import type { ClientOptions } from './client/transport.js';
+import { Name } from './contract/common.js';
+import { parse } from './contract/parse.js';
+import { DEFAULT_TENANT } from './domain/access.js';
+import { inProcessFetch } from './http/in-process.js';
+import { buildApi } from './http/server.js';
+import { createLog } from './log.js';
+import { readSettings } from './settings.js';
+
+export interface EmbeddedOptions extends Pick<ClientOptions, 'timeoutMs' | 'retries'> {
+  /** The default is `MEMVEIL_DATA_DIR`, or else ./memveil-data. */
+  dataDir?: string | undefined;
+  /** `MEMVEIL_*` settings, over those of the environment. */
+  settings?: Record<`MEMVEIL_${string}`, string | undefined> | undefined;
+  /** The name under which it writes. The default is "embedded". */
+  agent?: string | undefined;
+  tenant?: string | undefined;
+}
+
+export interface EmbeddedMemveil extends Memveil {
+  /** A client that has only the rights of this key. */
+  as(apiKey: string): Memveil;
+  /** Waits for the calls in flight, and stops the models and the timers. Until then the process stays alive. */
+  close(): Promise<void>;
+}
+
+/** Opens an installation, or makes one, and loads its models. Having the master key, it has the root key's rights. */
+export async function openMemveil(options: EmbeddedOptions = {}): Promise<EmbeddedMemveil> {
+  const { dataDir, agent = 'embedded', tenant = DEFAULT_TENANT, timeoutMs, retries } = options;
+  const settings = readSettings({
+    MEMVEIL_LOG_LEVEL: 'warn',
+    ...process.env,
+    ...options.settings,
+    ...(dataDir && { MEMVEIL_DATA_DIR: dataDir }),
+  });
+  const own = {
+    ...ROOT_GRANT,
+    agent: parse(Name, agent, 'agent'),
+    tenant: parse(Name, tenant, 'tenant'),
+    credential: 'embedded',
+  };
+  const log = createLog(settings);
+  const app = await openApp(settings, { mode: 'create', log });
+
+  try {
+    await app.models.start();
+    for (const problem of app.models.problems()) log.warn({}, problem);
+    const ownKey = randomUUID();
+    const authenticate: Authenticate = async (token) => (token === ownKey ? own : app.authenticate(token));
+    const send = inProcessFetch(await buildApi({ ...app, authenticate }, { ...settings, rateLimit: 0 }));
+    app.startBackground();
+
+    const inFlight = new Set<Promise<Response>>();
+    let closing: Promise<void> | undefined;
+    async function fetch(url: string, init: RequestInit): Promise<Response> {
+      if (closing) throw new MemveilError('unreachable', 'This memveil has been closed.');
+      const sending = send(url, init);
+      inFlight.add(sending);
+      return sending.finally(() => inFlight.delete(sending));
+    }
+    const as = (apiKey: string): Memveil =>
+      new Memveil({ url: 'http://embedded', apiKey, fetch, timeoutMs, retries });
+    return Object.assign(as(ownKey), {
+      as,
+      close: () => (closing ??= Promise.allSettled(inFlight).then(() => app.close())),
+    });
+  } catch (error) {
+    await app.close();
+    throw error;
+  }
+}

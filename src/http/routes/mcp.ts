@@ -1,0 +1,50 @@
+import { userFor } from '../../auth/permissions.js';
+import { Memveil } from '../../client/memveil.js';
+import { invalidField, MemveilError } from '../../domain/errors.js';
+import type { RouterParts } from '../../router/parts.js';
+import type { Api } from '../api.js';
+import { inProcessFetch } from '../in-process.js';
+import { withUser } from '../input.js';
+
+/** MCP over streamable HTTP, with no sessions. Each tool then calls the API with the request's own credential. */
+export function mcpRoutes(api: Api, parts: RouterParts): void {
+  api.route<{ Querystring: { userId?: string } }>({
+    method: ['POST', 'GET', 'DELETE'],
+    url: '/mcp',
+    config: { scope: 'memory:read' },
+    schema: { hide: true },
+    async handler(request) {
+      const { caller, headers, method, body } = request;
+      // The transport's specification asks for this, against DNS rebinding.
+      if (
+        headers.origin !== undefined &&
+        !(URL.canParse(headers.origin) && new URL(headers.origin).host === headers.host)
+      )
+        throw new MemveilError('forbidden', 'A page of another origin may not call this.', {
+          field: 'Origin',
+        });
+      const { userId } = withUser(request);
+      if (userId === undefined && caller.user === null)
+        throw invalidField('Memveil-User', 'is required, unless the credential is bound to a user');
+      await userFor(parts.tenants, caller, userId);
+
+      // Loaded on first use, so that a server which speaks no MCP does not carry it.
+      const [{ createMcpHandler }, { mcpServer }] = await Promise.all([
+        import('@modelcontextprotocol/server'),
+        import('../../mcp/tools.js'),
+      ]);
+      const apiKey = headers.authorization?.split(' ').at(-1);
+      const memveil = new Memveil({ url: 'http://memveil', apiKey, fetch: inProcessFetch(api), retries: 0 });
+      // The tools never change, so there is nothing to subscribe to, and no stream to keep a shutdown waiting.
+      const handler = createMcpHandler(() => mcpServer(memveil, { userId, reveal: false }), {
+        maxSubscriptions: 0,
+      });
+      const passed = Object.entries(headers).flatMap(([name, value]) =>
+        typeof value === 'string' ? [[name, value] as [string, string]] : [],
+      );
+      return handler.fetch(new Request('http://memveil/mcp', { method, headers: passed }), {
+        parsedBody: body,
+      });
+    },
+  });
+}
