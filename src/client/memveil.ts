@@ -122,8 +122,7 @@ export class Memveil extends Connected {
     checkpoint: this.api.on<CheckpointRequest, Task>('POST /tasks/{id}/checkpoints', 'keyed'),
     approve: this.api.on<ApprovalRequest, Task>('POST /tasks/{id}/approval'),
     claim: this.api.on<ClaimRequest, Task>('POST /tasks/{id}/effects', 'never'),
-    // Sent late, "failed" could undo another worker's new claim.
-    report: this.api.on<OutcomeRequest, Task>('POST /tasks/{id}/outcomes', 'never'),
+    report: this.api.on<OutcomeRequest, Task>('POST /tasks/{id}/outcomes'),
     resume: this.api.on<Given<ResumeRequest, 'schemaVersion'>, Resumption>('POST /tasks/{id}/resumption'),
   };
 

@@ -28,6 +28,7 @@ const EffectKey = CallerId.describe(
 export const Effect = z.object({
   key: z.string(),
   step: z.string().nullable().describe('The current step when it was claimed'),
+  attempt: z.int().describe('How many times it has been claimed'),
   status: z.enum(EFFECT_STATUSES),
   result: z.string().nullable(),
   agent: z.string(),
@@ -118,6 +119,9 @@ export const OutcomeRequest = ClaimRequest.extend({
   status: z
     .enum(['confirmed', 'failed'])
     .describe('`failed` says that it surely did not happen, and lets it be claimed again.'),
+  attempt: Version.optional().describe(
+    "The claim's own. The default is 1. It keeps a late `failed` from undoing a later claim.",
+  ),
   result: Words.optional(),
 });
 export type OutcomeRequest = z.infer<typeof OutcomeRequest>;

@@ -66,7 +66,9 @@ export const Trace = z.object({
       used: z.array(
         UsedRecord.extend({
           recalled: z.boolean().describe('A read under this trace returned it.'),
-          since: z.enum(['unchanged', 'changed', 'superseded', 'retracted', 'forgotten']),
+          since: z
+            .enum(['unchanged', 'changed', 'superseded', 'retracted', 'forgotten', 'unknown'])
+            .describe('`unknown` when there was no such record as the decision was attached'),
         }),
       ),
     }),

@@ -100,6 +100,7 @@ export interface MemoryBody {
   metadata: JsonObject;
   /** Memories of one kind and title are versions of one thing. */
   title?: MaskedText;
+  series?: Blind;
   version?: number;
   document?: { version: string; checkedAt: Instant };
   /** For an event, the ids of what led to it. */

@@ -1,5 +1,5 @@
 /** What is sealed in the records that serve agents' work. */
-import type { MaskedText, SpaceId } from './brands.js';
+import type { Blind, MaskedText, SpaceId } from './brands.js';
 import type { JsonObject } from './json.js';
 import type { Instant } from './time.js';
 
@@ -27,6 +27,9 @@ export interface Effect {
   /** The caller's idempotency key. Like their other ids it is sealed and not masked, so it comes back exact. */
   key: string;
   step: MaskedText | null;
+  stepKey: Blind | null;
+  /** How many times it has been claimed. */
+  attempt: number;
   status: (typeof EFFECT_STATUSES)[number];
   result: MaskedText | null;
   agent: string;
@@ -42,6 +45,8 @@ export interface TaskBody {
   /** The number of its checkpoint. */
   version: number;
   currentStep: MaskedText | null;
+  /** By this a step is known again. Two that differ may read the same once masked. */
+  stepKey: Blind | null;
   completedSteps: MaskedText[];
   state: JsonObject;
   approval: Approval | null;

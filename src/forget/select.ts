@@ -29,14 +29,16 @@ export async function select(
 ): Promise<Selection> {
   const { tag, value } = request;
   const filter = blindFilter(space, { ...request, tags: tag === undefined ? [] : [tag] }, session);
-  const values = value === undefined ? [] : spellingsOf(space, value);
+  // A team's record about a user holds a value only as plain text, from before the user's vault knew it.
+  const known = { ...space, values: space.owner.values };
+  const values = value === undefined ? [] : spellingsOf(known, value);
   const valueIds = new Set(values.map(({ id }) => id));
 
   const [ids, hidden] = [new Set<string>(), new Set<string>()];
   const aboutOne = space.owner.id === space.id ? undefined : space.owner.id;
   for await (const page of ledger.records.pages(space.id, PAGE, aboutOne)) {
     for (const record of await space.records.admit(page)) {
-      if (value !== undefined && !holdsAny(space, record, valueIds)) continue;
+      if (value !== undefined && !holdsAny(known, record, valueIds)) continue;
       const found = record.deletedAt === null ? ids : hidden;
       const sources = record.sources.filter((stub) => matches(stub, filter));
       if (value === undefined) for (const { id } of sources) found.add(id);
@@ -47,7 +49,7 @@ export async function select(
       if (isMeant) found.add(record.id);
     }
   }
-  return { ids: [...ids], lingers: hidden.size > 0, values };
+  return { ids: [...ids], lingers: hidden.size > 0, values: aboutOne === undefined ? values : [] };
 }
 
 /** A fact that was read from messages goes only when they all do, which the cascade sees to. One that was stated is a write of its own. */

@@ -5,7 +5,7 @@ import type { MemoryBody, MemoryRecord } from '../domain/records.js';
 import { fromIso, SECOND, type Instant } from '../domain/time.js';
 import { sealMemory } from '../vault/bodies.js';
 import type { Field } from '../vault/detect/inspection.js';
-import { agentLabel, labelsOf } from '../vault/labels.js';
+import { agentLabel, labelsOf, seriesKey } from '../vault/labels.js';
 import { newRecord } from '../vault/new-record.js';
 import { joinParts, passageCount } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
@@ -55,9 +55,10 @@ export async function draftMemories(
   const tags = tagFields.map((field) => masking.of(field).text);
   const metadata = metadataToMask.masked(masking);
   const title = titleField && masking.of(titleField).text;
+  const series = titleField && seriesKey(space, titleField.text);
   const labels = labelsOf(
     { cipher, values: masking.values },
-    { session, agent, kind, title, tags, metadata },
+    { session, agent, kind, series, tags, metadata },
   );
   const sharedTexts = [...tags, title ?? '', JSON.stringify(metadata)];
   const document = request.document && {
@@ -70,11 +71,12 @@ export async function draftMemories(
     tags,
     metadata,
     title,
+    series,
     document,
     causes,
     version: kind === 'procedure' ? 1 : undefined,
   };
-  const privateTo = request.private ? agentLabel(cipher, agent) : null;
+  const apartFor = request.private || proposed ? agentLabel(cipher, agent) : null;
   const requestedExpiry = ttlSeconds === undefined ? fromIso(request.expiresAt) : now + ttlSeconds * SECOND;
 
   const memories = messages.flatMap((read, index): DraftMemory[] => {
@@ -91,11 +93,11 @@ export async function draftMemories(
       at: fromIso(at) ?? now,
       expiresAt: requestedExpiry ?? now + space.policy.lifetimes[retention],
       explicitExpiry: requestedExpiry !== undefined,
-      private: privateTo !== null,
+      private: request.private ?? false,
       labels,
       // What has a title is known again by that, and its next version may keep its source id.
       sourceKey:
-        sourceId === null || title !== undefined ? null : sourceKeyOf(space, session, sourceId, privateTo),
+        sourceId === null || title !== undefined ? null : sourceKeyOf(space, session, sourceId, apartFor),
       valueIds: masking.valueIds([text, name ?? '', ...sharedTexts]),
       vectorIds: Array.from({ length: retention === 'transient' ? 0 : passageCount(text) }, () =>
         randomUUID(),
@@ -106,12 +108,12 @@ export async function draftMemories(
   return { masking, memories };
 }
 
-/** An agent's private source ids stand apart, or another agent could learn of them from a conflict. */
+/** The source ids of what is private or proposed stand apart for each agent, or another could learn of them from a conflict. */
 export function sourceKeyOf(
   { owner }: OpenSpace,
   session: Blind | null,
   sourceId: string,
-  privateTo: Blind | null,
+  apartFor: Blind | null,
 ): Blind {
-  return owner.cipher.blind('source', session, sourceId, privateTo);
+  return owner.cipher.blind('source', session, sourceId, apartFor);
 }

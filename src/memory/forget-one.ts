@@ -4,7 +4,7 @@ import type { Caller } from '../domain/access.js';
 import { isFact, isFor, isMemory, ofKind, type LedgerRecord } from '../domain/records.js';
 import { deleteRecords, type Deletion } from '../forget/delete.js';
 import { openWork } from '../vault/bodies.js';
-import { readerOf } from '../vault/labels.js';
+import { writerOf } from '../vault/labels.js';
 import { applyLease } from './indexing.js';
 import type { MemoryParts } from './parts.js';
 import { noSuch } from './reading.js';
@@ -27,7 +27,7 @@ export async function forgetOne(parts: MemoryParts, caller: Caller, target: Targ
   requireLayer(caller, KINDS[what].layer);
   const space = await parts.spaces.at(await placeFor(parts.tenants, caller, target, 'write'));
   if (!space) throw noSuch(what);
-  const reader = readerOf(space, caller, parts.clock());
+  const reader = writerOf(space, caller, parts.clock());
   const isThere = (record: LedgerRecord): boolean => record.deletedAt === null && isFor(record, reader);
 
   const [record] = await space.records.get([id]);

@@ -24,14 +24,14 @@ export async function forgetSome(
 ): Promise<Deletion> {
   const place = await placeFor(parts.tenants, caller, request, 'write');
   const session = await sessionIn(parts, place, request.sessionId);
-  const spaces = await spacesOf(parts, place, request);
+  const spaces = await spacesOf(parts, place);
   const report: Deletion = { status: 'completed', memories: 0, facts: 0, others: 0, tokens: [], ids: [] };
   if (spaces.length === 0) return { ...report, status: await statusWithout(parts, place, request) };
 
   const isAlone = SELECTORS.filter((name) => request[name] !== undefined).length === 1;
   // Closed before it is searched, so that nothing is written to it behind the search.
   if (session !== null && isAlone && !request.dryRun && !place.team)
-    await closeSession(parts, itemAt(spaces, 0), session);
+    await closeSession(parts, itemAt(spaces, spaces.length - 1), session);
 
   let isPurged = true;
   for (const space of spaces) {
@@ -57,18 +57,14 @@ export async function forgetSome(
   };
 }
 
-/** The user's own comes first. What teams hold about a user has no values, so a deletion by value leaves them out. */
-async function spacesOf(
-  { spaces, stores }: MemoryParts,
-  place: Place,
-  { value }: DeletionRequest,
-): Promise<OpenSpace[]> {
+/** The user's own comes last, since a value is looked for in the teams by the user's vault, which it then leaves. */
+async function spacesOf({ spaces, stores }: MemoryParts, place: Place): Promise<OpenSpace[]> {
   const space = await spaces.at(place);
   if (!space) return [];
   if (place.team) return place.user && space.owner.id === space.id ? [] : [space];
-  const teams = value === undefined ? await stores.ledger.spaces.teamsOf(space.id) : [];
+  const teams = await stores.ledger.spaces.teamsOf(space.id);
   const opened = await Promise.all(teams.map(({ id }) => spaces.get(id)));
-  return [space, ...opened.flatMap((team) => (team ? [about(team, space)] : []))];
+  return [...opened.flatMap((team) => (team ? [about(team, space)] : [])), space];
 }
 
 /** A user who is being erased is hidden already, and their erasure will take it all. */

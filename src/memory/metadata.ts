@@ -3,10 +3,16 @@ import { itemAt } from '../domain/lists.js';
 import type { Field } from '../vault/detect/inspection.js';
 import type { Masking } from '../vault/masking.js';
 
-/** The keys and values of a metadata object as fields to mask, and the way to put it together again. With `prose`, a value of several words is searched for names too. */
+/** A place in a list is often called a token, and is no secret. */
+const PAGING_KEY = /(?:page|next|continuation|sync|resume)[\s_-]?token/i;
+
+/**
+ * The keys and values of an object as fields to mask, and the way to put it together again. In a task's state, a value of
+ * several words is searched for names too.
+ */
 export function metadataFields(
   metadata: JsonObject,
-  { prose = false } = {},
+  { isState = false } = {},
 ): {
   fields: Field[];
   masked(masking: Masking): JsonObject;
@@ -19,7 +25,11 @@ export function metadataFields(
   mapObject(metadata, {
     key: (text) => collect({ text, key: '', patternsOnly: true }),
     value: (value, key) =>
-      collect({ text: String(value), key, patternsOnly: !(prose && /\s/.test(String(value))) }),
+      collect({
+        text: String(value),
+        key: isState && PAGING_KEY.test(key) ? '' : key,
+        patternsOnly: !(isState && /\s/.test(String(value))),
+      }),
   });
 
   return {

@@ -41,8 +41,8 @@ export function presentMemory(view: View, record: MemoryRecord): Memory {
     text: show(text),
     role,
     name: name && show(name),
-    sessionId,
-    sourceId,
+    sessionId: isAboutAnother(view, record) ? null : sessionId,
+    sourceId: isAboutAnother(view, record) ? null : sourceId,
     at: toIso(record.at),
     createdAt: toIso(record.createdAt),
     expiresAt: toIso(record.expiresAt),
@@ -115,7 +115,10 @@ export function presentFact(view: View, record: FactRecord): Fact {
     agent,
     sources: record.sources
       .filter(({ expiresAt }) => !hasPassed(expiresAt, view.now))
-      .map(({ id }) => ({ memoryId: id, sourceId: sourceIds[id] ?? null })),
+      .map(({ id }) => ({
+        memoryId: id,
+        sourceId: isAboutAnother(view, record) ? null : (sourceIds[id] ?? null),
+      })),
     ...whose(view, record),
     ...(resolution && {
       resolution: {
@@ -125,6 +128,11 @@ export function presentFact(view: View, record: FactRecord): Fact {
       },
     }),
   };
+}
+
+/** The caller's ids in such a record are not masked, and may name the user. Only a request that names them too sees those. */
+export function isAboutAnother({ id, owner }: View, record: LedgerRecord): boolean {
+  return record.owner !== id && record.owner !== owner.id;
 }
 
 export function whose(

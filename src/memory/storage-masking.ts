@@ -1,4 +1,4 @@
-import type { SpaceId } from '../domain/brands.js';
+import type { Blind, SpaceId } from '../domain/brands.js';
 import { UNUSED_VALUE_LIFETIME } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
 import type { Change, Ledger } from '../stores/ledger/port.js';
@@ -7,10 +7,13 @@ import { bare, maskAndLearn, valueIdsIn, type Masking } from '../vault/masking.j
 import type { OpenSpace } from '../vault/spaces.js';
 import { sealEntry } from '../vault/tokens/entries.js';
 import type { KnownValues } from '../vault/tokens/known-values.js';
+import { entityKey } from './facts/entities.js';
 import type { MemoryParts } from './parts.js';
 
 /** A masking whose values are to be kept. */
 export interface StorageMasking extends Masking {
+  /** A keyed hash by which a field is known again, whatever its spelling, and even where its tokens have been made bare. */
+  keyOf(field: Field): Blind;
   /** The vault entries that these masked texts stand on. */
   valueIds(texts: readonly string[]): string[];
   /** The vault's part of the commit. A value that is `held` stays for a while even when no record uses it. */
@@ -32,18 +35,32 @@ export async function maskForRecords(
     return withBare(await maskForStorage(parts, space, fields), { keepTeams: true });
 
   // Any value in it may be the user's, so no vault learns one. The user's id is such a value too.
-  const id = userId === undefined ? [] : [{ text: userId, type: 'ID', key: '', patternsOnly: true }];
-  const detection = {
-    values: space.owner.values,
+  const { owner, tenant, policy } = space;
+  const texts = fields.map(({ text }) => text).join('\n');
+  const ids =
+    userId === undefined ? await parts.tenants.idsIn(texts, { tenant, lookup: owner.lookup }) : [userId];
+  const declared = ids.map((text) => ({ text, type: 'ID', key: '', patternsOnly: true }));
+  const masking = await maskAndLearn([...declared, ...fields], {
+    values: owner.values,
     beside: space.values,
-    policy: space.policy,
+    policy,
     tagger: parts.tagger,
-  };
-  const masking = await maskAndLearn([...id, ...fields], detection);
+  });
   return withBare(
-    { ...masking, values: space.values, added: [], valueIds: () => [], change: () => ({}) },
+    {
+      ...masking,
+      values: space.values,
+      added: [],
+      keyOf: keysBy(space, masking),
+      valueIds: () => [],
+      change: () => ({}),
+    },
     { keepTeams: false },
   );
+}
+
+function keysBy({ owner }: OpenSpace, masking: Masking): StorageMasking['keyOf'] {
+  return (field) => entityKey({ owner, values: masking.values }, masking.of(field).text);
 }
 
 function withBare(masking: StorageMasking, options: { keepTeams: boolean }): StorageMasking {
@@ -77,6 +94,7 @@ export async function maskForStorage(
 
   return {
     ...masking,
+    keyOf: keysBy(space, masking),
     valueIds: (texts) => valueIdsIn(texts, masking.values).filter((id) => usable.has(id)),
     change({ held, linked }) {
       // A value that nothing keeps is not stored. Only its token is, so that it stays taken.

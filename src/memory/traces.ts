@@ -114,7 +114,7 @@ export async function explainTrace(parts: MemoryParts, caller: Caller, traceId: 
     const used = decision.used.map((item) => ({
       ...item,
       recalled: recalled.has(item.id),
-      since: fateOf(item.revision, found.get(item.id)?.record, now),
+      since: fateOf(item, found.get(item.id)?.record, now),
     }));
     decisions.push({ ...decision, used });
     await parts.audit.recordRead(eventOf(caller, 'decision.read', space.id, [record.id], now), {
@@ -153,26 +153,26 @@ function usedOf(
     version: null,
     hash: null,
   };
-  if (!found || (revision ?? found.record.version) !== found.record.version) return unknown;
+  if (!found) return unknown;
   const { space, record } = found;
-  const body = isMemory(record)
-    ? openMemory(space, record)
-    : ofKind('task')(record)
-      ? openWork<'task'>(space, record)
-      : undefined;
+  // A memory's version is the same in all of its revisions.
+  const ofMemory = isMemory(record) ? (openMemory(space, record).version ?? null) : null;
+  if ((revision ?? record.version) !== record.version) return { ...unknown, version: ofMemory };
+  const version = ofKind('task')(record) ? openWork<'task'>(space, record).version : ofMemory;
   return {
     ...unknown,
     revision: record.version,
-    version: body?.version ?? null,
+    version,
     hash: createHash('sha256').update(record.body).digest('hex'),
   };
 }
 
 function fateOf(
-  revision: number | null,
+  { kind, revision }: DecisionBody['used'][number],
   record: Stored | undefined,
   now: Instant,
 ): Trace['decisions'][number]['used'][number]['since'] {
+  if (kind === null) return 'unknown';
   if (!record) return 'forgotten';
   const status = isFact(record) ? statusOf(record, now) : record.status;
   if (status === 'superseded' || status === 'retracted') return status;

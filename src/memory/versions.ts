@@ -20,8 +20,7 @@ export async function settleVersions(
   const first = itemAt(memories, 0);
   const series = await seriesOf(space, first, now);
   const current = series.filter(({ record }) => record.status === 'active');
-  if (contentOf(current) === contentOf(memories)) {
-    if (first.record.status === 'proposed') return { put: [], shown: current.map(({ record }) => record) };
+  if (first.record.status === 'active' && contentOf(current) === contentOf(memories)) {
     const { expiresAt, explicitExpiry } = first.record;
     const checked = current.map(({ record, body }) =>
       sealMemory(
@@ -58,12 +57,12 @@ export async function published(
 
 async function seriesOf(
   space: OpenSpace,
-  { record: like, body: { title } }: Said,
+  { record: like, body: { series: key } }: Said,
   now: Instant,
 ): Promise<Said[]> {
   const query = {
     kinds: [like.kind],
-    labels: labelsOf(space, { session: null, title }),
+    labels: labelsOf(space, { session: null, series: key }),
     liveAt: now,
     owners: [like.owner],
     limit: PAGE,

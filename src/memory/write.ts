@@ -17,7 +17,7 @@ import {
 import type { Instant } from '../domain/time.js';
 import { isIndexed, leaseFor } from '../stores/ledger/jobs.js';
 import { versionAfter, type Change, type Lease } from '../stores/ledger/port.js';
-import { readerOf } from '../vault/labels.js';
+import { writerOf } from '../vault/labels.js';
 import { about, type OpenSpace, type Plan } from '../vault/spaces.js';
 import { applyLease, isInUse } from './indexing.js';
 import type { MemoryParts } from './parts.js';
@@ -84,7 +84,7 @@ export async function amend<R extends LedgerRecord>(
     session: null,
     async draft(space, now) {
       const [record] = await space.records.get([order.id]);
-      if (!record || !isVisible(record, readerOf(space, caller, now), order.statuses) || !order.is(record))
+      if (!record || !isVisible(record, writerOf(space, caller, now), order.statuses) || !order.is(record))
         throw noSuch(order.what);
       return order.draft(about(space, space.records.ownerOf(record)), record, now);
     },

@@ -25,8 +25,10 @@ export function packContext(
   );
   const dayOf = (time: string): string =>
     toIso(Date.parse(time) + offsetAt(Date.parse(time), timeZone)).slice(0, 10);
-  const signed = (item: Fact | Memory, line: string): string =>
-    team === undefined ? line : `(${originOf(item)}) ${line}`;
+  function signed(item: Fact | Memory, line: string): string {
+    const marks = [team !== undefined && originOf(item), item.private && 'private to you'].filter(Boolean);
+    return marks.length > 0 ? `(${marks.join(', ')}) ${line}` : line;
+  }
 
   const inSession = new Set(idsOf(session));
   // Beside the current facts, a line that one of them has replaced could only mislead.

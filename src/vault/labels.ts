@@ -15,14 +15,15 @@ export interface Traits {
   session: Blind | null;
   agent?: string | undefined;
   kind?: string | undefined;
-  title?: string | undefined;
+  /** The key of a title. */
+  series?: Blind | undefined;
   tags?: readonly string[] | undefined;
   metadata?: JsonObject | undefined;
 }
 
 /** Tokens are restored first, so that a filter matches whether it names a value or the value's token. */
 export function labelsOf({ cipher, values }: Pick<OpenSpace, 'cipher' | 'values'>, traits: Traits): Blind[] {
-  const { session, agent, kind, title, tags = [], metadata = {} } = traits;
+  const { session, agent, kind, series, tags = [], metadata = {} } = traits;
   const restore = (text: string): string => values.restore(text);
   // A masked number comes back as a string, so numbers are compared as text.
   const pairs = Object.entries(
@@ -32,10 +33,15 @@ export function labelsOf({ cipher, values }: Pick<OpenSpace, 'cipher' | 'values'
     ...(session === null ? [] : [session]),
     ...(agent === undefined ? [] : [agentLabel(cipher, agent)]),
     ...(kind === undefined ? [] : [cipher.blind('kind', kind)]),
-    ...(title === undefined ? [] : [cipher.blind('title', foldWord(restore(title)).trim())]),
+    ...(series === undefined ? [] : [series]),
     ...tags.map((tag) => cipher.blind('tag', restore(tag))),
     ...pairs.map(([key, value]) => cipher.blind('metadata', key, canonicalJson(value))),
   ]);
+}
+
+/** By the owner's key and from the title as it was given, since two titles about a user may read the same once masked. */
+export function seriesKey({ owner, values }: Pick<OpenSpace, 'owner' | 'values'>, title: string): Blind {
+  return owner.cipher.blind('title', foldWord(values.restore(title)).trim());
 }
 
 export function agentLabel(cipher: Cipher, agent: string): Blind {
@@ -52,6 +58,12 @@ export function readerOf(
   return { agent: agentLabel(space.cipher, agent), now, owners };
 }
 
+/** In a team, a credential that is bound to a user may change only what is about that user. */
+export function writerOf(space: OpenSpace, caller: Pick<Caller, 'agent' | 'user'>, now: Instant): Reader {
+  const reader = readerOf(space, caller, now);
+  return { ...reader, owners: reader.owners?.filter((owner) => owner !== space.id) };
+}
+
 /** The part of a query that leaves out what is not for a reader. */
 export function readableBy({
   agent,
@@ -64,7 +76,11 @@ export function readableBy({
 /** `session` is the label of `filter.sessionId`. */
 export function blindFilter(space: OpenSpace, filter: MemoryFilter, session: Blind | null): RecordFilter {
   return {
-    labels: labelsOf(space, { ...filter, session }),
+    labels: labelsOf(space, {
+      ...filter,
+      session,
+      series: filter.title === undefined ? undefined : seriesKey(space, filter.title),
+    }),
     after: fromIso(filter.after),
     before: fromIso(filter.before),
   };

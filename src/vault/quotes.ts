@@ -1,5 +1,6 @@
 import type { MaskedText } from '../domain/brands.js';
-import type { MemoryRecord, SourceStub } from '../domain/records.js';
+import { idsOf } from '../domain/lists.js';
+import { isFact, type MemoryRecord, type SourceStub } from '../domain/records.js';
 import { bestSentence } from '../language/extract.js';
 import { openMemory, stubOf } from './bodies.js';
 import { valueIdsIn } from './masking.js';
@@ -26,4 +27,13 @@ export function quoteOf<R extends MemoryRecord>(space: OpenSpace, record: R): (Q
 
 export function lineOf({ speaker, text }: Quote): MaskedText {
   return composed(`${speaker}: ${text}`);
+}
+
+/** The ids of those that a fact came from. The graph keeps a fact current, and a quotation of its source would go stale. */
+export async function thatStatedFacts(
+  space: OpenSpace,
+  memories: readonly MemoryRecord[],
+): Promise<Set<string>> {
+  const facts = (await space.records.derivedFrom(idsOf(memories))).filter(isFact);
+  return new Set(facts.flatMap(({ sources }) => idsOf(sources)));
 }

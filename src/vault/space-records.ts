@@ -9,6 +9,7 @@ import type { KnownValues } from './tokens/known-values.js';
 /** A space as the owner of records: the key that seals them, and the values that they must not show. */
 export interface Owner {
   id: SpaceId;
+  lookup: Blind;
   cipher: Cipher;
   values: KnownValues;
 }

@@ -186,7 +186,7 @@ export class Spaces {
       unlocked = await this.#unlocking.run(space.id, () => this.#unlock(space));
     }
     if (!unlocked) return null;
-    const owner = { id: space.id, cipher: unlocked.cipher, values: unlocked.values };
+    const owner = { id: space.id, lookup: space.lookup, cipher: unlocked.cipher, values: unlocked.values };
     const records = new SpaceRecords(this.stores.ledger.records, owner, (id) => this.get(id));
     return { ...space, ...owner, owner, records, policy: this.policies(space.tenant) };
   }

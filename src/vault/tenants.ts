@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Team, User } from '../domain/access.js';
 import type { Blind } from '../domain/brands.js';
+import { distinct } from '../domain/lists.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { Cipher } from './keys/cipher.js';
 import { missingKey, type Keyring } from './keys/keyring.js';
@@ -25,6 +26,15 @@ export class Tenants {
 
   async user(tenant: string, userId: string): Promise<User> {
     return { tenant, lookup: (await this.cipher(tenant)).blind('user', userId) };
+  }
+
+  /** The words of a text that are this user's id. The id is not kept, but it can be known again by its hash. */
+  async idsIn(text: string, { tenant, lookup }: User): Promise<string[]> {
+    const cipher = await this.cipher(tenant);
+    const words = text.match(/[^\s"'`(),;:/=<>[\]{}]{3,256}/g) ?? [];
+    return distinct(words.flatMap((word) => [word, word.replace(/^#|[.!?]+$/g, '')])).filter(
+      (word) => cipher.blind('user', word) === lookup,
+    );
   }
 
   async team(tenant: string, name: string): Promise<Team> {

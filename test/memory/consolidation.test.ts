@@ -151,3 +151,9 @@ it('runs by itself at a count of episodes, or on a schedule, where the policy sa
     ['The invoice is wrong'],
   ]);
 });
+
+it('makes no insight of what stated a fact, which could go stale', async () => {
+  const service = await startService();
+  await tell(service, ['I work at Siemens', 'I work at Siemens now', 'I still work at Siemens']);
+  expect((await consolidate(service)).insights).toEqual([]);
+});

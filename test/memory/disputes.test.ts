@@ -114,10 +114,10 @@ it.each(['deleted', 'retracted', 'expired'])('a dispute is over when one side is
   expect([await standing(), await disputes()]).toEqual(['Lyon current', []]);
 });
 
-it('no date and no mark lets an agent overwrite another, while the past and many-valued facts are no conflict', async () => {
+it('no date and no mark lets an agent overwrite another, while many-valued facts are no conflict', async () => {
   const { service, a, b, say, standing, disputes } = await setUp();
   await say('a', 'Lyon');
-  expect((await say('b', 'Metz', { validFrom: '2020-01-01' })).status).toBe('superseded');
+  expect((await say('b', 'Metz', { validFrom: '2020-01-01' })).status).toBe('disputed');
   await say('b', 'Lille', { validFrom: toIso(service.time.now + DAY), authoritative: true });
   service.pass(2 * DAY);
   expect(await standing()).toBe('Lyon disputed, Lille disputed');

@@ -185,3 +185,39 @@ it("lists by status and owner in full pages, and a team's task needs no user", a
     await service.spaceOf('ben'),
   ]).toEqual([404, null]);
 });
+
+it('a late report of a failure does not undo the next claim', async () => {
+  const { act } = await setUp();
+  const [claim, failed] = [
+    () => act('effects', { key: 'k' }),
+    (rest = {}) => act('outcomes', { key: 'k', status: 'failed', ...rest }),
+  ];
+  const replies = [
+    await claim(),
+    await failed(),
+    await claim(),
+    await failed(),
+    await claim(),
+    await failed({ attempt: 2 }),
+    await claim(),
+  ];
+  expect(replies.map(({ body }) => body.effects?.[0].attempt ?? body.code)).toEqual([
+    1,
+    1,
+    2,
+    'task_blocked',
+    'effect_claimed',
+    2,
+    3,
+  ]);
+});
+
+it('keeps a page token, and shows nothing to a key that may only write', async () => {
+  const state = { nextPageToken: 'CiAKGjBpNDd2Nmp2', next_token: 'ab12cd34ef', password: 'tr0ub4dor77' };
+  const { service, task, on } = await setUp({ state, approval: { description: 'Go on', ttlSeconds: 60 } });
+  const blind = on(await service.withKey({ scopes: ['memory:write'] }));
+  expect([task.state, (await blind('approval', { version: 1, granted: true })).status]).toEqual([
+    { ...state, password: '[SECRET_1]' },
+    403,
+  ]);
+});

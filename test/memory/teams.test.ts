@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DAY } from '../../src/domain/time.js';
+import { ROOT_KEY } from '../support/client.js';
 import { agentOf, DESK } from '../support/layers.js';
 import { startService } from '../support/service.js';
 
@@ -152,6 +153,83 @@ describe('a record about a user', () => {
     ).toEqual([]);
   });
 
+  it('keeps apart values, titles and steps that read the same once masked', async () => {
+    const { research, analysis } = await setUp();
+    const state = (client, value: string) => client.state({ predicate: 'contact', value }, about);
+    const [first, same, other] = [
+      await state(research, 'one@example.org'),
+      await state(analysis, 'ONE@example.org'),
+      await state(await agentOf(research.as(ROOT_KEY), 'third'), 'two@example.org'),
+    ];
+    const note = (title: string) => research.remember(`A call`, { ...about, title });
+    await note('With one@example.org');
+    expect([
+      same.id,
+      other.status,
+      (await note('With two@example.org')).id === (await note('With one@example.org')).id,
+    ]).toEqual([first.id, 'disputed', false]);
+
+    const { id } = await research.post('/tasks', {
+      ...about,
+      goal: 'Write',
+      currentStep: 'mail one@example.org',
+    });
+    const act = (action: string, body = {}) => research.post(`/tasks/${id}/${action}`, { ...about, ...body });
+    await act('effects', { key: 'k' });
+    await act('outcomes', { key: 'k', status: 'confirmed' });
+    await act('checkpoints', { version: 1, currentStep: 'mail two@example.org' });
+    expect((await act('resumption')).safeToRepeat).toBe(true);
+  });
+
+  it("shows neither the user's id nor the caller's ids for them to a request that does not name the user", async () => {
+    const { research } = await setUp();
+    const { id } = await research.post('/tasks', { ...about, sessionId: 'cust-4417:1', goal: 'Refund' });
+    await research.post('/memories', {
+      ...about,
+      sessionId: 'cust-4417:1',
+      messages: [{ role: 'user', content: 'Words', sourceId: 'cust-4417:2' }],
+    });
+    expect(
+      (
+        await research.post(`/tasks/${id}/checkpoints`, {
+          ...DESK,
+          version: 1,
+          goal: 'Refund for cust-4417.',
+        })
+      ).goal,
+    ).toBe('Refund for [ID].');
+    expect(
+      (await research.call('GET', '/memories?team=desk')).text +
+        (await research.call('GET', '/tasks?team=desk')).text,
+    ).not.toContain('cust-');
+    expect(await research.list('/memories', about)).toMatchObject([{ sessionId: 'cust-4417:1' }]);
+  });
+
+  it('goes with a value that it held before that was known', async () => {
+    const { service, research } = await setUp();
+    await research.remember('spoke to zorblax', about);
+    await research.mask('Hello', { userId: about.userId, knownValues: ['zorblax'] });
+    expect(await service.post('/deletions', { userId: about.userId, value: 'zorblax' })).toMatchObject({
+      status: 'completed',
+      memories: 1,
+      tokens: ['[PERSON_1]'],
+    });
+    expect(await research.list('/memories', about)).toEqual([]);
+  });
+
+  it('is all that a key which is bound to the user can change in the team', async () => {
+    const { service, research } = await setUp();
+    const bound = await agentOf(service, 'app', 'write', { userId: 'anna' });
+    const notes = [
+      await research.remember('The policy', DESK),
+      await research.remember('Her wish', { team: 'desk' }),
+    ];
+    const statuses = await Promise.all(
+      notes.map(async ({ id }) => (await bound.call('DELETE', `/memories/${id}?team=desk`)).status),
+    );
+    expect(statuses).toEqual([404, 204]);
+  });
+
   it("supports no fact of the team's own, and states none by itself", async () => {
     const { research } = await setUp();
     const { memories, facts } = await research.post('/memories', { ...about, text: 'I live in Lyon' });
@@ -196,6 +274,19 @@ describe('a proposal', () => {
       degraded: [],
     });
     expect(service.embedder.heard).toContain('Sodium cells tolerate frost');
+  });
+
+  it('takes no source id from a writer', async () => {
+    const { research, intern } = await setUp();
+    const send = async (client) =>
+      (
+        await client.post('/memories', {
+          ...DESK,
+          messages: [{ role: 'user', content: 'A finding', sourceId: 'page-1' }],
+        })
+      ).memories[0];
+    const [proposed, written] = [await send(intern), await send(research)];
+    expect([written.status, (await send(intern)).id]).toEqual([undefined, proposed.id]);
   });
 
   it('of a fact touches nothing until it is accepted, and then confirms, or is disputed', async () => {

@@ -72,3 +72,22 @@ it('takes no free text, and an unknown trace is a 404', async () => {
     (await service.call('GET', url)).status,
   ]).toEqual(['used[0]', 'tools[0].name', 'outputHash', 404]);
 });
+
+it('keeps the version of a procedure that was replaced before the decision was attached', async () => {
+  const service = await startService();
+  const write = (text: string) => service.remember(text, { kind: 'procedure', title: 'Kettles' });
+  await write('Replace the kettle');
+  const {
+    traceId,
+    memories: [{ id, revision }],
+  } = await service.recall('kettle');
+  await write('Repair the kettle');
+  await service.post(`/traces/${traceId}/decisions`, {
+    mode: 'advised',
+    used: [{ id, revision }, crypto.randomUUID()],
+  });
+  expect((await service.ok('GET', `/traces/${traceId}`)).decisions[0].used).toMatchObject([
+    { version: 1, revision, since: 'superseded' },
+    { since: 'unknown' },
+  ]);
+});

@@ -60,10 +60,7 @@ it('with a topic, puts the turns that bear on it in place of the last ones', asy
   });
   await front.remember('An older invoice was wrong too', { sessionId: 'other' });
   const texts = (await read((await send({ topic: 'invoice' })).id)).body.turns.map(({ text }) => text);
-  expect([
-    texts.filter((text) => text.includes('invoice')),
-    texts.includes('Light number 11 blinks'),
-  ]).toEqual([['The invoice was charged twice, write to [EMAIL_1]'], false]);
+  expect(texts).toEqual(['The invoice was charged twice, write to [EMAIL_1]']);
 });
 
 it('is read and acknowledged by its addressee alone, and expires', async () => {

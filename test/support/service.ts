@@ -70,6 +70,7 @@ export async function startService({
   });
   return {
     ...client,
+    api,
     parts: app.parts,
     keyring: app.keyring,
     models,

@@ -11,7 +11,8 @@ import { isFor, isLive } from '../../domain/records.js';
 import { MINUTE, type Instant } from '../../domain/time.js';
 import { leaseFor } from '../../stores/ledger/jobs.js';
 import type { Lease } from '../../stores/ledger/port.js';
-import { readerOf } from '../../vault/labels.js';
+import { readerOf, writerOf } from '../../vault/labels.js';
+import { thatStatedFacts } from '../../vault/quotes.js';
 import { about, type OpenSpace } from '../../vault/spaces.js';
 import { forget } from '../forget-one.js';
 import { applyLease, isInUse } from '../indexing.js';
@@ -39,7 +40,13 @@ export async function consolidate(
   requireLayer(caller, 'messages');
   const reading = await beginReading(parts, caller, request, 'write');
   if (!reading) return NOTHING;
-  const done = await consolidateSpace(parts, caller, reading.view, reading.query.owners);
+  const { view, query } = reading;
+  const done = await consolidateSpace(
+    parts,
+    caller,
+    view,
+    writerOf(view, caller, view.now).owners ?? query.owners,
+  );
   // An insight quotes its sources, so it is for those who may read them.
   return caller.scopes.includes('memory:read') ? done : { ...done, insights: [] };
 }
@@ -88,7 +95,13 @@ async function consolidateSpace(
   const keepers = duplicatesAmong(episodes);
   const unmerged = episodes.filter(({ record }) => (keepers.get(record.id) ?? null) !== record.mergedInto);
   const findings: Finding[] = [];
-  for (const theme of (await themesAmong(episodes)).toSorted((a, b) => b.length - a.length)) {
+  const stated = await thatStatedFacts(
+    before,
+    episodes.map(({ record }) => record),
+  );
+  for (const theme of (await themesAmong(episodes.filter(({ record }) => !stated.has(record.id)))).toSorted(
+    (a, b) => b.length - a.length,
+  )) {
     if (
       findings.length === MOST_INSIGHTS ||
       (await parts.stores.ledger.spaces.get(itemAt(theme, 0).record.owner))?.fenced !== false

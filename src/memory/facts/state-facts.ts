@@ -71,6 +71,7 @@ export async function stateFacts(
         };
         statements.push({
           ...texts,
+          keys: { subject: masking.keyOf(fields.subject), object: masking.keyOf(fields.value) },
           valueIds: masking.valueIds(Object.values(texts)),
           validFrom: fromIso(fact.validFrom) ?? now,
           at: now,

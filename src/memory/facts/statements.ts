@@ -17,6 +17,8 @@ export interface Statement {
   value: MaskedText;
   /** The entity that the value stands for, when it is a relative or a pet with facts of its own. */
   object?: string;
+  /** The graph's keys, where they cannot be told from the texts. */
+  keys?: Pick<Edge, 'subject' | 'object'>;
   topic?: string | null;
   speaker?: Blind | null;
   /** It comes from a system of record. */
@@ -31,11 +33,14 @@ export interface Statement {
   sources: { stub: SourceStub; sourceId: string | null }[];
 }
 
-export function edgeOf(space: OpenSpace, { subject, predicate, value, object, validFrom }: Statement): Edge {
+export function edgeOf(
+  space: OpenSpace,
+  { subject, predicate, value, object, keys, validFrom }: Statement,
+): Edge {
   return {
-    subject: entityKey(space, subject),
+    subject: keys?.subject ?? entityKey(space, subject),
     predicate: predicateKey(space, predicate),
-    object: entityKey(space, object ?? value),
+    object: keys?.object ?? entityKey(space, object ?? value),
     validFrom,
     validUntil: null,
   };
@@ -103,6 +108,7 @@ export function statementOf({ record, body }: OpenFact): Statement {
     agent,
     valueIds,
     at,
+    keys: edge,
     validFrom: edge.validFrom,
     sources,
   };

@@ -3,7 +3,7 @@ import type { Blind } from '../../domain/brands.js';
 import { contradict, endedAt, holdsAt, type OpenFact } from '../../domain/facts.js';
 import { predicateName } from '../../domain/predicates.js';
 import { isLive, type Edge, type FactRecord } from '../../domain/records.js';
-import { earlier, hasPassed, type Instant } from '../../domain/time.js';
+import { earlier, type Instant } from '../../domain/time.js';
 import { termsOf } from '../../language/terms.js';
 import { openFact, sealFact } from '../../vault/bodies.js';
 import { isSingleValued } from '../../vault/policy/policy.js';
@@ -74,7 +74,9 @@ export class Timelines {
     )
       return null;
 
-    const opposed = others.filter((fact) => this.#isAnotherAgents(fact, statement.agent));
+    const opposed = rivals.filter(
+      (fact) => contradict(fact.record.edge, edge, this.now) && this.#isAnotherAgents(fact, statement.agent),
+    );
     const id = this.#place(
       statement,
       rivals.filter((fact) => !opposed.includes(fact)),
@@ -121,10 +123,9 @@ export class Timelines {
     );
   }
 
-  /** In a team, a current fact that another agent stands behind. */
+  /** In a team, a fact that another agent stands behind. */
   #isAnotherAgents(fact: OpenFact, agent: string): boolean {
-    if (this.space.team === null || hasPassed(fact.record.edge.validUntil, this.now)) return false;
-    return backersOf(fact).some((backer) => backer !== agent);
+    return this.space.team !== null && backersOf(fact).some((backer) => backer !== agent);
   }
 
   /** Marks the fact that was just stated and those that contradict it, and lets the team's rule choose if it can. */

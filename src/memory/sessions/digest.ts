@@ -3,7 +3,6 @@ import { MEMVEIL } from '../../domain/access.js';
 import type { Blind } from '../../domain/brands.js';
 import { distinct, idsOf } from '../../domain/lists.js';
 import {
-  isFact,
   isLive,
   isMemory,
   ofKind,
@@ -17,7 +16,7 @@ import { earlier, type Instant } from '../../domain/time.js';
 import { mostTelling } from '../../language/extract.js';
 import { openMemory, openWork, sealWork } from '../../vault/bodies.js';
 import { newRecord } from '../../vault/new-record.js';
-import { lineOf, quoteOf } from '../../vault/quotes.js';
+import { lineOf, quoteOf, thatStatedFacts } from '../../vault/quotes.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { showing, type View } from '../present.js';
 
@@ -35,9 +34,13 @@ export function presentDigest(view: View, digest: WorkRecord<'digest'>): string 
   return openWork(view, digest).lines.map(showing(view, digest)).join('\n');
 }
 
-/** Every agent reads the summary, so it quotes nothing private. */
+/** Every agent reads the summary, so it quotes nothing private. Nor does it quote what a later version may replace. */
 export function maySummarise(record: MemoryRecord): boolean {
-  return !record.private && record.retention !== 'transient' && record.kind !== 'summary';
+  return (
+    !record.private &&
+    record.retention !== 'transient' &&
+    (record.kind === 'message' || record.kind === 'event')
+  );
 }
 
 /**
@@ -63,9 +66,7 @@ export async function rolledDigest(space: OpenSpace, session: Blind, now: Instan
   };
   for await (const page of space.records.pages(query)) {
     const messages = page.filter(isMemory).filter(maySummarise);
-    // What stated a fact is kept current by the graph. Quoted here, it would go stale.
-    const facts = (await space.records.derivedFrom(idsOf(messages))).filter(isFact);
-    const stated = new Set(facts.flatMap(({ sources }) => idsOf(sources)));
+    const stated = await thatStatedFacts(space, messages);
     const fresh = messages.filter(({ id }) => !stated.has(id)).flatMap((record) => quoteOf(space, record));
     lines = mostTelling([...lines, ...fresh], MOST_LINES);
     last = messages.at(-1) ?? last;

@@ -10,7 +10,7 @@ import type { Instant } from '../../domain/time.js';
 import type { TaskBody } from '../../domain/work.js';
 import { openWork, sealWork, textsOfTask } from '../../vault/bodies.js';
 import type { Field } from '../../vault/detect/inspection.js';
-import { valueIdsIn, type Masking } from '../../vault/masking.js';
+import { valueIdsIn } from '../../vault/masking.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import type { MemoryParts } from '../parts.js';
 import { maskForRecords, type StorageMasking } from '../storage-masking.js';
@@ -24,7 +24,7 @@ interface TaskChange {
   idempotency?: Idempotency;
   /** The new text, which `change` gets masked. */
   fields?: readonly Field[];
-  change(task: TaskBody, masking: Masking, now: Instant): TaskBody | Promise<TaskBody>;
+  change(task: TaskBody, masking: StorageMasking, now: Instant): TaskBody | Promise<TaskBody>;
 }
 
 /** Changes a task in one compare-and-swap with its space, so that `change` has always seen the latest state. */

@@ -1,5 +1,5 @@
 import { idempotencyOf } from '../../auth/idempotency.js';
-import { placeFor, requireLayer } from '../../auth/permissions.js';
+import { placeFor, requireLayer, requireScope } from '../../auth/permissions.js';
 import type { ApprovalRequest, CheckpointRequest, CreateTaskRequest, Task } from '../../contract/tasks.js';
 import type { Caller } from '../../domain/access.js';
 import type { MaskedText } from '../../domain/brands.js';
@@ -8,13 +8,12 @@ import { SECOND, type Instant } from '../../domain/time.js';
 import type { TaskBody } from '../../domain/work.js';
 import { restoredAt } from '../../forget/marks.js';
 import type { Field } from '../../vault/detect/inspection.js';
-import type { Masking } from '../../vault/masking.js';
 import { newRecord } from '../../vault/new-record.js';
 import { composed } from '../../vault/passages.js';
 import { metadataFields } from '../metadata.js';
 import type { MemoryParts } from '../parts.js';
 import { sessionIn } from '../reading.js';
-import { maskForRecords } from '../storage-masking.js';
+import { maskForRecords, type StorageMasking } from '../storage-masking.js';
 import { write } from '../write.js';
 import { changeTask, draftOf, taskIn } from './change-task.js';
 import { approvalStatus, blockedBy, CLOSED, requireOwner } from './obstacles.js';
@@ -44,6 +43,7 @@ export async function createTask(
         schemaVersion: 1,
         version: 0,
         currentStep: null,
+        stepKey: null,
         completedSteps: [],
         state: {},
         approval: null,
@@ -85,13 +85,14 @@ export async function writeCheckpoint(
   });
 }
 
-/** Any agent that may write tasks there can decide, and the task says which one did. */
+/** Any agent that may read and write tasks there can decide, and the task says which one did. */
 export function decideApproval(
   parts: MemoryParts,
   caller: Caller,
   id: string,
   request: ApprovalRequest,
 ): Promise<Task> {
+  requireScope(caller, 'memory:read');
   return changeTask(parts, caller, {
     id,
     request,
@@ -121,7 +122,7 @@ function checkVersion({ version: currentVersion }: TaskBody, version: number): v
 /** The fields of a request that have to be masked, and the way to put them into a task. */
 function progressIn(request: CreateTaskRequest | CheckpointRequest): {
   fields: Field[];
-  after(task: TaskBody, masking: Masking, now: Instant): TaskBody;
+  after(task: TaskBody, masking: StorageMasking, now: Instant): TaskBody;
 } {
   const stepField = (text: string): Field => ({ text, key: '' });
   const goal = request.goal === undefined ? undefined : { text: request.goal };
@@ -132,7 +133,7 @@ function progressIn(request: CreateTaskRequest | CheckpointRequest): {
     text: request.approval.description,
     ttl: request.approval.ttlSeconds * SECOND,
   };
-  const state = request.state && metadataFields(request.state, { prose: true });
+  const state = request.state && metadataFields(request.state, { isState: true });
 
   return {
     fields: [goal, current, asked, ...(completed ?? []), ...(state?.fields ?? [])].flatMap(
@@ -147,6 +148,7 @@ function progressIn(request: CreateTaskRequest | CheckpointRequest): {
         schemaVersion: request.schemaVersion ?? task.schemaVersion,
         goal: goal ? masked(goal) : task.goal,
         currentStep: current === undefined ? task.currentStep : current && masked(current),
+        stepKey: current === undefined ? task.stepKey : current && masking.keyOf(current),
         completedSteps: completed?.map(masked) ?? task.completedSteps,
         state: state?.masked(masking) ?? task.state,
         approval:

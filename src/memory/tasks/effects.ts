@@ -22,7 +22,8 @@ export function claimEffect(
     action: 'effect.claim',
     async change(task, _masking, now) {
       requireOwner(caller, task);
-      const { status: effectStatus = 'failed' } = task.effects.find((effect) => effect.key === key) ?? {};
+      const { status: effectStatus = 'failed', attempt = 0 } =
+        task.effects.find((effect) => effect.key === key) ?? {};
       if (effectStatus !== 'failed') {
         const reason = `key: this effect is already ${effectStatus}. Do not carry it out.`;
         throw new MemveilError('effect_claimed', reason, { field: 'key', details: { effectStatus } });
@@ -32,6 +33,8 @@ export function claimEffect(
       return withEffect(task, {
         key,
         step: task.currentStep,
+        stepKey: task.stepKey,
+        attempt: attempt + 1,
         status: 'claimed',
         result: null,
         agent: caller.agent,
@@ -63,13 +66,22 @@ export function settleEffect(
         throw new MemveilError('task_blocked', 'key: no effect has been claimed under it.', { field: 'key' });
       if (claim?.status === 'confirmed' && status === 'failed')
         throw blockedBy({ detail: 'The effect is confirmed, and cannot fail.' });
-      const result = field ? masking.of(field).text : (claim?.result ?? null);
-      return withEffect(task, {
+      if (claim && status === 'failed' && claim.attempt !== (request.attempt ?? 1))
+        throw new MemveilError('task_blocked', `attempt: the effect's claim is attempt ${claim.attempt}.`, {
+          field: 'attempt',
+        });
+      const effect = claim ?? {
         key,
-        step: claim ? claim.step : task.currentStep,
+        step: task.currentStep,
+        stepKey: task.stepKey,
+        attempt: 1,
+        result: null,
+        agent: caller.agent,
+      };
+      return withEffect(task, {
+        ...effect,
         status,
-        result,
-        agent: claim?.agent ?? caller.agent,
+        result: field ? masking.of(field).text : effect.result,
         at: now,
       });
     },

@@ -53,12 +53,12 @@ export function obstaclesToWorker(task: TaskBody, caller: Caller, schemaVersion:
       code: 'schema_mismatch',
       detail: `Its state has schema version ${task.schemaVersion}.`,
     });
-  for (const { key: effect, status, step } of task.effects) {
+  for (const { key: effect, status, stepKey } of task.effects) {
     if (status === 'claimed') {
       const detail =
         'An effect was claimed and may have happened. Ask the outside system, and report the outcome.';
       obstacles.push({ code: 'effect_unconfirmed', detail, effect });
-    } else if (status === 'confirmed' && step === task.currentStep && task.status === 'open') {
+    } else if (status === 'confirmed' && stepKey === task.stepKey && task.status === 'open') {
       obstacles.push({
         code: 'effect_done',
         detail: 'The current step has had this effect. Go on after it.',

@@ -2,7 +2,7 @@ import type { Task } from '../../contract/tasks.js';
 import type { WorkRecord } from '../../domain/records.js';
 import { toIso } from '../../domain/time.js';
 import { openWork } from '../../vault/bodies.js';
-import { showing, shownObject, whose, type View } from '../present.js';
+import { isAboutAnother, showing, shownObject, whose, type View } from '../present.js';
 import { approvalStatus } from './obstacles.js';
 
 export function presentTask(view: View, record: WorkRecord<'task'>): Task {
@@ -26,7 +26,7 @@ export function presentTask(view: View, record: WorkRecord<'task'>): Task {
     status,
     owner,
     goal: show(goal),
-    sessionId,
+    sessionId: isAboutAnother(view, record) ? null : sessionId,
     schemaVersion,
     currentStep: currentStep && show(currentStep),
     completedSteps: completedSteps.map(show),
@@ -37,7 +37,7 @@ export function presentTask(view: View, record: WorkRecord<'task'>): Task {
       expiresAt: toIso(approval.expiresAt),
       decidedBy: approval.decidedBy,
     },
-    effects: effects.map((effect) => ({
+    effects: effects.map(({ stepKey: _stepKey, ...effect }) => ({
       ...effect,
       step: effect.step && show(effect.step),
       result: effect.result && show(effect.result),

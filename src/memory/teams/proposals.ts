@@ -1,4 +1,4 @@
-import { onlyProposes, placeFor, requireLayer } from '../../auth/permissions.js';
+import { onlyProposes, placeFor, requireLayer, requireScope } from '../../auth/permissions.js';
 import type { Page } from '../../contract/common.js';
 import type { Accepted, Proposal, ReviewQuery, TeamRequest } from '../../contract/teams.js';
 import type { Caller } from '../../domain/access.js';
@@ -97,6 +97,7 @@ async function decide(
   action: AuditAction,
   draft: (space: OpenSpace, record: MemoryRecord | FactRecord, now: Instant) => Promise<Draft>,
 ): Promise<Written> {
+  requireScope(caller, 'memory:read');
   return amend<MemoryRecord | FactRecord>(parts, caller, {
     place: await placeFor(parts.tenants, caller, request, 'write'),
     id,

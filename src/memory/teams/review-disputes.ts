@@ -1,4 +1,4 @@
-import { placeFor, requireLayer } from '../../auth/permissions.js';
+import { placeFor, requireLayer, requireScope } from '../../auth/permissions.js';
 import type { Page } from '../../contract/common.js';
 import type { Dispute, ResolveRequest, ReviewQuery } from '../../contract/teams.js';
 import type { Caller } from '../../domain/access.js';
@@ -56,6 +56,7 @@ export async function resolveDispute(
   id: string,
   request: ResolveRequest,
 ): Promise<Dispute> {
+  requireScope(caller, 'memory:read');
   requireLayer(caller, 'facts');
   const { view, shown } = await amend<FactRecord>(parts, caller, {
     place: await placeFor(parts.tenants, caller, request, 'write'),

@@ -1,5 +1,5 @@
 import { idempotencyOf } from '../../auth/idempotency.js';
-import { placeFor } from '../../auth/permissions.js';
+import { placeFor, requireLayer } from '../../auth/permissions.js';
 import type { RelayHeader, RelayRequest } from '../../contract/relays.js';
 import type { Caller, Place } from '../../domain/access.js';
 import type { Blind } from '../../domain/brands.js';
@@ -18,6 +18,7 @@ import { readableBy, readerOf } from '../../vault/labels.js';
 import { newRecord } from '../../vault/new-record.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { find } from '../find.js';
+import type { Found } from '../history.js';
 import type { RouterParts } from '../parts.js';
 
 const MOST_FACTS = 20;
@@ -31,6 +32,7 @@ export async function sendRelay(
   idempotencyKey?: string,
 ): Promise<RelayHeader> {
   const { userId, to, sessionId, topic, note, ttlSeconds } = request;
+  if (note !== undefined) requireLayer(caller, 'messages');
   const place = await placeFor(parts.tenants, caller, { userId }, 'write');
   const idempotency = await idempotencyOf(parts, caller, idempotencyKey, {
     operation: 'relay',
@@ -107,7 +109,13 @@ async function gather(
     await find(parts, caller, scope, 'historical_context', ask),
     await find(parts, caller, scope, 'factual_recall', ask),
   ];
-  const turns = history.memories.map(({ record }) => record).toSorted((a, b) => a.seq - b.seq);
+  // Recall also brings the turns around a match, which need not bear on the topic at all.
+  const matchOf = ({ signals }: Found): number => signals.keyword + signals.vector;
+  const best = Math.max(...history.memories.map(matchOf));
+  const turns = history.memories
+    .filter((found) => matchOf(found) >= best / 2)
+    .map(({ record }) => record)
+    .toSorted((a, b) => a.seq - b.seq);
   const stated = (await space.records.derivedFrom(idsOf(turns))).filter(isFact);
   return distinct(shared([...turns, ...graph.facts.map(({ record }) => record), ...stated, ...tasks]));
 }

@@ -72,6 +72,7 @@ export function versionAfter({ version }: Pick<Space, 'version'>, { put = [] }: 
 export interface Space {
   id: SpaceId;
   tenant: string;
+  lookup: Blind;
   /** The team's name, or null for a user's space. */
   team: string | null;
   /** A fenced space is being erased, and takes no more changes. */

@@ -117,10 +117,11 @@ export function spaceTable(db: LedgerDb): SpaceTable {
 
 function toSpace(row: LedgerSchema['spaces'] | undefined): Space | null {
   if (!row) return null;
-  const { id, tenant, team, fenced, held, version, vault_version } = row;
+  const { id, tenant, lookup, team, fenced, held, version, vault_version } = row;
   return {
     id,
     tenant,
+    lookup,
     team,
     fenced: fenced !== FENCE.open,
     held: held === 1,

@@ -1,0 +1,216 @@
+import {
+  generateText,
+  Output,
+  simulateReadableStream,
+  stepCountIs,
+  streamText,
+  tool,
+  wrapLanguageModel,
+} from 'ai';
+import { MockLanguageModelV3 } from 'ai/test';
+import fc from 'fast-check';
+import { expect, it, vi } from 'vitest';
+import { z } from 'zod';
+import { memveilMiddleware } from '../../src/client/ai-sdk/index.js';
+import { ChunkedText, Restorer } from '../../src/client/chat/restorer.js';
+import { startWithClient } from '../support/memveil.js';
+
+const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
+const reasonFor = (parts) => ({
+  unified: parts.some(({ type }) => type === 'tool-call') ? 'tool-calls' : 'stop',
+});
+const says = (text: string) => [{ type: 'text', text }];
+const calls = (input: string) => [{ type: 'tool-call', toolCallId: 'c1', toolName: 'send', input }];
+
+/** A model that gives these replies in turn, behind the middleware. A streamed reply comes a character at a time. */
+async function setUp(replies: object[][], options = {}) {
+  const world = await startWithClient();
+  const inner = new MockLanguageModelV3({
+    doGenerate: async () =>
+      ({ content: replies[0], finishReason: reasonFor(replies.shift()), usage, warnings: [] }) as never,
+    async doStream() {
+      const reply = replies.shift();
+      const chunks = reply.flatMap((part: Record<string, string>) => {
+        const [kind, id] = [part.type === 'text' ? 'text' : 'tool-input', 'c1'];
+        const deltas = Array.from(part.text ?? part.input, (delta) => ({ type: `${kind}-delta`, id, delta }));
+        return [
+          { type: `${kind}-start`, id, toolName: 'send' },
+          ...deltas,
+          { type: `${kind}-end`, id },
+          ...(kind === 'text' ? [] : [part]),
+        ];
+      });
+      return {
+        stream: simulateReadableStream({
+          chunks: [...chunks, { type: 'finish', finishReason: reasonFor(reply), usage }],
+          initialDelayInMs: null,
+          chunkDelayInMs: null,
+        }),
+      } as never;
+    },
+  });
+  const model = wrapLanguageModel({
+    model: inner,
+    middleware: memveilMiddleware(world.memveil, { userId: 'anna', ...options }),
+  });
+  const seen = () => JSON.stringify([...inner.doGenerateCalls, ...inner.doStreamCalls]);
+  const stored = async (userId = 'anna') =>
+    (await world.service.list('/memories', { userId })).map(({ role, text }) => `${role}: ${text}`);
+  return { ...world, inner, model, seen, stored };
+}
+
+it('masks the prompt, restores the reply, stores both sides, and recalls them in the next call', async () => {
+  const { model, inner, seen, stored } = await setUp([
+    says('Noted, [PERSON_1].'),
+    says('To [EMAIL_1], not [EMAIL_9].'),
+  ]);
+  const first = await generateText({
+    model,
+    prompt: 'My name is Anna Keller. Send the invoice to me@example.org',
+  });
+  expect([first.text, await stored()]).toEqual([
+    'Noted, Anna Keller.',
+    ['user: My name is [PERSON_1]. Send the invoice to [EMAIL_1]', 'assistant: Noted, [PERSON_1].'],
+  ]);
+
+  const second = await generateText({
+    model,
+    system: 'Be brief.',
+    prompt: 'Where did I ask you to send the invoice?',
+  });
+  expect([second.text, inner.doGenerateCalls[1].prompt]).toMatchObject([
+    'To me@example.org, not [EMAIL_9].',
+    [
+      { content: 'Be brief.' },
+      { role: 'system', content: expect.stringContaining('Send the invoice to [EMAIL_1]') },
+      { role: 'user' },
+    ],
+  ]);
+  expect(seen()).not.toMatch(/Anna|Keller|example\.org/);
+});
+
+it.each([generateText, streamText])(
+  'gives a tool real values, escaped, and masks what it returns (%#)',
+  async (run) => {
+    const { model, seen, stored } = await setUp(
+      [calls('{"to":"[EMAIL_1]","password":"[SECRET_1]"}'), says('Sent. Call [PHONE_1] [sic')],
+      { sessionId: 'chat' },
+    );
+    const execute = vi.fn(async () => ({
+      phone: 2079460958,
+      contacts: { 'other@example.org': 'Call\nthird@example.org' },
+      count: 3,
+    }));
+    const result = await run({
+      model,
+      tools: { send: tool({ inputSchema: z.object({ to: z.string(), password: z.string() }), execute }) },
+      stopWhen: stepCountIs(2),
+      prompt: 'Mail me@example.org, password: tr0ub"4\\dor',
+    });
+    expect([await result.text, execute.mock.calls[0].at(0)]).toEqual([
+      'Sent. Call 2079460958 [sic',
+      { to: 'me@example.org', password: 'tr0ub"4\\dor' },
+    ]);
+    expect([/example\.org|tr0ub|20794/.test(seen()), seen().includes('"count":3')]).toEqual([false, true]);
+    expect(await stored()).toEqual([
+      'user: Mail [EMAIL_1], password: [SECRET_1]',
+      'assistant: Sent. Call [PHONE_1] [sic',
+    ]);
+  },
+);
+
+it('restores a token that is split across chunks, and holds back nothing else', async () => {
+  const { model } = await setUp([says('Hi [EMAIL_1] [x')]);
+  const chunks = [];
+  for await (const chunk of streamText({ model, prompt: 'I am me@example.org' }).textStream)
+    chunks.push(chunk);
+  expect(chunks).toEqual(['H', 'i', ' ', 'me@example.org', ' ', '[x']);
+});
+
+it('restores the same however a text is cut', async () => {
+  const restorer = new Restorer(async (text) => text.replaceAll('[TEAM_PERSON_2.1]', 'Bo "[EMAIL_1]"'));
+  restorer.learn('[EMAIL_1]', 'me@example.org');
+  const pieces = fc.constantFrom(
+    '[EMAIL_1]',
+    '[TEAM_PERSON_2.1]',
+    '[EMAIL]',
+    '[EMAIL_1',
+    '[',
+    ']',
+    ' a',
+    '😀',
+  );
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(pieces),
+      fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 1 }),
+      async (parts, sizes) => {
+        const [text, chunked] = [parts.join(''), new ChunkedText(restorer, 'text')];
+        let result = '';
+        for (let at = 0, i = 0; at < text.length; at += sizes[i++ % sizes.length])
+          result += await chunked.push(text.slice(at, at + sizes[i % sizes.length]));
+        expect(result + (await chunked.push('', true))).toBe(await restorer.restore(text));
+      },
+    ),
+    { seed: 1 },
+  );
+});
+
+it('escapes values in structured output, and masks a text file', async () => {
+  const { model, inner } = await setUp([says('{"secret":"[SECRET_1]"}')]);
+  const file = {
+    type: 'file',
+    mediaType: 'text/plain',
+    filename: 'me@example.org.txt',
+    data: new TextEncoder().encode('From me@example.org'),
+  } as const;
+  const { output } = await generateText({
+    model,
+    output: Output.object({ schema: z.object({ secret: z.string() }) }),
+    messages: [{ role: 'user', content: [{ type: 'text', text: 'password: tr0ub"4dor' }, file] }],
+  });
+  const sent = inner.doGenerateCalls[0].prompt[0].content[1] as typeof file;
+  expect([output, sent.filename, new TextDecoder().decode(sent.data)]).toEqual([
+    { secret: 'tr0ub"4dor' },
+    expect.not.stringContaining('@'),
+    expect.stringMatching(/^From \[EMAIL_\d\]$/),
+  ]);
+});
+
+it.each([generateText, streamText])(
+  'fails before the model is called when masking is unreachable (%#)',
+  async (run) => {
+    const { service, model, seen } = await setUp([says('Hello')]);
+    service.down.add('ledger');
+    await expect(
+      (async () => (await run({ model, prompt: 'I am me@example.org', onError: () => {} } as never)).text)(),
+    ).rejects.toThrow();
+    expect(seen()).toBe('[]');
+  },
+);
+
+it("takes a call's own user, stores nothing for a suppressed one, and keeps the reply when storing fails", async () => {
+  const onStoreError = vi.fn();
+  const { service, memveil, model, seen, stored } = await setUp([says('Hi [EMAIL_900001]'), says('Fine')], {
+    onStoreError,
+  });
+  await service.post('/erasures', { userId: 'ben', suppress: true });
+  const { text } = await generateText({
+    model,
+    prompt: 'I am ben@example.org',
+    providerOptions: { memveil: { userId: 'ben' } },
+  });
+  expect([
+    text,
+    await stored('ben'),
+    await stored(),
+    onStoreError.mock.calls,
+    seen().includes('ben'),
+  ]).toEqual(['Hi ben@example.org', [], [], [], false]);
+
+  vi.spyOn(memveil, 'remember').mockRejectedValue('down');
+  expect([(await generateText({ model, prompt: 'Hello' })).text, onStoreError.mock.calls]).toEqual([
+    'Fine',
+    [['down']],
+  ]);
+});
