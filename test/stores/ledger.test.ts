@@ -284,6 +284,53 @@ conformance('ledger', (open) => {
     expect([await ledger.outbox.size('vector'), await ledger.outbox.size('graph')]).toEqual([1, 2]);
   });
 
+  it('counts the jobs that are left to the background, and dates them by their oldest record', async () => {
+    const ledger = await open();
+    const [anna, ben] = [await spaceIn(ledger), await spaceIn(ledger, 'ben')];
+    const [older, newer, fenced] = [
+      anna.record({ createdAt: 10 }),
+      anna.record({ createdAt: 20 }),
+      ben.record(),
+    ];
+    const lease = { ...leaseFor(anna.id, [older, newer], 0), leaseUntil: 100 };
+    await anna.commit({ put: [older, newer], index: lease });
+    await ben.commit({ put: [fenced], index: { ...leaseFor(ben.id, [fenced], 0), leaseUntil: 0 } });
+    await ben.erase();
+    expect(await ledger.outbox.backlog('vector', 99)).toEqual({ count: 0, since: null });
+    await ledger.outbox.release([lease.jobs[1].id], 100, 500);
+    expect([
+      await ledger.outbox.backlog('vector', 99),
+      await ledger.outbox.backlog('vector', 100),
+      await ledger.outbox.backlog('graph', 100),
+    ]).toEqual([
+      { count: 1, since: 20 },
+      { count: 2, since: 10 },
+      { count: 0, since: null },
+    ]);
+  });
+
+  it('counts open erasures, and those that a hold keeps apart', async () => {
+    const ledger = await open();
+    const [anna, ben] = [await spaceIn(ledger), await spaceIn(ledger, 'ben')];
+    const none = { count: 0, since: null };
+    expect(await ledger.erasures.backlog()).toEqual({ pending: none, held: none });
+    await ledger.holds.place({ ...ben.user, id: 'hold', placedAt: 0, request: sealed() }, event, {
+      evenWithoutKey: false,
+    });
+    await anna.erase('first');
+    await ledger.erasures.begin(
+      { id: 'all', tenant: 'acme', scope: 'tenant', space: null, requestedAt: 7, request: sealed() },
+      { barSessionsUntil: 100, audit: event },
+    );
+    expect(await ledger.erasures.backlog()).toEqual({
+      pending: { count: 1, since: 1 },
+      held: { count: 2, since: 7 },
+    });
+    await ledger.erasures.complete('first', 9, sealed(), event);
+    await ledger.holds.lift('acme', 'hold', event);
+    expect(await ledger.erasures.backlog()).toEqual({ pending: { count: 2, since: 7 }, held: none });
+  });
+
   it('gives an idempotency key to one commit, across spaces, until it expires', async () => {
     const ledger = await open();
     const [anna, ben] = [await spaceIn(ledger), await spaceIn(ledger, 'ben')];

@@ -149,6 +149,12 @@ export interface RecordRef {
   id: string;
 }
 
+/** Work that waits, and since when the oldest of it has. */
+export interface Backlog {
+  count: number;
+  since: Instant | null;
+}
+
 /** Except for `list`, these return records in any state. */
 export interface RecordTable {
   get(space: SpaceId, ids: readonly string[]): Promise<Stored[]>;
@@ -164,7 +170,7 @@ export interface RecordTable {
   /** All of a space's records, or those of one owner, in the order of their writing. */
   pages(space: SpaceId, size: number, owner?: SpaceId): AsyncIterable<Stored[]>;
   /** How many records are due, and since when the oldest is. */
-  backlog(now: Instant): Promise<{ count: number; since: Instant | null }>;
+  backlog(now: Instant): Promise<Backlog>;
   /** What is deleted or expired and not yet purged, longest overdue first, outside fenced and held spaces. */
   due(now: Instant, limit: number, except: readonly SpaceId[]): Promise<RecordRef[]>;
 }
@@ -229,6 +235,8 @@ export interface Outbox {
   held(index: IndexName, now: Instant): Promise<string[]>;
   /** Outside fenced spaces. */
   size(index: IndexName): Promise<number>;
+  /** The jobs that are left to the background, outside fenced spaces, and when the oldest of their records was written. */
+  backlog(target: Target, now: Instant): Promise<Backlog>;
   /** Replaces an index's jobs with one for each record that belongs in it, outside fenced spaces. */
   refill(index: IndexName): Promise<void>;
 }
@@ -279,6 +287,8 @@ export interface ErasureTable {
   partsOf(parent: string, afterId: string, limit: number): Promise<Erasure[]>;
   /** Whether the users that an erasure covers are still being erased, are all either erased or under a hold, or are erased. */
   waitingFor(erasure: Erasure): Promise<'pending' | 'held' | null>;
+  /** All that are not complete. A tenant's counts beside its parts, and as held while any erasure in the tenant is. */
+  backlog(): Promise<Record<'pending' | 'held', Backlog>>;
   /** Keeps the first count given for each store, and returns all that are kept. */
   noteFound(id: string, store: string, count: number): Promise<Erasure['found']>;
   /** The vector ids of a space's records and tombstones. */

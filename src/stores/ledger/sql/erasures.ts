@@ -76,6 +76,17 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
       return (await users.executeTakeFirst()) ? 'held' : null;
     },
 
+    async backlog() {
+      const open = db.selectFrom('erasures').where('completed_at', 'is', null);
+      const tenantsWithHolds = open.select('tenant').where(IS_HELD);
+      const held = sql<SqlBool>`(${IS_HELD} or (scope = 'tenant' and tenant in ${tenantsWithHolds}))`;
+      const totals = open.select((eb) => [COUNT, eb.fn.min<number | null>('requested_at').as('since')]);
+      return {
+        pending: await totals.where(sql<SqlBool>`not ${held}`).executeTakeFirstOrThrow(),
+        held: await totals.where(held).executeTakeFirstOrThrow(),
+      };
+    },
+
     noteFound: (id, store, count) =>
       db.transaction().execute(async (tx) => {
         await lock(tx, `erasure ${id}`);

@@ -105,6 +105,18 @@ export function outbox(db: LedgerDb, bulk: LedgerDb): Outbox {
         bulk.selectFrom('outbox').select(COUNT).where('target', '=', index).where(inOpenSpace('outbox')),
       ),
 
+    backlog: (target, now) =>
+      db
+        .selectFrom('outbox')
+        .leftJoin('records', (on) =>
+          on.onRef('records.space', '=', 'outbox.space').onRef('records.id', '=', 'outbox.record'),
+        )
+        .select((eb) => [COUNT, eb.fn.min<number | null>('records.created_at').as('since')])
+        .where('target', '=', target)
+        .where((eb) => eb('late', '=', 1).or('free_at', '<=', now))
+        .where(inOpenSpace('outbox'))
+        .executeTakeFirstOrThrow(),
+
     refill: (index) =>
       bulk.transaction().execute(async (tx) => {
         await lock(tx, `outbox ${index}`);
