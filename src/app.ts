@@ -25,6 +25,7 @@ import { checkedIndex } from './stores/index-stamps.js';
 import { checkFaults, inspectInstallation, prepareStores } from './stores/installation.js';
 import { checkNothingToMove } from './stores/move.js';
 import { closeStores, createStores, type Stores } from './stores/stores.js';
+import { openTelemetry, type Telemetry } from './telemetry/telemetry.js';
 import { Keyring } from './vault/keys/keyring.js';
 import { Masters } from './vault/keys/masters.js';
 import { openSigner } from './vault/keys/signer.js';
@@ -35,6 +36,7 @@ export interface App {
   parts: RouterParts;
   keyring: Keyring;
   authenticate: Authenticate;
+  telemetry: Telemetry;
   /** Not started yet: a command that needs no model loads none. */
   models: Models;
   /** Starts the timers of a server: the outbox, open erasures, the audit batch and the sweeper. */
@@ -59,8 +61,9 @@ export interface AppOptions {
 export async function openApp(settings: Settings, options: AppOptions): Promise<App> {
   const { log, mode, clock = Date.now } = options;
   const { models = createModels(settings.models, clock), adaptStores = (stores) => stores } = options;
-  const adapters = adaptStores(
-    createStores(settings.stores, { clock, log, vectorSize: () => vectorSizeOf(models) }),
+  const telemetry = await openTelemetry(settings.telemetry, log);
+  const adapters = telemetry.watchStores(
+    adaptStores(createStores(settings.stores, { clock, log, vectorSize: () => vectorSizeOf(models) })),
   );
   const stores = {
     ...adapters,
@@ -70,7 +73,14 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
   const keyring = new Keyring(stores.keys, new Masters(settings.masters), clock);
   let parts: RouterParts;
   try {
-    parts = await assemble(settings, keyring, { log, mode, clock, stores, models });
+    const counted = { ...settings, policies: telemetry.metrics.counting(settings.policies) };
+    parts = await assemble(counted, keyring, {
+      log,
+      mode,
+      clock,
+      stores,
+      models: telemetry.watchModels(models),
+    });
   } catch (error) {
     await closeStores(stores);
     throw error instanceof MemveilError ? new SetupError(error.message) : error;
@@ -81,6 +91,7 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
     parts,
     models,
     keyring,
+    telemetry,
     authenticate: authenticator(parts, settings.auth),
     startBackground() {
       timers = backgroundJobs(parts, settings);
@@ -88,7 +99,7 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
     async close() {
       // The models go first, so that a job which waits for one ends at once.
       await Promise.all([...timers.map((timer) => timer.stop()), models.close()]);
-      await parts.audit.flush().finally(() => closeStores(stores));
+      await parts.audit.flush().finally(() => Promise.all([closeStores(stores), telemetry.tracing?.close()]));
     },
   };
 }

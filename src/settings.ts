@@ -17,6 +17,7 @@ import { readPolicies } from './policy-file.js';
 import type { StoreName } from './stores/store.js';
 import type { StoreSettings } from './stores/stores.js';
 import { parseStoreUrl, type StoreUrl } from './stores/urls.js';
+import type { TelemetrySettings } from './telemetry/telemetry.js';
 import { MASTER_KEY_FORMAT, parseMasterKey } from './vault/keys/master-key.js';
 import type { MasterSettings } from './vault/keys/masters.js';
 import type { Policies } from './vault/policy/policy.js';
@@ -32,6 +33,7 @@ export interface Settings {
   auth: AuthSettings;
   models: ModelSettings;
   policies: Policies;
+  telemetry: TelemetrySettings;
   sweepSeconds: number;
   rateLimit: number;
   logLevel: 'debug' | 'info' | 'warn' | 'error' | 'silent';
@@ -112,6 +114,16 @@ const Variables = z.object({
   MEMVEIL_SWEEP_SECONDS: whole(0, 86_400).default(60),
   MEMVEIL_RATE_LIMIT: whole(0, 1_000_000).default(5000),
   MEMVEIL_LOG_LEVEL: oneOf('debug', 'info', 'warn', 'error', 'silent').default('info'),
+  MEMVEIL_METRICS_KEY: z
+    .string()
+    .regex(/^[!-~]{24,}$/, 'must be 24 or more printable ASCII characters with no spaces')
+    .optional(),
+  MEMVEIL_OTLP_URL: HttpUrl.optional(),
+  MEMVEIL_TRACE_RATIO: z
+    .string()
+    .regex(/^(?:0?\.\d+|0|1(?:\.0+)?)$/, 'must be a number from 0 to 1')
+    .transform(Number)
+    .default(1),
 });
 type Variables = z.infer<typeof Variables>;
 
@@ -148,6 +160,7 @@ export function readSettings(environment: Environment): Settings {
       llm: llmOf(variables),
     },
     policies: readPolicies(variables.MEMVEIL_POLICY_FILE),
+    telemetry: telemetryOf(variables),
     sweepSeconds: variables.MEMVEIL_SWEEP_SECONDS,
     rateLimit: variables.MEMVEIL_RATE_LIMIT,
     logLevel: variables.MEMVEIL_LOG_LEVEL,
@@ -274,6 +287,22 @@ function taggerOf(choice: string): ModelSettings['tagger'] {
   throw new SetupError(
     `MEMVEIL_TAGGER must be auto, none, ${DEFAULT_TAGGER_MODEL.name}, or a folder that holds a model.`,
   );
+}
+
+function telemetryOf(variables: Variables): TelemetrySettings {
+  const {
+    MEMVEIL_METRICS_KEY: metricsKey,
+    MEMVEIL_OTLP_URL: collector,
+    MEMVEIL_TRACE_RATIO: ratio,
+  } = variables;
+  if (metricsKey && metricsKey === variables.MEMVEIL_API_KEY)
+    throw new SetupError(
+      'MEMVEIL_METRICS_KEY must differ from MEMVEIL_API_KEY, or the scraper holds the root key.',
+    );
+  if (!collector) return { metricsKey, traces: undefined };
+  const url = new URL(collector);
+  url.pathname = url.pathname.replace(/(?:\/v1\/traces)?\/?$/, '/v1/traces');
+  return { metricsKey, traces: { url: url.href, ratio } };
 }
 
 function cacheFolder({ XDG_CACHE_HOME, LOCALAPPDATA }: Environment): string {

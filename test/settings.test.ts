@@ -34,6 +34,10 @@ it.each([
   [{ MEMVEIL_GRAPH_URL: 'neo4j://db?prefix=a`b' }, /has a "prefix" that does not match/],
   [{ MEMVEIL_GRAPH_URL: 'neo4j://db?constructor=hunter2' }, /takes only these options: prefix\.$/],
   [{ MEMVEIL_VECTOR_URL: 's3vectors://bucket' }, /like s3vectors:\/\/bucket\/index/],
+  [{ MEMVEIL_OTLP_URL: 'collector:4318' }, /^MEMVEIL_OTLP_URL must be an http or https URL/],
+  [{ MEMVEIL_TRACE_RATIO: '1.5' }, /^MEMVEIL_TRACE_RATIO must be a number from 0 to 1/],
+  [{ MEMVEIL_METRICS_KEY: 'hunter2' }, /^MEMVEIL_METRICS_KEY must be 24 or more(?!.*hunter2)/],
+  [{ MEMVEIL_METRICS_KEY: 'k'.repeat(24), MEMVEIL_API_KEY: 'k'.repeat(24) }, /must differ/],
   [{ MEMVEIL_TLS_CERT_FILE: 'cert.pem' }, /set both/],
   [{ MEMVEIL_EMBEDDER: 'bedrock', MEMVEIL_EMBEDDER_DIMENSIONS: '384' }, /one of 1024, 512, 256/],
 ])('refuses %j', (environment, message) => {

@@ -1,6 +1,7 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { FastifyBaseLogger, FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { Credential } from '../auth/authenticate.js';
 import type { Caller, Scope } from '../domain/access.js';
 
 export type Api = FastifyInstance<
@@ -15,6 +16,8 @@ declare module 'fastify' {
   interface FastifyContextConfig {
     /** What the route needs. One that does not say is closed to all. */
     scope?: Scope | 'open';
+    /** Knows a key that is good for this route alone. */
+    ownKey?: (token: string) => Credential | undefined;
     /** The route takes an `Idempotency-Key`. */
     idempotent?: boolean;
   }

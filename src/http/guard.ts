@@ -10,13 +10,13 @@ export function guard(
   limitRate: (credential: string) => void,
 ): (request: FastifyRequest) => Promise<void> {
   return async (request) => {
-    const { scope } = request.routeOptions.config;
+    const { scope, ownKey } = request.routeOptions.config;
     if (scope === 'open') return;
 
     const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
     if (token === undefined)
       throw new MemveilError('unauthenticated', 'Send the header "Authorization: Bearer <key>".');
-    request.caller = { ...(await authenticate(token)), traceId: request.id };
+    request.caller = { ...(ownKey?.(token) ?? (await authenticate(token))), traceId: request.id };
     limitRate(request.caller.credential);
 
     if (scope === undefined)

@@ -6,9 +6,11 @@ import { newTraceId } from '../auth/permissions.js';
 import { parse } from '../contract/parse.js';
 import { LIMITS } from '../domain/limits.js';
 import type { RouterParts } from '../router/parts.js';
+import type { Telemetry } from '../telemetry/telemetry.js';
 import type { Api } from './api.js';
 import { guard } from './guard.js';
 import { parseJsonBody } from './input.js';
+import { observeRequests } from './observe.js';
 import { registerOpenApi } from './openapi.js';
 import { problemHandler } from './problems.js';
 import { rateLimiter } from './rate-limit.js';
@@ -19,7 +21,9 @@ import { factRoutes } from './routes/facts.js';
 import { maskingRoutes } from './routes/masking.js';
 import { mcpRoutes } from './routes/mcp.js';
 import { memoryRoutes } from './routes/memories.js';
+import { metricsRoute } from './routes/metrics.js';
 import { openRoutes } from './routes/open.js';
+import { referenceRoute } from './routes/reference.js';
 import { relayRoutes } from './routes/relays.js';
 import { sessionRoutes } from './routes/sessions.js';
 import { taskRoutes } from './routes/tasks.js';
@@ -29,7 +33,11 @@ import Fastify from 'fastify';
 
 /** The HTTP API, ready to be given requests. */
 export async function buildApi(
-  { parts, authenticate }: { parts: RouterParts; authenticate: Authenticate },
+  {
+    parts,
+    authenticate,
+    telemetry,
+  }: { parts: RouterParts; authenticate: Authenticate; telemetry: Telemetry },
   { rateLimit }: { rateLimit: number },
 ): Promise<Api> {
   const onError = problemHandler(parts.log);
@@ -60,6 +68,7 @@ export async function buildApi(
   api.setErrorHandler(onError);
 
   api.decorateRequest('caller');
+  observeRequests(api, telemetry);
   api.addHook('onRequest', (request, reply, done) => {
     reply.headers({
       'cache-control': 'no-store',
@@ -98,6 +107,8 @@ export async function buildApi(
     openRoutes,
   ])
     addRoutes(api, parts);
+  metricsRoute(api, parts, telemetry);
+  referenceRoute(api);
   await api.ready();
   return api;
 }

@@ -4,6 +4,7 @@ import type { RecallReply, RecallRequest } from '../contract/recall.js';
 import type { Caller, Place } from '../domain/access.js';
 import { distinct, idsOf, itemAt } from '../domain/lists.js';
 import { isLive, type Stored } from '../domain/records.js';
+import { step } from '../domain/steps.js';
 import type { Instant } from '../domain/time.js';
 import { numberedTokensIn } from '../domain/tokens.js';
 import { tellingTerms } from '../language/extract.js';
@@ -27,7 +28,9 @@ export async function recall(
 ): Promise<RecallReply> {
   const reveal = mayReveal(caller, request.reveal);
   const scope = await scopeOf(parts, await placeFor(parts.tenants, caller, request, 'read'));
-  const route = await classify(parts, request, scope);
+  const route = await step('route', () => classify(parts, request, scope), {
+    describe: ({ intent }) => ({ 'memveil.intent': intent }),
+  });
   const found = await find(parts, caller, scope, route.intent, request);
   const window = await windowOf(parts, caller, scope, request.sessionId, reveal);
   if (window?.cacheFailed) found.degraded.add('cache');

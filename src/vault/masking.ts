@@ -7,6 +7,7 @@ import type { Span } from '../domain/pii.js';
 import { bareToken, formatToken, numberedTokensIn, withBareTokens } from '../domain/tokens.js';
 import { inspect, keptValuesIn, type Detection } from './detect/detector.js';
 import { Inspection, replaceSpans, type Field } from './detect/inspection.js';
+import { inspectToMask } from './inspect-to-mask.js';
 import type { Entry } from './tokens/entries.js';
 import { KnownValues } from './tokens/known-values.js';
 
@@ -53,7 +54,10 @@ export async function maskAndLearn(
     );
   };
   const masked = new Map(
-    (await inspect(fields, detection)).map((inspection) => [inspection.field, replace(inspection, tokenFor)]),
+    (await inspectToMask(fields, detection)).map((inspection) => [
+      inspection.field,
+      replace(inspection, tokenFor),
+    ]),
   );
 
   return {
@@ -70,7 +74,7 @@ export async function maskAndLearn(
 /** Masks a query, and learns nothing: a value that the space does not know becomes a bare token. */
 export async function maskQuery(text: string, detection: Detection): Promise<Masked> {
   return replace(
-    itemAt(await inspect([{ text, query: true }], detection), 0),
+    itemAt(await inspectToMask([{ text, query: true }], detection), 0),
     lookingUpIn(detection.values, detection.beside),
   );
 }

@@ -29,6 +29,7 @@ export function everyRoute(
       row(`GET ${path}`, user),
     ),
     ...['/memories', '/events', '/facts', '/tasks'].flatMap((path) => twice(`GET ${path}`, { reveal: true })),
+    { route: 'GET /metrics', root: true },
     row('POST /detect', { texts: [said] }),
     row('POST /keys', { ...user, agent: 'another', scopes: ['memory:read'] }),
     ...twice('POST /mask', { sessionId, text: said }),

@@ -28,6 +28,8 @@ export interface Policy {
   conflicts: ReadonlyMap<string, Conflicts>;
   /** When a space is consolidated unasked: once so many episodes wait, or the first of them has waited so long. */
   consolidation: { afterEpisodes?: number | undefined; every?: number | undefined };
+  /** Told the type of each value that is masked under this policy. */
+  onMasked?: (type: string) => void;
 }
 
 export interface Conflicts {

@@ -1,0 +1,26 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+
+/** Counts and words of our own: never content, never an id. */
+export type StepFacts = Record<string, string | number>;
+
+export interface StepOptions<T> {
+  facts?: StepFacts;
+  describe?: (result: T) => StepFacts;
+}
+
+/** The step of a traced request that is under way. */
+export interface Step {
+  child<T>(name: string, work: () => Promise<T>, options: StepOptions<T>): Promise<T>;
+}
+
+/** It tracks nothing, and so costs nothing, until a first request is traced. */
+const current = new AsyncLocalStorage<Step | undefined>();
+
+export function within<T>(parent: Step | undefined, work: () => T): T {
+  return current.run(parent, work);
+}
+
+/** Work that shows as a span when it is part of a traced request. A timer's work never is. */
+export function step<T>(name: string, work: () => Promise<T>, options: StepOptions<T> = {}): Promise<T> {
+  return current.getStore()?.child(name, work, options) ?? work();
+}

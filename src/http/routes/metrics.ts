@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { hashKey, ROOT_GRANT } from '../../auth/api-keys.js';
+import type { Credential } from '../../auth/authenticate.js';
+import { MemveilError } from '../../domain/errors.js';
+import type { RouterParts } from '../../router/parts.js';
+import { scraper } from '../../telemetry/scrape.js';
+import type { Telemetry } from '../../telemetry/telemetry.js';
+import type { Api } from '../api.js';
+
+/** It is given out on this route alone. Anywhere else the metrics key is an unknown key. */
+const SCRAPER: Credential = { ...ROOT_GRANT, agent: 'metrics', scopes: ['admin'], credential: 'metrics' };
+
+export function metricsRoute(api: Api, parts: RouterParts, { metrics, metricsKey }: Telemetry): void {
+  const scrape = scraper(parts, metrics);
+  const keyHash = metricsKey === undefined ? undefined : hashKey(metricsKey);
+
+  api.get('/metrics', {
+    // The key is a setting and not in the ledger, so that it still works when the ledger is down.
+    config: { scope: 'admin', ownKey: (token) => (hashKey(token) === keyHash ? SCRAPER : undefined) },
+    schema: {
+      summary: 'Metrics for Prometheus',
+      description: 'They cover all tenants, so only `MEMVEIL_METRICS_KEY` and the root key may read them.',
+      response: {
+        200: { description: "Prometheus's text format", content: { 'text/plain': { schema: z.string() } } },
+      },
+    },
+    async handler(request, reply) {
+      if (!request.caller.root)
+        throw new MemveilError(
+          'forbidden',
+          'Metrics cover all tenants: send MEMVEIL_METRICS_KEY or the root key.',
+        );
+      return reply.type(metrics.registry.contentType).send(await scrape());
+    },
+  });
+}
