@@ -10,6 +10,8 @@ export interface StepOptions<T> {
 
 /** The step of a traced request that is under way. */
 export interface Step {
+  /** Names it in the W3C header of that name. */
+  traceparent: string;
   child<T>(name: string, work: () => Promise<T>, options: StepOptions<T>): Promise<T>;
 }
 
@@ -18,6 +20,12 @@ const current = new AsyncLocalStorage<Step | undefined>();
 
 export function within<T>(parent: Step | undefined, work: () => T): T {
   return current.run(parent, work);
+}
+
+/** The header that makes a request which we send to ourselves a part of the one under way. */
+export function traceHeaders(): { traceparent?: string } {
+  const traceparent = current.getStore()?.traceparent;
+  return traceparent === undefined ? {} : { traceparent };
 }
 
 /** Work that shows as a span when it is part of a traced request. A timer's work never is. */

@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import type { ClientOptions } from '../client/transport.js';
+import { traceHeaders } from '../domain/steps.js';
 import type { Api } from './api.js';
 
 /** A `fetch` that reaches the API with no socket, through the same checks as any request. */
@@ -8,7 +9,7 @@ export function inProcessFetch(api: Api): NonNullable<ClientOptions['fetch']> {
     const response = await api.inject({
       method: method as 'GET' | 'POST' | 'DELETE',
       url,
-      headers: headers as Record<string, string>,
+      headers: { ...traceHeaders(), ...(headers as Record<string, string>) },
       payload: body as string | undefined,
       payloadAsStream: true,
     });

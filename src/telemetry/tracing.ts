@@ -73,6 +73,7 @@ function traceUnder(root: Span, tracer: Tracer): RequestTrace {
   let steps = 0;
 
   const stepOf = (parent: Span): Step => ({
+    traceparent: `00-${parent.spanContext().traceId}-${parent.spanContext().spanId}-01`,
     async child(name, work, { facts = {}, describe }) {
       // A timer or a connection that a request started keeps its context, long after the reply.
       if (!root.isRecording() || ++steps > SPANS_PER_REQUEST) return work();

@@ -95,6 +95,35 @@ it("traces a request through mask, route, embedder and stores, under the reply's
   ]);
 });
 
+it("puts an MCP tool's call to the API into the trace of the MCP request", async () => {
+  const { service, flushed } = await setUp();
+  await service.call(
+    'POST',
+    '/mcp',
+    {
+      jsonrpc: '2.0',
+      id: 1,
+      method: 'tools/call',
+      params: { name: 'recall', arguments: { query: 'Where do I live?' } },
+    },
+    {
+      'memveil-user': 'anna',
+      accept: 'application/json, text/event-stream',
+      traceparent: `00-${TRACE}-${PARENT}-01`,
+    },
+  );
+  const spans = await flushed();
+  const [outer, inner] = ['POST /mcp', 'POST /recall'].map((route) =>
+    spans.find(({ name }) => name === route),
+  );
+  expect([
+    outer.parentSpanId,
+    inner.traceId,
+    inner.parentSpanId,
+    inner.attributes['http.response.status_code'],
+  ]).toEqual([PARENT, TRACE, outer.spanId, 200]);
+});
+
 it('every route works when traced, and no text, id or foreign message reaches a span or a metric', async () => {
   const { service, collector, flushed } = await setUp();
   const [userId, sessionId, said] = [
