@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/services/**'],
+    exclude: ['test/services/**', 'test/outside/**'],
     globalSetup: 'test/support/global-setup.ts',
     // No test shares state through a module, and loading the word lists once saves most of the run.
     isolate: false,

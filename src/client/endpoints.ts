@@ -4,9 +4,10 @@ import { Listing } from './listing.js';
 import type { CallOptions, Request, Transport } from './transport.js';
 
 /** The input may be left out when all of its fields may. */
-type Arguments<Input> = object extends Input
-  ? [input?: Input, options?: CallOptions]
-  : [input: Input, options?: CallOptions];
+type Arguments<Input> =
+  Record<string, never> extends Input
+    ? [input?: Input, options?: CallOptions]
+    : [input: Input, options?: CallOptions];
 
 /** A request as a caller writes it, before the server has filled in its defaults. */
 export type Given<Input, Defaulted extends keyof Input> = Omit<Input, Defaulted> &

@@ -59,7 +59,7 @@ import { Transport, type CallOptions, type ClientOptions } from './transport.js'
 
 export type RecallInput = Given<RecallRequest, 'intent' | 'topK' | 'maxTokens' | 'timeZone'>;
 
-type Nothing = Record<never, never>;
+type Nothing = Record<string, never>;
 type InTenant = { tenant?: string | undefined };
 type Real<Request> = Omit<Request, 'dryRun'>;
 

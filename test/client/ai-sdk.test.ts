@@ -8,7 +8,7 @@ import {
   wrapLanguageModel,
 } from 'ai';
 import { MockLanguageModelV3 } from 'ai/test';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import { memveilMiddleware } from '../../src/client/ai-sdk/index.js';
@@ -183,7 +183,7 @@ it.each([generateText, streamText])(
     const { service, model, seen } = await setUp([says('Hello')]);
     service.down.add('ledger');
     await expect(
-      (async () => (await run({ model, prompt: 'I am me@example.org', onError: () => {} } as never)).text)(),
+      (async () => (await run({ model, prompt: 'I am me@example.org', onError: () => {} })).text)(),
     ).rejects.toThrow();
     expect(seen()).toBe('[]');
   },

@@ -41,7 +41,7 @@ export class Veil {
     }
     if ((typeof value !== 'string' && typeof value !== 'number') || value === '') return value;
     const lead = key === '' ? '' : `${key}: `;
-    const masked = this.maskPiece({ role: 'tool', text: lead + value, from: lead.length });
+    const masked = this.maskPiece({ role: 'tool', text: lead + String(value), from: lead.length });
     return masked === String(value) ? value : masked;
   }
 }

@@ -1,5 +1,6 @@
 import { userFor } from '../../auth/permissions.js';
 import { Memveil } from '../../client/memveil.js';
+import { UserQuery } from '../../contract/common.js';
 import { invalidField, MemveilError } from '../../domain/errors.js';
 import type { RouterParts } from '../../router/parts.js';
 import type { Api } from '../api.js';
@@ -8,11 +9,11 @@ import { withUser } from '../input.js';
 
 /** MCP over streamable HTTP, with no sessions. Each tool then calls the API with the request's own credential. */
 export function mcpRoutes(api: Api, parts: RouterParts): void {
-  api.route<{ Querystring: { userId?: string } }>({
+  api.route({
     method: ['POST', 'GET', 'DELETE'],
     url: '/mcp',
     config: { scope: 'memory:read' },
-    schema: { hide: true },
+    schema: { hide: true, querystring: UserQuery },
     async handler(request) {
       const { caller, headers, method, body } = request;
       // The transport's specification asks for this, against DNS rebinding.

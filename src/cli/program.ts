@@ -1,0 +1,52 @@
+import { Command } from 'commander';
+import { VERSION } from '../domain/version.js';
+import { auditCommand } from './commands/audit.js';
+import { backupCommand } from './commands/backup.js';
+import { demoCommand } from './commands/demo.js';
+import { doctorCommand } from './commands/doctor.js';
+import { eraseCommand } from './commands/erase.js';
+import { evalCommand } from './commands/eval.js';
+import { exportCommand } from './commands/export.js';
+import { keysCommand } from './commands/keys.js';
+import { mcpCommand } from './commands/mcp.js';
+import { modelsCommand } from './commands/models.js';
+import { moveCommand } from './commands/move.js';
+import { receiptCommand } from './commands/receipt.js';
+import { reindexCommand } from './commands/reindex.js';
+import { restoreCommand } from './commands/restore.js';
+import { rotateKeyCommand } from './commands/rotate-key.js';
+import { serveCommand } from './commands/serve.js';
+import { sweepCommand } from './commands/sweep.js';
+import { EXIT } from './output.js';
+
+export function createProgram(): Command {
+  const program = new Command('memveil')
+    .description(
+      'Long-term memory for AI agents that can prove that it forgot.\nSettings come from MEMVEIL_* environment variables.',
+    )
+    .version(VERSION)
+    .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage));
+
+  for (const add of [
+    serveCommand,
+    demoCommand,
+    mcpCommand,
+    sweepCommand,
+    eraseCommand,
+    receiptCommand,
+    exportCommand,
+    keysCommand,
+    auditCommand,
+    backupCommand,
+    restoreCommand,
+    doctorCommand,
+    reindexCommand,
+    moveCommand,
+    rotateKeyCommand,
+    evalCommand,
+    modelsCommand,
+  ])
+    add(program);
+
+  return program;
+}
