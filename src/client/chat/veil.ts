@@ -41,8 +41,8 @@ export class Veil {
     }
     if ((typeof value !== 'string' && typeof value !== 'number') || value === '') return value;
     const lead = key === '' ? '' : `${key}: `;
-    const masked = this.maskPiece({ role: 'tool', text: lead + String(value), from: lead.length });
-    return masked === String(value) ? value : masked;
+    const shown = this.maskPiece({ role: 'tool', text: lead + String(value), from: lead.length });
+    return shown === String(value) ? value : shown;
   }
 }
 
