@@ -10,6 +10,7 @@ const BENCHMARKS: Record<
   recall: { argument: "LoCoMo's JSON file", load: () => import('./recall.js') },
   services: { argument: "LoCoMo's JSON file", load: () => import('./services.js') },
   teams: { argument: "LoCoMo's JSON file", load: () => import('./teams.js') },
+  import: { argument: "LoCoMo's JSON file", load: () => import('./import.js') },
   forget: { load: () => import('./forget.js') },
 };
 

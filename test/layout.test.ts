@@ -10,7 +10,7 @@ const LAYERS = [
   'settings policy-file log',
   'http',
   'mcp',
-  'eval telemetry',
+  'eval import telemetry',
   'router',
   'memory',
   'forget',

@@ -1,5 +1,7 @@
+import { InvalidArgumentError, Option } from 'commander';
 import { safeMessage, SetupError } from '../domain/errors.js';
 import { readText, whyUnreadable } from '../domain/text-file.js';
+import { isEncoding } from '../import/read/encoding.js';
 
 /** A small text file that the operator names, or with "-" standard input. */
 export function readInput(path: string): string {
@@ -13,4 +15,15 @@ export function readInput(path: string): string {
 /** Each compact JWS in a text, whole or damaged. */
 export function jwsIn(text: string): string[] {
   return text.match(/(?<![\w.-])eyJ[\w.-]+/g) ?? [];
+}
+
+/** For a command that reads a file as people save it. */
+export function encodingOption(): Option {
+  return new Option(
+    '--encoding <name>',
+    'of a file that is not in UTF-8 or UTF-16, such as windows-1252',
+  ).argParser((label) => {
+    if (!isEncoding(label)) throw new InvalidArgumentError('It must be an encoding, such as windows-1251.');
+    return label;
+  });
 }

@@ -37,8 +37,6 @@ export async function writeOut(file: string | undefined, text: AsyncIterable<str
   });
 }
 
-export { createLog } from '../log.js';
-
 const BAR_WIDTH = 24;
 
 /** Redraws one line on a terminal. Elsewhere it prints a line for each quarter. */

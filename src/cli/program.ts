@@ -7,6 +7,7 @@ import { doctorCommand } from './commands/doctor.js';
 import { eraseCommand } from './commands/erase.js';
 import { evalCommand } from './commands/eval.js';
 import { exportCommand } from './commands/export.js';
+import { importCommand } from './commands/import.js';
 import { keysCommand } from './commands/keys.js';
 import { mcpCommand } from './commands/mcp.js';
 import { modelsCommand } from './commands/models.js';
@@ -35,6 +36,7 @@ export function createProgram(): Command {
     eraseCommand,
     receiptCommand,
     exportCommand,
+    importCommand,
     keysCommand,
     auditCommand,
     backupCommand,

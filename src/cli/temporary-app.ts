@@ -2,9 +2,10 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openApp, type App } from '../app.js';
+import { createLog } from '../log.js';
 import { createModels, type Models } from '../models/models.js';
 import { readSettings, type Settings } from '../settings.js';
-import { createLog, progressBar } from './output.js';
+import { progressBar } from './output.js';
 
 /** Runs `work` on a new installation in a temporary folder. Of the operator's settings it takes only the models and the policy, so it touches no real data. */
 export async function withTemporaryApp<T>(

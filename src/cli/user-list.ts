@@ -1,7 +1,8 @@
-import { CsvError, parse as parseCsv } from 'csv-parse/sync';
 import { CallerId } from '../contract/common.js';
 import { SetupError } from '../domain/errors.js';
-import { readInput } from './input.js';
+import { fieldNamed } from '../import/read/fields.js';
+import { isFiller, linesOf, openSource, type Source } from '../import/read/source.js';
+import { findHeader, idDamage, plainName, rowsOf } from '../import/read/table.js';
 
 export interface ListedUser {
   line: number;
@@ -9,32 +10,26 @@ export interface ListedUser {
   reference?: string | undefined;
 }
 
-const DELIMITERS = [',', ';', '\t', '|'];
-const TITLE_LINES = 20;
-
-const columnName = (cell: string): string => cell.toLowerCase().replace(/[\s"_-]/g, '');
-
 /**
  * Reads a list of users: a table with a `userId` column, or else one id to a line. An id that is misread would get a
  * receipt that nothing was held, so the whole list is checked first, and whatever is unclear is refused.
  */
-export function readUserList(path: string): ListedUser[] {
-  const refusal = (line: number, reason: string): SetupError =>
-    new SetupError(`${path}, line ${line}: ${reason}. Nobody was erased.`);
-  const text = readInput(path).replace(/^```\w*$/gm, '');
-  const users = rowsOfTable(text, refusal) ?? rowsOfList(text, refusal);
-
+export function readUserList(path: string, encoding?: string): ListedUser[] {
+  const source = openSource(path, {
+    encoding,
+    isSmall: true,
+    consequence: 'Nobody was erased.',
+    note: console.error,
+  });
   const distinct = new Map<string, ListedUser>();
-  for (const user of users) {
+  for (const user of rowsOfTable(source) ?? rowsOfList(source)) {
     const { line, userId, reference } = user;
     for (const [column, cell] of Object.entries({ userId, reference })) {
       const fault = CallerId.optional().safeParse(cell).error?.issues[0]?.message;
-      if (fault) throw refusal(line, `${column} ${fault}`);
+      if (fault) throw source.refusal(line, `${column} ${fault}`);
     }
-    if (/[\p{Cc}\ufffd\ufeff\u00a0\u200b]/u.test(userId))
-      throw refusal(line, 'the id holds an invisible or damaged character');
-    if (/^\d[.,]\d+E\+\d+$|^\d+\.0$/.test(userId))
-      throw refusal(line, 'a spreadsheet has turned the id into a number. Format the column as text');
+    const damage = idDamage(userId);
+    if (damage !== undefined) throw source.refusal(line, damage);
     const request = JSON.stringify([userId, reference]);
     if (!distinct.has(request)) distinct.set(request, user);
   }
@@ -42,64 +37,47 @@ export function readUserList(path: string): ListedUser[] {
   return [...distinct.values()];
 }
 
-type Refusal = (line: number, reason: string) => SetupError;
-
-/** Undefined when no header is found. What stands above the header is a title. */
-function rowsOfTable(text: string, refusal: Refusal): ListedUser[] | undefined {
-  const lines = text.split('\n');
-  for (const [above, header] of lines.slice(0, TITLE_LINES).entries()) {
-    const delimiter = DELIMITERS.find((candidate) =>
-      header.split(candidate).map(columnName).includes('userid'),
-    );
-    if (delimiter === undefined) continue;
-    if (lines.slice(0, above).some((line) => line.trim() !== '')) {
-      if (!header.includes(delimiter))
-        throw refusal(above + 1, 'a header stands below what may be ids. Remove it, or the lines above it');
-      console.error(`Line ${above + 1} is the header. What stands above it is taken for a title.`);
-    }
-    const [names, ...rows] = cellsOf(lines.slice(above).join('\n'), delimiter, (line, reason) =>
-      refusal(line + above, reason),
-    );
-    const columns = names?.cells.map(columnName) ?? [];
-    if (columns.filter((name) => name === 'userid').length !== 1)
-      throw refusal(above + 1, 'the header must have one userId column');
-
-    return rows
-      .filter(({ cells }) => cells.some(Boolean) && cells.map(columnName).join() !== columns.join())
-      .map(({ line, cells }) => {
-        if (cells.slice(columns.length).some(Boolean))
-          throw refusal(
-            line + above,
-            'it has more cells than the header. Quote an id that holds the separator',
-          );
-        return {
-          line: line + above,
-          userId: cells[columns.indexOf('userid')] ?? '',
-          reference: cells[columns.indexOf('reference')] || undefined,
-        };
-      });
-  }
-  return undefined;
+/** `userId` itself, or else its usual other names. A word such as "user" is not enough: that column may hold names. */
+function userColumns(names: readonly string[]): number[] {
+  const where = (passes: (name: string) => boolean): number[] =>
+    names.flatMap((name, i) => (passes(name) ? [i] : []));
+  return names.includes('userid')
+    ? where((name) => name === 'userid')
+    : where((name) => fieldNamed(name) === 'userId' && name.includes('id'));
 }
 
-function cellsOf(text: string, delimiter: string, refusal: Refusal): { line: number; cells: string[] }[] {
-  try {
-    const rows: unknown = parseCsv(text, { delimiter, trim: true, relax_column_count: true, info: true });
-    return (rows as { record: string[]; info: { lines: number } }[]).map(({ record, info }) => ({
-      line: info.lines,
-      cells: record,
-    }));
-  } catch (error) {
-    if (error instanceof CsvError) throw refusal(Number(error['lines']), 'its quotes do not pair up');
-    throw error;
-  }
+/** Undefined when no header is found. */
+function rowsOfTable(source: Source): ListedUser[] | undefined {
+  const header = findHeader(source, (names) =>
+    names.includes('userid') ? 2 : Math.min(1, userColumns(names).length),
+  );
+  if (!header) return undefined;
+  if (header.hasTitle && header.columns.length === 1)
+    throw source.refusal(
+      header.line,
+      'a header stands below what may be ids. Remove it, or the lines above it',
+    );
+  const names = header.columns.map(plainName);
+  const [column, another] = userColumns(names);
+  if (column === undefined || another !== undefined)
+    throw source.refusal(header.line, 'the header must have one userId column');
+
+  return Array.from(rowsOf(source, header), (row) => {
+    if ('fault' in row) throw source.refusal(row.line, row.fault);
+    const { line, cells } = row;
+    return { line, userId: cells[column] ?? '', reference: cells[names.indexOf('reference')] || undefined };
+  });
 }
 
-function rowsOfList(text: string, refusal: Refusal): ListedUser[] {
-  return text.split('\n').flatMap((written, i) => {
-    const userId = written.trim();
+function rowsOfList(source: Source): ListedUser[] {
+  const lines = [...linesOf(source)].filter(({ text }) => !isFiller(text));
+  const [first] = lines;
+  if (first && (fieldNamed(first.text) || ['reference', 'email'].includes(plainName(first.text))))
+    throw source.refusal(first.line, 'it looks like the header of another column. Head the ids with userId');
+  return lines.map(({ line, text }) => {
+    const userId = text.trim();
     if (/[,;\t"]/.test(userId))
-      throw refusal(i + 1, 'it looks like a row of a table. Add a header line with a userId column');
-    return userId === '' ? [] : [{ line: i + 1, userId }];
+      throw source.refusal(line, 'it looks like a row of a table. Add a header line with a userId column');
+    return { line, userId };
   });
 }

@@ -1,6 +1,6 @@
 import { openApp, type App, type AppOptions } from '../app.js';
+import { createLog } from '../log.js';
 import { readSettings } from '../settings.js';
-import { createLog } from './output.js';
 
 /** Opens the installation for one command. A server may be running on the same data meanwhile. */
 export async function withApp<T>(mode: AppOptions['mode'], work: (app: App) => Promise<T>): Promise<T> {

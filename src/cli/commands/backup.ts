@@ -4,11 +4,12 @@ import type { Command } from 'commander';
 import { storesFor } from '../../app.js';
 import { SetupError } from '../../domain/errors.js';
 import { writeTextWhole } from '../../domain/whole-file.js';
+import { createLog } from '../../log.js';
 import { readSettings, type Settings } from '../../settings.js';
 import { snapshot } from '../../stores/backup.js';
 import { journalText, readJournalFile } from '../../stores/keys/journal-file.js';
 import { closeStores } from '../../stores/stores.js';
-import { createLog, print, subcommand, type OutputOptions } from '../output.js';
+import { print, subcommand, type OutputOptions } from '../output.js';
 
 interface Options extends OutputOptions {
   data?: string;

@@ -13,6 +13,7 @@ import { checkTenantExists, eraseTenant, previewTenantErasure } from '../../forg
 import { erase, previewErasure } from '../../forget/erase.js';
 import type { ForgetParts } from '../../forget/parts.js';
 import { describeErasure, describePreview, summaryOf } from '../describe-erasure.js';
+import { encodingOption } from '../input.js';
 import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { readUserList, type ListedUser } from '../user-list.js';
 import { withApp } from '../with-app.js';
@@ -20,6 +21,7 @@ import { withApp } from '../with-app.js';
 interface Options extends OutputOptions {
   tenant: string;
   file?: string;
+  encoding?: string;
   wholeTenant?: string;
   reference?: string;
   suppress?: boolean;
@@ -44,6 +46,7 @@ export function eraseCommand(program: Command): void {
         ['tenant', 'suppress'],
       ),
     )
+    .addOption(encodingOption())
     .option('--tenant <name>', "the users' tenant", DEFAULT_TENANT)
     .option('--reference <text>', 'your case number, signed into the receipt')
     .option('--suppress', 'refuse later writes for the user')
@@ -53,7 +56,7 @@ export function eraseCommand(program: Command): void {
       if ([userId, file, wholeTenant].filter((given) => given !== undefined).length !== 1)
         command.error('error: give one of a user id, --file and --whole-tenant');
       const caller = systemCaller('cli', parse(Name, wholeTenant ?? options.tenant, 'the tenant'));
-      const listed = file === undefined ? undefined : readUserList(file);
+      const listed = file === undefined ? undefined : readUserList(file, options.encoding);
 
       const isDone = await withApp('existing', async ({ parts }) => {
         await checkTenantExists(parts, caller.tenant);

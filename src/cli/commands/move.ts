@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { SetupError } from '../../domain/errors.js';
 import { INDEXES, type IndexName } from '../../domain/records.js';
+import { createLog } from '../../log.js';
 import { rebuildsUnderWay } from '../../memory/reindex.js';
 import { readSettings } from '../../settings.js';
 import { inspectInstallation } from '../../stores/installation.js';
 import { filesLeftBehind, moveToServices } from '../../stores/move.js';
 import type { Stores } from '../../stores/stores.js';
-import { createLog, EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
+import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
 import { describeRebuild, rebuild } from './reindex.js';
 

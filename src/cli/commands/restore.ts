@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { storesFor } from '../../app.js';
 import { putBack, type RestoreOrder } from '../../forget/restore.js';
+import { createLog } from '../../log.js';
 import { finishRestore, type Restored } from '../../memory/after-restore.js';
 import { readSettings } from '../../settings.js';
 import { Masters } from '../../vault/keys/masters.js';
-import { createLog, EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
+import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
 
 export function restoreCommand(program: Command): void {

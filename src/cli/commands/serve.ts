@@ -7,10 +7,11 @@ import { repeat, type Repeating } from '../../domain/repeat.js';
 import { SECOND } from '../../domain/time.js';
 import { listen } from '../../http/listener.js';
 import { buildApi } from '../../http/server.js';
+import { createLog } from '../../log.js';
 import type { Models } from '../../models/models.js';
 import { readSettings, type Settings } from '../../settings.js';
 import { STORE_NAMES } from '../../stores/store.js';
-import { createLog, print, progressBar, subcommand, type OutputOptions } from '../output.js';
+import { print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { warningsAbout } from '../warnings.js';
 
 /** A first download may delay the start by this much. After that it goes on behind a degraded server. */

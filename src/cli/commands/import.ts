@@ -1,0 +1,153 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { z } from 'zod';
+import { storesFor } from '../../app.js';
+import { systemCaller } from '../../auth/permissions.js';
+import { CallerId, Name } from '../../contract/common.js';
+import { RecallRequest } from '../../contract/recall.js';
+import { DEFAULT_TENANT } from '../../domain/access.js';
+import { MEMORY_RETENTIONS } from '../../domain/retention.js';
+import { checkFile, importFile, type FileOptions, type Target } from '../../import/import.js';
+import { DATE_ORDERS } from '../../import/read/dates.js';
+import { FORMATS } from '../../import/read/items.js';
+import type { Problem, Summary } from '../../import/report.js';
+import { createLog } from '../../log.js';
+import { readSettings } from '../../settings.js';
+import { inspectInstallation } from '../../stores/installation.js';
+import { closeStores } from '../../stores/stores.js';
+import { encodingOption } from '../input.js';
+import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
+import { withApp } from '../with-app.js';
+
+interface Options extends OutputOptions, FileOptions {
+  tenant: string;
+  dryRun?: boolean;
+}
+
+const EXIT_CODES = `
+Exit codes:
+  0  every row was imported, was there already, or is of a kind that is left out
+  1  the file was refused, or the import broke off
+  2  the command was not understood
+  3  some rows were rejected, or an index is still behind`;
+
+export function importCommand(program: Command): void {
+  subcommand(
+    program,
+    'import <file>',
+    "store chat history (JSONL, JSON or CSV), mem0's list of memories, or memveil's own export",
+    'memveil import chats.csv --time-zone Europe/Paris --dry-run',
+  )
+    .option(
+      '--user <id>',
+      'for rows that name no user; for an export, in place of its own',
+      checkedBy(CallerId),
+    )
+    .option('--session <id>', 'for rows that name no session', checkedBy(CallerId))
+    .option('--agent <name>', 'for rows that name no agent (default: "import")', checkedBy(Name))
+    .option('--tenant <name>', "the users' tenant", checkedBy(Name), DEFAULT_TENANT)
+    .addOption(
+      new Option('--retention <class>', 'in place of the one that is inferred').choices(MEMORY_RETENTIONS),
+    )
+    .addOption(new Option('--format <format>', 'in place of the one that the content shows').choices(FORMATS))
+    .addOption(encodingOption())
+    .addOption(
+      new Option('--date-order <order>', 'whether 03/04/2026 has the day or the month first').choices(
+        DATE_ORDERS,
+      ),
+    )
+    .option(
+      '--time-zone <zone>',
+      'of times that name none (default: "UTC")',
+      checkedBy(RecallRequest.shape.timeZone),
+    )
+    .option('--dry-run', 'only show what would be stored')
+    .addHelpText('after', EXIT_CODES)
+    .action(async (path: string, options: Options) => {
+      const { tenant, dryRun = false } = options;
+      const file = checkFile(path, options, console.error);
+      const progress = progressBar();
+      const label = dryRun ? 'checking' : 'importing';
+      const work: Work = (target) =>
+        importFile(file, target, systemCaller('cli', tenant), {
+          // On a terminal it takes the line of the progress bar.
+          onProblem: (problem) =>
+            console.error(`${process.stderr.isTTY ? '\r\u001b[K' : ''}${describeProblem(problem)}`),
+          // The last step is shown when the indexes have caught up.
+          onProgress: (rows) => progress(label, Math.min(rows, file.rows - 1), file.rows),
+        });
+      const summary = await (dryRun ? withoutWriting(tenant, work) : withWriting(work));
+      if (summary.stopped === null) progress(label, file.rows, file.rows);
+      print(options, { dryRun, ...summary }, describeSummary(summary, dryRun));
+      if (summary.stopped !== null) process.exitCode = EXIT.failed;
+      else if (summary.rejected > 0 || summary.pending !== null) process.exitCode = EXIT.unfinished;
+    });
+}
+
+function checkedBy(schema: z.ZodType<string>): (value: string) => string {
+  return (value) => {
+    const fault = schema.safeParse(value).error?.issues[0]?.message;
+    if (fault !== undefined) throw new InvalidArgumentError(`It ${fault}.`);
+    return value;
+  };
+}
+
+type Work = (target: Target) => Promise<Summary>;
+
+/** Importing is often the first thing that is done, so it sets up an installation where there is none. */
+async function withWriting(work: Work): Promise<Summary> {
+  return withApp('create', async ({ parts, models }) => {
+    await models.start(progressBar());
+    for (const line of models.describe()) if (line.startsWith('WARNING')) console.error(line);
+    return work({ dryRun: false, parts });
+  });
+}
+
+/** It loads no model, and makes neither an installation nor a tenant's key. */
+async function withoutWriting(tenant: string, work: Work): Promise<Summary> {
+  if (!(await isInstalled())) return work({ dryRun: true, parts: null });
+  return withApp('existing', async ({ parts, keyring }) =>
+    work({ dryRun: true, parts: (await keyring.find({ kind: 'tenant', id: tenant })) ? parts : null }),
+  );
+}
+
+async function isInstalled(): Promise<boolean> {
+  const settings = readSettings(process.env);
+  const stores = storesFor(settings, createLog(settings));
+  try {
+    return (await inspectInstallation(stores)).established;
+  } finally {
+    await closeStores(stores);
+  }
+}
+
+function describeProblem({ line, item, reason }: Problem): string {
+  return `line ${line}${item === undefined ? '' : `, item ${item}`}: ${reason}.`;
+}
+
+function describeSummary(
+  { imported, existing, skipped, rejected, pending, stopped }: Summary,
+  dryRun: boolean,
+): string {
+  return [
+    `${dryRun ? 'Would import' : 'Imported'}: ${listed(imported) || 'nothing'}.`,
+    listed(existing) && `Already there: ${listed(existing)}.`,
+    listed(skipped) && `Left out: ${listed(skipped)}.`,
+    rejected > 0 &&
+      `Rejected: ${rejected}. Mend those rows and run it again; the others are not stored twice.`,
+    pending !== null &&
+      `An index is behind: ${pending} A running server catches up, and so does another run.`,
+    stopped !== null && `The import broke off: ${stopped} Run it again to go on.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function listed(counts: Summary['imported']): string {
+  return Object.entries(counts)
+    .map(([type, count]) => `${count} ${count === 1 ? type : plural(type)}`)
+    .join(', ');
+}
+
+function plural(type: string): string {
+  return type === 'audit' ? 'audit entries' : `${type.replace(/memory$/, 'memorie')}s`;
+}

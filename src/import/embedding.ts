@@ -1,0 +1,70 @@
+import { safeMessage } from '../domain/errors.js';
+import { catchUp } from '../memory/indexing.js';
+import type { MemoryParts } from '../memory/parts.js';
+
+/** While one stores its vectors, the others keep the model busy. */
+const RUNS = 4;
+/** How many records the ledger may be ahead of the vectors. */
+const LEAD = 2_000;
+
+/**
+ * Embeds from the outbox, beside the writes. A user's batches must be committed in order, and if each also waited
+ * for its vectors, the model would stand idle while the next was masked and sealed.
+ */
+export class Embedding {
+  #running = 0;
+  #behind = 0;
+  #hasFailed = false;
+  readonly #waiting: (() => void)[] = [];
+
+  constructor(private readonly parts: MemoryParts) {}
+
+  /**
+   * The parts for the writes: they embed nothing, and their names are tagged ahead of the passages that wait.
+   * Behind those, a write would end only when the model had run out of work.
+   */
+  partsForWriting(): MemoryParts {
+    const { tagger } = this.parts;
+    return {
+      ...this.parts,
+      embedder: null,
+      tagger: tagger && { ...tagger, tag: (sentences) => tagger.tag(sentences, true) },
+    };
+  }
+
+  /** Told of records that were committed. Resolves once there is room for more. */
+  async follow(records: number): Promise<void> {
+    if (!this.parts.embedder || this.#hasFailed) return;
+    this.#behind += records;
+    for (let idle = RUNS - this.#running; idle > 0; idle--) void this.#run();
+    await this.#until(() => this.#behind < LEAD);
+  }
+
+  /** Returns why any index is still behind. */
+  async finish(): Promise<string | null> {
+    await this.#until(() => false);
+    return catchUp(this.parts).catch(safeMessage);
+  }
+
+  async #run(): Promise<void> {
+    this.#running++;
+    const onDone = (jobs: number): void => {
+      this.#behind = Math.max(0, this.#behind - jobs);
+      this.#wake();
+    };
+    const problem = await catchUp(this.parts, { indexes: ['vector'], onDone }).catch(safeMessage);
+    // The records are safe in the outbox, so the import goes on without an embedder that is down.
+    if (problem !== null) this.#hasFailed = true;
+    this.#behind = 0;
+    this.#running--;
+    this.#wake();
+  }
+
+  async #until(isMet: () => boolean): Promise<void> {
+    while (this.#running > 0 && !isMet()) await new Promise<void>((resolve) => this.#waiting.push(resolve));
+  }
+
+  #wake(): void {
+    for (const resolve of this.#waiting.splice(0)) resolve();
+  }
+}

@@ -1,0 +1,54 @@
+import { ExportLine } from '../../contract/export.js';
+import { parse } from '../../contract/parse.js';
+import { MemveilError } from '../../domain/errors.js';
+import { isObject } from '../../domain/json.js';
+import { jsonLinesOf } from '../read/json.js';
+import type { Source } from '../read/source.js';
+import { reasonOf, type Problem } from '../report.js';
+
+export type LineOf<Type extends ExportLine['type']> = Extract<ExportLine, { type: Type }> & { line: number };
+
+/** An export whose header and end have been checked. */
+export interface Export {
+  source: Source;
+  userId: string;
+  /** The vault comes last in the file and is needed first. It is no larger than what any write to the user holds. */
+  values: LineOf<'value'>[];
+}
+
+export function readLine(line: number, value: unknown): LineOf<ExportLine['type']> | Problem {
+  if (value === undefined) return { line, reason: 'it is not valid JSON' };
+  try {
+    return { ...parse(ExportLine, value, 'the line'), line };
+  } catch (error) {
+    if (error instanceof MemveilError) return { line, reason: reasonOf(error) };
+    throw error;
+  }
+}
+
+/** The sound lines of one type. */
+export function* linesOfType<Type extends ExportLine['type']>(
+  { source }: Export,
+  type: Type,
+): Iterable<LineOf<Type>> {
+  for (const { line, value } of jsonLinesOf(source)) {
+    const read = isObject(value) && value['type'] === type && readLine(line, value);
+    if (read && 'type' in read) yield read as LineOf<Type>;
+  }
+}
+
+/** Under which name a record is left out, if it is. What a hold kept was forgotten, and a team's record is not the user's. */
+export function leftOutAs({ type, state, team }: LineOf<'memory' | 'fact'>): string | undefined {
+  if (state !== 'live') return `${state} ${type}`;
+  return team === undefined ? undefined : `team ${type}`;
+}
+
+export function* inPages<T>(items: Iterable<T>, size: number): Iterable<T[]> {
+  let page: T[] = [];
+  for (const item of items) {
+    if (page.push(item) < size) continue;
+    yield page;
+    page = [];
+  }
+  if (page.length > 0) yield page;
+}

@@ -1,0 +1,103 @@
+import { filledText, Name } from '../../contract/common.js';
+import { RememberRequest } from '../../contract/memories.js';
+import { parse } from '../../contract/parse.js';
+import { MemveilError } from '../../domain/errors.js';
+import { LIMITS } from '../../domain/limits.js';
+import { chunks, itemAt } from '../../domain/lists.js';
+import { fromIso, hasPassed } from '../../domain/time.js';
+import { messagesOf } from '../../memory/messages.js';
+import { remember } from '../../memory/remember.js';
+import type { Entry } from '../entry.js';
+import { jsonLinesOf } from '../read/json.js';
+import { reasonOf } from '../report.js';
+import { lookAt, together, type Run } from '../run.js';
+import { DERIVED, storeEntries } from '../store-entries.js';
+import { leftOutAs, readLine, type Export, type LineOf } from './lines.js';
+
+export async function storeValues(run: Run, { userId, values }: Export): Promise<void> {
+  async function declare(lines: readonly LineOf<'value'>[]): Promise<void> {
+    const space = await lookAt(run, userId);
+    const held = new Set(space?.values.entries.map(({ token, spelling }) => `${token.type} ${spelling}`));
+    const isKnown = lines.map(({ valueType, value }) => held.has(`${valueType} ${value}`));
+    const knownValues = lines
+      .filter((_, i) => !isKnown[i])
+      .map(({ valueType: type, value }) => ({ type, value }));
+    // An empty message is not stored, and what is declared with it is.
+    if (run.writing && knownValues.length > 0)
+      await remember(run.writing.parts, run.caller, {
+        userId,
+        knownValues,
+        messages: [{ role: 'user', content: '' }],
+      });
+    for (const known of isKnown) run.report.count(known ? 'existing' : 'imported', 'value');
+  }
+  for (const page of chunks(values, LIMITS.knownValues))
+    await together(page, declare, (line, error) => run.report.reject(line, reasonOf(error)));
+}
+
+/** The facts are in the export as they stood, so none are read from the messages again. */
+export function storeMemories(run: Run, file: Export): Promise<void> {
+  return storeEntries(run, entriesOf(run, file), ['messages']);
+}
+
+/** Also accounts for every line that no step of the import takes. */
+function* entriesOf({ report, scratch, clock }: Run, { source, userId }: Export): Iterable<Entry> {
+  for (const { line, value } of jsonLinesOf(source)) {
+    const read = readLine(line, value);
+    if (!('type' in read)) report.reject(read, read.reason);
+    else if (read.type !== 'memory') {
+      if (!['header', 'end', 'value', 'fact'].includes(read.type)) report.count('skipped', read.type);
+    } else {
+      const hasExpired =
+        read.explicitExpiry && hasPassed(fromIso(read.expiresAt ?? undefined) ?? null, clock());
+      const leftOut =
+        leftOutAs(read) ?? (hasExpired ? 'expired memory' : read.kind === 'insight' ? 'insight' : undefined);
+      if (read.state === 'deleted') scratch.setId(read.id, null);
+      try {
+        if (leftOut === undefined) yield entryOf(read, userId);
+        else report.count('skipped', leftOut);
+      } catch (error) {
+        if (!(error instanceof MemveilError)) throw error;
+        report.reject(read, reasonOf(error));
+      }
+    }
+  }
+}
+
+function entryOf(memory: LineOf<'memory'>, userId: string): Entry {
+  const { line, id, version, role, name, text, at, retention, tags, metadata, title, document } = memory;
+  const { messages, ...request } = parse(
+    RememberRequest,
+    {
+      userId,
+      sessionId: memory.sessionId ?? undefined,
+      // Only the sweeper writes a summary, and it is all that is left of its session.
+      kind: memory.kind === 'summary' ? 'note' : memory.kind,
+      private: memory.private,
+      expiresAt: memory.explicitExpiry ? memory.expiresAt : undefined,
+      retention,
+      tags,
+      metadata,
+      title,
+      document,
+      // A record's id is random, so it gives nothing away.
+      messages: [
+        {
+          role,
+          name,
+          content: parse(filledText(LIMITS.textLength), text, 'text'),
+          at,
+          sourceId: memory.sourceId ?? DERIVED + id,
+        },
+      ],
+    },
+    'the line',
+  );
+  return {
+    position: { line },
+    agent: parse(Name, memory.agent, 'agent'),
+    request,
+    message: itemAt(messagesOf({ messages }), 0),
+    original: { id, version },
+  };
+}

@@ -1,0 +1,73 @@
+import type { MaskedText } from '../../domain/brands.js';
+import { THE_USER } from '../../domain/facts.js';
+import { isMemory } from '../../domain/records.js';
+import type { Instant } from '../../domain/time.js';
+import { TOKEN_PATTERN } from '../../domain/tokens.js';
+import { entityKey } from '../../memory/facts/entities.js';
+import { sourceOf } from '../../memory/facts/sources.js';
+import type { Statement } from '../../memory/facts/statements.js';
+import { openMemory } from '../../vault/bodies.js';
+import type { Field } from '../../vault/detect/inspection.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import type { Run } from '../run.js';
+import type { LineOf } from './lines.js';
+
+/** A fact's line, with its texts ready to be masked. */
+export interface ExportedFact {
+  line: LineOf<'fact'>;
+  fields: Record<'subject' | 'predicate' | 'value' | 'entity' | 'reason', Field>;
+}
+
+export const endOf = (time: string | null): Instant | null => (time === null ? null : Date.parse(time));
+
+/** `spellings` are the export's values by token. An entity is exported with its tokens, whose numbers may differ here. */
+export function exportedFact(line: LineOf<'fact'>, spellings: ReadonlyMap<string, string>): ExportedFact {
+  const entity = (line.entity ?? '').replace(TOKEN_PATTERN, (token) => spellings.get(token) ?? token);
+  return {
+    line,
+    fields: {
+      subject: { text: line.subject, key: '' },
+      predicate: { text: line.predicate, key: '', patternsOnly: true },
+      value: { text: line.value, key: line.predicate },
+      entity: { text: entity, key: '' },
+      reason: { text: line.retraction?.reason ?? '' },
+    },
+  };
+}
+
+/** What the fact says, resting on the memories that its sources have become. */
+export async function statementOf(
+  { scratch }: Run,
+  space: OpenSpace,
+  { line, fields }: ExportedFact,
+  masked: (field: Field) => MaskedText,
+): Promise<Statement> {
+  const ids = line.sources.map(({ memoryId }) => scratch.idOf(memoryId) ?? memoryId);
+  const memories = new Map(
+    (await space.records.get(ids)).filter(isMemory).map((record) => [record.id, record]),
+  );
+  const sources = line.sources.map(({ memoryId: id, sourceId, at, expiresAt }, i) => {
+    const record = memories.get(ids[i] ?? id);
+    if (record) return sourceOf(space, record);
+    // It had aged out before the export, and only this much was known of it.
+    const digest = space.cipher.blind('text', id);
+    return { sourceId, stub: { id, digest, at: Date.parse(at), labels: [], expiresAt: endOf(expiresAt) } };
+  });
+  const speaker = [...memories.values()].map((record) => openMemory(space, record).name).find(Boolean);
+  return {
+    subject: masked(fields.subject),
+    predicate: masked(fields.predicate),
+    value: masked(fields.value),
+    object: line.entity === null ? undefined : masked(fields.entity),
+    topic: line.topic,
+    speaker: speaker && line.subject === THE_USER ? entityKey(space, speaker) : null,
+    authoritative: line.authoritative,
+    valueIds: [],
+    validFrom: Date.parse(line.validFrom),
+    at: Date.parse(line.confirmedAt),
+    keepUntil: endOf(line.keepUntil),
+    confidence: line.confidence,
+    agent: line.agent,
+    sources,
+  };
+}

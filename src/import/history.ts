@@ -1,0 +1,113 @@
+/** Chat history, and mem0's memories. */
+import { LAYERS } from '../domain/access.js';
+import { canonicalJson } from '../domain/json.js';
+import { groupBy } from '../domain/lists.js';
+import { fromIso, hasPassed } from '../domain/time.js';
+import { isEmpty, mediaIn, readMessage } from '../memory/messages.js';
+import type { Cipher } from '../vault/keys/cipher.js';
+import type { Entry } from './entry.js';
+import { inLots } from './lots.js';
+import { Dates, type DateOrder } from './read/dates.js';
+import { entryOf, type Defaults } from './read/entries.js';
+import { itemsOf, type Format } from './read/items.js';
+import type { Source } from './read/source.js';
+import type { Problem } from './report.js';
+import type { Checked, Run } from './run.js';
+import { DERIVED, storeEntries } from './store-entries.js';
+
+export interface HistoryOptions extends Defaults {
+  dateOrder?: DateOrder | undefined;
+  timeZone?: string | undefined;
+}
+
+const UNREAD_NAMES = 20;
+
+/** Reads the whole file once, and refuses it if anything in it could be read in two ways. */
+export function checkHistory(source: Source, format: Format, options: HistoryOptions): Checked {
+  const unread = new Set<string>();
+  const items = itemsOf(source, format, (name) => {
+    // A name that does not look like one may be somebody's data.
+    if (unread.size < UNREAD_NAMES) unread.add(/^\p{L}[\p{L} _()-]{0,40}\d{0,2}$/u.test(name) ? name : '…');
+  });
+  const dates = new Dates(options.timeZone ?? 'UTC', options.dateOrder);
+  const seen = { rows: 0, good: 0, withMedia: 0, withoutRole: 0 };
+  let firstProblem: Problem | undefined;
+  for (const item of items()) {
+    const entry = entryOf(item, options, dates);
+    seen.rows++;
+    if ('reason' in entry) firstProblem ??= entry;
+    else {
+      seen.good++;
+      seen.withMedia += Number(mediaIn([entry.message]).length > 0);
+      seen.withoutRole += Number(entry.isRoleAssumed ?? false);
+    }
+  }
+
+  if (seen.rows === 0) throw source.refusal(1, 'the file holds no messages');
+  if (seen.good === 0 && firstProblem)
+    throw source.refusal(
+      firstProblem.line,
+      `${firstProblem.reason}${seen.rows > 1 ? '. No other row can be read either' : ''}`,
+    );
+  if (dates.ambiguousAt !== undefined) {
+    const order = dates.settle();
+    if (!order)
+      throw source.refusal(
+        dates.ambiguousAt,
+        'the date can be read with the day or the month first. Give --date-order dmy or --date-order mdy',
+      );
+    source.note(
+      `Dates are read with the ${order === 'dmy' ? 'day' : 'month'} first, as the clear ones in the file have it.`,
+    );
+  }
+  if (dates.hasLocalTimes && options.timeZone === undefined)
+    source.note('Times with no zone are read as UTC. --time-zone names another.');
+  if (unread.size > 0) source.note(`These fields are not imported: ${[...unread].join(', ')}.`);
+  if (seen.withoutRole > 0)
+    source.note(`Messages that name no role are taken for the user's: ${seen.withoutRole}.`);
+  if (seen.withMedia > 0) source.note(`Messages whose media is left out: ${seen.withMedia}.`);
+
+  function* entries(run: Run, cipher: Cipher | undefined): Iterable<Entry> {
+    for (const item of items()) {
+      const entry = entryOf(item, options, dates);
+      if ('reason' in entry) run.report.reject(entry, entry.reason);
+      else if (isEmpty(readMessage(entry.message))) run.report.count('skipped', 'media message');
+      else if (hasPassed(fromIso(entry.request.expiresAt) ?? null, run.clock()))
+        run.report.count('skipped', 'expired memory');
+      else yield withSourceId(run, cipher, entry);
+    }
+  }
+
+  return {
+    rows: seen.rows,
+    async store(run) {
+      const cipher = await run.parts?.tenants.cipher(run.caller.tenant);
+      await inLots(entries(run, cipher), (lot) =>
+        storeEntries(run, [...groupBy(lot, ({ request }) => request.sessionId).values()].flat(), LAYERS),
+      );
+    },
+  };
+}
+
+/**
+ * A message with no id is known by what it says and by how often the file has said just that before, so that a second
+ * "yes" is a second message, and rows that are added or mended later move no other's id. A fact keeps its source's id
+ * after the message is gone, so the hash is keyed: a plain one could be reversed by guessing the text.
+ */
+function withSourceId({ scratch }: Run, cipher: Cipher | undefined, entry: Entry): Entry {
+  const { request, message } = entry;
+  if (message.sourceId !== undefined) return entry;
+  const said = readMessage(message).parts.map(({ text, tool }) => [tool, text.trim()]);
+  const identity = canonicalJson([
+    request.userId,
+    request.sessionId,
+    message.role,
+    message.name,
+    message.at,
+    said,
+  ]);
+  const occurrence = String(scratch.occurrence(identity));
+  // With no key there is nothing stored to compare it to, and it only has to differ from the others.
+  const hash = cipher?.blind('import', identity, occurrence) ?? JSON.stringify(entry.position);
+  return { ...entry, message: { ...message, sourceId: DERIVED + hash } };
+}

@@ -1,0 +1,84 @@
+/** The names that other programs give to a message's parts, each as `plainName` leaves it. */
+import type { Role } from '../../domain/records.js';
+import { plainName } from './table.js';
+
+/** Where a row has two names of one field, the earlier counts. */
+const ALIASES = {
+  userId:
+    'userid customerid clientid useridentifier uid user customer client idпользователя пользователь клиент',
+  sessionId:
+    'sessionid conversationid threadid chatid dialogid runid session conversation thread chat сессия диалог чат',
+  sourceId: 'sourceid messageid msgid id uuid idсообщения',
+  content:
+    'content text message messagetext messagecontent body msg utterance value текст сообщение текстсообщения',
+  memory: 'memory',
+  role: 'role authorrole senderrole sendertype роль',
+  speaker: 'sender author speaker from отправитель автор',
+  type: 'type',
+  name: 'name username sendername authorname speakername имя',
+  at: 'at timestamp createdat sentat datetime createtime created ts датаивремя датавремя',
+  date: 'date дата',
+  time: 'time время',
+  expiresAt: 'expiresat expirationdate',
+  agent: 'agentid',
+  kind: 'kind',
+  retention: 'retention',
+  private: 'private',
+  tags: 'tags categories теги',
+  metadata: 'metadata',
+  tool_calls: 'toolcalls',
+  tool_call_id: 'toolcallid',
+  function_call: 'functioncall',
+  refusal: 'refusal',
+} as const;
+
+export type FieldName = keyof typeof ALIASES;
+export type Fields = Partial<Record<FieldName, unknown>>;
+
+const FIELDS = new Map(
+  Object.entries(ALIASES).flatMap(([field, names]) =>
+    names.split(' ').map((name, rank) => [name, { field: field as FieldName, rank }] as const),
+  ),
+);
+
+const ROLE_WORDS: Record<Role, string> = {
+  user: 'user human customer client visitor пользователь клиент',
+  assistant: 'assistant ai bot chatbot model gpt agent operator support ассистент бот оператор',
+  system: 'system система',
+  developer: 'developer',
+  tool: 'tool',
+  function: 'function',
+};
+
+const ROLES_BY_WORD = new Map(
+  Object.entries(ROLE_WORDS).flatMap(([role, words]) => words.split(' ').map((word) => [word, role as Role])),
+);
+
+export function roleOf(word: unknown): Role | undefined {
+  return typeof word === 'string' ? ROLES_BY_WORD.get(plainName(word)) : undefined;
+}
+
+export function fieldNamed(name: string): FieldName | undefined {
+  return FIELDS.get(plainName(name))?.field;
+}
+
+/** Sorts a row's values into fields. `onUnread` is told the name of each that has a value and no place. */
+export function fieldsOf(
+  entries: Iterable<readonly [string, unknown]>,
+  onUnread: (name: string) => void,
+): Fields {
+  const taken = new Map<FieldName, { name: string; rank: number; value: unknown }>();
+  for (const [name, value] of entries) {
+    const known = FIELDS.get(plainName(name));
+    const rival = known && taken.get(known.field);
+    const wins = known && (!rival || known.rank < rival.rank);
+    if (wins) taken.set(known.field, { name, value, rank: known.rank });
+    const loser = wins ? rival : { name, value };
+    if (loser && !isBlank(loser.value)) onUnread(loser.name);
+  }
+  return Object.fromEntries([...taken].map(([field, { value }]) => [field, value]));
+}
+
+export function isBlank(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === 'string' && value.trim() === '');
+}

@@ -1,0 +1,142 @@
+/** Each format, as the same stream of rows with named fields. */
+import { isObject, jsonIn } from '../../domain/json.js';
+import type { Position } from '../report.js';
+import { fieldNamed, fieldsOf, isBlank, type Fields } from './fields.js';
+import { isJsonFiller, isListName, jsonItemsOf, jsonLinesOf, type JsonItem } from './json.js';
+import { headOf, type Source } from './source.js';
+import { findHeader, plainName, rowsOf } from './table.js';
+
+export const FORMATS = ['csv', 'json', 'jsonl', 'export'] as const;
+export type Format = (typeof FORMATS)[number];
+
+export type Item = Position & ({ fields: Fields } | { fault: string });
+
+type OnUnread = (name: string) => void;
+
+/** By what the file holds, since its name often says something else. */
+export function formatOf(source: Source): Format {
+  const lines = headOf(source, 30).filter(({ text }) => !isJsonFiller(text));
+  const first = lines[0]?.text.trim();
+  if (first === undefined) throw source.refusal(1, 'the file is empty');
+  if (/"format"\s*:\s*"memveil-export"/.test(first)) return 'export';
+  if (/^\[\s*(?:[{\]]|$)/.test(first)) return 'json';
+  if (first.startsWith('{') && (first === '{' || first.endsWith('['))) return 'json';
+  // The first line of JSON lines may be a bad one, or too long for the head.
+  if (lines.slice(0, 3).some(({ text }) => text.startsWith('{') && isObject(jsonIn(text.replace(/,$/, '')))))
+    return 'jsonl';
+  if (!first.startsWith('{')) return 'csv';
+  return lines[1]?.text.startsWith('{') ? 'jsonl' : 'json';
+}
+
+/** Returns a way to read the items, as often as is needed. */
+export function itemsOf(source: Source, format: Format, onUnread: OnUnread): () => Iterable<Item> {
+  if (format === 'csv') return tableItems(source, onUnread);
+  if (format === 'json') return documentItems(source, onUnread);
+  return function* () {
+    for (const { line, value } of jsonLinesOf(source)) {
+      if (value === undefined) yield { line, fault: 'it is not valid JSON' };
+      else yield* numbered(unfolded(line, value, {}, onUnread), isObject(value) && !listsIn(value).length);
+    }
+  };
+}
+
+function tableItems(source: Source, onUnread: OnUnread): () => Iterable<Item> {
+  const header = findHeader(source, (names) => {
+    const fields = new Set(names.flatMap((name) => fieldNamed(name) ?? []));
+    return fields.has('content') || fields.has('memory') ? fields.size : 0;
+  });
+  if (!header)
+    throw source.refusal(
+      1,
+      'there is no header with a column for the text. Name it content, text or message',
+    );
+  const { columns } = header;
+  const known = columns.filter(fieldNamed).map(plainName);
+  const twice = known.find((name, i) => known.indexOf(name) !== i);
+  if (twice !== undefined) throw source.refusal(header.line, `the header has two columns named ${twice}`);
+  const needed = columns.findLastIndex(fieldNamed) + 1;
+
+  return function* () {
+    for (const row of rowsOf(source, header)) {
+      const { line } = row;
+      if ('fault' in row) yield row;
+      else if (row.cells.length < needed) yield { line, fault: 'it has fewer cells than the header' };
+      else {
+        const named = columns.map((name, i) => [name || `column ${i + 1}`, row.cells[i]] as const);
+        yield { line, fields: fieldsOf(named, onUnread) };
+      }
+    }
+  };
+}
+
+function documentItems(source: Source, onUnread: OnUnread): () => Iterable<Item> {
+  // What the document says of all its messages, such as their user, may stand after them.
+  const reading = jsonItemsOf(source);
+  let step = reading.next();
+  const isSingle = step.done;
+  while (!step.done) step = reading.next();
+  const rest: JsonItem = step.value;
+  if (isSingle) return () => unfolded(rest.line, rest.value, {}, onUnread);
+  const shared = isObject(rest.value) ? sharedBy(rest.value, onUnread) : {};
+
+  return () =>
+    numbered(
+      (function* () {
+        for (const { line, value } of jsonItemsOf(source)) yield* unfolded(line, value, shared, onUnread);
+      })(),
+    );
+}
+
+/** A message, or the messages of a conversation with what they take from it. */
+function* unfolded(
+  line: number,
+  value: unknown,
+  shared: Fields,
+  onUnread: OnUnread,
+  depth = 0,
+): Iterable<Item> {
+  const lists = Array.isArray(value) ? [value] : isObject(value) ? listsIn(value) : [];
+  if (lists.length > 0 && depth < 3) {
+    const inherited = isObject(value) ? { ...shared, ...sharedBy(value, onUnread) } : shared;
+    for (const inner of lists.flat()) yield* unfolded(line, inner, inherited, onUnread, depth + 1);
+  } else if (isObject(value)) {
+    const own = Object.entries(fieldsOf(Object.entries(value), onUnread));
+    const kept = own.filter(([name, given]) => !(isBlank(given) && name in shared));
+    yield { line, fields: { ...shared, ...Object.fromEntries(kept) } };
+  } else yield { line, fault: 'it is not a JSON object' };
+}
+
+/** None in a message, which may have a list of its own under such a name as `data`. */
+function listsIn(object: Record<string, unknown>): unknown[][] {
+  const entries = Object.entries(object);
+  const lists = entries.flatMap(([name, value]) => (Array.isArray(value) && isListName(name) ? [value] : []));
+  if (lists.length === 0) return lists;
+  const { content, memory, role } = fieldsOf(entries, () => {});
+  const isMessage = !isBlank(content ?? memory) && (!isBlank(role) || !lists.flat().some(isObject));
+  return isMessage ? [] : lists;
+}
+
+const SHARED = new Set(
+  'userId sessionId sourceId at date time expiresAt agent kind retention private tags metadata'.split(' '),
+);
+
+/** A conversation's own id is its messages' session. */
+function sharedBy(conversation: Record<string, unknown>, onUnread: OnUnread): Fields {
+  const entries = Object.entries(conversation).filter(([name, value]) => {
+    const isShared = SHARED.has(fieldNamed(name) ?? '');
+    if (!isShared && !isListName(name) && !isBlank(value)) onUnread(name);
+    return isShared;
+  });
+  const { sourceId, ...fields } = fieldsOf(entries, onUnread);
+  return isBlank(fields.sessionId) && !isBlank(sourceId) ? { ...fields, sessionId: sourceId } : fields;
+}
+
+/** Tells apart the items that begin on one line. The first needs no number, unless its line is known to hold a list. */
+function* numbered(items: Iterable<Item>, isAlone = true): Iterable<Item> {
+  let [line, count] = [0, 0];
+  for (const item of items) {
+    count = item.line === line ? count + 1 : 1;
+    line = item.line;
+    yield count === 1 && isAlone ? item : { ...item, item: count };
+  }
+}

@@ -1,0 +1,66 @@
+import type { MemveilError } from '../domain/errors.js';
+
+const PROBLEMS_KEPT = 100;
+
+export interface Position {
+  line: number;
+  /** Counts from 1 among those that begin on the same line. */
+  item?: number | undefined;
+}
+
+/** A row that was not imported. The reason may name a field, never a value. */
+export interface Problem extends Position {
+  reason: string;
+}
+
+type Counts = Partial<Record<string, number>>;
+type Outcome = 'imported' | 'existing' | 'skipped';
+
+/** Each row ends up in one of the three counts, by its type, or among the rejected. */
+export interface Summary extends Record<Outcome, Counts> {
+  rejected: number;
+  /** The first of the rejected. */
+  problems: Problem[];
+  /** Why an index does not have all that was written yet. */
+  pending: string | null;
+  /** What broke the import off. */
+  stopped: string | null;
+}
+
+export interface Listener {
+  onProblem(problem: Problem): void;
+  onProgress(rows: number): void;
+}
+
+export class Report {
+  readonly summary: Summary = {
+    imported: {},
+    existing: {},
+    skipped: {},
+    rejected: 0,
+    problems: [],
+    pending: null,
+    stopped: null,
+  };
+  #rows = 0;
+
+  constructor(private readonly listener: Listener) {}
+
+  count(outcome: Outcome, type: string): void {
+    const counts = this.summary[outcome];
+    counts[type] = (counts[type] ?? 0) + 1;
+    this.listener.onProgress(++this.#rows);
+  }
+
+  reject({ line, item }: Position, reason: string): void {
+    const problem = { line, item, reason };
+    if (this.summary.rejected++ < PROBLEMS_KEPT) this.summary.problems.push(problem);
+    this.listener.onProblem(problem);
+    this.listener.onProgress(++this.#rows);
+  }
+}
+
+/** The error without its place in a request, which the operator never saw. */
+export function reasonOf({ message }: MemveilError): string {
+  return message.replace(/^(?:messages|knownValues)\[\d+\]\./, '').replace(/\.$/, '');
+}
