@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openApp, type App } from '../src/app.js';
 import { systemCaller } from '../src/auth/permissions.js';
-import { createLog } from '../src/cli/output.js';
+import { createLog } from '../src/log.js';
 import { DEFAULT_TENANT } from '../src/domain/access.js';
 import { builtFile } from '../src/domain/built-file.js';
 import { chunks } from '../src/domain/lists.js';

@@ -6,7 +6,7 @@ import { isLive, isMemory, MEMORY_KINDS } from '../domain/records.js';
 import { sourceKeyOf } from '../memory/draft-memories.js';
 import { remember } from '../memory/remember.js';
 import { openMemory } from '../vault/bodies.js';
-import { agentLabel, labelsOf } from '../vault/labels.js';
+import { agentLabel, labelsOf, seriesKey } from '../vault/labels.js';
 import { sizeOf, type Entry } from './entry.js';
 import { reasonOf } from './report.js';
 import { lookAt, together, type Run } from './run.js';
@@ -113,7 +113,11 @@ async function storedAmong(run: Run, batch: readonly Entry[]): Promise<Map<strin
 
   // What has a title has no source key, and its versions may share a source id.
   if (title === undefined) return ids;
-  const labels = labelsOf(space, { session, title, agent });
+  const labels = labelsOf(space, {
+    session,
+    series: title === undefined ? undefined : seriesKey(space, title),
+    agent,
+  });
   for await (const page of space.records.pages({
     kinds: MEMORY_KINDS,
     labels,
