@@ -5,6 +5,7 @@ COPY package.json package-lock.json .npmrc ./
 RUN npm pkg delete scripts.prepare && npm ci --no-audit --no-fund
 COPY tsconfig.json ./
 COPY scripts scripts
+COPY console console
 COPY src src
 RUN npm run build && npm prune --omit=dev --no-audit --no-fund
 

@@ -24,18 +24,15 @@ if (!process.argv.includes('--no-install')) {
   });
 }
 
-const sources = readdirSync('src', { recursive: true })
-  .map((name) => join('src', name))
+const sources = ['src', 'console', 'scripts']
+  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)))
   .filter((path) => statSync(path).isFile())
   .toSorted();
 
-whenChanged(
-  [...sources, 'scripts/build-lexicon.ts', 'tsconfig.json', 'package-lock.json'],
-  'dist/.built',
-  () => {
-    rmSync('dist', { recursive: true, force: true });
-    run('npm exec --no -- tsc');
-    run('npm exec --no -- tsx scripts/build-lexicon.ts');
-    chmodSync('dist/cli/main.js', 0o755);
-  },
-);
+whenChanged([...sources, 'tsconfig.json', 'package-lock.json'], 'dist/.built', () => {
+  rmSync('dist', { recursive: true, force: true });
+  run('npm exec --no -- tsc');
+  run('npm exec --no -- tsx scripts/build-lexicon.ts');
+  run('npm exec --no -- tsx scripts/build-console.ts');
+  chmodSync('dist/cli/main.js', 0o755);
+});

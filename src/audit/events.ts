@@ -1,5 +1,6 @@
 import type { Caller } from '../domain/access.js';
-import type { AuditAction, AuditEvent } from '../domain/audit.js';
+import type { AuditAction } from '../domain/audit-actions.js';
+import type { AuditEvent } from '../domain/audit.js';
 import type { SpaceId } from '../domain/brands.js';
 import type { Instant } from '../domain/time.js';
 

@@ -17,7 +17,7 @@ export interface AuditParts {
 
 const PAGE = 500;
 
-/** The caller's tenant's trail, oldest first. A user-bound credential sees only its own user's part. */
+/** The caller's tenant's trail. A user-bound credential sees only its own user's part. */
 export async function listAudit(
   parts: AuditParts,
   caller: Caller,
@@ -33,7 +33,7 @@ export async function listAudit(
 export async function readAudit(
   { stores: { ledger }, tenants, audit }: AuditParts,
   caller: Caller,
-  { userId, after, before, cursor, space: spaceId, ...filter }: AuditQuery,
+  { userId, after, before, cursor, order, space: spaceId, ...filter }: AuditQuery,
 ): Promise<StoredEntry[]> {
   const ofOneUser = userId !== undefined || caller.user !== null;
   const space = ofOneUser ? await ledger.spaces.find(await userFor(tenants, caller, userId)) : undefined;
@@ -46,6 +46,7 @@ export async function readAudit(
     after: fromIso(after),
     before: fromIso(before),
     cursor: readCursor(cursor),
+    newestFirst: order === 'newest',
   });
 }
 

@@ -1,22 +1,14 @@
+import type { ChainState } from '../contract/audit.js';
+import type { Caller } from '../domain/access.js';
 import { CHAIN_START, linkAfter, type ChainHead } from '../domain/audit.js';
+import { MemveilError } from '../domain/errors.js';
 import { distinct } from '../domain/lists.js';
 import { pagesOf } from '../domain/paging.js';
 import type { Chain, Checkpoint } from '../stores/ledger/port.js';
 import { readHead, type ChainParts, type SignedHead } from './checkpoints.js';
+import type { AuditTrail } from './trail.js';
 
-export interface ChainReport {
-  tenant: string;
-  /** How many old entries have aged out. */
-  agedOut: number;
-  /** How many entries after those are sound. */
-  verified: number;
-  /** The first entry that cannot be trusted. */
-  brokenAt: number | null;
-  /** What is wrong there. */
-  fault: string | null;
-  /** The hash of the last sound entry. */
-  head: string;
-}
+export type ChainReport = ChainState & { tenant: string };
 
 const PAGE = 1000;
 
@@ -28,17 +20,42 @@ export async function verifyChains(
   const { audit } = parts.stores.ledger;
   const reports: ChainReport[] = [];
   for (const tenant of distinct([...(await audit.chains()), ...kept].map((chain) => chain.tenant))) {
-    const own = kept.filter((head) => head.tenant === tenant);
-    for (;;) {
-      const [chain = { tenant, head: CHAIN_START, start: null }] = await audit.chains(tenant);
-      const report = await verifyChain(parts, chain, own);
-      // The sweeper may have aged entries out while they were being read.
-      if (report.fault !== null && ((await audit.chains(tenant))[0]?.start ?? null) !== chain.start) continue;
-      reports.push(report);
-      break;
-    }
+    reports.push(
+      await verifyTenant(
+        parts,
+        tenant,
+        kept.filter((head) => head.tenant === tenant),
+      ),
+    );
   }
   return reports;
+}
+
+/** It reads the tenant's whole trail, which is not for a credential that is bound to one user. */
+export async function chainStateFor(
+  parts: ChainParts & { audit: AuditTrail },
+  { tenant, user }: Caller,
+): Promise<ChainState> {
+  if (user !== null)
+    throw new MemveilError('forbidden', 'A credential that is bound to a user cannot verify the chain.');
+  await parts.audit.flush();
+  const { tenant: _tenant, ...state } = await verifyTenant(parts, tenant, []);
+  return state;
+}
+
+async function verifyTenant(
+  parts: ChainParts,
+  tenant: string,
+  kept: readonly SignedHead[],
+): Promise<ChainReport> {
+  const { audit } = parts.stores.ledger;
+  for (;;) {
+    const [chain = { tenant, head: CHAIN_START, start: null }] = await audit.chains(tenant);
+    const report = await verifyChain(parts, chain, kept);
+    // The sweeper may have aged entries out while they were being read.
+    if (report.fault === null || ((await audit.chains(tenant))[0]?.start ?? null) === chain.start)
+      return report;
+  }
 }
 
 /** Where a chain begins. Null if that has been tampered with. */

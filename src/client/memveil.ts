@@ -1,8 +1,14 @@
-import type { AuditCheckpoint, AuditEntry, AuditFilter, AuditQuery } from '../contract/audit.js';
+import type { AuditCheckpoint, AuditEntry, AuditFilter, AuditQuery, ChainState } from '../contract/audit.js';
 import type { ReadQuery, UserQuery, WhereQuery } from '../contract/common.js';
 import type { Consolidation } from '../contract/consolidation.js';
 import type { Deletion, DeletionRequest } from '../contract/deletions.js';
-import type { Erasure, ErasurePreview, ErasureRequest, TenantErasureRequest } from '../contract/erasures.js';
+import type {
+  Erasure,
+  ErasurePreview,
+  ErasureRequest,
+  ListErasuresQuery,
+  TenantErasureRequest,
+} from '../contract/erasures.js';
 import type { ExportLine } from '../contract/export.js';
 import type {
   Fact,
@@ -12,8 +18,10 @@ import type {
   StateFactsReply,
   StateFactsRequest,
 } from '../contract/facts.js';
+import type { Status } from '../contract/health.js';
 import type { Hold, HoldRequest } from '../contract/holds.js';
-import type { CreatedKey, CreateKeyRequest, Key } from '../contract/keys.js';
+import type { Inventory } from '../contract/inventory.js';
+import type { CreatedKey, CreateKeyRequest, Key, Me } from '../contract/keys.js';
 import type {
   DetectReply,
   DetectRequest,
@@ -82,6 +90,9 @@ export class Memveil extends Connected {
   readonly consolidate = this.api.call<WhereQuery, Consolidation>('POST /consolidations');
   readonly erase = this.api.call<Real<ErasureRequest>, Erasure>('POST /erasures', 'keyed');
   readonly forget = this.api.call<DeletionRequest, Deletion>('POST /deletions');
+  readonly inventory = this.api.call<UserQuery, Inventory>('GET /inventory');
+  readonly me = this.api.call<Nothing, Me>('GET /me');
+  readonly status = this.api.call<Nothing, Status>('GET /status');
   readonly export = this.api.download<UserQuery, ExportLine>('/export');
 
   readonly memories = {
@@ -141,6 +152,7 @@ export class Memveil extends Connected {
   readonly erasures = {
     preview: (request: UserQuery = {}, options?: CallOptions): Promise<ErasurePreview> =>
       this.api.call<ErasureRequest, ErasurePreview>('POST /erasures')({ ...request, dryRun: true }, options),
+    list: this.api.list<Given<ListErasuresQuery, 'status'>, Erasure>('/erasures'),
     get: this.api.on<Nothing, Erasure>('GET /erasures/{id}'),
     eraseTenant: this.api.call<TenantErasureRequest, Erasure | ErasurePreview>(
       'POST /erasures/tenant',
@@ -158,6 +170,7 @@ export class Memveil extends Connected {
   readonly audit = {
     list: this.api.list<AuditQuery, AuditEntry>('/audit'),
     export: this.api.download<AuditFilter, AuditEntry>('/audit/export'),
+    verify: this.api.call<Nothing, ChainState>('GET /audit/verification'),
     checkpoint: this.api.call<Nothing, AuditCheckpoint>('GET /audit/checkpoint'),
   };
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AUDIT_ACTIONS } from '../domain/audit.js';
+import { AUDIT_ACTIONS } from '../domain/audit-actions.js';
 import { CallerId, Name, Paging, Time, TraceId, UtcTime } from './common.js';
 
 export const AuditFilter = z.strictObject({
@@ -19,7 +19,10 @@ export type AuditFilter = z.infer<typeof AuditFilter>;
 export const AuditExportQuery = AuditFilter.extend({ format: z.enum(['jsonl', 'csv']).default('jsonl') });
 export type AuditExportQuery = z.infer<typeof AuditExportQuery>;
 
-export const AuditQuery = AuditFilter.extend(Paging);
+export const AuditQuery = AuditFilter.extend({
+  order: z.enum(['oldest', 'newest']).optional().describe('Which come first. The default is the oldest.'),
+  ...Paging,
+});
 export type AuditQuery = z.infer<typeof AuditQuery>;
 
 export const AuditEntry = z.object({
@@ -41,3 +44,12 @@ export const AuditCheckpoint = z.object({
   jws: z.string().describe('Keep it outside memveil, for `memveil audit verify --checkpoints`.'),
 });
 export type AuditCheckpoint = z.infer<typeof AuditCheckpoint>;
+
+export const ChainState = z.object({
+  agedOut: z.int().describe('How many old entries have aged out'),
+  verified: z.int().describe('How many entries after those are sound'),
+  brokenAt: z.int().nullable().describe('The first entry that cannot be trusted'),
+  fault: z.string().nullable(),
+  head: z.string().describe('The hash of the last sound entry'),
+});
+export type ChainState = z.infer<typeof ChainState>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CallerId, Name, UserId, UtcTime } from './common.js';
+import { CallerId, Name, Paging, UserId, UtcTime } from './common.js';
 
 export const Reference = CallerId.optional().describe(
   'Your own case number. It is kept, and signed into a receipt: put nothing personal in it.',
@@ -36,6 +36,14 @@ const Findings = z.object({
 export const Receipt = Findings.extend({ jws: z.string().describe('The receipt as a compact EdDSA JWS') });
 export type Receipt = z.infer<typeof Receipt>;
 
+const StoreCounts = z.array(
+  z.object({
+    store: z.string(),
+    adapter: z.string(),
+    count: z.int().nullable().describe('Null while the store is down'),
+  }),
+);
+
 export const Erasure = z.object({
   id: z.string(),
   scope: z.enum(['user', 'team', 'tenant']).describe('A team is erased only as a part of its tenant.'),
@@ -44,6 +52,10 @@ export const Erasure = z.object({
   requestedAt: UtcTime,
   completedAt: UtcTime.nullable(),
   receipt: Receipt.nullable(),
+  progress: z
+    .object({ keyDestroyed: z.boolean(), stores: StoreCounts })
+    .optional()
+    .describe("While a user's erasure is open, and it is read by its id: what each store still holds"),
 });
 export type Erasure = z.infer<typeof Erasure>;
 
@@ -51,7 +63,7 @@ export type Erasure = z.infer<typeof Erasure>;
 export const SignedReceipt = z.object({
   version: z.literal(1),
   tenant: z.string(),
-  ...Erasure.omit({ status: true, receipt: true }).shape,
+  ...Erasure.omit({ status: true, receipt: true, progress: true }).shape,
   ...Findings.shape,
 });
 export type SignedReceipt = z.infer<typeof SignedReceipt>;
@@ -60,13 +72,7 @@ export const ErasurePreview = z.object({
   status: z.literal('preview'),
   users: z.int(),
   held: z.int().describe('How many of them are under a legal hold'),
-  stores: z.array(
-    z.object({
-      store: z.string(),
-      adapter: z.string(),
-      count: z.int().nullable().describe('Null while the store is down'),
-    }),
-  ),
+  stores: StoreCounts,
 });
 export type ErasurePreview = z.infer<typeof ErasurePreview>;
 
@@ -82,3 +88,13 @@ export const Jwks = z.object({
     }),
   ),
 });
+
+export const ListErasuresQuery = z.strictObject({
+  status: z
+    .enum(['open', 'completed'])
+    .default('open')
+    .describe('Open ones come oldest first, and completed ones newest first.'),
+  limit: Paging.limit,
+  cursor: z.guid('must be the nextCursor of an earlier page').optional(),
+});
+export type ListErasuresQuery = z.infer<typeof ListErasuresQuery>;

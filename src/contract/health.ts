@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { UtcTime } from './common.js';
 
 export const Liveness = z.object({ status: z.literal('ok') });
 
@@ -15,3 +16,14 @@ export const Readiness = z.object({
   ),
 });
 export type Readiness = z.infer<typeof Readiness>;
+
+const Backlog = z.object({
+  count: z.int().nullable().describe('It covers all tenants, so only the root key gets it.'),
+  since: UtcTime.nullable().describe('When the oldest began to wait. Null when nothing waits.'),
+});
+
+export const Status = z.object({
+  outbox: z.array(Backlog.extend({ target: z.string() })),
+  sweeper: Backlog.extend({ lastRunAt: UtcTime.nullable() }),
+});
+export type Status = z.infer<typeof Status>;

@@ -32,3 +32,15 @@ export const Key = z.object({
   createdAt: UtcTime,
 });
 export type Key = z.infer<typeof Key>;
+
+export const Me = Key.pick({
+  tenant: true,
+  agent: true,
+  scopes: true,
+  teams: true,
+  layers: true,
+  userBound: true,
+}).extend({
+  root: z.boolean(),
+});
+export type Me = z.infer<typeof Me>;

@@ -31,7 +31,10 @@ export const RecallRequest = z.strictObject({
     .max(64)
     .refine(isTimeZone, 'must be an IANA time zone, such as Europe/Paris')
     .default('UTC'),
-  explain: z.boolean().optional().describe("Adds each signal's share of each score."),
+  explain: z
+    .boolean()
+    .optional()
+    .describe("Adds what was masked, why the route was taken, and each signal's share of each score."),
   reveal: Reveal,
 });
 export type RecallRequest = z.infer<typeof RecallRequest>;
@@ -55,6 +58,14 @@ export const RecallReply = z.object({
     confidence: z.number(),
     searched: z.array(z.enum(['graph', 'vector', 'keyword'])),
   }),
+  explain: z
+    .object({
+      maskedQuery: z.string().describe('All that an embedder would see of it'),
+      spans: z.array(z.object({ start: z.int(), end: z.int(), type: z.string(), token: z.string() })),
+      odds: z.array(z.object({ intent: z.enum(INTENTS), confidence: z.number() })),
+      reasons: z.array(z.string()).describe('For people. Their wording may change.'),
+    })
+    .optional(),
   facts: z.array(RecalledFact),
   memories: z.array(RecalledMemory),
   session: z.array(Memory),

@@ -1,51 +1,7 @@
 import { createHash } from 'node:crypto';
+import type { AuditAction } from './audit-actions.js';
 import type { SpaceId } from './brands.js';
 import type { Instant } from './time.js';
-
-export const AUDIT_ACTIONS = [
-  'memory.write',
-  'memory.read',
-  'memory.delete',
-  'fact.write',
-  'fact.read',
-  'fact.retract',
-  'fact.delete',
-  'session.read',
-  'session.summarise',
-  'session.end',
-  'proposal.read',
-  'proposal.accept',
-  'proposal.reject',
-  'dispute.open',
-  'dispute.resolve',
-  'task.write',
-  'task.read',
-  'task.approve',
-  'task.delete',
-  'effect.claim',
-  'effect.settle',
-  'relay.send',
-  'relay.read',
-  'relay.acknowledge',
-  'decision.write',
-  'decision.read',
-  'consolidation',
-  'recall',
-  'mask',
-  'reveal',
-  'export',
-  'deletion',
-  'purge',
-  'erasure.request',
-  'erasure.complete',
-  'suppression.lift',
-  'hold.place',
-  'hold.lift',
-  'restore',
-  'key.create',
-  'key.revoke',
-] as const;
-export type AuditAction = (typeof AUDIT_ACTIONS)[number];
 
 /** Who did what to which ids, when, and under which trace. Never content. */
 export interface AuditEvent {

@@ -1,6 +1,6 @@
 import { eventOf } from '../audit/events.js';
 import type { Caller } from '../domain/access.js';
-import type { AuditAction } from '../domain/audit.js';
+import type { AuditAction } from '../domain/audit-actions.js';
 import type { SpaceId } from '../domain/brands.js';
 import { chunks, distinct, idsOf } from '../domain/lists.js';
 import { errorFields } from '../domain/log.js';

@@ -4,8 +4,9 @@ import { DEFAULT_TENANT, type Caller } from '../domain/access.js';
 import { MemveilError } from '../domain/errors.js';
 import { resumeErasures, type Resumed } from './advance.js';
 import { previewOf } from './counts.js';
-import { beginErasure, getErasure, newOrder } from './erase.js';
+import { beginErasure, newOrder } from './erase.js';
 import type { ForgetParts } from './parts.js';
+import { getErasure } from './read-erasures.js';
 
 /**
  * Revokes a tenant's API keys, and fences all of its users in one commit. Each then has an erasure of their own, and

@@ -5,15 +5,15 @@ import { userFor } from '../auth/permissions.js';
 import type { Erasure as ErasureReply, ErasurePreview, ErasureRequest } from '../contract/erasures.js';
 import type { Caller } from '../domain/access.js';
 import type { Sealed, SpaceId } from '../domain/brands.js';
-import { MemveilError } from '../domain/errors.js';
 import { ERASED_SESSION_CLOSURE } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
-import type { Erasure, Ledger } from '../stores/ledger/port.js';
+import type { Erasure } from '../stores/ledger/port.js';
 import { advance } from './advance.js';
 import { previewOf } from './counts.js';
 import { restoredAt } from './marks.js';
 import type { ForgetParts } from './parts.js';
-import { presentErasure, sealReference } from './receipts.js';
+import { getErasure } from './read-erasures.js';
+import { sealReference } from './receipts.js';
 import { suppress } from './suppression.js';
 
 /** Journal and fence, destroy the key, purge and count, sign the receipt. */
@@ -54,38 +54,6 @@ export async function previewErasure(
 ): Promise<ErasurePreview> {
   const space = await parts.stores.ledger.spaces.find(await userFor(parts.tenants, caller, userId));
   return previewOf(parts.stores, space ? [space] : []);
-}
-
-/**
- * The root key may read any tenant's, since a tenant that is erased has no keys left. Nothing ties an erasure to its
- * user afterwards, so a credential that is bound to one reads those that it asked for.
- */
-async function mayRead(
-  { audit }: Ledger,
-  caller: Caller,
-  { id, tenant, space, requestedAt }: Erasure,
-): Promise<boolean> {
-  if (caller.root) return true;
-  if (tenant !== caller.tenant || caller.user === null) return tenant === caller.tenant;
-  const query = {
-    action: 'erasure.request',
-    space: space ?? undefined,
-    agent: caller.agent,
-    after: requestedAt,
-    limit: 500,
-  } as const;
-  return (await audit.list(tenant, query)).some(
-    ({ credential, ids }) => credential === caller.credential && ids.includes(id),
-  );
-}
-
-export async function getErasure(parts: ForgetParts, caller: Caller, id: string): Promise<ErasureReply> {
-  const { erasures } = parts.stores.ledger;
-  const erasure = await erasures.get(id);
-  if (!erasure || !(await mayRead(parts.stores.ledger, caller, erasure)))
-    throw new MemveilError('not_found', 'There is no such erasure.');
-  const isHeld = erasure.completedAt === null && (await erasures.waitingFor(erasure)) === 'held';
-  return presentErasure(await parts.tenants.cipher(erasure.tenant), erasure, isHeld);
 }
 
 /** An erasure as the journal has it. */

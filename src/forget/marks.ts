@@ -2,7 +2,7 @@
 import type { Instant } from '../domain/time.js';
 import type { Ledger } from '../stores/ledger/port.js';
 
-const [REPLAYED_TO, RESTORED_AT] = ['journal-replayed-to', 'restored-at'];
+const [REPLAYED_TO, RESTORED_AT, SWEPT_AT] = ['journal-replayed-to', 'restored-at', 'swept-at'];
 
 /** The last journal entry that the ledger is known to reflect. */
 export async function replayedTo({ state }: Ledger): Promise<number> {
@@ -13,8 +13,20 @@ export function markReplayed({ state }: Ledger, seq: number): Promise<void> {
   return state.set(REPLAYED_TO, String(seq));
 }
 
-export async function restoredAt({ state }: Ledger): Promise<Instant | null> {
-  const at = await state.get(RESTORED_AT);
+export function restoredAt(ledger: Ledger): Promise<Instant | null> {
+  return timeOf(ledger, RESTORED_AT);
+}
+
+export function sweptAt(ledger: Ledger): Promise<Instant | null> {
+  return timeOf(ledger, SWEPT_AT);
+}
+
+export function markSwept({ state }: Ledger, at: Instant): Promise<void> {
+  return state.set(SWEPT_AT, String(at));
+}
+
+async function timeOf({ state }: Ledger, name: string): Promise<Instant | null> {
+  const at = await state.get(name);
   return at === null ? null : Number(at);
 }
 

@@ -11,6 +11,7 @@ import { MINUTE, SECOND } from '../domain/time.js';
 import { LEASE } from '../stores/ledger/jobs.js';
 import type { RecordRef } from '../stores/ledger/port.js';
 import { resumeErasures, type Resumed } from './advance.js';
+import { markSwept } from './marks.js';
 import type { ForgetParts } from './parts.js';
 import { NOTHING_PURGED, purgeAgain, purgeRecords, purgeValues, recordsIn, type Purged } from './purge.js';
 import { replayJournal } from './replay.js';
@@ -100,6 +101,7 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
   );
   for (const table of [ledger.bars, ledger.requests, ledger.leases]) await table.removeExpired(now);
   const auditEntries = await keepChains(parts, stopping);
+  await markSwept(ledger, now);
   await ledger.scrub();
 
   const end = parts.clock();

@@ -14,8 +14,8 @@ export type Api = FastifyInstance<
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** What the route needs. One that does not say is closed to all. */
-    scope?: Scope | 'open';
+    /** What the route needs: a scope, `any` credential, or none. One that does not say is closed to all. */
+    scope?: Scope | 'any' | 'open';
     /** Knows a key that is good for this route alone. */
     ownKey?: (token: string) => Credential | undefined;
     /** The route takes an `Idempotency-Key`. */

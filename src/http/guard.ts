@@ -21,7 +21,7 @@ export function guard(
 
     if (scope === undefined)
       throw new MemveilError('not_found', 'There is no such route. /openapi.json lists them.');
-    requireScope(request.caller, scope);
+    if (scope !== 'any') requireScope(request.caller, scope);
     checkQueryString(request.url);
   };
 }

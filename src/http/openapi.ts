@@ -33,7 +33,7 @@ export async function registerOpenApi(api: Api): Promise<void> {
         ...input.schema,
         headers: z.object({ ...(takesUser && USER_HEADER), ...(idempotent && IDEMPOTENCY_HEADER) }),
         response: { default: PROBLEM, ...(response as object) },
-        security: scope === 'open' || scope === undefined ? [] : [{ bearer: [scope] }],
+        security: scope === 'open' || scope === undefined ? [] : [{ bearer: scope === 'any' ? [] : [scope] }],
       };
       return jsonSchemaTransform({ ...input, schema });
     },

@@ -17,6 +17,7 @@ import { rateLimiter } from './rate-limit.js';
 import { adminRoutes } from './routes/admin.js';
 import { auditRoutes } from './routes/audit.js';
 import { complianceRoutes } from './routes/compliance.js';
+import { consoleRoutes } from './routes/console.js';
 import { factRoutes } from './routes/facts.js';
 import { maskingRoutes } from './routes/masking.js';
 import { mcpRoutes } from './routes/mcp.js';
@@ -109,6 +110,7 @@ export async function buildApi(
     addRoutes(api, parts);
   metricsRoute(api, parts, telemetry);
   referenceRoute(api);
+  consoleRoutes(api);
   await api.ready();
   return api;
 }

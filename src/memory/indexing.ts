@@ -5,7 +5,7 @@ import { INDEXES, type IndexName } from '../domain/records.js';
 import { MINUTE, type Instant } from '../domain/time.js';
 import { TextRefused } from '../models/embedder.js';
 import { LEASE } from '../stores/ledger/jobs.js';
-import type { Job, Lease } from '../stores/ledger/port.js';
+import type { Job, Lease, Target } from '../stores/ledger/port.js';
 import { IndexRun } from './index-run.js';
 import type { MemoryParts } from './parts.js';
 
@@ -57,6 +57,11 @@ export async function catchUp(
 /** With no embedder, vector jobs stay in the outbox, so that setting one later embeds all that was written. */
 export function isInUse({ embedder }: MemoryParts, index: IndexName): boolean {
   return index !== 'vector' || embedder !== null;
+}
+
+/** Jobs for a model that the operator goes without are nobody's lag. */
+export function targetsInUse(parts: MemoryParts): Target[] {
+  return [...INDEXES.filter((index) => isInUse(parts, index)), ...(parts.llm ? (['llm'] as const) : [])];
 }
 
 /** Runs jobs of one space and index. It gives back what it could not do, and returns why. Never rejects: the records are safe. */

@@ -2,7 +2,7 @@ import { eventOf } from '../audit/events.js';
 import { placeFor } from '../auth/permissions.js';
 import type { WhereQuery } from '../contract/common.js';
 import { partyOf, type Caller, type Place, type TeamRight } from '../domain/access.js';
-import type { AuditAction } from '../domain/audit.js';
+import type { AuditAction } from '../domain/audit-actions.js';
 import type { Blind } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { idsOf } from '../domain/lists.js';

@@ -1,7 +1,7 @@
 import { eventOf } from '../audit/events.js';
 import { forgottenSince, type Idempotency } from '../auth/idempotency.js';
 import type { Caller, Place } from '../domain/access.js';
-import type { AuditAction } from '../domain/audit.js';
+import type { AuditAction } from '../domain/audit-actions.js';
 import type { Blind } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';

@@ -1,7 +1,11 @@
 import { basename } from 'node:path';
-import type { Readiness } from '../contract/health.js';
+import type { Readiness, Status } from '../contract/health.js';
+import type { Caller } from '../domain/access.js';
 import { safeMessage } from '../domain/errors.js';
-import { isInUse } from '../memory/indexing.js';
+import { toIso } from '../domain/time.js';
+import { sweptAt } from '../forget/marks.js';
+import { isInUse, targetsInUse } from '../memory/indexing.js';
+import type { Backlog } from '../stores/ledger/port.js';
 import { STORE_NAMES, type StoreName } from '../stores/store.js';
 import { isSkipped } from '../vault/detect/detector.js';
 import type { RouterParts } from './parts.js';
@@ -33,6 +37,25 @@ export async function readiness(parts: RouterParts): Promise<Readiness> {
     status: unavailable ? 'unavailable' : degraded.length > 0 ? 'degraded' : 'ready',
     degraded,
     parts: [...stores, ...models],
+  };
+}
+
+/** The work that waits in the background. */
+export async function statusFor(parts: RouterParts, { root }: Caller): Promise<Status> {
+  const { ledger } = parts.stores;
+  const now = parts.clock();
+  const shown = ({ count, since }: Backlog): Omit<Status['sweeper'], 'lastRunAt'> => ({
+    count: root ? count : null,
+    since: toIso(since),
+  });
+  return {
+    outbox: await Promise.all(
+      targetsInUse(parts).map(async (target) => ({
+        target,
+        ...shown(await ledger.outbox.backlog(target, now)),
+      })),
+    ),
+    sweeper: { ...shown(await ledger.records.backlog(now)), lastRunAt: toIso(await sweptAt(ledger)) },
   };
 }
 

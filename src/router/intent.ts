@@ -1,13 +1,15 @@
 import BayesClassifier from 'natural/lib/natural/classifiers/bayes_classifier.js';
 import { INTENTS, type Intent } from '../domain/intents.js';
 import { distinct } from '../domain/lists.js';
-import { LANGUAGES, languageOfWord, phrasesOfAll, wordsOfAll } from '../language/languages.js';
+import { languageOfWord, LANGUAGES, phrasesOfAll, wordsOfAll } from '../language/languages.js';
 import { stem } from '../language/terms.js';
 import { wordsIn } from '../language/words.js';
 
 export interface Classification {
   intent: Intent;
   confidence: number;
+  /** How the classifier came to it. Absent when the caller chose. */
+  evidence?: { odds: { intent: Intent; confidence: number }[]; features: string[] };
 }
 
 /**
@@ -85,11 +87,13 @@ export function trainClassifier(): Classify {
       (words.length > 1 || !/^[a-zа-я\d]/.test(words[0] ?? 'a'));
     const searches =
       keywords || features.includes('<own>') || known === 'value' || (known === 'words' && aboutNobody);
-    return (
-      ranked.find(
-        ({ intent, confidence }) => intent !== 'none' || (confidence >= SURE_OF_NONE && !searches),
-      ) ?? { intent: 'historical_context', confidence: 0 }
+    const chosen = ranked.find(
+      ({ intent, confidence }) => intent !== 'none' || (confidence >= SURE_OF_NONE && !searches),
     );
+    return {
+      ...(chosen ?? { intent: 'historical_context', confidence: 0 }),
+      evidence: { odds: ranked, features },
+    };
   };
 }
 

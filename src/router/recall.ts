@@ -16,6 +16,7 @@ import { readWindow, type Window } from '../memory/sessions/window.js';
 import { maskKnown } from '../vault/masking.js';
 import { about, type OpenSpace } from '../vault/spaces.js';
 import { packContext } from './context.js';
+import { explainRecall } from './explain.js';
 import { find, type Findings, type Scope } from './find.js';
 import type { Classification } from './intent.js';
 import type { RouterParts } from './parts.js';
@@ -66,7 +67,10 @@ export async function recall(
   };
   return {
     traceId: caller.traceId,
-    route: { ...route, searched: [...found.searched] },
+    explain: request.explain
+      ? await explainRecall(parts, { ...caller, ...request }, scope, route, found)
+      : undefined,
+    route: { intent: route.intent, confidence: route.confidence, searched: [...found.searched] },
     ...reply,
     context: packContext(reply, request),
   };

@@ -1,9 +1,8 @@
 import { Gauge, Registry } from 'prom-client';
-import { INDEXES } from '../domain/records.js';
 import { SECOND, type Instant } from '../domain/time.js';
-import { isInUse } from '../memory/indexing.js';
+import { targetsInUse } from '../memory/indexing.js';
 import type { MemoryParts } from '../memory/parts.js';
-import type { Backlog, Target } from '../stores/ledger/port.js';
+import type { Backlog } from '../stores/ledger/port.js';
 import { STORE_NAMES } from '../stores/store.js';
 import type { Metrics } from './metrics.js';
 
@@ -46,11 +45,8 @@ export function scraper(parts: MemoryParts, metrics: Metrics, patience = PATIENC
 }
 
 function backlogsOf(parts: MemoryParts): Record<string, Reading> {
-  const { stores, clock, llm } = parts;
+  const { stores, clock } = parts;
   const { outbox, records, erasures } = stores.ledger;
-  // Jobs for a model that the operator goes without are nobody's lag.
-  const targets: Target[] = INDEXES.filter((index) => isInUse(parts, index));
-  if (llm) targets.push('llm');
 
   const ageOf = (since: Instant | null): number =>
     since === null ? 0 : Math.max(0, clock() - since) / SECOND;
@@ -67,7 +63,7 @@ function backlogsOf(parts: MemoryParts): Record<string, Reading> {
   return {
     async outbox() {
       const samples: Sample[] = [];
-      for (const target of targets)
+      for (const target of targetsInUse(parts))
         samples.push(
           ...pair('outbox_jobs', 'outbox_lag_seconds', await outbox.backlog(target, clock()), { target }),
         );

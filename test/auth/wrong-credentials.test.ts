@@ -89,7 +89,7 @@ it('with no key, or an unknown one, every route but the open ones is a 401', asy
 
 it('with every scope but the one that it needs, each is a 403', async () => {
   const { closed, scopes, keyWith } = await setUp();
-  for (const row of closed) {
+  for (const row of closed.filter(({ route }) => route !== 'GET /me')) {
     const client = await keyWith({ scopes: SCOPES.filter((scope) => scope !== scopes.get(row.route)) });
     expect([row.route, (await send(client, row)).status]).toEqual([row.route, 403]);
   }

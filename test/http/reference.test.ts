@@ -23,7 +23,9 @@ it('shows anyone every route with its scope, fields, limits and replies, and is 
 
   expect([sections.length, routes.has('GET /docs')]).toEqual([routes.size + 1, false]);
   for (const [route, scope] of routes)
-    expect(about(route)).toContain(scope ? `Scope: ${scope}` : 'Open to all');
+    expect(about(route)).toContain(
+      scope === 'any' ? 'Any credential' : scope ? `Scope: ${scope}` : 'Open to all',
+    );
   for (const words of [
     'query required string (1 to 8,000 characters)',
     'topK integer (1 to 100); default 5',

@@ -39,7 +39,7 @@ it.each([
 it.each(['firmware rollback', 'thanks, and what about my refund', '路由器'])(
   'searches when it is unsure',
   (query) => {
-    expect(classify(query)).toEqual({
+    expect(classify(query)).toMatchObject({
       intent: expect.not.stringMatching('none'),
       confidence: expect.any(Number),
     });

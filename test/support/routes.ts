@@ -24,8 +24,17 @@ export function everyRoute(
 
   return [
     ...['/healthz', '/readyz', '/openapi.json', '/.well-known/jwks.json'].map((path) => row(`GET ${path}`)),
-    ...['/predicates', '/teams', '/keys', '/audit/checkpoint'].map((path) => row(`GET ${path}`)),
-    ...['/sessions', '/relays', '/audit', '/audit/export', '/export', '/holds'].map((path) =>
+    ...[
+      '/me',
+      '/status',
+      '/predicates',
+      '/teams',
+      '/keys',
+      '/audit/checkpoint',
+      '/audit/verification',
+      '/erasures',
+    ].map((path) => row(`GET ${path}`)),
+    ...['/inventory', '/sessions', '/relays', '/audit', '/audit/export', '/export', '/holds'].map((path) =>
       row(`GET ${path}`, user),
     ),
     ...['/memories', '/events', '/facts', '/tasks'].flatMap((path) => twice(`GET ${path}`, { reveal: true })),
@@ -97,13 +106,14 @@ export function send(client, { route, id = '', input }: Row, headers = {}) {
       );
 }
 
-/** Each route of the OpenAPI document, with the scope that it needs. */
+/** Each route of the OpenAPI document, with the scope that it needs, or `any`. */
 export async function documentedRoutes(service): Promise<Map<string, string | undefined>> {
   const { paths } = await service.as(null).ok('GET', '/openapi.json');
   return new Map(
     Object.entries<Record<string, { security: { bearer: string[] }[] }>>(paths).flatMap(([path, methods]) =>
       Object.entries(methods).map(
-        ([method, { security }]) => [`${method.toUpperCase()} ${path}`, security[0]?.bearer[0]] as const,
+        ([method, { security }]) =>
+          [`${method.toUpperCase()} ${path}`, security[0] && (security[0].bearer[0] ?? 'any')] as const,
       ),
     ),
   );

@@ -6,6 +6,7 @@ import { parse } from '../../contract/parse.js';
 import { SetupError } from '../../domain/errors.js';
 import { openMemveil } from '../../embedded.js';
 import { subcommand } from '../output.js';
+import { stopSignal } from '../stop-signal.js';
 
 interface Options {
   user?: string;
@@ -34,7 +35,7 @@ export function mcpCommand(program: Command): void {
       const memveil = embedded ?? (await connect(url, userId));
 
       const connection = serveStdio(() => mcpServer(memveil, { userId, reveal }));
-      await Promise.race([once(process.stdin, 'close'), once(process, 'SIGTERM'), once(process, 'SIGINT')]);
+      await Promise.race([once(process.stdin, 'close'), stopSignal()]);
       await connection.close();
       await embedded?.close();
     });

@@ -12,6 +12,7 @@ import type { Models } from '../../models/models.js';
 import { readSettings, type Settings } from '../../settings.js';
 import { STORE_NAMES } from '../../stores/store.js';
 import { print, progressBar, subcommand, type OutputOptions } from '../output.js';
+import { stopSignal } from '../stop-signal.js';
 import { warningsAbout } from '../warnings.js';
 
 /** A first download may delay the start by this much. After that it goes on behind a degraded server. */
@@ -24,14 +25,7 @@ export function serveCommand(program: Command): void {
 async function serve(options: OutputOptions): Promise<void> {
   const settings = readSettings(process.env);
   const log = createLog(settings);
-  const stopped = new Promise<'stopped'>((resolve) => {
-    // Not `once`: npm passes on a signal that the whole group has had, and the second must not kill.
-    for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => resolve('stopped'));
-    // npm runs a script in a shell, and a signal to npm ends that shell without reaching us.
-    const parent = process.ppid;
-    if (process.env['npm_lifecycle_event'] === 'start')
-      setInterval(() => process.ppid !== parent && resolve('stopped'), 200).unref();
-  });
+  const stopped = stopSignal();
 
   const listener = await listen(settings.host, settings.port, settings.tls);
   let app: App | undefined;
@@ -92,6 +86,7 @@ function banner(url: string, settings: Settings, newKey: string | undefined, { p
     ...services.map((name) => `The ${name} store: ${parts.stores[name].location}`),
     `${models.describe().join('\n')}\n`,
     ...keyNote,
+    `The console is at ${url}/console, and the API's reference at ${url}/docs\n`,
     'Try it:\n',
     `  curl ${url}/memories -H "Authorization: Bearer ${newKey ?? '$MEMVEIL_API_KEY'}" -H "Content-Type: application/json" -d '${body}'\n`,
   ].join('\n');

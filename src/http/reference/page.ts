@@ -70,7 +70,9 @@ function section(route: Route): Content {
     <h2>${titleOf(route)}</h2>
     <p>${prose(summary)}</p>
     ${description && html`<p>${prose(description)}</p>`}
-    <p class="scope">${scopes.length > 0 ? ['Scope: ', joined(scopes.map(code), ', ')] : 'Open to all'}</p>
+    <p class="scope">
+      ${scopes.length > 0 ? ['Scope: ', joined(scopes.map(code), ', ')] : security.length > 0 ? 'Any credential' : 'Open to all'}
+    </p>
     ${
       inputs.length > 0 &&
       html`<h3>Parameters</h3>

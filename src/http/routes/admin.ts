@@ -1,10 +1,24 @@
 import { createKey, listKeys, revokeKey } from '../../auth/api-keys.js';
 import { IdParams, NoContent, pageOf } from '../../contract/common.js';
-import { CreatedKey, CreateKeyRequest, Key, ListKeysQuery } from '../../contract/keys.js';
+import { CreatedKey, CreateKeyRequest, Key, ListKeysQuery, Me } from '../../contract/keys.js';
 import type { RouterParts } from '../../router/parts.js';
 import type { Api } from '../api.js';
 
 export function adminRoutes(api: Api, parts: RouterParts): void {
+  api.get('/me', {
+    config: { scope: 'any' },
+    schema: { summary: 'What the credential allows', response: { 200: Me } },
+    handler: async ({ caller: { tenant, agent, scopes, teams, layers, user, root } }) => ({
+      tenant,
+      agent,
+      scopes: [...scopes],
+      teams,
+      layers: [...layers],
+      userBound: user !== null,
+      root,
+    }),
+  });
+
   api.post('/keys', {
     config: { scope: 'admin' },
     schema: { summary: 'Create an API key', body: CreateKeyRequest, response: { 201: CreatedKey } },

@@ -2,8 +2,17 @@ import { z } from 'zod';
 import { checkpointFor } from '../../audit/checkpoints.js';
 import { exportAudit } from '../../audit/export.js';
 import { listAudit } from '../../audit/list.js';
-import { AuditCheckpoint, AuditEntry, AuditExportQuery, AuditQuery } from '../../contract/audit.js';
+import { chainStateFor } from '../../audit/verify.js';
+import {
+  AuditCheckpoint,
+  AuditEntry,
+  AuditExportQuery,
+  AuditQuery,
+  ChainState,
+} from '../../contract/audit.js';
 import { pageOf } from '../../contract/common.js';
+import { Status } from '../../contract/health.js';
+import { statusFor } from '../../router/health.js';
 import type { RouterParts } from '../../router/parts.js';
 import type { Api } from '../api.js';
 import { download, fileIn } from '../download.js';
@@ -33,6 +42,18 @@ export function auditRoutes(api: Api, parts: RouterParts): void {
       const text = await exportAudit(parts, request.caller, withUser(request));
       return download(reply, parts.log, { name: 'memveil-audit', format: request.query.format, text });
     },
+  });
+
+  api.get('/audit/verification', {
+    config,
+    schema: { summary: "Check the tenant's whole chain", response: { 200: ChainState } },
+    handler: (request) => chainStateFor(parts, request.caller),
+  });
+
+  api.get('/status', {
+    config,
+    schema: { summary: 'What waits for the indexes and the sweeper', response: { 200: Status } },
+    handler: (request) => statusFor(parts, request.caller),
   });
 
   api.get('/audit/checkpoint', {

@@ -2,12 +2,19 @@ import { z } from 'zod';
 import { tenantFor } from '../../auth/permissions.js';
 import { IdParams, NoContent, pageOf, UserQuery } from '../../contract/common.js';
 import { Deletion, DeletionRequest } from '../../contract/deletions.js';
-import { Erasure, ErasurePreview, ErasureRequest, TenantErasureRequest } from '../../contract/erasures.js';
+import {
+  Erasure,
+  ErasurePreview,
+  ErasureRequest,
+  ListErasuresQuery,
+  TenantErasureRequest,
+} from '../../contract/erasures.js';
 import { ExportLine } from '../../contract/export.js';
 import { Hold, HoldRequest, HoldsQuery, TenantQuery } from '../../contract/holds.js';
 import { eraseTenant, previewTenantErasure } from '../../forget/erase-tenant.js';
-import { erase, getErasure, previewErasure } from '../../forget/erase.js';
+import { erase, previewErasure } from '../../forget/erase.js';
 import { liftHold, listHolds, placeHold } from '../../forget/holds.js';
+import { followErasure, listErasures } from '../../forget/read-erasures.js';
 import { liftSuppression } from '../../forget/suppression.js';
 import { exportUser } from '../../memory/export.js';
 import { forgetSome } from '../../memory/forget-some.js';
@@ -54,10 +61,20 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
     },
   });
 
+  api.get('/erasures', {
+    config,
+    schema: {
+      summary: "List the tenant's erasures",
+      querystring: ListErasuresQuery,
+      response: { 200: pageOf(Erasure) },
+    },
+    handler: ({ caller, query }) => listErasures(parts, caller, query),
+  });
+
   api.get('/erasures/:id', {
     config,
     schema: { summary: 'Read an erasure and its receipt', params: IdParams, response: { 200: Erasure } },
-    handler: (request) => getErasure(parts, request.caller, request.params.id),
+    handler: (request) => followErasure(parts, request.caller, request.params.id),
   });
 
   api.post('/deletions', {

@@ -1,5 +1,6 @@
-import { IdParams, NoContent, pageOf, ReadQuery, WhereQuery } from '../../contract/common.js';
+import { IdParams, NoContent, pageOf, ReadQuery, UserQuery, WhereQuery } from '../../contract/common.js';
 import { Consolidation } from '../../contract/consolidation.js';
+import { Inventory } from '../../contract/inventory.js';
 import {
   Event,
   ListEventsQuery,
@@ -11,6 +12,7 @@ import {
 import { RecallReply, RecallRequest } from '../../contract/recall.js';
 import { consolidate } from '../../memory/consolidation/consolidate.js';
 import { forgetOne } from '../../memory/forget-one.js';
+import { inventoryOf } from '../../memory/inventory.js';
 import { getMemory, listEvents, listMemories } from '../../memory/read-memories.js';
 import { remember } from '../../memory/remember.js';
 import type { RouterParts } from '../../router/parts.js';
@@ -69,6 +71,16 @@ export function memoryRoutes(api: Api, parts: RouterParts): void {
       });
       return reply.code(204).send();
     },
+  });
+
+  api.get('/inventory', {
+    config: { scope: 'memory:read' },
+    schema: {
+      summary: 'Whether a user is known, and which kinds of personal data are held',
+      querystring: UserQuery,
+      response: { 200: Inventory },
+    },
+    handler: (request) => inventoryOf(parts, request.caller, withUser(request)),
   });
 
   api.get('/events', {

@@ -1,4 +1,4 @@
-import type { AuditAction } from '../../domain/audit.js';
+import type { AuditAction } from '../../domain/audit-actions.js';
 import type { Blind } from '../../domain/brands.js';
 import { contradict, endedAt, holdsAt, type OpenFact } from '../../domain/facts.js';
 import { predicateName } from '../../domain/predicates.js';

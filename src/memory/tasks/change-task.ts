@@ -3,7 +3,7 @@ import { placeFor, requireLayer } from '../../auth/permissions.js';
 import type { WhereQuery } from '../../contract/common.js';
 import type { Task } from '../../contract/tasks.js';
 import type { Caller } from '../../domain/access.js';
-import type { AuditAction } from '../../domain/audit.js';
+import type { AuditAction } from '../../domain/audit-actions.js';
 import { distinct, itemAt } from '../../domain/lists.js';
 import { ofKind, type WorkRecord } from '../../domain/records.js';
 import type { Instant } from '../../domain/time.js';

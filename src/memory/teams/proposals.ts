@@ -2,7 +2,7 @@ import { onlyProposes, placeFor, requireLayer, requireScope } from '../../auth/p
 import type { Page } from '../../contract/common.js';
 import type { Accepted, Proposal, ReviewQuery, TeamRequest } from '../../contract/teams.js';
 import type { Caller } from '../../domain/access.js';
-import type { AuditAction } from '../../domain/audit.js';
+import type { AuditAction } from '../../domain/audit-actions.js';
 import { idsOf } from '../../domain/lists.js';
 import { EMPTY_PAGE, readCursor } from '../../domain/paging.js';
 import { isFact, isMemory, WRITTEN_KINDS, type FactRecord, type MemoryRecord } from '../../domain/records.js';

@@ -1,5 +1,6 @@
 import type { Grant, Team, User } from '../../domain/access.js';
-import type { AuditAction, AuditEntry, AuditEvent, ChainHead } from '../../domain/audit.js';
+import type { AuditAction } from '../../domain/audit-actions.js';
+import type { AuditEntry, AuditEvent, ChainHead } from '../../domain/audit.js';
 import type { Blind, Sealed, SpaceId } from '../../domain/brands.js';
 import type {
   FactRecord,
@@ -282,6 +283,11 @@ export interface ErasureTable {
   ): Promise<Erasure>;
   get(id: string): Promise<Erasure | null>;
   ofSpace(space: SpaceId): Promise<Erasure | null>;
+  /** Those that were asked for, and not their parts: the open ones oldest first, or the complete ones newest first. */
+  list(
+    tenant: string,
+    query: { open: boolean; after: Pick<Erasure, 'id' | 'requestedAt'> | null; limit: number },
+  ): Promise<Erasure[]>;
   /** Those that are not complete, and whose space is under no hold. In the order of their ids, as are `partsOf`. */
   open(scope: Erasure['scope'], afterId: string, limit: number): Promise<Erasure[]>;
   partsOf(parent: string, afterId: string, limit: number): Promise<Erasure[]>;
@@ -351,6 +357,7 @@ export interface AuditQuery {
   traceId?: string | undefined;
   after?: Instant | undefined;
   before?: Instant | undefined;
+  newestFirst?: boolean;
   cursor?: number | undefined;
   limit: number;
 }
@@ -372,7 +379,6 @@ export interface Checkpoint {
 
 export interface AuditTable {
   append(events: readonly AuditEvent[]): Promise<void>;
-  /** Oldest first. */
   list(tenant: string, query: AuditQuery): Promise<AuditEntry[]>;
   /** Every tenant's, or one's. */
   chains(tenant?: string): Promise<Chain[]>;

@@ -76,3 +76,16 @@ export function neo4jJars(): string {
     ),
   );
 }
+
+/** Debian's Chromium. */
+export function chromium(): string {
+  const path = process.env['CHROMIUM_PATH'] ?? '/usr/bin/chromium';
+  if (existsSync(path)) return path;
+  const asRoot = process.getuid?.() === 0 ? [] : ['sudo'];
+  for (const step of [
+    ['update'],
+    ['install', '--yes', '--no-install-recommends', 'chromium', 'fonts-dejavu-core'],
+  ])
+    run('env', ...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...step);
+  return path;
+}

@@ -9,7 +9,7 @@ export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
   return {
     append: (events) => db.transaction().execute((tx) => appendAudit(tx, events)),
 
-    async list(tenant, { space, agent, action, traceId, after, before, cursor, limit }) {
+    async list(tenant, { space, agent, action, traceId, after, before, newestFirst, cursor, limit }) {
       // A filter that few entries pass reads far for one page.
       let select = bulk.selectFrom('audit').selectAll().where('tenant', '=', tenant);
       if (space !== undefined) select = select.where('space', '=', space as SpaceId);
@@ -18,8 +18,11 @@ export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
       if (traceId !== undefined) select = select.where('trace_id', '=', traceId);
       if (after !== undefined) select = select.where('at', '>=', after);
       if (before !== undefined) select = select.where('at', '<', before);
-      if (cursor !== undefined) select = select.where('seq', '>', cursor);
-      const rows = await select.orderBy('seq').limit(limit).execute();
+      if (cursor !== undefined) select = select.where('seq', newestFirst ? '<' : '>', cursor);
+      const rows = await select
+        .orderBy('seq', newestFirst ? 'desc' : 'asc')
+        .limit(limit)
+        .execute();
       return rows.map(({ ids, trace_id, ...row }) => ({ ...row, ids: idsIn(ids), traceId: trace_id }));
     },
 

@@ -50,6 +50,21 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
 
     ofSpace: async (space) => (await erasures.where('space', '=', space).execute()).map(toErasure)[0] ?? null,
 
+    async list(tenant, { open, after, limit }) {
+      const [beyond, direction] = open ? (['>', 'asc'] as const) : (['<', 'desc'] as const);
+      let asked = erasures
+        .where('tenant', '=', tenant)
+        .where('parent', 'is', null)
+        .where('completed_at', open ? 'is' : 'is not', null);
+      if (after)
+        asked = asked.where(
+          sql<SqlBool>`(requested_at, id) ${sql.raw(beyond)} (${after.requestedAt}, ${after.id})`,
+        );
+      return (
+        await asked.orderBy('requested_at', direction).orderBy('id', direction).limit(limit).execute()
+      ).map(toErasure);
+    },
+
     async open(scope, after, limit) {
       const open = erasures
         .where('completed_at', 'is', null)

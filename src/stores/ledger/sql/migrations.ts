@@ -120,6 +120,7 @@ const first: Migration = (schema) =>
         { on: ['space'], unique: true },
         { on: ['scope', 'id'], where: 'completed_at is null' },
         { on: ['tenant', 'requested_at'], where: 'completed_at is null' },
+        { on: ['tenant', 'requested_at', 'id'], where: 'parent is null' },
         { on: ['parent', 'id'], where: 'parent is not null' },
       ],
     },

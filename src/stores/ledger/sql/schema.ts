@@ -1,5 +1,5 @@
 import type { Kysely } from 'kysely';
-import type { AuditAction } from '../../../domain/audit.js';
+import type { AuditAction } from '../../../domain/audit-actions.js';
 import type { Blind, Sealed, SpaceId } from '../../../domain/brands.js';
 import type { LedgerRecord, RecordStatus } from '../../../domain/records.js';
 import type { Retention } from '../../../domain/retention.js';
