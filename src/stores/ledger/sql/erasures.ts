@@ -192,11 +192,13 @@ async function fence(tx: LedgerDb, meant: Expression<SqlBool>, barSessionsUntil:
     .where(meant)
     .where('fenced', '=', FENCE.open)
     .execute();
+  // A user and a team can share a session, and PostgreSQL refuses to upsert a row twice in one statement.
   await sql`
     insert into bars (tenant, lookup, until, seq)
     select spaces.tenant, sessions.session, ${barSessionsUntil}, 0
     from sessions join spaces on spaces.id = sessions.space
     where ${meant}
+    group by spaces.tenant, sessions.session
     on conflict (tenant, lookup) do update set until = excluded.until
   `.execute(tx);
 }
