@@ -44,7 +44,7 @@ export async function placeHold(
   ) {
     throw new MemveilError(
       'nothing_to_hold',
-      'This user has no key: it has been destroyed, or they were never known.',
+      'There is nothing to hold: this user has been erased, or was never known.',
     );
   }
   await keys.journal.append({ kind: 'hold', ...user, id: hold.id, at: hold.placedAt, request: hold.request });

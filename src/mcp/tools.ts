@@ -29,6 +29,7 @@ const ShownFact = Fact.pick({
   status: true,
   validFrom: true,
   validUntil: true,
+  sources: true,
 });
 
 const Remembered = z.object({ memories: z.array(ShownMemory), facts: z.array(ShownFact) });
@@ -93,18 +94,24 @@ export function mcpServer(memveil: Memveil, { userId, reveal }: Subject): McpSer
     'forget',
     {
       description:
-        'Deletes one memory for good, with the facts that came from it alone. Use it only when the user asks.',
-      inputSchema: z.strictObject({ id: RecordId.describe("A memory's id, from recall") }),
+        "Deletes one memory for good, with the facts that came from it alone, or one fact. To forget what was said too, give the `memoryId` of each of the fact's sources. Use it only when the user asks.",
+      inputSchema: z.strictObject({ id: RecordId.describe("A memory's or a fact's id") }),
       outputSchema: Forgotten,
       annotations: { destructiveHint: true, idempotentHint: true, openWorldHint: false },
     },
-    ({ id }) =>
-      answer(
-        Forgotten,
-        memveil.memories.delete(id, { userId }).then(() => ({ forgotten: id })),
-      ),
+    ({ id }) => answer(Forgotten, forget(memveil, userId, id)),
   );
   return server;
+}
+
+async function forget(memveil: Memveil, userId: string | undefined, id: string): Promise<object> {
+  try {
+    await memveil.memories.delete(id, { userId });
+  } catch (error) {
+    if (!(error instanceof MemveilError && error.code === 'not_found')) throw error;
+    await memveil.facts.delete(id, { userId });
+  }
+  return { forgotten: id };
 }
 
 /** The schema drops the fields that a model has no use for. A refusal is a result, so that the model can read it. */

@@ -214,3 +214,17 @@ it("takes a call's own user, stores nothing for a suppressed one, and keeps the 
     [['down']],
   ]);
 });
+
+it("keeps one user's known values and session out of a call for another", async () => {
+  const { model, service } = await setUp([says('Hello.')], {
+    sessionId: 'annas-chat',
+    knownValues: [{ type: 'EMAIL', value: 'anna@example.org' }],
+  });
+  await generateText({
+    model,
+    prompt: 'The boiler is noisy',
+    providerOptions: { memveil: { userId: 'ben' } },
+  });
+  const exported = JSON.stringify(await service.export({ userId: 'ben' }));
+  expect([exported.includes('boiler'), exported.includes('anna')]).toEqual([true, false]);
+});

@@ -108,3 +108,55 @@ it("masks a transcript's tool calls and results as JSON, at any length, and leav
     before,
   ]);
 });
+
+it('masks text files and keys in JSON, and leaves the rest of the JSON as it was written', async () => {
+  const { memveil } = await startWithClient();
+  const file = (file_data: string) => ({ type: 'file', file: { file_data } });
+  const pdf = file(`data:application/pdf;base64,${btoa('%PDF')}`);
+  const { messages } = await beginChat(memveil, {
+    userId: 'anna',
+    knownValues: [{ type: 'PERSON', value: 'zorblat' }],
+    messages: [
+      {
+        role: 'user',
+        content: [
+          file(`data:application/x-ndjson;charset=utf-8;base64,${btoa('"me@example.org"')}`),
+          file('data:text/plain,to%20me%40example.org'),
+          pdf,
+        ],
+      },
+      {
+        role: 'tool',
+        content:
+          '{"order": 1234567890123456789, "zorblat": [{"a": "}"}, "me@example.org"], "card": 6205500000000000004}',
+      },
+    ],
+  });
+  expect(messages.map(({ content }) => content)).toEqual([
+    [
+      file(`data:application/x-ndjson;charset=utf-8;base64,${btoa('"[EMAIL_1]"')}`),
+      file('data:text/plain,to%20%5BEMAIL_1%5D'),
+      pdf,
+    ],
+    '{"order": 1234567890123456789, "[PERSON_1]": [{"a": "}"}, "[EMAIL_1]"], "card": "[CARD_1]"}',
+  ]);
+  expect((await memveil.unmask({ userId: 'anna', text: '[CARD_1]' })).text).toBe('6205500000000000004');
+});
+
+it('says why a text cannot be masked', async () => {
+  const { memveil } = await startWithClient();
+  const begin = (content: unknown) =>
+    beginChat(memveil, { userId: 'anna', messages: [{ role: 'user', content }] });
+  await expect(begin('a'.repeat(100_001))).rejects.toThrow('A user text in the prompt has 100001 characters');
+  await expect(
+    begin([{ type: 'file', file: { file_data: `data:text/csv;base64,${btoa('caf\xe9;')}` } }]),
+  ).rejects.toThrow('A text/csv file in the prompt is not UTF-8');
+});
+
+it('passes on a chunk that has no delta', async () => {
+  const { chat } = await setUp();
+  const chunk = { choices: [{ index: 0, finish_reason: null }] };
+  const passed = [];
+  for await (const one of chat.finishStream(ReadableStream.from([chunk]))) passed.push(one);
+  expect(passed).toEqual([chunk]);
+});

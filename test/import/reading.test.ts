@@ -68,6 +68,22 @@ it('reads what is cut by the ends of chunks', () => {
     expect(read(content).map((row) => row[3])).toEqual(rows.map(({ text }) => text));
 });
 
+it('warns of two stray quotes that make one row of several, and not of a message of two lines', () => {
+  function notesOn(rows: string) {
+    const notes = [];
+    const source = openSource(fileWith(`userId,text,role\n${rows}`), {
+      consequence: '',
+      note: (note) => notes.push(note),
+    });
+    expect([...itemsOf(source, formatOf(source), () => {})()]).toHaveLength(1);
+    return notes;
+  }
+  expect([notesOn('a,"first,user\nb,second,user\nc,27",user'), notesOn('a,"one,\ntwo",user')]).toEqual([
+    [expect.stringContaining('Line 2 has a quoted cell whose lines each look like a row')],
+    [],
+  ]);
+});
+
 it('names the first line of each bad row, and reads the rows around it', () => {
   const rows = [
     'u,user,"never closed',
@@ -122,9 +138,16 @@ it.each([
   ['1772445600.5', '2026-03-02T10:00:00.500Z'],
   ['1772445600000', '2026-03-02T10:00:00.000Z'],
   ['46083.4166666667', '2026-03-02T09:00:00.000Z'],
-  ...['2026-02-30', '2026-03-02 25:00', '13/13/2026', 'yesterday', 'March 2026', '10:00', '42'].map(
-    (text) => [text, undefined],
-  ),
+  ...[
+    '2026-02-30',
+    '2026-03-02T10:00:00+99:00',
+    '2026-03-02 25:00',
+    '13/13/2026',
+    'yesterday',
+    'March 2026',
+    '10:00',
+    '42',
+  ].map((text) => [text, undefined]),
 ])('reads %s in Paris as %s', (text, expected) => {
   const instant = new Dates('Europe/Paris', undefined).read(text, 1);
   expect(instant && new Date(instant).toISOString()).toBe(expected);

@@ -51,6 +51,12 @@ async function expectAllTools(client: Client, email = '[EMAIL_1]') {
     isError: true,
     content: [{ text: expect.stringContaining('not_found') }],
   });
+
+  await call('remember', { text: 'I live in Lille' });
+  const { facts } = await call('recall', { query: 'Where do I live?' });
+  expect(facts).toMatchObject([{ sources: [{ memoryId: expect.any(String) }] }]);
+  await call('forget', { id: facts[0].id });
+  expect((await call('facts')).items).toEqual([]);
 }
 
 it('over stdio, on a data folder of its own', async () => {

@@ -34,7 +34,7 @@ export function Holds({ userId, onChange }: { userId: string; onChange: () => vo
                     <Confirm
                       label="Lift"
                       of="the hold"
-                      question="Lift this hold?"
+                      question={`Lift this hold on ${userId}?`}
                       isGrave
                       act={() => api.holds.lift(id).then(changed)}
                     >
@@ -53,7 +53,7 @@ export function Holds({ userId, onChange }: { userId: string; onChange: () => vo
         <div class="row">
           <Confirm
             label="Place a hold"
-            question="Place a legal hold?"
+            question={`Place a legal hold on ${userId}?`}
             act={(values) => api.holds.place({ userId, reference: values('reference') }).then(changed)}
           >
             <p>

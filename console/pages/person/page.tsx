@@ -56,16 +56,16 @@ function Person({ userId }: { userId: string }): VNode {
           <Unknown userId={userId} suppressed={held.suppressed} onChange={onChange} />
         ) : (
           <>
-            <Section title="What is held">
+            <Section title={`What is held on ${userId}`}>
               <Summary held={held} />
               <div class="row">
                 {held?.state === 'stored' && may('pii:reveal') && (
-                  <RevealButton reveal={reveal} setReveal={setReveal} />
+                  <RevealButton userId={userId} reveal={reveal} setReveal={setReveal} />
                 )}
                 {may('pii:reveal') && (
                   <Confirm
                     label="Export"
-                    question="Export all that is held on this person?"
+                    question={`Export all that is held on ${userId}?`}
                     act={() => downloadLines('memveil-export', api.export({ userId }))}
                   >
                     <p>The file has their personal data unmasked, and the export goes on the audit trail.</p>
@@ -85,6 +85,10 @@ function Person({ userId }: { userId: string }): VNode {
                 {held.teams.map((team) => (
                   <Timeline key={team} {...shown} team={team} title={`What the team ${team} has noted`} />
                 ))}
+                <p class="quiet">
+                  Not shown here: notes of teams that this key may not read, what is private to another agent,
+                  and tasks. An export and an erasure include them.
+                </p>
               </>
             )}
             {may('erase') && <Holds userId={userId} onChange={onChange} />}
@@ -126,9 +130,11 @@ function Summary({ held }: { held: Inventory | null }): VNode {
 }
 
 function RevealButton({
+  userId,
   reveal,
   setReveal,
 }: {
+  userId: string;
   reveal: boolean;
   setReveal: (reveal: boolean) => void;
 }): VNode {
@@ -137,7 +143,11 @@ function RevealButton({
       Mask again
     </button>
   ) : (
-    <Confirm label="Reveal" question="Show the real names and numbers?" act={async () => setReveal(true)}>
+    <Confirm
+      label="Reveal"
+      question={`Show the real names and numbers of ${userId}?`}
+      act={async () => setReveal(true)}
+    >
       <p>Each page that you see unmasked goes on the audit trail, with your key.</p>
     </Confirm>
   );
@@ -154,17 +164,22 @@ function Unknown({
 }): VNode {
   const { api, may } = useSession();
   return (
-    <Section title="Nothing is held">
+    <Section title={`Nothing is held on ${userId}`}>
       <p>
         {suppressed
           ? 'This person was erased, and nothing new is stored for them.'
           : 'memveil has nothing under this id. Check its spelling, its letter case and any spaces around it. A person who has been erased looks the same.'}
       </p>
+      {may('erase') && (
+        <p>
+          The receipt of an erasure is among the <a href="#/erasures">completed requests</a>.
+        </p>
+      )}
       {suppressed && may('erase') && (
         <div class="row">
           <Confirm
             label="Allow storing again"
-            question="Store new memories for this person again?"
+            question={`Store new memories for ${userId} again?`}
             act={() => api.erasures.liftSuppression({ userId }).then(onChange)}
           >
             <p>They start with an empty memory. What was erased stays erased.</p>

@@ -15,7 +15,7 @@ type StreamPart = Stream extends ReadableStream<infer Part> ? Part : never;
 export function memveilMiddleware(memveil: Memveil, options: MemoryOptions = {}): LanguageModelMiddleware {
   async function begin(params: Params): Promise<{ turn: Turn; masked: Params; encoding: Encoding }> {
     const { memveil: own, ...providerOptions } = params.providerOptions ?? {};
-    const turn = new Turn(memveil, { ...options, ...own }, params.abortSignal);
+    const turn = new Turn(memveil, overridden(options, own), params.abortSignal);
     const prompt = await turn.mask((veil) => params.prompt.map((message) => maskMessage(veil, message)));
     const outline = prompt.map((message) => ({ role: message.role, text: textOf(message) }));
     return {
@@ -50,6 +50,12 @@ export function memveilMiddleware(memveil: Memveil, options: MemoryOptions = {})
       return { ...result, stream: result.stream.pipeThrough(restoring(turn, encoding)) };
     },
   };
+}
+
+/** One user's session and known values must not be stored for another. */
+function overridden(options: MemoryOptions, own: MemoryOptions = {}): MemoryOptions {
+  const isAnother = options.userId !== undefined && 'userId' in own && own.userId !== options.userId;
+  return { ...options, ...(isAnother && { sessionId: undefined, knownValues: undefined }), ...own };
 }
 
 function restoring(turn: Turn, encoding: Encoding): TransformStream<StreamPart, StreamPart> {

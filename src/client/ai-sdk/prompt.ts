@@ -1,4 +1,5 @@
 import type { LanguageModelMiddleware } from 'ai';
+import { isText, maskBase64, maskBytes } from '../chat/files.js';
 import type { Veil } from '../chat/veil.js';
 
 type Call = Parameters<NonNullable<LanguageModelMiddleware['wrapGenerate']>>[0];
@@ -72,17 +73,9 @@ function maskFile<File extends { filename?: string; mediaType: string; data: Uin
 ): File {
   const { data, mediaType, filename } = file;
   const named = { ...file, filename: filename && veil.text('tool', filename) };
-  if (data instanceof URL || !/^text\/|[/+](?:json|xml)\b/.test(mediaType)) return named;
-  const bytes =
-    typeof data === 'string' ? Uint8Array.from(atob(data), (character) => character.charCodeAt(0)) : data;
-  const masked = new TextEncoder().encode(
-    veil.text('tool', new TextDecoder('utf-8', { fatal: true }).decode(bytes)),
-  );
+  if (data instanceof URL || !isText(mediaType)) return named;
   return {
     ...named,
-    data:
-      typeof data === 'string'
-        ? btoa(Array.from(masked, (byte) => String.fromCharCode(byte)).join(''))
-        : masked,
+    data: typeof data === 'string' ? maskBase64(veil, mediaType, data) : maskBytes(veil, mediaType, data),
   };
 }

@@ -1,5 +1,6 @@
 import { isObject, jsonIn } from '../../domain/json.js';
 import type { Memveil } from '../memveil.js';
+import { maskDataUrl } from './files.js';
 import { ChunkedText, type Encoding } from './restorer.js';
 import { Turn, type MemoryOptions } from './turn.js';
 import type { Veil } from './veil.js';
@@ -24,7 +25,7 @@ interface ChatMessage extends Texts {
 }
 
 interface Chunk {
-  choices: readonly { index: number; delta: Texts; finish_reason?: string | null }[];
+  choices: readonly { index: number; delta?: Texts; finish_reason?: string | null }[];
 }
 
 export interface Chat<Message> {
@@ -71,12 +72,8 @@ function maskMessage<Message extends ChatMessage>(veil: Veil, message: Message):
     ...copy
   } = structuredClone(message) as ChatMessage & Record<string, unknown>;
   const role = (['user', 'assistant', 'system'] as const).find((known) => known === copy.role) ?? 'tool';
-  const json = (text: string): string => {
-    const value = jsonIn(text);
-    const masked = typeof value === 'object' ? JSON.stringify(veil.json(value)) : veil.text('tool', text);
-    // Left as it was written where nothing was masked, which keeps large numbers exact.
-    return masked === JSON.stringify(value) ? text : masked;
-  };
+  const json = (text: string): string =>
+    typeof jsonIn(text) === 'object' ? veil.jsonText(text) : veil.text('tool', text);
   const mask = (holder: unknown, key: string, how = (text: string) => veil.text(role, text)): void => {
     if (isObject(holder) && typeof holder[key] === 'string') holder[key] = how(holder[key]);
   };
@@ -93,7 +90,9 @@ function maskMessage<Message extends ChatMessage>(veil: Veil, message: Message):
   for (const key of ['refusal', 'reasoning', 'reasoning_content']) mask(copy, key);
   for (const part of Array.isArray(copy.content) ? (copy.content as unknown[]) : []) {
     for (const key of ['text', 'refusal']) mask(part, key);
-    if (isObject(part)) mask(part['file'], 'filename');
+    if (!isObject(part)) continue;
+    mask(part['file'], 'filename');
+    mask(part['file'], 'file_data', (url) => maskDataUrl(veil, url));
   }
   for (const call of [{ function: copy.function_call }, ...(copy.tool_calls ?? [])] as ToolCall[]) {
     mask(call.function, 'arguments', json);
@@ -151,13 +150,13 @@ async function* restoreStream<C extends Chunk>(
     for (const choice of chunk.choices) {
       const own = texts.get(choice.index) ?? new Map<string, ChunkedText>();
       texts.set(choice.index, own);
-      const delta = await mapTexts(choice.delta, content, (piece, place, encoding) => {
+      const delta = await mapTexts(choice.delta ?? {}, content, (piece, place, encoding) => {
         const text = own.get(place) ?? new ChunkedText(turn.restorer, encoding);
         own.set(place, text);
         return text.push(piece, Boolean(choice.finish_reason));
       });
       if (choice.finish_reason) yield* rest(choice.index, chunk);
-      choices.push({ ...choice, delta });
+      choices.push(choice.delta ? { ...choice, delta } : choice);
     }
     last = chunk;
     yield { ...chunk, choices };

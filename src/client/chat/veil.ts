@@ -14,8 +14,12 @@ interface Piece {
   isName?: boolean;
 }
 
+/** In valid JSON: a bracket, a number, or a string with the colon that makes it a key. */
+const JSON_TOKEN = /[{}]|-?\d[\d.eE+-]*|("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g;
+
 /** Masks the strings of a prompt, whatever its shape. */
 export class Veil {
+  readonly #keys = new Map<string, string>();
   constructor(private readonly maskPiece: (piece: Piece) => string) {}
 
   text(role: Piece['role'], text: string): string {
@@ -33,16 +37,36 @@ export class Veil {
       // What is sent is its JSON, as of a date.
       if (typeof value['toJSON'] === 'function') return this.json(JSON.parse(JSON.stringify(value)), key);
       return Object.fromEntries(
-        Object.entries(value).map(([name, inner]) => [
-          /^[a-z_]*$/.test(name) ? name : this.text('tool', name),
-          this.json(inner, name),
-        ]),
+        Object.entries(value).map(([name, inner]) => [this.#key(name), this.json(inner, name)]),
       );
     }
     if ((typeof value !== 'string' && typeof value !== 'number') || value === '') return value;
     const lead = key === '' ? '' : `${key}: `;
     const shown = this.maskPiece({ role: 'tool', text: lead + String(value), from: lead.length });
     return shown === String(value) ? value : shown;
+  }
+
+  /** The same for valid JSON as text. What is not masked stays as it was written, which keeps large numbers exact. */
+  jsonText(text: string): string {
+    const keys = [''];
+    return text.replace(JSON_TOKEN, (token, quoted?: string, colon?: string) => {
+      if (token === '{') keys.push('');
+      else if (token === '}') keys.pop();
+      else {
+        const value = quoted === undefined ? token : String(JSON.parse(quoted));
+        if (colon) keys[keys.length - 1] = value;
+        const shown = colon ? this.#key(value) : this.json(value, keys.at(-1));
+        if (shown !== value) return JSON.stringify(shown) + (colon ?? '');
+      }
+      return token;
+    });
+  }
+
+  /** A key can be a value too, as in a map by user name. Most keys recur, and are masked once. */
+  #key(name: string): string {
+    const shown = this.#keys.get(name) ?? this.text('tool', name);
+    this.#keys.set(name, shown);
+    return shown;
   }
 }
 
@@ -54,6 +78,12 @@ export async function masked<Prompt>(
 ): Promise<Prompt> {
   const pieces: Piece[] = [];
   copy(new Veil((piece) => (pieces.push({ ...piece, text: piece.text.toWellFormed() }), piece.text)));
+
+  const long = pieces.find(({ text }) => text.length > LIMITS.textLength);
+  if (long)
+    throw new RangeError(
+      `A ${long.role} text in the prompt has ${long.text.length} characters, and at most ${LIMITS.textLength} can be masked. Shorten or split it.`,
+    );
 
   const texts: string[] = [];
   for (const batch of chunks(pieces, LIMITS.messages)) {

@@ -68,6 +68,7 @@ export class Dates {
     const given = [year, month - 1, day, number('minute')];
     const kept = [date.getUTCFullYear(), date.getUTCMonth(), date.getUTCDate(), date.getUTCMinutes()];
     if (given.some((part, i) => part !== kept[i])) return undefined;
+    if (number('hours') > 14 || number('minutes') > 59) return undefined;
     const offset = (sign === '-' ? -1 : 1) * (number('hours') * 60 + number('minutes')) * MINUTE;
     return {
       wall: date.getTime() + Number(fraction.padEnd(3, '0').slice(0, 3)),

@@ -47,10 +47,17 @@ export function findHeader(source: Source, fitOf: (plainNames: string[]) => numb
 /** The rows below a header, but for empty ones and the header over again. A row's line is its first. */
 export function* rowsOf(source: Source, { line: headerLine, delimiter, columns }: Header): Iterable<Row> {
   const names = columns.map(plainName);
+  let hasWarned = false;
   for (const row of recordsOf(source, headerLine, delimiter)) {
     if ('fault' in row) {
       yield row;
       continue;
+    }
+    if (!hasWarned && seemsSeveral(row.cells, delimiter, columns.length)) {
+      hasWarned = true;
+      source.note(
+        `Line ${row.line} has a quoted cell whose lines each look like a row. It is read as one row: if its quotes are stray, mend them first. Later ones are not named.`,
+      );
     }
     const filled = withoutEmptyEnd(row.cells);
     if (filled.length > columns.length)
@@ -60,6 +67,13 @@ export function* rowsOf(source: Source, { line: headerLine, delimiter, columns }
       };
     else if (filled.some((cell, i) => cell !== '' && plainName(cell) !== names[i])) yield row;
   }
+}
+
+/** Two stray quotes pair up, and make one valid row of all those between them, whoever's they are. */
+function seemsSeveral(cells: readonly string[], delimiter: string, columns: number): boolean {
+  if (columns < 2 || !cells.some((cell) => cell.includes('\n'))) return false;
+  const lines = cells.join(delimiter).split('\n');
+  return lines.every((line) => line.split(delimiter).length === columns);
 }
 
 /** A row with a stray quote costs only its own line: the lines that it seemed to span are read again. */
