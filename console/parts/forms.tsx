@@ -58,6 +58,26 @@ export function Field({ name, label, initial, type = 'text', required, wide }: F
   );
 }
 
+/** Asks for one user's id. `action` is the button's text. */
+export function UserIdForm({
+  label,
+  action,
+  initial,
+  onSubmit,
+}: {
+  label: string;
+  action: string;
+  initial: string;
+  onSubmit: (userId: string) => void;
+}): VNode {
+  return (
+    <Form label={label} onSubmit={(values) => onSubmit(values('userId') ?? '')}>
+      <Field name="userId" label="User id" initial={initial} required />
+      <button class="primary">{action}</button>
+    </Form>
+  );
+}
+
 export function Choice({
   name,
   label,

@@ -11,7 +11,7 @@ interface Props<Item> {
   variant?: unknown;
   what: string;
   empty: string;
-  children: (items: Item[], reload: () => void) => ComponentChildren;
+  children: (items: Item[]) => ComponentChildren;
 }
 
 /** One page of a list at a time, however long the list is. */
@@ -38,7 +38,7 @@ function Pages<Item>({ list, variant, what, empty, children }: Props<Item>): VNo
       <Loaded from={load} what={`the ${what}`}>
         {({ items }) =>
           items.length > 0 ? (
-            children(items, load.reload)
+            children(items)
           ) : (
             <p class="quiet">
               {cursors.length === 0 && next === null

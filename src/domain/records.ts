@@ -23,6 +23,7 @@ export type RecordStatus = (typeof RECORD_STATUSES)[number];
 
 /** What recall may return. */
 export const PUBLISHED: readonly RecordStatus[] = ['active', 'disputed'];
+export const WITH_EARLIER_VERSIONS: readonly RecordStatus[] = [...PUBLISHED, 'superseded'];
 
 /** The indexes that are derived from the ledger. */
 export const INDEXES = ['graph', 'vector'] as const;
@@ -190,6 +191,11 @@ export function isFor(record: LedgerRecord, { agent, owners }: Reader): boolean 
 /** The ledger's last word: every record passes here before it is returned to an agent. */
 export function isVisible(record: LedgerRecord, reader: Reader, statuses = PUBLISHED): boolean {
   return isLive(record, reader.now) && statuses.includes(record.status) && isFor(record, reader);
+}
+
+/** The agent that alone may read a record, or null if all may. */
+export function soleReaderOf(record: Pick<Common, 'private' | 'agent'>): Blind | null {
+  return record.private ? record.agent : null;
 }
 
 /** Only records with the same readers may replace one another, or a private one would show by what it ends. */

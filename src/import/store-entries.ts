@@ -115,7 +115,7 @@ async function storedAmong(run: Run, batch: readonly Entry[]): Promise<Map<strin
   if (title === undefined) return ids;
   const labels = labelsOf(space, {
     session,
-    series: title === undefined ? undefined : seriesKey(space, title),
+    series: seriesKey(space, title),
     agent,
   });
   for await (const page of space.records.pages({

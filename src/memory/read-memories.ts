@@ -2,14 +2,12 @@ import type { Page, ReadQuery } from '../contract/common.js';
 import type { Event, ListEventsQuery, ListMemoriesQuery, Memory } from '../contract/memories.js';
 import type { Caller } from '../domain/access.js';
 import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
-import { isMemory, isVisible, MEMORY_KINDS, PUBLISHED, type RecordStatus } from '../domain/records.js';
+import { isMemory, isVisible, MEMORY_KINDS, PUBLISHED, WITH_EARLIER_VERSIONS } from '../domain/records.js';
 import type { RecordQuery } from '../stores/ledger/port.js';
 import { blindFilter } from '../vault/labels.js';
 import type { MemoryParts } from './parts.js';
 import { presentAll, presentMemory } from './present.js';
 import { beginReading, noSuch, sessionIn, type Reading } from './reading.js';
-
-const WITH_EARLIER_VERSIONS: readonly RecordStatus[] = [...PUBLISHED, 'superseded'];
 
 export async function listMemories(
   parts: MemoryParts,

@@ -6,7 +6,7 @@ import type { Skipped } from '../contract/messages.js';
 import type { Caller, Place } from '../domain/access.js';
 import { invalidField } from '../domain/errors.js';
 import { idsOf } from '../domain/lists.js';
-import { isFact, isMemory, isVisible, PUBLISHED } from '../domain/records.js';
+import { isFact, isMemory, isVisible, soleReaderOf, WITH_EARLIER_VERSIONS } from '../domain/records.js';
 import { fromIso, type Instant } from '../domain/time.js';
 import type { Job } from '../stores/ledger/port.js';
 import { readerOf } from '../vault/labels.js';
@@ -118,7 +118,7 @@ async function checkCauses(
     (record) =>
       space &&
       (isMemory(record) || isFact(record)) &&
-      isVisible(record, readerOf(space, caller, parts.clock()), [...PUBLISHED, 'superseded']),
+      isVisible(record, readerOf(space, caller, parts.clock()), WITH_EARLIER_VERSIONS),
   );
   const unknown = causes.findIndex((id) => !idsOf(known).includes(id));
   if (unknown >= 0) throw invalidField(`causes[${unknown}]`, 'names no memory or fact of this user or team');
@@ -132,7 +132,7 @@ async function factsFrom(
   now: Instant,
 ): Promise<Pick<Draft, 'put' | 'shown'> & { queue: Job[] }> {
   const first = messages[0]?.record;
-  const timelines = new Timelines(space, now, first?.private ? first.agent : null);
+  const timelines = new Timelines(space, now, first ? soleReaderOf(first) : null);
   const extraction = new Extraction(timelines, space, now);
   await extraction.readAll(messages);
   const forLlm = llm

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { SpaceId } from '../domain/brands.js';
 import { KeyedLock } from '../domain/keyed-lock.js';
-import { isMemory } from '../domain/records.js';
+import { isMemory, soleReaderOf } from '../domain/records.js';
 import { mentionsTime } from '../language/period.js';
 import { termsOf } from '../language/terms.js';
 import type { Ledger } from '../stores/ledger/port.js';
@@ -64,7 +64,7 @@ export class KeywordIndexes {
             at,
             expiresAt,
             labels,
-            privateTo: record.private ? record.agent : null,
+            privateTo: soleReaderOf(record),
             owner,
             session,
             speaker,

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Section, Stored, Table } from '../../parts/display.js';
-import { Field, Form, type Values } from '../../parts/forms.js';
+import { Field, Form, UserIdForm, type Values } from '../../parts/forms.js';
 import { Failure, Loaded, useAction, useLoad } from '../../parts/requests.js';
 import { useSession } from '../../session.js';
 import type { PageProps } from '../../shell.js';
@@ -11,16 +11,15 @@ export function NewErasure({ userId, setUserId }: Omit<PageProps, 'detail'>): VN
   const [previews, setPreviews] = useState(0);
   return (
     <Section title="Erase a person">
-      <Form
+      <UserIdForm
         label="Preview an erasure"
-        onSubmit={(values) => {
-          setUserId(values('userId') ?? '');
+        action="Preview"
+        initial={userId}
+        onSubmit={(id) => {
+          setUserId(id);
           setPreviews(previews + 1);
         }}
-      >
-        <Field name="userId" label="User id" initial={userId} required />
-        <button class="primary">Preview</button>
-      </Form>
+      />
       {previews === 0 ? (
         <p class="quiet">The preview shows what would go, and changes nothing.</p>
       ) : (

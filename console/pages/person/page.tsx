@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Inventory } from '../../../src/contract/inventory.js';
 import { Badge, Section, wordsOf } from '../../parts/display.js';
 import { downloadLines } from '../../parts/download.js';
-import { Confirm, Field, Form } from '../../parts/forms.js';
+import { Confirm, UserIdForm } from '../../parts/forms.js';
 import { Loaded, useLoad } from '../../parts/requests.js';
 import { useSession } from '../../session.js';
 import type { PageProps } from '../../shell.js';
@@ -15,16 +15,15 @@ export function PersonPage({ userId, setUserId }: PageProps): VNode {
   const [searches, setSearches] = useState(0);
   return (
     <>
-      <Form
+      <UserIdForm
         label="Find a person"
-        onSubmit={(values) => {
-          setUserId(values('userId') ?? '');
+        action="Find"
+        initial={userId}
+        onSubmit={(id) => {
+          setUserId(id);
           setSearches(searches + 1);
         }}
-      >
-        <Field name="userId" label="User id" initial={userId} required />
-        <button class="primary">Find</button>
-      </Form>
+      />
       {userId === '' ? (
         <p class="quiet">
           Type the id by which your systems know the person. memveil keeps no list of ids, so it cannot search

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { placeFor } from '../../auth/permissions.js';
 import { endedAt } from '../../domain/facts.js';
 import { groupBy, itemAt } from '../../domain/lists.js';
-import { isLive, type FactRecord } from '../../domain/records.js';
+import { isLive, soleReaderOf, type FactRecord } from '../../domain/records.js';
 import { hasPassed, type Instant } from '../../domain/time.js';
 import { edgeOf, factOf, type Statement } from '../../memory/facts/statements.js';
 import { Timelines } from '../../memory/facts/timelines.js';
@@ -174,7 +174,7 @@ async function twinOf(
       other.edge.predicate === predicate &&
       other.edge.object === object &&
       other.edge.validFrom === validFrom &&
-      (other.private ? other.agent : null) === privateTo &&
+      soleReaderOf(other) === privateTo &&
       (line.retraction === null || other.status === 'retracted'),
   );
 }

@@ -4,7 +4,7 @@ import { systemCaller } from '../../auth/permissions.js';
 import { jsonIn } from '../../domain/json.js';
 import { errorFields } from '../../domain/log.js';
 import { predicateName, PREDICATES } from '../../domain/predicates.js';
-import { isFact, isLive, isMemory } from '../../domain/records.js';
+import { isFact, isLive, isMemory, soleReaderOf } from '../../domain/records.js';
 import { MINUTE } from '../../domain/time.js';
 import { TOKEN_PATTERN } from '../../domain/tokens.js';
 import type { Claim } from '../../language/fact-rules.js';
@@ -94,7 +94,7 @@ async function runJob(
           !(predicateName(fact.predicate) === predicate && isSingleValued(space.policy, predicate)),
       ),
     );
-    const timelines = new Timelines(space, now, said.record.private ? said.record.agent : null);
+    const timelines = new Timelines(space, now, soleReaderOf(said.record));
     await new Extraction(timelines, space, now).place(said, further, {
       inCompany: true,
       confidence: CONFIDENCE,

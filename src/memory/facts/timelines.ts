@@ -2,7 +2,7 @@ import type { AuditAction } from '../../domain/audit-actions.js';
 import type { Blind } from '../../domain/brands.js';
 import { contradict, endedAt, holdsAt, type OpenFact } from '../../domain/facts.js';
 import { predicateName } from '../../domain/predicates.js';
-import { isLive, type Edge, type FactRecord } from '../../domain/records.js';
+import { isLive, soleReaderOf, type Edge, type FactRecord } from '../../domain/records.js';
 import { earlier, type Instant } from '../../domain/time.js';
 import { termsOf } from '../../language/terms.js';
 import { openFact, sealFact } from '../../vault/bodies.js';
@@ -216,9 +216,7 @@ export class Timelines {
     if (!facts) {
       const stored = (await this.space.records.about(subject)).filter(
         (fact) =>
-          isLive(fact, this.now) &&
-          fact.status !== 'proposed' &&
-          (fact.private ? fact.agent : null) === this.privateTo,
+          isLive(fact, this.now) && fact.status !== 'proposed' && soleReaderOf(fact) === this.privateTo,
       );
       facts = new Map(stored.map((fact) => [fact.id, fact]));
       this.#subjects.set(subject, facts);
