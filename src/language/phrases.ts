@@ -81,12 +81,15 @@ function longestFrom<T>(
   const word = index < limit ? words[index]?.folded : undefined;
   if (word === undefined) return longest;
 
-  const follow = (child: Node<T> | undefined): void => {
-    const match = child && longestFrom(child, words, from, index + 1, limit);
-    if (match && match.to > (longest?.to ?? 0)) longest = match;
-  };
-  follow(node.exact.get(word));
-  for (const [prefix, child] of node.prefixes.get(word.slice(0, OPENING)) ?? [])
-    if (word.startsWith(prefix)) follow(child);
+  const exact = node.exact.get(word);
+  if (exact) longest = longer(longest, longestFrom(exact, words, from, index + 1, limit));
+  const prefixes = node.prefixes.size > 0 && node.prefixes.get(word.slice(0, OPENING));
+  if (!prefixes) return longest;
+  for (const [prefix, child] of prefixes)
+    if (word.startsWith(prefix)) longest = longer(longest, longestFrom(child, words, from, index + 1, limit));
   return longest;
+}
+
+function longer<Match extends { to: number }>(a: Match | undefined, b: Match | undefined): Match | undefined {
+  return b && b.to > (a?.to ?? 0) ? b : a;
 }

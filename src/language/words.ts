@@ -9,10 +9,19 @@ export interface Word extends Range {
 
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 
+/** ASCII, with the punctuation that keyboards put in its place. */
+const PLAIN = /^[\s -~\u2010-\u2027\ufffc]*$/;
+const PLAIN_WORD = /[A-Za-z\d]+/g;
+
 export function wordsIn(text: string): Word[] {
   const words: Word[] = [];
-  for (const { 0: word, index } of text.matchAll(WORD)) {
-    words.push({ text: word, folded: foldWord(word), start: index, end: index + word.length });
+  // All text passes here, most of it several times, and this is twice as fast as `matchAll` with `foldWord`.
+  const isPlain = PLAIN.test(text);
+  const pattern = isPlain ? PLAIN_WORD : WORD;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const word = match[0];
+    const folded = isPlain ? word.toLowerCase() : foldWord(word);
+    words.push({ text: word, folded, start: match.index, end: match.index + word.length });
   }
   return words;
 }

@@ -52,26 +52,24 @@ export function trainClassifier(): Classify {
     examples.filter(({ intent }) => intent === 'none').flatMap(({ features }) => features),
   );
 
-  // natural's own feature vectors take time in proportion to the vocabulary times the text, so we fill one row ourselves.
+  // natural's own feature vectors take time in proportion to the vocabulary times the text, so we name the columns ourselves.
   const { classifier } = new BayesClassifier(undefined, SMOOTHING);
+  const columnsOf = (features: readonly string[]): number[] =>
+    features.map((feature) => columns.get(feature)).filter((column) => column !== undefined);
   const row = Array.from({ length: columns.size }, () => 0);
-  function withRow<T>(features: readonly string[], use: (count: number) => T): T {
-    const present = features.flatMap((feature) => columns.get(feature) ?? []);
-    for (const column of present) row[column] = 1;
-    const result = use(present.length);
-    for (const column of present) row[column] = 0;
-    return result;
+  for (const { intent, features } of examples) {
+    row.fill(0);
+    for (const column of columnsOf(features)) row[column] = 1;
+    classifier.addExample(row, intent);
   }
-  for (const { intent, features } of examples) withRow(features, () => classifier.addExample(row, intent));
 
   return (query, known) => {
     const features = featuresOf(query);
-    const odds = withRow(features, (count) =>
-      classifier.getClassifications(row).map(({ label, value }) => ({
-        intent: label as Intent,
-        weight: value ** (1 / (TEMPERATURE * Math.sqrt(count + 1))),
-      })),
-    );
+    const present = columnsOf(features);
+    const odds = classifier.getClassifications(Object.assign({}, present)).map(({ label, value }) => ({
+      intent: label as Intent,
+      weight: value ** (1 / (TEMPERATURE * Math.sqrt(present.length + 1))),
+    }));
     const total = odds.reduce((sum, { weight }) => sum + weight, 0);
     const ranked = odds.map(({ intent, weight }) => ({
       intent,

@@ -1,6 +1,7 @@
 import type { Blind, SpaceId } from '../domain/brands.js';
-import { addTo } from '../domain/lists.js';
+import { Interned } from '../domain/interned.js';
 import type { Instant } from '../domain/time.js';
+import { Postings } from './postings.js';
 
 /** What ranking needs to know of a memory. None of it is its text. */
 export interface Entry {
@@ -34,19 +35,19 @@ export interface Document extends Entry {
 /** The terms of one space's memories. It lives in memory only: on a disk they would give the text away. */
 export class KeywordIndex {
   readonly #byId = new Map<string, Document>();
-
-  readonly #postings = new Map<string, Document[]>();
+  readonly #bySlot: Document[] = [];
+  readonly #postings = new Postings();
+  readonly #shared = new Interned();
   readonly #lastInSession = new Map<Blind, Document>();
   readonly #speakers = new Set<string>();
   #totalLength = 0;
-  #removed = 0;
 
   get size(): number {
     return this.#byId.size;
   }
 
   get slots(): number {
-    return this.size + this.#removed;
+    return this.#bySlot.length;
   }
 
   get sessions(): number {
@@ -59,7 +60,7 @@ export class KeywordIndex {
 
   /** Removed documents stay in the lists until the index is built anew, which is worth it once they are many. */
   get isWorn(): boolean {
-    return this.#removed > 100 && this.#removed > this.size;
+    return this.slots - this.size > Math.max(100, this.size);
   }
 
   get(id: string): Document | undefined {
@@ -72,7 +73,7 @@ export class KeywordIndex {
   }
 
   has(term: string): boolean {
-    return this.#postings.get(term)?.some(({ removed }) => !removed) ?? false;
+    return this.postings(term).some(({ removed }) => !removed);
   }
 
   isSpeaker(term: string): boolean {
@@ -81,7 +82,7 @@ export class KeywordIndex {
 
   /** A document stands in the list once for each time that it has the term, also after it was removed. */
   postings(term: string): readonly Document[] {
-    return this.#postings.get(term) ?? [];
+    return this.#postings.slotsOf(term).map((slot) => this.#bySlot[slot]!);
   }
 
   add(entry: Entry, terms: readonly string[]): void {
@@ -98,11 +99,11 @@ export class KeywordIndex {
       id,
       at,
       expiresAt,
-      labels,
-      privateTo,
-      owner,
-      session,
-      speaker,
+      labels: this.#shared.of(labels),
+      privateTo: this.#shared.of(privateTo),
+      owner: this.#shared.of(owner),
+      session: this.#shared.of(session),
+      speaker: this.#shared.of(speaker),
       asks,
       dated,
       slot: this.slots,
@@ -115,9 +116,10 @@ export class KeywordIndex {
     if (previous) previous.next = document;
     if (entry.session !== null) this.#lastInSession.set(entry.session, document);
     this.#byId.set(entry.id, document);
+    this.#bySlot.push(document);
     this.#totalLength += terms.length;
     for (const term of entry.speaker) this.#speakers.add(term);
-    for (const term of terms) addTo(this.#postings, term, document);
+    for (const term of terms) this.#postings.add(term, document.slot);
   }
 
   remove(id: string): void {
@@ -126,6 +128,5 @@ export class KeywordIndex {
     document.removed = true;
     this.#byId.delete(id);
     this.#totalLength -= document.length;
-    this.#removed++;
   }
 }

@@ -12,9 +12,11 @@ import { KeywordIndex } from './keyword-index.js';
 import { ASSISTANT } from './ranking.js';
 
 /** The cache's size, in documents. */
-const CACHED_DOCUMENTS = 60_000;
+const CACHED_DOCUMENTS = 120_000;
+/** What an index costs beside its documents. In a small one, nearly every term is new. */
+const INDEX_COST = 100;
 /** Other requests get a turn after each page. */
-const PAGE = 250;
+const PAGE = 125;
 
 /**
  * The keyword indexes of the spaces last used, each brought up to its space's version by deltas from the ledger.
@@ -24,7 +26,7 @@ export class KeywordIndexes {
   readonly #lock = new KeyedLock();
   readonly #held = new LRUCache<SpaceId, { index: KeywordIndex; version: number }>({
     maxSize: CACHED_DOCUMENTS,
-    sizeCalculation: ({ index }) => Math.min(index.size + 10, CACHED_DOCUMENTS),
+    sizeCalculation: ({ index }) => Math.min(index.slots + INDEX_COST, CACHED_DOCUMENTS),
     ttl: IDLE_LIFETIME,
     ttlAutopurge: true,
     updateAgeOnGet: true,

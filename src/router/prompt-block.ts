@@ -32,13 +32,13 @@ export class PromptBlock {
       const headingCost = taken.size === 0 ? estimateTokens(`${heading}\n`) : 0;
       const free = this.#room - headingCost - 1;
       // One long message may take no more than half of the room, unless it is alone or the room is small.
-      const line = cutToFit(
+      const fitted = cutToFit(
         `- ${asData(lineOf(item))}`,
         items.length > 1 && free > 4 * SHORTEST_CUT_LINE ? free / 2 : free,
       );
-      if (line === null || taken.has(line)) continue;
-      this.#room -= headingCost + estimateTokens(line) + 1;
-      taken.set(line, item);
+      if (fitted === null || taken.has(fitted.line)) continue;
+      this.#room -= headingCost + fitted.cost + 1;
+      taken.set(fitted.line, item);
     }
     const lines = [...taken].toSorted(([, a], [, b]) => order?.(a, b) ?? 0).map(([line]) => line);
     if (lines.length > 0) this.#lines.push(heading, ...lines);
@@ -58,12 +58,13 @@ function asData(text: string): string {
     .replace(/[>＞﹥]/g, '›');
 }
 
-function cutToFit(line: string, tokens: number): string | null {
-  let cut = line;
-  for (let cost = estimateTokens(cut); cost > tokens; cost = estimateTokens(cut)) {
-    if (tokens < SHORTEST_CUT_LINE) return null;
-    const kept = cut.slice(0, Math.floor((cut.length * tokens) / cost) - 2);
-    cut = `${kept.slice(0, Math.max(kept.lastIndexOf(' '), kept.length - 40)).toWellFormed()}…`;
-  }
-  return cut;
+function cutToFit(line: string, tokens: number): { line: string; cost: number } | null {
+  const cost = estimateTokens(line);
+  if (cost <= tokens) return { line, cost };
+  if (tokens < SHORTEST_CUT_LINE) return null;
+  const kept = line.slice(0, Math.floor((line.length * tokens) / cost) - 2);
+  return cutToFit(
+    `${kept.slice(0, Math.max(kept.lastIndexOf(' '), kept.length - 40)).toWellFormed()}…`,
+    tokens,
+  );
 }

@@ -135,12 +135,17 @@ export function rank({
     return {
       id: document.id,
       slot,
-      score: Object.values(signals).reduce((sum, part) => sum + part),
+      score: sumOf(signals),
       signals,
     };
   });
   // Of equals, the later written comes first.
   return ranked.toSorted((a, b) => b.score - a.score || b.slot - a.slot);
+}
+
+/** Spelled out, because it runs for every candidate. */
+function sumOf({ keyword, vector, neighbours, session, speaker, time, substance, recency }: Signals): number {
+  return keyword + vector + neighbours + session + speaker + time + substance + recency;
 }
 
 /** Divides scores by the best of them, in place. */
