@@ -28,6 +28,25 @@ export function prepared<Schema, Input extends object, Row>(
   };
 }
 
+/** A recall asks for about this many records at once. */
+const LONGEST_PREPARED_LIST = 20;
+
+/** A query about a list of any length. For short lists it is prepared, once for each length. */
+export function preparedOver<Schema, Input extends object, Item extends string, Row>(
+  build: (db: Kysely<Schema>, input: Input, items: Item[]) => Compilable<Row> & { execute(): Promise<Row[]> },
+): (db: Kysely<Schema>, input: Input, items: readonly Item[]) => Promise<Row[]> {
+  const byLength = Array.from({ length: LONGEST_PREPARED_LIST }, (_, last) =>
+    prepared((db: Kysely<Schema>, input: Input & Record<number, Item>) =>
+      build(db, input, Array.from({ ...input, length: last + 1 })),
+    ),
+  );
+  return async (db, input, items) => {
+    const query = byLength[items.length - 1];
+    if (!query) return inSlices(items, (slice) => build(db, input, slice));
+    return (await query(db, Object.assign({}, items, input))).rows;
+  };
+}
+
 /** Inserts any number of rows: one, as most changes have, by a prepared query. */
 export function inserting<Schema, Row extends object>(
   build: (db: Kysely<Schema>, rows: Row[]) => Compilable & { execute(): Promise<unknown[]> },

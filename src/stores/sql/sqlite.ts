@@ -78,7 +78,7 @@ function connect(path: string): SqliteDatabase {
           : translating(path, () => statement.run(parameters)),
     };
   };
-  const statements = new LRUCache<string, SqliteStatement>({ max: 300, memoMethod: prepare });
+  const statements = new LRUCache<string, SqliteStatement>({ max: 500, memoMethod: prepare });
   return {
     // A pragma may take effect when it is prepared, so it is prepared each time.
     prepare: (text) => (text.startsWith('pragma') ? prepare(text) : statements.memo(text)),

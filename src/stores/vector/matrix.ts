@@ -1,18 +1,23 @@
 import { exactSearch, MetricKind } from 'usearch';
+import { Interned } from '../../domain/interned.js';
 import { itemAt, topIndexes } from '../../domain/lists.js';
 import { matches } from '../../domain/records.js';
 import { hasPassed } from '../../domain/time.js';
 import type { Neighbour, Point, VectorSearch } from './port.js';
 
 /** What a point costs beside its vector, roughly: ids, times and labels. */
-const POINT_OVERHEAD_BYTES = 400;
+const POINT_OVERHEAD_BYTES = 280;
 
 /** One space's vectors, side by side in memory for exact search. */
 export class Matrix {
   readonly #points: Omit<Point, 'vector'>[] = [];
   readonly #rowOf = new Map<string, number>();
+  readonly #labels = new Interned();
   #cells = new Float32Array(0);
   #dimensions = 0;
+
+  /** Room for `expected` points is made at once. */
+  constructor(private readonly expected = 0) {}
 
   get bytes(): number {
     return this.#cells.byteLength + (this.#points.length + 1) * POINT_OVERHEAD_BYTES;
@@ -20,9 +25,9 @@ export class Matrix {
 
   put(points: readonly Point[]): void {
     if (this.#points.length === 0) this.#dimensions = points[0]?.vector.length ?? 0;
-    this.#reserve(this.#points.length + points.length);
+    this.#reserve(Math.max(this.expected, this.#points.length + points.length));
     for (const { vector, id, record, at, expiresAt, labels } of points) {
-      const point = { id, record, at, expiresAt, labels };
+      const point = { id, record, at, expiresAt, labels: this.#labels.of(labels) };
       this.#checkSize(vector);
       const row = this.#rowOf.get(point.id) ?? this.#points.length;
       this.#rowOf.set(point.id, row);

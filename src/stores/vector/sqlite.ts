@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
 import type { Kysely } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import type { Blind, SpaceId, Turned } from '../../domain/brands.js';
 import { KeyedLock } from '../../domain/keyed-lock.js';
+import { itemAt } from '../../domain/lists.js';
 import { COUNT, inSlices } from '../sql/database.js';
 import { durableSqlStore, type Migration } from '../sql/durable.js';
+import { inserting, prepared } from '../sql/prepared.js';
 import { sqliteFile } from '../sql/sqlite.js';
 import { createTables } from '../sql/tables.js';
 import { Matrix } from './matrix.js';
@@ -23,6 +26,8 @@ interface VectorSchema {
   /** Changes with every write to a space, so that a process can tell whether its matrix is current. */
   revisions: { space: SpaceId; revision: string };
 }
+
+type VectorDb = Kysely<VectorSchema>;
 
 const MIGRATIONS: readonly Migration[] = [
   (schema) =>
@@ -43,7 +48,35 @@ const MIGRATIONS: readonly Migration[] = [
     }),
 ];
 
-const LOADED_BYTES = 96 * 1024 * 1024;
+/** Room for 110,000 vectors of the default model. */
+const LOADED_BYTES = 200_000_000;
+/** Other requests get a turn after each page of a space that is being loaded. */
+const PAGE = 250;
+
+const pageOfPoints = prepared((db: VectorDb, { space, after }: { space: SpaceId; after: string }) =>
+  db
+    .selectFrom('points')
+    .select(['id', 'record', 'at', 'expires_at', 'labels', 'vector'])
+    .where('space', '=', space)
+    .where('id', '>', after)
+    .orderBy('id')
+    .limit(PAGE),
+);
+const countPoints = prepared((db: VectorDb, { space }: { space: SpaceId }) =>
+  db.selectFrom('points').select(COUNT).where('space', '=', space),
+);
+const putPoints = inserting((db: VectorDb, rows: VectorSchema['points'][]) =>
+  db.replaceInto('points').values(rows),
+);
+const readRevision = prepared((db: VectorDb, { space }: { space: SpaceId }) =>
+  db.selectFrom('revisions').select('revision').where('space', '=', space),
+);
+const putRevision = prepared((db: VectorDb, row: VectorSchema['revisions']) =>
+  db.replaceInto('revisions').values(row),
+);
+const anyPoint = prepared((db: VectorDb, { space }: { space: SpaceId }) =>
+  db.selectFrom('points').select('id').where('space', '=', space).limit(1),
+);
 
 /** The embedded vector store: rows in SQLite, and exact search over the spaces last used, held in memory. */
 export function sqliteVectors(path: string): VectorStore {
@@ -60,8 +93,8 @@ export function sqliteVectors(path: string): VectorStore {
     const revision = await revisionOf(db, space);
     const held = loaded.get(space);
     if (held?.revision === revision) return held.matrix;
-    const matrix = new Matrix();
-    matrix.put((await db.selectFrom('points').selectAll().where('space', '=', space).execute()).map(toPoint));
+    // If another process writes meanwhile, the revision is an old one, and the next search loads again.
+    const matrix = await loadMatrix(db, space);
     loaded.set(space, { revision, matrix });
     return matrix;
   }
@@ -69,7 +102,7 @@ export function sqliteVectors(path: string): VectorStore {
   /** Changes a space's rows, and its matrix too if that was current. Answers whether any points are left. */
   function change(
     space: SpaceId,
-    inRows: (tx: Kysely<VectorSchema>) => Promise<unknown>,
+    inRows: (tx: VectorDb) => Promise<unknown>,
     inMatrix: (matrix: Matrix) => void,
   ): Promise<boolean> {
     return lock.run(space, async () => {
@@ -94,7 +127,7 @@ export function sqliteVectors(path: string): VectorStore {
       const rows = points.map((point) => toRow(space, point));
       await change(
         space,
-        (tx) => inSlices(rows, (slice) => tx.replaceInto('points').values(slice)),
+        (tx) => putPoints(tx, rows),
         (matrix) => matrix.put(points),
       );
     },
@@ -129,23 +162,28 @@ export function sqliteVectors(path: string): VectorStore {
   };
 }
 
-async function revisionOf(db: Kysely<VectorSchema>, space: SpaceId): Promise<string | null> {
-  const row = await db
-    .selectFrom('revisions')
-    .select('revision')
-    .where('space', '=', space)
-    .executeTakeFirst();
-  return row?.revision ?? null;
+async function loadMatrix(db: VectorDb, space: SpaceId): Promise<Matrix> {
+  const matrix = new Matrix((await countPoints(db, { space })).rows[0]?.count);
+  for (let after = ''; ; await setImmediate()) {
+    const { rows } = await pageOfPoints(db, { space, after });
+    matrix.put(rows.map(toPoint));
+    if (rows.length < PAGE) return matrix;
+    after = itemAt(rows, PAGE - 1).id;
+  }
+}
+
+async function revisionOf(db: VectorDb, space: SpaceId): Promise<string | null> {
+  return (await readRevision(db, { space })).rows[0]?.revision ?? null;
 }
 
 /** An empty space has no revision, so that nothing of an erased one is left. */
-async function nextRevision(tx: Kysely<VectorSchema>, space: SpaceId): Promise<string | null> {
-  if (!(await tx.selectFrom('points').select('id').where('space', '=', space).limit(1).executeTakeFirst())) {
+async function nextRevision(tx: VectorDb, space: SpaceId): Promise<string | null> {
+  if ((await anyPoint(tx, { space })).rows.length === 0) {
     await tx.deleteFrom('revisions').where('space', '=', space).execute();
     return null;
   }
   const revision = randomUUID();
-  await tx.replaceInto('revisions').values({ space, revision }).execute();
+  await putRevision(tx, { space, revision });
   return revision;
 }
 
@@ -154,7 +192,15 @@ function toRow(space: SpaceId, { id, record, at, expiresAt, labels, vector }: Po
   return { space, id, record, at, expires_at: expiresAt, labels: JSON.stringify(labels), vector: bytes };
 }
 
-function toPoint({ id, record, at, expires_at, labels, vector }: VectorSchema['points']): Point {
-  const turned = new Float32Array(new Uint8Array(vector).buffer) as Turned;
+function toPoint({
+  id,
+  record,
+  at,
+  expires_at,
+  labels,
+  vector,
+}: Omit<VectorSchema['points'], 'space'>): Point {
+  // The driver gives each blob a buffer of its own, so it is aligned.
+  const turned = new Float32Array(vector.buffer, vector.byteOffset, vector.byteLength / 4) as Turned;
   return { id, record, at, expiresAt: expires_at, labels: JSON.parse(labels) as Blind[], vector: turned };
 }

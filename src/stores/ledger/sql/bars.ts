@@ -1,8 +1,13 @@
 import type { Blind } from '../../../domain/brands.js';
 import { hasPassed } from '../../../domain/time.js';
-import { inSlices, lock } from '../../sql/database.js';
+import { lock } from '../../sql/database.js';
+import { preparedOver } from '../../sql/prepared.js';
 import type { BarTable } from '../port.js';
 import type { LedgerDb } from './schema.js';
+
+const barsOn = preparedOver((db: LedgerDb, { tenant }: { tenant: string }, lookups: Blind[]) =>
+  db.selectFrom('bars').selectAll().where('tenant', '=', tenant).where('lookup', 'in', lookups),
+);
 
 export function barTable(db: LedgerDb): BarTable {
   return {
@@ -37,9 +42,7 @@ export function barTable(db: LedgerDb): BarTable {
       }),
 
     async among(tenant, lookups, now) {
-      const bars = await inSlices(lookups, (slice) =>
-        db.selectFrom('bars').selectAll().where('tenant', '=', tenant).where('lookup', 'in', slice),
-      );
+      const bars = await barsOn(db, { tenant }, lookups);
       return bars.filter(({ until }) => !hasPassed(until, now)).map(({ lookup }) => lookup);
     },
 

@@ -1,10 +1,32 @@
 import { randomUUID } from 'node:crypto';
-import { sql } from 'kysely';
+import { sql, type Expression, type SqlBool } from 'kysely';
+import type { SpaceId } from '../../../domain/brands.js';
 import { INDEXES } from '../../../domain/records.js';
+import type { Instant } from '../../../domain/time.js';
 import { COUNT, countOf, inSlices, lock } from '../../sql/database.js';
+import { prepared, preparedOver } from '../../sql/prepared.js';
 import type { Outbox } from '../port.js';
 import { inOpenSpace } from './conditions.js';
 import type { LedgerDb } from './schema.js';
+
+/** Which indexes have a job that is late, of those that `among` lets through. */
+function lateIndexes(db: LedgerDb, now: Instant, among: Expression<SqlBool>) {
+  const late = db
+    .selectFrom('outbox')
+    .select('id')
+    .where((eb) => eb('late', '=', 1).or('free_at', '<=', now))
+    .where(among);
+  return db.selectNoFrom((eb) =>
+    INDEXES.map((index) => eb.exists(late.where('target', '=', index)).as(index)),
+  );
+}
+
+const lateInSpace = prepared((db: LedgerDb, { space, now }: { space: SpaceId; now: Instant }) =>
+  lateIndexes(db, now, sql<SqlBool>`space = ${space}`),
+);
+const remove = preparedOver((db: LedgerDb, _: object, ids: string[]) =>
+  db.deleteFrom('outbox').where('id', 'in', ids),
+);
 
 export function outbox(db: LedgerDb, bulk: LedgerDb): Outbox {
   return {
@@ -47,7 +69,7 @@ export function outbox(db: LedgerDb, bulk: LedgerDb): Outbox {
     },
 
     async complete(ids) {
-      await inSlices(ids, (slice) => db.deleteFrom('outbox').where('id', 'in', slice));
+      await remove(db, {}, ids);
     },
 
     async release(ids, heldUntil, retryAt) {
@@ -59,15 +81,11 @@ export function outbox(db: LedgerDb, bulk: LedgerDb): Outbox {
     },
 
     async behind(space, now) {
-      const jobs = db
-        .selectFrom('outbox')
-        .select('id')
-        .where((eb) => eb('late', '=', 1).or('free_at', '<=', now));
-      const late = space === null ? jobs.where(inOpenSpace('outbox')) : jobs.where('space', '=', space);
-      const found = await db
-        .selectNoFrom((eb) => INDEXES.map((index) => eb.exists(late.where('target', '=', index)).as(index)))
-        .executeTakeFirstOrThrow();
-      return INDEXES.filter((index) => found[index]);
+      const [found] =
+        space === null
+          ? await lateIndexes(db, now, inOpenSpace('outbox')).execute()
+          : (await lateInSpace(db, { space, now })).rows;
+      return INDEXES.filter((index) => found?.[index]);
     },
 
     async waiting(space, records) {

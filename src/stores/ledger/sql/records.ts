@@ -3,22 +3,31 @@ import type { SpaceId } from '../../../domain/brands.js';
 import { distinct, itemAt } from '../../../domain/lists.js';
 import { isFact, type Stored } from '../../../domain/records.js';
 import { COUNT, inSlices } from '../../sql/database.js';
-import { prepared } from '../../sql/prepared.js';
-import type { RecordQuery, RecordRef, RecordTable } from '../port.js';
+import { prepared, preparedOver } from '../../sql/prepared.js';
+import type { RecordQuery, RecordTable } from '../port.js';
 import { IS_ABOUT_A_USER, mayBePurged, recordIsFor, recordIsLive } from './conditions.js';
 import { fromRow } from './record-rows.js';
 import type { LedgerDb } from './schema.js';
 
-const byId = prepared((db: LedgerDb, { space, id }: RecordRef) =>
-  db.selectFrom('records').selectAll().where('space', '=', space).where('id', '=', id),
+const recordsIn = (db: LedgerDb, space: SpaceId) =>
+  db.selectFrom('records').selectAll().where('space', '=', space);
+
+const withIds = preparedOver((db: LedgerDb, { space }: { space: SpaceId }, ids: string[]) =>
+  recordsIn(db, space).where('id', 'in', ids),
+);
+const linksTo = preparedOver((db: LedgerDb, { space }: { space: SpaceId }, targets: string[]) =>
+  db.selectFrom('links').select('record').where('space', '=', space).where('target', 'in', targets),
+);
+const changedSince = prepared(
+  (db: LedgerDb, { space, version, limit }: { space: SpaceId; version: number; limit: number }) =>
+    recordsIn(db, space).where('version', '>', version).orderBy('version').limit(limit),
 );
 
 export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
-  const inSpace = (space: SpaceId) => db.selectFrom('records').selectAll().where('space', '=', space);
+  const inSpace = (space: SpaceId) => recordsIn(db, space);
 
   async function get(space: SpaceId, ids: readonly string[]): Promise<Stored[]> {
-    if (ids.length === 1) return (await byId(db, { space, id: itemAt(ids, 0) })).rows.map(fromRow);
-    return (await inSlices(distinct(ids), (slice) => inSpace(space).where('id', 'in', slice))).map(fromRow);
+    return (await withIds(db, { space }, distinct(ids))).map(fromRow);
   }
 
   async function list(space: SpaceId, query: RecordQuery): Promise<Stored[]> {
@@ -58,9 +67,7 @@ export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
   }
 
   async function linkedTo(space: SpaceId, targets: readonly string[]): Promise<Stored[]> {
-    const links = await inSlices(targets, (slice) =>
-      db.selectFrom('links').select('record').where('space', '=', space).where('target', 'in', slice),
-    );
+    const links = await linksTo(db, { space }, targets);
     return get(
       space,
       links.map((link) => link.record),
@@ -88,12 +95,7 @@ export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
     },
 
     async changedSince(space, version, limit) {
-      const rows = await inSpace(space)
-        .where('version', '>', version)
-        .orderBy('version')
-        .limit(limit)
-        .execute();
-      return rows.map(fromRow);
+      return (await changedSince(db, { space, version, limit })).rows.map(fromRow);
     },
 
     async *pages(space, size, owner) {

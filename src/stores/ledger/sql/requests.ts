@@ -1,16 +1,25 @@
-import type { SpaceId } from '../../../domain/brands.js';
+import type { Blind, SpaceId } from '../../../domain/brands.js';
+import type { Instant } from '../../../domain/time.js';
+import { prepared } from '../../sql/prepared.js';
 import type { RememberedRequest, RequestTable } from '../port.js';
-import type { LedgerDb } from './schema.js';
+import type { LedgerDb, LedgerSchema } from './schema.js';
+
+const byKey = prepared((db: LedgerDb, { key, now }: { key: Blind; now: Instant }) =>
+  db.selectFrom('requests').selectAll().where('key', '=', key).where('expires_at', '>', now),
+);
+const claim = prepared((tx: LedgerDb, { key, ...row }: LedgerSchema['requests']) =>
+  tx
+    .insertInto('requests')
+    .values({ key, ...row })
+    .onConflict((conflict) =>
+      conflict.column('key').doUpdateSet(row).where('requests.expires_at', '<=', row.at),
+    ),
+);
 
 export function requestTable(db: LedgerDb): RequestTable {
   return {
     async find(key, now) {
-      const row = await db
-        .selectFrom('requests')
-        .selectAll()
-        .where('key', '=', key)
-        .where('expires_at', '>', now)
-        .executeTakeFirst();
+      const [row] = (await byKey(db, { key, now })).rows;
       if (!row) return null;
       const ids = JSON.parse(row.ids) as string[];
       return { key, fingerprint: row.fingerprint, ids, at: row.at, expiresAt: row.expires_at };
@@ -29,11 +38,6 @@ export async function insertRequest(
   request: RememberedRequest,
 ): Promise<boolean> {
   const { key, fingerprint, ids, at, expiresAt } = request;
-  const row = { space, fingerprint, ids: JSON.stringify(ids), at, expires_at: expiresAt };
-  const { numInsertedOrUpdatedRows } = await tx
-    .insertInto('requests')
-    .values({ key, ...row })
-    .onConflict((conflict) => conflict.column('key').doUpdateSet(row).where('requests.expires_at', '<=', at))
-    .executeTakeFirst();
-  return numInsertedOrUpdatedRows === 1n;
+  const row = { key, space, fingerprint, ids: JSON.stringify(ids), at, expires_at: expiresAt };
+  return (await claim(tx, row)).numAffectedRows === 1n;
 }
