@@ -54,7 +54,8 @@ export async function openMemveil(options: EmbeddedOptions = {}): Promise<Embedd
     for (const problem of app.models.problems()) log.warn({}, problem);
     const ownKey = randomUUID();
     const authenticate: Authenticate = async (token) => (token === ownKey ? own : app.authenticate(token));
-    const send = inProcessFetch(await buildApi({ ...app, authenticate }, { ...settings, rateLimit: 0 }));
+    // A program that calls itself has nobody to be fair to, and nowhere else to turn when it is refused.
+    const send = inProcessFetch(await buildApi({ ...app, authenticate }, { rateLimit: 0, concurrency: 0 }));
     app.startBackground();
 
     const inFlight = new Set<Promise<Response>>();

@@ -36,6 +36,7 @@ export interface Settings {
   telemetry: TelemetrySettings;
   sweepSeconds: number;
   rateLimit: number;
+  concurrency: number;
   logLevel: 'debug' | 'info' | 'warn' | 'error' | 'silent';
   /** Variables that look like ours and are not: probably typing mistakes. */
   unknown: string[];
@@ -113,6 +114,7 @@ const Variables = z.object({
   MEMVEIL_POSTGRES_CONNECTIONS: whole(1, 500).default(10),
   MEMVEIL_SWEEP_SECONDS: whole(0, 86_400).default(60),
   MEMVEIL_RATE_LIMIT: whole(0, 1_000_000).default(5000),
+  MEMVEIL_CONCURRENCY: whole(0, 100_000).default(64),
   MEMVEIL_LOG_LEVEL: oneOf('debug', 'info', 'warn', 'error', 'silent').default('info'),
   MEMVEIL_METRICS_KEY: z
     .string()
@@ -163,6 +165,7 @@ export function readSettings(environment: Environment): Settings {
     telemetry: telemetryOf(variables),
     sweepSeconds: variables.MEMVEIL_SWEEP_SECONDS,
     rateLimit: variables.MEMVEIL_RATE_LIMIT,
+    concurrency: variables.MEMVEIL_CONCURRENCY,
     logLevel: variables.MEMVEIL_LOG_LEVEL,
     unknown: given.map(([name]) => name).filter((name) => !SETTING_NAMES.includes(name)),
   };

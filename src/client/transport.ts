@@ -131,8 +131,9 @@ export class Transport {
         error = new MemveilError('unreachable', `memveil cannot be reached at ${this.#url}.`, { cause });
       }
 
-      const isOutage = error.status === undefined || OUTAGES.has(error.status);
-      const mayRepeat = error.status === 429 || (isOutage && request.repeat !== 'never');
+      const wasNotBegun = error.status === 429 || error.code === 'overloaded';
+      const isOutage = !wasNotBegun && (error.status === undefined || OUTAGES.has(error.status));
+      const mayRepeat = wasNotBegun || (isOutage && request.repeat !== 'never');
       if (!mayRepeat || attempt >= retries || Date.now() + pause >= deadline || options.signal?.aborted)
         throw error;
       mayHaveRun ||= isOutage;

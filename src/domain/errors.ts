@@ -22,6 +22,7 @@ export const PROBLEMS = {
   internal: [500, 'Internal error'],
   unreadable: [500, 'Stored data cannot be opened'],
   unavailable: [503, 'A service that memveil needs is unavailable'],
+  overloaded: [503, 'The server is too busy'],
   storage_full: [507, 'The disk is full'],
 } as const satisfies Record<string, readonly [number, string]>;
 

@@ -18,6 +18,8 @@ declare module 'fastify' {
     scope?: Scope | 'any' | 'open';
     /** Knows a key that is good for this route alone. */
     ownKey?: (token: string) => Credential | undefined;
+    /** The route is served at once, however busy the server is. */
+    needsNoTurn?: boolean;
     /** The route takes an `Idempotency-Key`. */
     idempotent?: boolean;
   }

@@ -11,13 +11,12 @@ export function inProcessFetch(api: Api): NonNullable<ClientOptions['fetch']> {
       url,
       headers: { ...traceHeaders(), ...(headers as Record<string, string>) },
       payload: body as string | undefined,
-      payloadAsStream: true,
+      // Only a GET can be a download.
+      payloadAsStream: method === 'GET',
     });
-    const { statusCode: status } = response;
-    const stream = Readable.toWeb(response.stream()) as ReadableStream<Uint8Array>;
-    return new Response(status === 204 ? null : stream, {
-      status,
-      headers: response.headers as Record<string, string>,
-    });
+    const init = { status: response.statusCode, headers: response.headers as Record<string, string> };
+    if (method === 'GET') return new Response(Readable.toWeb(response.stream()) as ReadableStream, init);
+    // The client reads these by `text` alone, and a stream for a body would cost more than many a request.
+    return Object.assign(new Response(null, init), { text: async () => response.body });
   };
 }

@@ -11,7 +11,8 @@ export function problemHandler(
   return (error, request, reply) => {
     const { code, message, field, details } = asOwnError(error);
     const [status, title] = PROBLEMS[code];
-    if (status >= 500)
+    // A line for each refusal would add to the load. The metrics count them.
+    if (status >= 500 && code !== 'overloaded')
       log.error(
         { ...errorFields(error), route: request.routeOptions.url, traceId: request.id },
         'a request failed',

@@ -7,6 +7,7 @@ import { parse } from '../contract/parse.js';
 import { LIMITS } from '../domain/limits.js';
 import type { RouterParts } from '../router/parts.js';
 import type { Telemetry } from '../telemetry/telemetry.js';
+import { admitInTurn } from './admission.js';
 import type { Api } from './api.js';
 import { guard } from './guard.js';
 import { parseJsonBody } from './input.js';
@@ -39,7 +40,7 @@ export async function buildApi(
     authenticate,
     telemetry,
   }: { parts: RouterParts; authenticate: Authenticate; telemetry: Telemetry },
-  { rateLimit }: { rateLimit: number },
+  { rateLimit, concurrency }: { rateLimit: number; concurrency: number },
 ): Promise<Api> {
   const onError = problemHandler(parts.log);
   // Fastify's own log is off: it would record URLs, and those may hold user ids.
@@ -79,6 +80,7 @@ export async function buildApi(
     done();
   });
   api.addHook('onRequest', guard(authenticate, rateLimiter(rateLimit, parts.clock)));
+  admitInTurn(api, concurrency, parts.clock);
   api.addHook('onResponse', ({ method, routeOptions, id }, { statusCode, elapsedTime }, done) => {
     parts.log.debug(
       { method, route: routeOptions.url, status: statusCode, ms: Math.round(elapsedTime), traceId: id },

@@ -38,7 +38,7 @@ interface Server {
 /** Runs the real server on a spare port. */
 async function withServer(app: App, work: (server: Server) => Promise<void>): Promise<void> {
   const { key } = await replaceRootKey(app.parts);
-  const api = await buildApi(app, { rateLimit: 0 });
+  const api = await buildApi(app, { rateLimit: 0, concurrency: 0 });
   const listener = await listen('127.0.0.1', 0);
   listener.serve((request, response) => api.routing(request, response));
   app.startBackground();

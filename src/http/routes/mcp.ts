@@ -12,7 +12,8 @@ export function mcpRoutes(api: Api, parts: RouterParts): void {
   api.route({
     method: ['POST', 'GET', 'DELETE'],
     url: '/mcp',
-    config: { scope: 'memory:read' },
+    // The tools' own requests wait for theirs, and would wait for ever if the requests around them held all turns.
+    config: { scope: 'memory:read', needsNoTurn: true },
     schema: { hide: true, querystring: UserQuery },
     async handler(request) {
       const { caller, headers, method, body } = request;

@@ -16,7 +16,11 @@ export function metricsRoute(api: Api, parts: RouterParts, { metrics, metricsKey
 
   api.get('/metrics', {
     // The key is a setting and not in the ledger, so that it still works when the ledger is down.
-    config: { scope: 'admin', ownKey: (token) => (hashKey(token) === keyHash ? SCRAPER : undefined) },
+    config: {
+      scope: 'admin',
+      ownKey: (token) => (hashKey(token) === keyHash ? SCRAPER : undefined),
+      needsNoTurn: true,
+    },
     schema: {
       summary: 'Metrics for Prometheus',
       description: 'They cover all tenants, so only `MEMVEIL_METRICS_KEY` and the root key may read them.',

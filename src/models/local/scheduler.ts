@@ -7,6 +7,9 @@ const BATCH_TOKENS = 512;
 /** How far down the queue to look for sequences of a similar length. */
 const LOOK_AHEAD = 64;
 
+/** While writes wait, they get one batch after this many of queries, so that a flood of recalls cannot starve them. */
+const URGENT_BATCHES_IN_A_ROW = 4;
+
 interface Waiting {
   encoder: Encoder;
   ids: readonly number[];
@@ -31,8 +34,10 @@ export class Scheduler {
     this.#running = true;
     // Lets the caller finish queueing, so that its texts go together.
     await Promise.resolve();
-    while (this.#urgent.length + this.#ordinary.length > 0) {
-      const batch = takeBatch(this.#urgent.length > 0 ? this.#urgent : this.#ordinary);
+    for (let passedOver = 0; this.#urgent.length + this.#ordinary.length > 0;) {
+      const isUrgent = this.#urgent.length > 0 && passedOver < URGENT_BATCHES_IN_A_ROW;
+      passedOver = isUrgent && this.#ordinary.length > 0 ? passedOver + 1 : 0;
+      const batch = takeBatch(isUrgent ? this.#urgent : this.#ordinary);
       try {
         const results = await itemAt(batch, 0).encoder.run(batch.map(({ ids }) => ids));
         batch.forEach((waiting, i) => waiting.resolve(itemAt(results, i)));

@@ -1,0 +1,80 @@
+import { MemveilError } from '../domain/errors.js';
+import { SECOND, type Clock, type Instant } from '../domain/time.js';
+
+/** A burst is taken whole. Only once a line has stood for this long, or has grown this long, are newcomers refused. */
+const LONGEST_STANDING = SECOND;
+const LONGEST_LINE = 2000;
+
+/** One request's claim to be served. */
+interface Ticket {
+  since: Instant;
+  start(): void;
+}
+
+interface Line {
+  waiting: Set<Ticket>;
+  running: number;
+}
+
+/**
+ * Decides when each request may start. Every tenant has a line of its own, the lines take turns, and the busy
+ * tenants share `concurrency` equally. So whoever sends too much is the one who waits and is refused.
+ */
+export class Turns {
+  /** Of the tenants that have requests here. The one who last had a turn stands last. */
+  readonly #lines = new Map<string, Line>();
+  #isTurnDue = false;
+
+  constructor(
+    private readonly concurrency: number,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Does `work` when its turn has come, or rejects at once as `overloaded`. */
+  async take<T>(tenant: string, work: () => T | Promise<T>): Promise<T> {
+    const line = this.#lines.get(tenant) ?? { waiting: new Set(), running: 0 };
+    const since = this.clock();
+    const [first] = line.waiting;
+    if (since - (first?.since ?? since) > LONGEST_STANDING || line.waiting.size >= LONGEST_LINE)
+      throw new MemveilError(
+        'overloaded',
+        'Too many requests are waiting. This one was not begun; try again.',
+      );
+    this.#lines.set(tenant, line);
+    this.#callNext();
+    await new Promise<void>((start) => line.waiting.add({ since, start }));
+    try {
+      return await work();
+    } finally {
+      if (--line.running + line.waiting.size === 0) this.#lines.delete(tenant);
+      this.#callNext();
+    }
+  }
+
+  /**
+   * One request starts in each turn of the event loop, after the sockets have been read. Work for the processor
+   * would otherwise pile up in the sockets, where nobody can see it or refuse it.
+   */
+  #callNext(): void {
+    if (this.#isTurnDue || this.#lines.size === 0) return;
+    this.#isTurnDue = true;
+    setImmediate(() => {
+      this.#isTurnDue = false;
+      this.#startOne();
+    });
+  }
+
+  #startOne(): void {
+    const share = this.concurrency / this.#lines.size;
+    for (const [tenant, line] of this.#lines) {
+      const [ticket] = line.waiting;
+      if (!ticket || line.running >= share) continue;
+      line.waiting.delete(ticket);
+      line.running++;
+      this.#lines.delete(tenant);
+      this.#lines.set(tenant, line);
+      this.#callNext();
+      return ticket.start();
+    }
+  }
+}
