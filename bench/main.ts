@@ -3,18 +3,18 @@ import { resolve } from 'node:path';
 
 const BENCHMARKS: Record<
   string,
-  { argument?: string; load: () => Promise<{ run(path: string): Promise<void> }> }
+  { argument?: string; load: () => Promise<{ run(path: string, parts: string[]): Promise<void> }> }
 > = {
   pii: { argument: 'folder of pii-*.jsonl files', load: () => import('./pii.js') },
   routing: { argument: 'folder with routing-en.jsonl', load: () => import('./routing.js') },
   recall: { argument: "LoCoMo's JSON file", load: () => import('./recall.js') },
-  services: { argument: "LoCoMo's JSON file", load: () => import('./services.js') },
+  speed: { argument: "LoCoMo's JSON file", load: () => import('./speed.js') },
   teams: { argument: "LoCoMo's JSON file", load: () => import('./teams.js') },
   import: { argument: "LoCoMo's JSON file", load: () => import('./import.js') },
   forget: { load: () => import('./forget.js') },
 };
 
-const [name = '', path] = process.argv.slice(2);
+const [name = '', path, ...parts] = process.argv.slice(2);
 const benchmark = BENCHMARKS[name];
 if (!benchmark || (benchmark.argument !== undefined && path === undefined)) {
   console.error('Usage:');
@@ -25,4 +25,4 @@ if (!benchmark || (benchmark.argument !== undefined && path === undefined)) {
 
 console.log(`${cpus()[0]?.model}, ${availableParallelism()} cores, Node ${process.version}\n`);
 // npm runs a script in the package's folder; the path is meant from where the command was typed.
-await (await benchmark.load()).run(resolve(process.env['INIT_CWD'] ?? '.', path ?? ''));
+await (await benchmark.load()).run(resolve(process.env['INIT_CWD'] ?? '.', path ?? ''), parts);

@@ -11,7 +11,6 @@ import { MULTILINGUAL_EMBEDDING_MODEL } from '../src/models/hub/catalog.js';
 import type { RouterParts } from '../src/router/parts.js';
 import { readSettings } from '../src/settings.js';
 import { DEFAULT_POLICY, type Policy } from '../src/vault/policy/policy.js';
-import { measureLatency } from './recall/latency.js';
 import { readLocomo } from './support/locomo.js';
 import { recallOn, storeOn, withServer } from './support/server.js';
 
@@ -42,7 +41,6 @@ async function overHttp(dialogues: readonly Dialogue[]): Promise<void> {
     console.log(scoresTable(results, TOP_K));
     console.log(`Peak memory of the server and its model worker: ${server.peakMemory().toFixed(0)} MB\n`);
   });
-  await measureLatency(dialogues);
 }
 
 async function bySignal(dialogues: readonly Dialogue[]): Promise<void> {

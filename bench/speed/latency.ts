@@ -1,0 +1,73 @@
+import { table } from '../../dist/eval/report.js';
+import { composed } from '../../dist/vault/passages.js';
+import type { Dialogue } from '../../dist/eval/data-set.js';
+import { ratio, spread, timed } from '../support/timing.js';
+import { fill } from './fill.js';
+import { ASKING_FOR_FACTS, ASKING_FOR_NOTHING, crowdOf, inTurn, PROFILE, type Ask } from './people.js';
+import { NO_TAGGER, withSite, type Environment, type Site } from './site.js';
+
+export const TOP_K = 10;
+/** The first recalls of each kind load the users and warm the compiler, and are left out. */
+export const WARM_UP = 200;
+const TIMED = 550;
+
+interface Route {
+  intent: 'auto' | 'historical_context';
+  /** What each recall must have searched, or the figure would be another route's. */
+  searched: string;
+}
+
+export const HISTORY: Route = { intent: 'historical_context', searched: 'vector,keyword' };
+
+/** Fills the stores with so many users of 1,000 memories and 20 facts, and one of 10,000. */
+export async function fillForLatency(
+  environment: Environment,
+  dialogues: readonly Dialogue[],
+  users: number,
+): Promise<void> {
+  const many = crowdOf(dialogues, users, 1000);
+  await fill(environment, [...many.cohorts, ...crowdOf(dialogues, 1, 10_000).cohorts]);
+  await withSite({ ...environment, ...NO_TAGGER }, async ({ memveil }) => {
+    for (const userId of many.userIds) await memveil.facts.state({ userId, facts: PROFILE });
+  });
+}
+
+/** One recall at a time, each followed by its floor, so that both meet the same machine. */
+export async function measureLatency(
+  site: Site,
+  dialogues: readonly Dialogue[],
+  users: number,
+): Promise<void> {
+  const many = crowdOf(dialogues, users, 1000);
+  const kinds: [string, Ask[], Route][] = [
+    [`history, ${users} users of 1,000 memories`, many.asks(WARM_UP + TIMED), HISTORY],
+    ['history, a user of 10,000', crowdOf(dialogues, 1, 10_000).asks(WARM_UP + TIMED), HISTORY],
+    ['a fact from the graph', inTurn(many.userIds, ASKING_FOR_FACTS), { intent: 'auto', searched: 'graph' }],
+    ['none', inTurn(many.userIds, ASKING_FOR_NOTHING), { intent: 'auto', searched: '' }],
+  ];
+  const rows: string[][] = [];
+  for (const [name, asks, route] of kinds) {
+    const [recalls, floors]: [number[], number[]] = [[], []];
+    for (const ask of asks) {
+      recalls.push(await timeRecall(site, ask, route));
+      // A recall that embeds nothing is set against what embedding its query would have cost.
+      const calls = site.takeModelCalls();
+      if (route !== HISTORY) calls.push(() => site.embedder.embed([composed(ask.query)], 'query'));
+      floors.push((await timed(() => oneByOne(calls))).ms);
+    }
+    const [own, floor] = [recalls.slice(WARM_UP), floors.slice(WARM_UP)];
+    rows.push([name, ...spread(own), ...spread(floor), ratio(own, floor)]);
+  }
+  console.log(table([['recall', 'median ms', 'p99 ms', 'models alone, median', 'p99', 'ratio'], ...rows]));
+}
+
+export async function timeRecall({ memveil }: Site, ask: Ask, { intent, searched }: Route): Promise<number> {
+  const { result, ms } = await timed(() => memveil.recall({ ...ask, intent, topK: TOP_K }));
+  if (result.route.searched.join() !== searched || result.degraded.length > 0)
+    throw new Error(`"${ask.query}" did not take the route that is being timed.`);
+  return ms;
+}
+
+export async function oneByOne(calls: readonly (() => Promise<unknown>)[]): Promise<void> {
+  for (const call of calls) await call();
+}

@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CreatedKey } from '../../dist/contract/keys.js';
+import { SECOND } from '../../dist/domain/time.js';
+import type { Dialogue } from '../../dist/eval/data-set.js';
+import { table } from '../../dist/eval/report.js';
+import { distinctQueries } from '../support/locomo.js';
+import { withServer, type Answer, type Server } from '../support/server.js';
+import { rateOf, spread, timed } from '../support/timing.js';
+import { inRotation } from './people.js';
+import { SET_UPS } from './site.js';
+
+const USERS = 50;
+const SECONDS = 30;
+/** Requests a second of the tenant that behaves. */
+const QUIET_RATE = 10;
+
+interface Outcome extends Answer {
+  ms: number;
+}
+
+/** Finds how much the server can serve, and has one tenant send twice that, at a rate that no reply slows. */
+export async function run(dialogues: readonly Dialogue[]): Promise<void> {
+  for (const [name, models] of SET_UPS) {
+    console.log(`${name}:\n`);
+    await withServer(models, (server) => measure(server, dialogues));
+  }
+}
+
+async function measure(server: Server, dialogues: readonly Dialogue[]): Promise<void> {
+  const [greedy, quiet] = [
+    await tenantOn(server, 'greedy', dialogues),
+    await tenantOn(server, 'quiet', dialogues),
+  ];
+  const closedLoop = (requests: number): Promise<number> =>
+    rateOf(Array.from({ length: requests }), 32, greedy.send);
+  await closedLoop(2000);
+  const capacity = await closedLoop(3000);
+  const undisturbed = await atRate(QUIET_RATE, quiet.send);
+  const [flood, beside] = await Promise.all([
+    atRate(2 * capacity, greedy.send),
+    atRate(QUIET_RATE, quiet.send),
+  ]);
+
+  const isRefusal = ({ status, retryAfter }: Answer): boolean =>
+    [429, 503].includes(status) && Boolean(retryAfter);
+  const rows = (name: string, outcomes: readonly Outcome[]): string[][] =>
+    Object.entries({
+      served: outcomes.filter(({ status }) => status < 300),
+      'refused with Retry-After': outcomes.filter(isRefusal),
+      failed: outcomes.filter((outcome) => outcome.status >= 300 && !isRefusal(outcome)),
+    })
+      .filter(([, some]) => some.length > 0)
+      .map(([how, some]) => [
+        `${name}: ${how}`,
+        (some.length / SECONDS).toFixed(1),
+        ...spread(some.map(({ ms }) => ms)),
+      ]);
+  console.log(
+    table([
+      [`it can serve ${capacity.toFixed(0)} a second`, 'a second', 'median ms', 'p99 ms'],
+      ...rows('the tenant that sends twice that', flood),
+      ...rows('another tenant, before', undisturbed),
+      ...rows('another tenant, meanwhile', beside),
+    ]),
+  );
+  for (const tenant of [greedy, quiet]) console.log(await tenant.account());
+  console.log(`Peak memory: ${server.peakMemory().toFixed(0)} MB\n`);
+}
+
+/** Its requests are writes and recalls by turns. */
+async function tenantOn(server: Server, tenant: string, dialogues: readonly Dialogue[]) {
+  const scopes = ['memory:read', 'memory:write'];
+  const { key } = await server.post<CreatedKey>('/keys', { tenant, agent: 'benchmark', scopes });
+  const userIds = Array.from({ length: USERS }, (_, i) => `user-${i}`);
+  const [nextWriter, nextReader] = [inRotation(userIds), inRotation(userIds)];
+  const nextQuery = inRotation(distinctQueries(dialogues));
+  const nextTurn = inRotation(dialogues.flatMap(({ turns }) => turns));
+  const acknowledged = new Set<string>();
+  let sent = 0;
+
+  return {
+    send: async (): Promise<Answer> => {
+      const sourceId = String(sent++);
+      if (sent % 2 === 0) return server.send('/recall', { userId: nextReader(), query: nextQuery() }, key);
+      const messages = [{ role: 'user', content: nextTurn().content, sourceId }];
+      const answer = await server.send('/memories', { userId: nextWriter(), messages }, key);
+      if (answer.status < 300) acknowledged.add(sourceId);
+      return answer;
+    },
+
+    /** Reads all that is stored, and sets it against what was acknowledged. */
+    async account(): Promise<string> {
+      const stored = new Set<string>();
+      for (const userId of userIds) for (const id of await sourceIdsOf(server, key, userId)) stored.add(id);
+      const lost = [...acknowledged].filter((id) => !stored.has(id)).length;
+      const unasked = [...stored].filter((id) => !acknowledged.has(id)).length;
+      return `${tenant}: ${acknowledged.size} writes acknowledged, ${lost} of them lost, ${unasked} stored though refused`;
+    },
+  };
+}
+
+async function sourceIdsOf(server: Server, key: string, userId: string, cursor?: string): Promise<string[]> {
+  const query = new URLSearchParams({ userId, limit: '100', ...(cursor && { cursor }) });
+  const page = await server.get<{ items: { sourceId?: string }[]; nextCursor: string | null }>(
+    `/memories?${query.toString()}`,
+    key,
+  );
+  const further = page.nextCursor ? await sourceIdsOf(server, key, userId, page.nextCursor) : [];
+  return [...page.items.flatMap(({ sourceId }) => sourceId ?? []), ...further];
+}
+
+async function atRate(perSecond: number, send: () => Promise<Answer>): Promise<Outcome[]> {
+  const [start, outcomes] = [performance.now(), [] as Promise<Outcome>[]];
+  for (let i = 0; i < perSecond * SECONDS; i++) {
+    const early = start + (SECOND * i) / perSecond - performance.now();
+    if (early > 0) await sleep(early);
+    outcomes.push(timed(send).then(({ result, ms }) => ({ ...result, ms })));
+  }
+  return Promise.all(outcomes);
+}

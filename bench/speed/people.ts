@@ -1,0 +1,82 @@
+/** Who is in the stores, and what they ask. All of it follows from the conversations' file, so every run has the same. */
+import { itemAt } from '../../dist/domain/lists.js';
+import type { Dialogue } from '../../dist/eval/data-set.js';
+import { distinctQueries, userWith } from '../support/locomo.js';
+import type { Cohort } from './fill.js';
+
+export interface Ask {
+  userId: string;
+  query: string;
+}
+
+export interface Crowd {
+  cohorts: Cohort[];
+  userIds: string[];
+  /** The users take turns with questions about their own conversations. No user asks the same twice. */
+  asks(count: number): Ask[];
+}
+
+/** So many users with so many memories each. Each cohort's turns begin with another conversation. */
+export function crowdOf(
+  dialogues: readonly Dialogue[],
+  users: number,
+  memories: number,
+  name = 'user',
+): Crowd {
+  const userIds = Array.from({ length: users }, (_, i) => `${name}-${i}-of-${memories}`);
+  const kinds = dialogues.slice(0, users).map((dialogue, first) => {
+    const inOrder = [...dialogues.slice(first), ...dialogues.slice(0, first)];
+    const { turns } = userWith(memories, inOrder);
+    return { turns, queries: distinctQueries(memories > 1000 ? inOrder : [dialogue]) };
+  });
+  let asked = 0;
+
+  return {
+    userIds,
+    cohorts: kinds.map(({ turns }, kind) => ({
+      turns,
+      userIds: userIds.filter((_, i) => i % kinds.length === kind),
+    })),
+    asks: (count) =>
+      Array.from({ length: count }, () => {
+        const [user, round] = [asked % users, Math.floor(asked++ / users)];
+        const { queries } = itemAt(kinds, user % kinds.length);
+        if (round >= queries.length) throw new RangeError('The questions have run out');
+        return { userId: itemAt(userIds, user), query: itemAt(queries, (round + user) % queries.length) };
+      }),
+  };
+}
+
+const ASKED_FACTS = [
+  { predicate: 'plan', value: 'Gold', queries: ['Which plan am I on?', 'What is my plan?'] },
+  { predicate: 'lives_in', value: 'Lyon', queries: ['Where do I live?', 'Which city do I live in?'] },
+  { predicate: 'works_at', value: 'a bakery', queries: ['Where do I work?', 'Who is my employer?'] },
+];
+
+/** Twenty facts about a user, of which three are asked for. */
+export const PROFILE = [
+  ...ASKED_FACTS.map(({ predicate, value }) => ({ predicate, value })),
+  ...Array.from({ length: 17 }, (_, i) => ({ predicate: `setting_${i}`, value: `option ${i}` })),
+];
+
+export const ASKING_FOR_FACTS = ASKED_FACTS.flatMap(({ queries }) => queries);
+
+export const ASKING_FOR_NOTHING = [
+  'Thanks, that is all for today',
+  'Good morning, how are you?',
+  'Write a haiku about the sea',
+  'What is the capital of Portugal?',
+  'How do you say "bread" in Italian?',
+  'Tell me a joke about cats',
+];
+
+/** Each of the users asks each of the queries, in turn. */
+export function inTurn(userIds: readonly string[], queries: readonly string[]): Ask[] {
+  return queries.flatMap((query) => userIds.map((userId) => ({ userId, query })));
+}
+
+/** Gives the items one by one, and then begins again. */
+export function inRotation<T>(items: readonly T[]): () => T {
+  let given = 0;
+  return () => itemAt(items, given++ % items.length);
+}

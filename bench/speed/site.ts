@@ -1,0 +1,74 @@
+/** This folder imports the built code: the loader that runs TypeScript would slow every closure in the source. */
+import { openApp, type App } from '../../dist/app.js';
+import { Memveil } from '../../dist/client/index.js';
+import { inProcessFetch } from '../../dist/http/in-process.js';
+import { buildApi } from '../../dist/http/server.js';
+import { createLog } from '../../dist/log.js';
+import type { Embedder } from '../../dist/models/embedder.js';
+import { createModels, type Models } from '../../dist/models/models.js';
+import { readSettings } from '../../dist/settings.js';
+
+export type Environment = Record<string, string>;
+
+/** The peer masks nothing, so the comparisons go without the name model. */
+export const NO_TAGGER: Environment = { MEMVEIL_TAGGER: 'none' };
+
+export const SET_UPS: readonly [name: string, Environment][] = [
+  ['MEMVEIL_TAGGER=none', NO_TAGGER],
+  ['The default set-up, with the name model', {}],
+];
+
+/** One call that a request made to a model, to be made again alone. */
+export type ModelCall = () => Promise<unknown>;
+
+export interface Site {
+  app: App;
+  /** As `openMemveil` gives it: in this process, and through all of the API's checks. */
+  memveil: Memveil;
+  /** The model itself, whose calls are not recorded. */
+  embedder: Embedder;
+  /** The calls that memveil has made to its models since this was last asked. */
+  takeModelCalls(): ModelCall[];
+}
+
+const KEY = 'the-root-key-of-a-benchmark-in-one-process';
+
+/** Runs `work` on an installation that is open in this process, with its timers running. */
+export async function withSite<T>(
+  environment: Environment,
+  work: (site: Site) => Promise<T>,
+  adapt: (embedder: Embedder) => Embedder = (embedder) => embedder,
+): Promise<T> {
+  const settings = readSettings({ ...process.env, MEMVEIL_API_KEY: KEY, ...environment });
+  const models = createModels(settings.models, Date.now);
+  const { embedder } = models;
+  if (!embedder) throw new Error('This benchmark needs an embedder.');
+  const calls: ModelCall[] = [];
+  const app = await openApp(settings, {
+    mode: 'create',
+    log: createLog(settings),
+    models: recording({ ...models, embedder: adapt(embedder) }, calls),
+  });
+  try {
+    await models.start();
+    if (models.problems().length > 0) throw new Error(models.problems().join(' '));
+    const fetch = inProcessFetch(await buildApi(app, { rateLimit: 0, concurrency: 0 }));
+    const memveil = new Memveil({ url: 'http://embedded', apiKey: KEY, fetch, retries: 0 });
+    app.startBackground();
+    return await work({ app, memveil, embedder, takeModelCalls: () => calls.splice(0) });
+  } finally {
+    await app.close();
+  }
+}
+
+function recording({ embedder, tagger, ...models }: Models, calls: ModelCall[]): Models {
+  function recorded<T>(call: () => Promise<T>): Promise<T> {
+    calls.push(call);
+    return call();
+  }
+  return {
+    ...models,
+    embedder: embedder && { ...embedder, embed: (...input) => recorded(() => embedder.embed(...input)) },
+    tagger: tagger && { ...tagger, tag: (...input) => recorded(() => tagger.tag(...input)) },
+  };
+}

@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { chunks } from '../../dist/domain/lists.js';
+import { MINUTE, SECOND } from '../../dist/domain/time.js';
+import type { Dialogue } from '../../dist/eval/data-set.js';
+import { table } from '../../dist/eval/report.js';
+import { distinctQueries } from '../support/locomo.js';
+import type { Server } from '../support/server.js';
+import { median, spread, timed } from '../support/timing.js';
+import { inRotation } from './people.js';
+
+const DURATION = 10 * MINUTE;
+const SESSIONS = 500;
+const TURNS_IN_A_SESSION = 3;
+/** From one turn of a session to its next: the LLM answers, and the user reads and types. */
+const PACE = 9 * SECOND;
+
+/** 500 sessions at a time, each a recall and a write a turn. When one ends, the next user's begins. */
+export async function soak(
+  server: Server,
+  userIds: readonly string[],
+  dialogues: readonly Dialogue[],
+): Promise<void> {
+  const nextUser = inRotation(userIds);
+  const nextQuery = inRotation(distinctQueries(dialogues));
+  const nextTurn = inRotation(dialogues.flatMap(({ turns }) => turns));
+  const [times, memory, met] = [
+    { '/recall': [] as number[], '/memories': [] as number[] },
+    [] as number[],
+    new Set(),
+  ];
+  const end = performance.now() + DURATION;
+  let failed = 0;
+
+  async function send(path: keyof typeof times, body: object): Promise<void> {
+    const { result, ms } = await timed(() => server.send(path, body));
+    if (result.status < 300) times[path].push(ms);
+    else failed++;
+  }
+
+  async function seat(number: number): Promise<void> {
+    await sleep((PACE * number) / SESSIONS);
+    while (performance.now() < end) {
+      const session = { userId: nextUser(), sessionId: randomUUID() };
+      met.add(session.userId);
+      for (let turn = 0; turn < TURNS_IN_A_SESSION && performance.now() < end; turn++) {
+        const paced = sleep(PACE);
+        await send('/recall', { ...session, query: nextQuery() });
+        await send('/memories', { ...session, text: nextTurn().content });
+        await paced;
+      }
+    }
+  }
+
+  const sampling = setInterval(() => memory.push(server.memory()), SECOND);
+  await Promise.all(Array.from({ length: SESSIONS }, (_, number) => seat(number))).finally(() =>
+    clearInterval(sampling),
+  );
+
+  const fifths = chunks(memory, Math.ceil(memory.length / 5)).map((samples) => median(samples).toFixed(0));
+  console.log(
+    table([
+      ['memory, MB, by fifth of the soak', '1', '2', '3', '4', '5', 'peak'],
+      ['the server and its model worker', ...fifths, server.peakMemory().toFixed(0)],
+    ]),
+  );
+  const rows = Object.entries(times).map(([path, own]) => [path, String(own.length), ...spread(own)]);
+  console.log(
+    table([[`${met.size} users; ${failed} requests failed`, 'served', 'median ms', 'p99 ms'], ...rows]),
+  );
+}
