@@ -1,6 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { safeMessage, SetupError } from '../domain/errors.js';
-import { readText, whyUnreadable } from '../domain/text-file.js';
+import { readText, unreadable } from '../domain/text-file.js';
 import { isEncoding } from '../import/read/encoding.js';
 
 /** A small text file that the operator names, or with "-" standard input. */
@@ -8,7 +7,7 @@ export function readInput(path: string): string {
   try {
     return readText(path === '-' ? 0 : path);
   } catch (error) {
-    throw new SetupError(`${path} cannot be read: ${whyUnreadable(error) ?? safeMessage(error)}.`);
+    throw unreadable(path, error);
   }
 }
 

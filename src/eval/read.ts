@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { parse } from '../contract/parse.js';
-import { codeOf, invalidField, MemveilError, SetupError } from '../domain/errors.js';
-import { isObject } from '../domain/json.js';
-import { decodeText } from '../domain/text-file.js';
+import { invalidField, safeMessage, SetupError } from '../domain/errors.js';
+import { isObject, jsonIn } from '../domain/json.js';
+import { readText, whyUnreadable } from '../domain/text-file.js';
 import { Dialogue } from './data-set.js';
 import { readLocomo } from './locomo.js';
 
@@ -10,17 +9,16 @@ import { readLocomo } from './locomo.js';
 export function readDialogues(path: string): Dialogue[] {
   let place = '';
   try {
-    const text = decodeText(readFileSync(path));
-    const whole = parsed(text);
+    const text = readText(path);
+    const whole = jsonIn(text);
     if (Array.isArray(whole) && isObject(whole[0]) && 'conversation' in whole[0]) return readLocomo(whole);
 
-    const items =
-      whole === undefined ? text.split(/\r\n?|\n/) : [whole].flat().map((item) => JSON.stringify(item));
+    const items = whole === undefined ? text.split('\n') : [whole].flat().map((item) => JSON.stringify(item));
     const users = new Set<string>();
     const dialogues = items.flatMap((item, index) => {
       place = `, ${whole === undefined ? 'line' : 'dialogue'} ${index + 1}`;
       if (item.trim() === '') return [];
-      const json = parsed(item);
+      const json = jsonIn(item);
       if (json === undefined) throw invalidField('the line', 'is not valid JSON');
       return [checked(parse(Dialogue, json, 'the line'), users)];
     });
@@ -29,24 +27,7 @@ export function readDialogues(path: string): Dialogue[] {
       throw invalidField('the file', 'holds no questions');
     return dialogues;
   } catch (error) {
-    const code = codeOf(error);
-    const reason =
-      error instanceof MemveilError
-        ? error.message
-        : code === 'ENOENT'
-          ? 'there is no such file'
-          : code?.startsWith('ERR_ENCODING')
-            ? 'it is not in UTF-8 or UTF-16. Save it as UTF-8'
-            : code;
-    throw new SetupError(`${path}${place}: ${reason}.`);
-  }
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
+    throw new SetupError(`${path}${place}: ${whyUnreadable(error) ?? safeMessage(error)}.`);
   }
 }
 

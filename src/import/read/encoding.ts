@@ -15,14 +15,6 @@ export function isEncoding(label: string): boolean {
   }
 }
 
-/** A byte order mark is never wrong, so it outranks what the operator says. */
-export function markedEncoding(bytes: Bytes): string | undefined {
-  const [first = new Uint8Array()] = bytes();
-  const mark = Buffer.from(first.subarray(0, 3)).toString('hex');
-  if (mark === 'efbbbf') return 'utf-8';
-  return mark.startsWith('fffe') ? 'utf-16le' : mark.startsWith('feff') ? 'utf-16be' : undefined;
-}
-
 /** The first line that is not text in this encoding, if there is one. */
 export function firstUndecodable(bytes: Bytes, encoding: string): number | undefined {
   const [strict, lenient] = [new TextDecoder(encoding, { fatal: true }), new TextDecoder(encoding)];

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { safeMessage, SetupError } from '../../domain/errors.js';
-import { whyUnreadable } from '../../domain/text-file.js';
-import { firstUndecodable, markedEncoding, readsAsWindows1251 } from './encoding.js';
+import { SetupError } from '../../domain/errors.js';
+import { markedEncoding, unreadable } from '../../domain/text-file.js';
+import { firstUndecodable, readsAsWindows1251 } from './encoding.js';
 
 const CHUNK_BYTES = 64 * 1024;
 
@@ -38,7 +38,9 @@ export function openSource(path: string, options: SourceOptions): Source {
     new SetupError(`${path}, line ${line}: ${reason}. ${consequence}`);
   const bytes = bytesAt(path, isSmall);
 
-  const stated = markedEncoding(bytes) ?? options.encoding;
+  const [start = new Uint8Array()] = bytes();
+  // A byte order mark is never wrong, so it outranks what the operator says.
+  const stated = markedEncoding(start) ?? options.encoding;
   let encoding = stated ?? 'utf-8';
   const damaged = firstUndecodable(bytes, encoding);
   if (damaged !== undefined) {
@@ -66,7 +68,7 @@ function bytesAt(path: string, isSmall: boolean): () => Iterable<Uint8Array> {
     closeSync(openSync(path, 'r'));
     return () => chunksOf(path);
   } catch (error) {
-    throw new SetupError(`${path} cannot be read: ${whyUnreadable(error) ?? safeMessage(error)}.`);
+    throw unreadable(path, error);
   }
 }
 
