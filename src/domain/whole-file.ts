@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
+import { closeSync, createWriteStream, fsyncSync, openSync } from 'node:fs';
 import { mkdir, open, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -27,13 +27,20 @@ export function writeTextWhole(path: string, text: AsyncIterable<string> | Itera
 }
 
 export async function putInPlace(from: string, to: string): Promise<void> {
-  await sync(from, 'r+');
+  const file = await open(from, 'r+');
+  await file.sync().finally(() => file.close());
   await rename(from, to);
-  // Windows cannot open a folder, and does not need to.
-  if (process.platform !== 'win32') await sync(dirname(to), 'r');
+  syncFolder(dirname(to));
 }
 
-async function sync(path: string, flags: string): Promise<void> {
-  const handle = await open(path, flags);
-  await handle.sync().finally(() => handle.close());
+/** Puts the names in a folder on the disk. Until then a file that was renamed or linked may be lost to a power cut. */
+export function syncFolder(path: string): void {
+  // Windows cannot open a folder, and does not need to.
+  if (process.platform === 'win32') return;
+  const folder = openSync(path, 'r');
+  try {
+    fsyncSync(folder);
+  } finally {
+    closeSync(folder);
+  }
 }

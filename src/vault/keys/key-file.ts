@@ -13,6 +13,7 @@ import {
 import { dirname } from 'node:path';
 import { codeOf, safeMessage, SetupError } from '../../domain/errors.js';
 import { decodeText } from '../../domain/text-file.js';
+import { syncFolder } from '../../domain/whole-file.js';
 import { formatMasterKey, MASTER_KEY_FORMAT, parseMasterKey, type MasterKeyName } from './master-key.js';
 
 /** Undefined when there is no such file. */
@@ -47,14 +48,6 @@ export function createKeyFile(path: string, name: MasterKeyName): void {
   } catch (error) {
     if (codeOf(error) !== 'EEXIST' || !existsSync(path)) throw unusable(path, error);
   }
-}
-
-/** Windows cannot open a folder, and does not need to. */
-function syncFolder(path: string): void {
-  if (process.platform === 'win32') return;
-  const folder = openSync(path, 'r');
-  fsyncSync(folder);
-  closeSync(folder);
 }
 
 function unusable(path: string, error: unknown): SetupError {
