@@ -1,129 +1,26 @@
+import { anyOf, calledBy, claim, has, NAME, rule, type FactGrammar } from '../fact-rules.js';
 import {
-  anyOf,
-  calledBy,
-  claim,
-  has,
-  NAME,
-  ownership,
-  rule,
-  valueIn,
-  type Claim,
-  type Companion,
-  type FactGrammar,
-} from '../fact-rules.js';
-import { list } from '../language.js';
-import { foldWord } from '../words.js';
+  attribute,
+  companion,
+  firstWord,
+  isNoun,
+  lemma,
+  owned,
+  proper,
+  value,
+  values,
+} from './fact-values.js';
+import { breeds, companions, diets, kinForms, languages, topics } from './fact-words.js';
 import { readingsOf } from './morphology.js';
 
-const companions = {
-  partner: list('жена, муж, супруга, супруг, невеста, жених, парень'),
-  child: list('сын, дочь, дочка, ребенок'),
-  relative: list('мама, мать, папа, отец, сестра, брат, бабушка, дедушка'),
-  pet: list('собака, пес, щенок, кот, кошка, котенок, попугай, хомяк, кролик, черепаха, лошадь'),
-};
-
-const topics: Record<string, string[]> = {
-  phone: list('телефон, смартфон, айфон, iphone, самсунг, samsung, galaxy, pixel, xiaomi, сяоми, redmi'),
-  laptop: list('ноутбук, ноут, компьютер, макбук, macbook, thinkpad'),
-  tablet: list('планшет, айпад, ipad'),
-  router: list('роутер, модем, keenetic, tp-link'),
-  tv: list('телевизор'),
-  bike: list('велосипед, мотоцикл, самокат'),
-  car: list(
-    'машина, автомобиль, лада, тойота, киа, хендай, шкода, рено, ниссан, мазда, хонда, тесла, фольксваген, солярис, камри, kia, toyota, hyundai, skoda, bmw',
-  ),
-};
-
-const END =
-  /\s(?:уже|сейчас|теперь|больше|давно|недавно|вчера|сегодня|года?|лет|месяца?|назад|потому|так как|но|а|и|если|когда|где|котор\p{L}+|что|чтобы|с|со|для|из|после|пока|тоже|очень|в прошл\p{L}+|на прошл\p{L}+|\d+ (?:год|лет|месяц)\p{L}*)(?![\p{L}])|[(:;,]|\s[-–—]\s/iu;
-const EMPTY =
-  /^(?:это\p{L}*|то|так\p{L}*|тебя|вас|его|ее|её|их|все|всё|когда|как|что|тут|там|здесь|не|нет|ваш\p{L}*|тво\p{L}+)(?![\p{L}])/iu;
-const value = (phrase: string | undefined, mostWords = 4): string | undefined =>
-  valueIn(phrase, END, EMPTY, mostWords);
-const values = (phrase = ''): (string | undefined)[] =>
-  phrase
-    .split(/ и (?:на )?|, (?:на )?/)
-    .slice(0, 4)
-    .map((item, i) => (i === 0 || isNoun(item) ? value(item, 3) : undefined));
-
-const firstWord = (phrase = ''): string => foldWord(phrase.split(/[ ,]/)[0] ?? '');
-const isNoun = (phrase: string): boolean => (readingsOf(firstWord(phrase)).partOfSpeech ?? 'NOUN') === 'NOUN';
-
-/** The dictionary form of one word, in the letter case that it had: «в Казани» and «в Казань» are one town. */
-function lemma(word: string | undefined): string | undefined {
-  if (!word || !/^[а-яё-]+$/i.test(word)) return word;
-  const base = readingsOf(foldWord(word)).lemma ?? word;
-  return /^\p{Lu}/u.test(word)
-    ? base.replace(/(?<=^|-)\p{L}(?=\p{L}{3})/gu, (letter) => letter.toUpperCase())
-    : base;
-}
-
-function proper(phrase: string | undefined): string | undefined {
-  const name = value(phrase?.replace(/^(?:городе?|г\.|компани[июя]) /i, '').split(/ (?:в|на|по) /)[0], 3);
-  return name && (/^[\p{Lu}[«a-z]/u.test(name) || readingsOf(firstWord(name)).common < 0.5)
-    ? lemma(name)
-    : undefined;
-}
-
-function companion(word: string | undefined, name?: string): Companion | undefined {
-  const noun = foldWord(lemma(word?.toLowerCase()) ?? '');
-  const link = Object.entries(companions).find(([, nouns]) => nouns.includes(noun))?.[0];
-  return link === undefined
-    ? undefined
-    : { noun, link: link as Companion['link'], name: /^[\p{Lu}[]/u.test(name ?? '') ? name : undefined };
-}
-
-function owned(thing: string | undefined, clue = thing, rest: Partial<Claim> = {}): Claim | undefined {
-  const words = (clue ?? '').split(' ').map((word) => foldWord(lemma(word) ?? ''));
-  const topic = Object.keys(topics).find((key) => topics[key]?.some((word) => words.includes(word)));
-  return ownership(topic, thing, rest);
-}
-
-const KIN = anyOf(
-  list(
-    'жен*, муж*, парень, супруг*, сын*, доч*, ребен*, мам*, пап*, отец, отца, сестр*, брат*, бабушк*, дедушк*, собак*, пес, пёс, пса, щен*, кот*, кошк*, попуга*, хомяк*, кролик*, черепах*',
-  ),
-);
-const BREED = anyOf(
-  list(
-    'лабрадор*, овчарк*, хаски, корги, такс*, пудел*, бигл*, спаниел*, шпиц*, мопс*, терьер*, ретривер*, мейн-кун*, сфинкс*',
-  ),
-);
-const LANGUAGE = anyOf(
-  list(
-    'русск*, английск*, немецк*, французск*, испанск*, итальянск*, китайск*, японск*, украинск*, татарск*, казахск*, турецк*, польск*',
-  ),
-);
-const DIET = anyOf(list('вегетариан*, веган*, пескетариан*'));
+const KIN = anyOf(kinForms);
+const BREED = anyOf(breeds);
+const LANGUAGE = anyOf(languages);
+const DIET = anyOf(diets);
 const MY = '(?:мо[йяеёю]|моего|моей|моему|наш[аеу]?|нашего|нашей)';
 /** Russian drops «я», but a verb in the past tense then has no person: it counts only at the start of its clause. */
 const I = '(?:^|я |мы )';
 const IS = '(?: [-–—]| это|:)?';
-
-const SYNONYMS: Record<string, string> = {
-  имя: 'name',
-  тариф: 'plan',
-  подписка: 'plan',
-  почта: 'email',
-  адрес: 'address',
-  номер: 'phone',
-  'номер телефона': 'phone',
-  профессия: 'occupation',
-  должность: 'occupation',
-  город: 'lives_in',
-  'день рождения': 'birthday',
-  'родной язык': 'speaks',
-};
-
-function attribute(said = '', phrase: string | undefined): Claim | undefined {
-  const noun = said.toLowerCase().replace(/^нов\p{L}+ /u, '');
-  const stated = value(phrase);
-  if (!stated || /вопрос|проблем|заказ|мечта|заявк|стар/.test(noun)) return undefined;
-  if (stated.startsWith('[PHONE')) return claim('phone', stated);
-  const identifies = /^[\p{Lu}\d[a-z]/u.test(stated);
-  if (!identifies && !isNoun(stated) && !noun.startsWith('любим')) return undefined;
-  return (identifies && owned(stated, noun)) || claim(SYNONYMS[noun] ?? noun.replaceAll(' ', '_'), stated);
-}
 
 const RULES = [
   rule(String.raw`(?:меня зовут|зовут меня|зовите меня|^я|^это) (?<v>\[PERSON[\d_.]*\])`, ({ v }) => [
