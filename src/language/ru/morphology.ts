@@ -29,6 +29,10 @@ interface Az {
   Morph: ((word: string, options: object) => Parse[]) & { init(callback: () => void): void };
 }
 
+const KINDS = ['given', 'family', 'patronymic', 'place', 'common'] as const;
+type Kind = (typeof KINDS)[number];
+const NO_SHARES: Record<Kind, number> = { given: 0, family: 0, patronymic: 0, place: 0, common: 0 };
+
 const EXACT = { typos: 0, stutter: 0, ignoreCase: true, parsers: ['Dictionary'] };
 const LONGEST_WORD = 30;
 
@@ -58,29 +62,11 @@ export function isNominativeNoun(folded: string): boolean {
 
 function analyse(word: string): Readings {
   const modern = MODERN.get(word) ?? MODERN.get(word.replace(/(?:ами|ом|ов|ой|ах|[аеиуыя])$/, ''));
-  if (modern)
-    return {
-      given: 0,
-      family: 0,
-      patronymic: 0,
-      place: 0,
-      common: 0,
-      [modern.kind]: 1,
-      partOfSpeech: 'NOUN',
-      lemma: modern.lemma,
-    };
+  if (modern) return { ...NO_SHARES, [modern.kind]: 1, partOfSpeech: 'NOUN', lemma: modern.lemma };
   const parses = (morph ??= load())(word, EXACT);
   const lemma = parses[0]?.normalize();
   const partOfSpeech = parses[0] && String(parses[0].tag['POST']);
-  const readings = {
-    given: 0,
-    family: 0,
-    patronymic: 0,
-    place: 0,
-    common: 0,
-    partOfSpeech,
-    lemma: lemma ? lemma.word : undefined,
-  };
+  const readings = { ...NO_SHARES, partOfSpeech, lemma: lemma ? lemma.word : undefined };
   // Where the corpus has no counts, every reading scores 1, and the forms of one kind must not outvote another kind.
   const counted = parses.some(({ score }) => score < 1);
   // «Иванов» is also the adjective "Ivan's", which is no less his name.
@@ -90,13 +76,12 @@ function analyse(word: string): Readings {
     const kind = kindOf(tag);
     readings[kind] = counted ? readings[kind] + score : 1;
   }
-  const kinds = ['given', 'family', 'patronymic', 'place', 'common'] as const;
-  const total = kinds.reduce((sum, kind) => sum + readings[kind], 0) || 1;
-  for (const kind of kinds) readings[kind] /= total;
+  const total = KINDS.reduce((sum, kind) => sum + readings[kind], 0) || 1;
+  for (const kind of KINDS) readings[kind] /= total;
   return readings;
 }
 
-function kindOf(tag: Parse['tag']): 'given' | 'family' | 'patronymic' | 'place' | 'common' {
+function kindOf(tag: Parse['tag']): Kind {
   if (tag['Name']) return 'given';
   if (tag['Surn']) return 'family';
   if (tag['Patr']) return 'patronymic';
