@@ -2,7 +2,8 @@ import { wordsOfAll } from '../../../language/languages.js';
 import { usualStreets } from '../../../language/ru/addresses.js';
 import { readingsOf } from '../../../language/ru/morphology.js';
 import { isStopWord } from '../../../language/terms.js';
-import { AddressReader } from '../address-reader.js';
+import { endOf, startOf } from '../addresses/extent.js';
+import { AddressReader } from '../addresses/reader.js';
 import type { Recognizer } from '../recognizer.js';
 
 /** Finds the core of an address in one of several ways, and then takes in the flat, the town and the postcode around it. */
@@ -20,7 +21,7 @@ export const address: Recognizer = function* (scan) {
       cornerAt(reader, index) ??
       announcedAt(reader, index);
     if (!core) continue;
-    const [from, to] = [reader.startOf(core.from), reader.endOf(core.to)];
+    const [from, to] = [startOf(reader, core.from), endOf(reader, core.to)];
     yield { start: reader.word(from).start, end: reader.word(to - 1).end, type: 'ADDRESS' };
     index = Math.max(index, to - 1);
   }
@@ -66,7 +67,7 @@ function streetAt(reader: AddressReader, index: number): Core | undefined {
       (!strict ||
         /^\p{Lu}/u.test(reader.word(nameEnd - 1).text) ||
         reader.isRussian(index) ||
-        reader.endOf(nameEnd) > nameEnd ||
+        endOf(reader, nameEnd) > nameEnd ||
         houseEnd > nameEnd);
     if (named && (houseEnd > nameEnd || numberedBefore)) return { from: index, to: houseEnd };
   }
@@ -139,7 +140,7 @@ function russianStreetAt(reader: AddressReader, index: number): Core | undefined
 
   const from = reader.isStreetAdjective(index - 1) || reader.scan.gap(index) === '-' ? index - 1 : index;
   const placed =
-    /^(?:на|по|с|до|надо|нужна|это)$/.test(reader.word(from - 1).folded) || reader.startOf(from) < from;
+    /^(?:на|по|с|до|надо|нужна|это)$/.test(reader.word(from - 1).folded) || startOf(reader, from) < from;
   const detailed =
     reader.unitEnd(houseEnd) > houseEnd ||
     (/^[-/]$/.test(reader.scan.gap(houseEnd)) && reader.isNumber(houseEnd));
@@ -182,7 +183,7 @@ function postalLineAt(reader: AddressReader, index: number): Core | undefined {
     !reader.scan.gap(nameEnd + 1).includes('\n')
   )
     return undefined;
-  const rest = reader.scan.words.slice(nameEnd + 1, reader.endOf(nameEnd + 1));
+  const rest = reader.scan.words.slice(nameEnd + 1, endOf(reader, nameEnd + 1));
   return rest.length > 1 && rest.some(({ text }) => /^\d{5}$/.test(text))
     ? { from: index, to: nameEnd + 1 }
     : undefined;
@@ -191,8 +192,8 @@ function postalLineAt(reader: AddressReader, index: number): Core | undefined {
 /** "The corner of Fifth Avenue and Main Street". */
 function cornerAt(reader: AddressReader, index: number): Core | undefined {
   if (reader.word(index).folded !== 'corner' || reader.word(index + 1).folded !== 'of') return undefined;
-  const and = reader.endOf(index + 2);
-  const to = reader.endOf(and + 1);
+  const and = endOf(reader, index + 2);
+  const to = endOf(reader, and + 1);
   const isCrossing = and > index + 2 && reader.word(and).folded === 'and' && to > and + 1;
   return isCrossing ? { from: reader.word(index - 1).folded === 'the' ? index - 1 : index, to } : undefined;
 }
@@ -201,7 +202,7 @@ function cornerAt(reader: AddressReader, index: number): Core | undefined {
 function announcedAt(reader: AddressReader, index: number): Core | undefined {
   if (!reader.beginsAnnounced(index)) return undefined;
   const certain = reader.isCalled(index, /address|адрес|adresse/i);
-  const to = reader.endOf(index + 1, { anyWord: certain || reader.isRussian(index) });
+  const to = endOf(reader, index + 1, { anyWord: certain || reader.isRussian(index) });
   const places = Array.from({ length: to - index }, (_, i) => index + i);
 
   const digits = places.map((at) => reader.word(at).text).join('');

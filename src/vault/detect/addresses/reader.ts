@@ -1,31 +1,40 @@
-import { countWhile } from '../../domain/lists.js';
-import type { AddressWords } from '../../language/language.js';
-import { isCyrillic, LANGUAGES } from '../../language/languages.js';
-import { flagsOf, Is } from '../../language/lexicon.js';
-import { Phrases, type PhraseMatch } from '../../language/phrases.js';
-import { readingsOf } from '../../language/ru/morphology.js';
-import { isStopWord } from '../../language/terms.js';
-import { foldWord, type Word } from '../../language/words.js';
-import { worldAddresses } from '../../language/world/addresses.js';
-import { particles } from '../../language/world/names.js';
-import { isQuantity } from './recognizer.js';
-import type { Scan } from './scan.js';
+import { countWhile } from '../../../domain/lists.js';
+import type { AddressWords } from '../../../language/language.js';
+import { isCyrillic, LANGUAGES } from '../../../language/languages.js';
+import { flagsOf, Is } from '../../../language/lexicon.js';
+import { Phrases, type PhraseMatch } from '../../../language/phrases.js';
+import { readingsOf } from '../../../language/ru/morphology.js';
+import { isStopWord } from '../../../language/terms.js';
+import { foldWord, type Word } from '../../../language/words.js';
+import { worldAddresses } from '../../../language/world/addresses.js';
+import { particles } from '../../../language/world/names.js';
+import { isQuantity } from '../recognizer.js';
+import type { Scan } from '../scan.js';
 
-const all = (part: keyof AddressWords): string[] =>
+export const addressWords = (part: keyof AddressWords): string[] =>
   [...LANGUAGES.map(({ addresses }) => addresses), worldAddresses].flatMap((words) => words[part]);
 
 const KINDS = new Phrases<keyof AddressWords>([
-  ['before', all('before')],
-  ['after', all('after')],
+  ['before', addressWords('before')],
+  ['after', addressWords('after')],
 ]);
-const COMPOUND = new RegExp(`\\p{L}{3}(?:${all('endings').map(foldWord).join('|')})$`, 'u');
-const UNITS = new Phrases([[true, all('units')]]);
-const AREAS = new Phrases([[true, all('areas')]]);
-const PARTICLES = new Set([...particles, 'des', 'l', 'do', 'delle', 'dei', 'degli', 'los', 'las', 'of']);
+const COMPOUND = new RegExp(`\\p{L}{3}(?:${addressWords('endings').map(foldWord).join('|')})$`, 'u');
+export const UNITS = new Phrases([[true, addressWords('units')]]);
+export const PARTICLES = new Set([
+  ...particles,
+  'des',
+  'l',
+  'do',
+  'delle',
+  'dei',
+  'degli',
+  'los',
+  'las',
+  'of',
+]);
 
 const NO_WORD: Word = { text: '', folded: '', start: 0, end: 0 };
 const MOST_NAME_WORDS = 4;
-const MOST_TAIL_WORDS = 16;
 
 /** The pieces that addresses are made of, found by the index of a word. An end is the index after a piece's last word. */
 export class AddressReader {
@@ -91,13 +100,13 @@ export class AddressReader {
 
   beginsAnnounced(index: number): boolean {
     const { types, direct } = this.scan.cueFor(this.word(index));
-    if (!direct || !types.includes('ADDRESS') || this.scan.pastLinks(index) > index || this.#isCue(index))
+    if (!direct || !types.includes('ADDRESS') || this.scan.pastLinks(index) > index || this.isCue(index))
       return false;
     return (
       this.isNumber(index) ||
       this.isProper(index) ||
       /^\p{L}{1,2}\d/u.test(this.word(index).text) ||
-      (isCyrillic(this.word(index).folded) && this.#isNameWord(index, false))
+      (this.isRussian(index) && this.isNameWord(index, false))
     );
   }
 
@@ -133,11 +142,7 @@ export class AddressReader {
   /** An adjective as it stands on a street sign: «Садовая», «Ленинский», «Варшавское». */
   isStreetAdjective(index: number): boolean {
     const { folded } = this.word(index);
-    if (
-      !/^[а-я]{3,}(?:ая|ой|ую|ск(?:ий|ое|ом)|ный)$/.test(folded) ||
-      isStopWord(folded) ||
-      this.#isCue(index)
-    )
+    if (!/^[а-я]{3,}(?:ая|ой|ую|ск(?:ий|ое|ом)|ный)$/.test(folded) || isStopWord(folded) || this.isCue(index))
       return false;
     const { partOfSpeech = 'ADJF', place } = readingsOf(folded);
     return (
@@ -174,14 +179,14 @@ export class AddressReader {
       const leadingNumber =
         words === 0 &&
         (this.isAnniversary(at) ||
-          (this.isNumber(at) && this.#isNameWord(at + 1, false) && this.isNumber(at + 2)));
+          (this.isNumber(at) && this.isNameWord(at + 1, false) && this.isNumber(at + 2)));
       if (
         PARTICLES.has(this.word(at).folded) ||
         leadingNumber ||
         /^(?:им|имени|лет|летия)$/.test(this.word(at).folded)
       )
         continue;
-      if (!this.#isNameWord(at, strict)) break;
+      if (!this.isNameWord(at, strict)) break;
       words++;
       end = at + 1;
     }
@@ -197,10 +202,10 @@ export class AddressReader {
       at--
     ) {
       if (PARTICLES.has(this.word(at).folded) && start < to) continue;
-      if (!this.#isNameWord(at, strict)) break;
+      if (!this.isNameWord(at, strict)) break;
       start = at;
       // A Russian street's name is one adjective, with no number before it to show where it begins.
-      if (isCyrillic(this.word(at).folded) && !this.isProper(at - 1)) break;
+      if (this.isRussian(at) && !this.isProper(at - 1)) break;
     }
     return start;
   }
@@ -225,107 +230,8 @@ export class AddressReader {
       : index;
   }
 
-  /** Takes in what belongs before a core: numbers, a flat, and in Russian the postcode and the town. */
-  startOf(from: number): number {
-    let start = from;
-    while (
-      from - start < 8 &&
-      this.joins(start, { sameLine: !isCyrillic(this.word(from).folded) && !this.isFlat(start - 2) })
-    ) {
-      const { folded } = this.word(start - 1);
-      const area =
-        isCyrillic(folded) &&
-        (AREAS.before(this.scan.words, start) ||
-          readingsOf(folded).place > 0.4 ||
-          AREAS.before(this.scan.words, start - 1));
-      // A village's name may be any words at all, so it is found by the word for "village" before it.
-      const village = [2, 3]
-        .map((back) => start - back)
-        .find(
-          (at) =>
-            /^(?:деревня|дер|село|с|поселок|пос|снт|жк|мкр)$/.test(this.word(at).folded) &&
-            this.#isNameWord(at + 1, false),
-        );
-      if (village !== undefined) start = village;
-      else if (this.isAnniversary(start - 2)) start -= 2;
-      else if (/^(?:академика|маршала|генерала|адмирала|профессора|героев|братьев)$/.test(folded)) start--;
-      else if (this.isNumber(start) && UNITS.before(this.scan.words, start)) start--;
-      else if (
-        this.isNumber(start - 1) &&
-        !/^(?:19|20)\d\d,$/.test(this.word(start - 1).text + this.scan.gap(start).trim())
-      )
-        start = this.houseStart(start);
-      else if ((area && !isStopWord(folded)) || (isCyrillic(folded) && this.scan.gap(start) === '-')) start--;
-      else if (/^(?:bis|ter)$/.test(folded) && this.isNumber(start - 2)) start--;
-      else break;
-    }
-    return start;
-  }
-
-  /** Takes in what belongs after a core: flats, the town, the region, the postcode and the country. */
-  endOf(to: number, { anyWord = false } = {}): number {
-    let end = to;
-    let afterPostcode = false;
-    // In lower-case text a common word belongs only if something that surely does comes after it.
-    let doubtful = 0;
-    for (
-      let at = to;
-      at - to < MOST_TAIL_WORDS && doubtful <= (anyWord ? 5 : 3) && this.joins(at, { sameLine: false });
-    ) {
-      const unitEnd = this.unitEnd(at);
-      if (unitEnd === at && (this.#isCue(at) || this.#startsLongNumber(at))) break;
-      const { text, folded } = this.word(at);
-      const postcode =
-        /^\d{4,6}$|^[a-z]{1,2}\d[a-z\d]?$|^\d[a-z][a-z\d]$/i.test(text) &&
-        !isQuantity(this.scan, this.word(at));
-      const state =
-        /^[A-Z]{2}$/.test(text) ||
-        (/^[a-z]{2}$/.test(text) &&
-          /^\d{4,5}$/.test(this.word(at + 1).text) &&
-          (!/^(?:in|at|on|to|is|of|by)$/.test(text) || /^in\d{5}$/.test(text + this.word(at + 1).text)));
-      const newLine = this.scan.gap(at).includes('\n');
-      if (
-        afterPostcode &&
-        newLine &&
-        !(flagsOf(folded) & Is.Place) &&
-        !(flagsOf(`${folded} ${this.word(at + 1).folded}`) & Is.Place)
-      )
-        break;
-      if (
-        /^\.\s/.test(this.scan.gap(at)) &&
-        !postcode &&
-        unitEnd === at &&
-        !this.isNumber(at) &&
-        !isCyrillic(folded) &&
-        (flagsOf(folded) & Is.Common || isStopWord(folded))
-      )
-        break;
-
-      if (
-        unitEnd > at ||
-        postcode ||
-        state ||
-        this.isNumber(at) ||
-        this.isProper(at) ||
-        (anyWord && this.streetKindAt(at))
-      ) {
-        afterPostcode ||= postcode && unitEnd === at && at > to;
-        end = at = Math.max(unitEnd, at + 1);
-        doubtful = 0;
-      } else if (
-        PARTICLES.has(folded) ||
-        AREAS.at(this.scan.words, at) ||
-        this.streetKindAt(at) ||
-        (!afterPostcode && this.#isNameWord(at, false) && (anyWord || !isCyrillic(folded)))
-      ) {
-        doubtful++;
-        at++;
-      } else break;
-    }
-    return end;
-  }
-
-  #isNameWord(index: number, strict: boolean): boolean {
+  /** Whether a word can be in the name of a street or a town. With `strict`, few but proper words can. */
+  isNameWord(index: number, strict: boolean): boolean {
     const { text, folded } = this.word(index);
     // An ordinal, a point of the compass, or an initial.
     if (
@@ -337,7 +243,7 @@ export class AddressReader {
     if (/^[яй]$/.test(folded) && this.scan.gap(index) === '-') return true;
     if (!/^\p{L}/u.test(text) || isStopWord(folded) || this.unitEnd(index) > index) return false;
     if (this.isProper(index)) return true;
-    if (this.#isCue(index)) return false;
+    if (this.isCue(index)) return false;
     if (isCyrillic(folded))
       return (
         /^(?:ADJF|NOUN)$/.test(readingsOf(folded).partOfSpeech ?? '') &&
@@ -346,25 +252,13 @@ export class AddressReader {
     return !strict;
   }
 
-  #isCue(index: number): boolean {
+  isCue(index: number): boolean {
     const { cues } = this.scan;
     const cue = cues[countWhile(cues, ({ to }) => to <= index)];
     return (
       cue !== undefined &&
       cue.from <= index &&
       (/^\p{Ll}/u.test(this.word(index).text) || /^[:.]/.test(this.scan.gap(cue.to)))
-    );
-  }
-
-  /** A phone number or a date that follows is not the postcode. */
-  #startsLongNumber(index: number): boolean {
-    const { start } = this.word(index);
-    if (/^\d\d?([./])\d\d?\1\d\d/.test(this.scan.text.slice(start, start + 8))) return true;
-    return (
-      /^\d(?:[ .()-]{0,2}\d){6}/.test(this.scan.text.slice(start, start + 24)) &&
-      !/^\d{5}-\d{4}\b|^\d{1,4} \d{5,6}\b(?![ -]\d)|^\d{5} \d{10}/.test(
-        this.scan.text.slice(start, start + 14),
-      )
     );
   }
 }
