@@ -2,7 +2,7 @@ import { RE2JS } from 're2js';
 import type { Recognizer } from '../detect/recognizer.js';
 
 /** No match is longer than this. */
-export const LONGEST_MATCH = 200;
+const LONGEST_MATCH = 200;
 const STEP = 400;
 /** The time for each character grows with the compiled pattern's size. */
 const LARGEST_PROGRAM = 500;
