@@ -14,8 +14,8 @@ import { maskKnown } from '../../vault/masking.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { reasonOf } from '../report.js';
 import { lookAt, together, type Run } from '../run.js';
-import { inPages, leftOutAs, linesOfType, type Export, type LineOf } from './lines.js';
-import { endOf, exportedFact, statementOf, type ExportedFact } from './statement.js';
+import { endOf, inPages, leftOutAs, linesOfType, type Export, type LineOf } from './lines.js';
+import { exportedFact, statementOf, type ExportedFact } from './statement.js';
 
 const PAGE = 100;
 
@@ -31,8 +31,7 @@ export async function storeFacts(run: Run, file: Export): Promise<void> {
   function* facts(wantsHistory: boolean): Iterable<ExportedFact> {
     for (const line of linesOfType(file, 'fact')) {
       if (isHistory(line, now) !== wantsHistory) continue;
-      const hasExpired = line.explicitExpiry && hasPassed(endOf(line.expiresAt), run.clock());
-      const leftOut = leftOutAs(line) ?? (hasExpired ? 'expired fact' : undefined);
+      const leftOut = leftOutAs(line, run.clock());
       // A fact must not bring back what an erased session said.
       const sources = line.sources.filter(({ memoryId }) => run.scratch.idOf(memoryId) !== null);
       if (leftOut !== undefined) run.report.count('skipped', leftOut);

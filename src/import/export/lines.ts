@@ -2,6 +2,7 @@ import { ExportLine } from '../../contract/export.js';
 import { parse } from '../../contract/parse.js';
 import { MemveilError } from '../../domain/errors.js';
 import { isObject } from '../../domain/json.js';
+import { hasPassed, type Instant } from '../../domain/time.js';
 import { jsonLinesOf } from '../read/json.js';
 import type { Source } from '../read/source.js';
 import { reasonOf, type Problem } from '../report.js';
@@ -38,10 +39,16 @@ export function* linesOfType<Type extends ExportLine['type']>(
 }
 
 /** Under which name a record is left out, if it is. What a hold kept was forgotten, and a team's record is not the user's. */
-export function leftOutAs({ type, state, team }: LineOf<'memory' | 'fact'>): string | undefined {
+export function leftOutAs(
+  { type, state, team, explicitExpiry, expiresAt }: LineOf<'memory' | 'fact'>,
+  now: Instant,
+): string | undefined {
   if (state !== 'live') return `${state} ${type}`;
-  return team === undefined ? undefined : `team ${type}`;
+  if (team !== undefined) return `team ${type}`;
+  return explicitExpiry && hasPassed(endOf(expiresAt), now) ? `expired ${type}` : undefined;
 }
+
+export const endOf = (time: string | null): Instant | null => (time === null ? null : Date.parse(time));
 
 export function* inPages<T>(items: Iterable<T>, size: number): Iterable<T[]> {
   let page: T[] = [];

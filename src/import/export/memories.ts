@@ -4,7 +4,6 @@ import { parse } from '../../contract/parse.js';
 import { MemveilError } from '../../domain/errors.js';
 import { LIMITS } from '../../domain/limits.js';
 import { chunks, itemAt } from '../../domain/lists.js';
-import { hasPassed } from '../../domain/time.js';
 import { messagesOf } from '../../memory/messages.js';
 import { remember } from '../../memory/remember.js';
 import type { Entry } from '../entry.js';
@@ -13,7 +12,6 @@ import { reasonOf } from '../report.js';
 import { lookAt, together, type Run } from '../run.js';
 import { DERIVED, storeEntries } from '../store-entries.js';
 import { leftOutAs, readLine, type Export, type LineOf } from './lines.js';
-import { endOf } from './statement.js';
 
 export async function storeValues(run: Run, { userId, values }: Export): Promise<void> {
   async function declare(lines: readonly LineOf<'value'>[]): Promise<void> {
@@ -49,9 +47,7 @@ function* entriesOf({ report, scratch, clock }: Run, { source, userId }: Export)
     else if (read.type !== 'memory') {
       if (!['header', 'end', 'value', 'fact'].includes(read.type)) report.count('skipped', read.type);
     } else {
-      const hasExpired = read.explicitExpiry && hasPassed(endOf(read.expiresAt), clock());
-      const leftOut =
-        leftOutAs(read) ?? (hasExpired ? 'expired memory' : read.kind === 'insight' ? 'insight' : undefined);
+      const leftOut = leftOutAs(read, clock()) ?? (read.kind === 'insight' ? 'insight' : undefined);
       if (read.state === 'deleted') scratch.setId(read.id, null);
       try {
         if (leftOut === undefined) yield entryOf(read, userId);

@@ -1,7 +1,6 @@
 import type { MaskedText } from '../../domain/brands.js';
 import { THE_USER } from '../../domain/facts.js';
 import { isMemory } from '../../domain/records.js';
-import type { Instant } from '../../domain/time.js';
 import { TOKEN_PATTERN } from '../../domain/tokens.js';
 import { entityKey } from '../../memory/facts/entities.js';
 import { sourceOf } from '../../memory/facts/sources.js';
@@ -10,15 +9,13 @@ import { openMemory } from '../../vault/bodies.js';
 import type { Field } from '../../vault/detect/inspection.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import type { Run } from '../run.js';
-import type { LineOf } from './lines.js';
+import { endOf, type LineOf } from './lines.js';
 
 /** A fact's line, with its texts ready to be masked. */
 export interface ExportedFact {
   line: LineOf<'fact'>;
   fields: Record<'subject' | 'predicate' | 'value' | 'entity' | 'reason', Field>;
 }
-
-export const endOf = (time: string | null): Instant | null => (time === null ? null : Date.parse(time));
 
 /** `spellings` are the export's values by token. An entity is exported with its tokens, whose numbers may differ here. */
 export function exportedFact(line: LineOf<'fact'>, spellings: ReadonlyMap<string, string>): ExportedFact {
