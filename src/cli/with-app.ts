@@ -1,6 +1,7 @@
-import { openApp, type App, type AppOptions } from '../app.js';
+import { openApp, storesFor, type App, type AppOptions } from '../app.js';
 import { createLog } from '../log.js';
-import { readSettings } from '../settings.js';
+import { readSettings, type Settings } from '../settings.js';
+import { closeStores, type Stores } from '../stores/stores.js';
 
 /** Opens the installation for one command. A server may be running on the same data meanwhile. */
 export async function withApp<T>(mode: AppOptions['mode'], work: (app: App) => Promise<T>): Promise<T> {
@@ -10,5 +11,15 @@ export async function withApp<T>(mode: AppOptions['mode'], work: (app: App) => P
     return await work(app);
   } finally {
     await app.close();
+  }
+}
+
+/** Opens only the stores, for a command that must work where the installation is missing or broken. */
+export async function withStores<T>(settings: Settings, work: (stores: Stores) => Promise<T>): Promise<T> {
+  const stores = storesFor(settings, createLog(settings));
+  try {
+    return await work(stores);
+  } finally {
+    await closeStores(stores);
   }
 }

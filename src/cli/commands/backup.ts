@@ -1,15 +1,14 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { storesFor } from '../../app.js';
 import { SetupError } from '../../domain/errors.js';
 import { writeTextWhole } from '../../domain/whole-file.js';
-import { createLog } from '../../log.js';
-import { readSettings, type Settings } from '../../settings.js';
+import { readSettings } from '../../settings.js';
 import { snapshot } from '../../stores/backup.js';
 import { journalText, readJournalFile } from '../../stores/keys/journal-file.js';
-import { closeStores } from '../../stores/stores.js';
+import type { Stores } from '../../stores/stores.js';
 import { print, subcommand, type OutputOptions } from '../output.js';
+import { withStores } from '../with-app.js';
 
 interface Options extends OutputOptions {
   data?: string;
@@ -38,7 +37,7 @@ export function backupCommand(program: Command): void {
       // In this order, the keys open all of the data, and the journal is the newest of the three.
       if (data !== undefined) await snapshot(settings.stores, 'ledger', data);
       if (keys !== undefined) await snapshot(settings.stores, 'keys', keys);
-      if (journal !== undefined) await exportJournal(settings, journal);
+      if (journal !== undefined) await withStores(settings, (stores) => exportJournal(stores, journal));
       const note =
         keys === undefined ? [] : ['The master key is in no backup, and nothing can be restored without it.'];
       print({ json }, { data, keys, journal }, [...files.map((file) => `Wrote ${file}`), ...note].join('\n'));
@@ -46,20 +45,14 @@ export function backupCommand(program: Command): void {
 }
 
 /** It needs only the key store, so it also works once the ledger is lost. */
-async function exportJournal(settings: Settings, file: string): Promise<void> {
-  const stores = storesFor(settings, createLog(settings));
-  try {
-    const { keys } = stores;
-    const installation = await keys.inspect();
-    if (installation === null) throw new SetupError(`There is no key store in ${keys.location}.`);
-    const before = existsSync(file) ? await readJournalFile(file) : { installation, last: 0 };
-    const [shared] = await keys.journal.rowsAfter(before.last - 1, 1);
-    if (before.installation !== installation || (before.last > 0 && shared?.seq !== before.last))
-      throw new SetupError(
-        `${file} holds entries that this key store lacks, so it is not replaced. Restore with it, or name a new file.`,
-      );
-    await writeTextWhole(file, journalText(keys.journal, installation));
-  } finally {
-    await closeStores(stores);
-  }
+async function exportJournal({ keys }: Stores, file: string): Promise<void> {
+  const installation = await keys.inspect();
+  if (installation === null) throw new SetupError(`There is no key store in ${keys.location}.`);
+  const before = existsSync(file) ? await readJournalFile(file) : { installation, last: 0 };
+  const [shared] = await keys.journal.rowsAfter(before.last - 1, 1);
+  if (before.installation !== installation || (before.last > 0 && shared?.seq !== before.last))
+    throw new SetupError(
+      `${file} holds entries that this key store lacks, so it is not replaced. Restore with it, or name a new file.`,
+    );
+  await writeTextWhole(file, journalText(keys.journal, installation));
 }

@@ -1,6 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { z } from 'zod';
-import { storesFor } from '../../app.js';
 import { systemCaller } from '../../auth/permissions.js';
 import { CallerId, Name } from '../../contract/common.js';
 import { RecallRequest } from '../../contract/recall.js';
@@ -9,14 +8,13 @@ import { MEMORY_RETENTIONS } from '../../domain/retention.js';
 import { checkFile, importFile, type FileOptions, type Target } from '../../import/import.js';
 import { DATE_ORDERS } from '../../import/read/dates.js';
 import { FORMATS } from '../../import/read/items.js';
-import type { Problem, Summary } from '../../import/report.js';
-import { createLog } from '../../log.js';
+import type { Summary } from '../../import/report.js';
 import { readSettings } from '../../settings.js';
 import { inspectInstallation } from '../../stores/installation.js';
-import { closeStores } from '../../stores/stores.js';
+import { describeProblem, describeSummary } from '../describe-import.js';
 import { encodingOption } from '../input.js';
 import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
-import { withApp } from '../with-app.js';
+import { withApp, withStores } from '../with-app.js';
 
 interface Options extends OutputOptions, FileOptions {
   tenant: string;
@@ -104,50 +102,9 @@ async function withWriting(work: Work): Promise<Summary> {
 
 /** It loads no model, and makes neither an installation nor a tenant's key. */
 async function withoutWriting(tenant: string, work: Work): Promise<Summary> {
-  if (!(await isInstalled())) return work({ dryRun: true, parts: null });
+  const { established } = await withStores(readSettings(process.env), inspectInstallation);
+  if (!established) return work({ dryRun: true, parts: null });
   return withApp('existing', async ({ parts, keyring }) =>
     work({ dryRun: true, parts: (await keyring.find({ kind: 'tenant', id: tenant })) ? parts : null }),
   );
-}
-
-async function isInstalled(): Promise<boolean> {
-  const settings = readSettings(process.env);
-  const stores = storesFor(settings, createLog(settings));
-  try {
-    return (await inspectInstallation(stores)).established;
-  } finally {
-    await closeStores(stores);
-  }
-}
-
-function describeProblem({ line, item, reason }: Problem): string {
-  return `line ${line}${item === undefined ? '' : `, item ${item}`}: ${reason}.`;
-}
-
-function describeSummary(
-  { imported, existing, skipped, rejected, pending, stopped }: Summary,
-  dryRun: boolean,
-): string {
-  return [
-    `${dryRun ? 'Would import' : 'Imported'}: ${listed(imported) || 'nothing'}.`,
-    listed(existing) && `Already there: ${listed(existing)}.`,
-    listed(skipped) && `Left out: ${listed(skipped)}.`,
-    rejected > 0 &&
-      `Rejected: ${rejected}. Mend those rows and run it again; the others are not stored twice.`,
-    pending !== null &&
-      `An index is behind: ${pending} A running server catches up, and so does another run.`,
-    stopped !== null && `The import broke off: ${stopped} Run it again to go on.`,
-  ]
-    .filter(Boolean)
-    .join('\n');
-}
-
-function listed(counts: Summary['imported']): string {
-  return Object.entries(counts)
-    .map(([type, count]) => `${count} ${count === 1 ? type : plural(type)}`)
-    .join(', ');
-}
-
-function plural(type: string): string {
-  return type === 'audit' ? 'audit entries' : `${type.replace(/memory$/, 'memorie')}s`;
 }

@@ -1,0 +1,33 @@
+import type { Problem, Summary } from '../import/report.js';
+
+export function describeProblem({ line, item, reason }: Problem): string {
+  return `line ${line}${item === undefined ? '' : `, item ${item}`}: ${reason}.`;
+}
+
+export function describeSummary(
+  { imported, existing, skipped, rejected, pending, stopped }: Summary,
+  dryRun: boolean,
+): string {
+  return [
+    `${dryRun ? 'Would import' : 'Imported'}: ${listed(imported) || 'nothing'}.`,
+    listed(existing) && `Already there: ${listed(existing)}.`,
+    listed(skipped) && `Left out: ${listed(skipped)}.`,
+    rejected > 0 &&
+      `Rejected: ${rejected}. Mend those rows and run it again; the others are not stored twice.`,
+    pending !== null &&
+      `An index is behind: ${pending} A running server catches up, and so does another run.`,
+    stopped !== null && `The import broke off: ${stopped} Run it again to go on.`,
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function listed(counts: Summary['imported']): string {
+  return Object.entries(counts)
+    .map(([type, count]) => `${count} ${count === 1 ? type : plural(type)}`)
+    .join(', ');
+}
+
+function plural(type: string): string {
+  return type === 'audit' ? 'audit entries' : `${type.replace(/memory$/, 'memorie')}s`;
+}
