@@ -5,10 +5,10 @@ import type { RecalledMemory, RecallReply } from '../../src/contract/recall.js';
 import type { Intent } from '../../src/domain/intents.js';
 import { Badge, Details, FactText, Section, Stored, Table } from '../parts/display.js';
 import { Choice, Field, Form, type Values } from '../parts/forms.js';
+import { MemoryText } from '../parts/memory-text.js';
 import { Loaded, useLoad } from '../parts/requests.js';
 import { useSession } from '../session.js';
 import type { PageProps } from '../shell.js';
-import { MemoryText } from './person/timeline.js';
 
 const ROUTES: Record<Intent, string> = {
   factual_recall: 'A fact',

@@ -4,10 +4,10 @@ import type { Fact } from '../../src/contract/facts.js';
 import type { Proposal, TeamGrant } from '../../src/contract/teams.js';
 import { Badge, FactText, Section, Time } from '../parts/display.js';
 import { Confirm, Field } from '../parts/forms.js';
+import { MemoryText } from '../parts/memory-text.js';
 import { Paged } from '../parts/paged.js';
 import { Loaded, useLoad } from '../parts/requests.js';
 import { useSession } from '../session.js';
-import { MemoryText } from './person/timeline.js';
 
 const PAGE = 20;
 

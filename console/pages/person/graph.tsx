@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Fact } from '../../../src/contract/facts.js';
-import { distinct } from '../../../src/domain/lists.js';
+import { distinct, itemAt } from '../../../src/domain/lists.js';
 import { wordsOf } from '../../parts/display.js';
 
 const MOST_FACTS = 24;
@@ -40,24 +40,27 @@ function layOut(facts: readonly Fact[]): { nodes: Node[]; rows: number } {
   return { nodes, rows };
 }
 
-type Placed = Node & { x: number; width: number };
-
-/** Each column is as wide as its longest label, so that a phone shows the first two without scrolling. */
-function inColumns(nodes: readonly Node[]): (node: Node) => Placed {
-  const columns: { x: number; width: number }[] = [];
-  let right = 1;
-  for (let depth = 0; nodes.some((node) => node.depth === depth); depth++) {
-    const own = nodes.filter((node) => node.depth === depth);
-    const longest = (label: (node: Node) => string): number =>
-      Math.max(...own.map((node) => label(node).length));
-    const x = depth === 0 ? right : right + BEND + longest(edgeOf) * LETTER * 0.8;
-    const width = longest(nameOf) * LETTER + 20;
-    columns.push({ x, width });
-    right = x + width;
-  }
-  return (node) => ({ x: 0, width: 0, ...node, ...columns[node.depth] });
+interface Column {
+  x: number;
+  width: number;
 }
 
+type Placed = Node & Column;
+
+/** One for each depth. Each is as wide as its longest label, so that a phone shows the first two without scrolling. */
+function columnsOf(nodes: readonly Node[]): Column[] {
+  const columns: Column[] = [];
+  let level = nodes.filter(({ depth }) => depth === 0);
+  while (level.length > 0) {
+    const left = columns.at(-1);
+    const x = left ? left.x + left.width + BEND + longest(level.map(edgeOf)) * LETTER * 0.8 : 1;
+    columns.push({ x, width: longest(level.map(nameOf)) * LETTER + 20 });
+    level = level.flatMap(({ children }) => children);
+  }
+  return columns;
+}
+
+const longest = (labels: readonly string[]): number => Math.max(...labels.map(({ length }) => length));
 const nameOf = ({ name }: Node): string => shortened(name, LONGEST_NAME);
 const edgeOf = ({ edge }: Node): string => shortened(wordsOf(edge), LONGEST_EDGE);
 const yOf = ({ row }: Node): number => row * ROW + ROW / 2 + 4;
@@ -67,7 +70,8 @@ const shortened = (text: string, most: number): string =>
 export function FactGraph({ facts }: { facts: readonly Fact[] }): VNode | null {
   if (facts.length === 0) return null;
   const { nodes: tree, rows } = layOut(facts.slice(0, MOST_FACTS));
-  const placed = inColumns(tree);
+  const columns = columnsOf(tree);
+  const placed = (node: Node): Placed => ({ ...node, ...itemAt(columns, node.depth) });
   const nodes = tree.map(placed);
   return (
     <figure>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import type { Memory } from '../../../src/contract/memories.js';
-import { Badge, Section, Stored, Time } from '../../parts/display.js';
+import { Section, Stored } from '../../parts/display.js';
 import { Confirm } from '../../parts/forms.js';
+import { MemoryText } from '../../parts/memory-text.js';
 import { Paged } from '../../parts/paged.js';
 import { useSession } from '../../session.js';
 import type { Shown } from './shown.js';
@@ -54,47 +54,5 @@ export function Timeline({
         )}
       </Paged>
     </Section>
-  );
-}
-
-const LONGEST_SHOWN = 1200;
-
-export function MemoryText({ memory }: { memory: Memory }): VNode {
-  const { at, kind, role, name, title, text, agent, team, expiresAt, status, tags } = memory;
-  const from = kind === 'message' && team === undefined ? (name ?? role) : kind;
-  return (
-    <>
-      <p class="meta">
-        <strong>
-          <Stored text={title ?? from} />
-        </strong>
-        <Time at={at} />
-        <span>by {agent}</span>
-        <span>
-          {expiresAt === null ? (
-            'does not expire'
-          ) : (
-            <>
-              expires <Time at={expiresAt} to="day" />
-            </>
-          )}
-        </span>
-        {status === 'superseded' && <Badge>{status}</Badge>}
-        {tags.map((tag) => (
-          <Badge>
-            <Stored text={tag} />
-          </Badge>
-        ))}
-      </p>
-      <p>
-        <Stored text={text.slice(0, LONGEST_SHOWN)} />
-      </p>
-      {text.length > LONGEST_SHOWN && (
-        <details>
-          <summary>The rest of it</summary>
-          <Stored text={text.slice(LONGEST_SHOWN)} />
-        </details>
-      )}
-    </>
   );
 }
