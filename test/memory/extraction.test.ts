@@ -173,6 +173,15 @@ describe('in the graph', () => {
     ]);
   });
 
+  it.each(['My Siamese sleeps all day', 'My Siamese cat sleeps all day', 'I have a Siamese'])(
+    'a breed of cat makes a cat, and no dog: %s',
+    async (said) => {
+      const service = await after(said);
+      expect(await asking(service, 'What breed is my cat?')).toEqual(['cat breed Siamese']);
+      expect(await asking(service, 'Do I have a dog?')).toEqual([]);
+    },
+  );
+
   it('a pet is known by its name in later messages, and its facts end with it', async () => {
     const service = await after('I have a dog named Rex', 'Rex is a beagle', 'Мою кошку зовут Муся');
     expect(await asking(service, 'What breed is Rex?')).toEqual(['dog breed beagle']);

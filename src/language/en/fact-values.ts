@@ -57,6 +57,9 @@ export function companion(noun = '', name?: string): Companion {
   return { noun: noun.toLowerCase(), link: link as Companion['link'], name };
 }
 
+export const animalOf = (breed = ''): string =>
+  /coon|siamese|persian|ragdoll|sphynx|tabby|shorthair/i.test(breed) ? 'cat' : 'dog';
+
 export function owned(thing: string | undefined, clue = thing, rest: Partial<Claim> = {}): Claim | undefined {
   const words = ` ${clue?.toLowerCase()} `;
   const topic = Object.keys(topics).find((key) => topics[key]?.some((word) => words.includes(` ${word} `)));

@@ -1,6 +1,7 @@
 import { anyOf, calledBy, claim, has, NAME, rule, type FactGrammar } from '../fact-rules.js';
 import { flagsOf, Is } from '../lexicon.js';
 import {
+  animalOf,
   attribute,
   channel,
   companion,
@@ -124,15 +125,12 @@ const RULES = [
   rule(
     String.raw`(?:${I} (?:also )?(?:have got|have|own|got|adopted|have adopted)|^(?=an? |another )) ?(?:an?|another|one|two|three) (?:[\p{L}\d-]+ ){0,3}?(?:(?<breed>${BREED})(?: (?:dog|cat|puppy|kitten))?|(?<kin>${KIN})s?)(?:,? (?:named|called) (?<called>${NAME})|,? (?<name>${NAME}))?`,
     ({ breed, kin, called, name }) => {
-      const about = companion(
-        kin ?? (/coon|siamese|persian|ragdoll|sphynx|tabby|shorthair/i.test(breed ?? '') ? 'cat' : 'dog'),
-        called ?? (isName(name) ? name : undefined),
-      );
+      const about = companion(kin ?? animalOf(breed), called ?? (isName(name) ? name : undefined));
       return [has(about), claim('breed', breed, { about })];
     },
   ),
   rule(String.raw`(?:my|our) (?<breed>${BREED})(?: (?<name>${NAME}))?`, ({ breed, name }) => [
-    claim('breed', breed, { about: companion('dog', isName(name) ? name : undefined) }),
+    claim('breed', breed, { about: companion(animalOf(breed), isName(name) ? name : undefined) }),
   ]),
   rule(String.raw`i am married to (?<name>${NAME})`, ({ name }) => [
     isName(name) && has(companion('spouse', name)),
