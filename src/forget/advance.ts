@@ -9,8 +9,9 @@ import { errorFields } from '../domain/log.js';
 import { pagesOf } from '../domain/paging.js';
 import { SECOND, type Instant } from '../domain/time.js';
 import type { Erasure, Ledger } from '../stores/ledger/port.js';
+import type { Cipher } from '../vault/keys/cipher.js';
 import type { ForgetParts } from './parts.js';
-import { destroyKey, purgeSpace } from './purge.js';
+import { destroyKey, purgeSpace } from './purge-space.js';
 import { findingsOf, issueReceipt, sumOfReceipts, type Findings } from './receipts.js';
 
 /** How long a request waits for writes in flight before it answers "pending". */
@@ -52,16 +53,10 @@ export async function advance(
   erasure: Erasure,
   { patient }: { patient: boolean },
 ): Promise<'completed' | 'pending' | 'held'> {
-  const { id, tenant, space, scope } = erasure;
+  const { id, tenant, space } = erasure;
   try {
     const cipher = await parts.tenants.cipher(tenant);
-    const findings =
-      scope === 'tenant'
-        ? ((await parts.stores.ledger.erasures.waitingFor(erasure)) ??
-          (await sumOfReceipts(parts.stores, cipher, erasure)))
-        : space === null
-          ? findingsOf(parts.stores, null)
-          : await destroy(parts, erasure, space, patient ? PATIENCE : 0);
+    const findings = await carryOut(parts, cipher, erasure, patient ? PATIENCE : 0);
     if (typeof findings === 'string') return findings;
 
     const now = parts.clock();
@@ -84,19 +79,24 @@ export async function advance(
   }
 }
 
-async function destroy(
+/** What the receipt is to state, or why there can be none yet. A tenant's erasure only waits for those of its spaces. */
+async function carryOut(
   parts: ForgetParts,
+  cipher: Cipher,
   erasure: Erasure,
-  space: SpaceId,
   patience: number,
 ): Promise<Findings | 'pending' | 'held'> {
-  const key = await destroyKey(parts, erasure.tenant, space);
+  const { stores } = parts;
+  const { tenant, scope, space } = erasure;
+  if (scope === 'tenant')
+    return (await stores.ledger.erasures.waitingFor(erasure)) ?? sumOfReceipts(stores, cipher, erasure);
+  if (space === null) return findingsOf(stores, null, 0);
+
+  const key = await destroyKey(parts, tenant, space);
   if (key === 'held') return key;
   if (!(await writersHaveLeft(parts, space, patience))) return 'pending';
   const counts = await purgeSpace(parts, erasure, space);
-  return key === 'gone' && counts
-    ? { ...findingsOf(parts.stores, counts), users: Number(erasure.scope === 'user') }
-    : 'pending';
+  return key === 'gone' && counts ? findingsOf(stores, counts, Number(scope === 'user')) : 'pending';
 }
 
 /** The fence stops new commits, but a write that committed before it may still be on its way to an index. */

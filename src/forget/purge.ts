@@ -1,4 +1,7 @@
-/** All physical removal happens in this file. What comes here is already hidden from agents, and a legal hold defers it here. */
+/**
+ * The physical removal of records and vault values; that of a whole space is in purge-space.ts.
+ * What comes here is already hidden from agents, and a legal hold defers it here.
+ */
 import { eventOf } from '../audit/events.js';
 import type { Caller } from '../domain/access.js';
 import type { SpaceId } from '../domain/brands.js';
@@ -7,12 +10,10 @@ import { isFact, isLive, tallyOf, type LedgerRecord, type Stored } from '../doma
 import { TOMBSTONE_LIFETIME } from '../domain/retention.js';
 import { hasPassed, type Instant } from '../domain/time.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
-import type { Erasure, Ledger, Tombstone, ValueUse } from '../stores/ledger/port.js';
+import type { Ledger, Tombstone, ValueUse } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
 import { cascadeFrom } from './cascade.js';
-import { countIn, ownedIn, type Holder } from './counts.js';
 import type { ForgetParts } from './parts.js';
-import type { Counts } from './receipts.js';
 import { summariesOf } from './summary.js';
 
 export interface Purged {
@@ -67,7 +68,7 @@ export async function purgeRecords(
       (await ledger.records.get(spaceId, idsOf(ready))).filter(isReady),
     );
     if (records.length === 0 || space.held) return { change: null, result: null };
-    const except = records.map(({ id }) => id);
+    const except = idsOf(records);
     const uses = await ledger.values.uses(spaceId, distinct(records.flatMap(({ valueIds }) => valueIds)), {
       except,
     });
@@ -80,7 +81,7 @@ export async function purgeRecords(
     const forgotten = records.filter((record) => record.explicitExpiry).map(({ id }) => id);
     const { survivors } = await cascadeFrom(space, forgotten);
 
-    const vectors = records.reduce((sum, record) => sum + record.vectorIds.length, 0);
+    const vectors = vectorIdsOf(records).length;
     const purged = { ...NOTHING_PURGED, vectors, values: dropValues.length, summaries: written.length };
     for (const record of records) purged[tallyOf(record)]++;
     return {
@@ -110,17 +111,18 @@ export async function purgeRecords(
   return purged;
 }
 
-async function unindex(
+export async function unindex(
   { graph, vector, cache }: Stores,
   space: SpaceId,
   records: readonly LedgerRecord[],
 ): Promise<void> {
   await graph.remove(space, idsOf(records.filter(isFact)));
-  await vector.remove(
-    space,
-    records.flatMap(({ vectorIds }) => vectorIds),
-  );
+  await vector.remove(space, vectorIdsOf(records));
   await cache.removeSpace(space);
+}
+
+export function vectorIdsOf(items: readonly { vectorIds: readonly string[] }[]): string[] {
+  return items.flatMap(({ vectorIds }) => vectorIds);
 }
 
 /** A hold on a user also keeps what a team has about them. Once they are being erased, that is left to their erasure. */
@@ -150,7 +152,7 @@ export async function purgeValues(
     const event = eventOf({ ...caller, tenant: space.tenant }, 'purge', spaceId, dropValues, now);
     return {
       change: {
-        holdValues: { ids: lapsed.map(({ id }) => id), until: null },
+        holdValues: { ids: idsOf(lapsed), until: null },
         dropValues,
         audit: dropValues.length > 0 ? [event] : [],
       },
@@ -160,7 +162,7 @@ export async function purgeValues(
   return purged ?? NOTHING_PURGED;
 }
 
-function isSpent({ used, heldUntil }: ValueUse, now: number): boolean {
+function isSpent({ used, heldUntil }: ValueUse, now: Instant): boolean {
   return !used && (heldUntil === null || heldUntil <= now);
 }
 
@@ -170,93 +172,8 @@ export async function purgeAgain(
   space: SpaceId,
   tombstones: readonly Tombstone[],
 ): Promise<void> {
-  const ids = tombstones.map(({ id }) => id);
+  const ids = idsOf(tombstones);
   await stores.graph.remove(space, ids);
-  await stores.vector.remove(
-    space,
-    tombstones.flatMap(({ vectorIds }) => vectorIds),
-  );
+  await stores.vector.remove(space, vectorIdsOf(tombstones));
   await stores.ledger.tombstones.remove(space, ids);
-}
-
-/** Destroys a fenced space's key, unless a hold came first. It is `gone` once its bytes have left the key store. */
-export async function destroyKey(
-  { stores, spaces, clock }: ForgetParts,
-  tenant: string,
-  space: SpaceId,
-  { isJournaled = false } = {},
-): Promise<'held' | 'lingering' | 'gone'> {
-  const name = { kind: 'space', id: space } as const;
-  if (!(await stores.ledger.spaces.doom(space, { despiteHolds: isJournaled }))) return 'held';
-  // On the record, so that after a restore no hold that was placed later can keep what had gone.
-  if (!isJournaled && (await stores.keys.get(name)))
-    await stores.keys.journal.append({ kind: 'destruction', tenant, space, at: clock() });
-  return (await spaces.destroyKey(space)) && (await stores.keys.get(name)) === null ? 'gone' : 'lingering';
-}
-
-/** Empties every store of a doomed space. Each count is the store's own answer, before and after. Null while anything remains. */
-export async function purgeSpace(
-  { stores, clock }: ForgetParts,
-  erasure: Erasure,
-  space: SpaceId,
-): Promise<Counts | null> {
-  const { ledger, graph, vector, cache } = stores;
-
-  /** The first count is kept, so that an erasure which is resumed reports the same. */
-  async function found(holder: Holder): Promise<number> {
-    const count = await countIn(stores, holder, space);
-    return (await ledger.erasures.noteFound(erasure.id, holder, count))[holder] ?? count;
-  }
-
-  async function empty(holder: Holder, remove: () => Promise<void>): Promise<Counts[Holder]> {
-    const before = await found(holder);
-    await remove();
-    return difference(before, await countIn(stores, holder, space));
-  }
-
-  const emptying = [
-    empty('graph', () => graph.removeSpace(space)),
-    empty('vector', async () => vector.remove(space, await ledger.erasures.vectorIds(space))),
-    empty('cache', () => cache.removeSpace(space)),
-    empty('teams', () => purgeFromTeams(stores, space, clock())),
-  ] as const;
-  // One store that is down does not keep the others from being emptied.
-  await Promise.allSettled(emptying);
-  const indexes = await Promise.all(emptying);
-  // The ledger holds the ids by which the indexes are emptied, so it waits until they are.
-  if (indexes.some(({ remaining }) => remaining > 0)) return null;
-
-  const [records, values] = [await found('ledger'), await found('vault')];
-  await ledger.erasures.purge(space, clock() + TOMBSTONE_LIFETIME);
-  await ledger.scrub();
-  const left = await ledger.erasures.count(space);
-  if (left.records + left.links + left.values > 0) return null;
-  return {
-    ledger: difference(records, left.records + left.links),
-    vault: difference(values, left.values),
-    graph: indexes[0],
-    vector: indexes[1],
-    cache: indexes[2],
-    teams: indexes[3],
-  };
-}
-
-/** Removes the records that teams have about a doomed user. The ledger's rows stay until the vectors are seen to be gone. */
-async function purgeFromTeams(stores: Stores, owner: SpaceId, now: Instant): Promise<void> {
-  const { ledger, vector } = stores;
-  for (const team of await ledger.spaces.teamsOf(owner)) {
-    const records = await ownedIn(ledger, team.id, owner);
-    await unindex(stores, team.id, records);
-    if (
-      (await vector.count(
-        team.id,
-        records.flatMap(({ vectorIds }) => vectorIds),
-      )) === 0
-    )
-      await ledger.erasures.purgeOwned(team.id, owner, now + TOMBSTONE_LIFETIME);
-  }
-}
-
-function difference(before: number, remaining: number): Counts[Holder] {
-  return { deleted: before - remaining, remaining };
 }

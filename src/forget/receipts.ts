@@ -38,9 +38,9 @@ const receiptOf = (cipher: Cipher, { id, receipt }: Erasure): Receipt | null =>
   receipt && (cipher.open(`receipt:${id}`, receipt) as Receipt);
 
 /** With no counts there was no space. Every store files what it holds under one, so none was asked. */
-export function findingsOf(stores: Stores, counts: Counts | null): Findings {
+export function findingsOf(stores: Stores, counts: Counts | null, users: number): Findings {
   return {
-    users: counts ? 1 : 0,
+    users,
     keyDestroyed: counts !== null,
     keyCheck: counts ? stores.keys.howDestroyed : NOT_ASKED,
     stores: HOLDER_NAMES.map((store) => ({
@@ -68,7 +68,7 @@ export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Eras
     users += page.filter(({ scope }) => scope === 'user').length;
     spaces += page.length;
   }
-  return { ...findingsOf(stores, spaces > 0 ? sums : null), users };
+  return findingsOf(stores, spaces > 0 ? sums : null, users);
 }
 
 /** Signs what was checked. It names no user. */

@@ -11,7 +11,7 @@ import { beginErasure } from './erase.js';
 import { applyLifting } from './holds.js';
 import { markReplayed, replayedTo, restoredAt } from './marks.js';
 import type { ForgetParts } from './parts.js';
-import { destroyKey } from './purge.js';
+import { destroyKey } from './purge-space.js';
 
 const PAGE = 500;
 

@@ -36,6 +36,7 @@ export async function forgetSome(
   let isPurged = true;
   for (const space of spaces) {
     const { ids, lingers, values } = await select(parts.stores.ledger, space, request, session);
+    // Only for the report, so that a dry run's is the same. The deletion follows the links anew, within each commit.
     const doomed = (await cascadeFrom(space, ids)).doomed.filter(({ deletedAt }) => deletedAt === null);
     for (const record of doomed) report[tallyOf(record)]++;
     report.tokens.push(...values.map(({ token }) => formatToken(token)));
