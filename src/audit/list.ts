@@ -1,4 +1,4 @@
-import { userFor } from '../auth/permissions.js';
+import { isAboutUser, userFor } from '../auth/permissions.js';
 import type { AuditEntry, AuditFilter, AuditQuery } from '../contract/audit.js';
 import type { Page } from '../contract/common.js';
 import type { Caller } from '../domain/access.js';
@@ -35,8 +35,9 @@ export async function readAudit(
   caller: Caller,
   { userId, after, before, cursor, order, space: spaceId, ...filter }: AuditQuery,
 ): Promise<StoredEntry[]> {
-  const ofOneUser = userId !== undefined || caller.user !== null;
-  const space = ofOneUser ? await ledger.spaces.find(await userFor(tenants, caller, userId)) : undefined;
+  const space = isAboutUser(caller, userId)
+    ? await ledger.spaces.find(await userFor(tenants, caller, userId))
+    : undefined;
   if (space === null || (space && (spaceId ?? space.id) !== space.id)) return [];
 
   await audit.flush();

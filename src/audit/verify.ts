@@ -1,7 +1,7 @@
+import { requireUnbound } from '../auth/permissions.js';
 import type { ChainState } from '../contract/audit.js';
 import type { Caller } from '../domain/access.js';
 import { CHAIN_START, linkAfter, type ChainHead } from '../domain/audit.js';
-import { MemveilError } from '../domain/errors.js';
 import { distinct } from '../domain/lists.js';
 import { pagesOf } from '../domain/paging.js';
 import type { Chain, Checkpoint } from '../stores/ledger/port.js';
@@ -34,12 +34,11 @@ export async function verifyChains(
 /** It reads the tenant's whole trail, which is not for a credential that is bound to one user. */
 export async function chainStateFor(
   parts: ChainParts & { audit: AuditTrail },
-  { tenant, user }: Caller,
+  caller: Caller,
 ): Promise<ChainState> {
-  if (user !== null)
-    throw new MemveilError('forbidden', 'A credential that is bound to a user cannot verify the chain.');
+  requireUnbound(caller, 'verify the chain');
   await parts.audit.flush();
-  const { tenant: _tenant, ...state } = await verifyTenant(parts, tenant, []);
+  const { tenant: _tenant, ...state } = await verifyTenant(parts, caller.tenant, []);
   return state;
 }
 

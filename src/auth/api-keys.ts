@@ -8,7 +8,7 @@ import { SECOND, toIso, type Clock } from '../domain/time.js';
 import type { ApiKey } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
 import type { Tenants } from '../vault/tenants.js';
-import { systemCaller, tenantFor, userFor } from './permissions.js';
+import { isAboutUser, systemCaller, tenantFor, userFor } from './permissions.js';
 
 export interface KeyParts {
   stores: Stores;
@@ -38,7 +38,7 @@ export async function createKey(
 ): Promise<CreatedKey> {
   const tenant = tenantFor(caller, request.tenant);
   // A user-bound administrator's keys are bound to the same user.
-  const bound = request.userId !== undefined || caller.user !== null;
+  const bound = isAboutUser(caller, request.userId);
   const user = bound ? (await userFor(parts.tenants, { ...caller, tenant }, request.userId)).lookup : null;
   const { agent, scopes, teams = {}, layers = LAYERS } = request;
   return issue(parts, caller, {

@@ -31,6 +31,17 @@ export async function userFor(tenants: Tenants, caller: Caller, userId: string |
   return user;
 }
 
+/** Whether a request is about one user: it names one, or its credential is bound to one. */
+export function isAboutUser(caller: Caller, userId: string | undefined): boolean {
+  return userId !== undefined || caller.user !== null;
+}
+
+/** `action` ends the refusal's sentence, as in "list erasures". */
+export function requireUnbound({ user }: Caller, action: string): void {
+  if (user !== null)
+    throw new MemveilError('forbidden', `A credential that is bound to a user cannot ${action}.`);
+}
+
 export function requireLayer(caller: Caller, layer: Layer): void {
   if (!caller.layers.includes(layer))
     throw new MemveilError('forbidden', `This credential may not write ${layer}.`);
@@ -51,10 +62,9 @@ export async function placeFor(
   if (team === undefined) return { team: null, user: await userFor(tenants, caller, userId) };
   if (!hasRight(caller, team, right))
     throw new MemveilError('forbidden', `This needs the right "${right}" in that team.`, { field: 'team' });
-  const hasUser = userId !== undefined || caller.user !== null;
   return {
     team: await tenants.team(caller.tenant, team),
-    user: hasUser ? await userFor(tenants, caller, userId) : null,
+    user: isAboutUser(caller, userId) ? await userFor(tenants, caller, userId) : null,
   };
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { eventOf } from '../audit/events.js';
-import { userFor } from '../auth/permissions.js';
+import { isAboutUser, requireUnbound, userFor } from '../auth/permissions.js';
 import type { Hold as HoldReply, HoldRequest } from '../contract/holds.js';
 import type { Caller } from '../domain/access.js';
 import type { Blind, SpaceId } from '../domain/brands.js';
@@ -56,12 +56,8 @@ export async function listHolds(
   caller: Caller,
   userId: string | undefined,
 ): Promise<HoldReply[]> {
-  const ofOneUser = userId !== undefined || caller.user !== null;
-  return holdsOf(
-    parts,
-    caller.tenant,
-    ofOneUser ? (await userFor(parts.tenants, caller, userId)).lookup : undefined,
-  );
+  const user = isAboutUser(caller, userId) ? await userFor(parts.tenants, caller, userId) : undefined;
+  return holdsOf(parts, caller.tenant, user?.lookup);
 }
 
 export async function holdsOf(
@@ -116,9 +112,8 @@ export async function applyLifting(
 }
 
 /** A user who may erase themselves must not be able to lift the hold on them. */
-function checkNotBound({ user }: Caller): void {
-  if (user !== null)
-    throw new MemveilError('forbidden', 'A credential that is bound to a user cannot place or lift a hold.');
+function checkNotBound(caller: Caller): void {
+  requireUnbound(caller, 'place or lift a hold');
 }
 
 function present(cipher: Cipher, { id, request, placedAt }: Hold): HoldReply {

@@ -1,3 +1,4 @@
+import { requireUnbound } from '../auth/permissions.js';
 import type { Page } from '../contract/common.js';
 import type { Erasure as ErasureReply, ListErasuresQuery } from '../contract/erasures.js';
 import type { Caller } from '../domain/access.js';
@@ -34,8 +35,7 @@ export async function listErasures(
   caller: Caller,
   { status, cursor, limit }: ListErasuresQuery,
 ): Promise<Page<ErasureReply>> {
-  if (caller.user !== null)
-    throw new MemveilError('forbidden', 'A credential that is bound to a user cannot list erasures.');
+  requireUnbound(caller, 'list erasures');
   const { erasures } = parts.stores.ledger;
   const after = cursor === undefined ? null : await erasures.get(cursor);
   if (cursor !== undefined && after?.tenant !== caller.tenant)

@@ -16,6 +16,13 @@ export async function suppress(
   await stores.ledger.bars.suppress(user, { lifted, seq });
 }
 
+export async function isSuppressed(
+  { stores, clock }: ForgetParts,
+  { tenant, lookup }: User,
+): Promise<boolean> {
+  return (await stores.ledger.bars.among(tenant, [lookup], clock())).length > 0;
+}
+
 /** Refuses writes to a session for a day, so that a chat loop which resends its transcript cannot undo a deletion. */
 export async function closeSession(
   { stores, clock }: ForgetParts,

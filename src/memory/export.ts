@@ -13,6 +13,7 @@ import { isFact, isLive, isMemory, type FactBody, type Stored, type WorkRecord }
 import { DAY, hasPassed, toIso, type Instant } from '../domain/time.js';
 import { formatToken } from '../domain/tokens.js';
 import { holdsOf } from '../forget/holds.js';
+import { isSuppressed } from '../forget/suppression.js';
 import { openFact, openWork } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import type { MemoryParts } from './parts.js';
@@ -56,19 +57,18 @@ async function headerOf(
   about: { userId: string | null; beingErased: boolean },
 ): Promise<ExportLine> {
   const { tenant, lookup } = user;
-  const now = parts.clock();
   return {
     type: 'header',
     format: 'memveil-export',
     version: 1,
     tenant,
     ...about,
-    exportedAt: toIso(now),
+    exportedAt: toIso(parts.clock()),
     retentionDays: Object.fromEntries(
       Object.entries(parts.policies(tenant).lifetimes).map(([name, ms]) => [name, ms / DAY]),
     ),
     holds: await holdsOf(parts, tenant, lookup),
-    suppressed: (await parts.stores.ledger.bars.among(tenant, [lookup], now)).length > 0,
+    suppressed: await isSuppressed(parts, user),
   };
 }
 

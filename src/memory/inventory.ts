@@ -4,6 +4,7 @@ import type { UserQuery } from '../contract/common.js';
 import type { Inventory } from '../contract/inventory.js';
 import type { Caller } from '../domain/access.js';
 import { distinct, groupBy, idsOf } from '../domain/lists.js';
+import { isSuppressed } from '../forget/suppression.js';
 import type { MemoryParts } from './parts.js';
 import { liveValueIds } from './storage-masking.js';
 
@@ -16,7 +17,7 @@ export async function inventoryOf(
   const { ledger } = parts.stores;
   const now = parts.clock();
   const user = await userFor(parts.tenants, caller, userId);
-  const suppressed = (await ledger.bars.among(user.tenant, [user.lookup], now)).length > 0;
+  const suppressed = await isSuppressed(parts, user);
   const space = await parts.spaces.find(user);
   if (!space)
     return {

@@ -1,5 +1,5 @@
 import { eventOf } from '../audit/events.js';
-import { placeFor } from '../auth/permissions.js';
+import { isAboutUser, placeFor } from '../auth/permissions.js';
 import type {
   DetectReply,
   DetectRequest,
@@ -98,7 +98,7 @@ async function maskMessages(
     parts.tenants,
     caller,
     request,
-    (request.userId ?? caller.user) === null ? 'propose' : 'read',
+    isAboutUser(caller, request.userId) ? 'read' : 'propose',
   );
   const place: Place = named.user ? { team: null, user: named.user } : named;
   const beside = named.user && named.team ? (await parts.spaces.find(named.team))?.values : undefined;
