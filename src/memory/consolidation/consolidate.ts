@@ -10,7 +10,6 @@ import { errorFields } from '../../domain/log.js';
 import { isFor, isLive } from '../../domain/records.js';
 import { MINUTE, type Instant } from '../../domain/time.js';
 import { leaseFor } from '../../stores/ledger/jobs.js';
-import type { Lease } from '../../stores/ledger/port.js';
 import { readerOf, writerOf } from '../../vault/labels.js';
 import { thatStatedFacts } from '../../vault/quotes.js';
 import { about, type OpenSpace } from '../../vault/spaces.js';
@@ -20,7 +19,7 @@ import type { MemoryParts } from '../parts.js';
 import { presentMemory } from '../present.js';
 import { beginReading } from '../reading.js';
 import { duplicatesAmong } from './duplicates.js';
-import { episodesOf } from './episodes.js';
+import { episodesOf, type Episode } from './episodes.js';
 import { findingOf, insightOf, type Finding } from './insights.js';
 import { themesAmong } from './themes.js';
 
@@ -94,22 +93,7 @@ async function consolidateSpace(
   const episodes = await episodesOf(before, parts.clock(), owners);
   const keepers = duplicatesAmong(episodes);
   const unmerged = episodes.filter(({ record }) => (keepers.get(record.id) ?? null) !== record.mergedInto);
-  const findings: Finding[] = [];
-  const stated = await thatStatedFacts(
-    before,
-    episodes.map(({ record }) => record),
-  );
-  for (const theme of (await themesAmong(episodes.filter(({ record }) => !stated.has(record.id)))).toSorted(
-    (a, b) => b.length - a.length,
-  )) {
-    if (
-      findings.length === MOST_INSIGHTS ||
-      (await parts.stores.ledger.spaces.get(itemAt(theme, 0).record.owner))?.fenced !== false
-    )
-      continue;
-    const finding = await findingOf(parts, before, theme, parts.clock());
-    if (finding) findings.push(finding);
-  }
+  const findings = await findingsAmong(parts, before, episodes);
 
   const outcome = await parts.spaces.change(before.id, async (space) => {
     const now = parts.clock();
@@ -122,7 +106,7 @@ async function consolidateSpace(
 
     const insights = standing.map((finding) => insightOf(space, finding, now));
     const put = [...merged, ...insights];
-    const lease: Lease = leaseFor(space.id, insights, now);
+    const lease = leaseFor(space.id, insights, now);
     const audit = put.length > 0 ? [eventOf(caller, 'consolidation', space.id, idsOf(put), now)] : [];
     return {
       change: { put, index: lease, audit, episodes: owners === undefined ? null : undefined },
@@ -142,6 +126,26 @@ async function consolidateSpace(
   if (replaced.length > 0)
     await forget(parts, caller, { space: before.id, ids: replaced, valueIds: [], action: 'consolidation' });
   return { ...done, pending };
+}
+
+/** Nothing is put into words about a user whose erasure has begun meanwhile. */
+async function findingsAmong(
+  parts: MemoryParts,
+  space: OpenSpace,
+  episodes: readonly Episode[],
+): Promise<Finding[]> {
+  const records = episodes.map(({ record }) => record);
+  const stated = await thatStatedFacts(space, records);
+  const themes = await themesAmong(episodes.filter(({ record }) => !stated.has(record.id)));
+  const findings: Finding[] = [];
+  for (const theme of themes.toSorted((a, b) => b.length - a.length)) {
+    if (findings.length === MOST_INSIGHTS) break;
+    const owner = await parts.stores.ledger.spaces.get(itemAt(theme, 0).record.owner);
+    if (!owner || owner.fenced) continue;
+    const finding = await findingOf(parts, space, theme, parts.clock());
+    if (finding) findings.push(finding);
+  }
+  return findings;
 }
 
 /** False when a source or an insight that it builds on has been deleted meanwhile, or another run has been first. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { eventOf } from '../../audit/events.js';
 import { systemCaller } from '../../auth/permissions.js';
 import { jsonIn } from '../../domain/json.js';
+import { idsOf } from '../../domain/lists.js';
 import { errorFields } from '../../domain/log.js';
 import { predicateName, PREDICATES } from '../../domain/predicates.js';
 import { isFact, isLive, isMemory, soleReaderOf } from '../../domain/records.js';
@@ -100,17 +101,10 @@ async function runJob(
       confidence: CONFIDENCE,
     });
     const put = [...timelines.changed.values()];
+    if (put.length === 0) return { change: null, result: null };
     const index = leaseFor(space.id, put, now);
-    const audit = [
-      eventOf(
-        systemCaller('memveil', space.tenant),
-        'fact.write',
-        space.id,
-        put.map(({ id }) => id),
-        now,
-      ),
-    ];
-    return put.length > 0 ? { change: { put, index, audit }, result: index } : { change: null, result: null };
+    const audit = [eventOf(systemCaller('memveil', space.tenant), 'fact.write', space.id, idsOf(put), now)];
+    return { change: { put, index, audit }, result: index };
   });
   if (lease) await applyLease(parts, lease);
 }

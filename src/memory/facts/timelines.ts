@@ -20,6 +20,7 @@ export class Timelines {
   /** For each subject, its live facts by id, as they stand after the statements so far. */
   readonly #subjects = new Map<Blind, Map<string, FactRecord>>();
   readonly #changed = new Map<string, FactRecord>();
+  readonly #opened = new WeakMap<FactRecord, OpenFact>();
 
   /** The disputes that the statements opened or ended, for the audit trail. */
   readonly disputes: { action: AuditAction; ids: string[] }[] = [];
@@ -202,8 +203,6 @@ export class Timelines {
         .map((record) => this.#open(record)),
     };
   }
-
-  readonly #opened = new WeakMap<FactRecord, OpenFact>();
 
   #open(record: FactRecord): OpenFact {
     const fact = this.#opened.get(record) ?? openFact(this.space, record);
