@@ -41,7 +41,7 @@ export type RecallRequest = z.infer<typeof RecallRequest>;
 
 const Revision = z.int().describe('Grows whenever the record changes. A decision can name it.');
 
-export const RecalledFact = Fact.extend({ revision: Revision });
+const RecalledFact = Fact.extend({ revision: Revision });
 
 export const RecalledMemory = Memory.extend({
   revision: Revision,

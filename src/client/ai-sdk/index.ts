@@ -17,10 +17,9 @@ export function memveilMiddleware(memveil: Memveil, options: MemoryOptions = {})
     const { memveil: own, ...providerOptions } = params.providerOptions ?? {};
     const turn = new Turn(memveil, overridden(options, own), params.abortSignal);
     const prompt = await turn.mask((veil) => params.prompt.map((message) => maskMessage(veil, message)));
-    const outline = prompt.map((message) => ({ role: message.role, text: textOf(message) }));
     return {
       turn,
-      masked: { ...params, providerOptions, prompt: await turn.withContext(prompt, outline) },
+      masked: { ...params, providerOptions, prompt: await turn.withContext(prompt, textOf) },
       encoding: params.responseFormat?.type === 'json' ? 'json' : 'text',
     };
   }

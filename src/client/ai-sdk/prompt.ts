@@ -16,6 +16,7 @@ export function maskMessage(veil: Veil, message: Message): Message {
   } as Message;
 }
 
+/** What was said. A part of reasoning has a `text` too, and is left out. */
 export function textOf({
   content,
 }: {

@@ -46,10 +46,7 @@ export async function beginChat<Message extends ChatMessage>(
   const prompt = await turn.mask((veil) => options.messages.map((message) => maskMessage(veil, message)));
   const content: Encoding = options.json ? 'json' : 'text';
   return {
-    messages: await turn.withContext(
-      prompt,
-      prompt.map((message) => ({ role: message.role, text: textOf(message) })),
-    ),
+    messages: await turn.withContext(prompt, textOf),
 
     async finish(reply) {
       const restored = await mapTexts(reply, content, (text, _place, encoding) =>

@@ -20,7 +20,7 @@ export interface MemoryOptions {
 }
 
 /** A masked prompt, as far as memory needs to know it. */
-export type Outline = readonly { role: string; text: string }[];
+type Outline = readonly { role: string; text: string }[];
 
 /** Refusals that an erasure means to cause. */
 const CLOSED = new Set(['erasure_in_progress', 'user_suppressed', 'session_erased']);
@@ -53,11 +53,12 @@ export class Turn {
   }
 
   /** The masked prompt with a system message of recalled context, after its own leading ones. */
-  async withContext<Message>(
+  async withContext<Message extends { role: string }>(
     prompt: readonly Message[],
-    outline: Outline,
+    textOf: (message: Message) => string,
   ): Promise<(Message | { role: 'system'; content: string })[]> {
     const { userId, team, sessionId, recall } = this.options;
+    const outline: Outline = prompt.map((message) => ({ role: message.role, text: textOf(message) }));
     const lastAnswer = outline.findLastIndex(({ role }) => role === 'assistant');
     const saidIn = (part: Outline): string[] =>
       part.filter(({ role, text }) => role === 'user' && text.trim() !== '').map(({ text }) => text);
