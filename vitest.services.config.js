@@ -11,7 +11,8 @@ const END_TO_END = [
   'test/forget/*.test.ts',
   'test/http/*.test.ts',
   'test/memory/{export,facts,indexing,llm-facts,mask,remember}.test.ts',
-  'test/memory/{consolidation,disputes,sessions,tasks,teams,traces,versions}.test.ts',
+  'test/memory/{consolidation,disputes,sessions,tasks,traces,versions}.test.ts',
+  'test/memory/{about-a-user,proposals,rights,teams}.test.ts',
   'test/router/{history,recall,relay}.test.ts',
   'test/cli/{at-rest,commands}.test.ts',
 ];
