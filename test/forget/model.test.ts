@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { verifyChains } from '../../src/audit/verify.js';
+import { Driver } from './driver.js';
 import { Simulation } from './simulation.js';
 
 const STEPS = Number(process.env.MODEL_STEPS ?? 700);
@@ -9,19 +10,20 @@ it(
   `agrees with a simple model through ${STEPS} random steps from seed ${SEED}`,
   { timeout: 120_000 + STEPS * 200 },
   async () => {
-    const simulation = new Simulation(SEED);
-    await simulation.start();
+    const driver = new Driver(SEED);
+    await driver.start();
+    const simulation = new Simulation(driver);
     for (let step = 1; step <= STEPS; step++) {
       await simulation.step().catch((error: Error) => {
         throw Object.assign(error, { message: `At step ${step}: ${error.message}` });
       });
     }
     await simulation.settle();
-    expect((await verifyChains(simulation.parts)).map(({ fault }) => fault)).toEqual([null, null]);
+    expect((await verifyChains(driver.service.parts)).map(({ fault }) => fault)).toEqual([null, null]);
 
-    if (process.env.MODEL_STEPS) console.log(simulation.tally);
+    if (process.env.MODEL_STEPS) console.log(driver.tally);
     // The run did meet the states that it is meant to.
-    expect(Object.keys(simulation.tally)).toEqual(
+    expect(Object.keys(driver.tally)).toEqual(
       expect.arrayContaining([
         'refused write',
         'degraded recall',

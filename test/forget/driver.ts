@@ -1,0 +1,103 @@
+/** The product as a simulation meets it: its keys and clock, the dice, and the outages and crashes on the way. */
+import { Faker, base } from '@faker-js/faker';
+import { expect } from 'vitest';
+import { temporaryFolder } from '../support/files.js';
+import { START, startService } from '../support/service.js';
+
+export const AGENTS = ['alpha', 'beta'];
+const FAULTS = ['graph', 'vector', 'cache'];
+
+export const markersIn = (value: unknown): string[] => JSON.stringify(value).match(/zq[a-j]+x/g) ?? [];
+
+interface Party {
+  tenant: string;
+  userId?: string;
+}
+
+export class Driver {
+  readonly random: Faker;
+  readonly time = { now: START };
+  /** How often each thing has happened. */
+  readonly tally: Record<string, number> = {};
+  /** Another after each restart. */
+  service;
+  readonly #dataDir = temporaryFolder();
+  readonly #keys = new Map<string, string>();
+  #serial = 0;
+
+  constructor(seed: number) {
+    this.random = new Faker({ locale: base, seed });
+  }
+
+  async start() {
+    await this.restart();
+    for (const tenant of ['default', 'acme']) {
+      for (const agent of [...AGENTS, 'crm']) {
+        const scopes = ['memory:read', 'memory:write', 'pii:reveal', 'erase'];
+        this.#keys.set(
+          `${tenant}/${agent}`,
+          (await this.service.ok('POST', '/keys', { tenant, agent, scopes, teams: { desk: 'write' } })).key,
+        );
+      }
+    }
+  }
+
+  /** Now and then the process dies on the way, at any of its calls to a store. The caller then repeats the request. */
+  async change(user: Party, agent: string, method: string, url: string, body?: object) {
+    const headers = { 'idempotency-key': this.marker() };
+    const send = () => this.#send(user, agent, method, url, body, headers);
+    if (this.random.number.int(url === '/memories' ? 60 : 8) > 0) return send();
+
+    this.service.crashAfter(this.random.number.int({ min: 1, max: url === '/erasures' ? 45 : 25 }));
+    const first = await send();
+    await this.restart();
+    this.count(first.status < 500 ? 'crash after the reply' : 'crash before the reply');
+    const reply = first.status < 500 ? first : { ...(await send()), wasRepeated: true };
+    await this.service.sweep();
+    return reply;
+  }
+
+  async read(user: Party, method: string, url: string, body?: object) {
+    const reply = await this.#send(user, this.pick(AGENTS), method, url, body);
+    expect(reply.status, reply.text).toBe(200);
+    return reply.body;
+  }
+
+  #send({ tenant, userId }: Party, agent: string, method: string, url: string, body?: object, headers = {}) {
+    const client = this.service.as(this.#keys.get(`${tenant}/${agent}`));
+    return body
+      ? client.call(method, url, { userId, ...body }, headers)
+      : client.call(method, url, undefined, userId === undefined ? {} : { 'memveil-user': userId });
+  }
+
+  async restart() {
+    const down = [...(this.service?.down ?? [])];
+    await this.service?.close().catch(() => {});
+    this.service = await startService({ dataDir: this.#dataDir, time: this.time, logging: false });
+    for (const store of down) this.service.down.add(store);
+  }
+
+  async spaceOf({ tenant, userId }: Party) {
+    return this.service.stores.ledger.spaces.find(await this.service.parts.tenants.user(tenant, userId));
+  }
+
+  /** A word that nothing else in the run has. */
+  marker() {
+    return `zq${String(this.#serial++).replace(/\d/g, (digit) => 'abcdefghij'[digit])}x`;
+  }
+
+  toggleFault() {
+    const { down, embedder } = this.service;
+    const part = this.pick([...FAULTS, 'embedder']);
+    if (part === 'embedder') embedder.down = !embedder.down;
+    else if (!down.delete(part)) down.add(part);
+  }
+
+  pick<T>(items: readonly T[]): T {
+    return this.random.helpers.arrayElement(items);
+  }
+
+  count(name: string) {
+    this.tally[name] = (this.tally[name] ?? 0) + 1;
+  }
+}
