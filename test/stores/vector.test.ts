@@ -129,3 +129,12 @@ it("the embedded vector store sees another process's writes through its warm mat
   await server.put(space, [point('c', 2)]);
   expect(recordsOf(await server.search(space, search()))).toEqual(['b', 'c']);
 });
+
+it.each([249, 250, 251, 501])('the embedded vector store loads all %i points of a space', async (length) => {
+  const [store, space] = [sqliteVectors(join(temporaryFolder(), 'vector.db')), newSpace()];
+  onTestFinished(() => store.close());
+  await store.prepare('installation-1');
+  const points = Array.from({ length }, (_, i) => point(`r${i}`, 0.5 + i / 250));
+  await store.put(space, points);
+  expect(recordsOf(await store.search(space, search({ limit: 600 })))).toEqual(recordsOf(points));
+});

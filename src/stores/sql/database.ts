@@ -10,6 +10,10 @@ export interface SqlDatabase<Schema> {
   readonly db: Kysely<Schema>;
   /** The same database, with no short deadline: for work that grows with what is stored. */
   readonly bulk: Kysely<Schema>;
+  /** A transaction of the write path. It may share its commit with others, and `work` may be run again after a rollback. */
+  transact<T>(work: (tx: Kysely<Schema>) => Promise<T>): Promise<T>;
+  /** The same for statements that need not succeed together, which spares a server the transaction's round trips. */
+  write<T>(work: (db: Kysely<Schema>) => Promise<T>): Promise<T>;
   /** False when connecting would create it. */
   exists(): boolean;
   hasTable(db: Kysely<Schema>, name: string): Promise<boolean>;

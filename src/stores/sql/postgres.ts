@@ -48,16 +48,19 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
     return new Kysely<Schema>({ dialect: new PostgresDialect({ pool: guarded }) });
   }
 
+  const db = withDeadline(address.deadline);
   return {
     adapter: 'postgres',
     location: remote.location,
-    db: withDeadline(address.deadline),
+    db,
     bulk: withDeadline(BULK_DEADLINE),
+    transact: (work) => db.transaction().execute(work),
+    write: (work) => work(db),
     exists: () => true,
     // Not `to_regclass`, whose cache may lack a table that was made while this transaction waited for its lock.
-    async hasTable(db, name) {
+    async hasTable(connection, name) {
       const found = sql`select 1 from pg_tables where tablename = ${name} and schemaname = any(current_schemas(false))`;
-      return (await found.execute(db)).rows.length > 0;
+      return (await found.execute(connection)).rows.length > 0;
     },
     scrub: async () => true,
     whatLingers:

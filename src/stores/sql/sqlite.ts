@@ -5,17 +5,21 @@ import { Kysely, sql, SqliteDialect, type SqliteDatabase, type SqliteStatement }
 import { LRUCache } from 'lru-cache';
 import { codeOf, MemveilError, SetupError } from '../../domain/errors.js';
 import { LOCK_FUNCTION, type SqlDatabase } from './database.js';
+import { groupCommit } from './group-commit.js';
 
 const BUSY_TIMEOUT_MS = 5000;
 
 /** An embedded database. The file is neither opened nor created until the first query. */
 export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
   const db = new Kysely<Schema>({ dialect: new SqliteDialect({ database: async () => connect(path) }) });
+  const transact = groupCommit(db);
   return {
     adapter: 'sqlite',
     location: path,
     db,
     bulk: db,
+    transact,
+    write: transact,
     exists: () => existsSync(path),
     hasTable: async (connection, name) =>
       (await sql`select 1 from sqlite_schema where name = ${name}`.execute(connection)).rows.length > 0,

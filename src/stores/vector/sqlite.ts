@@ -106,7 +106,7 @@ export function sqliteVectors(path: string): VectorStore {
     inMatrix: (matrix: Matrix) => void,
   ): Promise<boolean> {
     return lock.run(space, async () => {
-      const [before, revision] = await db.transaction().execute(async (tx) => {
+      const [before, revision] = await database.transact(async (tx) => {
         await inRows(tx);
         return [await revisionOf(tx, space), await nextRevision(tx, space)] as const;
       });

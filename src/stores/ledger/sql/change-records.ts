@@ -1,9 +1,9 @@
 import type { SpaceId } from '../../../domain/brands.js';
-import { idsOf, itemAt } from '../../../domain/lists.js';
+import { idsOf } from '../../../domain/lists.js';
 import type { LedgerRecord } from '../../../domain/records.js';
 import { inSlices } from '../../sql/database.js';
-import { inserting, prepared } from '../../sql/prepared.js';
-import type { Change, RecordRef } from '../port.js';
+import { inserting, preparedOver } from '../../sql/prepared.js';
+import type { Change } from '../port.js';
 import { toRow } from './record-rows.js';
 import type { LedgerDb, LedgerSchema, RecordRow } from './schema.js';
 
@@ -39,8 +39,8 @@ const upsert = inserting((tx: LedgerDb, rows: RecordRow[]) =>
         ),
     ),
 );
-const linksOf = prepared((tx: LedgerDb, { space, id }: RecordRef) =>
-  tx.selectFrom('links').select('target').where('space', '=', space).where('record', '=', id),
+const linksOf = preparedOver((tx: LedgerDb, { space }: { space: SpaceId }, ids: string[]) =>
+  tx.selectFrom('links').select(['record', 'target']).where('space', '=', space).where('record', 'in', ids),
 );
 const addLinks = inserting((tx: LedgerDb, rows: LedgerSchema['links'][]) =>
   tx.insertInto('links').values(rows),
@@ -60,14 +60,11 @@ export async function putRecords(
   const links = records.flatMap(({ id, valueIds, sources }) =>
     [...valueIds, ...idsOf(sources)].map((target) => ({ space, target, record: id })),
   );
-  if (records.length === 1) {
-    // A checkpoint seldom changes them, and each page that is written lengthens the wait for the disk.
-    const before = new Set(
-      (await linksOf(tx, { space, id: itemAt(records, 0).id })).rows.map(({ target }) => target),
-    );
-    if (before.size === links.length && links.every(({ target }) => before.has(target))) return;
-  }
-  await removeRowsOf(tx, 'links', space, records);
+  const before = await linksOf(tx, { space }, idsOf(records));
+  const known = new Set(before.map(({ record, target }) => record + target));
+  // A checkpoint seldom changes them, and each page that is written lengthens the wait for the disk.
+  if (known.size === links.length && links.every(({ record, target }) => known.has(record + target))) return;
+  if (known.size > 0) await removeRowsOf(tx, 'links', space, records);
   await addLinks(tx, links);
 }
 

@@ -2,7 +2,8 @@ import { sql } from 'kysely';
 import type { Blind, SpaceId } from '../../../domain/brands.js';
 import { distinct } from '../../../domain/lists.js';
 import type { LedgerRecord } from '../../../domain/records.js';
-import { inSlices } from '../../sql/database.js';
+import type { Instant } from '../../../domain/time.js';
+import { inSlices, type SqlDatabase } from '../../sql/database.js';
 import { inserting, prepared } from '../../sql/prepared.js';
 import { versionAfter, type Change, type Lease, type Space } from '../port.js';
 import { appendAudit } from './audit.js';
@@ -13,12 +14,12 @@ import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
 class Conflict extends Error {}
 
 export async function commit(
-  db: LedgerDb,
+  database: SqlDatabase<LedgerSchema>,
   space: Pick<Space, 'id' | 'version'>,
   change: Change,
 ): Promise<boolean> {
   try {
-    await db.transaction().execute((tx) => apply(tx, space, change));
+    await database.transact((tx) => apply(tx, space, change));
     return true;
   } catch (error) {
     if (error instanceof Conflict) return false;
@@ -26,14 +27,26 @@ export async function commit(
   }
 }
 
-const swap = prepared(
-  (tx: LedgerDb, { id, before, version }: { id: SpaceId; before: number; version: number }) =>
-    tx
-      .updateTable('spaces')
-      .set({ version })
-      .where('id', '=', id)
-      .where('version', '=', before)
-      .where('fenced', '=', FENCE.open),
+interface Swap {
+  id: SpaceId;
+  before: number;
+  version: number;
+  /** Of the new episodes, if any. */
+  count: number;
+  at: Instant | null;
+}
+
+const swap = prepared((tx: LedgerDb, { id, before, version, count, at }: Swap) =>
+  tx
+    .updateTable('spaces')
+    .set({
+      version,
+      episodes: sql`episodes + ${count}`,
+      episodes_since: sql`coalesce(episodes_since, ${at})`,
+    })
+    .where('id', '=', id)
+    .where('version', '=', before)
+    .where('fenced', '=', FENCE.open),
 );
 
 async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change: Change): Promise<void> {
@@ -41,15 +54,12 @@ async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change:
   const version = versionAfter(space, change);
 
   // The compare-and-swap that checks the fence, and in PostgreSQL also locks the space.
-  const { numAffectedRows } = await swap(tx, { id: space.id, before: space.version, version });
+  const { count = 0, at = null } = episodes ?? {};
+  const { numAffectedRows } = await swap(tx, { id: space.id, before: space.version, version, count, at });
   if (numAffectedRows === 0n) throw new Conflict();
   const marks = {
     ...(addValues.length + dropValues.length > 0 && { vault_version: version }),
     ...(episodes === null && { episodes: 0, episodes_since: null }),
-    ...(episodes && {
-      episodes: sql<number>`episodes + ${episodes.count}`,
-      episodes_since: sql<number>`coalesce(episodes_since, ${episodes.at})`,
-    }),
   };
   if (Object.keys(marks).length > 0)
     await tx.updateTable('spaces').set(marks).where('id', '=', space.id).execute();
@@ -86,36 +96,42 @@ async function checkOwners(
   }
 }
 
+const addSession = prepared((tx: LedgerDb, row: LedgerSchema['sessions']) =>
+  tx
+    .insertInto('sessions')
+    .values(row)
+    .onConflict((conflict) => conflict.doNothing()),
+);
+
 async function noteSession(
   tx: LedgerDb,
   space: SpaceId,
   session: Blind,
   endedAt: Change['sessionEndedAt'],
 ): Promise<void> {
+  await addSession(tx, { space, session, ended_at: null });
+  if (endedAt === undefined) return;
   await tx
-    .insertInto('sessions')
-    .values({ space, session, ended_at: endedAt ?? null })
-    .onConflict((conflict) =>
-      endedAt === undefined
-        ? conflict.doNothing()
-        : conflict.columns(['space', 'session']).doUpdateSet({ ended_at: endedAt }),
-    )
+    .updateTable('sessions')
+    .set({ ended_at: endedAt })
+    .where('space', '=', space)
+    .where('session', '=', session)
     .execute();
 }
 
 async function changeValues(tx: LedgerDb, space: SpaceId, change: Change, version: number): Promise<void> {
   const { addValues = [], holdValues, dropValues = [] } = change;
-  const update = tx.updateTable('vault').where('space', '=', space);
+  const update = () => tx.updateTable('vault').where('space', '=', space);
   await inSlices(addValues, (entries) =>
     tx.insertInto('vault').values(entries.map((entry) => ({ ...entry, space, version, held_until: null }))),
   );
   if (holdValues) {
     await inSlices(holdValues.ids, (ids) =>
-      update.set({ held_until: holdValues.until }).where('id', 'in', ids),
+      update().set({ held_until: holdValues.until }).where('id', 'in', ids),
     );
   }
   await inSlices(dropValues, (ids) =>
-    update.set({ value: null, held_until: null, version }).where('id', 'in', ids),
+    update().set({ value: null, held_until: null, version }).where('id', 'in', ids),
   );
 }
 

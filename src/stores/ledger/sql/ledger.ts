@@ -23,13 +23,13 @@ export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
   const { db, bulk } = database;
   return {
     ...durableSqlStore(database, 'ledger', MIGRATIONS),
-    commit: (space, change) => commit(db, space, change),
+    commit: (space, change) => commit(database, space, change),
     scrub: () => database.scrub(),
     spaces: spaceTable(db),
     records: recordTable(db, bulk),
     sessions: sessionTable(db),
     values: valueTable(db),
-    outbox: outbox(db, bulk),
+    outbox: outbox(database),
     tombstones: tombstoneTable(db),
     erasures: erasureTable(db, bulk),
     holds: holdTable(db),

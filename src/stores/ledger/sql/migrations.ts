@@ -70,7 +70,8 @@ const first: Migration = (schema) =>
     links: {
       columns: { space: 'text', target: 'text', record: 'text' },
       primaryKey: ['space', 'target', 'record'],
-      indexes: [{ on: ['space', 'record'] }],
+      // With the target in it, or SQLite would rather scan the space's part of the primary key.
+      indexes: [{ on: ['space', 'record', 'target'] }],
     },
     vault: {
       columns: {

@@ -3,11 +3,11 @@ import { sql, type Expression, type SqlBool } from 'kysely';
 import type { SpaceId } from '../../../domain/brands.js';
 import { INDEXES } from '../../../domain/records.js';
 import type { Instant } from '../../../domain/time.js';
-import { COUNT, countOf, inSlices, lock } from '../../sql/database.js';
+import { COUNT, countOf, inSlices, lock, type SqlDatabase } from '../../sql/database.js';
 import { prepared, preparedOver } from '../../sql/prepared.js';
 import type { Outbox } from '../port.js';
 import { inOpenSpace } from './conditions.js';
-import type { LedgerDb } from './schema.js';
+import type { LedgerDb, LedgerSchema } from './schema.js';
 
 /** Which indexes have a job that is late, of those that `among` lets through. */
 function lateIndexes(db: LedgerDb, now: Instant, among: Expression<SqlBool>) {
@@ -28,7 +28,8 @@ const remove = preparedOver((db: LedgerDb, _: object, ids: string[]) =>
   db.deleteFrom('outbox').where('id', 'in', ids),
 );
 
-export function outbox(db: LedgerDb, bulk: LedgerDb): Outbox {
+export function outbox(database: SqlDatabase<LedgerSchema>): Outbox {
+  const { db, bulk } = database;
   return {
     async claim(index, now, leaseUntil, limit) {
       const free = db
@@ -69,7 +70,7 @@ export function outbox(db: LedgerDb, bulk: LedgerDb): Outbox {
     },
 
     async complete(ids) {
-      await remove(db, {}, ids);
+      if (ids.length > 0) await database.write((tx) => remove(tx, {}, ids));
     },
 
     async release(ids, heldUntil, retryAt) {
