@@ -28,6 +28,13 @@ export const PROBLEMS = {
 
 export type ErrorCode = keyof typeof PROBLEMS;
 
+/** The refusals that an erasure means to cause. They hold for all that is written for that user or session. */
+export const CLOSED_TO_WRITES: ReadonlySet<string> = new Set<ErrorCode>([
+  'erasure_in_progress',
+  'user_suppressed',
+  'session_erased',
+]);
+
 /** What a caller needs to get past a conflict. */
 export interface ErrorDetails {
   currentVersion?: number;

@@ -1,5 +1,5 @@
-import type { Caller, User } from '../domain/access.js';
-import { MemveilError, type ErrorCode } from '../domain/errors.js';
+import type { Caller } from '../domain/access.js';
+import { CLOSED_TO_WRITES, MemveilError, type ErrorCode } from '../domain/errors.js';
 import type { Clock } from '../domain/time.js';
 import type { MemoryParts } from '../memory/parts.js';
 import type { OpenSpace } from '../vault/spaces.js';
@@ -19,8 +19,6 @@ export interface Run {
   writing: { parts: MemoryParts; embedding: Embedding } | null;
 }
 
-/** Refusals that hold for a whole batch. */
-const CLOSED = new Set<ErrorCode>(['user_suppressed', 'session_erased', 'erasure_in_progress']);
 /** Refusals that one row can bring on its batch. */
 const BAD_ROW = new Set<ErrorCode>(['invalid_request', 'source_conflict']);
 
@@ -34,8 +32,10 @@ export async function together<Row>(
   try {
     await write(rows);
   } catch (error) {
-    if (!(error instanceof MemveilError && (CLOSED.has(error.code) || BAD_ROW.has(error.code)))) throw error;
-    if (CLOSED.has(error.code) || rows.length === 1) return rows.forEach((row) => reject(row, error));
+    if (!(error instanceof MemveilError && (CLOSED_TO_WRITES.has(error.code) || BAD_ROW.has(error.code))))
+      throw error;
+    if (CLOSED_TO_WRITES.has(error.code) || rows.length === 1)
+      return rows.forEach((row) => reject(row, error));
     const half = rows.length >> 1;
     await together(rows.slice(0, half), write, reject);
     await together(rows.slice(half), write, reject);
@@ -50,30 +50,8 @@ export async function lookAt(
 ): Promise<OpenSpace | null> {
   if (!parts) return null;
   const user = await parts.tenants.user(caller.tenant, userId);
-  if (!writing) await checkOpen(parts, user, sessionId);
+  if (!writing) await parts.spaces.checkWritable(user, await parts.tenants.session(user, sessionId));
   return parts.spaces.find(user);
-}
-
-async function checkOpen(
-  { stores, tenants, clock }: MemoryParts,
-  user: User,
-  sessionId?: string,
-): Promise<void> {
-  if ((await stores.ledger.spaces.find(user))?.fenced)
-    throw new MemveilError('erasure_in_progress', 'This user is being erased.');
-  const session = await tenants.session(user, sessionId);
-  const barred = await stores.ledger.bars.among(
-    user.tenant,
-    [user.lookup, ...(session ? [session] : [])],
-    clock(),
-  );
-  if (barred.includes(user.lookup))
-    throw new MemveilError(
-      'user_suppressed',
-      'This user was erased with "suppress", so nothing is stored for them.',
-    );
-  if (barred.length > 0)
-    throw new MemveilError('session_erased', 'This session was erased, and stays closed for a day.');
 }
 
 /** A file that has been read through once, and found fit to import. */

@@ -10,7 +10,7 @@ import type {
 } from '../contract/masking.js';
 import type { Message } from '../contract/messages.js';
 import type { Caller, Place } from '../domain/access.js';
-import { MemveilError, type ErrorCode } from '../domain/errors.js';
+import { CLOSED_TO_WRITES, MemveilError } from '../domain/errors.js';
 import { jsonIn } from '../domain/json.js';
 import { itemAt } from '../domain/lists.js';
 import { TOKEN_PATTERN } from '../domain/tokens.js';
@@ -31,8 +31,6 @@ import { attachQuestions } from './questions.js';
 import { sessionIn } from './reading.js';
 import { readWindow } from './sessions/window.js';
 import { liveValueIds, maskForStorage } from './storage-masking.js';
-
-const CLOSED_TO_WRITES: readonly ErrorCode[] = ['erasure_in_progress', 'user_suppressed', 'session_erased'];
 
 /** Masks a prompt, and keeps its values so that the reply can be restored. */
 export async function mask(parts: MemoryParts, caller: Caller, request: MaskRequest): Promise<MaskReply> {
@@ -118,7 +116,7 @@ async function maskMessages(
       return { change: { ...masking.change({ held, linked: [] }), session, audit }, result: masking };
     });
   } catch (error) {
-    if (!(error instanceof MemveilError && CLOSED_TO_WRITES.includes(error.code))) throw error;
+    if (!(error instanceof MemveilError && CLOSED_TO_WRITES.has(error.code))) throw error;
     // A prompt must never go out unmasked, so it is masked all the same, and nothing is kept.
     attachQuestions(null, messages);
     const values = (await parts.spaces.at(place))?.values ?? new KnownValues();

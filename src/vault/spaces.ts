@@ -116,6 +116,30 @@ export class Spaces {
     return this.#change(() => this.get(id), plan);
   }
 
+  /** Refuses as `write` would, and otherwise gives the space's row, if there is one. */
+  async checkWritable(of: User | Team, session: Blind | null): Promise<Space | null> {
+    const found = await this.stores.ledger.spaces.find(of);
+    if (found?.fenced) {
+      throw new MemveilError(
+        'erasure_in_progress',
+        `This ${found.team === null ? 'user' : 'team'} is being erased. Write again when that has completed.`,
+      );
+    }
+    const lookups = session === null ? [of.lookup] : [of.lookup, session];
+    const barred = await this.stores.ledger.bars.among(of.tenant, lookups, this.clock());
+    if (barred.includes(of.lookup)) {
+      throw new MemveilError(
+        'user_suppressed',
+        'This user was erased with "suppress", so nothing is stored for them.',
+      );
+    }
+    if (barred.length > 0) {
+      const reason = 'This session was erased, and stays closed for a day. Start a new one.';
+      throw new MemveilError('session_erased', reason, { field: 'sessionId' });
+    }
+    return found;
+  }
+
   /** Destroys a fenced space's key. True once the key's bytes have left the key store. */
   destroyKey(id: SpaceId): Promise<boolean> {
     return this.#unlocking.run(id, () => {
@@ -143,30 +167,7 @@ export class Spaces {
   }
 
   async #writable(of: User | Team, session: Blind | null): Promise<OpenSpace | null> {
-    const found = await this.stores.ledger.spaces.find(of);
-    await this.#checkWritable(of, session, found);
-    return this.#open(found ?? (await this.#create(of)));
-  }
-
-  async #checkWritable(user: User, session: Blind | null, space: Space | null): Promise<void> {
-    if (space?.fenced) {
-      throw new MemveilError(
-        'erasure_in_progress',
-        `This ${space.team === null ? 'user' : 'team'} is being erased. Write again when that has completed.`,
-      );
-    }
-    const lookups = session === null ? [user.lookup] : [user.lookup, session];
-    const barred = await this.stores.ledger.bars.among(user.tenant, lookups, this.clock());
-    if (barred.includes(user.lookup)) {
-      throw new MemveilError(
-        'user_suppressed',
-        'This user was erased with "suppress", so nothing is stored for them.',
-      );
-    }
-    if (barred.length > 0) {
-      const reason = 'This session was erased, and stays closed for a day. Start a new one.';
-      throw new MemveilError('session_erased', reason, { field: 'sessionId' });
-    }
+    return this.#open((await this.checkWritable(of, session)) ?? (await this.#create(of)));
   }
 
   async #create(user: User | Team): Promise<Space | null> {

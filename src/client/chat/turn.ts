@@ -1,4 +1,5 @@
 import type { KnownValues } from '../../contract/messages.js';
+import { CLOSED_TO_WRITES } from '../../domain/errors.js';
 import { LIMITS } from '../../domain/limits.js';
 import { MemveilError } from '../errors.js';
 import type { Memveil, RecallInput } from '../memveil.js';
@@ -21,9 +22,6 @@ export interface MemoryOptions {
 
 /** A masked prompt, as far as memory needs to know it. */
 type Outline = readonly { role: string; text: string }[];
-
-/** Refusals that an erasure means to cause. */
-const CLOSED = new Set(['erasure_in_progress', 'user_suppressed', 'session_erased']);
 
 /** One call to a model: mask and recall before it, restore and store after it. */
 export class Turn {
@@ -97,7 +95,7 @@ export class Turn {
     try {
       await this.memveil.remember({ userId, sessionId, messages });
     } catch (error) {
-      if (!(error instanceof MemveilError && CLOSED.has(error.code))) onStoreError(error);
+      if (!(error instanceof MemveilError && CLOSED_TO_WRITES.has(error.code))) onStoreError(error);
     }
   }
 }

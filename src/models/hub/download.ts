@@ -30,7 +30,7 @@ export async function download({ url, path, sha256, signal, onBytes }: Download)
     const compressed = response.headers.has('content-encoding');
     const total = compressed ? undefined : Number(response.headers.get('content-length')) || undefined;
 
-    await writeWhole(path, async (write) => {
+    await writeModelFile(path, async (write) => {
       const hash = createHash('sha256');
       let done = 0;
       for await (const bytes of body) {
@@ -47,8 +47,8 @@ export async function download({ url, path, sha256, signal, onBytes }: Download)
   }
 }
 
-/** Writes beside the target and renames, so that neither a crash nor a second process leaves half a file. */
-export async function writeWhole(
+/** Neither a crash nor a second process leaves half a file. Models are public, so other accounts may read it. */
+export async function writeModelFile(
   path: string,
   fill: (write: (bytes: Uint8Array) => Promise<void>) => Promise<void>,
 ): Promise<void> {
