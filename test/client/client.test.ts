@@ -94,15 +94,18 @@ describe('when a reply is lost', () => {
   });
 });
 
-it('waits as long as Retry-After says, and gives up when that is past the deadline', async () => {
+it.each([
+  ['rate_limited', 429],
+  ['overloaded', 503],
+])('after %s it repeats any call as Retry-After says, until its deadline', async (code, status) => {
   vi.useFakeTimers();
   try {
     const calledAt: number[] = [];
     const fetch = async () => {
       calledAt.push(Date.now());
       return Response.json(
-        { code: 'rate_limited', detail: 'Slow down.', status: 429 },
-        { status: 429, headers: { 'retry-after': '4' } },
+        { code, detail: 'Slow down.', status },
+        { status, headers: { 'retry-after': '4' } },
       );
     };
     const failure = failureOf(
@@ -113,7 +116,7 @@ it('waits as long as Retry-After says, and gives up when that is past the deadli
     );
     await vi.advanceTimersByTimeAsync(9000);
     expect([await failure, calledAt.map((at) => at - calledAt[0])]).toMatchObject([
-      { code: 'rate_limited' },
+      { code },
       [0, 4000, 8000],
     ]);
   } finally {

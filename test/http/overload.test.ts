@@ -1,0 +1,114 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { setImmediate } from 'node:timers/promises';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { listen } from '../../src/http/listener.js';
+import { Turns } from '../../src/http/turns.js';
+import { ROOT_KEY } from '../support/client.js';
+import { times } from '../support/layers.js';
+import { startService } from '../support/service.js';
+
+const SCOPES = ['memory:read', 'memory:write'];
+
+async function loopTurns(count: number) {
+  for (let i = 0; i < count; i++) await setImmediate();
+}
+
+function gate() {
+  let open;
+  const opened = new Promise<void>((resolve) => (open = resolve));
+  return { opened, open };
+}
+
+describe('turns', () => {
+  it("go round the tenants, however long one tenant's line is", async () => {
+    const [turns, order] = [new Turns(64, () => 0), []];
+    const take = (tenant) => turns.take(tenant, () => order.push(tenant));
+    await Promise.all([...times(5, () => take('a')), ...times(2, () => take('b'))]);
+    expect(order.join('')).toBe('ababaaa');
+  });
+
+  it('give a newcomer its share while another tenant holds all there were', async () => {
+    const [turns, started, { opened, open }] = [new Turns(4, () => 0), [], gate()];
+    const take = (tenant) => turns.take(tenant, () => (started.push(tenant), opened));
+    const all = times(10, () => take('a'));
+    await loopTurns(20);
+    all.push(...times(10, () => take('b')));
+    await loopTurns(20);
+    expect(started.join('')).toBe('aaaabb');
+    open();
+    await Promise.all(all);
+    expect(started).toHaveLength(20);
+  });
+
+  it('are given back by work that fails', async () => {
+    const turns = new Turns(1, () => 0);
+    const failing = turns.take('a', () => {
+      throw new Error('No');
+    });
+    const next = turns.take('a', () => 'served');
+    await expect(failing).rejects.toThrow('No');
+    expect(await next).toBe('served');
+  });
+
+  it('take a burst of 2,000 whole, and refuse what is beyond it', async () => {
+    const turns = new Turns(64, () => 0);
+    const outcomes = await Promise.allSettled(times(2003, () => turns.take('a', () => null)));
+    expect(outcomes.flatMap(({ reason }, i) => (reason ? [[i, reason.code]] : []))).toEqual(
+      [2000, 2001, 2002].map((i) => [i, 'overloaded']),
+    );
+  });
+});
+
+describe('a server with one turn, which a write holds', () => {
+  async function heldUp() {
+    const service = await startService({ environment: { MEMVEIL_CONCURRENCY: '1' } });
+    const other = await service.withKey({ tenant: 'other', scopes: SCOPES });
+    const { opened, open } = gate();
+    service.embedder.beforeAnswering = () => opened;
+    const holding = service.remember('The first message');
+    await vi.waitFor(() => expect(service.embedder.heard).toHaveLength(1));
+    const stored = async () => (await service.list('/memories')).map(({ text }) => text).toSorted();
+    return { service, other, open, holding, stored };
+  }
+
+  it('refuses the tenant whose line has stood for a second, serves the others, and loses nothing that it took', async () => {
+    const { service, other, open, holding, stored } = await heldUp();
+    const waiting = service.remember('The second message');
+    await loopTurns(50);
+    service.pass(1001);
+
+    const refused = await service.call('POST', '/memories', { userId: 'anna', text: 'The third message' });
+    expect([refused.status, refused.body.code, refused.headers['retry-after']]).toEqual([
+      503,
+      'overloaded',
+      '1',
+    ]);
+    expect(await other.list('/memories')).toEqual([]);
+    for (const path of ['/healthz', '/metrics']) expect((await service.call('GET', path)).status).toBe(200);
+
+    open();
+    await Promise.all([holding, waiting]);
+    expect(await stored()).toEqual(['The first message', 'The second message']);
+  });
+
+  it('does not begin a request whose caller has hung up', async () => {
+    const { service, open, holding, stored } = await heldUp();
+    const [listener, arrived, left] = [await listen('127.0.0.1', 0), gate(), gate()];
+    onTestFinished(() => listener.close());
+    listener.serve((incoming, response) => {
+      service.api.routing(incoming, response);
+      incoming.on('end', arrived.open);
+      response.on('close', left.open);
+    });
+    const headers = { authorization: `Bearer ${ROOT_KEY}`, 'content-type': 'application/json' };
+    const impatient = request(`${listener.url}/memories`, { method: 'POST', headers });
+    impatient.end(JSON.stringify({ userId: 'anna', text: 'The abandoned message' }));
+    await arrived.opened;
+    await Promise.all([once(impatient.destroy(), 'error'), left.opened]);
+
+    open();
+    await holding;
+    expect(await stored()).toEqual(['The first message']);
+  });
+});
