@@ -88,7 +88,7 @@ async function inSessions(): Promise<void> {
       scored[name] = (await evaluate(loaded, system, TOP_K)).scores;
     return scored;
   });
-  console.log(`Ten generated sessions of 50 steps:\n\n${scoresTable(results, TOP_K)}`);
+  console.log(`Ten generated dialogues of 50 steps:\n\n${scoresTable(results, TOP_K)}`);
 }
 
 async function inRussian(): Promise<void> {

@@ -21,7 +21,7 @@ interface Memory {
 
 export interface Mem0 {
   /** With `infer: false`, which stores the message as it is and calls no LLM. */
-  add(userId: string, turn: Turn): Promise<unknown>;
+  add(userId: string, turn: Omit<Turn, 'sessionId'>): Promise<unknown>;
   /** Gives the source ids of what it finds. */
   search(ask: Ask, topK: number): Promise<string[]>;
   /** Copies a user's rows from another store into this one. */
@@ -51,7 +51,7 @@ export async function openMem0(folder: string, name: string, embedder: Embedder)
     file,
     // It has no field for the speaker, so the name goes into the text, where its search can use it.
     add: (userId, { role, name: speaker, content, sourceId }) =>
-      memory.add([{ role, content: `${speaker ?? role}: ${content}` }], {
+      memory.add([{ role, content: speaker ? `${speaker}: ${content}` : content }], {
         userId,
         infer: false,
         metadata: { sourceId },

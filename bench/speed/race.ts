@@ -14,7 +14,7 @@ import type { Site } from './site.js';
 
 const TIMED = 500;
 /** One store for all users takes seconds a search, so it gets only every so-manieth question. */
-const ONE_STORE_EVERY = 17;
+const ONE_STORE_EVERY = 50;
 
 /** The same questions go to memveil and to mem0 in turn. */
 export async function race(site: Site, dialogues: readonly Dialogue[], crowd: Crowd): Promise<void> {
