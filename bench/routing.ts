@@ -30,7 +30,7 @@ export async function run(folder: string): Promise<void> {
   const classify = trainClassifier();
 
   const rows = Object.entries(sets).map(([name, set]) => {
-    const judged = set.map((row) => ({ ...row, ...classify(row.query) }));
+    const judged = set.map((row) => ({ ...row, ...classify(row.query)() }));
     const needing = judged.filter(({ route }) => route !== 'none');
     const labelled = judged.filter(({ route }) => route !== 'any_memory');
     return [

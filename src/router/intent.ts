@@ -16,7 +16,7 @@ export interface Classification {
  * `known` says what the memory has of the query. A personal value rules out `none`. Its words do so for a question
  * about nobody, which only the memory can tell from general knowledge: "why was the boiler noisy?"
  */
-export type Classify = (query: string, known?: 'value' | 'words') => Classification;
+export type Classify = (query: string) => (known?: 'value' | 'words') => Classification;
 
 /** Searching nothing takes this much certainty: starving an agent is worse than a wasted look-up. */
 const SURE_OF_NONE = 0.65;
@@ -63,7 +63,7 @@ export function trainClassifier(): Classify {
     classifier.addExample(row, intent);
   }
 
-  return (query, known) => {
+  return (query) => {
     const features = featuresOf(query);
     const present = columnsOf(features);
     const odds = classifier.getClassifications(Object.assign({}, present)).map(({ label, value }) => ({
@@ -83,14 +83,17 @@ export function trainClassifier(): Classify {
       !features.includes('<asking>') &&
       !words.some((word) => idle.has(word)) &&
       (words.length > 1 || !/^[a-zа-я\d]/.test(words[0] ?? 'a'));
-    const searches =
-      keywords || features.includes('<own>') || known === 'value' || (known === 'words' && aboutNobody);
-    const chosen = ranked.find(
-      ({ intent, confidence }) => intent !== 'none' || (confidence >= SURE_OF_NONE && !searches),
-    );
-    return {
-      ...(chosen ?? { intent: 'historical_context', confidence: 0 }),
-      evidence: { odds: ranked, features },
+
+    return (known) => {
+      const searches =
+        keywords || features.includes('<own>') || known === 'value' || (known === 'words' && aboutNobody);
+      const chosen = ranked.find(
+        ({ intent, confidence }) => intent !== 'none' || (confidence >= SURE_OF_NONE && !searches),
+      );
+      return {
+        ...(chosen ?? { intent: 'historical_context', confidence: 0 }),
+        evidence: { odds: ranked, features },
+      };
     };
   };
 }

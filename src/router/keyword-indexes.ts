@@ -16,7 +16,7 @@ const CACHED_DOCUMENTS = 120_000;
 /** What an index costs beside its documents. In a small one, nearly every term is new. */
 const INDEX_COST = 100;
 /** Other requests get a turn after each page. */
-const PAGE = 125;
+const PAGE = 50;
 
 /**
  * The keyword indexes of the spaces last used, each brought up to its space's version by deltas from the ledger.

@@ -51,6 +51,7 @@ export class PromptBlock {
 
 /** Stored text stays on its line and holds no tag, so it can neither close the block nor pose as a turn. */
 function asData(text: string): string {
+  if (!/[^ -;=?-~]| {2}/.test(text)) return text;
   return text
     .replace(/[\p{Cc}\s]+/gu, ' ')
     .replace(/[\u202a-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu, '')

@@ -91,14 +91,15 @@ async function classify(
   { own, team }: Scope,
 ): Promise<Classification> {
   if (intent !== 'auto') return { intent, confidence: 1 };
-  const guess = parts.classify(query);
+  const given = parts.classify(query);
+  const guess = given();
   if (guess.intent !== 'none') return guess;
   // A team's knowledge is about the world, so any question may be for it.
-  if (team && tellingTerms(query).size > 0) return parts.classify(query, 'value');
+  if (team && tellingTerms(query).size > 0) return given('value');
   if (!own) return guess;
-  if (numberedTokensIn(maskKnown(query, own)).length > 0) return parts.classify(query, 'value');
+  if (numberedTokensIn(maskKnown(query, own)).length > 0) return given('value');
 
-  const ifKnown = parts.classify(query, 'words');
+  const ifKnown = given('words');
   if (ifKnown.intent === 'none') return guess;
   const index = await parts.keywords.of(own);
   const terms = termsOf(query);

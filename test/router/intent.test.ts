@@ -33,13 +33,13 @@ it.each([
     ],
   ],
 ])('routes to %s queries that it was not trained on', (intent, queries) => {
-  expect(queries.map((query) => classify(query).intent)).toEqual(queries.map(() => intent));
+  expect(queries.map((query) => classify(query)().intent)).toEqual(queries.map(() => intent));
 });
 
 it.each(['firmware rollback', 'thanks, and what about my refund', '路由器'])(
   'searches when it is unsure',
   (query) => {
-    expect(classify(query)).toMatchObject({
+    expect(classify(query)()).toMatchObject({
       intent: expect.not.stringMatching('none'),
       confidence: expect.any(Number),
     });

@@ -130,7 +130,7 @@ it("the embedded vector store sees another process's writes through its warm mat
   expect(recordsOf(await server.search(space, search()))).toEqual(['b', 'c']);
 });
 
-it.each([249, 250, 251, 501])('the embedded vector store loads all %i points of a space', async (length) => {
+it.each([99, 100, 101, 501])('the embedded vector store loads all %i points of a space', async (length) => {
   const [store, space] = [sqliteVectors(join(temporaryFolder(), 'vector.db')), newSpace()];
   onTestFinished(() => store.close());
   await store.prepare('installation-1');

@@ -1,7 +1,9 @@
+import type { Kysely } from 'kysely';
 import type { Blind, SpaceId } from '../../domain/brands.js';
 import { distinct } from '../../domain/lists.js';
 import { COUNT, countOf, inSlices } from '../sql/database.js';
 import { durableSqlStore, type Migration } from '../sql/durable.js';
+import { preparedOver } from '../sql/prepared.js';
 import { sqliteFile } from '../sql/sqlite.js';
 import { createTables } from '../sql/tables.js';
 import type { GraphStore, Step, Walk } from './port.js';
@@ -41,23 +43,26 @@ const MIGRATIONS: readonly Migration[] = [
     }),
 ];
 
+const leaving = preparedOver(
+  (
+    db: Kysely<GraphSchema>,
+    { space, validAt, now }: { space: SpaceId } & Pick<Walk, 'validAt' | 'now'>,
+    entities: Blind[],
+  ) =>
+    db
+      .selectFrom('edges')
+      .select(['id', 'predicate', 'object', 'valid_from'])
+      .where('space', '=', space)
+      .where('subject', 'in', entities)
+      .where('valid_from', '<=', validAt)
+      .where((eb) => eb('valid_until', 'is', null).or('valid_until', '>', validAt))
+      .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now)),
+);
+
 /** The embedded graph: a table of edges, in which entities are the keys at their ends. */
 export function sqliteGraph(path: string): GraphStore {
   const database = sqliteFile<GraphSchema>(path);
   const { db } = database;
-
-  const leaving = (space: SpaceId, entities: readonly Blind[], { predicates, validAt, now }: Walk) =>
-    inSlices(entities, (slice) =>
-      db
-        .selectFrom('edges')
-        .select(['id', 'object', 'valid_from'])
-        .where('space', '=', space)
-        .where('subject', 'in', slice)
-        .$if(predicates !== undefined, (query) => query.where('predicate', 'in', predicates ?? []))
-        .where('valid_from', '<=', validAt)
-        .where((eb) => eb('valid_until', 'is', null).or('valid_until', '>', validAt))
-        .where((eb) => eb('expires_at', 'is', null).or('expires_at', '>', now)),
-    );
 
   return {
     ...durableSqlStore(database, 'graph', MIGRATIONS),
@@ -88,13 +93,14 @@ export function sqliteGraph(path: string): GraphStore {
       );
     },
 
-    async walk(space, walk) {
+    async walk(space, { predicates, validAt, now, ...walk }) {
       const steps: Step[] = [];
       const visited = new Set<Blind>();
       let frontier = distinct(walk.from);
       for (let depth = 1; depth <= walk.depth && steps.length < walk.limit; depth++) {
         for (const entity of frontier) visited.add(entity);
-        const edges = await leaving(space, frontier, walk);
+        const all = await leaving(db, { space, validAt, now }, frontier);
+        const edges = predicates ? all.filter(({ predicate }) => predicates.includes(predicate)) : all;
         for (const { id } of edges.toSorted((a, b) => b.valid_from - a.valid_from)) steps.push({ id, depth });
         frontier = distinct(edges.map(({ object }) => object)).filter((entity) => !visited.has(entity));
       }

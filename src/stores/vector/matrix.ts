@@ -8,6 +8,9 @@ import type { Neighbour, Point, VectorSearch } from './port.js';
 /** What a point costs beside its vector, roughly: ids, times and labels. */
 const POINT_OVERHEAD_BYTES = 280;
 
+/** Asked for beyond the limit, in place of those that have expired and wait for the sweeper. */
+const SPARE_ROWS = 20;
+
 /** One space's vectors, side by side in memory for exact search. */
 export class Matrix {
   readonly #points: Omit<Point, 'vector'>[] = [];
@@ -55,31 +58,30 @@ export class Matrix {
   }
 
   search({ vector, filter, now, limit }: VectorSearch): Neighbour[] {
-    if (this.#points.length > 0) this.#checkSize(vector);
+    const points = this.#points;
+    if (points.length === 0) return [];
+    this.#checkSize(vector);
     const isEligible = (point: Omit<Point, 'vector'>): boolean =>
       !hasPassed(point.expiresAt, now) && matches(point, filter);
-    const ineligible = this.#points.reduce((count, point) => count + Number(!isEligible(point)), 0);
-    const toNeighbour = (row: number, score: number): Neighbour => ({
-      record: itemAt(this.#points, row).record,
-      score,
-    });
-    if (ineligible === this.#points.length) return [];
 
-    // With few rows to leave out, the vectorised search is asked for that many more. It is still exact.
-    if (ineligible <= limit) {
-      const cells = this.#cells.subarray(0, this.#points.length * this.#dimensions);
-      const count = Math.min(this.#points.length, limit + ineligible);
-      const { keys, distances } = exactSearch(cells, vector, this.#dimensions, count, MetricKind.IP, 1);
-      const rows = Array.from(keys, (key, i) => ({ row: Number(key), score: 1 - itemAt(distances, i) }));
-      return rows
-        .filter(({ row }) => isEligible(itemAt(this.#points, row)))
-        .slice(0, limit)
-        .map(({ row, score }) => toNeighbour(row, score));
+    // The vectorised search knows no filter. If enough of its nearest are eligible, no other row can be nearer.
+    const cells = this.#cells.subarray(0, points.length * this.#dimensions);
+    const count = Math.min(points.length, limit + SPARE_ROWS);
+    const { keys, distances } = exactSearch(cells, vector, this.#dimensions, count, MetricKind.IP, 1);
+    const nearest: Neighbour[] = [];
+    for (let i = 0; i < count && nearest.length < limit; i++) {
+      const point = itemAt(points, Number(keys[i]));
+      if (isEligible(point)) nearest.push({ record: point.record, score: 1 - itemAt(distances, i) });
     }
-    const scores = Float32Array.from(this.#points, (point, row) =>
-      isEligible(point) ? dot(vector, this.#cells, row * this.#dimensions) : -Infinity,
+    if (nearest.length === limit || count === points.length) return nearest;
+
+    const scores = Float32Array.from(points, (point, row) =>
+      isEligible(point) ? dot(vector, cells, row * this.#dimensions) : -Infinity,
     );
-    return topIndexes(scores, limit).map((row) => toNeighbour(row, itemAt(scores, row)));
+    return topIndexes(scores, limit).map((row) => ({
+      record: itemAt(points, row).record,
+      score: itemAt(scores, row),
+    }));
   }
 
   #reserve(rows: number): void {

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import type { Kysely } from 'kysely';
+import { sql, type Kysely } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import type { Blind, SpaceId, Turned } from '../../domain/brands.js';
 import { KeyedLock } from '../../domain/keyed-lock.js';
-import { itemAt } from '../../domain/lists.js';
+import { chunks } from '../../domain/lists.js';
 import { COUNT, inSlices } from '../sql/database.js';
 import { durableSqlStore, type Migration } from '../sql/durable.js';
 import { inserting, prepared } from '../sql/prepared.js';
@@ -51,19 +51,19 @@ const MIGRATIONS: readonly Migration[] = [
 /** Room for 110,000 vectors of the default model. */
 const LOADED_BYTES = 200_000_000;
 /** Other requests get a turn after each page of a space that is being loaded. */
-const PAGE = 250;
+const PAGE = 100;
+const ROW = sql<number>`rowid`;
 
-const pageOfPoints = prepared((db: VectorDb, { space, after }: { space: SpaceId; after: string }) =>
+const rowsOf = prepared((db: VectorDb, { space }: { space: SpaceId }) =>
+  db.selectFrom('points').select(ROW.as('row')).where('space', '=', space).orderBy(ROW),
+);
+/** The plus keeps SQLite from going through the space's index. */
+const pointsIn = prepared((db: VectorDb, { space, rows }: { space: SpaceId; rows: string }) =>
   db
     .selectFrom('points')
     .select(['id', 'record', 'at', 'expires_at', 'labels', 'vector'])
-    .where('space', '=', space)
-    .where('id', '>', after)
-    .orderBy('id')
-    .limit(PAGE),
-);
-const countPoints = prepared((db: VectorDb, { space }: { space: SpaceId }) =>
-  db.selectFrom('points').select(COUNT).where('space', '=', space),
+    .where(ROW, 'in', sql<number>`(select value from json_each(${rows}))`)
+    .where(sql`+space`, '=', space),
 );
 const putPoints = inserting((db: VectorDb, rows: VectorSchema['points'][]) =>
   db.replaceInto('points').values(rows),
@@ -162,14 +162,15 @@ export function sqliteVectors(path: string): VectorStore {
   };
 }
 
+/** In the order of the file, where the order of the ids would jump all over it. */
 async function loadMatrix(db: VectorDb, space: SpaceId): Promise<Matrix> {
-  const matrix = new Matrix((await countPoints(db, { space })).rows[0]?.count);
-  for (let after = ''; ; await setImmediate()) {
-    const { rows } = await pageOfPoints(db, { space, after });
-    matrix.put(rows.map(toPoint));
-    if (rows.length < PAGE) return matrix;
-    after = itemAt(rows, PAGE - 1).id;
+  const rows = (await rowsOf(db, { space })).rows.map(({ row }) => row);
+  const matrix = new Matrix(rows.length);
+  for (const [number, page] of chunks(rows, PAGE).entries()) {
+    if (number > 0) await setImmediate();
+    matrix.put((await pointsIn(db, { space, rows: JSON.stringify(page) })).rows.map(toPoint));
   }
+  return matrix;
 }
 
 async function revisionOf(db: VectorDb, space: SpaceId): Promise<string | null> {
