@@ -12,7 +12,7 @@ import { KeywordIndex } from './keyword-index.js';
 import { ASSISTANT } from './ranking.js';
 
 /** The cache's size, in documents. */
-const CACHED_DOCUMENTS = 120_000;
+const CACHED_DOCUMENTS = 160_000;
 /** What an index costs beside its documents. In a small one, nearly every term is new. */
 const INDEX_COST = 100;
 /** Other requests get a turn after each page. */

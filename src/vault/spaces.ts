@@ -46,7 +46,7 @@ export const IDLE_LIFETIME = 10 * MINUTE;
 
 /** The cache's size, in vault values. A key costs as much memory as this many of them. */
 const CACHED_VALUES = 100_000;
-const KEY_COST = 25;
+const KEY_COST = 50;
 
 const MAX_ATTEMPTS = 30;
 

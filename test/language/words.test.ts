@@ -1,11 +1,11 @@
-import fc from 'fast-check';
+import { assert, constantFrom, property, string } from 'fast-check';
 import { expect, it } from 'vitest';
 import { wordsIn } from '../../src/language/words.js';
 
 it('finds the same words in plain text whether or not a foreign letter follows it', () => {
-  const unit = fc.constantFrom(..."aZ09_ .\n\t'’-–…\u00a0\ufeff\ufffc".split(''));
-  fc.assert(
-    fc.property(fc.string({ unit }), (text) => {
+  const unit = constantFrom(..."aZ09_ .\n\t'’-–…\u00a0\ufeff\ufffc".split(''));
+  assert(
+    property(string({ unit }), (text) => {
       expect(wordsIn(`${text} é`).slice(0, -1)).toEqual(wordsIn(text));
     }),
     { seed: 1, numRuns: 300 },

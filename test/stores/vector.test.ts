@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import type { Turned } from '../../src/domain/brands.js';
 import { LIMITS } from '../../src/domain/limits.js';
+import { toUnitLength } from '../../src/models/embedder.js';
+import { Matrix } from '../../src/stores/vector/matrix.js';
 import { sqliteVectors } from '../../src/stores/vector/sqlite.js';
+import { Cipher } from '../../src/vault/keys/cipher.js';
 import { temporaryFolder } from '../support/files.js';
 import { blind, conformance, newSpace } from './adapters.js';
 
@@ -26,7 +29,7 @@ conformance('vector', (open) => {
     await store.put(space, [point('far', 2), point('near', 0.1), point('middle', 1)]);
     const found = await store.search(space, search({ limit: 2 }));
     expect(recordsOf(found)).toEqual(['near', 'middle']);
-    expect(found[1].score).toBeCloseTo(Math.cos(1), 4);
+    expect(found[1].score).toBeCloseTo(Math.cos(1), 2);
   });
 
   it('filters by space, expiry, labels and time before it ranks', async () => {
@@ -136,5 +139,29 @@ it.each([99, 100, 101, 501])('the embedded vector store loads all %i points of a
   await store.prepare('installation-1');
   const points = Array.from({ length }, (_, i) => point(`r${i}`, 0.5 + i / 250));
   await store.put(space, points);
-  expect(recordsOf(await store.search(space, search({ limit: 600 })))).toEqual(recordsOf(points));
+  const found = await store.search(space, search({ limit: 600 }));
+  expect(recordsOf(found).toSorted()).toEqual(recordsOf(points).toSorted());
+});
+
+it('the embedded vector store gives the cosines of turned vectors to within 0.003, with or without a filter', () => {
+  const cipher = new Cipher(Buffer.alloc(32, 7));
+  const vectors = Array.from({ length: 400 }, (_, i) =>
+    cipher.turn(
+      toUnitLength(
+        Float32Array.from({ length: 384 }, (_cell, j) => 1 / (1 + Math.abs(j - i)) + Math.sin(i * j) / 9),
+      ),
+    ),
+  );
+  const matrix = new Matrix();
+  matrix.put(vectors.map((vector, i) => point(String(i), 0, { vector, at: i })));
+  const cosines = vectors.map((vector) => vector.reduce((sum, cell, j) => sum + cell * vectors[0][j], 0));
+  for (const after of [0, 10, 350]) {
+    const found = matrix.search(search({ vector: vectors[0], limit: 30, filter: { labels: [], after } }));
+    const best = cosines.slice(after).toSorted((a, b) => b - a);
+    expect(found).toHaveLength(30);
+    for (const [rank, { record, score }] of found.entries()) {
+      expect(Math.abs(score - cosines[Number(record)])).toBeLessThan(0.003);
+      expect(Math.abs(score - best[rank])).toBeLessThan(0.003);
+    }
+  }
 });

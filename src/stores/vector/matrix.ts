@@ -1,22 +1,21 @@
 import { exactSearch, MetricKind } from 'usearch';
 import { Interned } from '../../domain/interned.js';
-import { itemAt, topIndexes } from '../../domain/lists.js';
+import { itemAt } from '../../domain/lists.js';
 import { matches } from '../../domain/records.js';
 import { hasPassed } from '../../domain/time.js';
 import type { Neighbour, Point, VectorSearch } from './port.js';
 
 /** What a point costs beside its vector, roughly: ids, times and labels. */
 const POINT_OVERHEAD_BYTES = 280;
-
 /** Asked for beyond the limit, in place of those that have expired and wait for the sweeper. */
 const SPARE_ROWS = 20;
 
-/** One space's vectors, side by side in memory for exact search. */
+/** One space's vectors, side by side in memory with a byte to a dimension. A search compares the query with all of them. */
 export class Matrix {
   readonly #points: Omit<Point, 'vector'>[] = [];
   readonly #rowOf = new Map<string, number>();
   readonly #labels = new Interned();
-  #cells = new Float32Array(0);
+  #cells = new Int8Array(0);
   #dimensions = 0;
 
   /** Room for `expected` points is made at once. */
@@ -30,12 +29,11 @@ export class Matrix {
     if (this.#points.length === 0) this.#dimensions = points[0]?.vector.length ?? 0;
     this.#reserve(Math.max(this.expected, this.#points.length + points.length));
     for (const { vector, id, record, at, expiresAt, labels } of points) {
-      const point = { id, record, at, expiresAt, labels: this.#labels.of(labels) };
       this.#checkSize(vector);
-      const row = this.#rowOf.get(point.id) ?? this.#points.length;
-      this.#rowOf.set(point.id, row);
-      this.#points[row] = point;
-      this.#cells.set(vector, row * this.#dimensions);
+      const row = this.#rowOf.get(id) ?? this.#points.length;
+      this.#rowOf.set(id, row);
+      this.#points[row] = { id, record, at, expiresAt, labels: this.#labels.of(labels) };
+      quantise(vector, this.#cells, row * this.#dimensions);
     }
   }
 
@@ -57,37 +55,34 @@ export class Matrix {
     }
   }
 
-  search({ vector, filter, now, limit }: VectorSearch): Neighbour[] {
-    const points = this.#points;
-    if (points.length === 0) return [];
-    this.#checkSize(vector);
-    const isEligible = (point: Omit<Point, 'vector'>): boolean =>
-      !hasPassed(point.expiresAt, now) && matches(point, filter);
-
+  search(search: VectorSearch): Neighbour[] {
+    const all = this.#points.length;
+    if (all === 0) return [];
+    this.#checkSize(search.vector);
     // The vectorised search knows no filter. If enough of its nearest are eligible, no other row can be nearer.
-    const cells = this.#cells.subarray(0, points.length * this.#dimensions);
-    const count = Math.min(points.length, limit + SPARE_ROWS);
-    const { keys, distances } = exactSearch(cells, vector, this.#dimensions, count, MetricKind.IP, 1);
-    const nearest: Neighbour[] = [];
-    for (let i = 0; i < count && nearest.length < limit; i++) {
-      const point = itemAt(points, Number(keys[i]));
-      if (isEligible(point)) nearest.push({ record: point.record, score: 1 - itemAt(distances, i) });
-    }
-    if (nearest.length === limit || count === points.length) return nearest;
+    const count = Math.min(all, search.limit + SPARE_ROWS);
+    const found = this.#eligibleAmong(count, search);
+    return found.length === search.limit || count === all ? found : this.#eligibleAmong(all, search);
+  }
 
-    const scores = Float32Array.from(points, (point, row) =>
-      isEligible(point) ? dot(vector, cells, row * this.#dimensions) : -Infinity,
-    );
-    return topIndexes(scores, limit).map((row) => ({
-      record: itemAt(points, row).record,
-      score: itemAt(scores, row),
-    }));
+  /** Of the `count` nearest rows. */
+  #eligibleAmong(count: number, { vector, filter, now, limit }: VectorSearch): Neighbour[] {
+    const cells = this.#cells.subarray(0, this.#points.length * this.#dimensions);
+    const query = quantise(vector, new Int8Array(this.#dimensions), 0);
+    const { keys, distances } = exactSearch(cells, query, this.#dimensions, count, MetricKind.Cos, 1);
+    const found: Neighbour[] = [];
+    for (let i = 0; i < count && found.length < limit; i++) {
+      const point = itemAt(this.#points, Number(keys[i]));
+      if (!hasPassed(point.expiresAt, now) && matches(point, filter))
+        found.push({ record: point.record, score: 1 - itemAt(distances, i) });
+    }
+    return found;
   }
 
   #reserve(rows: number): void {
     const needed = rows * this.#dimensions;
     if (needed <= this.#cells.length) return;
-    const cells = new Float32Array(Math.max(needed, Math.ceil(this.#cells.length * 1.25)));
+    const cells = new Int8Array(Math.max(needed, Math.ceil(this.#cells.length * 1.25)));
     cells.set(this.#cells);
     this.#cells = cells;
   }
@@ -97,19 +92,12 @@ export class Matrix {
   }
 }
 
-/** Four sums at once let the processor overlap the multiplications. */
-function dot(vector: Float32Array, cells: Float32Array, offset: number): number {
-  let a = 0;
-  let b = 0;
-  let c = 0;
-  let d = 0;
-  let i = 0;
-  for (; i + 3 < vector.length; i += 4) {
-    a += vector[i]! * cells[offset + i]!;
-    b += vector[i + 1]! * cells[offset + i + 1]!;
-    c += vector[i + 2]! * cells[offset + i + 2]!;
-    d += vector[i + 3]! * cells[offset + i + 3]!;
-  }
-  for (; i < vector.length; i++) a += vector[i]! * cells[offset + i]!;
-  return a + b + c + d;
+/** Turning spreads a vector evenly over its dimensions, so a byte for each moves a cosine by less than 0.003. */
+function quantise(vector: Float32Array, cells: Int8Array, offset: number): Int8Array {
+  let largest = 0;
+  for (let i = 0; i < vector.length; i++) largest = Math.max(largest, Math.abs(vector[i]!));
+  const scale = 127 / largest;
+  // Rounds by cutting off a positive number, which is faster than `Math.round`.
+  for (let i = 0; i < vector.length; i++) cells[offset + i] = ((vector[i]! * scale + 128.5) | 0) - 128;
+  return cells;
 }

@@ -48,8 +48,8 @@ const MIGRATIONS: readonly Migration[] = [
     }),
 ];
 
-/** Room for 110,000 vectors of the default model. */
-const LOADED_BYTES = 200_000_000;
+/** Room for 120,000 vectors of the default model. */
+const LOADED_BYTES = 80_000_000;
 /** Other requests get a turn after each page of a space that is being loaded. */
 const PAGE = 100;
 const ROW = sql<number>`rowid`;
@@ -78,7 +78,7 @@ const anyPoint = prepared((db: VectorDb, { space }: { space: SpaceId }) =>
   db.selectFrom('points').select('id').where('space', '=', space).limit(1),
 );
 
-/** The embedded vector store: rows in SQLite, and exact search over the spaces last used, held in memory. */
+/** The embedded vector store: rows in SQLite, and exhaustive search over the spaces last used, held in memory. */
 export function sqliteVectors(path: string): VectorStore {
   const database = sqliteFile<VectorSchema>(path);
   const { db } = database;
