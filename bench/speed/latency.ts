@@ -1,15 +1,19 @@
+import { chunks } from '../../dist/domain/lists.js';
 import { table } from '../../dist/eval/report.js';
 import { composed } from '../../dist/vault/passages.js';
 import type { Dialogue } from '../../dist/eval/data-set.js';
 import { ratio, spread, timed } from '../support/timing.js';
 import { fill } from './fill.js';
 import { ASKING_FOR_FACTS, ASKING_FOR_NOTHING, crowdOf, inTurn, PROFILE, type Ask } from './people.js';
-import { NO_TAGGER, withSite, type Environment, type Site } from './site.js';
+import { NO_TAGGER, withSite, type Environment, type ModelCall, type Site } from './site.js';
 
 export const TOP_K = 10;
-/** The first recalls of each kind load the users and warm the compiler, and are left out. */
+/** The first recalls of each kind load the users, and are left out. */
 export const WARM_UP = 200;
 const TIMED = 550;
+/** Code that runs once in a request is optimised only after many of them. */
+const COMPILER_WARM_UP = 1500;
+const BLOCK = 25;
 
 interface Route {
   intent: 'auto' | 'historical_context';
@@ -32,13 +36,16 @@ export async function fillForLatency(
   });
 }
 
-/** One recall at a time, each followed by its floor, so that both meet the same machine. */
+/** One recall at a time. Blocks of them take turns with their floors, so that both meet the same machine. */
 export async function measureLatency(
   site: Site,
   dialogues: readonly Dialogue[],
   users: number,
 ): Promise<void> {
   const many = crowdOf(dialogues, users, 1000);
+  for (const ask of many.asks(COMPILER_WARM_UP)) await timeRecall(site, ask, HISTORY);
+  site.takeModelCalls();
+
   const kinds: [string, Ask[], Route][] = [
     [`history, ${users} users of 1,000 memories`, many.asks(WARM_UP + TIMED), HISTORY],
     ['history, a user of 10,000', crowdOf(dialogues, 1, 10_000).asks(WARM_UP + TIMED), HISTORY],
@@ -48,12 +55,15 @@ export async function measureLatency(
   const rows: string[][] = [];
   for (const [name, asks, route] of kinds) {
     const [recalls, floors]: [number[], number[]] = [[], []];
-    for (const ask of asks) {
-      recalls.push(await timeRecall(site, ask, route));
-      // A recall that embeds nothing is set against what embedding its query would have cost.
-      const calls = site.takeModelCalls();
-      if (route !== HISTORY) calls.push(() => site.embedder.embed([composed(ask.query)], 'query'));
-      floors.push((await timed(() => oneByOne(calls))).ms);
+    for (const block of chunks(asks, BLOCK)) {
+      const made: ModelCall[][] = [];
+      for (const ask of block) {
+        recalls.push(await timeRecall(site, ask, route));
+        // A recall that embeds nothing is set against what embedding its query would have cost.
+        const embed = (): Promise<unknown> => site.embedder.embed([composed(ask.query)], 'query');
+        made.push([...site.takeModelCalls(), ...(route === HISTORY ? [] : [embed])]);
+      }
+      for (const calls of made) floors.push((await timed(() => oneByOne(calls))).ms);
     }
     const [own, floor] = [recalls.slice(WARM_UP), floors.slice(WARM_UP)];
     rows.push([name, ...spread(own), ...spread(floor), ratio(own, floor)]);
@@ -68,6 +78,6 @@ export async function timeRecall({ memveil }: Site, ask: Ask, { intent, searched
   return ms;
 }
 
-export async function oneByOne(calls: readonly (() => Promise<unknown>)[]): Promise<void> {
+async function oneByOne(calls: readonly ModelCall[]): Promise<void> {
   for (const call of calls) await call();
 }

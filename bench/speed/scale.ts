@@ -50,7 +50,11 @@ export function run(dialogues: readonly Dialogue[]): Promise<void> {
     const userIds = [...watched.userIds, ...early.userIds, ...late.userIds];
     for (const [name, models] of SET_UPS) {
       console.log(`${name}:\n`);
-      await withServer({ ...models, MEMVEIL_DATA_DIR: large }, (server) => soak(server, userIds, dialogues));
+      // The name model adds a fixed amount, which shows as soon as the caches are full.
+      const [users, minutes] = models === NO_TAGGER ? [userIds, 10] : [userIds.slice(-2500), 2];
+      await withServer({ ...models, MEMVEIL_DATA_DIR: large }, (server) =>
+        soak(server, users, dialogues, minutes),
+      );
     }
   });
 }

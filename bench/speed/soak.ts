@@ -6,20 +6,23 @@ import type { Dialogue } from '../../dist/eval/data-set.js';
 import { table } from '../../dist/eval/report.js';
 import { distinctQueries } from '../support/locomo.js';
 import type { Server } from '../support/server.js';
-import { median, spread, timed } from '../support/timing.js';
+import { median, rateOf, spread, timed } from '../support/timing.js';
 import { inRotation } from './people.js';
 
-const DURATION = 10 * MINUTE;
 const SESSIONS = 500;
 const TURNS_IN_A_SESSION = 3;
 /** From one turn of a session to its next: the LLM answers, and the user reads and types. */
-const PACE = 9 * SECOND;
+const PACE = 30 * SECOND;
 
-/** 500 sessions at a time, each a recall and a write a turn. When one ends, the next user's begins. */
+/**
+ * Every user recalls once, which fills the caches. Then 500 sessions run at a time, with a recall and a write in
+ * each turn. When one ends, the next user's begins.
+ */
 export async function soak(
   server: Server,
   userIds: readonly string[],
   dialogues: readonly Dialogue[],
+  minutes: number,
 ): Promise<void> {
   const nextUser = inRotation(userIds);
   const nextQuery = inRotation(distinctQueries(dialogues));
@@ -29,7 +32,11 @@ export async function soak(
     [] as number[],
     new Set(),
   ];
-  const end = performance.now() + DURATION;
+  const tourRate = await rateOf(userIds, 8, (userId) =>
+    server.post('/recall', { userId, query: nextQuery() }),
+  );
+  console.log(`${userIds.length} users who were not in memory recalled, ${tourRate.toFixed(0)} a second\n`);
+  const end = performance.now() + minutes * MINUTE;
   let failed = 0;
 
   async function send(path: keyof typeof times, body: object): Promise<void> {
@@ -44,7 +51,7 @@ export async function soak(
       const session = { userId: nextUser(), sessionId: randomUUID() };
       met.add(session.userId);
       for (let turn = 0; turn < TURNS_IN_A_SESSION && performance.now() < end; turn++) {
-        const paced = sleep(PACE);
+        const paced = sleep(Math.min(PACE, end - performance.now()));
         await send('/recall', { ...session, query: nextQuery() });
         await send('/memories', { ...session, text: nextTurn().content });
         await paced;
@@ -60,7 +67,7 @@ export async function soak(
   const fifths = chunks(memory, Math.ceil(memory.length / 5)).map((samples) => median(samples).toFixed(0));
   console.log(
     table([
-      ['memory, MB, by fifth of the soak', '1', '2', '3', '4', '5', 'peak'],
+      [`memory, MB, by fifth of ${minutes} minutes`, '1', '2', '3', '4', '5', 'peak'],
       ['the server and its model worker', ...fifths, server.peakMemory().toFixed(0)],
     ]),
   );
