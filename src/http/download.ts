@@ -13,17 +13,19 @@ export function fileIn(description: string, schemas: Partial<Record<keyof typeof
   return { description, content: Object.fromEntries(content) as object };
 }
 
-/** Streams text as fast as the caller reads it. A failure on the way breaks the connection, so a part cannot pass for the whole. */
+/**
+ * A stream for the handler to return, so that the request's turn ends before a slow caller has read it. A failure on
+ * the way breaks the connection, so a part cannot pass for the whole.
+ */
 export function download(
   reply: FastifyReply,
   log: Log,
   { name, format, text }: { name: string; format: keyof typeof TYPES; text: AsyncIterable<string> },
-): FastifyReply {
-  const stream = Readable.from(text, { objectMode: false }).on('error', (error) =>
+): Readable {
+  reply
+    .type(`${TYPES[format]}; charset=utf-8`)
+    .header('content-disposition', `attachment; filename="${name}.${format}"`);
+  return Readable.from(text, { objectMode: false }).on('error', (error) =>
     log.warn({ ...errorFields(error), traceId: reply.request.id }, 'a download was broken off'),
   );
-  return reply
-    .type(`${TYPES[format]}; charset=utf-8`)
-    .header('content-disposition', `attachment; filename="${name}.${format}"`)
-    .send(stream);
 }

@@ -17,11 +17,11 @@ interface Line {
 }
 
 /**
- * Decides when each request may start. Every tenant has a line of its own, the lines take turns, and the busy
- * tenants share `concurrency` equally. So whoever sends too much is the one who waits and is refused.
+ * Decides when each request may start. It waits in a named line, the lines take turns, and the busy ones share
+ * `concurrency` equally. So whoever sends too much is the one who waits and is refused.
  */
 export class Turns {
-  /** Of the tenants that have requests here. The one who last had a turn stands last. */
+  /** Those that have requests. The one that last had a turn stands last. */
   readonly #lines = new Map<string, Line>();
   #isTurnDue = false;
 
@@ -31,8 +31,8 @@ export class Turns {
   ) {}
 
   /** Does `work` when its turn has come, or rejects at once as `overloaded`. */
-  async take<T>(tenant: string, work: () => T | Promise<T>): Promise<T> {
-    const line = this.#lines.get(tenant) ?? { waiting: new Set(), running: 0 };
+  async take<T>(name: string, work: () => T | Promise<T>): Promise<T> {
+    const line = this.#lines.get(name) ?? { waiting: new Set(), running: 0 };
     const since = this.clock();
     const [first] = line.waiting;
     if (since - (first?.since ?? since) > LONGEST_STANDING || line.waiting.size >= LONGEST_LINE)
@@ -40,13 +40,13 @@ export class Turns {
         'overloaded',
         'Too many requests are waiting. This one was not begun; try again.',
       );
-    this.#lines.set(tenant, line);
+    this.#lines.set(name, line);
     this.#callNext();
     await new Promise<void>((start) => line.waiting.add({ since, start }));
     try {
       return await work();
     } finally {
-      if (--line.running + line.waiting.size === 0) this.#lines.delete(tenant);
+      if (--line.running + line.waiting.size === 0) this.#lines.delete(name);
       this.#callNext();
     }
   }
@@ -66,13 +66,13 @@ export class Turns {
 
   #startOne(): void {
     const share = this.concurrency / this.#lines.size;
-    for (const [tenant, line] of this.#lines) {
+    for (const [name, line] of this.#lines) {
       const [ticket] = line.waiting;
       if (!ticket || line.running >= share) continue;
       line.waiting.delete(ticket);
       line.running++;
-      this.#lines.delete(tenant);
-      this.#lines.set(tenant, line);
+      this.#lines.delete(name);
+      this.#lines.set(name, line);
       this.#callNext();
       return ticket.start();
     }

@@ -13,7 +13,7 @@ export interface Classification {
 }
 
 /**
- * `known` says what the memory has of the query. A personal value rules out `none`. Its words do so for a question
+ * Reads a query once, and then judges it. `known` says what the memory has of the query. A personal value rules out `none`. Its words do so for a question
  * about nobody, which only the memory can tell from general knowledge: "why was the boiler noisy?"
  */
 export type Classify = (query: string) => (known?: 'value' | 'words') => Classification;

@@ -60,6 +60,26 @@ describe('turns', () => {
   });
 });
 
+it('a download that has stalled holds no turn', async () => {
+  const service = await startService({ environment: { MEMVEIL_CONCURRENCY: '1' } });
+  await service.remember('A message');
+  const [stalled, resumed] = [gate(), gate()];
+  onTestFinished(resumed.open);
+  const { records } = service.stores.ledger;
+  const pages = records.pages.bind(records);
+  records.pages = async function* (...input) {
+    stalled.open();
+    await resumed.opened;
+    yield* pages(...input);
+  };
+
+  const downloading = service.export();
+  await stalled.opened;
+  expect(await service.list('/memories')).toHaveLength(1);
+  resumed.open();
+  expect((await downloading).at(-1).type).toBe('end');
+});
+
 describe('a server with one turn, which a write holds', () => {
   async function heldUp() {
     const service = await startService({ environment: { MEMVEIL_CONCURRENCY: '1' } });
@@ -85,6 +105,10 @@ describe('a server with one turn, which a write holds', () => {
       '1',
     ]);
     expect(await other.list('/memories')).toEqual([]);
+    await service.ok(
+      'DELETE',
+      `/keys/${(await service.ok('POST', '/keys', { agent: 'a', scopes: SCOPES })).id}`,
+    );
     for (const path of ['/healthz', '/metrics']) expect((await service.call('GET', path)).status).toBe(200);
 
     open();

@@ -95,10 +95,13 @@ async def test_a_removal_whose_reply_was_lost_succeeds(connect, proxy, server, u
     assert (server.texts(user), len(proxy.requests)) == ([], 3)
 
 
-async def test_a_refusal_before_a_404_does_not_make_it_a_success(connect, proxy, user):
+@pytest.mark.parametrize(
+    "refusal", [(429, {}, b""), (503, {}, b'{"code": "overloaded", "detail": "Busy.", "traceId": "1"}')]
+)
+async def test_a_refusal_before_a_404_does_not_make_it_a_success(connect, proxy, user, refusal):
     editor = await connect(url=proxy.url)
     await editor.add_items([MemoryItem(user_id=user, memory="Likes trains")])
-    proxy.faults = [(429, {}, b"")]
+    proxy.faults = [refusal]
     with pytest.raises(MemveilError, match="404 not_found"):
         await editor.remove_items(user_id=user, value="nobody@example.org")
 

@@ -2,8 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import type { Kysely } from 'kysely';
 import type { SqlDatabase } from './database.js';
 
-/** Bounds how long the first of a group waits for the others. */
-const LARGEST_GROUP = 16;
+/** With so many, a group waits for no more. */
+const ENOUGH = 16;
 
 interface Member<Schema> {
   /** Does the member's work, and gives the function that tells it so. */
@@ -19,7 +19,7 @@ export function groupCommit<Schema>(db: Kysely<Schema>): SqlDatabase<Schema>['tr
   const gathering: Member<Schema>[] = [];
 
   async function gather(): Promise<void> {
-    for (let seen = 0; seen < gathering.length && gathering.length < LARGEST_GROUP; await setImmediate())
+    for (let seen = 0; seen < gathering.length && gathering.length < ENOUGH; await setImmediate())
       seen = gathering.length;
     await commit(gathering.splice(0));
   }

@@ -35,6 +35,7 @@ const LONGEST_PREPARED_LIST = 20;
 export function preparedOver<Schema, Input extends object, Item extends string, Row>(
   build: (db: Kysely<Schema>, input: Input, items: Item[]) => Compilable<Row> & { execute(): Promise<Row[]> },
 ): (db: Kysely<Schema>, input: Input, items: readonly Item[]) => Promise<Row[]> {
+  // Each item travels as a field of the input, named by its index, and so gets a placeholder of its own.
   const byLength = Array.from({ length: LONGEST_PREPARED_LIST }, (_, last) =>
     prepared((db: Kysely<Schema>, input: Input & Record<number, Item>) =>
       build(db, input, Array.from({ ...input, length: last + 1 })),

@@ -97,7 +97,7 @@ class Api:
                 break
             await asyncio.sleep(pause)
             attempt += 1
-            maybe_done |= isinstance(outcome, MemveilError) or outcome.status_code != 429
+            maybe_done |= isinstance(outcome, MemveilError) or not _was_not_begun(outcome)
         if isinstance(outcome, MemveilError):
             raise outcome
         return outcome, maybe_done
@@ -119,6 +119,10 @@ class Api:
 
 def _label(request: httpx.Request) -> str:
     return f"memveil: {request.method} {request.url}"
+
+
+def _was_not_begun(response: httpx.Response) -> bool:
+    return response.status_code == 429 or _error_of(response).code == "overloaded"
 
 
 def _read(response: httpx.Response, reply: type[R]) -> R:
