@@ -18,13 +18,13 @@ import type { Embedder } from '../src/models/embedder.js';
 import type { Models } from '../src/models/models.js';
 import type { NameTagger } from '../src/models/tagger.js';
 import { readSettings } from '../src/settings.js';
+import { inheritedEnvironment } from './support/environment.js';
 import { readLocomo } from './support/locomo.js';
 import { timed } from './support/timing.js';
 
 const MESSAGES = Number(process.env['IMPORT_MESSAGES'] ?? 100_000);
 const TEXTS_AT_ONCE = 32;
 const CALLS_AT_ONCE = 4;
-const STORE_URL = /^MEMVEIL_(?:LEDGER|KEYS|GRAPH|VECTOR|CACHE)_URL$/;
 
 type Row = Omit<Turn, 'sourceId'> & { userId: string };
 
@@ -158,7 +158,7 @@ async function imported(file: string, dataDir: string): Promise<{ seconds: numbe
   const child = spawn(process.execPath, [builtFile('cli/main.js'), 'import', file, '--json'], {
     // The operator's own stores must not receive the benchmark's messages.
     env: {
-      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !STORE_URL.test(name))),
+      ...inheritedEnvironment(),
       MEMVEIL_DATA_DIR: dataDir,
     },
     stdio: ['ignore', 'pipe', 'inherit'],

@@ -6,13 +6,15 @@ import { table } from '../../dist/eval/report.js';
 import { distinctQueries } from '../support/locomo.js';
 import { withServer, type Answer, type Server } from '../support/server.js';
 import { rateOf, spread, timed } from '../support/timing.js';
-import { inRotation } from './people.js';
+import { inRotation, inTurn } from './people.js';
 import { SET_UPS } from './site.js';
 
 const USERS = 50;
 const SECONDS = 30;
 /** Requests a second of the tenant that behaves. */
 const QUIET_RATE = 10;
+
+const NO_ANSWER: Answer = { status: 0, retryAfter: undefined, text: '' };
 
 interface Outcome extends Answer {
   ms: number;
@@ -32,7 +34,10 @@ async function measure(server: Server, dialogues: readonly Dialogue[]): Promise<
     await tenantOn(server, 'quiet', dialogues),
   ];
   const closedLoop = (requests: number): Promise<number> =>
-    rateOf(Array.from({ length: requests }), 32, greedy.send);
+    rateOf(Array.from({ length: requests }), 32, async () => {
+      const { status, text } = await greedy.send();
+      if (status >= 300) throw new Error(`The server answered ${text}`);
+    });
   await closedLoop(2000);
   const capacity = await closedLoop(3000);
   const undisturbed = await atRate(QUIET_RATE, quiet.send);
@@ -41,23 +46,20 @@ async function measure(server: Server, dialogues: readonly Dialogue[]): Promise<
     atRate(QUIET_RATE, quiet.send),
   ]);
 
+  const isServed = ({ status }: Answer): boolean => status >= 200 && status < 300;
   const isRefusal = ({ status, retryAfter }: Answer): boolean =>
     [429, 503].includes(status) && Boolean(retryAfter);
   const rows = (name: string, outcomes: readonly Outcome[]): string[][] =>
     Object.entries({
-      served: outcomes.filter(({ status }) => status < 300),
+      served: outcomes.filter(isServed),
       'refused with Retry-After': outcomes.filter(isRefusal),
-      failed: outcomes.filter((outcome) => outcome.status >= 300 && !isRefusal(outcome)),
+      failed: outcomes.filter((outcome) => !isServed(outcome) && !isRefusal(outcome)),
     })
       .filter(([, some]) => some.length > 0)
-      .map(([how, some]) => [
-        `${name}: ${how}`,
-        (some.length / SECONDS).toFixed(1),
-        ...spread(some.map(({ ms }) => ms)),
-      ]);
+      .map(([how, some]) => [`${name}: ${how}`, String(some.length), ...spread(some.map(({ ms }) => ms))]);
   console.log(
     table([
-      [`it can serve ${capacity.toFixed(0)} a second`, 'a second', 'median ms', 'p99 ms'],
+      [`it can serve ${capacity.toFixed(0)} a second`, `in ${SECONDS} s`, 'median ms', 'p99 ms'],
       ...rows('the tenant that sends twice that', flood),
       ...rows('another tenant, before', undisturbed),
       ...rows('another tenant, meanwhile', beside),
@@ -72,8 +74,8 @@ async function tenantOn(server: Server, tenant: string, dialogues: readonly Dial
   const scopes = ['memory:read', 'memory:write'];
   const { key } = await server.post<CreatedKey>('/keys', { tenant, agent: 'benchmark', scopes });
   const userIds = Array.from({ length: USERS }, (_, i) => `user-${i}`);
-  const [nextWriter, nextReader] = [inRotation(userIds), inRotation(userIds)];
-  const nextQuery = inRotation(distinctQueries(dialogues));
+  const nextWriter = inRotation(userIds);
+  const nextAsk = inRotation(inTurn(userIds, distinctQueries(dialogues)));
   const nextTurn = inRotation(dialogues.flatMap(({ turns }) => turns));
   const acknowledged = new Set<string>();
   let sent = 0;
@@ -81,7 +83,7 @@ async function tenantOn(server: Server, tenant: string, dialogues: readonly Dial
   return {
     send: async (): Promise<Answer> => {
       const sourceId = String(sent++);
-      if (sent % 2 === 0) return server.send('/recall', { userId: nextReader(), query: nextQuery() }, key);
+      if (sent % 2 === 0) return server.send('/recall', nextAsk(), key);
       const messages = [{ role: 'user', content: nextTurn().content, sourceId }];
       const answer = await server.send('/memories', { userId: nextWriter(), messages }, key);
       if (answer.status < 300) acknowledged.add(sourceId);
@@ -114,7 +116,7 @@ async function atRate(perSecond: number, send: () => Promise<Answer>): Promise<O
   for (let i = 0; i < perSecond * SECONDS; i++) {
     const early = start + (SECOND * i) / perSecond - performance.now();
     if (early > 0) await sleep(early);
-    outcomes.push(timed(send).then(({ result, ms }) => ({ ...result, ms })));
+    outcomes.push(timed(() => send().catch(() => NO_ANSWER)).then(({ result, ms }) => ({ ...result, ms })));
   }
   return Promise.all(outcomes);
 }

@@ -20,6 +20,7 @@ export function run(dialogues: readonly Dialogue[]): Promise<void> {
   return withFolder(async (folder) => {
     const [small, large] = [join(folder, 'small'), join(folder, 'large')];
     const watched = crowdOf(dialogues, 5, 1000);
+    const asks = watched.asks(WARM_UP + 400);
     const early = crowdOf(dialogues, 950, MEMORIES_EACH, 'early');
     const late = crowdOf(dialogues, 9045, MEMORIES_EACH, 'late');
     await fill({ MEMVEIL_DATA_DIR: small }, [...watched.cohorts, ...early.cohorts]);
@@ -29,7 +30,7 @@ export function run(dialogues: readonly Dialogue[]): Promise<void> {
     const sizes = [small, large].map((dataDir) => ({ ...NO_TAGGER, MEMVEIL_DATA_DIR: dataDir }));
     const [smaller = {}, larger = {}] = sizes;
     const recalls = await withServer(smaller, (one) =>
-      withServer(larger, (other) => timeInTurn([one, other], watched.asks(WARM_UP + 400))),
+      withServer(larger, (other) => timeInTurn([one, other], asks)),
     );
     const starts = await timeStarts(sizes);
     const row = (name: string, [before = [], after = []]: number[][]): string[] => [

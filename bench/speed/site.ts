@@ -7,6 +7,7 @@ import { createLog } from '../../dist/log.js';
 import type { Embedder } from '../../dist/models/embedder.js';
 import { createModels, type Models } from '../../dist/models/models.js';
 import { readSettings } from '../../dist/settings.js';
+import { inheritedEnvironment } from '../support/environment.js';
 
 export type Environment = Record<string, string>;
 
@@ -39,7 +40,7 @@ export async function withSite<T>(
   work: (site: Site) => Promise<T>,
   adapt: (embedder: Embedder) => Embedder = (embedder) => embedder,
 ): Promise<T> {
-  const settings = readSettings({ ...process.env, MEMVEIL_API_KEY: KEY, ...environment });
+  const settings = readSettings({ ...inheritedEnvironment(), MEMVEIL_API_KEY: KEY, ...environment });
   const models = createModels(settings.models, Date.now);
   const { embedder } = models;
   if (!embedder) throw new Error('This benchmark needs an embedder.');

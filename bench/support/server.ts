@@ -6,6 +6,7 @@ import { Agent, request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { builtFile } from '../../src/domain/built-file.js';
 import type { Store, System } from '../../src/eval/systems.js';
+import { inheritedEnvironment } from './environment.js';
 import { withFolder } from './files.js';
 
 export interface Answer {
@@ -41,7 +42,7 @@ export function withServer<T>(
       MEMVEIL_API_KEY: key,
       MEMVEIL_RATE_LIMIT: '0',
     };
-    const env = { ...process.env, ...own, ...settings };
+    const env = { ...inheritedEnvironment(), ...own, ...settings };
     const cli = builtFile('cli/main.js');
     execFileSync(process.execPath, [cli, 'models', 'pull'], { env, stdio: ['ignore', 'ignore', 'inherit'] });
 
