@@ -29,7 +29,7 @@ conformance('vector', (open) => {
     await store.put(space, [point('far', 2), point('near', 0.1), point('middle', 1)]);
     const found = await store.search(space, search({ limit: 2 }));
     expect(recordsOf(found)).toEqual(['near', 'middle']);
-    expect(found[1].score).toBeCloseTo(Math.cos(1), 2);
+    expect(found[1].score).toBeCloseTo(Math.cos(1), 4);
   });
 
   it('filters by space, expiry, labels and time before it ranks', async () => {
@@ -143,7 +143,7 @@ it.each([99, 100, 101, 501])('the embedded vector store loads all %i points of a
   expect(recordsOf(found).toSorted()).toEqual(recordsOf(points).toSorted());
 });
 
-it('the embedded vector store gives the cosines of turned vectors to within 0.003, with or without a filter', () => {
+it('the embedded vector store gives the cosines of turned vectors to within 0.00002, with or without a filter', () => {
   const cipher = new Cipher(Buffer.alloc(32, 7));
   const vectors = Array.from({ length: 400 }, (_, i) =>
     cipher.turn(
@@ -160,8 +160,8 @@ it('the embedded vector store gives the cosines of turned vectors to within 0.00
     const best = cosines.slice(after).toSorted((a, b) => b - a);
     expect(found).toHaveLength(30);
     for (const [rank, { record, score }] of found.entries()) {
-      expect(Math.abs(score - cosines[Number(record)])).toBeLessThan(0.003);
-      expect(Math.abs(score - best[rank])).toBeLessThan(0.003);
+      expect(Math.abs(score - cosines[Number(record)])).toBeLessThan(0.00002);
+      expect(Math.abs(score - best[rank])).toBeLessThan(0.00002);
     }
   }
 });

@@ -48,8 +48,8 @@ const MIGRATIONS: readonly Migration[] = [
     }),
 ];
 
-/** Room for 120,000 vectors of the default model. */
-const LOADED_BYTES = 80_000_000;
+/** Room for 100,000 vectors of the default model. */
+const LOADED_BYTES = 110_000_000;
 /** Other requests get a turn after each page of a space that is being loaded. */
 const PAGE = 100;
 const ROW = sql<number>`rowid`;

@@ -1,0 +1,82 @@
+import { exactSearch, MetricKind } from 'usearch';
+
+/** A cell's second byte counts in these parts of its first byte's step. */
+const PARTS = 254;
+
+/**
+ * Unit vectors side by side, at two bytes to a dimension. The first bytes alone give a cosine to within 0.003 and are
+ * quick to scan; both together give it to within 0.00002. That holds because turning spreads a vector evenly.
+ */
+export class Rows {
+  #coarse = new Int8Array(0);
+  #fine = new Int8Array(0);
+  readonly #steps: number[] = [];
+
+  constructor(readonly dimensions: number) {}
+
+  get bytes(): number {
+    return 2 * this.#coarse.length;
+  }
+
+  reserve(rows: number): void {
+    if (rows * this.dimensions <= this.#coarse.length) return;
+    const length = Math.max(rows * this.dimensions, Math.ceil(this.#coarse.length * 1.25));
+    this.#coarse = grown(this.#coarse, length);
+    this.#fine = grown(this.#fine, length);
+  }
+
+  set(row: number, vector: Float32Array): void {
+    const step = stepOf(vector);
+    const [coarse, fine, offset] = [this.#coarse, this.#fine, row * this.dimensions];
+    for (let i = 0; i < vector.length; i++) {
+      const steps = vector[i]! / step;
+      const whole = rounded(steps);
+      coarse[offset + i] = whole;
+      fine[offset + i] = rounded((steps - whole) * PARTS);
+    }
+    this.#steps[row] = step;
+  }
+
+  /** The last row fills the gap, and its own place is wiped. */
+  remove(row: number): void {
+    const [size, last] = [this.dimensions, this.#steps.length - 1];
+    for (const cells of [this.#coarse, this.#fine])
+      cells.copyWithin(row * size, last * size, (last + 1) * size).fill(0, last * size, (last + 1) * size);
+    this.#steps.copyWithin(row, last).pop();
+  }
+
+  /** By the first bytes alone, nearest first. */
+  roughlyNearest(vector: Float32Array, count: number): BigUint64Array {
+    const step = stepOf(vector);
+    const query = new Int8Array(vector.length);
+    for (let i = 0; i < vector.length; i++) query[i] = rounded(vector[i]! / step);
+    const cells = this.#coarse.subarray(0, this.#steps.length * this.dimensions);
+    return exactSearch(cells, query, this.dimensions, count, MetricKind.Cos, 1).keys;
+  }
+
+  cosine(row: number, vector: Float32Array): number {
+    const [coarse, fine, offset] = [this.#coarse, this.#fine, row * this.dimensions];
+    let sum = 0;
+    for (let i = 0; i < vector.length; i++)
+      sum += vector[i]! * (coarse[offset + i]! * PARTS + fine[offset + i]!);
+    return (sum * this.#steps[row]!) / PARTS;
+  }
+}
+
+/** So that the largest cell is 127 steps. */
+function stepOf(vector: Float32Array): number {
+  let largest = 0;
+  for (let i = 0; i < vector.length; i++) largest = Math.max(largest, Math.abs(vector[i]!));
+  return largest / 127;
+}
+
+/** For what fits a byte. Cutting off a positive number is faster than `Math.round`. */
+function rounded(value: number): number {
+  return ((value + 128.5) | 0) - 128;
+}
+
+function grown(cells: Int8Array, length: number): Int8Array<ArrayBuffer> {
+  const larger = new Int8Array(length);
+  larger.set(cells);
+  return larger;
+}
