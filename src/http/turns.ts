@@ -34,8 +34,7 @@ export class Turns {
   async take<T>(name: string, work: () => T | Promise<T>): Promise<T> {
     const line = this.#lines.get(name) ?? { waiting: new Set(), running: 0 };
     const since = this.clock();
-    const [first] = line.waiting;
-    if (since - (first?.since ?? since) > LONGEST_STANDING || line.waiting.size >= LONGEST_LINE)
+    if (this.#isFull(line, since))
       throw new MemveilError(
         'overloaded',
         'Too many requests are waiting. This one was not begun; try again.',
@@ -49,6 +48,13 @@ export class Turns {
       if (--line.running + line.waiting.size === 0) this.#lines.delete(name);
       this.#callNext();
     }
+  }
+
+  /** A line that could all run at once is no backlog: it stands only because the process has paused. */
+  #isFull({ waiting }: Line, now: Instant): boolean {
+    const [first] = waiting;
+    const hasStood = now - (first?.since ?? now) > LONGEST_STANDING;
+    return waiting.size >= LONGEST_LINE || (hasStood && waiting.size >= this.concurrency);
   }
 
   /**

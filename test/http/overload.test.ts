@@ -51,6 +51,16 @@ describe('turns', () => {
     expect(await next).toBe('served');
   });
 
+  it('refuse nobody for a pause of the process, until more wait than could run at once', async () => {
+    let now = 0;
+    const turns = new Turns(4, () => (now += 5000));
+    const outcomes = await Promise.allSettled(times(5, () => turns.take('a', () => 'served')));
+    expect(outcomes.map(({ value, reason }) => value ?? reason.code)).toEqual([
+      ...times(4, () => 'served'),
+      'overloaded',
+    ]);
+  });
+
   it('take a burst of 2,000 whole, and refuse what is beyond it', async () => {
     const turns = new Turns(64, () => 0);
     const outcomes = await Promise.allSettled(times(2003, () => turns.take('a', () => null)));
