@@ -5,7 +5,7 @@ import { EXIT } from './output.js';
 import { createProgram } from './program.js';
 
 // On a machine with memory to spare, V8 would let garbage grow to several times the live heap before it collects.
-setFlagsFromString('--heap-growing-percent=40');
+setFlagsFromString('--heap-growing-percent=20');
 
 try {
   await createProgram().parseAsync();

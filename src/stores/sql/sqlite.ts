@@ -8,6 +8,8 @@ import { LOCK_FUNCTION, type SqlDatabase } from './database.js';
 import { groupCommit } from './group-commit.js';
 
 const BUSY_TIMEOUT_MS = 5000;
+/** Enough for the inner pages of the indexes. The operating system caches the rest. */
+const PAGE_CACHE_KIB = 4000;
 
 /** An embedded database. The file is neither opened nor created until the first query. */
 export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
@@ -60,9 +62,10 @@ function connect(path: string): SqliteDatabase {
     }
     const opened = new Database(path, { timeout: BUSY_TIMEOUT_MS });
     opened.pragma('journal_mode = wal');
-    // These two are not stored in the file: every connection must set them.
+    // These are not stored in the file: every connection must set them.
     opened.pragma('synchronous = full');
     opened.pragma('secure_delete = on');
+    opened.pragma(`cache_size = -${PAGE_CACHE_KIB}`);
     return opened.function(LOCK_FUNCTION, { varargs: true }, () => null);
   });
 

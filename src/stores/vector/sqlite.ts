@@ -50,6 +50,8 @@ const MIGRATIONS: readonly Migration[] = [
 
 /** Room for 100,000 vectors of the default model. */
 const LOADED_BYTES = 110_000_000;
+/** Small spaces load in a moment, and need not fill that room. */
+const LOADED_SPACES = 800;
 /** Other requests get a turn after each page of a space that is being loaded. */
 const PAGE = 100;
 const ROW = sql<number>`rowid`;
@@ -84,6 +86,7 @@ export function sqliteVectors(path: string): VectorStore {
   const { db } = database;
   const lock = new KeyedLock();
   const loaded = new LRUCache<SpaceId, { revision: string | null; matrix: Matrix }>({
+    max: LOADED_SPACES,
     maxSize: LOADED_BYTES,
     // A space larger than the whole budget is still kept, alone.
     sizeCalculation: ({ matrix }) => Math.min(matrix.bytes, LOADED_BYTES),
