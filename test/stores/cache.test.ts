@@ -34,5 +34,12 @@ conformance('cache', (open) => {
 it('the embedded cache stays within its size', async () => {
   const [cache, space] = [memoryCache(() => 0, 4000), newSpace()];
   for (let i = 0; i < 100; i++) await cache.set(space, blind(`key ${i}`), sealed(), 1000);
-  expect(await cache.count(space)).toBe(11);
+  expect(await cache.count(space)).toBe(6);
+});
+
+it('the embedded cache keeps no more bytes than it counts', async () => {
+  const [cache, space] = [memoryCache(() => 0), newSpace()];
+  await cache.set(space, blind('a'), Buffer.from('a slab, of which a part is cached').subarray(2, 6), 1000);
+  const kept = await cache.get(space, blind('a'));
+  expect([kept.toString(), kept.buffer.byteLength]).toEqual(['slab', 4]);
 });

@@ -3,7 +3,7 @@ import type { Sealed, SpaceId } from '../../domain/brands.js';
 import type { Clock, Instant } from '../../domain/time.js';
 import type { Cache } from './port.js';
 
-const ENTRY_OVERHEAD_BYTES = 300;
+const ENTRY_OVERHEAD_BYTES = 600;
 
 /** The embedded cache, inside this process. */
 export function memoryCache(clock: Clock, maxBytes: number = 16 * 1024 * 1024): Cache {
@@ -29,7 +29,7 @@ export function memoryCache(clock: Clock, maxBytes: number = 16 * 1024 * 1024): 
 
     async set(space, key, value, lifetimeMs) {
       const name = `${space}/${key}`;
-      entries.set(name, { space, value, expiresAt: clock() + lifetimeMs });
+      entries.set(name, { space, value: unpooled(value), expiresAt: clock() + lifetimeMs });
       if (entries.has(name)) namesIn.set(space, (namesIn.get(space) ?? new Set<string>()).add(name));
     },
 
@@ -42,4 +42,9 @@ export function memoryCache(clock: Clock, maxBytes: number = 16 * 1024 * 1024): 
     ping: async () => {},
     close: async () => entries.clear(),
   };
+}
+
+/** Node cuts small buffers from a shared slab of 8 kB, and one that is kept would keep all of it. */
+function unpooled(value: Sealed): Sealed {
+  return Buffer.alloc(value.byteLength, value) as Sealed;
 }
