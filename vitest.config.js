@@ -1,9 +1,16 @@
 import { defineConfig } from 'vitest/config';
 
+/** These start the built command again and again, which takes as long as all the other tests together. */
+export const WITH_PROCESSES = [
+  'test/{cli,mcp}/*.test.ts',
+  'test/examples.test.ts',
+  'test/forget/crashes.test.ts',
+];
+
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/services/**', 'test/outside/**'],
+    exclude: ['test/services/**', 'test/outside/**', ...WITH_PROCESSES],
     globalSetup: 'test/support/global-setup.ts',
     // No test shares state through a module, and loading the word lists once saves most of the run.
     isolate: false,
