@@ -7,7 +7,7 @@ export default defineConfig({
     globalSetup: 'test/support/global-setup.ts',
     fileParallelism: false,
     testTimeout: 900_000,
-    // Removing an installed package's thousands of files can take a minute on a slow disk.
+    // Removing an installed package's thousands of files outlasts the default on a slow disk.
     hookTimeout: 300_000,
   },
 });

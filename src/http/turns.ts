@@ -50,7 +50,7 @@ export class Turns {
     }
   }
 
-  /** A line that could all run at once is no backlog: it stands only because the process has paused. */
+  /** A line that could all run at once is no backlog, even if a pause of the process has made it stand. */
   #isFull({ waiting }: Line, now: Instant): boolean {
     const [first] = waiting;
     const hasStood = now - (first?.since ?? now) > LONGEST_STANDING;
