@@ -1,36 +1,39 @@
-import { z } from 'zod';
-import { CallerId, filledText, Time } from '../contract/common.js';
-import { LIMITS } from '../domain/limits.js';
-import { ROLES } from '../domain/records.js';
+import type { Role } from '../domain/records.js';
 
-/** Ids are often numbers in a team's own data. */
-const Id = z.union([CallerId, z.number().transform(String)], 'must be a string or a number');
+export interface Said {
+  role: Role;
+  content: string;
+  name?: string | undefined;
+  at?: string | undefined;
+  sourceId?: string | undefined;
+}
 
-const Turn = z.strictObject({
-  role: z.enum(ROLES).default('user'),
-  content: filledText(LIMITS.textLength),
-  name: CallerId.optional(),
-  at: Time.optional(),
-  sessionId: Id.default('session'),
-  sourceId: Id.optional(),
-});
-export type Turn = z.infer<typeof Turn>;
+export interface Turn extends Said {
+  sessionId: string;
+}
 
-const Question = z.strictObject({
-  query: filledText(LIMITS.queryLength),
+export interface Question {
+  query: string;
+  /** A label by which results are grouped. */
+  kind?: string | undefined;
+  /** When it is asked. The default is the time of the dialogue's last turn. */
+  now?: string | undefined;
   /** The source ids of the turns that hold the answer. */
-  evidence: z.array(Id).default([]),
+  evidence: string[];
+  /** Strings that the context must all hold. An empty list says that no memory is relevant. */
+  need?: string[] | undefined;
   /** Words that a right answer holds. */
-  answer: Id.optional(),
+  answer?: string | undefined;
   /** Values that were once the answer, and no longer are. */
-  stale: z.array(Id).default([]),
-});
-export type Question = z.infer<typeof Question>;
+  stale: string[];
+  /** What is said just before the question, in the new session that it is asked in. */
+  after: Said[];
+}
 
 /** One user's turns, and the questions to ask once they are all stored. */
-export const Dialogue = z.strictObject({
-  userId: Id,
-  turns: z.array(Turn).min(1, 'must not be empty'),
-  questions: z.array(Question).default([]),
-});
-export type Dialogue = z.infer<typeof Dialogue>;
+export interface Dialogue {
+  userId: string;
+  language?: string | undefined;
+  turns: Turn[];
+  questions: Question[];
+}

@@ -101,6 +101,7 @@ export function generateDialogues(seed: number, users: number): Dialogue[] {
       evidence: [sourceId],
       answer: values.at(-1),
       stale: values.slice(0, -1),
+      after: [],
     }));
     return { userId: `generated-${user}`, turns, questions };
   });

@@ -1,44 +1,64 @@
-import { parse } from '../contract/parse.js';
-import { invalidField, safeMessage, SetupError } from '../domain/errors.js';
-import { isObject, jsonIn } from '../domain/json.js';
-import { readText, whyUnreadable } from '../domain/text-file.js';
-import { Dialogue } from './data-set.js';
-import { readLocomo } from './locomo.js';
+import { MemveilError } from '../domain/errors.js';
+import { Dates, type DateOrder } from '../import/read/dates.js';
+import { openSource, type Source } from '../import/read/source.js';
+import { reasonOf } from '../import/report.js';
+import type { Dialogue } from './data-set.js';
+import { readDialogue } from './read/dialogue.js';
+import { isLocomo, readLocomo } from './read/locomo.js';
+import { rowsOf, type Row } from './read/rows.js';
 
-/** Reads dialogues as JSON lines, as one JSON value, or in LoCoMo's format. */
-export function readDialogues(path: string): Dialogue[] {
-  let place = '';
-  try {
-    const text = readText(path);
-    const whole = jsonIn(text);
-    if (Array.isArray(whole) && isObject(whole[0]) && 'conversation' in whole[0]) return readLocomo(whole);
-
-    const items = whole === undefined ? text.split('\n') : [whole].flat().map((item) => JSON.stringify(item));
-    const users = new Set<string>();
-    const dialogues = items.flatMap((item, index) => {
-      place = `, ${whole === undefined ? 'line' : 'dialogue'} ${index + 1}`;
-      if (item.trim() === '') return [];
-      const json = jsonIn(item);
-      if (json === undefined) throw invalidField('the line', 'is not valid JSON');
-      return [checked(parse(Dialogue, json, 'the line'), users)];
-    });
-    place = '';
-    if (dialogues.every(({ questions }) => questions.length === 0))
-      throw invalidField('the file', 'holds no questions');
-    return dialogues;
-  } catch (error) {
-    throw new SetupError(`${path}${place}: ${whyUnreadable(error) ?? safeMessage(error)}.`);
-  }
+export interface ReadOptions {
+  encoding?: string | undefined;
+  dateOrder?: DateOrder | undefined;
+  timeZone?: string | undefined;
 }
 
-function checked(dialogue: Dialogue, users: Set<string>): Dialogue {
-  if (users.has(dialogue.userId)) throw invalidField('userId', 'is that of an earlier dialogue');
-  users.add(dialogue.userId);
-  const ids = dialogue.turns.map(({ sourceId }) => sourceId);
-  const repeated = ids.findIndex((id, index) => id !== undefined && ids.indexOf(id) < index);
-  if (repeated >= 0) throw invalidField(`turns[${repeated}].sourceId`, 'is that of an earlier turn');
-  const unfounded = dialogue.questions.findIndex(({ evidence }) => evidence.some((id) => !ids.includes(id)));
-  if (unfounded >= 0)
-    throw invalidField(`questions[${unfounded}].evidence`, 'names a sourceId that no turn has');
-  return dialogue;
+/** Reads dialogues as JSON lines or as one JSON value. `note` is told of each choice that is made in reading. */
+export function readDialogues(
+  path: string,
+  { encoding, dateOrder, timeZone }: ReadOptions = {},
+  note: (text: string) => void = () => {},
+): Dialogue[] {
+  const source = openSource(path, { encoding, note, isSmall: true, consequence: 'Nothing was scored.' });
+  const rows = rowsOf(source);
+  const dates = new Dates(timeZone ?? 'UTC', dateOrder);
+  let read = readRows(source, rows, dates);
+  if (dates.ambiguousAt !== undefined) {
+    if (!dates.settle())
+      throw source.refusal(
+        dates.ambiguousAt,
+        'a date can be read with the day or the month first. Give --date-order dmy or --date-order mdy',
+      );
+    read = readRows(source, rows, dates);
+  }
+
+  const { dialogues, emptyTurns } = read;
+  if (dialogues.every(({ questions }) => questions.length === 0))
+    throw source.refusal(1, 'the file holds no questions');
+  if (emptyTurns > 0) note(`Turns with no text are left out: ${emptyTurns}.`);
+  return dialogues;
+}
+
+function readRows(
+  source: Source,
+  rows: readonly Row[],
+  dates: Dates,
+): { dialogues: Dialogue[]; emptyTurns: number } {
+  const users = new Set<string>();
+  let emptyTurns = 0;
+  const dialogues = rows.map(({ line, item, value }) => {
+    const refusal = (reason: string): Error =>
+      source.refusal(line, item === undefined ? reason : `dialogue ${item}: ${reason}`);
+    try {
+      const dialogue = isLocomo(value)
+        ? readLocomo(value)
+        : readDialogue(value, { line, dates, onEmptyTurn: () => emptyTurns++ });
+      if (users.has(dialogue.userId)) throw refusal('userId: is that of an earlier dialogue');
+      users.add(dialogue.userId);
+      return dialogue;
+    } catch (error) {
+      throw error instanceof MemveilError ? refusal(reasonOf(error)) : error;
+    }
+  });
+  return { dialogues, emptyTurns };
 }

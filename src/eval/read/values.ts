@@ -1,0 +1,60 @@
+import { invalidField } from '../../domain/errors.js';
+import { isObject } from '../../domain/json.js';
+import { toIso } from '../../domain/time.js';
+import type { Dates } from '../../import/read/dates.js';
+import { isBlank } from '../../import/read/fields.js';
+import { plainName } from '../../import/read/table.js';
+
+/** The names of what a data set has beyond a chat history, as `plainName` leaves them. The earlier counts. */
+export const NAMES = {
+  turns: ['turns', 'messages', 'history', 'conversation', 'conversations', 'dialogue'],
+  sessions: ['sessions'],
+  questions: ['questions', 'queries', 'qa'],
+  language: ['language', 'lang', 'locale'],
+  now: ['now', 'askedat', 'questiondate'],
+  query: ['query', 'question', 'q', 'text'],
+  kind: ['kind', 'category', 'type', 'questiontype'],
+  evidence: ['evidence', 'evidenceids', 'sourceids'],
+  need: ['need', 'needs'],
+  answer: ['answer', 'expectedanswer', 'expected'],
+  stale: ['stale'],
+  after: ['after'],
+} as const;
+
+/** What the reading of one row shares with that of the file. */
+export interface Reading {
+  line: number;
+  dates: Dates;
+  onEmptyTurn(): void;
+}
+
+export function valueNamed(object: Record<string, unknown>, names: readonly string[]): unknown {
+  const values = new Map(Object.entries(object).map(([name, value]) => [plainName(name), value]));
+  return names.map((name) => values.get(name)).find((value) => !isBlank(value));
+}
+
+export function objectAt(field: string, value: unknown): Record<string, unknown> {
+  if (!isObject(value)) throw invalidField(field, 'must be an object');
+  return value;
+}
+
+/** One value stands for a list of one. */
+export function listFrom(value: unknown): unknown[] {
+  if (Array.isArray(value)) return value;
+  return isBlank(value) ? [] : [value];
+}
+
+/** Ids and answers are often numbers in a team's own data. */
+export function textAt(field: string, value: unknown): string | undefined {
+  if (isBlank(value)) return undefined;
+  if (typeof value === 'string' || typeof value === 'number') return String(value);
+  throw invalidField(field, 'must be a string or a number');
+}
+
+export function timeAt(field: string, value: unknown, { dates, line }: Reading): string | undefined {
+  const text = textAt(field, value);
+  if (text === undefined) return undefined;
+  const instant = dates.read(text, line);
+  if (instant === undefined) throw invalidField(field, 'is not a date. Write it as 2026-03-02 10:00');
+  return toIso(instant);
+}
