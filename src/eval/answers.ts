@@ -3,7 +3,7 @@ import type { Llm } from '../models/llm.js';
 import type { RouterParts } from '../router/parts.js';
 import { maskQuery } from '../vault/masking.js';
 import { composed } from '../vault/passages.js';
-import type { Asked } from './evaluate.js';
+import type { Outcome } from './judge.js';
 import { holds, mean, overlap } from './measures.js';
 import { storeIn } from './systems.js';
 
@@ -22,7 +22,7 @@ const MOST_OF = 0.6;
 export async function scoreAnswers(
   parts: RouterParts,
   llm: Llm,
-  asked: readonly Asked[],
+  asked: readonly Outcome[],
 ): Promise<AnswerScores> {
   const right: number[] = [];
   const grounded: number[] = [];

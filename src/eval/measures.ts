@@ -1,7 +1,7 @@
-import type { RecallReply } from '../contract/recall.js';
 import { distinct } from '../domain/lists.js';
 import { termsOf } from '../language/terms.js';
 import { wordsIn } from '../language/words.js';
+import type { Retrieved } from './systems.js';
 
 export function mean(values: readonly number[]): number {
   return values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -13,7 +13,7 @@ export function percentile(values: readonly number[], share: number): number {
 
 /** The first `count` distinct source ids of a reply: its memories' first, then those of its facts' sources. */
 export function sourceIdsOf(
-  { memories, facts }: Pick<RecallReply, 'memories' | 'facts'>,
+  { memories, facts }: Pick<Retrieved, 'memories' | 'facts'>,
   count: number,
 ): string[] {
   const sources = [...memories, ...facts.flatMap((fact) => fact.sources)];

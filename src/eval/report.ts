@@ -1,5 +1,6 @@
 import type { AnswerScores } from './answers.js';
-import type { Scores } from './evaluate.js';
+import type { Scores } from './scores.js';
+import { recommend, TOLERANCE, type SweepRow } from './sweep.js';
 
 export function percent(share: number): string {
   return Number.isNaN(share) ? 'n/a' : (100 * share).toFixed(1);
@@ -28,6 +29,35 @@ export function scoresTable(results: Readonly<Record<string, Scores>>, topK: num
       ],
     ),
   ]);
+}
+
+export function needsTable(results: Readonly<Record<string, Scores>>): string {
+  const rows = Object.entries(results).map(([name, { need, silent }]) => [
+    name,
+    percent(need.right),
+    String(need.stale),
+    String(need.starved),
+    percent(silent),
+  ]);
+  return table([
+    ['questions with a need', 'right %', 'stale', 'starved', 'empty need, no memories %'],
+    ...rows,
+  ]);
+}
+
+export function sweepTable(rows: readonly SweepRow[]): string {
+  const chosen = recommend(rows);
+  const cells = rows.map(({ topK, maxTokens, found, meanTokens }) => [
+    String(topK ?? 'none'),
+    String(maxTokens),
+    percent(found),
+    meanTokens.toFixed(0),
+  ]);
+  const advice = chosen
+    ? `Recommended: ${chosen.topK === null ? 'no topK' : `topK ${chosen.topK}`} and maxTokens ${chosen.maxTokens}. ` +
+      `It finds ${percent(chosen.found)}% with ${chosen.meanTokens.toFixed(0)} tokens, the fewest within ${100 * TOLERANCE} points of the best.`
+    : 'No setting is recommended: no context held the "need", "evidence" or "answer" of a question.';
+  return `${table([['topK', 'maxTokens', 'found in context %', 'mean tokens'], ...cells])}\n${advice}`;
 }
 
 export function answersTable(results: Readonly<Record<string, AnswerScores>>): string {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { readDialogues } from '../../src/eval/read.js';
 import { DIALOGUE, LINE, saved } from './files.js';
@@ -92,5 +93,12 @@ it("reads LoCoMo's format, leaving out the questions that cannot be scored", () 
       turns: [{ name: 'Ida', content: 'Look [photo: a kite]', at: '2023-05-18T13:47:00.000Z' }],
       questions: [{ query: 'a' }],
     },
+  ]);
+});
+
+it('reads the example in the docs', () => {
+  const [, example] = /^```\n(\{[^]*?)^```$/m.exec(readFileSync('docs/eval.md', 'utf8'));
+  expect(readDialogues(saved(example))).toMatchObject([
+    { userId: 'u-1', questions: [{ need: ['Porto'], evidence: ['t2'] }] },
   ]);
 });
