@@ -1,109 +1,55 @@
-import { fileURLToPath } from 'node:url';
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { withTemporaryApp } from '../src/cli/temporary-app.js';
-import { SIGNALS } from '../src/domain/signals.js';
-import type { Dialogue } from '../src/eval/data-set.js';
-import { evaluate, load, type Scores } from '../src/eval/evaluate.js';
+import { compare } from '../src/eval/compare.js';
 import { generateDialogues } from '../src/eval/generate.js';
-import { readDialogues } from '../src/eval/read.js';
-import { percent, scoresTable, table } from '../src/eval/report.js';
-import { lastMessages, plainVectors, router, storeIn } from '../src/eval/systems.js';
-import { MULTILINGUAL_EMBEDDING_MODEL } from '../src/models/hub/catalog.js';
-import type { RouterParts } from '../src/router/parts.js';
+import { scoresTable } from '../src/eval/report.js';
 import { readSettings } from '../src/settings.js';
-import { DEFAULT_POLICY, type Policy } from '../src/vault/policy/policy.js';
-import { readLocomo } from './support/locomo.js';
-import { recallOn, storeOn, withServer } from './support/server.js';
+import { against } from './recall/against.js';
+import { measure, type Measured } from './recall/measure.js';
+import { setsIn } from './recall/sets.js';
+import { detailsOf, headline } from './recall/tables.js';
 
-const TOP_K = 10;
+const AGAINST = 'against=';
+const GENERATED = 'generated';
 
-const NO_MASKING: Policy = {
-  ...DEFAULT_POLICY,
-  actions: new Map([...DEFAULT_POLICY.actions.keys()].map((type) => [type, 'keep'])),
-};
+/** `words` name the sets to run, and with `against=<checkout>` another build to compare the speed with. */
+export async function run(path: string, words: string[]): Promise<void> {
+  if (!existsSync(path)) refuse(`There is no folder or file ${path}.`);
+  const sets = setsIn(path);
+  const known = [...sets.map(({ name }) => name), GENERATED];
+  const named = words.filter((word) => !word.startsWith(AGAINST));
+  const unknown = named.find((name) => !known.includes(name));
+  if (unknown !== undefined) refuse(`There is no set "${unknown}". The sets are: ${known.join(', ')}.`);
+  const byDefault = statSync(path).isFile() ? ['locomo', GENERATED] : known;
+  const chosen = words.length > 0 ? named : byDefault;
 
-export async function run(path: string): Promise<void> {
-  const dialogues = readLocomo(path);
-  await overHttp(dialogues);
-  await bySignal(dialogues);
-  await inSessions();
-  await inRussian();
-}
-
-async function overHttp(dialogues: readonly Dialogue[]): Promise<void> {
-  console.log(
-    `${dialogues.flatMap(({ questions }) => questions).length} questions through the HTTP API, masking on:\n`,
-  );
-  await withServer({}, async (server) => {
-    const loaded = await load(storeOn(server), dialogues);
-    const results: Record<string, Scores> = {};
-    for (const intent of ['historical_context', 'auto'])
-      results[intent] = (await evaluate(loaded, recallOn(server, intent), TOP_K)).scores;
-    console.log(scoresTable(results, TOP_K));
-    console.log(`Peak memory of the server and its model worker: ${server.peakMemory().toFixed(0)} MB\n`);
-  });
-}
-
-async function bySignal(dialogues: readonly Dialogue[]): Promise<void> {
-  const settings = readSettings(process.env);
-  const rows = await withTemporaryApp(settings, async ({ parts }) => {
-    const loaded = await load(storeIn(parts), dialogues);
-    const recallWith = async (changed: Partial<RouterParts>): Promise<string> =>
-      percent(
-        (await evaluate(loaded, router({ ...parts, ...changed }, 'historical_context'), TOP_K)).scores
-          .evidenceRecall,
-      );
-    const found = [['all signals', await recallWith({})]];
-    for (const signal of SIGNALS)
-      found.push([`without ${signal}`, await recallWith({ weights: { ...parts.weights, [signal]: 0 } })]);
-    return [
-      ...found,
-      [
-        'plain vector search',
-        percent((await evaluate(loaded, plainVectors(parts), TOP_K)).scores.evidenceRecall),
-      ],
-    ];
-  });
-  const unmasked = await withTemporaryApp({ ...settings, policies: () => NO_MASKING }, async ({ parts }) =>
-    evaluate(await load(storeIn(parts), dialogues), router(parts, 'historical_context'), TOP_K),
-  );
-  console.log(
-    table([
-      ['ranking', `evidence recall@${TOP_K} %`],
-      ...rows,
-      ['all signals, masking off', percent(unmasked.scores.evidenceRecall)],
-    ]),
-  );
-}
-
-async function inSessions(): Promise<void> {
-  const results = await withTemporaryApp(readSettings(process.env), async ({ parts }) => {
-    const loaded = await load(storeIn(parts), generateDialogues(1, 10));
-    const systems = {
-      memveil: router(parts, 'auto'),
-      'last 20 messages': lastMessages(parts, 20),
-      'plain vector search': plainVectors(parts),
-    };
-    const scored: Record<string, Scores> = {};
-    for (const [name, system] of Object.entries(systems))
-      scored[name] = (await evaluate(loaded, system, TOP_K)).scores;
-    return scored;
-  });
-  console.log(`Ten generated dialogues of 50 steps:\n\n${scoresTable(results, TOP_K)}`);
-}
-
-async function inRussian(): Promise<void> {
-  const dialogues = readDialogues(fileURLToPath(new URL('data/dialogues-ru.jsonl', import.meta.url)));
-  const results: Record<string, Scores> = {};
-  for (const [name, model] of Object.entries({
-    'default embedder': '',
-    'multilingual embedder': MULTILINGUAL_EMBEDDING_MODEL,
-  })) {
-    results[name] = await withTemporaryApp(
-      readSettings({ ...process.env, MEMVEIL_EMBEDDER_MODEL: model }),
-      async ({ parts }) => {
-        return (await evaluate(await load(storeIn(parts), dialogues), router(parts, 'auto'), 5)).scores;
-      },
-    );
+  const checkout = words.find((word) => word.startsWith(AGAINST))?.slice(AGAINST.length);
+  if (checkout !== undefined) {
+    const cli = resolve(process.env['INIT_CWD'] ?? '.', checkout, 'dist/cli/main.js');
+    const locomo = sets.find(({ name }) => name === 'locomo')?.file ?? path;
+    for (const file of [cli, locomo]) if (!existsSync(file)) refuse(`The comparison needs ${file}.`);
+    await against(cli, locomo);
   }
-  console.log(`Russian support dialogues:\n\n${scoresTable(results, 5)}`);
+
+  const results: Measured[] = [];
+  for (const set of sets.filter(({ name }) => chosen.includes(name))) {
+    if (existsSync(set.file)) results.push(await measure(set));
+    else console.log(`Skipped ${set.name}: there is no ${set.file}.\n`);
+  }
+  if (results.length > 0) console.log([headline(results), ...results.flatMap(detailsOf)].join('\n'));
+  if (chosen.includes(GENERATED)) await generated();
+}
+
+async function generated(): Promise<void> {
+  const options = { topK: 10, maxTokens: 1500, window: 20, sweep: false };
+  const { systems } = await withTemporaryApp(readSettings(process.env), ({ parts }) =>
+    compare(parts, generateDialogues(1, 10), options),
+  );
+  console.log(`Ten generated dialogues of 50 steps:\n\n${scoresTable(systems, options.topK)}`);
+}
+
+function refuse(message: string): never {
+  console.error(message);
+  process.exit(2);
 }

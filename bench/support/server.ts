@@ -33,6 +33,7 @@ export interface Server {
 export function withServer<T>(
   settings: Record<string, string>,
   work: (server: Server) => Promise<T>,
+  cli = builtFile('cli/main.js'),
 ): Promise<T> {
   return withFolder(async (dataDir) => {
     const key = randomBytes(24).toString('hex');
@@ -43,7 +44,6 @@ export function withServer<T>(
       MEMVEIL_RATE_LIMIT: '0',
     };
     const env = { ...inheritedEnvironment(), ...own, ...settings };
-    const cli = builtFile('cli/main.js');
     execFileSync(process.execPath, [cli, 'models', 'pull'], { env, stdio: ['ignore', 'ignore', 'inherit'] });
 
     const started = performance.now();
@@ -83,8 +83,8 @@ export function storeOn(server: Server): Store {
   };
 }
 
-export function recallOn(server: Server, intent: string): System {
-  return (question) => server.post('/recall', { ...question, intent });
+export function recallOn(server: Server): System {
+  return (body) => server.post('/recall', body);
 }
 
 function exchange(url: string, key: string, agent: Agent, body?: object): Promise<Answer> {
