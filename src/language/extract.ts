@@ -1,15 +1,15 @@
 /** Choosing what to quote, with no model. */
 import { wordsOfAll } from './languages.js';
-import { stem, termsOf } from './terms.js';
+import { stem, termsExcept } from './terms.js';
 
 const LONGEST_QUOTE = 160;
 /** Enough to find a telling sentence in any real message. */
 const LONGEST_READ = 4000;
 
-const EMPTY_TERMS = new Set([...wordsOfAll((language) => language.smallTalk)].map((word) => stem(word)));
+const SMALL_TALK_STEMS = new Set([...wordsOfAll((language) => language.smallTalk)].map((word) => stem(word)));
 
 export function tellingTerms(text: string): Set<string> {
-  return new Set(termsOf(text.slice(0, LONGEST_READ)).filter((term) => !EMPTY_TERMS.has(term)));
+  return new Set(termsExcept(SMALL_TALK_STEMS, text.slice(0, LONGEST_READ)));
 }
 
 /** The sentence of a text that says most, cut at a word if it is long. */

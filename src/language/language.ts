@@ -54,6 +54,53 @@ export interface AddressWords {
   areas: readonly string[];
 }
 
+export type TimeUnit = 'hour' | 'day' | 'weekend' | 'week' | 'month' | 'year';
+
+/** The words of dates. Where an item stands for one thing, its forms are joined by `|`. */
+export interface TimeWords {
+  /** Reads the dates of imported files. */
+  parser: Chrono;
+  /** They show that a text speaks of time, as do the names of days, months and seasons below. */
+  words: readonly string[];
+  /** From January, from Monday, from spring, and from one. */
+  months: readonly string[];
+  weekdays: readonly string[];
+  seasons: readonly string[];
+  numbers: readonly string[];
+  /** From the day before yesterday to the day after tomorrow. */
+  days: readonly string[];
+  units: Record<TimeUnit, string>;
+  /** Names of times that have another meaning too. They count only beside another word of a date. */
+  doubtful: readonly string[];
+  /** The doubtful ones that are verbs. "This may" and "two may" are not enough for them. */
+  verbs: readonly string[];
+  /** Phrases that hold a word of time and name no time, such as a greeting. */
+  idioms: readonly string[];
+  last: readonly string[];
+  current: readonly string[];
+  next: readonly string[];
+  /** Before or after a length of time, they count it back from today, or forward. */
+  agoBefore: readonly string[];
+  agoAfter: readonly string[];
+  ahead: readonly string[];
+  /** What comes before a date, and what may stand between its parts. */
+  leads: readonly string[];
+  links: readonly string[];
+  /** What comes before a period with an open end, and between the two ends of a closed one. */
+  since: readonly string[];
+  until: readonly string[];
+  to: readonly string[];
+  between: readonly string[];
+  and: readonly string[];
+  /** They show which way a sentence looks. */
+  past: readonly string[];
+  future: readonly string[];
+  /** 3/5 is in March. */
+  monthFirst?: boolean;
+  /** A year needs no word before it. */
+  bareYears?: boolean;
+}
+
 /** The words by which a query is understood. */
 export interface QuestionWords {
   /** Phrases that show whose the matter is, and that it lies in the past. */
@@ -69,11 +116,7 @@ export interface QuestionWords {
   filler: readonly string[];
   askingWhen: readonly string[];
   askingAssistant: readonly string[];
-  /** `words` name a time. The patterns tell the size of a period, and what comes before an open one. */
-  time: { parser: Chrono; words: readonly string[] } & Record<
-    'week' | 'month' | 'year' | 'since' | 'until',
-    RegExp
-  >;
+  time: TimeWords;
 }
 
 /** All that memveil knows of one language. In a phrase, `word*` stands for every word that begins so. */
@@ -81,6 +124,10 @@ export interface Language {
   /** Takes a folded word. */
   stem(word: string): string;
   stopWords: readonly string[];
+  /** The stop words that carry meaning in another language. They do not show a text to be in this one. */
+  falseFriends?: readonly string[];
+  /** Letters that show a text to be in this language. */
+  letters?: RegExp;
   /** A message made only of these words is small talk. */
   smallTalk: readonly string[];
   /** Words that can be left out of a sentence without changing what it says. */

@@ -1,9 +1,11 @@
-import type { ParsedResult } from 'chrono-node';
 import type { Range } from '../domain/pii.js';
-import { DAY, MINUTE, type Instant } from '../domain/time.js';
-import type { Language } from './language.js';
-import { languageOf, phrasesOfAll } from './languages.js';
-import { foldWord, wordsIn } from './words.js';
+import { MINUTE, type Instant } from '../domain/time.js';
+import type { Days, Direction, Wall } from './calendar.js';
+import { guessLanguage } from './guess.js';
+import { phrasesOfAll, wordsOfAll } from './languages.js';
+import { formsOf, partsOf, sentencesOf } from './time-parts.js';
+import { TimeReader } from './time-reader.js';
+import { foldWord, wordsIn, type Word } from './words.js';
 
 /** A stretch of time that a query names, and where it names it. */
 export interface Period extends Range {
@@ -11,120 +13,96 @@ export interface Period extends Range {
   until: Instant;
 }
 
-type Unit = 'day' | 'week' | 'month' | 'year';
+/** A time as a text names it. With `open`, it is only one end of what is meant. */
+interface Named extends Days, Range {
+  open: 'since' | 'until' | undefined;
+}
 
-/** Wall-clock time in the caller's zone, held as if it were UTC, so that calendar arithmetic needs no zone. */
-type Wall = number;
-
-const TIME_WORDS = phrasesOfAll(({ questions, cues }) => [...questions.time.words, ...cues.months]);
-const YEAR = /(?<=\b(?:in|during|of|en) |в )(?:19|20)\d\d\b/i;
+const DOUBTFUL = wordsOfAll(({ questions }) => questions.time.doubtful);
+const TIME_WORDS = phrasesOfAll(({ questions: { time } }) =>
+  formsOf([...time.words, ...time.days, ...time.weekdays, ...time.months, ...time.seasons]).filter(
+    (word) => !DOUBTFUL.has(foldWord(word)),
+  ),
+);
+const DATE_DIGITS = /\d[./-]\d|(?:19|20)\d\d/;
 const LONGEST_READ = 500;
+const MOST_TOLD = 4;
+/** Whether words name a time does not depend on when they were said. */
+const ANY_DAY = 0;
 
+/** Most texts are settled by one pass over their words. Only a "may" or a "2023" has to be read in its sentence. */
 export function mentionsTime(text: string): boolean {
-  return TIME_WORDS.all(wordsIn(text)).length > 0;
+  const words = wordsIn(text);
+  if (TIME_WORDS.all(words).length > 0) return true;
+  return isInDoubt(text, words) && timesIn(text, words, ANY_DAY, 'nearest').next().done !== true;
 }
 
 /** Reads "in March", "two days ago" or «на прошлой неделе» as whole days of the caller's calendar. Memory looks back, so "March" is the last one. */
 export function periodIn(query: string, now: Instant, timeZone: string): Period | undefined {
   const text = query.slice(0, LONGEST_READ);
-  if (!/\d[./-]\d|\d{4}/.test(text) && !mentionsTime(text)) return undefined;
-  const language = languageOf(text);
-  const today = now + offsetAt(now, timeZone);
-  const found = parsed(text, language, today) ?? namedMonth(text, language, today) ?? namedYear(text);
+  const [found] = timesIn(text, wordsIn(text), now + offsetAt(now, timeZone), 'back');
   if (!found) return undefined;
 
   const toInstant = (wall: Wall): Instant => wall - offsetAt(wall - offsetAt(wall, timeZone), timeZone);
-  const [from, until, before] = [toInstant(found.from), toInstant(found.until), text.slice(0, found.start)];
-  if (language.questions.time.since.test(before)) return { ...found, from, until: Math.max(now, until) };
-  return language.questions.time.until.test(before)
-    ? { ...found, from: -Infinity, until: from }
-    : { ...found, from, until };
+  const { start, end, open } = found;
+  const [from, until] = [toInstant(found.from), toInstant(found.until)];
+  if (open === 'since') return { start, end, from, until: Math.max(now, until) };
+  return open === 'until' ? { start, end, from: -Infinity, until: from } : { start, end, from, until };
 }
 
-function parsed(text: string, language: Language, today: Wall): Period | undefined {
-  const results = language.questions.time.parser.parse(text, { instant: new Date(today), timezone: 0 });
-  // "For two weeks" is a length and "now" is no period, and chrono reads both as dates.
-  const result = results.find(
-    ({ text: said }) =>
-      !/^(?:for|within|now$|сейчас|maintenant|в течение|pendant)/i.test(said) &&
-      /\d[./-]\d|\p{L}/u.test(said),
-  );
-  if (!result) return undefined;
-  const { start, end, index } = result;
-  const unit = unitOf(result, language);
-  let first = dayOf(start);
-  let last = end ? dayOf(end) : first;
-
-  if (first > today && !start.isCertain('year')) {
-    const back = (day: Wall): Wall => (start.isCertain('month') ? shifted(day, -12) : day - 7 * DAY);
-    if (floor(first, unit) > today) [first, last] = [back(first), back(last)];
+/**
+ * The first few periods that a message speaks of, as UTC days, read against when it was said. "In September" is the
+ * nearest one in the direction that its sentence looks. "Since March" gives March, which is when something happened.
+ */
+export function periodsTold(text: string, at: Instant): { from: Instant; until: Instant }[] {
+  const periods: Days[] = [];
+  for (const { from, until } of timesIn(text, wordsIn(text), at, undefined)) {
+    if (!periods.some((known) => known.from === from && known.until === until)) periods.push({ from, until });
+    if (periods.length === MOST_TOLD) break;
   }
-  return {
-    start: index,
-    end: index + result.text.length,
-    from: floor(first, unit),
-    until: next(floor(last, unit), unit),
-  };
+  return periods;
 }
 
-function dayOf(components: ParsedResult['start']): Wall {
-  return Date.UTC(
-    components.get('year') ?? 0,
-    (components.get('month') ?? 1) - 1,
-    components.get('day') ?? 1,
-  );
+/** A sentence is read in the first of the text's likeliest languages that finds a time in it. */
+function* timesIn(
+  text: string,
+  words: readonly Word[],
+  now: Wall,
+  direction: Direction | undefined,
+): Generator<Named> {
+  if (!mayNameTime(text, words)) return;
+  const { likeliest, lead } = guessLanguage(text, words);
+  for (const sentence of sentencesOf(text, words)) {
+    if (!mayNameTime(text.slice(sentence[0]?.start, sentence.at(-1)?.end), sentence)) continue;
+    for (const language of likeliest) {
+      const { monthFirst = false, bareYears = false } = language.questions.time;
+      const parts = partsOf(sentence, language);
+      const reader = new TimeReader(parts, {
+        text,
+        now,
+        direction,
+        monthFirst,
+        bareYears: bareYears && lead > 0,
+      });
+      let isRead = false;
+      for (const { from, until, first, after, isRange } of reader.all()) {
+        const [since, before] = isRange ? [] : [reader.before(first, 'since'), reader.before(first, 'until')];
+        const start = parts[since ?? before ?? first]?.start ?? 0;
+        const open = since === undefined ? (before === undefined ? undefined : 'until') : 'since';
+        isRead = true;
+        yield { from, until, start, end: parts[after - 1]?.end ?? start, open };
+      }
+      if (isRead) break;
+    }
+  }
 }
 
-function unitOf({ text, start }: ParsedResult, { questions: { time }, cues }: Language): Unit {
-  const hasMonthName = wordsIn(text).some(({ folded }) =>
-    cues.months.some((month) => foldWord(month).startsWith(folded.slice(0, 3)) && folded.length > 2),
-  );
-  if (hasMonthName || /\d[./-]\d/.test(text)) return start.isCertain('day') ? 'day' : 'month';
-  if (start.isCertain('weekday') || /weekend/i.test(text)) return 'day';
-  return (['week', 'month', 'year'] as const).find((unit) => time[unit].test(text)) ?? 'day';
+function mayNameTime(text: string, words: readonly Word[]): boolean {
+  return isInDoubt(text, words) || TIME_WORDS.all(words).length > 0;
 }
 
-/** A month on its own, which chrono does not read in every language. */
-function namedMonth(text: string, { cues }: Language, today: Wall): Period | undefined {
-  const words = wordsIn(text);
-  const months = cues.months.slice(0, 12).map(foldWord);
-  const at = words.findIndex(
-    ({ folded }, i) =>
-      months.includes(folded) && /^(?:in|en|de|depuis|since)$/.test(words[i - 1]?.folded ?? ''),
-  );
-  const word = words[at];
-  if (!word) return undefined;
-  const year = /^\d{4}$/.test(words[at + 1]?.text ?? '') ? words[at + 1] : undefined;
-  const first = Date.UTC(
-    year ? Number(year.text) : new Date(today).getUTCFullYear(),
-    months.indexOf(word.folded),
-  );
-  const from = !year && first > today ? shifted(first, -12) : first;
-  return { start: word.start, end: (year ?? word).end, from, until: next(from, 'month') };
-}
-
-function namedYear(text: string): Period | undefined {
-  const match = YEAR.exec(text);
-  if (!match) return undefined;
-  const year = Number(match[0]);
-  return { start: match.index, end: match.index + 4, from: Date.UTC(year, 0), until: Date.UTC(year + 1, 0) };
-}
-
-/** Weeks begin on Monday. */
-function floor(day: Wall, unit: Unit): Wall {
-  const date = new Date(day);
-  if (unit === 'week') return day - ((date.getUTCDay() + 6) % 7) * DAY;
-  return unit === 'day' ? day : Date.UTC(date.getUTCFullYear(), unit === 'month' ? date.getUTCMonth() : 0);
-}
-
-function next(start: Wall, unit: Unit): Wall {
-  if (unit === 'month' || unit === 'year') return shifted(start, unit === 'month' ? 1 : 12);
-  return start + (unit === 'week' ? 7 : 1) * DAY;
-}
-
-function shifted(day: Wall, months: number): Wall {
-  const date = new Date(day);
-  return date.setUTCMonth(date.getUTCMonth() + months);
+function isInDoubt(text: string, words: readonly Word[]): boolean {
+  return DATE_DIGITS.test(text) || words.some(({ folded }) => DOUBTFUL.has(folded));
 }
 
 const formats = new Map<string, Intl.DateTimeFormat>();

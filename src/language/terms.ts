@@ -1,10 +1,31 @@
 import { LRUCache } from 'lru-cache';
+import { distinct } from '../domain/lists.js';
 import { formatToken, numberedTokensIn, TOKEN_PATTERN } from '../domain/tokens.js';
+import { german } from './de/index.js';
+import { wordsOfAll } from './detection.js';
+import { spanish } from './es/index.js';
 import { french } from './fr/index.js';
-import { languageOf, languageOfWord, wordsOfAll } from './languages.js';
-import { foldWord, wordsIn } from './words.js';
+import { guessLanguage } from './guess.js';
+import type { Language } from './language.js';
+import { languageOfWord } from './languages.js';
+import { flagsOf, Is } from './lexicon.js';
+import { foldWord, typedForms, wordsIn, type Word } from './words.js';
 
 const STOP_WORDS = wordsOfAll((language) => language.stopWords);
+
+/** Many of these carry meaning in English ("die", "war", "son"), so they hold only in their own language. */
+const OWN_STOP_WORDS = new Map(
+  [german, spanish].map((language) => [
+    language,
+    new Set(language.stopWords.flatMap(typedForms).flatMap((word) => [word, foldWord(word)])),
+  ]),
+);
+
+/** The languages that share their letters with English. */
+const NEIGHBOURS = [french, german, spanish];
+
+/** With this lead in signs, no other language's stems are worth keeping. */
+const CLEAR_LEAD = 2;
 
 /** Scripts that put no spaces between words. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
@@ -12,44 +33,81 @@ const segmenter = new Intl.Segmenter('und', { granularity: 'word' });
 
 /** Longer than any real word, and than a stemmer should be trusted with. */
 const LONGEST_STEMMED = 40;
+/** A shorter stem of a guessed language would match unrelated words. */
+const SHORTEST_GUESSED = 3;
 
 const stems = new LRUCache<string, string>({ max: 30_000 });
+const wordTerms = new LRUCache<string, readonly string[]>({ max: 50_000 });
+const NOTHING = new Set<string>();
 
-/** Latin letters are stemmed as English unless the text is known to be French. */
-export function stem(folded: string, inFrench = false): string {
-  if (folded.length > LONGEST_STEMMED || /\d/.test(folded)) return folded;
-  const key = inFrench ? `${folded}/fr` : folded;
-  let found = stems.get(key);
+/** Latin letters are stemmed as English. */
+export function stem(folded: string): string {
+  if (!canBeStemmed(folded)) return folded;
+  let found = stems.get(folded);
   if (found === undefined) {
-    found = (inFrench ? french : languageOfWord(folded)).stem(folded) || folded;
-    stems.set(key, found);
+    found = languageOfWord(folded).stem(folded) || folded;
+    stems.set(folded, found);
   }
   return found;
 }
 
+/** In the languages in which personal data is detected. Masking depends on this list. */
 export function isStopWord(folded: string): boolean {
   return STOP_WORDS.has(folded);
 }
 
 /** What keyword search matches on: the stems of the words that carry meaning, and each token as its value's first. `context` shows the language. */
 export function termsOf(text: string, context: string = text): string[] {
+  return termsExcept(NOTHING, text, context);
+}
+
+/** The terms of a text, but for those of the words whose `stem` is in `skipped`. */
+export function termsExcept(skipped: ReadonlySet<string>, text: string, context: string = text): string[] {
   const terms = numberedTokensIn(text).map((token) => formatToken({ ...token, variant: 0 }));
-  const inFrench = languageOf(context) === french;
-  for (const { folded, text: written } of wordsIn(text.replace(TOKEN_PATTERN, ' '))) {
-    if (UNSPACED.test(folded)) terms.push(...segment(folded));
-    else if (!isStopWord(folded)) {
-      terms.push(stem(folded));
-      // A short query does not show its language, so a French word is also filed under its English stem.
-      const frenchStem = inFrench || /[éèêç]/.test(written) ? frenchStemOf(written) : undefined;
-      if (frenchStem !== undefined && frenchStem !== terms.at(-1)) terms.push(frenchStem);
+  const words = wordsIn(text.replace(TOKEN_PATTERN, ' '));
+  const { likeliest, lead } = guessLanguage(context, context === text ? words : wordsIn(context));
+  const language = lead > 0 ? NEIGHBOURS.find((neighbour) => neighbour === likeliest[0]) : undefined;
+  const isClear = language !== undefined && lead >= CLEAR_LEAD;
+  const ownStopWords = language && OWN_STOP_WORDS.get(language);
+  const keyEnd = language ? `/${NEIGHBOURS.indexOf(language)}${isClear ? '!' : ''}` : '';
+
+  for (const word of words) {
+    // As written, since "té" is not "te".
+    if (ownStopWords?.has(word.text.toLowerCase().normalize())) continue;
+    if (!ownStopWords && isStopWord(word.folded)) continue;
+    if (UNSPACED.test(word.folded)) terms.push(...segment(word.folded));
+    else if (!canBeStemmed(word.folded)) terms.push(word.folded);
+    else if (skipped.size === 0 || !skipped.has(stem(word.folded))) {
+      const key = word.text + keyEnd;
+      let found = wordTerms.get(key);
+      if (!found) wordTerms.set(key, (found = stemsOf(word, language, isClear)));
+      for (const term of found) terms.push(term);
     }
   }
   return terms;
 }
 
-/** The French stemmer needs the accents, so they are folded away afterwards. */
-function frenchStemOf(word: string): string {
-  return foldWord(stem(word.toLowerCase(), true));
+/**
+ * Every word is filed under its English stem, so that the same spelling matches whatever the texts around it. A short
+ * text does not show its language, so a word that is not English is also filed under the stems that it might have.
+ */
+function stemsOf(word: Word, language: Language | undefined, isClear: boolean): string[] {
+  const plain = word.folded.replaceAll('ß', 'ss').replaceAll('œ', 'oe').replaceAll('æ', 'ae');
+  if (!/^[a-z]+$/.test(plain)) return [stem(plain)];
+  const guessed = !isClear && isForeign(word) ? NEIGHBOURS : [];
+  const others = [...(language ? [language] : []), ...guessed].map((other) => foldWord(other.stem(plain)));
+  return distinct([stem(plain), ...others.filter(({ length }) => length >= SHORTEST_GUESSED)]);
+}
+
+/** A given name is left whole, or Maria would find Mario, unless it may hold a spelled-out umlaut. */
+function isForeign({ text, folded }: Word): boolean {
+  const flags = flagsOf(folded);
+  if (flags & Is.Given && !/[aou]e|[äöü]/i.test(text)) return false;
+  return text.toLowerCase() !== folded || (flags & (Is.Common | Is.Ordinary)) === 0;
+}
+
+function canBeStemmed(folded: string): boolean {
+  return folded.length <= LONGEST_STEMMED && !/\d/.test(folded);
 }
 
 /** In short pieces, because the segmenter takes quadratic time. */

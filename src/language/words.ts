@@ -26,6 +26,11 @@ export function wordsIn(text: string): Word[] {
   return words;
 }
 
+/** A word and the ways to type it without its umlauts. `foldWord` cannot do this, since stored keys are made with it. */
+export function typedForms(word: string): string[] {
+  return [word, word.replace(/[äöü]/g, (letter) => `${foldWord(letter)}e`)];
+}
+
 /** Folds what people vary freely: letter case, Latin accents, and е for ё. */
 export function foldWord(word: string): string {
   const lower = word.toLowerCase();

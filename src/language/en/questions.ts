@@ -1,5 +1,5 @@
-import * as chrono from 'chrono-node/en';
 import { list, type QuestionWords } from '../language.js';
+import { time } from './time.js';
 
 export const questions: QuestionWords = {
   marks: {
@@ -30,15 +30,5 @@ export const questions: QuestionWords = {
   askingAssistant: list(
     'you said, you say, you told, you tell, you mention*, you recommend*, you suggest*, you advis*, you gave, you sent',
   ),
-  time: {
-    parser: chrono.casual,
-    words:
-      list(`yesterday, today, tonight, tomorrow, ago, recently, morning, weekend, week, weeks, month, months, year, years, days
-      monday, tuesday, wednesday, thursday, friday, saturday, sunday`),
-    week: /week/i,
-    month: /month/i,
-    year: /year/i,
-    since: /\b(?:since|after)\s+(?:the\s+)?$/i,
-    until: /\b(?:before|until|by)\s+(?:the\s+)?$/i,
-  },
+  time,
 };

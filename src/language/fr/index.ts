@@ -9,8 +9,10 @@ import { questions } from './questions.js';
 import { decisions, padding, smallTalk, stopWords } from './words.js';
 
 export const french: Language = {
-  stem: (word) => stemmer.stem(word),
+  // The stemmer knows these endings only with their accents.
+  stem: (word) => stemmer.stem(word.replace(/ee(s?)$/, 'ée$1').replace(/iere(s?)$/, 'ière$1')),
   stopWords,
+  letters: /[èêàçœùâîô]/i,
   smallTalk,
   padding,
   decisions,

@@ -1,5 +1,5 @@
-import * as chrono from 'chrono-node/fr';
 import { list, type QuestionWords } from '../language.js';
+import { time } from './time.js';
 
 export const questions: QuestionWords = {
   marks: {
@@ -25,15 +25,5 @@ export const questions: QuestionWords = {
   ),
   askingWhen: list('quand, quel jour, quelle date'),
   askingAssistant: list('tu m as, tu m avais, vous m avez, vous m aviez'),
-  time: {
-    parser: chrono.casual,
-    words: list(
-      'hier, aujourd hui, demain, il y a, semaine*, mois, année*, jours, lundi, mardi, mercredi, jeudi, vendredi, samedi, dimanche',
-    ),
-    week: /semaine/i,
-    month: /mois/i,
-    year: /\ban(?:s|née)?\b/i,
-    since: /\b(?:depuis|après)\s+$/i,
-    until: /\bavant\s+$/i,
-  },
+  time,
 };

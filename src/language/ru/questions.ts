@@ -1,5 +1,5 @@
-import * as chrono from 'chrono-node/ru';
 import { list, type QuestionWords } from '../language.js';
+import { time } from './time.js';
 
 export const questions: QuestionWords = {
   marks: {
@@ -30,15 +30,5 @@ export const questions: QuestionWords = {
   askingAssistant: list(
     'ты говорил*, ты советовал*, ты рекомендовал*, ты предлагал*, вы говорили, вы советовали, вы рекомендовали, вы предлагали',
   ),
-  time: {
-    parser: chrono.casual,
-    words:
-      list(`вчера, позавчера, сегодня, завтра, назад, недавно, выходны*, недел*, месяц*, год, году, года, дня, дней
-      понедельник*, вторник*, среду, четверг*, пятниц*, суббот*, воскресень*, январ*, феврал*, март*, апрел*, мае, июн*, июл*, август*, сентябр*, октябр*, ноябр*, декабр*`),
-    week: /недел/i,
-    month: /месяц/i,
-    year: /год/i,
-    since: /(?:^|\s)(?:после|начиная с)\s+$/i,
-    until: /(?:^|\s)до\s+$/i,
-  },
+  time,
 };

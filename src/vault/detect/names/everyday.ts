@@ -1,4 +1,4 @@
-import { isCyrillic, wordsOfAll } from '../../../language/languages.js';
+import { isCyrillic, wordsOfAll } from '../../../language/detection.js';
 import { flagsOf, Is } from '../../../language/lexicon.js';
 import { readingsOf } from '../../../language/ru/morphology.js';
 import { isStopWord } from '../../../language/terms.js';

@@ -1,0 +1,25 @@
+import { list, type Language } from '../language.js';
+
+export const predicateCues: Language['predicateCues'] = {
+  name: list('heiße ich, heisse ich, vorname, nachname'),
+  age: list('wie alt, mein alter'),
+  birthday: list('geburtstag, geburtsdatum'),
+  lives_in: list('wohne, wohnort, lebe ich'),
+  address: list('anschrift'),
+  email: list('mailadresse, mail adresse'),
+  phone: list('telefonnummer, handynummer, rufnummer'),
+  contact_channel: list('kontaktier*, erreichen'),
+  language: list('sprache'),
+  works_at: list('arbeite, arbeitgeber'),
+  occupation: list('beruf, beruflich'),
+  plan: list('abo'),
+  partner: list('ehefrau, ehemann, meine frau, mein mann, partnerin'),
+  child: list('mein kind, meine kinder, ich kinder'),
+  pet: list('haustier*'),
+  vehicle: list('fahrzeug, mein auto, welches auto'),
+  device: list('gerät, geräte'),
+  likes: list('mag ich, lieblings*'),
+  dislikes: list('hasse, mag ich nicht'),
+  diet: list('ernährung, vegetarier*, vegetarisch'),
+  allergic_to: list('allergisch, allergien'),
+};

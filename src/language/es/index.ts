@@ -1,0 +1,21 @@
+import type { Language } from '../language.js';
+import { undetected } from '../undetected.js';
+import { examples } from './examples.js';
+import { predicateCues } from './predicates.js';
+import { questions } from './questions.js';
+import { stem } from './stem.js';
+import { decisions, falseFriends, padding, smallTalk, stopWords } from './words.js';
+
+export const spanish: Language = {
+  stem,
+  stopWords: [...stopWords, ...falseFriends],
+  falseFriends,
+  letters: /[ñ¿¡áíóú]/i,
+  smallTalk,
+  padding,
+  decisions,
+  predicateCues,
+  examples,
+  questions,
+  ...undetected,
+};

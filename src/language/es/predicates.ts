@@ -1,0 +1,25 @@
+import { list, type Language } from '../language.js';
+
+export const predicateCues: Language['predicateCues'] = {
+  name: list('me llamo, mi nombre, apellido'),
+  age: list('edad, cuántos años'),
+  birthday: list('cumpleaños, fecha de nacimiento'),
+  lives_in: list('dónde vivo, ciudad'),
+  address: list('dirección, domicilio'),
+  email: list('correo'),
+  phone: list('teléfono'),
+  contact_channel: list('contactarme'),
+  language: list('idioma'),
+  works_at: list('dónde trabajo, empresa'),
+  occupation: list('profesión, oficio, me dedico'),
+  plan: list('tarifa, suscripción'),
+  partner: list('esposa, esposo, marido, pareja, mi mujer'),
+  child: list('hijos'),
+  pet: list('mascota*'),
+  vehicle: list('coche, carro, vehículo'),
+  device: list('dispositivo*, aparato*'),
+  likes: list('me gusta, me gustan, me encanta'),
+  dislikes: list('odio, no me gusta, no me gustan'),
+  diet: list('dieta, vegetariano, vegetariana'),
+  allergic_to: list('alergia*, alérgic*'),
+};
