@@ -2,11 +2,13 @@ import { ELEMENT, OnnxGraph } from './onnx-graph.js';
 import type { Weights } from './safetensors.js';
 
 export interface BertConfig {
+  model_type: string;
+  architectures: string[];
+  hidden_size: number;
+  pad_token_id: number;
   num_hidden_layers: number;
   num_attention_heads: number;
   layer_norm_eps: number;
-  /** Present in a token classifier. */
-  id2label?: Record<string, string>;
 }
 
 /** Seven bits: on processors without VNNI, the integer product saturates with eight. */
@@ -14,7 +16,7 @@ const MATRIX_RANGE = 63;
 const TABLE_RANGE = 127;
 
 /**
- * Builds a BERT encoder in ONNX with 8-bit weights, for models whose publishers offer no such file.
+ * Builds a BERT or XLM-RoBERTa encoder in ONNX with 8-bit weights, for models whose publishers offer no such file.
  * It takes `input_ids`, `position_ids` and `attention_mask`, and gives a row for each token.
  */
 export function bertToOnnx(config: BertConfig, weights: (name: string) => Weights): Uint8Array {
@@ -50,12 +52,15 @@ export function bertToOnnx(config: BertConfig, weights: (name: string) => Weight
     });
 
   const words = lookUp(graph.input('input_ids'), 'embeddings.word_embeddings.weight');
+  const width = config.hidden_size;
+  // RoBERTa counts positions from just after its padding id.
+  const unused = config.model_type === 'xlm-roberta' ? config.pad_token_id + 1 : 0;
+  const positions = weights('embeddings.position_embeddings.weight').values.subarray(unused * width);
   const places = graph.op('Gather', [
-    floats('embeddings.position_embeddings.weight'),
+    graph.constant([positions.length / width, width], positions),
     graph.input('position_ids'),
   ]);
   const segments = weights('embeddings.token_type_embeddings.weight');
-  const width = segments.values.length / 2;
   const firstSegment = graph.constant([width], segments.values.subarray(0, width));
   const mask = graph.op('Cast', [graph.input('attention_mask')], { to: { int: ELEMENT.INT32 } });
 
@@ -74,7 +79,14 @@ export function bertToOnnx(config: BertConfig, weights: (name: string) => Weight
     state = addAndNormalise(dense(widened, `${layer}.output.dense`), state, `${layer}.output.LayerNorm`);
   }
 
-  if (config.id2label) graph.output('logits', dense(state, 'classifier'));
+  const [task = ''] = config.architectures;
+  if (task.endsWith('ForTokenClassification')) graph.output('logits', dense(state, 'classifier'));
+  // A cross-encoder's score is in the row of the first token.
+  else if (task.endsWith('ForSequenceClassification'))
+    graph.output(
+      'logits',
+      dense(graph.op('Tanh', [dense(state, 'classifier.dense')]), 'classifier.out_proj'),
+    );
   else graph.output('last_hidden_state', state);
   return graph.toModel();
 }
