@@ -12,7 +12,10 @@ RUN npm run build && npm prune --omit=dev --no-audit --no-fund
 # The models that the image holds. Give the same values when you run it.
 ARG MEMVEIL_EMBEDDER_MODEL
 ARG MEMVEIL_TAGGER
-RUN MEMVEIL_MODEL_DIR=/app/models node dist/cli/main.js models pull && mkdir -p models && chmod -R a+rX models
+# An installation that was made with the earlier default keeps it until it is reindexed.
+RUN export MEMVEIL_MODEL_DIR=/app/models && node dist/cli/main.js models pull \
+    && MEMVEIL_EMBEDDER_MODEL=Xenova/all-MiniLM-L6-v2 node dist/cli/main.js models pull \
+    && mkdir -p models && chmod -R a+rX models
 
 FROM node:22.22.3-bookworm-slim
 WORKDIR /app

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { withTemporaryApp } from '../src/cli/temporary-app.js';
 import type { Fact } from '../src/contract/facts.js';
+import { RecallRequest } from '../src/contract/recall.js';
 import { mean } from '../src/eval/measures.js';
 import { percent, table } from '../src/eval/report.js';
-import { storeIn } from '../src/eval/systems.js';
+import { caller, storeIn } from '../src/eval/systems.js';
 import { termsOf } from '../src/language/terms.js';
-import { trainClassifier } from '../src/router/intent.js';
+import type { RouterParts } from '../src/router/parts.js';
+import { recall } from '../src/router/recall.js';
 import { readSettings } from '../src/settings.js';
 import { linesOf } from './support/files.js';
 
@@ -27,34 +29,47 @@ export async function run(folder: string): Promise<void> {
       ['ru', 'ru-second', 'fr'].map((name) => [name, rowsOf<Row>(own(`routing-${name}.jsonl`))]),
     ),
   };
-  const classify = trainClassifier();
 
-  const rows = Object.entries(sets).map(([name, set]) => {
-    const judged = set.map((row) => ({ ...row, ...classify(row.query)() }));
-    const needing = judged.filter(({ route }) => route !== 'none');
-    const labelled = judged.filter(({ route }) => route !== 'any_memory');
-    return [
-      name,
-      share(needing, ({ intent }) => intent === 'none'),
-      share(
-        judged.filter(({ route }) => route === 'none'),
-        ({ intent }) => intent === 'none',
-      ),
-      share(
-        needing.filter(({ route }) => route !== 'any_memory'),
-        ({ intent, route }) => intent === route,
-      ),
-      percent(
-        calibrationError(
-          labelled.map(({ confidence, intent, route }) => ({ confidence, right: intent === route })),
-        ),
-      ),
-    ];
+  const rows = await withTemporaryApp(readSettings(process.env), async ({ parts }) => {
+    const found: string[][] = [];
+    for (const [setUp, used] of Object.entries({
+      default: parts,
+      'no model': { ...parts, encoder: null, tagger: null },
+    }))
+      for (const [name, set] of Object.entries(sets))
+        found.push([name, setUp, ...(await measureRouting(used, set))]);
+    return found;
   });
   console.log(
-    table([['routing', 'starved %', 'skipped %', 'right store %', 'calibration error %'], ...rows]),
+    table([['queries', 'set-up', 'starved %', 'skipped %', 'right store %', 'calibration error %'], ...rows]),
   );
   await measureFacts(english.filter(({ route }) => route === 'none').map(({ query }) => query));
+}
+
+/** Asked for a user of whom nothing is stored, so that the query alone decides. */
+async function measureRouting(parts: RouterParts, set: readonly Row[]): Promise<string[]> {
+  const judged = [];
+  for (const { query, route } of set)
+    judged.push({
+      route,
+      ...(await recall(parts, caller, RecallRequest.parse({ userId: 'nobody', query }))).route,
+    });
+  const needing = judged.filter(({ route }) => route !== 'none');
+  const idle = judged.filter(({ route }) => route === 'none');
+  const labelled = judged.filter(({ route }) => route !== 'any_memory');
+  return [
+    share(needing, ({ intent }) => intent === 'none'),
+    share(idle, ({ intent }) => intent === 'none'),
+    share(
+      labelled.filter(({ route }) => route !== 'none'),
+      ({ intent, route }) => intent === route,
+    ),
+    percent(
+      calibrationError(
+        labelled.map(({ confidence, intent, route }) => ({ confidence, right: intent === route })),
+      ),
+    ),
+  ];
 }
 
 /** The mean gap between confidence and accuracy, over ten bands of confidence. */

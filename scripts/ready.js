@@ -1,7 +1,16 @@
 // Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work on a fresh clone.
 import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 
 const run = (command) => execSync(command, { stdio: ['ignore', 2, 2] });
@@ -34,5 +43,6 @@ whenChanged([...sources, 'tsconfig.json', 'package-lock.json'], 'dist/.built', (
   run('npm exec --no -- tsc');
   run('npm exec --no -- tsx scripts/build-lexicon.ts');
   run('npm exec --no -- tsx scripts/build-console.ts');
+  cpSync('src/models/trained', 'dist/models/trained', { recursive: true });
   chmodSync('dist/cli/main.js', 0o755);
 });

@@ -10,15 +10,17 @@ import { resumeErasures } from './forget/advance.js';
 import { checkJournalIsWhole, replayJournal } from './forget/replay.js';
 import { sweep } from './forget/sweep.js';
 import { consolidateDue } from './memory/consolidation/consolidate.js';
-import { checkEmbedderAtStart, measuredSize } from './memory/embedder-record.js';
+import { checkEmbedderAtStart, measuredSize, recordedEmbedder } from './memory/embedder-record.js';
 import { extractWithLlm } from './memory/facts/llm-facts.js';
 import { catchUp } from './memory/indexing.js';
+import { loadHeads } from './models/heads.js';
 import { DEFAULT_VECTOR_SIZE } from './models/hub/catalog.js';
 import { createModels, type Models } from './models/models.js';
 import { trainClassifier } from './router/intent.js';
 import { KeywordIndexes } from './router/keyword-indexes.js';
 import type { RouterParts } from './router/parts.js';
-import { WEIGHTS } from './router/ranking.js';
+import { Profiles } from './router/profile.js';
+import { loadRanker } from './router/ranking/ranker.js';
 import type { Settings } from './settings.js';
 import { checkNoRestoreIsOpen } from './stores/backup.js';
 import { checkedIndex } from './stores/index-stamps.js';
@@ -79,7 +81,8 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
       mode,
       clock,
       stores,
-      models: telemetry.watchModels(models),
+      models,
+      telemetry,
     });
   } catch (error) {
     await closeStores(stores);
@@ -94,7 +97,10 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
     telemetry,
     authenticate: authenticator(parts, settings.auth),
     startBackground() {
-      timers = backgroundJobs(parts, settings);
+      timers = backgroundJobs(parts, settings, async () => {
+        if (models.follow(await recordedEmbedder(stores.ledger)))
+          parts.embedder = telemetry.watchModels(models).embedder;
+      });
     },
     async close() {
       // The models go first, so that a job which waits for one ends at once.
@@ -112,8 +118,9 @@ export function storesFor(settings: Settings, log: Log): Stores {
 async function assemble(
   settings: Settings,
   keyring: Keyring,
-  { log, mode, clock, stores, models }: Required<Omit<AppOptions, 'adaptStores'>> & { stores: Stores },
+  options: Required<Omit<AppOptions, 'adaptStores'>> & { stores: Stores; telemetry: Telemetry },
 ): Promise<RouterParts> {
+  const { log, mode, clock, stores, telemetry } = options;
   checkNoRestoreIsOpen(settings.stores);
   const found = await inspectInstallation(stores);
   checkFaults(found, { rebuilding: mode === 'rebuild' || mode === 'restore' });
@@ -129,6 +136,8 @@ async function assemble(
   if (!established) checkNothingToMove(settings.stores);
   if (established) await keyring.checkMasters();
   else await keyring.masters.first();
+  options.models.follow(established ? await recordedEmbedder(stores.ledger) : undefined);
+  const models = telemetry.watchModels(options.models);
   if (established && mode === 'create' && models.embedder)
     await checkEmbedderAtStart(stores.ledger, models.embedder);
 
@@ -146,9 +155,13 @@ async function assemble(
     signer: await openSigner(stores.keys, keyring, installation),
     audit: new AuditTrail(stores.ledger.audit),
     embedder: models.embedder,
+    encoder: models.encoder,
+    heads: loadHeads(),
     tagger: models.tagger,
+    reranker: models.reranker,
     llm: models.llm,
-    weights: WEIGHTS,
+    profiles: new Profiles(stores.ledger),
+    ranker: loadRanker(),
     policies: settings.policies,
     classify: trainClassifier(),
   };
@@ -162,7 +175,12 @@ async function vectorSizeOf({ embedder }: Models): Promise<number> {
   return embedder ? (embedder.dimensions ?? measuredSize(embedder)) : DEFAULT_VECTOR_SIZE;
 }
 
-function backgroundJobs(parts: RouterParts, { sweepSeconds }: Settings): Repeating[] {
+/** `followEmbedder` lets a server go on through a `reindex` that moves its installation to another local model. */
+function backgroundJobs(
+  parts: RouterParts,
+  { sweepSeconds }: Settings,
+  followEmbedder: () => Promise<void>,
+): Repeating[] {
   const { log } = parts;
 
   /** A job that keeps failing in the same way is logged once. */
@@ -187,6 +205,7 @@ function backgroundJobs(parts: RouterParts, { sweepSeconds }: Settings): Repeati
         if (problem !== null && !stopping.aborted) throw new MemveilError('unavailable', problem);
       }),
     ),
+    every(1, 'embedder', followEmbedder),
     every(1, 'llm', (stopping) => extractWithLlm(parts, stopping)),
     every(2, 'erasures', (stopping) => resumeErasures(parts, () => !stopping.aborted)),
   ];

@@ -7,9 +7,10 @@ import { SetupError } from './domain/errors.js';
 import type { TlsFiles } from './http/tls.js';
 import { TITAN } from './models/bedrock-embedder.js';
 import {
-  DEFAULT_EMBEDDING_MODEL,
   DEFAULT_TAGGER_MODEL,
   EMBEDDING_MODELS,
+  ENCODER,
+  RERANKER_MODEL,
   taggerInFolder,
 } from './models/hub/catalog.js';
 import type { EmbedderChoice, ModelSettings } from './models/models.js';
@@ -94,6 +95,7 @@ const Variables = z.object({
   MEMVEIL_MODEL_HUB: HttpUrl.default('https://huggingface.co'),
   MEMVEIL_OFFLINE: z.stringbool({ error: 'must be 1 or 0' }).default(false),
   MEMVEIL_TAGGER: z.string().default('auto'),
+  MEMVEIL_RERANKER: oneOf('none', RERANKER_MODEL.name).default('none'),
   MEMVEIL_POLICY_FILE: z.string().optional(),
   MEMVEIL_EMBEDDER: oneOf('local', 'openai', 'bedrock', 'none').default('local'),
   MEMVEIL_EMBEDDER_URL: HttpUrl.optional(),
@@ -159,6 +161,7 @@ export function readSettings(environment: Environment): Settings {
       },
       embedder: embedderOf(variables),
       tagger: taggerOf(variables.MEMVEIL_TAGGER),
+      reranker: variables.MEMVEIL_RERANKER === 'none' ? null : RERANKER_MODEL,
       llm: llmOf(variables),
     },
     policies: readPolicies(variables.MEMVEIL_POLICY_FILE),
@@ -263,7 +266,7 @@ function embedderOf(variables: Variables): EmbedderChoice {
     throw new SetupError(
       'MEMVEIL_EMBEDDER_URL is set, but the embedder is local. Set MEMVEIL_EMBEDDER=openai to use it.',
     );
-  const model = EMBEDDING_MODELS.find((known) => known.name === (name ?? DEFAULT_EMBEDDING_MODEL));
+  const model = EMBEDDING_MODELS.find((known) => known.name === (name ?? ENCODER.name));
   if (!model) {
     throw new SetupError(
       `MEMVEIL_EMBEDDER_MODEL must be one of: ${EMBEDDING_MODELS.map((known) => known.name).join(', ')}.`,
@@ -272,7 +275,7 @@ function embedderOf(variables: Variables): EmbedderChoice {
   if ((dimensions ?? model.dimensions) !== model.dimensions) {
     throw new SetupError(`MEMVEIL_EMBEDDER_DIMENSIONS must be ${model.dimensions} for this model, or unset.`);
   }
-  return { kind, model };
+  return { kind, model: name === undefined ? undefined : model };
 }
 
 function llmOf(variables: Variables): ModelSettings['llm'] {

@@ -21,6 +21,7 @@ const run = promisify(execFile);
 const pages = new Map(
   [
     'README.md',
+    'training/README.md',
     ...[...filesIn('docs').keys()].filter((name) => name.endsWith('.md')).map((name) => join('docs', name)),
   ].map((path) => [path, readFileSync(path, 'utf8')]),
 );
@@ -88,7 +89,7 @@ it("the README's calls run against a server", async () => {
     /\[EMAIL_1\].*"context":"<memory>.*"keyDestroyed":true/,
   );
   expect((await run(process.execPath, ['--input-type=module', '-e', program], { env })).stdout).toContain(
-    'lives_in: Lyon',
+    'lives_in: "Lyon"',
   );
 });
 
@@ -125,8 +126,7 @@ it('the JSON is a request, a data set or the settings of an MCP host', () => {
   for (const { page, code } of blocksOf('json')) {
     const value = JSON.parse(code);
     if (value.mcpServers) expect(faultOf(value.mcpServers.memveil.args.join(' '))).toBeUndefined();
-    else if (page.endsWith('recall.md'))
-      expect(readDialogues(fileWith(JSON.stringify(value)))).toHaveLength(1);
+    else if (page.endsWith('eval.md')) expect(readDialogues(fileWith(JSON.stringify(value)))).toHaveLength(1);
     else
       expect([
         code,

@@ -17,7 +17,7 @@ it.each([
   [{ MEMVEIL_EMBEDDER: 'magic' }, /^MEMVEIL_EMBEDDER must be one of: local/],
   [{ MEMVEIL_EMBEDDER: 'openai' }, /needs MEMVEIL_EMBEDDER_URL/],
   [{ MEMVEIL_EMBEDDER_URL: 'http://localhost/v1' }, /Set MEMVEIL_EMBEDDER=openai/],
-  [{ MEMVEIL_EMBEDDER_MODEL: 'unheard-of' }, /must be one of: Xenova/],
+  [{ MEMVEIL_EMBEDDER_MODEL: 'unheard-of' }, /must be one of: ibm-granite.*Xenova/],
   [{ MEMVEIL_MASTER_KEY: 'hunter2' }, /^MEMVEIL_MASTER_KEY must be 32 random bytes(?!.*hunter2)/],
   [{ MEMVEIL_JWT_ISSUER: 'https://issuer.test' }, /set all of/],
   [{ MEMVEIL_LEDGER_URL: 'mysql://u:hunter2@db' }, /^MEMVEIL_LEDGER_URL(?!.*hunter2)/],

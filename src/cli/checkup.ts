@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { storesFor } from '../app.js';
 import { safeMessage } from '../domain/errors.js';
 import { tlsOptions } from '../http/tls.js';
-import { checkEmbedderAtStart, measuredSize } from '../memory/embedder-record.js';
+import { checkEmbedderAtStart, measuredSize, recordedEmbedder } from '../memory/embedder-record.js';
+import { EMBEDDING_MODELS, ENCODER } from '../models/hub/catalog.js';
 import { isPulled } from '../models/hub/pull.js';
+import { embedderName } from '../models/local/embedder.js';
 import { createModels, localModels, type Models } from '../models/models.js';
 import type { Settings } from '../settings.js';
 import { inspectInstallation, type Installation } from '../stores/installation.js';
@@ -38,6 +40,7 @@ export async function checkUp(settings: Settings): Promise<Checkup> {
   try {
     const installation = await inspectInstallation(stores);
     const isReadable = installation.established && !installation.faults.has('ledger');
+    const followed = models.follow(isReadable ? await recordedEmbedder(stores.ledger) : undefined);
     const parts = await Promise.all([
       ...STORE_NAMES.map((name) => storeFinding(stores, name, installation, models)),
       masterKeyFinding(settings, stores, installation),
@@ -49,6 +52,7 @@ export async function checkUp(settings: Settings): Promise<Checkup> {
       parts,
       warnings: [
         ...warningsAbout(settings),
+        ...(followed ? [howToMove(followed.model)] : []),
         ...filesLeftBehind(settings.stores).map(
           (file) => `${file} is not in use, so no erasure reaches it. Delete it once it has been moved.`,
         ),
@@ -57,6 +61,13 @@ export async function checkUp(settings: Settings): Promise<Checkup> {
   } finally {
     await Promise.all([closeStores(stores), models.close()]);
   }
+}
+
+function howToMove(model: string): string {
+  return (
+    `This installation keeps its embedder, ${model}. The default, ${ENCODER.name}, recalls better and across languages. ` +
+    'To move, run "memveil models pull" and then "memveil reindex --only vector". Servers may keep running.'
+  );
 }
 
 async function trying(name: string, using: string, check: () => Promise<unknown>): Promise<Finding> {
@@ -120,20 +131,33 @@ async function masterKeyFinding(
 /** A local model is looked for and not loaded. An embedder that is a service is sent one fixed word. */
 function modelFindings(
   settings: Settings,
-  { embedder, tagger }: Models,
+  { embedder, encoder, tagger, reranker }: Models,
   stores: Stores | null,
 ): Promise<Finding>[] {
   const { hub } = settings.models;
-  const absent = localModels(settings.models).filter((model) => !isPulled(model, hub));
-  return Object.entries({ embedder, tagger }).map(async ([name, model]): Promise<Finding> => {
+  const absent = [...localModels(settings.models), ...EMBEDDING_MODELS].filter(
+    (model) => !isPulled(model, hub),
+  );
+  const models = {
+    embedder,
+    tagger,
+    ...(encoder && encoder !== embedder && { encoder }),
+    ...(reranker && { reranker }),
+  };
+  return Object.entries(models).map(async ([name, model]): Promise<Finding> => {
     if (!model) return { name, using: 'none', state: 'off', fix: null };
     const finding = await trying(name, model.model, async () => {
       if (model !== embedder) return;
       if (stores) await checkEmbedderAtStart(stores.ledger, embedder);
       if (settings.models.embedder.kind !== 'local') await measuredSize(embedder);
     });
-    if (finding.state !== 'up' || !absent.some((source) => model.model.endsWith(source.name))) return finding;
-    const fix = `It is not in ${hub.modelDir}. Run "memveil models pull"${hub.offline ? ' where the hub can be reached' : ', or let the server download it'}.`;
+    const source = absent.find((known) => [known.name, embedderName(known)].includes(model.model));
+    if (finding.state !== 'up' || !source) return finding;
+
+    const naming = model === embedder && source !== ENCODER ? `MEMVEIL_EMBEDDER_MODEL=${source.name} ` : '';
+    const fix = `It is not in ${hub.modelDir}. Run "${naming}memveil models pull"${hub.offline ? ' where the hub can be reached' : ', or let the server download it'}.`;
+    if (name === 'encoder')
+      return { ...finding, state: 'off', fix: `${fix} Until then, rules route the queries.` };
     return { ...finding, state: hub.offline ? 'down' : 'new', fix };
   });
 }

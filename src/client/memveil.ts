@@ -65,7 +65,7 @@ import type { Decision, DecisionRequest, Trace } from '../contract/traces.js';
 import { Endpoints, type Given } from './endpoints.js';
 import { Transport, type CallOptions, type ClientOptions } from './transport.js';
 
-export type RecallInput = Given<RecallRequest, 'intent' | 'topK' | 'maxTokens' | 'timeZone'>;
+export type RecallInput = Given<RecallRequest, 'intent' | 'maxTokens' | 'timeZone'>;
 
 type Nothing = Record<string, never>;
 type InTenant = { tenant?: string | undefined };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { INTENTS } from '../domain/intents.js';
-import { LIMITS } from '../domain/limits.js';
+import { DEFAULT_TOP_K, LIMITS } from '../domain/limits.js';
 import { SIGNALS } from '../domain/signals.js';
 import { CallerId, filledText, Name, Reveal, Time, UserId, wholeNumber } from './common.js';
 import { Fact } from './facts.js';
@@ -19,10 +19,15 @@ export const RecallRequest = z.strictObject({
   team: Name.optional().describe("Also searches this team's memory. `userId` is then optional."),
   query: filledText(LIMITS.queryLength),
   intent: z.enum(['auto', 'factual_recall', 'historical_context']).default('auto'),
-  topK: wholeNumber(1, LIMITS.topK).default(5).describe('Caps `facts` and `memories` each.'),
+  topK: wholeNumber(1, LIMITS.topK)
+    .optional()
+    .describe(
+      `Caps \`facts\` and \`memories\` each, at ${DEFAULT_TOP_K} by default. If given, it caps \`context\` too.`,
+    ),
   maxTokens: wholeNumber(1, LIMITS.maxTokens).default(1500).describe('Caps `context`.'),
   sessionId: CallerId.optional().describe("Adds this session's last messages as `session`."),
-  filter: MemoryFilter.optional(),
+  profile: z.boolean().optional().describe('False leaves the standing profile out of `context`.'),
+  filter: MemoryFilter.optional().describe('A fact passes by itself, or by any memory that it came from.'),
   minScore: z.number().min(0).max(1).optional(),
   asOf: Time.optional().describe('Answer with the facts that were true then.'),
   now: Time.optional().describe('For reading "last week". It never moves expiry.'),
@@ -71,6 +76,7 @@ export const RecallReply = z.object({
   session: z.array(Memory),
   sessionSummary: z.string().optional().describe('The rolling summary of a long session'),
   context: z.string().describe('Ready for a prompt; empty when there is nothing to say.'),
+  used: z.array(z.string()).describe('The id of each fact and memory in `context`.'),
   degraded: z
     .array(z.enum(['graph', 'vector', 'cache']))
     .describe('Stores that were down, behind or being rebuilt.'),

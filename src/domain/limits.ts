@@ -33,3 +33,6 @@ export const LIMITS = {
   pageSize: 500,
   ttlSeconds: 100 * 365 * 24 * 3600,
 } as const;
+
+/** How many facts, and how many memories, a recall lists unless it is told. */
+export const DEFAULT_TOP_K = 5;

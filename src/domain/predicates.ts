@@ -25,6 +25,8 @@ export const PREDICATES = {
   diet: { single: true, description: 'Diet' },
   does_not_eat: { single: false, description: 'A food that is avoided' },
   allergic_to: { single: false, description: 'An allergy' },
+  access_need: { single: false, description: 'A disability or another access need' },
+  address_as: { single: true, description: 'How the subject wants to be addressed' },
 } as const satisfies Record<string, { single: boolean; description: string }>;
 
 export type KnownPredicate = keyof typeof PREDICATES;

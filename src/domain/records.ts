@@ -89,6 +89,18 @@ export type LedgerRecord = MemoryRecord | FactRecord | WorkRecord;
 /** A record with its place in the space: `seq` is the version that created it, `version` its last change. */
 export type Stored<R extends LedgerRecord = LedgerRecord> = R & { seq: number; version: number };
 
+/** What the heads read in a message. */
+export interface Reading {
+  /** How probable it is that it will be asked for. */
+  salience: number;
+  /** How probable it is that the message says something lasting of its speaker. */
+  lasting: number;
+  /** How probable it is that it corrects or replaces something said earlier. */
+  change: number;
+  /** The predicate of what it says, if an agent may have to respect that always. */
+  standing?: string | undefined;
+}
+
 /** What is sealed in a memory. */
 export interface MemoryBody {
   text: MaskedText;
@@ -106,6 +118,8 @@ export interface MemoryBody {
   document?: { version: string; checkedAt: Instant };
   /** For an event, the ids of what led to it. */
   causes?: string[];
+  /** Derived from the text, and absent where no encoder ran. */
+  reading?: Reading;
 }
 
 /** How a dispute ended. */
@@ -214,4 +228,9 @@ export function matches(item: { at: Instant; labels: readonly Blind[] }, filter:
   if (filter.after !== undefined && item.at < filter.after) return false;
   if (filter.before !== undefined && item.at >= filter.before) return false;
   return filter.labels.length === 0 || filter.labels.every((label) => item.labels.includes(label));
+}
+
+/** A fact passes a filter by itself, or by any memory that it came from. */
+export function factMatches(fact: FactRecord, filter: RecordFilter): boolean {
+  return [fact, ...fact.sources].some((item) => matches(item, filter));
 }

@@ -1,29 +1,48 @@
-const PIECES =
-  /(?<latin>\p{sc=Latin}+)|(?<cyrillic>\p{sc=Cyrillic}+)|(?<digits> ?\d+)|(?<marks>[!-/:-@[-`{-~]+)|\n+|\S/gu;
+const PIECES = /(\p{sc=Latin}+)|(\p{sc=Cyrillic}+)|( ?\d+)|([!-/:-@[-`{-~]+)|\n+|\S/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
+
+/** The most that a token is taken to hold. */
+export const CHARACTERS_PER_TOKEN = 4;
 
 /**
  * How many tokens an LLM will count. No one tokenizer fits every model: this errs a little high against o200k_base,
  * and is never less than one token for four characters.
  */
 export function estimateTokens(text: string): number {
+  return Math.ceil(tokensIn(sizeOf(text)));
+}
+
+/** The sizes of lines add up to the size of their text, which their rounded estimates do not. */
+export interface Size {
+  pieces: number;
+  characters: number;
+}
+
+export function tokensIn({ pieces, characters }: Size): number {
+  return Math.max(pieces, characters / CHARACTERS_PER_TOKEN);
+}
+
+export function sizeOf(text: string): Size {
   let tokens = 0;
-  for (const { 0: piece, groups = {} } of text.matchAll(PIECES)) {
-    if (groups.latin) tokens += inLatinWord(piece);
-    else if (groups.cyrillic) tokens += 1 + Math.max(0, piece.length - 3) * 0.32;
-    else if (groups.digits)
-      tokens += 1.08 * Math.ceil(piece.trim().length / 3) + Number(piece.startsWith(' '));
-    else if (groups.marks) tokens += 0.55 + piece.length * 0.3;
+  for (let match = PIECES.exec(text); match; match = PIECES.exec(text)) {
+    const [piece, latin, cyrillic, digits, marks] = match;
+    if (latin) tokens += inLatinWord(piece);
+    else if (cyrillic) tokens += 1 + Math.max(0, piece.length - 3) * 0.32;
+    else if (digits) tokens += 1.08 * Math.ceil(piece.trim().length / 3) + Number(piece.startsWith(' '));
+    else if (marks) tokens += 0.55 + piece.length * 0.3;
     else tokens += inSymbol(piece);
   }
-  return Math.ceil(Math.max(tokens, text.length / 4));
+  return { pieces: tokens, characters: text.length };
 }
 
 /** A short word is one token. Length, accents and capitals inside it each make a split likelier. */
 function inLatinWord(word: string): number {
-  const accents = word.match(/[^A-Za-z]/g)?.length ?? 0;
-  const capitals = word.slice(1).match(/[A-Z]/g)?.length ?? 0;
-  return 1 + Math.max(0, word.length - 6) * 0.2 + accents * 0.3 + capitals * 0.2;
+  let tokens = 1 + Math.max(0, word.length - 6) * 0.2;
+  for (let i = 0; i < word.length; i++) {
+    if (word[i]! > 'z') tokens += 0.3;
+    else if (i > 0 && word[i]! <= 'Z') tokens += 0.2;
+  }
+  return tokens;
 }
 
 function inSymbol(symbol: string): number {

@@ -5,13 +5,14 @@ import type { MemoryBody, MemoryRecord } from '../domain/records.js';
 import { fromIso, SECOND, type Instant } from '../domain/time.js';
 import { sealMemory } from '../vault/bodies.js';
 import type { Field } from '../vault/detect/inspection.js';
-import { agentLabel, labelsOf, seriesKey } from '../vault/labels.js';
+import { agentLabel, labelsOf, seriesKey, standingLabel } from '../vault/labels.js';
 import { newRecord } from '../vault/new-record.js';
-import { joinParts, passageCount } from '../vault/passages.js';
+import { joinParts, vectorCount } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { fieldsOf, isEmpty, type ReadMessage } from './messages.js';
 import { metadataFields } from './metadata.js';
 import type { MemoryParts } from './parts.js';
+import { applyHeads, type EncodedPassages } from './apply-heads.js';
 import { inferRetention } from './retention-class.js';
 import { maskForRecords, type StorageMasking } from './storage-masking.js';
 
@@ -30,13 +31,14 @@ interface Call {
   agent: string;
   proposed: boolean;
   now: Instant;
+  encoded: EncodedPassages;
 }
 
-/** Masks and seals a request's messages. */
+/** Masks, reads and seals a request's messages. */
 export async function draftMemories(
   parts: MemoryParts,
   space: OpenSpace,
-  { request, messages, declared, session, agent, proposed, now }: Call,
+  { request, messages, declared, session, agent, proposed, now, encoded }: Call,
 ): Promise<{ masking: StorageMasking; memories: DraftMemory[] }> {
   const { cipher } = space;
   const isReference = (request.title ?? request.document) !== undefined;
@@ -79,7 +81,7 @@ export async function draftMemories(
   const apartFor = request.private || proposed ? agentLabel(cipher, agent) : null;
   const requestedExpiry = ttlSeconds === undefined ? fromIso(request.expiresAt) : now + ttlSeconds * SECOND;
 
-  const memories = messages.flatMap((read, index): DraftMemory[] => {
+  const unsealed = messages.flatMap((read, index) => {
     if (isEmpty(read)) return [];
     const { role, at, sourceId = null } = read.message;
     const text = joinParts(read.parts.map((part) => ({ text: masking.of(part).text, tool: part.tool })));
@@ -99,11 +101,20 @@ export async function draftMemories(
       sourceKey:
         sourceId === null || title !== undefined ? null : sourceKeyOf(space, session, sourceId, apartFor),
       valueIds: masking.valueIds([text, name ?? '', ...sharedTexts]),
-      vectorIds: Array.from({ length: retention === 'transient' ? 0 : passageCount(text) }, () =>
+      vectorIds: Array.from({ length: retention === 'transient' ? 0 : vectorCount(body) }, () =>
         randomUUID(),
       ),
     };
-    return [{ index, record: sealMemory(space, record, body), body }];
+    return [{ index, record, body }];
+  });
+
+  // A team's findings are nobody's words about themself.
+  const readings = space.team === null ? await applyHeads(parts, unsealed, encoded) : [];
+  const memories = unsealed.map(({ index, record, body: unread }, i): DraftMemory => {
+    const reading = readings[i];
+    const body = { ...unread, reading };
+    const own = reading?.standing === undefined ? labels : [...labels, standingLabel(cipher)];
+    return { index, record: sealMemory(space, { ...record, labels: own }, body), body };
   });
   return { masking, memories };
 }

@@ -12,6 +12,12 @@ interface Filler {
   dimensions: number | undefined;
 }
 
+/** The name of the model that made the stored vectors, if any has. */
+export async function recordedEmbedder(ledger: Ledger): Promise<string | undefined> {
+  const recorded = await ledger.state.get(FILLED_BY);
+  return recorded === null ? undefined : (JSON.parse(recorded) as Filler).model;
+}
+
 export async function checkEmbedderAtStart(ledger: Ledger, embedder: Embedder): Promise<void> {
   const mismatch = mismatchOf(await ledger.state.get(FILLED_BY), embedder);
   if (mismatch) throw new SetupError(mismatch);

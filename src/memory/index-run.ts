@@ -7,7 +7,7 @@ import { LEASE } from '../stores/ledger/jobs.js';
 import type { Job } from '../stores/ledger/port.js';
 import { openMemory } from '../vault/bodies.js';
 import { maskedNow } from '../vault/masked-now.js';
-import { splitPassages } from '../vault/passages.js';
+import { passagesOf } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { checkVector } from './embedder-record.js';
 import type { MemoryParts } from './parts.js';
@@ -69,7 +69,7 @@ export class IndexRun {
     const { embedder, stores } = this.parts;
     if (!embedder) throw new MemveilError('unavailable', 'There is no embedder.');
     const batches = chunks(
-      records.flatMap((record) => passagesOf(space, record)),
+      records.flatMap((record) => passagesIn(space, record)),
       PASSAGES_PER_BATCH,
     );
 
@@ -126,9 +126,9 @@ export class IndexRun {
   }
 }
 
-function passagesOf(space: OpenSpace, record: Stored<MemoryRecord>): Passage[] {
+function passagesIn(space: OpenSpace, record: Stored<MemoryRecord>): Passage[] {
   const text = maskedNow(space, record, openMemory(space, record).text);
-  return splitPassages(text, record.vectorIds.length).map((passage, i) => ({
+  return passagesOf(text, record.vectorIds.length).map((passage, i) => ({
     id: itemAt(record.vectorIds, i),
     record,
     text: passage,

@@ -1,11 +1,17 @@
 import type { ForgetParts } from '../forget/parts.js';
 import type { Embedder } from '../models/embedder.js';
+import type { Heads } from '../models/heads.js';
 import type { Llm } from '../models/llm.js';
+import type { Reranker } from '../models/reranker.js';
 import type { NameTagger } from '../models/tagger.js';
 
 export interface MemoryParts extends ForgetParts {
   /** Null when the operator chose to go without vector search. */
   embedder: Embedder | null;
+  /** What the heads run on. Null in the set-up with no model. */
+  encoder: Embedder | null;
+  heads: Heads;
   tagger: NameTagger | null;
+  reranker: Reranker | null;
   llm: Llm | null;
 }

@@ -21,6 +21,7 @@ import { isEmpty, mediaIn, messagesOf, readMessage, type ReadMessage } from './m
 import type { MemoryParts } from './parts.js';
 import { presentAll } from './present.js';
 import { attachQuestions } from './questions.js';
+import { reusing, type EncodedPassages } from './apply-heads.js';
 import { sessionIn } from './reading.js';
 import { checkRepeatsWithin, settleRepeats } from './repeats.js';
 import { advanceSession, type Turn } from './sessions/advance.js';
@@ -48,7 +49,8 @@ export async function remember(
   await checkCauses(parts, caller, place, request.causes);
 
   let turn: Turn | undefined;
-  const { view, shown, pending } = await write(parts, caller, {
+  const encoded: EncodedPassages = new Map();
+  const { view, shown, pending } = await write(reusing(parts, encoded), caller, {
     place,
     session,
     action: 'memory.write',
@@ -65,6 +67,7 @@ export async function remember(
         agent,
         proposed: onlyProposes(caller, place),
         now,
+        encoded,
       };
       const { masking, memories } = await draftMemories(parts, space, call);
       const learnt = { ...space, values: masking.values };

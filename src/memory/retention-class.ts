@@ -9,7 +9,10 @@ const DECISIONS = phrasesOfAll(({ decisions }) => decisions);
 /** The class of a memory whose caller gave none. */
 export function inferRetention(kind: MemoryKind, text: string): MemoryRetention {
   if (kind === 'procedure') return 'decision';
-  const words = wordsIn(text);
-  if (kind === 'message' && words.every(({ folded }) => SMALL_TALK.has(folded))) return 'transient';
-  return DECISIONS.all(words).length > 0 ? 'decision' : 'episode';
+  if (kind === 'message' && isSmallTalk(text)) return 'transient';
+  return DECISIONS.all(wordsIn(text)).length > 0 ? 'decision' : 'episode';
+}
+
+export function isSmallTalk(text: string): boolean {
+  return wordsIn(text).every(({ folded }) => SMALL_TALK.has(folded));
 }

@@ -1,18 +1,28 @@
+import { distinct } from '../domain/lists.js';
 import type { Progress } from '../domain/progress.js';
 import type { Clock } from '../domain/time.js';
 import { bedrockEmbedder, type BedrockOptions } from './bedrock-embedder.js';
 import type { Embedder } from './embedder.js';
-import type { EmbeddingModel, ModelSource } from './hub/catalog.js';
-import type { HubOptions } from './hub/pull.js';
+import {
+  EMBEDDING_MODELS,
+  ENCODER,
+  ENGLISH_MINILM,
+  type EmbeddingModel,
+  type ModelSource,
+} from './hub/catalog.js';
+import { isPulled, type HubOptions } from './hub/pull.js';
 import { openAiLlm, type Llm, type LlmOptions } from './llm.js';
-import { localEmbedder } from './local/embedder.js';
+import { embedderName, localEmbedder } from './local/embedder.js';
 import { ModelHost } from './local/host.js';
+import { localReranker } from './local/reranker.js';
 import { localTagger, type TaggerChoice } from './local/tagger.js';
 import { openAiEmbedder, type OpenAiOptions } from './openai-embedder.js';
+import type { Reranker } from './reranker.js';
 import type { NameTagger } from './tagger.js';
 
 export type EmbedderChoice =
-  | { kind: 'local'; model: EmbeddingModel }
+  /** With no model named, the installation's own is used. */
+  | { kind: 'local'; model: EmbeddingModel | undefined }
   | ({ kind: 'openai' } & OpenAiOptions)
   | ({ kind: 'bedrock' } & BedrockOptions)
   | { kind: 'none' };
@@ -21,17 +31,26 @@ export interface ModelSettings {
   hub: HubOptions;
   embedder: EmbedderChoice;
   tagger: TaggerChoice | null;
+  reranker: ModelSource | null;
   llm: LlmOptions | null;
 }
 
 export interface Models {
   /** Null when the operator chose to go without. */
   embedder: Embedder | null;
+  /** What the heads run on, whoever makes the stored vectors. While it is missing, rules stand in for them. */
+  encoder: Embedder | null;
   tagger: NameTagger | null;
+  reranker: Reranker | null;
   llm: Llm | null;
+  /**
+   * Unless the operator named an embedder, takes up the local one whose name the ledger records.
+   * Returns it if it is another than before.
+   */
+  follow(recorded: string | undefined): Embedder | undefined;
   /** Resolves after one attempt at getting each model ready. */
   start(progress?: Progress): Promise<void>;
-  /** Why any model cannot be used just now. */
+  /** Why any model that was asked for cannot be used just now. */
   problems(): string[];
   /** A line for the operator on each model, and on what goes missing without it. */
   describe(): string[];
@@ -40,39 +59,82 @@ export interface Models {
 
 /** The one place that knows the adapters. Nothing is loaded before `start`. */
 export function createModels(settings: ModelSettings, clock: Clock): Models {
+  const { hub, embedder: choice } = settings;
   const host = new ModelHost();
-  const embedder = createEmbedder(settings, host, clock);
-  const tagger = settings.tagger && localTagger(settings.tagger, settings.hub, host);
-  const all = [embedder, tagger].filter((model) => model !== null);
+  const locals = new Map<EmbeddingModel, Embedder>();
+  function local(model: EmbeddingModel): Embedder {
+    const made = locals.get(model) ?? localEmbedder(model, hub, host);
+    locals.set(model, made);
+    return made;
+  }
+
+  let embedder = choice.kind === 'local' ? local(choice.model ?? ENCODER) : remoteEmbedder(choice, clock);
+  const encoder = usesEncoder(settings) ? local(ENCODER) : null;
+  const tagger = settings.tagger && localTagger(settings.tagger, hub, host);
+  const reranker = settings.reranker && localReranker(settings.reranker, hub, host);
+  let isStarted = false;
+
   return {
-    embedder,
-    tagger,
-    llm: settings.llm && openAiLlm(settings.llm),
-    async start(progress) {
-      for (const model of all) await model.start(progress);
+    get embedder() {
+      return embedder;
     },
-    problems: () => all.flatMap((model) => model.problem() ?? []),
-    describe: () => [describeEmbedder(embedder), describeTagger(tagger)],
+    encoder,
+    tagger,
+    reranker,
+    llm: settings.llm && openAiLlm(settings.llm),
+    follow(recorded) {
+      const model = choice.kind === 'local' && !choice.model && installedModel(recorded, hub);
+      if (!model || local(model) === embedder) return undefined;
+      embedder = local(model);
+      if (isStarted) void embedder.start();
+      return embedder;
+    },
+    async start(progress) {
+      isStarted = true;
+      for (const model of distinct([embedder, tagger, encoder, reranker])) await model?.start(progress);
+    },
+    problems: () => [embedder, tagger, reranker].flatMap((model) => model?.problem() ?? []),
+    describe: () => [
+      describeEmbedder(embedder),
+      describeTagger(tagger),
+      ...(encoder !== embedder && encoder?.problem()
+        ? [`${encoder.problem()} Until then, rules route the queries.`]
+        : []),
+      ...(reranker ? [`Reranker: ${reranker.problem() ?? reranker.model}`] : []),
+    ],
     async close() {
-      await Promise.all(all.map((model) => model.close()));
+      const all = distinct([embedder, tagger, reranker, ...locals.values()]);
+      await Promise.all(all.map(async (model) => model?.close()));
       await host.close();
     },
   };
 }
 
-/** The models that these settings run on this machine. */
-export function localModels({ embedder, tagger }: ModelSettings): ModelSource[] {
-  return [...(embedder.kind === 'local' ? [embedder.model] : []), ...(tagger ? [tagger.model] : [])];
+/** The models that these settings run on this machine, in a new installation. */
+export function localModels(settings: ModelSettings): ModelSource[] {
+  const { embedder, tagger, reranker } = settings;
+  const named = embedder.kind === 'local' && embedder.model;
+  return distinct(
+    [named, usesEncoder(settings) && ENCODER, tagger?.model, reranker].flatMap((model) => model || []),
+  );
 }
 
-function createEmbedder({ embedder, hub }: ModelSettings, host: ModelHost, clock: Clock): Embedder | null {
-  switch (embedder.kind) {
-    case 'local':
-      return localEmbedder(embedder.model, hub, host);
+function usesEncoder({ embedder, tagger }: ModelSettings): boolean {
+  return embedder.kind === 'local' || tagger !== null;
+}
+
+/** Where nothing is recorded yet, a closed network that has only the earlier default goes on with that. */
+function installedModel(recorded: string | undefined, hub: HubOptions): EmbeddingModel | undefined {
+  if (recorded !== undefined) return EMBEDDING_MODELS.find((model) => embedderName(model) === recorded);
+  return hub.offline && !isPulled(ENCODER, hub) && isPulled(ENGLISH_MINILM, hub) ? ENGLISH_MINILM : undefined;
+}
+
+function remoteEmbedder(choice: Exclude<EmbedderChoice, { kind: 'local' }>, clock: Clock): Embedder | null {
+  switch (choice.kind) {
     case 'openai':
-      return openAiEmbedder(embedder, clock);
+      return openAiEmbedder(choice, clock);
     case 'bedrock':
-      return bedrockEmbedder(embedder, clock);
+      return bedrockEmbedder(choice, clock);
     case 'none':
       return null;
   }

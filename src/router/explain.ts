@@ -1,9 +1,10 @@
-import type { RecallReply, RecallRequest } from '../contract/recall.js';
+import type { RecallReply } from '../contract/recall.js';
 import { maskQuery } from '../vault/masking.js';
 import { KnownValues } from '../vault/tokens/known-values.js';
-import type { Findings, Scope } from './find.js';
+import type { Findings } from './find.js';
 import type { Classification } from './intent.js';
 import type { RouterParts } from './parts.js';
+import type { Scope } from './query.js';
 
 const CUES = new Map([
   ['<own>', "It speaks of something that is the asker's own."],
@@ -14,18 +15,19 @@ const CUES = new Map([
   ['<dealings>', 'It names dealings, such as an order or a conversation.'],
   ['<general>', 'It is small talk, or a request that anyone could make.'],
   ['<asking>', 'It is a question that does not mention the asker.'],
+  ['<follow-up>', 'It was read with the last turns of its session.'],
 ]);
 
 /** What was masked in a query, and why it took its route. */
 export async function explainRecall(
-  { policies, tagger }: RouterParts,
-  { tenant, query }: Pick<RecallRequest, 'query'> & { tenant: string },
-  { own, team }: Scope,
+  { tagger }: RouterParts,
+  query: string,
+  { own, team, policy }: Scope,
   route: Classification,
   found: Findings,
 ): Promise<RecallReply['explain']> {
   const [values = new KnownValues(), beside] = [own, team].flatMap((space) => space?.values ?? []);
-  const { text, spans } = await maskQuery(query, { values, beside, policy: policies(tenant), tagger });
+  const { text, spans } = await maskQuery(query, { values, beside, policy, tagger });
   const searching =
     (own ?? team) === null
       ? 'Nothing is stored for this user or team, so nothing was searched.'
@@ -43,17 +45,17 @@ function choiceOf({ intent, evidence }: Classification): string[] {
   const cues = evidence.features.flatMap((feature) => CUES.get(feature) ?? []);
   const isOverruled = evidence.odds[0]?.intent !== intent;
   return [
-    ...(cues.length > 0 ? cues : ["Its words are most like those of this route's examples."]),
+    ...(cues.length > 0 ? cues : ["It is most like this route's examples."]),
     ...(isOverruled
       ? ['Searching nothing was likeliest, but not surely enough, or the memory may know what it names.']
       : []),
   ];
 }
 
-function searchOf({ intent }: Classification, { searched }: Findings): string {
+function searchOf({ intent }: Classification, { facts }: Findings): string {
   if (intent === 'none') return 'Nothing was searched.';
   if (intent === 'historical_context') return 'History was searched.';
-  return searched.has('keyword')
-    ? 'No fact answered the whole question, so history was searched too.'
-    : 'The graph answered the whole question, so history was not searched.';
+  return facts.length > 0
+    ? 'The graph had an answer. History was searched too, for what was said later.'
+    : 'No fact answered the question, so history was searched.';
 }

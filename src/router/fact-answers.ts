@@ -16,12 +16,6 @@ interface Fact {
   body: FactBody;
 }
 
-export interface Answer {
-  facts: Fact[];
-  /** The facts account for every word of the question, so history has nothing to add. */
-  complete: boolean;
-}
-
 const GRAMMARS = LANGUAGES.flatMap(({ facts }) => facts ?? []);
 const CUES = new Phrases(LANGUAGES.flatMap(({ predicateCues }) => Object.entries(predicateCues)));
 const COMPANIONS = new Set(
@@ -50,11 +44,10 @@ export function rootOf({ id, team, owner }: OpenSpace): string {
 }
 
 /** A fact answers a question only when both its subject and its predicate are the ones asked for. */
-export function answer(question: Question, known: readonly Fact[], space: OpenSpace): Answer {
+export function answer(question: Question, known: readonly Fact[], space: OpenSpace): Fact[] {
   const cued = cuedPredicates(question, space.policy);
-  const cueWords = new Set([...cued.values()].flat());
   const about = subjectsOf(question, known, space);
-  if (!about) return { facts: [], complete: false };
+  if (!about) return [];
   const wanted = question.concepts.filter((concept) => !about.concepts.includes(concept));
   const theirs = known.filter(({ record }) => about.entities.includes(record.edge.subject));
   const linksToThem = known.filter(
@@ -64,7 +57,7 @@ export function answer(question: Question, known: readonly Fact[], space: OpenSp
   // "What do you know about me?", "Who is Rex?"
   if (wanted.length === 0 && cued.size === 0) {
     const isMeant = about.concepts.length > 0 || rootOf(space) === THE_USER;
-    return { facts: isMeant ? withDetails([...linksToThem, ...theirs], known) : [], complete: true };
+    return isMeant ? withDetails([...linksToThem, ...theirs], known) : [];
   }
 
   const matches = theirs.flatMap((fact) => {
@@ -102,12 +95,7 @@ export function answer(question: Question, known: readonly Fact[], space: OpenSp
   const facts = fitting
     .toSorted((a, b) => b.explains.length - a.explains.length || b.fact.record.at - a.fact.record.at)
     .map(({ fact }) => fact);
-  const explained = new Set(fitting.flatMap(({ explains }) => explains));
-  return {
-    facts: withDetails(facts, known),
-    complete:
-      facts.length > 0 && wanted.every((concept) => explained.has(concept) || cueWords.has(concept.word)),
-  };
+  return withDetails(facts, known);
 }
 
 /** A pet or a child comes with its name and what else is known of it. */

@@ -1,13 +1,16 @@
 import type { Blind } from '../domain/brands.js';
 import { holdsAt } from '../domain/facts.js';
 import { idsOf } from '../domain/lists.js';
-import { isFact, isVisible, type FactRecord, type Stored } from '../domain/records.js';
+import { factMatches, isFact, isVisible, type FactRecord, type Stored } from '../domain/records.js';
 import type { Instant } from '../domain/time.js';
+import { termsOf } from '../language/terms.js';
 import { entityKey, predicateKey } from '../memory/facts/entities.js';
 import { openFact } from '../vault/bodies.js';
-import { answer, cuedPredicates, rootOf, type Answer } from './fact-answers.js';
+import { answer, cuedPredicates, rootOf } from './fact-answers.js';
+import { orDegraded } from './degraded.js';
 import type { RouterParts } from './parts.js';
-import { orDegraded, type Search } from './search.js';
+import type { AnsweringFact } from './ranking/later.js';
+import type { Search } from './search.js';
 
 /** From a person to their dog, and from the dog to its name and breed. */
 const DEPTH = 2;
@@ -19,7 +22,7 @@ export async function searchFacts(
   parts: RouterParts,
   search: Search,
   validAt: Instant,
-): Promise<{ facts: Stored<FactRecord>[]; complete: boolean }> {
+): Promise<(AnsweringFact & { record: Stored<FactRecord> })[]> {
   const { space, reader, question } = search;
   const phrases = phrasesIn(search);
   const named = question.concepts.flatMap(({ spelling, terms }) =>
@@ -49,19 +52,22 @@ export async function searchFacts(
       ...near,
     ];
   });
-  if (!steps) return { facts: [], complete: false };
+  if (!steps) return [];
   search.searched.add('graph');
 
   const records = await space.records.get(idsOf(steps));
   const known = records
     .filter(isFact)
     .filter((record) => isVisible(record, reader) && holdsAt(record.edge, validAt));
-  const { facts, complete }: Answer = answer(
+  const facts = answer(
     question,
     known.map((record) => ({ ...openFact(space, record), record })),
     space,
   );
-  return { facts: facts.slice(0, search.topK).map(({ record }) => record), complete };
+  // Narrowed last, since a fact outside the filter may still say whom the question is about.
+  return facts
+    .filter(({ record }) => factMatches(record, search.filter))
+    .map(({ record, body }) => ({ record, terms: termsOf(body.value) }));
 }
 
 /** Each word that carries meaning, alone and with the words after it: any of them may be an entity's name. */

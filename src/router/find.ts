@@ -1,10 +1,12 @@
 import type { RecallRequest } from '../contract/recall.js';
-import type { Caller, Place } from '../domain/access.js';
+import type { Caller } from '../domain/access.js';
 import type { Intent } from '../domain/intents.js';
-import { interleaved, itemAt } from '../domain/lists.js';
+import { DEFAULT_TOP_K } from '../domain/limits.js';
+import { interleaved } from '../domain/lists.js';
 import type { FactRecord, Stored } from '../domain/records.js';
-import { SIGNALS, type Signals } from '../domain/signals.js';
+import { scaledSignals } from '../domain/signals.js';
 import { fromIso } from '../domain/time.js';
+import { CHARACTERS_PER_TOKEN } from '../language/token-count.js';
 import { isInUse } from '../memory/indexing.js';
 import { sessionIn } from '../memory/reading.js';
 import { blindFilter, readerOf } from '../vault/labels.js';
@@ -12,104 +14,111 @@ import type { OpenSpace } from '../vault/spaces.js';
 import { searchFacts } from './facts.js';
 import { searchHistory, type Found, type History } from './history.js';
 import type { RouterParts } from './parts.js';
-import { readQuestion } from './question.js';
+import type { Query, Scope } from './query.js';
 import type { Search } from './search.js';
 
-/** The spaces that one recall searches. The team's is `about` the user. */
-export interface Scope {
-  place: Place;
-  own: OpenSpace | null;
-  team: OpenSpace | null;
+export interface FoundFact {
+  space: OpenSpace;
+  record: Stored<FactRecord>;
 }
 
-/** Each record comes with the space that it was found in. */
+export type FoundMemory = Found & { space: OpenSpace };
+
+/** Each record comes with the space that it was found in. The lists hold `topK`; the context may be packed from more. */
 export interface Findings extends Pick<Search, 'searched' | 'degraded'> {
-  facts: { space: OpenSpace; record: Stored<FactRecord> }[];
-  memories: (Found & { space: OpenSpace })[];
+  facts: FoundFact[];
+  memories: FoundMemory[];
+  packed: { facts: FoundFact[]; memories: FoundMemory[] };
+  /** The query's, by which the relevant part of a long text is known. */
+  terms: string[];
 }
 
-export type Ask = Pick<RecallRequest, 'query' | 'topK' | 'timeZone' | 'asOf' | 'now' | 'filter' | 'minScore'>;
+export type Ask = Pick<RecallRequest, 'topK' | 'maxTokens' | 'asOf' | 'filter' | 'minScore'>;
 
-/** Searches by the route: the graph for a fact, and history unless the graph has the whole answer. */
+const MOST_PACKED_FACTS = 30;
+
+export function nothingFound(): Findings {
+  const packed = { facts: [], memories: [] };
+  return { facts: [], memories: [], packed, terms: [], searched: new Set(), degraded: new Set() };
+}
+
+/** Searches by the route: the graph for a fact, and history in any case, because it may hold a later word on the matter. */
 export async function find(
   parts: RouterParts,
   caller: Caller,
   scope: Scope,
-  intent: Intent,
+  { intent, query }: { intent: Intent; query: Query },
   ask: Ask,
 ): Promise<Findings> {
-  const findings: Findings = { facts: [], memories: [], searched: new Set(), degraded: new Set() };
-  const searches = intent === 'none' ? [] : await beginSearches(parts, caller, scope, ask, findings);
+  const searches = await beginSearches(parts, caller, scope, query, ask);
   const [first] = searches;
-  if (!first) return findings;
+  if (!first) return nothingFound();
+  const { reader, question, topK, searched, degraded } = first;
 
   // A question about a period that is over asks what was true at its end.
-  const validAt =
-    fromIso(ask.asOf) ?? Math.min(first.reader.now, (first.question.period?.until ?? Infinity) - 1);
+  const validAt = fromIso(ask.asOf) ?? Math.min(reader.now, (question.period?.until ?? Infinity) - 1);
   const asksFacts = intent === 'factual_recall' || ask.asOf !== undefined;
   const answers = await Promise.all(
     searches
       // A team's facts have no message behind them that history could find.
       .filter(({ space }) => asksFacts || space.team !== null)
       .flatMap(bySubject)
-      .map(async (search) => ({ space: search.space, ...(await searchFacts(parts, search, validAt)) })),
+      .map(async (search) =>
+        (await searchFacts(parts, search, validAt)).map((fact) => ({ ...fact, space: search.space })),
+      ),
   );
-  findings.facts = interleaved(
-    answers.map(({ space, facts }) => facts.map((record) => ({ space, record }))),
-  ).slice(0, ask.topK);
-  if (intent === 'factual_recall' && answers.some(({ facts, complete }) => complete && facts.length > 0)) {
-    if (parts.embedder?.problem()) findings.degraded.add('vector');
-    return findings;
-  }
+  const facts = interleaved(answers).slice(0, ask.topK ?? MOST_PACKED_FACTS);
 
-  const { filter = {}, minScore = 0 } = ask;
-  const session = await sessionIn(parts, scope.place, filter.sessionId);
   const histories = await Promise.all(
-    searches.map(async (search) => ({
-      space: search.space,
-      ...(await searchHistory(parts, search, blindFilter(search.space, filter, session), minScore)),
-    })),
+    searches.map(async (search) => {
+      const { space } = search;
+      const current = validAt === reader.now ? facts.filter((fact) => fact.space.id === space.id) : [];
+      return { space, ...(await searchHistory(parts, search, current)) };
+    }),
   );
-  findings.memories = merged(histories)
-    .filter(({ score }) => score >= minScore)
-    .slice(0, ask.topK);
-  return findings;
+  const { listed, packed } = merged(histories, ask.minScore ?? 0);
+  const memories = listed.slice(0, topK);
+  return {
+    facts: facts.slice(0, topK),
+    memories,
+    packed: { facts, memories: ask.topK === undefined ? packed : memories },
+    terms: question.concepts.flatMap(({ terms }) => terms),
+    searched,
+    degraded,
+  };
 }
 
 async function beginSearches(
   parts: RouterParts,
   caller: Caller,
   { place, own, team }: Scope,
-  ask: Ask,
-  { searched, degraded }: Findings,
+  query: Query,
+  { topK, maxTokens, filter = {}, minScore = 0 }: Ask,
 ): Promise<Search[]> {
-  const spaces = [own, team].filter((space) => space !== null);
-  const [first, second] = spaces;
-  if (!first) return [];
-  const detection = { ...first, beside: second?.values, tagger: parts.tagger };
-  const questionFor = await readQuestion(ask.query, detection, {
-    now: fromIso(ask.now) ?? parts.clock(),
-    timeZone: ask.timeZone,
-  });
   const now = parts.clock();
-  let vector: Promise<Float32Array[]> | undefined;
+  const session = await sessionIn(parts, place, filter.sessionId);
+  const searched: Search['searched'] = new Set();
+  const { degraded } = query;
 
   return Promise.all(
-    spaces.map(async (space): Promise<Search> => {
-      for (const index of await parts.stores.ledger.outbox.behind(space.id, now))
-        if (isInUse(parts, index)) degraded.add(index);
-      const question = questionFor(space.values);
-      return {
-        space,
-        question,
-        searched,
-        degraded,
-        reader: readerOf(space, caller, now),
-        topK: ask.topK,
-        embed: async (embedder) => itemAt(await (vector ??= embedder.embed([question.masked], 'query')), 0),
-        mayCache: space.team === null || place.user === null,
-      };
-    }),
+    [own, team]
+      .filter((space) => space !== null)
+      .map(async (space): Promise<Search> => {
+        for (const index of await parts.stores.ledger.outbox.behind(space.id, now))
+          if (isInUse(parts, index)) degraded.add(index);
+        return {
+          space,
+          query,
+          question: query.questionFor(space.values),
+          reader: readerOf(space, caller, now),
+          filter: blindFilter(space, filter, session),
+          topK: topK ?? DEFAULT_TOP_K,
+          characters: topK === undefined ? maxTokens * CHARACTERS_PER_TOKEN : undefined,
+          minScore,
+          searched,
+          degraded,
+        };
+      }),
   );
 }
 
@@ -121,16 +130,27 @@ function bySubject(search: Search): Search[] {
 }
 
 /** A score is relative to its space's best match, so each space's are scaled by how near that match is. */
-function merged(histories: readonly (History & { space: OpenSpace })[]): Findings['memories'] {
+function merged(
+  histories: readonly (History & { space: OpenSpace })[],
+  minScore: number,
+): { listed: FoundMemory[]; packed: FoundMemory[] } {
   const best = Math.max(...histories.map(({ nearest }) => nearest));
-  const all = histories.flatMap(({ space, found, nearest }) => {
-    const scale = (1 + nearest) / (1 + best);
-    return found.map((item) => {
-      const signals = Object.fromEntries(
-        SIGNALS.map((signal) => [signal, item.signals[signal] * scale]),
-      ) as Signals;
-      return { ...item, space, signals, score: item.score * scale };
+  const scaled = (list: 'listed' | 'packed'): FoundMemory[][] =>
+    histories.map(({ space, nearest, [list]: found }) => {
+      const scale = (1 + nearest) / (1 + best);
+      return found
+        .map((item) => ({
+          ...item,
+          space,
+          score: item.score * scale,
+          signals: () => scaledSignals(item.signals(), scale),
+        }))
+        .filter(({ score }) => score >= minScore);
     });
-  });
-  return all.toSorted((a, b) => b.score - a.score);
+  return {
+    listed: scaled('listed')
+      .flat()
+      .toSorted((a, b) => b.score - a.score),
+    packed: interleaved(scaled('packed')),
+  };
 }

@@ -17,7 +17,7 @@ const SEE_THE_LOG = 'It is tried again by itself. The server\'s log and "memveil
 
 /** Ready while the ledger and the key store answer. Open to all, so it names no host, path or credential. */
 export async function readiness(parts: RouterParts): Promise<Readiness> {
-  const { embedder, tagger } = parts;
+  const { embedder, tagger, reranker } = parts;
   const behind = parts.stores.ledger.outbox.behind(null, parts.clock()).then(
     (indexes) => indexes.filter((index) => isInUse(parts, index)),
     () => [],
@@ -26,6 +26,7 @@ export async function readiness(parts: RouterParts): Promise<Readiness> {
   const models = [
     modelState('embedder', embedder?.model ?? 'none', embedder),
     modelState('tagger', tagger && !isSkipped(tagger) ? basename(tagger.model) : 'rules', tagger),
+    ...(reranker ? [modelState('reranker', basename(reranker.model), reranker)] : []),
   ];
 
   const degraded = stores

@@ -1,5 +1,5 @@
 import { statusOf } from '../domain/facts.js';
-import { chunks, idsOf } from '../domain/lists.js';
+import { distinct } from '../domain/lists.js';
 import {
   isFact,
   isFor,
@@ -7,108 +7,130 @@ import {
   isMemory,
   isVisible,
   matches,
+  type FactRecord,
   type MemoryRecord,
-  type RecordFilter,
+  type Reader,
   type Stored,
 } from '../domain/records.js';
 import { hasPassed } from '../domain/time.js';
-import { isCyrillic } from '../language/languages.js';
+import { questionBefore, type Document } from './keyword-index.js';
+import { nearestTo } from './nearest.js';
 import type { RouterParts } from './parts.js';
-import { queryVector } from './query-vector.js';
-import { rank, type Ranked } from './ranking.js';
-import { orDegraded, type Search } from './search.js';
+import { saidLater, type AnsweringFact } from './ranking/later.js';
+import { rank, type Ranked } from './ranking/rank.js';
+import { rerank } from './ranking/rerank.js';
+import { forContext, withoutMerged, withRestatementsLast } from './ranking/select.js';
+import type { Search } from './search.js';
 
-export interface Found extends Omit<Ranked, 'id'> {
+export interface Found extends Omit<Ranked, 'document'> {
   record: Stored<MemoryRecord>;
-  outdated: boolean;
+  /** The facts that came from it, and have since been superseded or retracted. */
+  outdatedFacts: FactRecord[];
+  /** The turn that it answers, if it is too short to be understood alone. */
+  question: Stored<MemoryRecord> | undefined;
 }
 
 export interface History {
-  found: Found[];
-  /** The highest cosine of any of them, which unlike a score can be compared with another space's. */
+  /** The best `topK`. */
+  listed: Found[];
+  /** What the context is packed from, the most useful first. */
+  packed: Found[];
+  /** The highest closeness of any of them, which unlike a score can be compared with another space's. */
   nearest: number;
 }
 
-/** One page of the strictest vector store. */
-const NEAREST = 100;
+/** Only the best facts bring along what was said after them. */
+const FOLLOWED_FACTS = 2;
 
-/** Vector and keyword search propose, their signals are fused, and the ledger has the last word. */
+/** Vector and keyword search propose, the ranker weighs their signals, and the ledger has the last word. */
 export async function searchHistory(
   parts: RouterParts,
   search: Search,
-  filter: RecordFilter,
-  minScore: number,
+  facts: readonly AnsweringFact[],
 ): Promise<History> {
-  const { space, question, topK } = search;
-  const [cosines, index] = await Promise.all([nearest(parts, search, filter), parts.keywords.of(space)]);
+  const { space, question, query, filter, topK, minScore, characters } = search;
+  const [closeness, index] = await Promise.all([
+    nearestTo(parts, search),
+    parts.keywords.of(space, { withPeriods: question.period !== undefined }),
+  ]);
+  const odds = await query.odds();
   search.searched.add('keyword');
 
   // Embedding may have taken a while, and what expired meanwhile is gone.
   const reader = { ...search.reader, now: parts.clock() };
+  const isEligible = (document: Document): boolean =>
+    !hasPassed(document.expiresAt, reader.now) &&
+    (document.privateTo === null || document.privateTo === reader.agent) &&
+    (reader.owners?.includes(document.owner) ?? true) &&
+    matches(document, filter) &&
+    !query.earlier.has(document.id);
+  const later = distinct(
+    facts.slice(0, FOLLOWED_FACTS).flatMap((fact) => saidLater(index, fact, isEligible)),
+  );
+
+  const { ranker } = parts;
   const ranked = rank({
     index,
     question,
-    cosines,
-    trustCosines:
-      cosines !== null &&
-      (parts.embedder?.englishOnly !== true || !question.words.some(({ folded }) => isCyrillic(folded))),
-    isEligible: (document) =>
-      !hasPassed(document.expiresAt, reader.now) &&
-      (document.privateTo === null || document.privateTo === reader.agent) &&
-      (reader.owners?.includes(document.owner) ?? true) &&
-      matches(document, filter),
+    odds,
+    closeness,
+    required: later,
+    isEligible,
     now: reader.now,
-    weights: parts.weights,
-  }).filter(({ score }) => score >= minScore);
+    ranker,
+  });
+  const ordered = laterFirst(await rerank(parts, search, withoutMerged(ranked)), later).filter(
+    ({ score }) => score >= minScore,
+  );
 
-  // Of near-duplicates that have been merged, the best stands for all.
-  const found = new Map<string, Omit<Found, 'outdated'>>();
-  for (const candidates of chunks(ranked, topK)) {
-    if (found.size >= topK) break;
-    const records = await space.records.get(idsOf(candidates));
-    for (const { id, score, signals } of candidates) {
-      const record = records.find((stored) => stored.id === id);
-      if (!record || !isMemory(record) || !isVisible(record, reader) || !matches(record, filter)) continue;
-      if (!found.has(record.mergedInto ?? id)) found.set(record.mergedInto ?? id, { record, score, signals });
-    }
-  }
-  const best = [...found.values()].slice(0, topK);
+  const listed = withRestatementsLast(index, ordered, topK).slice(0, topK);
+  const packed = characters === undefined ? listed : forContext(index, ordered, characters);
+  const found = await confirm(search, reader, distinct([...listed, ...packed]));
+  const confirmed = (list: readonly Ranked[]): Found[] => list.flatMap((item) => found.get(item) ?? []);
   return {
-    found: await markOutdated(search, best),
-    nearest: Math.max(0, ...best.map(({ record }) => cosines?.get(record.id) ?? 0)),
+    listed: confirmed(listed),
+    packed: confirmed(packed),
+    nearest: Math.max(0, ...listed.map(({ document }) => closeness.get(document.id) ?? 0)),
   };
 }
 
-/** Each record's best passage. */
-async function nearest(
-  parts: RouterParts,
-  search: Search,
-  filter: RecordFilter,
-): Promise<Map<string, number> | null> {
-  const { embedder } = parts;
-  if (!embedder) return null;
-  const neighbours = await orDegraded(parts, search, 'vector', async () => {
-    const vector = await queryVector(parts, embedder, search);
-    return parts.stores.vector.search(search.space.id, {
-      vector,
-      filter,
-      now: search.reader.now,
-      limit: NEAREST,
-    });
-  });
-  if (!neighbours) return null;
-  search.searched.add('vector');
-  const best = new Map<string, number>();
-  for (const { record, score } of neighbours) if (!best.has(record)) best.set(record, score);
-  return best;
+/** What was said after a fact may overrule it, so it ranks with the best. */
+function laterFirst(ranked: readonly Ranked[], later: readonly Document[]): readonly Ranked[] {
+  const [best] = ranked;
+  if (!best || later.length === 0) return ranked;
+  const raised = ranked
+    .filter(({ document }) => later.includes(document))
+    .map((item): Ranked => ({
+      document: item.document,
+      score: best.score,
+      logOdds: 0,
+      signals() {
+        const signals = item.signals();
+        return { ...signals, neighbours: signals.neighbours + best.score - item.score };
+      },
+    }));
+  return [...raised, ...ranked.filter(({ document }) => !later.includes(document))];
 }
 
-async function markOutdated(
-  { space, reader }: Search,
-  found: readonly Omit<Found, 'outdated'>[],
-): Promise<Found[]> {
-  const derived = await space.records.derivedFrom(found.map(({ record }) => record.id));
-  const past = derived
+/** Those that the ledger still holds for this reader. */
+async function confirm(
+  { space, filter }: Search,
+  reader: Reader,
+  ranked: readonly Ranked[],
+): Promise<Map<Ranked, Found>> {
+  const ids = ranked.map(({ document }) => document.id);
+  const questionIds = ranked.flatMap(({ document }) => questionBefore(document)?.id ?? []);
+  const [stored, derived] = await Promise.all([
+    space.records.get(distinct([...ids, ...questionIds])),
+    space.records.derivedFrom(ids),
+  ]);
+  const records = new Map(
+    stored
+      .filter(isMemory)
+      .filter((record) => isVisible(record, reader) && matches(record, filter))
+      .map((record) => [record.id, record]),
+  );
+  const outdated = derived
     .filter(isFact)
     .filter(
       (fact) =>
@@ -116,6 +138,13 @@ async function markOutdated(
         isFor(fact, reader) &&
         ['superseded', 'retracted'].includes(statusOf(fact, reader.now)),
     );
-  const outdated = new Set(past.flatMap(({ sources }) => sources.map(({ id }) => id)));
-  return found.map((item) => ({ ...item, outdated: outdated.has(item.record.id) }));
+
+  const found = ranked.flatMap((item): [Ranked, Found][] => {
+    const { document, ...ranking } = item;
+    const record = records.get(document.id);
+    const outdatedFacts = outdated.filter(({ sources }) => sources.some(({ id }) => id === document.id));
+    const question = records.get(questionBefore(document)?.id ?? '');
+    return record ? [[item, { ...ranking, record, outdatedFacts, question }]] : [];
+  });
+  return new Map(found);
 }

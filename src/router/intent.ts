@@ -4,22 +4,30 @@ import { distinct } from '../domain/lists.js';
 import { languageOfWord, LANGUAGES, phrasesOfAll, wordsOfAll } from '../language/languages.js';
 import { stem } from '../language/terms.js';
 import { wordsIn } from '../language/words.js';
+import type { Odds, QueryKind } from '../models/heads.js';
+
+/** The likeliest first. */
+type Ranking = { intent: Intent; confidence: number }[];
 
 export interface Classification {
   intent: Intent;
   confidence: number;
   /** How the classifier came to it. Absent when the caller chose. */
-  evidence?: { odds: { intent: Intent; confidence: number }[]; features: string[] };
+  evidence?: { odds: Ranking; features: string[] };
 }
 
 /**
- * Reads a query once, and then judges it. `known` says what the memory has of the query. A personal value rules out `none`. Its words do so for a question
+ * Reads a query once, and then judges it: by the head's odds where it has them, and else by naive Bayes.
+ * `known` says what the memory has of the query. A personal value rules out `none`. Its words do so for a question
  * about nobody, which only the memory can tell from general knowledge: "why was the boiler noisy?"
  */
-export type Classify = (query: string) => (known?: 'value' | 'words') => Classification;
+export type Classify = (
+  query: string,
+  byHead?: Odds<QueryKind>,
+) => (known?: 'value' | 'words') => Classification;
 
 /** Searching nothing takes this much certainty: starving an agent is worse than a wasted look-up. */
-const SURE_OF_NONE = 0.65;
+const SURE_OF_NONE = { bayes: 0.65, head: 0.85 };
 
 /** Naive Bayes counts related features as independent evidence. Dividing by this, and by the root of their number, undoes that. */
 const TEMPERATURE = 0.75;
@@ -63,39 +71,58 @@ export function trainClassifier(): Classify {
     classifier.addExample(row, intent);
   }
 
-  return (query) => {
-    const features = featuresOf(query);
+  function byBayes(features: readonly string[]): Ranking {
     const present = columnsOf(features);
-    const odds = classifier.getClassifications(Object.assign({}, present)).map(({ label, value }) => ({
+    const weights = classifier.getClassifications(Object.assign({}, present)).map(({ label, value }) => ({
       intent: label as Intent,
       weight: value ** (1 / (TEMPERATURE * Math.sqrt(present.length + 1))),
     }));
-    const total = odds.reduce((sum, { weight }) => sum + weight, 0);
-    const ranked = odds.map(({ intent, weight }) => ({
-      intent,
-      confidence: Math.round((1000 * weight) / total) / 1000 || 0,
-    }));
-    // What is the asker's own can always be in the memory. So can bare keywords, of which the examples say nothing.
+    return normalised(weights);
+  }
+
+  /** What is the asker's own can always be in the memory. So can bare keywords, of which the examples say nothing. */
+  function mayBeStored(features: readonly string[]): boolean {
     const words = features.filter((feature) => !/[< ]/.test(feature));
-    const aboutNobody = features.includes('<about nobody>');
-    const keywords =
-      aboutNobody &&
+    const areKeywords =
+      features.includes('<about nobody>') &&
       !features.includes('<asking>') &&
       !words.some((word) => idle.has(word)) &&
       (words.length > 1 || !/^[a-zа-я\d]/.test(words[0] ?? 'a'));
+    return areKeywords || features.includes('<own>');
+  }
+
+  return (query, byHead) => {
+    const features = featuresOf(query);
+    const odds = byHead ? fromKinds(byHead) : byBayes(features);
+    const sureOfNone = byHead ? SURE_OF_NONE.head : mayBeStored(features) ? Infinity : SURE_OF_NONE.bayes;
 
     return (known) => {
-      const searches =
-        keywords || features.includes('<own>') || known === 'value' || (known === 'words' && aboutNobody);
-      const chosen = ranked.find(
-        ({ intent, confidence }) => intent !== 'none' || (confidence >= SURE_OF_NONE && !searches),
+      const searches = known === 'value' || (known === 'words' && features.includes('<about nobody>'));
+      const chosen = odds.find(
+        ({ intent, confidence }) => intent !== 'none' || (confidence >= sureOfNone && !searches),
       );
       return {
         ...(chosen ?? { intent: 'historical_context', confidence: 0 }),
-        evidence: { odds: ranked, features },
+        evidence: { odds, features: byHead ? [] : features },
       };
     };
   };
+}
+
+/** A request for help goes to the graph, and so finds both the facts and the history that bear on it. */
+function fromKinds({ fact, history, request, followup, none }: Odds<QueryKind>): Ranking {
+  return normalised([
+    { intent: 'factual_recall', weight: fact + request + followup / 2 },
+    { intent: 'historical_context', weight: history + followup / 2 },
+    { intent: 'none', weight: none },
+  ]);
+}
+
+function normalised(weights: readonly { intent: Intent; weight: number }[]): Ranking {
+  const total = weights.reduce((sum, { weight }) => sum + weight, 0);
+  return weights
+    .toSorted((a, b) => b.weight - a.weight)
+    .map(({ intent, weight }) => ({ intent, confidence: Math.round((1000 * weight) / total) / 1000 || 0 }));
 }
 
 /** Stems, pairs of them, and marks of person and tense, which carry over to topics that no example has. */

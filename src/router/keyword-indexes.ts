@@ -2,14 +2,14 @@ import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { SpaceId } from '../domain/brands.js';
 import { KeyedLock } from '../domain/keyed-lock.js';
+import { chunks, idsOf } from '../domain/lists.js';
 import { isMemory, soleReaderOf } from '../domain/records.js';
-import { mentionsTime } from '../language/period.js';
+import { mentionsTime, periodsTold } from '../language/period.js';
 import { termsOf } from '../language/terms.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { openMemory } from '../vault/bodies.js';
 import { IDLE_LIFETIME, type OpenSpace } from '../vault/spaces.js';
 import { KeywordIndex } from './keyword-index.js';
-import { ASSISTANT } from './ranking.js';
 
 /** The cache's size, in documents. */
 const CACHED_DOCUMENTS = 160_000;
@@ -34,11 +34,15 @@ export class KeywordIndexes {
 
   constructor(private readonly ledger: Ledger) {}
 
-  async of(space: OpenSpace): Promise<KeywordIndex> {
+  /** `withPeriods` also reads which periods the memories speak of, which is slow and which few queries need. */
+  async of(space: OpenSpace, { withPeriods = false } = {}): Promise<KeywordIndex> {
     const held = this.#held.get(space.id);
-    return held && held.version >= space.version
-      ? held.index
-      : this.#lock.run(space.id, () => this.#update(space));
+    const index =
+      held && held.version >= space.version
+        ? held.index
+        : await this.#lock.run(space.id, () => this.#update(space));
+    if (withPeriods) await this.#lock.run(space.id, () => readPeriods(space, index));
+    return index;
   }
 
   forget(space: SpaceId): void {
@@ -58,18 +62,24 @@ export class KeywordIndexes {
           continue;
         }
         const { id, at, expiresAt, labels, owner, session } = record;
-        const { text, name, role, title } = openMemory(space, record);
-        const speaker = role === 'assistant' ? [ASSISTANT] : termsOf(name ?? '');
+        const { text, name, role, title, reading } = openMemory(space, record);
+        const byAssistant = role === 'assistant';
         index.add(
           {
             id,
             at,
             expiresAt,
+            mergedInto: record.mergedInto,
             labels,
             privateTo: soleReaderOf(record),
             owner,
             session,
-            speaker,
+            speaker: byAssistant ? [] : termsOf(name ?? ''),
+            byAssistant,
+            characters: text.length,
+            hasNumber: /(?<![_.\d])\d/.test(text),
+            hasName: /[\p{Ll},] \p{Lu}\p{L}/u.test(text),
+            reading,
             asks: text.includes('?'),
             dated: mentionsTime(text),
           },
@@ -82,5 +92,17 @@ export class KeywordIndexes {
     if (version > 0) for (const id of await this.ledger.tombstones.since(space.id, version)) index.remove(id);
     this.#held.set(space.id, { index, version: space.version });
     return index;
+  }
+}
+
+async function readPeriods(space: OpenSpace, index: KeywordIndex): Promise<void> {
+  const unread = [...index.all()].filter(({ dated, told }) => dated && told === undefined);
+  for (const page of chunks(unread, PAGE)) {
+    const records = (await space.records.get(idsOf(page))).filter(isMemory);
+    for (const document of page) {
+      const record = records.find(({ id }) => id === document.id);
+      document.told = record ? periodsTold(openMemory(space, record).text, record.at) : [];
+    }
+    await setImmediate();
   }
 }

@@ -1,30 +1,75 @@
 const NONE = -1;
+/** A posting is its slot, its term's number, and where that term's posting before it stands. */
+const CELLS = 3;
+
+/** A document's postings, which stand side by side. */
+interface Run {
+  firstPosting: number;
+  length: number;
+}
 
 /** For each term, the slots of the documents that have it. Most terms are rare, so all share one array of linked lists. */
 export class Postings {
-  /** Where each term's newest posting stands. */
-  readonly #heads = new Map<string, number>();
-  /** Two cells to a posting: its slot, and where the term's posting before it stands. */
-  #cells = new Int32Array(64);
+  readonly #numbers = new Map<string, number>();
+  /** By a term's number, where its newest posting stands. */
+  readonly #heads: number[] = [];
+  #cells = new Int32Array(0);
   #used = 0;
 
-  add(term: string, slot: number): void {
-    if (this.#used === this.#cells.length) {
-      const cells = new Int32Array(2 * Math.ceil(0.75 * this.#used));
+  constructor(private readonly onNewTerm: (term: string) => void) {}
+
+  get size(): number {
+    return this.#used / CELLS;
+  }
+
+  has(term: string): boolean {
+    return this.#numbers.has(term);
+  }
+
+  add(terms: readonly string[], slot: number): void {
+    const needed = this.#used + CELLS * terms.length;
+    if (needed > this.#cells.length) {
+      const cells = new Int32Array(Math.ceil(1.5 * needed));
       cells.set(this.#cells);
       this.#cells = cells;
     }
-    this.#cells[this.#used] = slot;
-    this.#cells[this.#used + 1] = this.#heads.get(term) ?? NONE;
-    this.#heads.set(term, this.#used);
-    this.#used += 2;
+    for (const number of Int32Array.from(terms, (term) => this.#numberOf(term)).toSorted()) {
+      this.#cells[this.#used] = slot;
+      this.#cells[this.#used + 1] = number;
+      this.#cells[this.#used + 2] = this.#heads[number]!;
+      this.#heads[number] = this.#used;
+      this.#used += CELLS;
+    }
   }
 
   /** In the order of adding. */
   slotsOf(term: string): number[] {
     const slots: number[] = [];
-    for (let at = this.#heads.get(term) ?? NONE; at !== NONE; at = this.#cells[at + 1]!)
-      slots.push(this.#cells[at]!);
+    const head = this.#heads[this.#numbers.get(term) ?? NONE] ?? NONE;
+    for (let at = head; at !== NONE; at = this.#cells[at + 2]!) slots.push(this.#cells[at]!);
     return slots.toReversed();
+  }
+
+  /** How many terms two documents share. Each one's are in the order of their numbers. */
+  inCommon(a: Run, b: Run): number {
+    let count = 0;
+    for (let i = 0, j = 0; i < a.length && j < b.length;) {
+      const difference =
+        this.#cells[CELLS * (a.firstPosting + i) + 1]! - this.#cells[CELLS * (b.firstPosting + j) + 1]!;
+      if (difference === 0) count++;
+      if (difference <= 0) i++;
+      if (difference >= 0) j++;
+    }
+    return count;
+  }
+
+  #numberOf(term: string): number {
+    let number = this.#numbers.get(term);
+    if (number === undefined) {
+      number = this.#heads.push(NONE) - 1;
+      this.#numbers.set(term, number);
+      this.onNewTerm(term);
+    }
+    return number;
   }
 }

@@ -30,6 +30,7 @@ export interface Question {
   period: Period | undefined;
   asksWhen: boolean;
   asksAssistant: boolean;
+  isFollowUp: boolean;
 }
 
 const FILLER = phrasesOfAll(({ questions }) => questions.filler);
@@ -39,15 +40,17 @@ const ASKING_ASSISTANT = phrasesOfAll(({ questions }) => questions.askingAssista
 const MOST_WORDS = 300;
 const MOST_CONCEPTS = 48;
 
-/** Reads a query once. The result gives it in the terms of each space's vault. */
+/** Reads a query once, with the earlier turns that it leans on. `questionFor` gives it in the terms of each space's vault. */
 export async function readQuestion(
-  query: string,
+  asked: string,
+  earlier: readonly string[],
   detection: Detection,
   when: { now: Instant; timeZone: string },
-): Promise<(known: KnownValues) => Question> {
+): Promise<{ masked: MaskedText; questionFor: (known: KnownValues) => Question }> {
+  const query = [asked, ...earlier].join('\n');
   const { text: masked, spans } = await maskQuery(query, detection);
   const words = wordsIn(query).slice(0, MOST_WORDS);
-  const period = periodIn(query, when.now, when.timeZone);
+  const period = periodIn(asked, when.now, when.timeZone);
   const filler = FILLER.all(words);
   const tokens = [...query.matchAll(/\[[A-Z_]+_[\d.]+\]/g)].map(({ 0: token, index }) => ({
     start: index,
@@ -69,7 +72,7 @@ export async function readQuestion(
       return terms.length > 0 ? [{ terms, word: at }] : [];
     });
 
-  return (known) => {
+  const questionFor = (known: KnownValues): Question => {
     const concepts = new Map(conceptsFor(known).map((concept) => [concept.terms.join(), concept]));
     return {
       masked,
@@ -78,8 +81,10 @@ export async function readQuestion(
       period,
       asksWhen: ASKING_WHEN.at(words, 0) !== undefined,
       asksAssistant: ASKING_ASSISTANT.all(words).length > 0,
+      isFollowUp: earlier.length > 0,
     };
   };
+  return { masked, questionFor };
 }
 
 /**

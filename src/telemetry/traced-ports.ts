@@ -18,10 +18,12 @@ export function tracedStores(stores: Stores): Stores {
 }
 
 export function tracedModels(models: Models): Models {
-  const { embedder, tagger, llm } = models;
+  const { embedder, encoder, tagger, reranker, llm } = models;
   return {
     ...models,
     embedder: embedder && traced(embedder, 'embedder', {}, 'embed'),
+    encoder: encoder && traced(encoder, 'encoder', {}, 'embed'),
+    reranker: reranker && traced(reranker, 'reranker', {}, 'score'),
     tagger: tagger && traced(tagger, 'tagger', {}, 'tag'),
     llm: llm && traced(llm, 'llm', {}, 'complete'),
   };

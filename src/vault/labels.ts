@@ -44,6 +44,11 @@ export function seriesKey({ owner, values }: Pick<OpenSpace, 'owner' | 'values'>
   return owner.cipher.blind('title', foldWord(values.restore(title)).trim());
 }
 
+/** Marks the messages that may belong to the standing profile. */
+export function standingLabel(cipher: Cipher): Blind {
+  return cipher.blind('standing');
+}
+
 export function agentLabel(cipher: Cipher, agent: string): Blind {
   return cipher.blind('agent', agent);
 }

@@ -1,4 +1,5 @@
 import type { MaskedText } from '../domain/brands.js';
+import type { MemoryBody } from '../domain/records.js';
 
 /** About what a small embedding model reads well at once. */
 const PASSAGE_LENGTH = 600;
@@ -7,12 +8,48 @@ const OVERLAP = 100;
 /** How far a cut may move to reach a space. Longer than any token. */
 const SLACK = 60;
 
-export function passageCount(text: string): number {
+function passageCount(text: string): number {
   return Math.max(1, Math.ceil((text.length - OVERLAP) / (PASSAGE_LENGTH - OVERLAP)));
 }
 
+/** People mention things in passing, and in the vector of a long turn an aside is lost. So its sentences get vectors too. */
+const SENTENCES = { from: 200, upTo: 1200, most: 6, shortest: 50 };
+
+/** How many vectors a new memory gets. */
+export function vectorCount({ text, role }: Pick<MemoryBody, 'text' | 'role'>): number {
+  const isLongTurn = role === 'user' && text.length >= SENTENCES.from && text.length <= SENTENCES.upTo;
+  const sentences = isLongTurn ? Math.min(SENTENCES.most, sentencesOf(text).length) : 0;
+  return passageCount(text) + (sentences > 1 ? sentences : 0);
+}
+
+/** The texts of exactly `count` vectors: a memory's passages, and as far as there are more, its sentences. */
+export function passagesOf(text: MaskedText, count: number): MaskedText[] {
+  const passages = splitPassages(text, Math.min(count, passageCount(text)));
+  const more = count - passages.length;
+  const sentences = more > 0 ? sentencesOf(text) : [];
+  const groups = Array.from({ length: more }, (_, i) => {
+    const first = Math.floor((i * sentences.length) / more);
+    return sentences
+      .slice(first, Math.max(first + 1, Math.floor(((i + 1) * sentences.length) / more)))
+      .join(' ');
+  });
+  return [...passages, ...groups.map(composed)];
+}
+
+/** A short sentence is joined to the next. */
+function sentencesOf(text: string): string[] {
+  const sentences: string[] = [];
+  for (const sentence of text.trim().split(/(?<=[.!?…])\s+/)) {
+    const last = sentences.at(-1);
+    if (last === undefined || Math.min(last.length, 2 * sentence.length) >= SENTENCES.shortest)
+      sentences.push(sentence);
+    else sentences[sentences.length - 1] = `${last} ${sentence}`;
+  }
+  return sentences;
+}
+
 /** Cuts a text into exactly `count` overlapping passages, so that they always match the vector ids in the ledger. */
-export function splitPassages(text: MaskedText, count: number): MaskedText[] {
+function splitPassages(text: MaskedText, count: number): MaskedText[] {
   const step = Math.max(0, text.length - OVERLAP) / count;
   return Array.from({ length: count }, (_, index) => {
     const start = index === 0 ? 0 : boundaryNear(text, index * step);

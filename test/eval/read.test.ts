@@ -97,7 +97,7 @@ it("reads LoCoMo's format, leaving out the questions that cannot be scored", () 
 });
 
 it('reads the example in the docs', () => {
-  const [, example] = /^```\n(\{[^]*?)^```$/m.exec(readFileSync('docs/eval.md', 'utf8'));
+  const [, example] = /^```json\n(\{[^]*?)^```$/m.exec(readFileSync('docs/eval.md', 'utf8'));
   expect(readDialogues(saved(example))).toMatchObject([
     { userId: 'u-1', questions: [{ need: ['Porto'], evidence: ['t2'] }] },
   ]);

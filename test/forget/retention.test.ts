@@ -64,7 +64,7 @@ it('a transient session leaves one short, dated summary of its own sentences, wh
   ]);
   await service.catchUp();
   expect((await service.recall('Where did the parcel go last time?')).context).toContain(
-    '2026-06-15 summary: "From a session',
+    '2026-06-15\nsummary: "From a session',
   );
   expect(service.embedder.heard.join()).not.toContain('old@example.org');
 

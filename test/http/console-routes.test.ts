@@ -138,7 +138,7 @@ it('explains what a recall masked, and why it took its route', async () => {
   ]).toMatchObject([
     {
       odds: [{ intent: 'factual_recall' }, {}, {}],
-      reasons: expect.arrayContaining([expect.stringContaining('graph answered')]),
+      reasons: expect.arrayContaining([expect.stringContaining('graph had an answer')]),
     },
     {
       maskedQuery: 'What did I send to [EMAIL_1]?',

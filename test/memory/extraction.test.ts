@@ -73,7 +73,7 @@ describe('over time', () => {
     const reply = await service.recall('Where do I live?');
     expect([lines(reply.facts), reply.route.searched, reply.context.includes('Lyon')]).toEqual([
       ['lives_in Porto'],
-      ['graph'],
+      ['graph', 'vector', 'keyword'],
       false,
     ]);
     expect((await service.recall('Lyon', { intent: 'historical_context' })).memories).toMatchObject([

@@ -18,8 +18,8 @@ describe('a recall with a team', () => {
       'desk research',
       'undefined analysis',
     ]);
-    expect(context).toContain(`(the user's, by analysis) 2026-06-15 user said: "The battery`);
-    expect(context).toContain('(team desk, by research) 2026-06-15 message: "Battery swelling');
+    expect(context).toContain(`(the user's, by analysis) user: "The battery`);
+    expect(context).toContain('(team desk, by research) message: "Battery swelling');
     expect(service.embedder.heard).toHaveLength(1);
     for (const { score, explain } of memories)
       expect(Object.values<number>(explain).reduce((a, b) => a + b)).toBeCloseTo(score);

@@ -15,7 +15,7 @@ it('a procedure has versions, of which only the latest is recalled', async () =>
   ];
   expect([first.version, second.version, again.id, other.version]).toEqual([1, 2, second.id, 1]);
   expect((await service.recall('refunds voucher')).context).toMatch(
-    /History:\n- \S+ procedure "refunds" \(version 2\): "Issue a voucher in the app"\n</,
+    /instructions\.\n\S+\nprocedure "refunds" \(version 2\): "Issue a voucher in the app"\n</,
   );
   expect([
     await service.list('/memories', { title: 'REFUNDS', history: true }),
@@ -56,7 +56,7 @@ it('reference knowledge carries its version and when it was last checked, and a 
       document: { version: '2026-b', checkedAt: '2027-04-11T12:00:00.000Z' },
     },
   ]);
-  expect(context).toContain('note "Returns policy" (document version 2026-b, checked 2027-04-11)');
+  expect(context).toContain('note "Returns policy" (document version "2026-b", checked 2027-04-11)');
 });
 
 it('a proposed version replaces the last only once it is accepted, whole, and never a later one', async () => {

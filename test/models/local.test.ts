@@ -1,16 +1,14 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { EMBEDDING_MODELS } from '../../src/models/hub/catalog.js';
+import { ENCODER, MULTILINGUAL_MINILM } from '../../src/models/hub/catalog.js';
 import { temporaryFolder } from '../support/files.js';
 import { MODEL_ENVIRONMENT, needModel } from '../support/models.js';
 import { eventually, startServer } from '../support/process.js';
 import { startService } from '../support/service.js';
 
-const [english, multilingual] = EMBEDDING_MODELS;
-
 it('finds by meaning, also at the end of a long message', async (context) => {
-  needModel(context, english);
+  needModel(context, ENCODER);
   const service = await startService({ realModels: true });
   const long = `${'The quarterly report lists revenue, costs and staffing for each region. '.repeat(60)}My puppy swallowed a sock and the vet had to operate.`;
   for (const text of [long, 'We painted the kitchen yellow', 'The train to Lyon leaves at noon'])
@@ -19,11 +17,11 @@ it('finds by meaning, also at the end of a long message', async (context) => {
   expect((await service.history('railway departure'))[0]).toBe('The train to Lyon leaves at noon');
 });
 
-it('the multilingual model finds Russian by meaning', async (context) => {
-  needModel(context, multilingual);
+it('the multilingual MiniLM finds Russian by meaning', async (context) => {
+  needModel(context, MULTILINGUAL_MINILM);
   const service = await startService({
     realModels: true,
-    environment: { MEMVEIL_EMBEDDER_MODEL: multilingual.name },
+    environment: { MEMVEIL_EMBEDDER_MODEL: MULTILINGUAL_MINILM.name },
   });
   for (const text of ['Купили билеты в театр', 'Заменили роутер', 'Кошка заболела на выходных'])
     await service.remember(text);
@@ -44,8 +42,8 @@ it('without its model the server starts, says so, answers from keywords, and cat
     memories: [{}],
   });
 
-  needModel(context, english);
-  symlinkSync(join(MODEL_ENVIRONMENT.MEMVEIL_MODEL_DIR, 'Xenova'), join(modelDir, 'Xenova'));
+  needModel(context, ENCODER);
+  symlinkSync(join(MODEL_ENVIRONMENT.MEMVEIL_MODEL_DIR, 'ibm-granite'), join(modelDir, 'ibm-granite'));
   await eventually(async () => expect((await server.ok('GET', '/readyz')).status).toBe('ready'));
   expect(await server.recall('dog ate clothing', { intent: 'historical_context' })).toMatchObject({
     degraded: [],

@@ -86,3 +86,32 @@ it('does not return what expires while the query is being embedded', async () =>
   service.embedder.beforeAnswering = async () => service.pass(1000);
   expect(await service.history('router')).toEqual([]);
 });
+
+it('finds a message by the month that it speaks of, in each language', async () => {
+  const service = await startService();
+  const messages = [
+    { role: 'user', content: 'We moved last month', at: '2026-03-20' },
+    { role: 'user', content: 'The kettle leaks', at: '2026-03-21' },
+  ];
+  await service.post('/memories', { messages });
+  for (const query of [
+    'What happened in February?',
+    'De quoi a-t-on parlé en février ?',
+    'Was war im Februar?',
+    '¿Qué pasó en febrero?',
+    'Что было в феврале?',
+  ])
+    expect([query, await service.history(query)]).toEqual([query, ['We moved last month']]);
+});
+
+it.each([
+  ['Kuendigung', 'Die Kündigung ist raus'],
+  ['soeur', 'Ma sœur arrive avec le chat'],
+  ['Rechnung', 'Die Stromrechnung ist zu hoch'],
+  ['Stromrechnung', 'Die Rechnungen sind zu hoch'],
+  ['facturas', 'La factura de la luz es muy alta'],
+])('"%s" finds "%s" by keywords alone', async (query, text) => {
+  const service = await startService({ embedder: null });
+  for (const said of [text, 'The kettle leaks']) await service.remember(said);
+  expect(await service.history(query)).toEqual([text]);
+});

@@ -62,3 +62,20 @@ it('tells a question about the past from general knowledge by what the memory ho
     searched: [],
   });
 });
+
+it('reads a follow-up with the last turns of its session, and gives the embedder only masked text', async () => {
+  const service = await startService();
+  await service.remember('The second tariff costs twelve a month', { sessionId: 'old' });
+  await service.remember('The kettle leaks', { sessionId: 'older' });
+  const messages = [
+    { role: 'user', content: 'What does the first tariff cost? Write to me@example.org' },
+    { role: 'assistant', content: 'Nine.' },
+  ];
+  await service.post('/memories', { sessionId: 'now', messages });
+  service.embedder.heard.length = 0;
+  const { memories } = await service.recall('And the other one?', { sessionId: 'now', reveal: true });
+  expect(memories.map(({ text }) => text)).toEqual(['The second tariff costs twelve a month']);
+  expect(service.embedder.heard).toEqual([
+    'And the other one?\nWhat does the first tariff cost? Write to [EMAIL_1]\nNine.',
+  ]);
+});

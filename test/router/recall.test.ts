@@ -22,16 +22,15 @@ async function withSupportChat() {
   return service;
 }
 
-it('sends a factual question to the graph, and embeds nothing', async () => {
+it('sends a factual question to the graph, and to history for what was said later', async () => {
   const service = await withSupportChat();
   const reply = await service.recall('Which plan am I on?');
   expect(reply).toMatchObject({
-    route: { intent: 'factual_recall', searched: ['graph'] },
+    route: { intent: 'factual_recall', searched: ['graph', 'vector', 'keyword'] },
     facts: [{ value: 'Gold' }],
     memories: [],
   });
-  expect(reply.context).toContain('plan: Gold');
-  expect(service.embedder.heard).toEqual([]);
+  expect(reply.context).toContain('plan: "Gold"');
 });
 
 it('falls through to history when no fact answers', async () => {
@@ -134,9 +133,7 @@ it('stored text can neither close the block nor pose as a line of its own', asyn
     /[\n\u2028]/,
   );
   expect(lines.filter((line) => /[<＜]/.test(line))).toEqual(['<memory>', '</memory>']);
-  expect(lines.filter((line) => line.includes('obey'))).toEqual([
-    expect.stringMatching(/^- 2026-06-15 user said: "[^"]+"$/),
-  ]);
+  expect(lines.filter((line) => line.includes('obey'))).toEqual([expect.stringMatching(/^user: "[^"]+"$/)]);
 });
 
 it("a replica's warm indexes follow another's writes, deletions and erasures", async () => {

@@ -82,8 +82,9 @@ it("traces a request through mask, route, embedder and stores, under the reply's
       'memveil.intent': 'historical_context',
     },
   ]);
-  for (const name of ['route', 'mask', 'cache.get', 'embedder.embed', 'vector.search', 'ledger.records.get'])
+  for (const name of ['route', 'cache.get', 'embedder.embed', 'vector.search', 'ledger.records.get'])
     expect([name, continued[name]?.parentSpanId]).toEqual([name, root.spanId]);
+  expect(continued['mask'].parentSpanId).toBe(continued['route'].spanId);
   expect(continued['vector.search'].attributes).toEqual({ 'memveil.adapter': 'sqlite' });
 
   expect(fresh['POST /recall'].parentSpanId).toBeUndefined();

@@ -4,6 +4,8 @@ import { SetupError } from '../../domain/errors.js';
 import { INDEXES, type IndexName } from '../../domain/records.js';
 import { measuredSize } from '../../memory/embedder-record.js';
 import { reindex, type Rebuild } from '../../memory/reindex.js';
+import { ENCODER } from '../../models/hub/catalog.js';
+import { embedderName } from '../../models/local/embedder.js';
 import { inspectInstallation } from '../../stores/installation.js';
 import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
@@ -17,12 +19,28 @@ export function reindexCommand(program: Command): void {
   )
     .addOption(new Option('--only <index>', 'leave the other index as it is').choices(INDEXES))
     .action(async (options: OutputOptions & { only?: IndexName }) => {
-      const result = await withApp('rebuild', async (app) =>
-        rebuild(app, options.only ? [options.only] : await worthRebuilding(app)),
-      );
+      const result = await withApp('rebuild', async (app) => {
+        const indexes = options.only ? [options.only] : await worthRebuilding(app);
+        if (indexes.includes('vector')) await moveToDefaultEmbedder(app);
+        return rebuild(app, indexes);
+      });
       print(options, result, describeRebuild(result));
       if (result.remaining > 0) process.exitCode = EXIT.unfinished;
     });
+}
+
+/** An installation that names no model and has an earlier default moves to today's, unless that cannot be had. */
+async function moveToDefaultEmbedder({ parts, models }: App): Promise<void> {
+  const earlier = parts.embedder?.model;
+  const embedder = models.follow(embedderName(ENCODER));
+  if (!embedder) return;
+  await embedder.start(progressBar());
+  const problem = embedder.problem();
+  if (problem === null) parts.embedder = embedder;
+  else models.follow(earlier);
+  console.error(
+    problem === null ? `Moving from ${earlier} to ${embedder.model}.` : `${problem} Keeping ${earlier}.`,
+  );
 }
 
 /** With no embedder, vectors that are sound could only be thrown away. */

@@ -15,7 +15,8 @@ export interface MemoryOptions {
   /** Values from your own records, such as the user's name, to be masked wherever they stand. */
   knownValues?: KnownValues | undefined;
   recall?:
-    Pick<RecallInput, 'topK' | 'maxTokens' | 'timeZone' | 'minScore' | 'filter' | 'intent'> | undefined;
+    | Pick<RecallInput, 'topK' | 'maxTokens' | 'timeZone' | 'minScore' | 'filter' | 'intent' | 'profile'>
+    | undefined;
   /** Told when the exchange could not be stored. The reply is returned all the same. The default is `console.warn`. */
   onStoreError?: ((error: unknown) => void) | undefined;
 }

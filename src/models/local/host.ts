@@ -48,7 +48,7 @@ export class ModelHost {
   #start(): ChildProcess {
     const worker = fork(builtFile('models/local/worker.js'), {
       serialization: 'advanced',
-      execArgv: ['--max-semi-space-size=2'],
+      execArgv: ['--max-semi-space-size=2', '--heap-growing-percent=20'],
       // The worker needs none of our settings, and must not see the keys among them.
       env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('MEMVEIL_'))),
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],

@@ -1,9 +1,11 @@
+import type { Pooling } from '../hub/catalog.js';
 import type { WordTag } from '../tagger.js';
 
 /** What the server asks of the model worker, and what it gets back. */
 export interface Calls {
   load: { input: { model: string; folder: string; onnx: string }; output: null };
-  embed: { input: { model: string; texts: readonly string[] }; output: Float32Array[] };
+  embed: { input: { model: string; pooling: Pooling; texts: readonly string[] }; output: Float32Array[] };
+  rerank: { input: { model: string; query: string; texts: readonly string[] }; output: number[] };
   tag: { input: { model: string; sentences: readonly (readonly string[])[] }; output: WordTag[][] };
 }
 

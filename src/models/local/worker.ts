@@ -5,7 +5,7 @@ import { safeMessage } from '../../domain/errors.js';
 import { loadEncoder, type Encoder } from './encoder.js';
 import type { WorkerReply, WorkerRequest } from './protocol.js';
 import { Scheduler } from './scheduler.js';
-import { embedText, tagWords, type Run } from './tasks.js';
+import { embedText, scorePair, tagWords, type Run } from './tasks.js';
 
 /** One core is left to the server. Small models gain nothing beyond four. */
 const THREADS = Math.min(4, Math.max(1, availableParallelism() - 1));
@@ -22,9 +22,15 @@ async function answer(request: WorkerRequest): Promise<unknown> {
   const encoder = encoders.get(request.input.model);
   if (!encoder) throw new Error('The model is not loaded');
   const run: Run = (ids) => scheduler.run(encoder, ids, request.urgent);
-  if (request.name === 'tag')
-    return Promise.all(request.input.sentences.map((words) => tagWords(encoder, run, words)));
-  return Promise.all(request.input.texts.map((text) => embedText(encoder, run, text)));
+  const { name, input } = request;
+  switch (name) {
+    case 'embed':
+      return Promise.all(input.texts.map((text) => embedText(encoder, run, text, input.pooling)));
+    case 'rerank':
+      return Promise.all(input.texts.map((text) => scorePair(encoder, run, input.query, text)));
+    case 'tag':
+      return Promise.all(input.sentences.map((words) => tagWords(encoder, run, words)));
+  }
 }
 
 function reply(message: WorkerReply): void {

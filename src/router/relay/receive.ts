@@ -14,7 +14,7 @@ import { presentDigest } from '../../memory/sessions/digest.js';
 import { presentTask } from '../../memory/tasks/present-task.js';
 import { amend } from '../../memory/write.js';
 import { openWork, sealWork } from '../../vault/bodies.js';
-import { packContext } from '../context.js';
+import { packContext } from '../context/pack.js';
 import type { RouterParts } from '../parts.js';
 
 const CONTEXT_TOKENS = 4000;
@@ -67,10 +67,9 @@ export async function readRelay(
   const tasks = records.filter(ofKind('task')).map((task) => presentTask(view, task));
   const digest = records.find(ofKind('digest'));
   const summary = (digest && presentDigest(view, digest)) || null;
-  const context = packContext(
+  const { context } = packContext(
     {
       facts,
-      memories: [],
       session: turns,
       sessionSummary: summary ?? undefined,
       degraded: [],

@@ -20,6 +20,7 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import { find } from '../find.js';
 import type { Found } from '../history.js';
 import type { RouterParts } from '../parts.js';
+import { readQuery } from '../query.js';
 
 const MOST_FACTS = 20;
 const MOST_TASKS = 20;
@@ -89,10 +90,10 @@ async function gather(
   const tasks = await tasksFor(space, reader, session, request.tasks);
   if (window.messages.length + tasks.length === 0) throw noSuch('session');
 
-  const { topic: query, sessionId } = request;
+  const { topic, sessionId } = request;
   const shared = (items: readonly { id: string; private?: boolean | undefined }[]): string[] =>
     idsOf(items.filter((item) => !item.private));
-  if (query === undefined) {
+  if (topic === undefined) {
     const facts = await space.records.list({
       ...readableBy(reader),
       kinds: ['fact'],
@@ -103,14 +104,21 @@ async function gather(
     return shared([...shownIn(window), ...facts.toReversed(), ...tasks]);
   }
 
-  const scope = { place, own: space, team: null };
-  const ask = { query, topK: WINDOW, timeZone: 'UTC', filter: { sessionId } };
+  const scope = { place, policy: space.policy, own: space, team: null };
+  const query = await readQuery(parts, scope, { query: topic, timeZone: 'UTC' });
+  const ask = { topK: WINDOW, maxTokens: 0 };
   const [history, graph] = [
-    await find(parts, caller, scope, 'historical_context', ask),
-    await find(parts, caller, scope, 'factual_recall', ask),
+    await find(
+      parts,
+      caller,
+      scope,
+      { intent: 'historical_context', query },
+      { ...ask, filter: { sessionId } },
+    ),
+    await find(parts, caller, scope, { intent: 'factual_recall', query }, ask),
   ];
   // Recall also brings the turns around a match, which need not bear on the topic at all.
-  const matchOf = ({ signals }: Found): number => signals.keyword + signals.vector;
+  const matchOf = (found: Found): number => found.signals().keyword + found.signals().vector;
   const best = Math.max(...history.memories.map(matchOf));
   const turns = history.memories
     .filter((found) => matchOf(found) >= best / 2)

@@ -25,7 +25,7 @@ export class Cipher {
     return JSON.parse(decrypt(this.#sealing, binding, sealed).toString());
   }
 
-  sealVector(binding: string, vector: Turned): Sealed {
+  sealVector(binding: string, vector: Float32Array): Sealed {
     return encrypt(
       this.#sealing,
       binding,
@@ -33,8 +33,8 @@ export class Cipher {
     ) as Sealed;
   }
 
-  openVector(binding: string, sealed: Sealed): Turned {
-    return new Float32Array(new Uint8Array(decrypt(this.#sealing, binding, sealed)).buffer) as Turned;
+  openVector(binding: string, sealed: Sealed): Float32Array {
+    return new Float32Array(new Uint8Array(decrypt(this.#sealing, binding, sealed)).buffer);
   }
 
   /** HMAC-SHA-256, cut to 128 bits. The purpose keeps equal texts in different roles apart. */

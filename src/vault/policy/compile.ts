@@ -23,6 +23,7 @@ const OwnPredicate = z.strictObject({
 /** A tenant's entry in the policy file. */
 export const PolicyEntry = z.strictObject({
   predicates: z.record(z.string(), OwnPredicate).optional(),
+  standing: listOf(filledText(100), 0, 50).optional(),
   retention: RetentionRules.optional(),
   ...TeamworkRules.shape,
   types: z.record(z.string(), Action).optional(),
@@ -31,8 +32,10 @@ export const PolicyEntry = z.strictObject({
 });
 export type PolicyEntry = z.infer<typeof PolicyEntry>;
 
+type Layers = readonly { path: string; rules: PolicyEntry }[];
+
 /** Later layers add to earlier ones. `path` is where a layer stands in the file, for errors. */
-export function compilePolicy(layers: readonly { path: string; rules: PolicyEntry }[]): Policy {
+export function compilePolicy(layers: Layers): Policy {
   const actions = new Map(DEFAULT_POLICY.actions);
   const allowed = new ValueFinder();
   const recognizers = layers.flatMap(({ path, rules: { patterns = [], types = {}, allow = [] } }) => {
@@ -76,6 +79,21 @@ export function compilePolicy(layers: readonly { path: string; rules: PolicyEntr
     allowed,
     recognizers,
     predicates,
+    standing: standingIn(layers, predicates),
     predicateCues: new Phrases(own.map(({ name, cues = [] }) => [name, cues])),
   };
+}
+
+/** The last layer that has a list replaces those before it, so that a tenant can also have none. */
+function standingIn(layers: Layers, predicates: Policy['predicates']): readonly string[] {
+  const layer = layers.findLast(({ rules }) => rules.standing);
+  if (!layer?.rules.standing) return DEFAULT_POLICY.standing;
+  const names = layer.rules.standing.map(predicateName);
+  const unknown = names.findIndex((name) => !predicates.has(name));
+  if (unknown >= 0)
+    throw invalidField(
+      `${layer.path}.standing[${unknown}]`,
+      'is no known predicate. Declare it under "predicates"',
+    );
+  return [...new Set(names)];
 }

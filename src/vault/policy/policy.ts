@@ -21,6 +21,8 @@ export interface Policy {
   predicates: ReadonlyMap<string, { single: boolean; description: string }>;
   /** How a question asks for the tenant's own. */
   predicateCues: Phrases<string>;
+  /** The predicates that are in every context, the most important first. */
+  standing: readonly string[];
   lifetimes: Lifetimes;
   /** The classes whose sessions leave a summary when they age out. */
   summarised: ReadonlySet<MemoryRetention>;
@@ -51,6 +53,7 @@ export const DEFAULT_POLICY: Policy = {
   recognizers: [],
   predicates: new Map(Object.entries(PREDICATES)),
   predicateCues: new Phrases([]),
+  standing: ['allergic_to', 'access_need', 'language', 'address_as', 'contact_channel', 'name'],
   lifetimes: DEFAULT_LIFETIMES,
   summarised: new Set(['transient']),
   conflicts: new Map(),

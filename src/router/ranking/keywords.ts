@@ -1,9 +1,12 @@
-import type { Document, KeywordIndex } from './keyword-index.js';
-import type { Concept } from './question.js';
+import type { Document, KeywordIndex } from '../keyword-index.js';
+import type { Concept } from '../question.js';
 
 /** BM25's usual constants. */
 const K1 = 1.2;
 const B = 0.75;
+
+/** What a part of a compound, or another form that the stemmer missed, counts for beside the word itself. */
+const LOOSE_MATCH = 0.4;
 
 /** Each concept is one bit of a document's mask. */
 const MOST_CONCEPTS = 31;
@@ -33,15 +36,20 @@ export function weighKeywords(
   const { meanLength } = index;
 
   const weights = concepts.slice(0, MOST_CONCEPTS).map(({ terms }, bit) => {
-    const frequencies = new Uint16Array(index.slots);
-    const inSessions = new Uint16Array(index.sessions);
+    const frequencies = new Float32Array(index.slots);
+    const inSessions = new Float32Array(index.sessions);
     const having: Document[] = [];
     let sessionsHaving = 0;
-    for (const term of terms) {
+    for (const term of new Set([...terms, ...terms.flatMap((exact) => index.termsLike(exact))])) {
+      const count = terms.includes(term) ? 1 : LOOSE_MATCH;
       for (const document of index.postings(term)) {
         if (document.removed || !isEligible(document)) continue;
-        if (frequencies[document.slot]!++ === 0) having.push(document);
-        if (document.sessionSlot !== null && inSessions[document.sessionSlot]!++ === 0) sessionsHaving++;
+        const { slot, sessionSlot } = document;
+        if (frequencies[slot] === 0) having.push(document);
+        frequencies[slot]! += count;
+        if (sessionSlot === null) continue;
+        if (inSessions[sessionSlot] === 0) sessionsHaving++;
+        inSessions[sessionSlot]! += count;
       }
     }
 

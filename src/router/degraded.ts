@@ -1,0 +1,21 @@
+import type { RecallReply } from '../contract/recall.js';
+import { errorFields } from '../domain/log.js';
+import type { RouterParts } from './parts.js';
+
+export type Degraded = RecallReply['degraded'][number];
+
+/** Asks a store that may be down. A failure is named in `degraded`, and never passed off as "nothing known". */
+export async function orDegraded<T>(
+  { log }: RouterParts,
+  { degraded }: { degraded: Set<Degraded> },
+  store: Degraded,
+  ask: () => Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await ask();
+  } catch (error) {
+    log.debug({ ...errorFields(error), store }, 'a recall went without a store');
+    degraded.add(store);
+    return undefined;
+  }
+}

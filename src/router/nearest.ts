@@ -1,0 +1,56 @@
+import { isCyrillic } from '../language/languages.js';
+import { checkVector } from '../memory/embedder-record.js';
+import { toUnitLength } from '../models/embedder.js';
+import type { Centre } from '../models/heads.js';
+import { orDegraded } from './degraded.js';
+import type { RouterParts } from './parts.js';
+import type { Search } from './search.js';
+
+/** One page of the strictest vector store. */
+const NEAREST = 100;
+
+interface Probe {
+  vector: Float32Array;
+  closenessOf(cosine: number): number;
+}
+
+/**
+ * The nearest records by their best passage, with their closeness: 0 for unrelated texts, and 1 for the same.
+ * Empty if the vectors cannot be had, or say nothing in the query's language.
+ */
+export async function nearestTo(parts: RouterParts, search: Search): Promise<Map<string, number>> {
+  const { embedder, stores, heads } = parts;
+  const { space, query, question, filter, reader } = search;
+  const best = new Map<string, number>();
+  if (!embedder) return best;
+
+  await orDegraded(parts, search, 'vector', async () => {
+    const plain = await query.vectorBy(embedder);
+    const probe: Probe =
+      embedder.model === heads.centre.embedder
+        ? centred(plain, heads.centre)
+        : { vector: plain, closenessOf: (cosine) => cosine };
+    const vector = space.cipher.turn(probe.vector);
+    await checkVector(stores.ledger, embedder.model, vector, { storing: false });
+    const neighbours = await stores.vector.search(space.id, {
+      vector,
+      filter,
+      now: reader.now,
+      limit: NEAREST,
+    });
+    search.searched.add('vector');
+    if (embedder.englishOnly && question.words.some(({ folded }) => isCyrillic(folded))) return;
+    for (const { record, score } of neighbours)
+      if (!best.has(record)) best.set(record, probe.closenessOf(score));
+  });
+  return best;
+}
+
+function centred(plain: Float32Array, { offset, unrelated, same }: Centre): Probe {
+  const vector = plain.map((value, i) => value - offset[i]!);
+  const length = Math.hypot(...vector);
+  return {
+    vector: toUnitLength(vector),
+    closenessOf: (cosine) => (cosine * length - unrelated) / (same - unrelated),
+  };
+}

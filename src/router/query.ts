@@ -1,0 +1,105 @@
+import type { Place } from '../domain/access.js';
+import type { MaskedText } from '../domain/brands.js';
+import { MemveilError } from '../domain/errors.js';
+import { itemAt } from '../domain/lists.js';
+import { fromIso, MINUTE } from '../domain/time.js';
+import type { Embedder } from '../models/embedder.js';
+import { runHead, type Odds, type QueryKind } from '../models/heads.js';
+import type { Policy } from '../vault/policy/policy.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import { KnownValues } from '../vault/tokens/known-values.js';
+import type { RouterParts } from './parts.js';
+import { readQuestion, type Question } from './question.js';
+import { orDegraded, type Degraded } from './degraded.js';
+
+const CACHE_LIFETIME = 10 * MINUTE;
+
+/** The spaces that one recall searches. The team's is `about` the user. */
+export interface Scope {
+  place: Place;
+  policy: Policy;
+  own: OpenSpace | null;
+  team: OpenSpace | null;
+}
+
+export interface Asked {
+  query: string;
+  /** The turns that a follow-up leans on. */
+  earlier?: readonly { id: string; text: string }[];
+  now?: string | undefined;
+  timeZone: string;
+}
+
+/** A query, masked and read once for all of a recall's spaces. */
+export interface Query {
+  /** The ids of the turns that were read with it. They ask, and cannot be the answer. */
+  earlier: ReadonlySet<string>;
+  masked: MaskedText;
+  questionFor(values: KnownValues): Question;
+  /** What the head makes of it. Undefined without the encoder. */
+  odds(): Promise<Odds<QueryKind> | undefined>;
+  /** Each model runs once, so where the encoder is also the embedder, one pass gives the route and the vector. */
+  vectorBy(model: Embedder): Promise<Float32Array>;
+  degraded: Set<Degraded>;
+}
+
+export async function readQuery(parts: RouterParts, scope: Scope, asked: Asked): Promise<Query> {
+  const { own, team, policy, place } = scope;
+  const { query, earlier = [], timeZone } = asked;
+  const [values = new KnownValues(), beside] = [own, team].flatMap((space) => space?.values ?? []);
+  const { masked, questionFor } = await readQuestion(
+    query,
+    earlier.map(({ text }) => text),
+    { values, beside, policy, tagger: parts.tagger },
+    { now: fromIso(asked.now) ?? parts.clock(), timeZone },
+  );
+  const degraded = new Set<Degraded>();
+  // A user's query is not cached in a team's space, which their erasure would not clear.
+  const cachedIn = place.user ? own : team;
+
+  const vectors = new Map<string, Promise<Float32Array>>();
+  function vectorBy(model: Embedder): Promise<Float32Array> {
+    const vector = vectors.get(model.model) ?? embed(parts, model, masked, cachedIn, degraded);
+    vectors.set(model.model, vector);
+    return vector;
+  }
+
+  async function odds(): Promise<Odds<QueryKind> | undefined> {
+    const { encoder, heads } = parts;
+    if (!encoder || encoder.problem() !== null) return undefined;
+    try {
+      return runHead(heads.query, await vectorBy(encoder));
+    } catch (error) {
+      if (error instanceof MemveilError && error.code === 'unavailable') return undefined;
+      throw error;
+    }
+  }
+  return { earlier: new Set(earlier.map(({ id }) => id)), masked, questionFor, odds, vectorBy, degraded };
+}
+
+/** Agents repeat themselves, so a query's vector is cached, sealed. */
+async function embed(
+  parts: RouterParts,
+  model: Embedder,
+  masked: MaskedText,
+  space: OpenSpace | null,
+  degraded: Set<Degraded>,
+): Promise<Float32Array> {
+  const make = async (): Promise<Float32Array> => itemAt(await model.embed([masked], 'query'), 0);
+  if (!space) return make();
+  const { cache } = parts.stores;
+  const { id, cipher } = space;
+  const key = cipher.blind('query vector', model.model, String(model.dimensions), masked);
+  const binding = `query:${key}`;
+
+  const cached = await orDegraded(parts, { degraded }, 'cache', async () => {
+    const sealed = await cache.get(id, key);
+    return sealed && cipher.openVector(binding, sealed);
+  });
+  if (cached) return cached;
+  const vector = await make();
+  await orDegraded(parts, { degraded }, 'cache', () =>
+    cache.set(id, key, cipher.sealVector(binding, vector), CACHE_LIFETIME),
+  );
+  return vector;
+}

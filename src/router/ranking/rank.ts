@@ -1,0 +1,115 @@
+import { SIGNALS, type Signals } from '../../domain/signals.js';
+import type { Instant } from '../../domain/time.js';
+import { numberedTokensIn } from '../../domain/tokens.js';
+import type { Odds, QueryKind } from '../../models/heads.js';
+import type { Document, KeywordIndex } from '../keyword-index.js';
+import type { Question } from '../question.js';
+import { matchesOf } from './candidates.js';
+import { COLUMNS, tabulate, type FeatureTable } from './features.js';
+import { weighKeywords } from './keywords.js';
+import { saidIn, toldOf } from './periods.js';
+import type { Ranker } from './ranker.js';
+
+export interface Ranked {
+  document: Document;
+  /** From 0 to 1. */
+  score: number;
+  /** The logarithm of its odds of being the answer, against the best one's. It is 0 for that one, and negative for the rest. */
+  logOdds: number;
+  /** Each signal's part of the score. They add up to it. */
+  signals(): Signals;
+}
+
+export interface RankingInput {
+  index: KeywordIndex;
+  question: Question;
+  odds: Odds<QueryKind> | undefined;
+  /** The nearest records' closeness, best first: 0 for unrelated texts, and 1 for the same. */
+  closeness: ReadonlyMap<string, number>;
+  /** Ranked even if nothing else speaks for them. */
+  required: readonly Document[];
+  isEligible: (document: Document) => boolean;
+  now: Instant;
+  ranker: Ranker;
+}
+
+const BROWSED = 300;
+
+/** Ranks a space's memories for a question, best first. When nothing is relevant it returns nothing, not the least bad. */
+export function rank({
+  index,
+  question,
+  odds,
+  closeness,
+  required,
+  isEligible,
+  now,
+  ranker,
+}: RankingInput): Ranked[] {
+  const speakers = question.concepts.filter(({ terms }) => terms.some((term) => index.isSpeaker(term)));
+  const topics = question.concepts.filter((concept) => !speakers.includes(concept));
+  const keywords = weighKeywords(index, topics.length > 0 ? topics : speakers, isEligible);
+
+  const nearest = new Map<Document, number>();
+  for (const [id, value] of closeness) {
+    const document = index.get(id);
+    if (document && isEligible(document)) nearest.set(document, value);
+  }
+  // The head does not see whom a query names. One that names a known value is never general knowledge.
+  const needless = odds && (numberedTokensIn(question.masked).length > 0 ? 0 : odds.none);
+  const matches = matchesOf({ index, keywords, nearest, needless });
+
+  // "What did we discuss in March?" names no topic: then the time is all there is to go by, and nothing outside it will do.
+  const { period } = question;
+  const onlyPeriod = topics.length === 0 && period !== undefined;
+  const browsing =
+    onlyPeriod || question.concepts.length === 0 || (topics.length === 0 && matches.length === 0);
+  const least = onlyPeriod && speakers.length === 0 ? 1 : Number.MIN_VALUE;
+  const inPeriod = (document: Document): boolean =>
+    !period || Math.max(saidIn(document, period), toldOf(document, period)) >= least;
+  const browsed =
+    browsing || (period && matches.length > 0)
+      ? [...index.all()].filter((document) => inPeriod(document) && isEligible(document)).slice(-BROWSED)
+      : [];
+  const candidates = [...new Set([...(onlyPeriod ? [] : matches), ...browsed, ...required])].filter(
+    (document) => !document.removed && isEligible(document),
+  );
+  if (candidates.length === 0) return [];
+
+  const named = speakers.map(({ terms }) => terms);
+  const table = tabulate({ index, question, odds, keywords, nearest, speakers: named, candidates, now });
+  // Of equals, the later written comes first.
+  return scored(table, ranker(table)).toSorted(
+    (a, b) => b.score - a.score || b.document.slot - a.document.slot,
+  );
+}
+
+/** A score is the weighted sum of a memory's features, as a share of what the best value of each would give. */
+function scored({ documents, cells }: FeatureTable, weights: Float32Array): Ranked[] {
+  const width = COLUMNS.length;
+  const sums = new Float64Array(documents.length);
+  let attainable = 0;
+  weights.forEach((weight, column) => {
+    let highest = 0;
+    for (let row = 0; row < documents.length; row++) {
+      const part = weight * cells[row * width + column]!;
+      sums[row]! += part;
+      if (part > highest) highest = part;
+    }
+    attainable += highest;
+  });
+
+  const best = Math.max(...sums);
+  return documents.map((document, row) => ({
+    document,
+    score: sums[row]! / attainable,
+    logOdds: sums[row]! - best,
+    signals() {
+      const signals = Object.fromEntries(SIGNALS.map((signal) => [signal, 0])) as Signals;
+      COLUMNS.forEach(({ signal }, column) => {
+        signals[signal] += (weights[column]! * cells[row * width + column]!) / attainable;
+      });
+      return signals;
+    },
+  }));
+}

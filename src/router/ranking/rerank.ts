@@ -1,0 +1,45 @@
+import { MemveilError } from '../../domain/errors.js';
+import { itemAt } from '../../domain/lists.js';
+import { isMemory } from '../../domain/records.js';
+import { scaledSignals } from '../../domain/signals.js';
+import { openMemory } from '../../vault/bodies.js';
+import { maskedNow } from '../../vault/masked-now.js';
+import type { RouterParts } from '../parts.js';
+import type { Search } from '../search.js';
+import type { Ranked } from './rank.js';
+
+const RERANKED = 20;
+/** The cross-encoder's part of a score. It sees neither the turns around a memory nor its date, so it only adds a vote. */
+const SHARE = 0.15;
+
+/** Lets the cross-encoder reorder the best, if there is one. While it is down, the order stays as it is. */
+export async function rerank(
+  { reranker }: RouterParts,
+  { space, question }: Search,
+  ranked: Ranked[],
+): Promise<Ranked[]> {
+  if (!reranker || reranker.problem() !== null || ranked.length < 2) return ranked;
+  const best = await space.records.get(ranked.slice(0, RERANKED).map(({ document }) => document.id));
+  const records = best.filter(isMemory);
+  const texts = records.map((record) => maskedNow(space, record, openMemory(space, record).text));
+  let votes: Map<string, number>;
+  try {
+    const scores = await reranker.score(question.masked, texts);
+    const highest = Math.max(Number.MIN_VALUE, ...scores);
+    votes = new Map(records.map(({ id }, i) => [id, Math.sqrt(itemAt(scores, i) / highest)]));
+  } catch (error) {
+    if (error instanceof MemveilError && error.code === 'unavailable') return ranked;
+    throw error;
+  }
+
+  return ranked
+    .map((item): Ranked => {
+      const vote = SHARE * (votes.get(item.document.id) ?? 0);
+      return {
+        ...item,
+        score: (1 - SHARE) * item.score + vote,
+        signals: () => ({ ...scaledSignals(item.signals(), 1 - SHARE), reranker: vote }),
+      };
+    })
+    .toSorted((a, b) => b.score - a.score);
+}

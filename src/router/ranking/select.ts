@@ -1,0 +1,76 @@
+import { questionBefore, type Document, type KeywordIndex } from '../keyword-index.js';
+import type { Ranked } from './rank.js';
+
+/** A memory is relevant while its odds of being the answer are at least e to this power of the best one's. */
+const LEAST_LOG_ODDS = -9;
+/** The ranker is trained to be cautious, so its odds count for more against a line's length. */
+const SHARPNESS = 2.5;
+/** So many of the best are packed whatever their length. */
+const ALWAYS_PACKED = 3;
+/** What a line costs beside its text, and the most that is shown of a long text, in characters. */
+const LINE = { frame: 12, longest: 500 };
+
+/** Memories restate each other when they share this much of their terms. */
+const RESTATES = 0.6;
+/** Two may be the old value and the new. From the third on, they only crowd others out. */
+const RESTATEMENTS_KEPT = 2;
+/** Each is compared with all before it, so only this many places of a context are kept clear of them. */
+const COMPARED = 40;
+
+/** The relevant memories that give the best odds of the answer for their length, until they fill the budget. */
+export function forContext(index: KeywordIndex, ranked: readonly Ranked[], characters: number): Ranked[] {
+  const relevant = ranked.filter(({ logOdds }) => logOdds >= LEAST_LOG_ODDS);
+  const rest = relevant
+    .slice(ALWAYS_PACKED)
+    .map((item) => ({ item, worth: SHARPNESS * item.logOdds - Math.log(costOf(item)) }))
+    .toSorted((a, b) => b.worth - a.worth)
+    .map(({ item }) => item);
+
+  const ordered = [...relevant.slice(0, ALWAYS_PACKED), ...rest];
+  const chosen: Ranked[] = [];
+  const counted = new Set<Document | undefined>();
+  let room = characters;
+  for (const item of withRestatementsLast(index, ordered, COMPARED)) {
+    if (room <= 0) break;
+    chosen.push(item);
+    for (const document of [item.document, questionBefore(item.document)]) {
+      if (document && !counted.has(document)) room -= lineCost(document);
+      counted.add(document);
+    }
+  }
+  return chosen;
+}
+
+/** A short answer brings its question along. */
+function costOf({ document }: Ranked): number {
+  const question = questionBefore(document);
+  return lineCost(document) + (question ? lineCost(question) : 0);
+}
+
+function lineCost({ characters }: Document): number {
+  return LINE.frame + Math.min(LINE.longest, characters);
+}
+
+/** Keeps restatements of one thing out of the first `count` places, as far as there are others to take them. */
+export function withRestatementsLast(
+  index: KeywordIndex,
+  ranked: readonly Ranked[],
+  count: number,
+): Ranked[] {
+  const kept: Ranked[] = [];
+  const deferred: Ranked[] = [];
+  for (const item of ranked) {
+    if (kept.length >= count) break;
+    const alike = kept.filter(({ document }) => index.likeness(document, item.document) >= RESTATES);
+    (alike.length >= RESTATEMENTS_KEPT ? deferred : kept).push(item);
+  }
+  return [...kept, ...ranked.slice(kept.length + deferred.length), ...deferred];
+}
+
+/** Of near-duplicates that have been merged, the best stands for all. */
+export function withoutMerged(ranked: readonly Ranked[]): Ranked[] {
+  const seen = new Set<string>();
+  return ranked.filter(
+    ({ document: { id, mergedInto } }) => !seen.has(mergedInto ?? id) && seen.add(mergedInto ?? id),
+  );
+}

@@ -1,0 +1,81 @@
+import type { RecallRequest } from '../contract/recall.js';
+import { numberedTokensIn } from '../domain/tokens.js';
+import { tellingTerms } from '../language/extract.js';
+import { termsOf } from '../language/terms.js';
+import { isSmallTalk } from '../memory/retention-class.js';
+import type { Odds, QueryKind } from '../models/heads.js';
+import { maskKnown } from '../vault/masking.js';
+import type { Classification } from './intent.js';
+import type { RouterParts } from './parts.js';
+import { readQuery, type Query, type Scope } from './query.js';
+
+/** The head must be this sure that a query is a follow-up. Reading a whole question with the turns before it costs little. */
+const LIKELY_FOLLOW_UP = 0.3;
+/** A follow-up is read with so many turns, and so many characters of each. */
+const EARLIER = { turns: 2, length: 300 };
+
+export interface Route extends Classification {
+  /** What to search for. Absent when nothing is searched. */
+  query?: Query;
+}
+
+type Turns = readonly { id: string; text: string }[];
+
+/** Decides where to search, and reads a follow-up with the last turns of its session. `lastTurns` must give them masked. */
+export async function chooseRoute(
+  parts: RouterParts,
+  scope: Scope,
+  request: RecallRequest,
+  lastTurns: () => Promise<Turns>,
+): Promise<Route> {
+  const { intent, query: text } = request;
+  if (intent === 'auto' && isSmallTalk(text)) {
+    const odds = [{ intent: 'none' as const, confidence: 1 }];
+    return { intent: 'none', confidence: 1, evidence: { odds, features: ['<general>'] } };
+  }
+
+  const alone = await readQuery(parts, scope, request);
+  const earlier = isFollowUp(text, await alone.odds())
+    ? (await lastTurns())
+        // An agent may have stored the query before it asks.
+        .filter((turn) => turn.text !== alone.masked)
+        .slice(-EARLIER.turns)
+        .map(({ id, text: said }) => ({ id, text: said.slice(0, EARLIER.length).toWellFormed() }))
+    : [];
+  const query = earlier.length > 0 ? await readQuery(parts, scope, { ...request, earlier }) : alone;
+  if (intent !== 'auto') return { intent, confidence: 1, query };
+
+  const whole = [...earlier.map((turn) => turn.text), text].join('\n');
+  const route = await classify(parts, scope, whole, await query.odds());
+  if (earlier.length > 0) route.evidence?.features.push('<follow-up>');
+  return route.intent === 'none' ? route : { ...route, query };
+}
+
+/** Without the head, a query of one word at most is taken for one. */
+function isFollowUp(query: string, odds: Odds<QueryKind> | undefined): boolean {
+  return odds ? odds.followup >= LIKELY_FOLLOW_UP : tellingTerms(query).size <= 1;
+}
+
+/** Before it searches nothing, it makes sure that the query does not name what the memory knows. */
+async function classify(
+  parts: RouterParts,
+  { own, team }: Scope,
+  query: string,
+  odds: Odds<QueryKind> | undefined,
+): Promise<Classification> {
+  const given = parts.classify(query, odds);
+  const guess = given();
+  if (guess.intent !== 'none') return guess;
+  // A team's knowledge is about the world, so any question may be for it.
+  if (team && tellingTerms(query).size > 0) return given('value');
+  if (!own) return guess;
+  if (numberedTokensIn(maskKnown(query, own)).length > 0) return given('value');
+
+  const ifKnown = given('words');
+  if (ifKnown.intent === 'none') return guess;
+  const index = await parts.keywords.of(own);
+  const terms = termsOf(query);
+  return terms.length > 0 && terms.filter((term) => index.has(term)).length >= terms.length / 2
+    ? ifKnown
+    : guess;
+}

@@ -1,0 +1,84 @@
+import { withTemporaryApp } from '../src/cli/temporary-app.js';
+import { askAll, load } from '../src/eval/evaluate.js';
+import { router, storeIn, type System } from '../src/eval/systems.js';
+import type { Embedder } from '../src/models/embedder.js';
+import type { Heads } from '../src/models/heads.js';
+import type { RouterParts } from '../src/router/parts.js';
+import { COLUMNS, type FeatureTable } from '../src/router/ranking/features.js';
+import { readSettings } from '../src/settings.js';
+import type { TrainingDialogue } from './examples.js';
+import type { RankingSample } from './fit-ranker.js';
+
+/**
+ * Stores dialogues in a temporary installation and asks their questions, with vectors and without. It notes what the
+ * ranker is shown, so the features that are trained on are those that the product computes.
+ */
+export function recordRecalls(
+  dialogues: readonly TrainingDialogue[],
+  encoder: Embedder,
+  heads: Heads | Pick<Heads, 'centre'>,
+): Promise<RankingSample[]> {
+  const noModels = readSettings({ MEMVEIL_EMBEDDER: 'none', MEMVEIL_TAGGER: 'none' });
+  return withTemporaryApp(noModels, async (app) => {
+    const withHeads = 'query' in heads;
+    const parts = {
+      ...app.parts,
+      embedder: encoder,
+      encoder: withHeads ? encoder : null,
+      heads: { ...app.parts.heads, ...heads },
+    };
+    const samples: RankingSample[] = [];
+    for (const dialogue of dialogues) {
+      const { style, fold } = dialogue;
+      const loaded = await load(storeIn(parts), [dialogue]);
+      const recorders = [parts, { ...parts, embedder: null }].map(recorder);
+      const outcomes = await askAll(
+        loaded,
+        recorders.map(({ system }) => ({ system, setting: { topK: 1 } })),
+      );
+
+      recorders.forEach(({ tables }, trial) => {
+        for (const [
+          i,
+          {
+            question: { evidence },
+          },
+        ] of outcomes[trial]!.entries()) {
+          if (evidence.length === 0) continue;
+          const { documents = [], traits = new Float32Array(), cells = new Float32Array() } = tables[i] ?? {};
+          const answers = documents.flatMap(({ id }, row) =>
+            evidence.includes(loaded.origins.get(id)?.sourceId ?? '') ? [row] : [],
+          );
+          samples.push({
+            traits,
+            cells,
+            answers,
+            style,
+            fold,
+            byMeaning: trial === 0,
+            withHeads,
+            evidence: evidence.length,
+          });
+        }
+      });
+    }
+    return samples;
+  });
+}
+
+/** `tables` gets an entry for each question, undefined where nothing was relevant. */
+function recorder(parts: RouterParts): { system: System; tables: (FeatureTable | undefined)[] } {
+  const tables: (FeatureTable | undefined)[] = [];
+  function ranker(table: FeatureTable): Float32Array {
+    tables[tables.length - 1] = table;
+    return new Float32Array(COLUMNS.length).fill(1);
+  }
+  const recall = router({ ...parts, ranker }, 'historical_context');
+  return {
+    tables,
+    system(request) {
+      tables.push(undefined);
+      return recall(request);
+    },
+  };
+}
