@@ -1,5 +1,5 @@
 /** Examples that are made from other examples. Each stays in the fold of what it came from. */
-import { chunks, groupBy } from '../src/domain/lists.js';
+import { chunks, distinct, groupBy } from '../src/domain/lists.js';
 import { DAY, MINUTE, toIso } from '../src/domain/time.js';
 import type { Question, Turn } from '../src/eval/data-set.js';
 import { termsOf } from '../src/language/terms.js';
@@ -152,4 +152,29 @@ export function requestDialogues({ statements, dialogues }: Examples, random: Ra
       }),
     );
   });
+}
+
+const LOOKUPS = 12;
+
+/** The same dialogue, also asked for rare words of its messages, whoever said them and however idly. */
+export function withLookups(dialogue: TrainingDialogue, random: Random): TrainingDialogue {
+  const turns = dialogue.turns.map((turn, i) => ({ ...turn, sourceId: turn.sourceId ?? `turn-${i}` }));
+  const wordsOf = ({ content }: Turn): string[] =>
+    distinct(wordsIn(content).flatMap(({ text }) => (text.length > 4 ? [text.toLowerCase()] : [])));
+  const having = groupBy(
+    turns.flatMap((turn) => wordsOf(turn).map((word) => ({ word, id: turn.sourceId }))),
+    ({ word }) => word,
+  );
+  const lookups = random
+    .shuffled(turns)
+    .slice(0, LOOKUPS)
+    .flatMap((turn): Question[] => {
+      const rare = wordsOf(turn).filter((word) => having.get(word)!.length === 1 && termsOf(word).length > 0);
+      const query = random
+        .shuffled(rare)
+        .slice(0, random.pick([1, 2]))
+        .join(' ');
+      return query === '' ? [] : [{ query, kind: 'lookup', evidence: [turn.sourceId], stale: [], after: [] }];
+    });
+  return { ...dialogue, turns, questions: [...dialogue.questions, ...lookups] };
 }

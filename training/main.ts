@@ -20,7 +20,15 @@ import type { RankerWeights } from '../src/router/ranking/ranker.js';
 import { readSettings } from '../src/settings.js';
 import { composed } from '../src/vault/passages.js';
 import { readClinc } from './clinc.js';
-import { asKeywords, queriesIn, requestDialogues, saliencesIn, statementsIn, varied } from './derive.js';
+import {
+  asKeywords,
+  queriesIn,
+  requestDialogues,
+  saliencesIn,
+  statementsIn,
+  varied,
+  withLookups,
+} from './derive.js';
 import { cached } from './encoder.js';
 import { FOLDS, readExamples, type Example } from './examples.js';
 import { fitCentre } from './fit-centre.js';
@@ -114,7 +122,11 @@ try {
   save('centre', centre);
 
   // The ranker must learn how far the heads can be trusted on text that is new to them.
-  const dialogues = [...examples.dialogues, ...requestDialogues(examples, random)];
+  const chance = new Random(seed);
+  const dialogues = [
+    ...examples.dialogues.map((dialogue) => withLookups(dialogue, chance)),
+    ...requestDialogues(examples, chance),
+  ];
   const samples: RankingSample[] = [];
   for (const fold of folds) {
     const heads = { centre, query: query[fold]!, statement: statement[fold]!, salience: salience[fold]! };

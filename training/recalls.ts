@@ -41,7 +41,7 @@ export function recordRecalls(
         for (const [
           i,
           {
-            question: { evidence },
+            question: { evidence, kind },
           },
         ] of outcomes[trial]!.entries()) {
           if (evidence.length === 0) continue;
@@ -53,7 +53,7 @@ export function recordRecalls(
             traits,
             cells,
             answers,
-            style,
+            style: kind === 'lookup' ? 'lookups' : style,
             fold,
             byMeaning: trial === 0,
             withHeads,

@@ -16,7 +16,7 @@ import { hasPassed } from '../domain/time.js';
 import { questionBefore, type Document } from './keyword-index.js';
 import { nearestTo } from './nearest.js';
 import type { RouterParts } from './parts.js';
-import { saidLater, type AnsweringFact } from './ranking/later.js';
+import { lastWordsOn, type AnsweringFact } from './ranking/later.js';
 import { rank, type Ranked } from './ranking/rank.js';
 import { rerank } from './ranking/rerank.js';
 import { forContext, withoutMerged, withRestatementsLast } from './ranking/select.js';
@@ -65,7 +65,7 @@ export async function searchHistory(
     matches(document, filter) &&
     !query.earlier.has(document.id);
   const later = distinct(
-    facts.slice(0, FOLLOWED_FACTS).flatMap((fact) => saidLater(index, fact, isEligible)),
+    facts.slice(0, FOLLOWED_FACTS).flatMap((fact) => lastWordsOn(index, fact, isEligible)),
   );
 
   const { ranker } = parts;
@@ -100,6 +100,7 @@ function laterFirst(ranked: readonly Ranked[], later: readonly Document[]): read
   if (!best || later.length === 0) return ranked;
   const raised = ranked
     .filter(({ document }) => later.includes(document))
+    .toSorted((a, b) => later.indexOf(a.document) - later.indexOf(b.document))
     .map((item): Ranked => ({
       document: item.document,
       score: best.score,

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import type { SpaceId } from '../domain/brands.js';
 import { KeyedLock } from '../domain/keyed-lock.js';
 import { chunks, idsOf } from '../domain/lists.js';
-import { isMemory, soleReaderOf } from '../domain/records.js';
+import { isMemory, soleReaderOf, type MemoryRecord } from '../domain/records.js';
 import { mentionsTime, periodsTold } from '../language/period.js';
 import { termsOf } from '../language/terms.js';
 import type { Ledger } from '../stores/ledger/port.js';
@@ -83,7 +83,7 @@ export class KeywordIndexes {
             asks: text.includes('?'),
             dated: mentionsTime(text),
           },
-          termsOf(title === undefined ? text : `${title}\n${text}`),
+          termsIn(space, record, title === undefined ? text : `${title}\n${text}`),
         );
       }
       if (page.length < PAGE) break;
@@ -93,6 +93,19 @@ export class KeywordIndexes {
     this.#held.set(space.id, { index, version: space.version });
     return index;
   }
+}
+
+/**
+ * A name is filed under its token and under its own words, so it is found in any form. That also finds an ordinary word
+ * that was taken for a name. A team's record about a user has no tokens to restore.
+ */
+function termsIn({ id, values }: OpenSpace, { owner }: MemoryRecord, text: string): string[] {
+  const names = owner === id ? (text.match(/\[(?:TEAM_)?PERSON_[\d.]+\]/g) ?? []) : [];
+  if (names.length === 0) return termsOf(text);
+  return [
+    ...termsOf(text),
+    ...termsOf(names.map((token) => values.entryOf(token)?.spelling ?? '').join(' '), text),
+  ];
 }
 
 async function readPeriods(space: OpenSpace, index: KeywordIndex): Promise<void> {

@@ -18,6 +18,9 @@ interface Gathered {
   shown: ReadonlySet<string>;
 }
 
+/** A message that is no more than this many characters longer than a fact's value says only what the fact does. */
+const FACT_FRAME = 20;
+
 /** Opens what a recall gathered, as lists and as a context. */
 export async function presentRecall(
   { own, found, profile, window, shown }: Gathered,
@@ -49,6 +52,12 @@ export async function presentRecall(
     outdatedFacts.some(({ id, edge }) =>
       found.packed.facts.some(({ record }) => record.id !== id && record.edge.predicate === edge.predicate),
     );
+  const isRestated = ({ space, record }: FoundMemory): boolean =>
+    facts.some(
+      ({ value, sources }) =>
+        sources.some(({ memoryId }) => memoryId === record.id) &&
+        turnOf(space, record).memory.text.length <= value.length + FACT_FRAME,
+    );
   const session = window?.messages.filter(({ id }) => shown.has(id)) ?? [];
   const sessionSummary =
     (window?.summary && shown.has(window.summary.id) && window.summary.text) || undefined;
@@ -60,7 +69,7 @@ export async function presentRecall(
       }
     : undefined;
   const history = found.packed.memories
-    .filter((item) => isShown(item) && !isReplaced(item))
+    .filter((item) => isShown(item) && !isReplaced(item) && !isRestated(item))
     .map(({ space, record, question, outdatedFacts }) => ({
       ...turnOf(space, record),
       outdated: outdatedFacts.length > 0,

@@ -63,11 +63,10 @@ export async function readQuestion(
 
   const conceptsFor = (known: KnownValues): Concept[] =>
     words.flatMap((word, at): Concept[] => {
+      if (period && period.start <= word.start && word.end <= period.end) return [];
       const span = values.find(({ start, end }) => start < word.end && word.start < end);
       if (span) return (words[at - 1]?.end ?? 0) <= span.start ? [valueConcept(query, span, at, known)] : [];
-      const skipped =
-        filler.some(({ from, to }) => from <= at && at < to) ||
-        (period && period.start <= word.start && word.end <= period.end);
+      const skipped = filler.some(({ from, to }) => from <= at && at < to);
       const terms = skipped ? [] : termsOf(word.text, opening);
       return terms.length > 0 ? [{ terms, word: at }] : [];
     });

@@ -2,6 +2,7 @@ import type { RecallRequest } from '../contract/recall.js';
 import { numberedTokensIn } from '../domain/tokens.js';
 import { tellingTerms } from '../language/extract.js';
 import { termsOf } from '../language/terms.js';
+import { wordsIn } from '../language/words.js';
 import { isSmallTalk } from '../memory/retention-class.js';
 import type { Odds, QueryKind } from '../models/heads.js';
 import { maskKnown } from '../vault/masking.js';
@@ -11,6 +12,7 @@ import { readQuery, type Query, type Scope } from './query.js';
 
 /** The head must be this sure that a query is a follow-up. Reading a whole question with the turns before it costs little. */
 const LIKELY_FOLLOW_UP = 0.3;
+const LONGEST_FOLLOW_UP = 4;
 /** A follow-up is read with so many turns, and so many characters of each. */
 const EARLIER = { turns: 2, length: 300 };
 
@@ -35,7 +37,7 @@ export async function chooseRoute(
   }
 
   const alone = await readQuery(parts, scope, request);
-  const earlier = isFollowUp(text, await alone.odds())
+  const earlier = isFollowUp(parts, text, await alone.odds())
     ? (await lastTurns())
         // An agent may have stored the query before it asks.
         .filter((turn) => turn.text !== alone.masked)
@@ -51,9 +53,17 @@ export async function chooseRoute(
   return route.intent === 'none' ? route : { ...route, query };
 }
 
-/** Without the head, a query of one word at most is taken for one. */
-function isFollowUp(query: string, odds: Odds<QueryKind> | undefined): boolean {
-  return odds ? odds.followup >= LIKELY_FOLLOW_UP : tellingTerms(query).size <= 1;
+/** Without the head, a very short query that is about nobody is taken for one. */
+function isFollowUp(
+  { classify: byRules }: RouterParts,
+  query: string,
+  odds: Odds<QueryKind> | undefined,
+): boolean {
+  if (odds) return odds.followup >= LIKELY_FOLLOW_UP;
+  return (
+    wordsIn(query).length <= LONGEST_FOLLOW_UP &&
+    byRules(query)().evidence?.features.includes('<about nobody>') === true
+  );
 }
 
 /** Before it searches nothing, it makes sure that the query does not name what the memory knows. */

@@ -28,7 +28,10 @@ it('in generated sessions the router gives the current value every time, never a
 });
 
 it('the command scores a file beside the baselines, and with an LLM compares answers, which it asks for in masked text', async () => {
-  const llm = await llmServer((input) => /(?:lives_in|name): "([^"]+)/.exec(input)?.[1] ?? 'unknown');
+  const llm = await llmServer(
+    (input) =>
+      (input.includes('Where do') ? /lives_in: "([^"]+)/ : /name: "([^"]+)/).exec(input)?.[1] ?? 'unknown',
+  );
   const { stdout } = await runCommand(['eval', saved(LINE), '--json'], {
     ...(await embeddingServer()).environment,
     ...llm.environment,

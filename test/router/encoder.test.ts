@@ -10,7 +10,7 @@ const SAID = [
   'The courier left the parcel with the neighbour',
   "I can't stand spicy food",
   'Can you rewrite this paragraph so that it is shorter?',
-  'My invoice for April was charged twice',
+  'My invoice was charged twice',
   'The printer jams on every third page',
   'We replaced the router on Tuesday',
 ];
@@ -71,7 +71,7 @@ it('keeps a standing need in the profile in any language, until its message is d
     'Ich sitze im Rollstuhl und kann keine Treppen steigen',
   ]) {
     const { id } = await service.remember(text);
-    expect(await service.recall('Hi')).toMatchObject({
+    expect(await service.recall('Hi', { reveal: true })).toMatchObject({
       used: [id],
       context: expect.stringContaining(`Always respect:\n- user: "${text}"`),
     });

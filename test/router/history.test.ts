@@ -76,7 +76,7 @@ it("explains a score as its signals' shares, and cuts at a minimum", async () =>
     await service.recall('router', { intent: 'historical_context', explain: true })
   ).memories;
   expect(Object.values<number>(explain).reduce((sum, part) => sum + part)).toBeCloseTo(score);
-  expect([explain.keyword > 0, explain.vector > 0, explain.speaker]).toEqual([true, true, 0]);
+  expect([explain.keyword > 0, explain.vector > 0, explain.time]).toEqual([true, true, 0]);
   expect(await service.history('router', { minScore: score + 0.01 })).toEqual([]);
 });
 
@@ -113,5 +113,5 @@ it.each([
 ])('"%s" finds "%s" by keywords alone', async (query, text) => {
   const service = await startService({ embedder: null });
   for (const said of [text, 'The kettle leaks']) await service.remember(said);
-  expect(await service.history(query)).toEqual([text]);
+  expect(await service.history(query, { reveal: true })).toEqual([text]);
 });

@@ -5,7 +5,7 @@ import { fileWith } from '../support/files.js';
 import { startService } from '../support/service.js';
 
 const ALLERGY = 'Always respect:\n- user allergic_to: "peanuts"';
-const policy = (rules: string) => fileWith('policy.yaml', `tenants:\n  default:\n    ${rules}\n`);
+const policy = (rules: string) => fileWith(`tenants:\n  default:\n    ${rules}\n`);
 
 async function withAllergy(options = {}) {
   const service = await startService(options);

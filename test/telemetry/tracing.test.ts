@@ -92,7 +92,7 @@ it("traces a request through mask, route, embedder and stores, under the reply's
   expect(['graph.walk' in fresh, 'graph.walk' in continued, 'vector.search' in fresh]).toEqual([
     true,
     false,
-    false,
+    true,
   ]);
 });
 

@@ -39,6 +39,7 @@ export const FEATURES = {
   keyword: {
     bm25: (document, { words }) => words(document),
     share: (document, { keywords }) => keywords.share(document),
+    everyWord: (document, { keywords }) => keywords.share(document) ** 4,
     coverage: (document, { coverage }) => coverage(document),
   },
   vector: {
@@ -106,6 +107,8 @@ export const TRAITS = {
   // How much of the query one memory has word for word. Where none has much, the words that match do so by chance.
   literal: ({ candidates, keywords }) =>
     Math.max(0, ...candidates.map((document) => keywords.share(document))),
+  // Bare keywords, with no sentence around them.
+  bare: ({ question: { concepts, words } }) => Number(words.length <= 4 && concepts.length === words.length),
   fact: ({ odds }) => odds?.fact ?? 0,
   history: ({ odds }) => odds?.history ?? 0,
   request: ({ odds }) => odds?.request ?? 0,

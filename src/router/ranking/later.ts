@@ -18,10 +18,10 @@ export interface AnsweringFact {
 }
 
 /**
- * What was said later on a fact's matter, though it may share no word with the query: a correction in the turns
- * after its last source ("sorry, I meant Lille"), and the latest mentions of its value ("we have left Lyon").
+ * What was last said on a fact's matter, though it may share no word with the query: a correction in the turns after
+ * its last source ("sorry, I meant Lille"), the latest mentions of its value ("we have left Lyon"), and that source.
  */
-export function saidLater(
+export function lastWordsOn(
   index: KeywordIndex,
   { record, terms }: AnsweringFact,
   isEligible: (document: Document) => boolean,
@@ -45,7 +45,11 @@ export function saidLater(
   const mentions = [...first].filter(
     (document) => isLater(document) && others.every((having) => having.has(document)),
   );
-  return distinct([...corrections, ...mentions.toSorted(byTime).slice(-MOST_MENTIONS)]);
+  return distinct([
+    ...corrections,
+    ...mentions.toSorted(byTime).slice(-MOST_MENTIONS),
+    ...(last ? [last] : []),
+  ]);
 }
 
 function turnsAfter(index: KeywordIndex, document: Document): Document[] {
