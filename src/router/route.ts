@@ -39,8 +39,7 @@ export async function chooseRoute(
   const alone = await readQuery(parts, scope, request);
   const earlier = isFollowUp(parts, text, await alone.odds())
     ? (await lastTurns())
-        // An agent may have stored the query before it asks.
-        .filter((turn) => turn.text !== alone.masked)
+        .filter((turn) => !repeats(turn.text, alone.masked))
         .slice(-EARLIER.turns)
         .map(({ id, text: said }) => ({ id, text: said.slice(0, EARLIER.length).toWellFormed() }))
     : [];
@@ -51,6 +50,12 @@ export async function chooseRoute(
   const route = await classify(parts, scope, whole, await query.odds());
   if (earlier.length > 0) route.evidence?.features.push('<follow-up>');
   return route.intent === 'none' ? route : { ...route, query };
+}
+
+/** A turn with all of the query's words is the query itself, stored before it was asked, or else its answer. */
+function repeats(turn: string, query: string): boolean {
+  const [said, asked] = [new Set(termsOf(turn)), termsOf(query)];
+  return turn === query || (asked.length > 0 && asked.every((term) => said.has(term)));
 }
 
 /** Without the head, a very short query that is about nobody is taken for one. */

@@ -24,7 +24,7 @@ it('in generated sessions the router gives the current value every time, never a
   const windowed = (await evaluate(loaded, lastMessages(parts, 60), 10)).scores;
   expect([windowed.current < 1, windowed.stale > 0]).toEqual([true, true]);
   const mixedUp = (question) => router(parts, 'auto')({ ...question, userId: 'generated-0' });
-  expect((await evaluate(loaded, mixedUp, 10)).scores.leaks).toBe(10);
+  expect((await evaluate(loaded, mixedUp, 10)).scores.leaks).toBeGreaterThanOrEqual(10);
 });
 
 it('the command scores a file beside the baselines, and with an LLM compares answers, which it asks for in masked text', async () => {

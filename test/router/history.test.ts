@@ -73,11 +73,12 @@ it('stems French', async () => {
 it("explains a score as its signals' shares, and cuts at a minimum", async () => {
   const service = await withTurns({ content: 'The router was restarted' });
   const [{ score, explain }] = (
-    await service.recall('router', { intent: 'historical_context', explain: true })
+    await service.recall('router antenna', { intent: 'historical_context', explain: true })
   ).memories;
   expect(Object.values<number>(explain).reduce((sum, part) => sum + part)).toBeCloseTo(score);
   expect([explain.keyword > 0, explain.vector > 0, explain.time]).toEqual([true, true, 0]);
-  expect(await service.history('router', { minScore: score + 0.01 })).toEqual([]);
+  expect(await service.history('router antenna', { minScore: score + 0.01 })).toEqual([]);
+  expect(await service.history('router restarted', { minScore: score + 0.01 })).toHaveLength(1);
 });
 
 it('does not return what expires while the query is being embedded', async () => {

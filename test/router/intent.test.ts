@@ -65,7 +65,7 @@ it('tells a question about the past from general knowledge by what the memory ho
 
 it('reads a follow-up with the last turns of its session, and gives the embedder only masked text', async () => {
   const service = await startService();
-  await service.remember('The second tariff costs twelve a month', { sessionId: 'old' });
+  await service.remember('The second tariff will cost twelve', { sessionId: 'old' });
   await service.remember('The kettle leaks', { sessionId: 'older' });
   const messages = [
     { role: 'user', content: 'What does the first tariff cost? Write to me@example.org' },
@@ -73,8 +73,13 @@ it('reads a follow-up with the last turns of its session, and gives the embedder
   ];
   await service.post('/memories', { sessionId: 'now', messages });
   service.embedder.heard.length = 0;
-  const { memories } = await service.recall('And the other one?', { sessionId: 'now', reveal: true });
-  expect(memories.map(({ text }) => text)).toEqual(['The second tariff costs twelve a month']);
+  const { memories, explain } = await service.recall('And the other one?', {
+    sessionId: 'now',
+    reveal: true,
+    explain: true,
+  });
+  expect(explain.reasons).toContain('It was read with the last turns of its session.');
+  expect(memories.map(({ text }) => text)).toEqual(['The second tariff will cost twelve']);
   expect(service.embedder.heard).toEqual([
     'And the other one?\nWhat does the first tariff cost? Write to [EMAIL_1]\nNine.',
   ]);

@@ -34,6 +34,8 @@ export interface RankingInput {
 }
 
 const BROWSED = 300;
+/** From this closeness on, a match is as strong as one that has all of the query's words. */
+const SURELY_CLOSE = 0.6;
 
 /** Ranks a space's memories for a question, best first. When nothing is relevant it returns nothing, not the least bad. */
 export function rank({
@@ -78,14 +80,21 @@ export function rank({
 
   const named = speakers.map(({ terms }) => terms);
   const table = tabulate({ index, question, odds, keywords, nearest, speakers: named, candidates, now });
+  const [closest = 0] = nearest.values();
+  const strength = browsing
+    ? 1
+    : Math.max(closest / SURELY_CLOSE, ...candidates.map((document) => keywords.share(document)));
   // Of equals, the later written comes first.
-  return scored(table, ranker(table)).toSorted(
+  return scored(table, ranker(table), (1 + Math.min(1, strength)) / 2).toSorted(
     (a, b) => b.score - a.score || b.document.slot - a.document.slot,
   );
 }
 
-/** A score is the weighted sum of a memory's features, as a share of what the best value of each would give. */
-function scored({ documents, cells }: FeatureTable, weights: Float32Array): Ranked[] {
+/**
+ * A score is the weighted sum of a memory's features, as a share of what the best value of each would give. `ceiling`
+ * lowers all scores where even the best match is weak, so that `minScore` can tell.
+ */
+function scored({ documents, cells }: FeatureTable, weights: Float32Array, ceiling: number): Ranked[] {
   const width = COLUMNS.length;
   const sums = new Float64Array(documents.length);
   let attainable = 0;
@@ -96,13 +105,13 @@ function scored({ documents, cells }: FeatureTable, weights: Float32Array): Rank
       sums[row]! += part;
       if (part > highest) highest = part;
     }
-    attainable += highest;
+    attainable += highest / ceiling;
   });
 
   const best = Math.max(...sums);
   return documents.map((document, row) => ({
     document,
-    score: sums[row]! / attainable,
+    score: Math.min(1, sums[row]! / attainable),
     logOdds: sums[row]! - best,
     signals() {
       const signals = Object.fromEntries(SIGNALS.map((signal) => [signal, 0])) as Signals;
