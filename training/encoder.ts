@@ -2,13 +2,13 @@ import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { chunks, distinct } from '../src/domain/lists.js';
-import type { Embedder } from '../src/models/embedder.js';
+import type { HeadEncoder } from '../src/models/embedder.js';
 
 const KEY_BYTES = 16;
 const BATCH = 256;
 
 /** The product's own encoder, with its vectors kept in a file: a second run encodes only the examples that are new. */
-export function cached(encoder: Embedder, file: string): Embedder {
+export function cached(encoder: HeadEncoder, file: string): HeadEncoder {
   const size = KEY_BYTES + 4 * (encoder.dimensions ?? 0);
   const keyOf = (text: string): string =>
     createHash('sha256').update(text).digest().toString('hex', 0, KEY_BYTES);

@@ -13,6 +13,7 @@ import {
   type Head,
   type Layer,
 } from '../src/models/heads.js';
+import type { HeadEncoder } from '../src/models/embedder.js';
 import { ENCODER } from '../src/models/hub/catalog.js';
 import { createModels } from '../src/models/models.js';
 import { COLUMNS, TRAITS } from '../src/router/ranking/features.js';
@@ -57,7 +58,7 @@ const clinc =
 const environment = { MEMVEIL_EMBEDDER: 'local', MEMVEIL_EMBEDDER_MODEL: options.encoder };
 const models = createModels(readSettings({ ...process.env, ...environment }).models, Date.now);
 try {
-  const local = models.embedder!;
+  const local = models.embedder as HeadEncoder;
   await local.start(progressBar());
   if (local.problem()) throw new SetupError(local.problem()!);
   const encoder = cached(local, inProject(`.cache/training/${options.encoder}.vectors`));

@@ -1,7 +1,7 @@
 import { withTemporaryApp } from '../src/cli/temporary-app.js';
 import { askAll, load } from '../src/eval/evaluate.js';
 import { router, storeIn, type System } from '../src/eval/systems.js';
-import type { Embedder } from '../src/models/embedder.js';
+import type { HeadEncoder } from '../src/models/embedder.js';
 import type { Heads } from '../src/models/heads.js';
 import type { RouterParts } from '../src/router/parts.js';
 import { COLUMNS, type FeatureTable } from '../src/router/ranking/features.js';
@@ -15,7 +15,7 @@ import type { RankingSample } from './fit-ranker.js';
  */
 export function recordRecalls(
   dialogues: readonly TrainingDialogue[],
-  encoder: Embedder,
+  encoder: HeadEncoder,
   heads: Heads | Pick<Heads, 'centre'>,
 ): Promise<RankingSample[]> {
   const noModels = readSettings({ MEMVEIL_EMBEDDER: 'none', MEMVEIL_TAGGER: 'none' });

@@ -11,7 +11,7 @@ import type { RouterParts } from '../../dist/router/parts.js';
 import { openMemory, sealMemory } from '../../dist/vault/bodies.js';
 import { maskedNow } from '../../dist/vault/masked-now.js';
 import { newRecord } from '../../dist/vault/new-record.js';
-import { splitPassages } from '../../dist/vault/passages.js';
+import { passagesOf } from '../../dist/vault/passages.js';
 import { sealEntry, type Entry } from '../../dist/vault/tokens/entries.js';
 import { NO_TAGGER, withSite, type Environment } from './site.js';
 
@@ -74,7 +74,7 @@ async function originalOf(parts: RouterParts, embedder: Embedder, userId: string
     for (const record of page.filter(isMemory).filter(({ kind }) => kind === 'message')) {
       const body = openMemory(space, record);
       const text: MaskedText = maskedNow(space, record, body.text);
-      const vectors = await embedder.embed(splitPassages(text, record.vectorIds.length), 'passage');
+      const vectors = await embedder.embed(passagesOf(text, record.vectorIds.length), 'passage');
       memories.push({ record, body, vectors });
     }
   }

@@ -49,7 +49,11 @@ export async function measureLatency(
   const kinds: [string, Ask[], Route][] = [
     [`history, ${users} users of 1,000 memories`, many.asks(WARM_UP + TIMED), HISTORY],
     ['history, a user of 10,000', crowdOf(dialogues, 1, 10_000).asks(WARM_UP + TIMED), HISTORY],
-    ['a fact from the graph', inTurn(many.userIds, ASKING_FOR_FACTS), { intent: 'auto', searched: 'graph' }],
+    [
+      'a fact from the graph',
+      inTurn(many.userIds, ASKING_FOR_FACTS),
+      { intent: 'auto', searched: 'graph,vector,keyword' },
+    ],
     ['none', inTurn(many.userIds, ASKING_FOR_NOTHING), { intent: 'auto', searched: '' }],
   ];
   const rows: string[][] = [];

@@ -97,8 +97,8 @@ export interface Reading {
   lasting: number;
   /** How probable it is that it corrects or replaces something said earlier. */
   change: number;
-  /** The predicate of what it says, if an agent may have to respect that always. */
-  standing?: string | undefined;
+  /** What it says that an agent may have to respect always, and in which of its passages. */
+  standing?: { predicate: string; passage: number } | undefined;
 }
 
 /** What is sealed in a memory. */

@@ -68,12 +68,15 @@ function readingOf(heads: Heads, states: readonly Float32Array[], byUser: boolea
     salience: highest(states.map((state) => runHead(heads.salience, state).salient)),
     lasting: highest(stated.map(({ other, change }) => 1 - other - change)),
     change: highest(stated.map(({ change }) => change)),
-    standing: stated.map(standingIn).find((kind) => kind !== undefined),
+    // The later passages are single sentences, and so the more exact.
+    standing: stated
+      .flatMap((odds, passage) => standingIn(odds).map((predicate) => ({ predicate, passage })))
+      .at(-1),
   };
 }
 
 /** The kinds overlap, as in "I am deaf, so write to me", and so their odds count together. */
-function standingIn(odds: Odds<StatementKind>): string | undefined {
+function standingIn(odds: Odds<StatementKind>): string[] {
   const total = STANDING_KINDS.reduce((sum, kind) => sum + odds[kind], 0);
-  return total >= SURE_OF_STANDING ? STANDING_KINDS.reduce((a, b) => (odds[b] > odds[a] ? b : a)) : undefined;
+  return total >= SURE_OF_STANDING ? [STANDING_KINDS.reduce((a, b) => (odds[b] > odds[a] ? b : a))] : [];
 }

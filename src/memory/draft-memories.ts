@@ -113,7 +113,10 @@ export async function draftMemories(
   const memories = unsealed.map(({ index, record, body: unread }, i): DraftMemory => {
     const reading = readings[i];
     const body = { ...unread, reading };
-    const own = reading?.standing === undefined ? labels : [...labels, standingLabel(cipher)];
+    const own =
+      reading?.standing === undefined
+        ? labels
+        : [...labels, standingLabel(cipher, reading.standing.predicate)];
     return { index, record: sealMemory(space, { ...record, labels: own }, body), body };
   });
   return { masking, memories };

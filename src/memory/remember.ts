@@ -15,6 +15,7 @@ import { episodesAmong } from './consolidation/episodes.js';
 import { declaredFields } from './declared.js';
 import { draftMemories } from './draft-memories.js';
 import { Extraction, statesFacts, type Said } from './facts/extract.js';
+import { leftToFacts } from './facts/restates.js';
 import { Timelines } from './facts/timelines.js';
 import { degradation } from './mask.js';
 import { isEmpty, mediaIn, messagesOf, readMessage, type ReadMessage } from './messages.js';
@@ -89,7 +90,7 @@ export async function remember(
       return {
         masking,
         held: masking.valueIds(declared.map((field) => masking.of(field).text)),
-        put: [...stored.put, ...facts.put],
+        put: [...stored.put.map((record) => leftToFacts(learnt, record, facts.put)), ...facts.put],
         shown: [...stored.shown, ...facts.shown],
         also:
           fresh.length === 0

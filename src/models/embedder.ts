@@ -33,3 +33,9 @@ export class TextRefused extends MemveilError {
     super('unavailable', `The embedder refused a text with HTTP ${status}.`);
   }
 }
+
+/** The local model that the heads run on. */
+export interface HeadEncoder extends Embedder {
+  /** The state of a text that is not masked. It is for a head to read, and must never be stored or sent anywhere. */
+  stateOf(text: string): Promise<Float32Array>;
+}

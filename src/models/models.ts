@@ -2,7 +2,7 @@ import { distinct } from '../domain/lists.js';
 import type { Progress } from '../domain/progress.js';
 import type { Clock } from '../domain/time.js';
 import { bedrockEmbedder, type BedrockOptions } from './bedrock-embedder.js';
-import type { Embedder } from './embedder.js';
+import type { Embedder, HeadEncoder } from './embedder.js';
 import {
   EMBEDDING_MODELS,
   ENCODER,
@@ -39,7 +39,7 @@ export interface Models {
   /** Null when the operator chose to go without. */
   embedder: Embedder | null;
   /** What the heads run on, whoever makes the stored vectors. While it is missing, rules stand in for them. */
-  encoder: Embedder | null;
+  encoder: HeadEncoder | null;
   tagger: NameTagger | null;
   reranker: Reranker | null;
   llm: Llm | null;
@@ -61,8 +61,8 @@ export interface Models {
 export function createModels(settings: ModelSettings, clock: Clock): Models {
   const { hub, embedder: choice } = settings;
   const host = new ModelHost();
-  const locals = new Map<EmbeddingModel, Embedder>();
-  function local(model: EmbeddingModel): Embedder {
+  const locals = new Map<EmbeddingModel, HeadEncoder>();
+  function local(model: EmbeddingModel): HeadEncoder {
     const made = locals.get(model) ?? localEmbedder(model, hub, host);
     locals.set(model, made);
     return made;

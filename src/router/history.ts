@@ -16,7 +16,7 @@ import { hasPassed } from '../domain/time.js';
 import { questionBefore, type Document } from './keyword-index.js';
 import { nearestTo } from './nearest.js';
 import type { RouterParts } from './parts.js';
-import { lastWordsOn, type AnsweringFact } from './ranking/later.js';
+import { lastSourceOf, saidLater, type AnsweringFact } from './ranking/later.js';
 import { rank, type Ranked } from './ranking/rank.js';
 import { rerank } from './ranking/rerank.js';
 import { forContext, withoutMerged, withRestatementsLast } from './ranking/select.js';
@@ -64,9 +64,9 @@ export async function searchHistory(
     (reader.owners?.includes(document.owner) ?? true) &&
     matches(document, filter) &&
     !query.earlier.has(document.id);
-  const later = distinct(
-    facts.slice(0, FOLLOWED_FACTS).flatMap((fact) => lastWordsOn(index, fact, isEligible)),
-  );
+  const followed = facts.slice(0, FOLLOWED_FACTS);
+  const later = followed.flatMap((fact) => saidLater(index, fact, isEligible));
+  const sources = followed.flatMap(({ record }) => lastSourceOf(index, record) ?? []);
 
   const { ranker } = parts;
   const ranked = rank({
@@ -74,12 +74,12 @@ export async function searchHistory(
     question,
     odds,
     closeness,
-    required: later,
+    required: [...later, ...sources],
     isEligible,
     now: reader.now,
     ranker,
   });
-  const ordered = laterFirst(await rerank(parts, search, withoutMerged(ranked)), later).filter(
+  const ordered = laterFirst(await rerank(parts, search, withoutMerged(ranked)), later, sources).filter(
     ({ score }) => score >= minScore,
   );
 
@@ -94,13 +94,18 @@ export async function searchHistory(
   };
 }
 
-/** What was said after a fact may overrule it, so it ranks with the best. */
-function laterFirst(ranked: readonly Ranked[], later: readonly Document[]): readonly Ranked[] {
+/** What was said after a fact may overrule it, so it comes first. The fact's own source follows the best of the rest. */
+function laterFirst(
+  ranked: readonly Ranked[],
+  later: readonly Document[],
+  sources: readonly Document[],
+): readonly Ranked[] {
   const [best] = ranked;
-  if (!best || later.length === 0) return ranked;
-  const raised = ranked
-    .filter(({ document }) => later.includes(document))
-    .toSorted((a, b) => later.indexOf(a.document) - later.indexOf(b.document))
+  if (!best || later.length + sources.length === 0) return ranked;
+  const other = ranked.find(({ document }) => !sources.includes(document) && !later.includes(document));
+  const first = distinct([...later, other?.document, ...sources]);
+  const raised = first
+    .flatMap((document) => ranked.find((item) => item.document === document) ?? [])
     .map((item): Ranked => ({
       document: item.document,
       score: best.score,
@@ -110,7 +115,7 @@ function laterFirst(ranked: readonly Ranked[], later: readonly Document[]): read
         return { ...signals, neighbours: signals.neighbours + best.score - item.score };
       },
     }));
-  return [...raised, ...ranked.filter(({ document }) => !later.includes(document))];
+  return [...raised, ...ranked.filter(({ document }) => !first.includes(document))];
 }
 
 /** Those that the ledger still holds for this reader. */

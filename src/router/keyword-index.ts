@@ -31,7 +31,6 @@ export interface Entry {
 }
 
 export interface Document extends Omit<Entry, 'reading'> {
-  isRead: boolean;
   lasting: number;
   change: number;
   salience: number;
@@ -148,7 +147,6 @@ export class KeywordIndex {
       hasName: entry.hasName,
       asks: entry.asks,
       dated: entry.dated,
-      isRead: reading !== undefined,
       lasting: reading?.lasting ?? 0,
       change: reading?.change ?? 0,
       salience: reading?.salience ?? USUAL_SALIENCE,

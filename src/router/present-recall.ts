@@ -1,9 +1,14 @@
+import type { Fact } from '../contract/facts.js';
 import type { RecallReply, RecallRequest } from '../contract/recall.js';
 import { itemAt } from '../domain/lists.js';
-import type { MemoryRecord, Stored } from '../domain/records.js';
+import { isFact, type MemoryRecord, type Stored } from '../domain/records.js';
 import type { Instant } from '../domain/time.js';
+import { termsOf } from '../language/terms.js';
+import { onlyRestates } from '../memory/facts/restates.js';
 import { presentFacts, presentMemory } from '../memory/present.js';
 import type { Window } from '../memory/sessions/window.js';
+import { openFact, openMemory } from '../vault/bodies.js';
+import { passagesOf } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { packContext, type Turn } from './context/pack.js';
 import type { Findings, FoundFact, FoundMemory } from './find.js';
@@ -17,9 +22,6 @@ interface Gathered {
   /** The ids of all that may still be returned. */
   shown: ReadonlySet<string>;
 }
-
-/** A message that is no more than this many characters longer than a fact's value says only what the fact does. */
-const FACT_FRAME = 20;
 
 /** Opens what a recall gathered, as lists and as a context. */
 export async function presentRecall(
@@ -47,29 +49,25 @@ export async function presentRecall(
   }
 
   const facts = await factsOf(found.packed.facts);
-  // Beside the current fact, the message that it has replaced could only mislead.
-  const isReplaced = ({ outdatedFacts }: FoundMemory): boolean =>
-    outdatedFacts.some(({ id, edge }) =>
-      found.packed.facts.some(({ record }) => record.id !== id && record.edge.predicate === edge.predicate),
-    );
   const isRestated = ({ space, record }: FoundMemory): boolean =>
-    facts.some(
-      ({ value, sources }) =>
-        sources.some(({ memoryId }) => memoryId === record.id) &&
-        turnOf(space, record).memory.text.length <= value.length + FACT_FRAME,
+    onlyRestates(
+      turnOf(space, record).memory.text,
+      facts.flatMap(({ value, sources }) =>
+        sources.some(({ memoryId }) => memoryId === record.id) ? [value] : [],
+      ),
     );
   const session = window?.messages.filter(({ id }) => shown.has(id)) ?? [];
   const sessionSummary =
     (window?.summary && shown.has(window.summary.id) && window.summary.text) || undefined;
   const degraded = [...found.degraded];
-  const standing = own
-    ? {
-        facts: await factsOf(profile.facts.map((record) => ({ space: own, record }))),
-        messages: profile.messages.filter(({ id }) => shown.has(id)).map((record) => turnOf(own, record)),
-      }
-    : undefined;
+  const standing: (Fact | Turn)[] = [];
+  for (const record of profile.filter(({ id }) => shown.has(id))) {
+    if (!own) break;
+    if (isFact(record)) standing.push(...(await factsOf([{ space: own, record }])));
+    else standing.push({ ...turnOf(own, record), terms: standingTermsOf(own, record) });
+  }
   const history = found.packed.memories
-    .filter((item) => isShown(item) && !isReplaced(item) && !isRestated(item))
+    .filter((item) => isShown(item) && !isReplaced(item, found) && !isRestated(item))
     .map(({ space, record, question, outdatedFacts }) => ({
       ...turnOf(space, record),
       outdated: outdatedFacts.length > 0,
@@ -93,4 +91,29 @@ export async function presentRecall(
       request,
     ),
   };
+}
+
+/** Beside the current fact, the message that it has replaced could only mislead, unless the query asks for another of its sentences. */
+function isReplaced({ space, record, outdatedFacts }: FoundMemory, { packed, terms }: Findings): boolean {
+  const values = outdatedFacts
+    .filter(({ id, edge: { subject, predicate } }) =>
+      packed.facts.some(
+        ({ record: { id: other, edge } }) =>
+          other !== id && edge.subject === subject && edge.predicate === predicate,
+      ),
+    )
+    .flatMap((fact) => termsOf(openFact(space, fact).body.value));
+  if (values.length === 0) return false;
+  const sentences = openMemory(space, record)
+    .text.split(/[.!?]\s/)
+    .map((sentence) => termsOf(sentence));
+  return !sentences.some(
+    (own) => own.some((term) => terms.includes(term)) && !own.some((term) => values.includes(term)),
+  );
+}
+
+/** Those of the sentence for which a message is in the profile, so that a cut keeps that one. */
+function standingTermsOf(space: OpenSpace, record: MemoryRecord): string[] {
+  const { text, reading } = openMemory(space, record);
+  return termsOf(passagesOf(text, record.vectorIds.length)[reading?.standing?.passage ?? 0] ?? '');
 }

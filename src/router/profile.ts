@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
-import type { Blind, SpaceId } from '../domain/brands.js';
+import type { SpaceId } from '../domain/brands.js';
 import { holdsAt, THE_USER } from '../domain/facts.js';
-import { distinct, groupBy, idsOf } from '../domain/lists.js';
+import { idsOf } from '../domain/lists.js';
 import {
   factMatches,
   isFact,
@@ -16,23 +16,21 @@ import {
 } from '../domain/records.js';
 import type { Instant } from '../domain/time.js';
 import { entityKey, predicateKey } from '../memory/facts/entities.js';
+import { STANDING_KINDS } from '../models/heads.js';
 import type { Ledger } from '../stores/ledger/port.js';
-import { openMemory } from '../vault/bodies.js';
 import { standingLabel } from '../vault/labels.js';
 import { isSingleValued } from '../vault/policy/policy.js';
 import { IDLE_LIFETIME, type OpenSpace } from '../vault/spaces.js';
 
-/** What an agent must always respect. Each list is in the order of the policy's predicates, and then newest first. */
-export interface Profile {
-  facts: Stored<FactRecord>[];
-  /** Messages that say such a thing, where no fact was read from them. */
-  messages: Stored<MemoryRecord>[];
-}
-
-export const NO_PROFILE: Profile = { facts: [], messages: [] };
+/**
+ * What an agent must always respect: facts, and messages that say such a thing. It is in the order of the policy's
+ * predicates, and then newest first.
+ */
+export type Profile = Stored<FactRecord | MemoryRecord>[];
 
 const CACHED_SPACES = 20_000;
-const MOST_MESSAGES = 30;
+/** Of each predicate. */
+const MOST_MESSAGES = 10;
 /** After more changes than this, asking the ledger anew is less work than reading them. */
 const MOST_CHANGES = 50;
 
@@ -53,67 +51,51 @@ export class Profiles {
   ): Promise<Profile> {
     const { standing } = space.policy;
     const ids = standing.length === 0 ? [] : await this.#idsIn(space, reader.now);
-    if (ids.length === 0) return NO_PROFILE;
+    if (ids.length === 0) return [];
     const records = (await space.records.get(ids)).toSorted((a, b) => b.at - a.at || b.seq - a.seq);
-    const stated = records.filter(isFact);
     const visible = records.filter((record) => isVisible(record, reader));
+    const holds = (fact: FactRecord): boolean =>
+      isVisible(fact, reader) && holdsAt(fact.edge, asOf ?? reader.now);
 
-    // A message that a fact came from follows that fact, also when the fact has ended.
-    const read = new Set(stated.flatMap(({ sources }) => idsOf(sources)));
-    const facts = visible
-      .filter(isFact)
-      .filter((fact) => holdsAt(fact.edge, asOf ?? reader.now) && factMatches(fact, filter));
-    const messages = groupBy(
-      visible
+    return standing.flatMap((predicate): Profile => {
+      const [key, label] = [predicateKey(space, predicate), standingLabel(space.cipher, predicate)];
+      const stated = records.filter(isFact).filter(({ edge }) => edge.predicate === key);
+      const facts = stated.filter((fact) => holds(fact) && factMatches(fact, filter));
+      // A message leaves the profile with a fact that was read from it.
+      const ended = new Set(stated.flatMap((fact) => (holds(fact) ? [] : idsOf(fact.sources))));
+      const said = visible
         .filter(isMemory)
-        .filter(
-          (record) => !read.has(record.id) && record.at <= (asOf ?? Infinity) && matches(record, filter),
-        ),
-      (record) => openMemory(space, record).reading?.standing,
-    );
-
-    const profile: Profile = { facts: [], messages: [] };
-    for (const predicate of standing) {
-      const key = predicateKey(space, predicate);
-      const own = facts.filter(({ edge }) => edge.predicate === key);
-      const said = messages.get(predicate) ?? [];
-      profile.facts.push(...own);
-      profile.messages.push(
-        ...(isSingleValued(space.policy, predicate)
-          ? said.slice(0, 1).filter(({ at }) => own.every((fact) => fact.at <= at))
-          : said),
-      );
-    }
-    return profile;
+        .filter((record) => record.labels.includes(label) && !ended.has(record.id))
+        .filter((record) => record.at <= (asOf ?? Infinity) && matches(record, filter));
+      return isSingleValued(space.policy, predicate)
+        ? [...facts, ...said.slice(0, 1).filter(({ at }) => facts.every((fact) => fact.at <= at))]
+        : [...facts, ...said];
+    });
   }
 
   async #idsIn(space: OpenSpace, now: Instant): Promise<string[]> {
     const known = this.#known.get(space.id);
     if (known && known.version >= space.version) return known.ids;
 
+    const { standing } = space.policy;
     const user = entityKey(space, THE_USER);
-    const label = standingLabel(space.cipher);
-    const predicates = new Set<Blind>(space.policy.standing.map((name) => predicateKey(space, name)));
-    const changed = known && (await this.ledger.records.changedSince(space.id, known.version, MOST_CHANGES));
-    const isWhole = known && changed && changed.length < MOST_CHANGES;
-    const records = isWhole
-      ? changed
-      : [
-          ...(await space.records.about(user)),
-          ...(await space.records.list({
-            kinds: ['message'],
-            labels: [label],
-            liveAt: now,
-            newestFirst: true,
-            limit: MOST_MESSAGES,
-          })),
-        ];
-    const standing = records.filter((record) =>
+    const predicates = standing.map((name) => predicateKey(space, name));
+    const labels = STANDING_KINDS.map((kind) => standingLabel(space.cipher, kind));
+    const belongs = (record: Stored): boolean =>
       isFact(record)
-        ? record.edge.subject === user && predicates.has(record.edge.predicate)
-        : record.labels.includes(label),
-    );
-    const ids = distinct([...(isWhole ? known.ids : []), ...idsOf(standing)]);
+        ? record.edge.subject === user && predicates.includes(record.edge.predicate)
+        : record.labels.some((label) => labels.includes(label));
+
+    const changed = known && (await this.ledger.records.changedSince(space.id, known.version, MOST_CHANGES));
+    let ids = known?.ids ?? [];
+    if (!changed || changed.length >= MOST_CHANGES || changed.some(belongs)) {
+      const newest = { kinds: ['message' as const], liveAt: now, newestFirst: true, limit: MOST_MESSAGES };
+      const found = await Promise.all([
+        space.records.about(user),
+        ...labels.map((label) => space.records.list({ ...newest, labels: [label] })),
+      ]);
+      ids = idsOf(found.flat().filter(belongs));
+    }
     this.#known.set(space.id, { version: space.version, ids });
     return ids;
   }

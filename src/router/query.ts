@@ -47,9 +47,10 @@ export async function readQuery(parts: RouterParts, scope: Scope, asked: Asked):
   const { own, team, policy, place } = scope;
   const { query, earlier = [], timeZone } = asked;
   const [values = new KnownValues(), beside] = [own, team].flatMap((space) => space?.values ?? []);
+  const turns = earlier.map(({ text }) => text);
   const { masked, questionFor } = await readQuestion(
     query,
-    earlier.map(({ text }) => text),
+    turns,
     { values, beside, policy, tagger: parts.tagger },
     { now: fromIso(asked.now) ?? parts.clock(), timeZone },
   );
@@ -64,16 +65,22 @@ export async function readQuery(parts: RouterParts, scope: Scope, asked: Asked):
     return vector;
   }
 
-  async function odds(): Promise<Odds<QueryKind> | undefined> {
+  async function readOdds(): Promise<Odds<QueryKind> | undefined> {
     const { encoder, heads } = parts;
     if (!encoder || encoder.problem() !== null) return undefined;
     try {
-      return runHead(heads.query, await vectorBy(encoder));
+      // What was taken for an unknown name may be the very word that shows what the query is about.
+      const state = masked.includes('[PERSON]')
+        ? encoder.stateOf([query, ...turns].join('\n'))
+        : vectorBy(encoder);
+      return runHead(heads.query, await state);
     } catch (error) {
       if (error instanceof MemveilError && error.code === 'unavailable') return undefined;
       throw error;
     }
   }
+  let read: ReturnType<Query['odds']> | undefined;
+  const odds: Query['odds'] = () => (read ??= readOdds());
   return { earlier: new Set(earlier.map(({ id }) => id)), masked, questionFor, odds, vectorBy, degraded };
 }
 

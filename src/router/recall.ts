@@ -16,7 +16,7 @@ import { explainRecall } from './explain.js';
 import { find, nothingFound, type Findings } from './find.js';
 import type { RouterParts } from './parts.js';
 import { presentRecall } from './present-recall.js';
-import { NO_PROFILE, type Profile } from './profile.js';
+import type { Profile } from './profile.js';
 import type { Scope } from './query.js';
 import { chooseRoute } from './route.js';
 
@@ -41,13 +41,13 @@ export async function recall(
 
   // Searching took time, in which an erasure may have been accepted, or a fact may have expired.
   const now = parts.clock();
-  const hasOwn = query ?? window ?? [...profile.facts, ...profile.messages][0];
+  const hasOwn = query ?? window ?? profile[0];
   const spaces = [hasOwn && scope.own, query && scope.team].flatMap((space) => space ?? []);
   const live = new Map<OpenSpace, string[]>();
   for (const space of spaces) {
     if ((await parts.stores.ledger.spaces.get(space.id))?.fenced !== false) continue;
     const own = space === scope.own;
-    const records = [...recordsIn(space, found), ...(own ? [...profile.facts, ...profile.messages] : [])];
+    const records = [...recordsIn(space, found), ...(own ? profile : [])];
     live.set(space, [
       ...(await stillThere(space, records, now)),
       ...(own && window ? idsOf(shownIn(window)) : []),
@@ -88,7 +88,7 @@ async function profileOf(
   { place, own }: Scope,
   { profile = true, filter = {}, asOf }: RecallRequest,
 ): Promise<Profile> {
-  if (!own || !profile) return NO_PROFILE;
+  if (!own || !profile) return [];
   const now = parts.clock();
   const narrowed = blindFilter(own, filter, await sessionIn(parts, place, filter.sessionId));
   return parts.profiles.of(own, readerOf(own, caller, now), narrowed, fromIso(asOf));

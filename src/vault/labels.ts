@@ -45,8 +45,8 @@ export function seriesKey({ owner, values }: Pick<OpenSpace, 'owner' | 'values'>
 }
 
 /** Marks the messages that may belong to the standing profile. */
-export function standingLabel(cipher: Cipher): Blind {
-  return cipher.blind('standing');
+export function standingLabel(cipher: Cipher, predicate: string): Blind {
+  return cipher.blind('standing', predicate);
 }
 
 export function agentLabel(cipher: Cipher, agent: string): Blind {

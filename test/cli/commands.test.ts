@@ -51,7 +51,7 @@ it('the demo runs the real product through its three routes, a change and an era
   expect(scenes[1]).toContain('anna.keller@example.org');
   expect(scenes[2]).toContain(embedder.heard[2]);
   expect(scenes[2]).not.toMatch(/anna|keller|4242/i);
-  expect(scenes[3]).toMatch(/factual_recall; searched: graph\n.*Home 100/);
+  expect(scenes[3]).toMatch(/factual_recall; searched: graph, vector, keyword\n.*Home 100/);
   expect(scenes[4]).toMatch(/historical_context; searched: vector, keyword\n.*router/);
   expect(scenes[5]).toContain('none; searched: nothing');
   expect(scenes[6]).toMatch(/> plan: Fibre 500\n\n/);

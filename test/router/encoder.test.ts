@@ -73,7 +73,7 @@ it('keeps a standing need in the profile in any language, until its message is d
     const { id } = await service.remember(text);
     expect(await service.recall('Hi', { reveal: true })).toMatchObject({
       used: [id],
-      context: expect.stringContaining(`Always respect:\n- user: "${text}"`),
+      context: expect.stringContaining(`Standing profile:\n- user: "${text}"`),
     });
     await service.remove(`/memories/${id}`);
   }
@@ -102,4 +102,22 @@ it("the reranker's vote is a share of each score", async (context) => {
   const [best, second] = (await service.recall('Who has my parcel?', { explain: true })).memories;
   expect([best.text, best.explain.reranker > 2 * second.explain.reranker]).toEqual([SAID[0], true]);
   expect(Object.values<number>(best.explain).reduce((sum, part) => sum + part)).toBeCloseTo(best.score);
+});
+
+it('keeps a need that a fact says only part of, and none that only a deleted fact said', async (context) => {
+  const service = await withEncoder(context);
+  const { facts } = await service.post('/memories', { text: "I'm allergic to peanuts" });
+  await service.remember('My name is Anna and I use a wheelchair, so I need step-free access');
+  await service.remove(`/facts/${facts[0].id}`);
+  const messages = Array.from({ length: 40 }, (_, i) => ({
+    role: 'user',
+    content: `Merci de me répondre en français (${i})`,
+  }));
+  await service.post('/memories', { messages });
+  const greeting = (await service.recall('Hi')).context;
+  expect([
+    /wheelchair/.test(greeting),
+    /peanuts/.test(greeting),
+    greeting.match(/français/g)?.length,
+  ]).toEqual([true, false, 1]);
 });

@@ -14,6 +14,21 @@ describe('a fact never hides a later message', () => {
     },
   );
 
+  it('nor the rest of its own message', async () => {
+    const service = await startService();
+    await service.remember('I live in Lyon. No, Nice');
+    expect((await service.recall('Where do I live?')).context).toContain('No, Nice');
+
+    await service.remember('I live in Lyon. The spare key is under the flowerpot', { userId: 'ben' });
+    service.pass(1000);
+    await service.remember('I live in Lille', { userId: 'ben' });
+    const { context } = await service.recall('Where do I live, and where is the spare key?', {
+      userId: 'ben',
+      intent: 'factual_recall',
+    });
+    expect(context).toMatch(/"Lille"[^]*\(outdated\) user: .*flowerpot/);
+  });
+
   it('such as a mention of its value in another session, and not an earlier one', async () => {
     const service = await startService();
     const say = (content: string, at: string) =>

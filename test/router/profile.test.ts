@@ -4,7 +4,7 @@ import { readPolicies } from '../../src/policy-file.js';
 import { fileWith } from '../support/files.js';
 import { startService } from '../support/service.js';
 
-const ALLERGY = 'Always respect:\n- user allergic_to: "peanuts"';
+const ALLERGY = 'Standing profile:\n- user allergic_to: "peanuts"';
 const policy = (rules: string) => fileWith(`tenants:\n  default:\n    ${rules}\n`);
 
 async function withAllergy(options = {}) {
@@ -41,7 +41,7 @@ it('can be turned off by the caller, and is narrowed by a filter', async () => {
 it("holds the tenant's predicates", async () => {
   const own = await withAllergy({ environment: { MEMVEIL_POLICY_FILE: policy('standing: [Plan]') } });
   expect(await own.greet()).toMatch(
-    /^[^\n]*\n[^\n]*\nAlways respect:\n- user plan: "Gold"[^\n]*\n<\/memory>$/,
+    /^[^\n]*\n[^\n]*\nStanding profile:\n- user plan: "Gold"[^\n]*\n<\/memory>$/,
   );
   const none = await withAllergy({ environment: { MEMVEIL_POLICY_FILE: policy('standing: []') } });
   expect(await none.greet()).toBe('');

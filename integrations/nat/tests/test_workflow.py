@@ -93,7 +93,7 @@ async def test_a_second_turn_receives_the_first_masked_and_another_user_does_not
     first, [(role, memory), question], others = prompts
     assert first == [("user", told)]
     assert role == "system"
-    assert 'user said: "My router is a Fritzbox, send its manual to [EMAIL_1]"' in memory
+    assert 'user: "My router is a Fritzbox, send its manual to [EMAIL_1]"' in memory
     assert "anna@example.org" not in memory
     assert question == ("user", asked)
     assert others == [("user", asked)]

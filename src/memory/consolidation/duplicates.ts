@@ -13,7 +13,7 @@ const PADDING = wordsOfAll(({ padding }) => padding);
 export function duplicatesAmong(episodes: readonly Episode[]): Map<string, string> {
   const said = episodes.filter(({ record }) => record.kind !== 'event');
   const keepers = new Map<string, string>();
-  for (const group of groupBy(said, sayingOf).values()) {
+  for (const group of groupBy(said, wordingOf).values()) {
     const [keeper, ...others] = group.toSorted(
       (a, b) => (b.record.expiresAt ?? 0) - (a.record.expiresAt ?? 0) || b.record.seq - a.record.seq,
     );
@@ -22,16 +22,12 @@ export function duplicatesAmong(episodes: readonly Episode[]): Map<string, strin
   return keepers;
 }
 
-function sayingOf({ record, body: { role, name, text } }: Episode): string {
-  return JSON.stringify([audienceOf(record), record.kind, role, name, wordingOf(text)]);
-}
-
-/** A text but for letter case, punctuation and padding. A changed number, name, tense or order of words is another statement. */
-export function wordingOf(text: string): string {
+/** Who said what, but for letter case, punctuation and padding. A changed number, name, tense or order of words is another statement. */
+function wordingOf({ record, body: { role, name, text } }: Episode): string {
   const pieces = text.match(/\[[A-Z_]+[\d.]*\]|[-+]?\d+(?:[.,:]\d+)*|[\p{L}\p{M}]+|[\p{S}?%]/gu) ?? [];
   // A capital "A" after a word is a name, as in "plan A".
   const words = pieces
     .filter((piece, i) => (piece === 'A' && i > 0) || !PADDING.has(foldWord(piece)))
     .map(foldWord);
-  return words.length > 0 ? words.join(' ') : text;
+  return JSON.stringify([audienceOf(record), record.kind, role, name, words.length > 0 ? words : text]);
 }

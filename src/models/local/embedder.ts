@@ -1,5 +1,6 @@
 import { MemveilError } from '../../domain/errors.js';
-import type { Embedder } from '../embedder.js';
+import { itemAt } from '../../domain/lists.js';
+import type { HeadEncoder } from '../embedder.js';
 import type { EmbeddingModel, ModelSource } from '../hub/catalog.js';
 import type { HubOptions } from '../hub/pull.js';
 import type { ModelHost } from './host.js';
@@ -11,8 +12,14 @@ export function embedderName({ name }: ModelSource): string {
 }
 
 /** Sentence embeddings on this machine's processor. */
-export function localEmbedder(source: EmbeddingModel, hub: HubOptions, host: ModelHost): Embedder {
+export function localEmbedder(source: EmbeddingModel, hub: HubOptions, host: ModelHost): HeadEncoder {
   const hosted = new HostedModel(source, hub, host);
+  async function encode(texts: readonly string[], urgent: boolean): Promise<Float32Array[]> {
+    if (hosted.problem !== null) throw new MemveilError('unavailable', hosted.problem);
+    const read = source.skipsPeople ? texts.map(withoutPeople) : texts;
+    return host.call('embed', { model: source.name, pooling: source.pooling, texts: read }, urgent);
+  }
+
   return {
     model: embedderName(source),
     dimensions: source.dimensions,
@@ -20,16 +27,8 @@ export function localEmbedder(source: EmbeddingModel, hub: HubOptions, host: Mod
     start: (progress) => hosted.start(progress),
     problem: () => hosted.problem,
     close: () => hosted.close(),
-
-    async embed(texts, purpose) {
-      if (hosted.problem !== null) throw new MemveilError('unavailable', hosted.problem);
-      const read = source.skipsPeople ? texts.map(withoutPeople) : texts;
-      return host.call(
-        'embed',
-        { model: source.name, pooling: source.pooling, texts: read },
-        purpose === 'query',
-      );
-    },
+    embed: (texts, purpose) => encode(texts, purpose === 'query'),
+    stateOf: async (text) => itemAt(await encode([text], true), 0),
   };
 }
 

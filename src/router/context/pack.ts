@@ -6,7 +6,6 @@ import { groupBy } from '../../domain/lists.js';
 import { toIso } from '../../domain/time.js';
 import { offsetAt } from '../../language/period.js';
 import { CHARACTERS_PER_TOKEN } from '../../language/token-count.js';
-import { wordingOf } from '../../memory/consolidation/duplicates.js';
 import { excerpt } from './excerpt.js';
 import { factFrame, memoryLabel, originOf, quoted, taskDetails } from './lines.js';
 import { PromptBlock, type Line } from './prompt-block.js';
@@ -18,13 +17,15 @@ export interface Turn {
   outdated?: boolean;
   /** The turn that it answers. */
   question?: Turn | undefined;
+  /** In place of the query's. */
+  terms?: readonly string[];
 }
 
 /** A recall or a relay. Each list has the most useful first, but the session its oldest. */
 interface Contents extends Pick<RecallReply, 'session' | 'sessionSummary' | 'degraded'> {
   facts: readonly Fact[];
   history?: readonly Turn[];
-  profile?: { facts: readonly Fact[]; messages: readonly Turn[] } | undefined;
+  profile?: readonly (Fact | Turn)[];
   handOver?: { from: string; note: string | null; tasks: readonly Task[] };
   /** The query's, by which the relevant part of a long text is known. */
   terms?: readonly string[];
@@ -69,8 +70,10 @@ export function packContext(contents: Contents, options: Options): Pick<RecallRe
   let left = packer.allowance(lineLimit(SHARES.facts));
   for (const fact of facts) packer.addFact(fact, 'facts', left());
   left = packer.allowance(lineLimit(SHARES.profile));
-  for (const fact of profile?.facts ?? []) packer.addFact(fact, 'profile', left());
-  for (const turn of profile?.messages ?? []) packer.addTurn(turn, 'profile', left());
+  for (const item of profile ?? []) {
+    if ('memory' in item) packer.addTurn(item, 'profile', left());
+    else packer.addFact(item, 'profile', left());
+  }
 
   const turns = session.map((memory, order) => ({ memory, order })).toReversed();
   left = packer.allowance(SHARES.session * budget);
@@ -97,9 +100,10 @@ export function packContext(contents: Contents, options: Options): Pick<RecallRe
   return { context: block.text, used: [...packer.used] };
 }
 
-/** Memories that differ only in letter case, punctuation and padding share one line. Short answers do only under the same question. */
+/** Memories that differ only in letter case and closing punctuation share one line. Short answers do only under the same question. */
 function sayingOf({ memory: { kind, role, name, team, text }, question }: Turn): string {
-  return JSON.stringify([kind, role, name, team, wordingOf(text), question?.memory.text]);
+  const wording = text.toLowerCase().replace(/[.!\s]{1,8}$/, '');
+  return [kind, role, name, team, wording, question?.memory.text].join('\0');
 }
 
 /** Puts records into a block, each one once. */
@@ -125,13 +129,13 @@ class Packer {
     const [before, after] = factFrame(fact, this.#dayOf);
     const frame = (value: string): string =>
       `- ${this.#originOf(fact)}${before}${quoted(value)}${section === 'facts' ? after : ''}`;
-    const heading = section === 'profile' ? 'Always respect:' : 'Facts:';
+    const heading = section === 'profile' ? 'Standing profile:' : 'Facts:';
     if (!this.used.has(fact.id) && this.addCut({ section, heading }, fact.value, frame, limit))
       this.used.add(fact.id);
   }
 
   addTurn(
-    { memory, order, outdated }: Turn,
+    { memory, order, outdated, terms }: Turn,
     section: 'profile' | 'history' | 'session',
     limit: number,
     repeats: readonly Turn[] = [],
@@ -149,13 +153,13 @@ class Packer {
         : ` (also ${days.size > MOST_REPEAT_DATES ? `on ${days.size} other days, last ` : ''}${dates})`;
 
     const where: Omit<Line, 'text'> = {
-      profile: { section, heading: 'Always respect:' },
+      profile: { section, heading: 'Standing profile:' },
       history: { section, heading: day, place: [Date.parse(memory.at), order] as const },
       session: { section, heading: `This session, ${day}:`, place: [0, order] as const },
     }[section];
     const frame = (text: string): string =>
       section === 'profile' ? `- ${label}: ${quoted(text)} (${day})` : `${label}: ${quoted(text)}${also}`;
-    const isAdded = this.addCut(where, memory.text, frame, limit);
+    const isAdded = this.addCut(where, memory.text, frame, limit, terms);
     if (isAdded) this.used.add(memory.id);
     return isAdded;
   }
@@ -166,13 +170,14 @@ class Packer {
     text: string,
     frame: (text: string) => string,
     limit = Infinity,
+    terms = this.terms,
   ): boolean {
     const most = Math.min(limit, this.block.room);
     // What is longer cannot fit, and need not be counted.
     for (let length = Math.min(text.length, CHARACTERS_PER_TOKEN * most); ;) {
       if (length < text.length && most < SHORTEST_CUT_LINE) return false;
       const excess = this.block.add(
-        { ...where, text: frame(excerpt(text, this.terms, Math.floor(length))) },
+        { ...where, text: frame(excerpt(text, terms, Math.floor(length))) },
         most,
       );
       if (excess === 0) return true;

@@ -1,0 +1,28 @@
+import { isFact, isMemory, type LedgerRecord } from '../../domain/records.js';
+import { termsOf } from '../../language/terms.js';
+import { openFact, openMemory, sealMemory } from '../../vault/bodies.js';
+import { standingLabel } from '../../vault/labels.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+
+/** Whether a message says no more than the facts that were read from it: their values, and one word for each predicate. */
+export function onlyRestates(text: string, values: readonly string[]): boolean {
+  if (values.length === 0) return false;
+  const stated = new Set(values.flatMap((value) => termsOf(value, text)));
+  return termsOf(text).filter((term) => !stated.has(term)).length <= values.length;
+}
+
+/** A message that its facts say all of leaves the standing profile to them, so that deleting them clears it. */
+export function leftToFacts(
+  space: OpenSpace,
+  record: LedgerRecord,
+  facts: readonly LedgerRecord[],
+): LedgerRecord {
+  const own = facts.filter(isFact).filter(({ sources }) => sources.some(({ id }) => id === record.id));
+  if (own.length === 0 || !isMemory(record)) return record;
+  const { reading, ...body } = openMemory(space, record);
+  const values = own.map((fact) => openFact(space, fact).body.value);
+  if (!reading?.standing || !onlyRestates(body.text, values)) return record;
+  const label = standingLabel(space.cipher, reading.standing.predicate);
+  const labels = record.labels.filter((other) => other !== label);
+  return sealMemory(space, { ...record, labels }, { ...body, reading: { ...reading, standing: undefined } });
+}
