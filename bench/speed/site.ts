@@ -42,13 +42,22 @@ export async function withSite<T>(
 ): Promise<T> {
   const settings = readSettings({ ...inheritedEnvironment(), MEMVEIL_API_KEY: KEY, ...environment });
   const models = createModels(settings.models, Date.now);
-  const { embedder } = models;
+  const { embedder, encoder } = models;
   if (!embedder) throw new Error('This benchmark needs an embedder.');
+  const adapted = adapt(embedder);
   const calls: ModelCall[] = [];
   const app = await openApp(settings, {
     mode: 'create',
     log: createLog(settings),
-    models: recording({ ...models, embedder: adapt(embedder) }, calls),
+    models: recording(
+      {
+        ...models,
+        embedder: adapted,
+        encoder:
+          encoder === embedder ? { ...encoder, embed: (...input) => adapted.embed(...input) } : encoder,
+      },
+      calls,
+    ),
   });
   try {
     await models.start();
@@ -62,7 +71,7 @@ export async function withSite<T>(
   }
 }
 
-function recording({ embedder, tagger, ...models }: Models, calls: ModelCall[]): Models {
+function recording({ embedder, encoder, tagger, ...models }: Models, calls: ModelCall[]): Models {
   function recorded<T>(call: () => Promise<T>): Promise<T> {
     calls.push(call);
     return call();
@@ -70,6 +79,7 @@ function recording({ embedder, tagger, ...models }: Models, calls: ModelCall[]):
   return {
     ...models,
     embedder: embedder && { ...embedder, embed: (...input) => recorded(() => embedder.embed(...input)) },
+    encoder: encoder && { ...encoder, embed: (...input) => recorded(() => encoder.embed(...input)) },
     tagger: tagger && { ...tagger, tag: (...input) => recorded(() => tagger.tag(...input)) },
   };
 }

@@ -21,13 +21,14 @@ export class Embedding {
 
   /**
    * The parts for the writes: they embed nothing, and their names are tagged ahead of the passages that wait.
-   * Behind those, a write would end only when the model had run out of work.
+   * Behind those, a write would end only when the model had run out of work. Where the heads' pass gives the
+   * vectors anyway, the writes store them, so that nothing is encoded twice.
    */
   partsForWriting(): MemoryParts {
-    const { tagger } = this.parts;
+    const { embedder, encoder, tagger } = this.parts;
     return {
       ...this.parts,
-      embedder: null,
+      embedder: embedder?.model === encoder?.model ? embedder : null,
       tagger: tagger && { ...tagger, tag: (sentences) => tagger.tag(sentences, true) },
     };
   }

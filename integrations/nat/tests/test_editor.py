@@ -70,7 +70,7 @@ async def test_search_brings_facts(editor, server, user):
     facts = [{"predicate": "plan", "value": "Fibre 500"}]
     [fact] = server.call("POST", "/facts", json={"userId": user, "facts": facts})["facts"]
     [item] = await editor.search("What is my plan?", user_id=user)
-    assert "user plan: Fibre 500" in item.memory
+    assert 'user plan: "Fibre 500"' in item.memory
     assert (item.user_id, item.metadata["fact_ids"], item.metadata["degraded"]) == (user, [fact["id"]], [])
 
 

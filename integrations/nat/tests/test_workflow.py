@@ -161,7 +161,7 @@ async def test_the_memory_tools_add_get_and_delete(example, save, server, user):
         await call("add_memory", memory="My router is a Fritzbox")
         assert server.texts(user) == ["My router is a Fritzbox"]
         [item] = json.loads((await call("get_memory", query="my router", top_k=500)).partition("\n")[2])
-        assert "user device: Fritzbox" in item["memory"]
+        assert 'user device: "Fritzbox"' in item["memory"]
         await call("delete_memory")
         assert server.texts(user) == []
 

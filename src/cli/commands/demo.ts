@@ -25,7 +25,12 @@ export function demoCommand(program: Command): void {
       return withTemporaryApp(
         readSettings(process.env),
         (app) => withServer(app, (server) => tell(server, embedded, options)),
-        (models) => ({ ...models, embedder: models.embedder && overheard(models.embedder, embedded) }),
+        ({ embedder, encoder, ...models }) => ({
+          ...models,
+          embedder: embedder && overheard(embedder, embedded),
+          // Where they are one model, its pass for the heads makes the stored vectors.
+          encoder: encoder && encoder === embedder ? overheard(encoder, embedded) : encoder,
+        }),
       );
     });
 }
@@ -72,7 +77,7 @@ function openInBrowser(page: string): void {
     .unref();
 }
 
-function overheard(embedder: Embedder, heard: string[]): Embedder {
+function overheard<Model extends Embedder>(embedder: Model, heard: string[]): Model {
   return {
     ...embedder,
     async embed(texts, purpose) {
