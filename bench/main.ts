@@ -8,6 +8,7 @@ const BENCHMARKS: Record<
   pii: { argument: 'folder of pii-*.jsonl files', load: () => import('./pii.js') },
   routing: { argument: 'folder with routing-en.jsonl', load: () => import('./routing.js') },
   recall: { argument: "folder of recall sets, or LoCoMo's JSON file", load: () => import('./recall.js') },
+  facts: { load: () => import('./facts.js') },
   speed: { argument: "LoCoMo's JSON file", load: () => import('./speed.js') },
   teams: { argument: "LoCoMo's JSON file", load: () => import('./teams.js') },
   import: { argument: "LoCoMo's JSON file", load: () => import('./import.js') },

@@ -1,11 +1,9 @@
 import { join } from 'node:path';
 import { withTemporaryApp } from '../src/cli/temporary-app.js';
-import type { Fact } from '../src/contract/facts.js';
 import { RecallRequest } from '../src/contract/recall.js';
 import { mean } from '../src/eval/measures.js';
 import { percent, table } from '../src/eval/report.js';
-import { caller, storeIn } from '../src/eval/systems.js';
-import { termsOf } from '../src/language/terms.js';
+import { caller } from '../src/eval/systems.js';
 import type { RouterParts } from '../src/router/parts.js';
 import { recall } from '../src/router/recall.js';
 import { readSettings } from '../src/settings.js';
@@ -22,9 +20,8 @@ const share = <T>(items: readonly T[], test: (item: T) => boolean): string =>
   percent(mean(items.map((item) => Number(test(item)))));
 
 export async function run(folder: string): Promise<void> {
-  const english = rowsOf<Row>(join(folder, 'routing-en.jsonl'));
   const sets = {
-    en: english,
+    en: rowsOf<Row>(join(folder, 'routing-en.jsonl')),
     ...Object.fromEntries(
       ['ru', 'ru-second', 'fr'].map((name) => [name, rowsOf<Row>(own(`routing-${name}.jsonl`))]),
     ),
@@ -43,7 +40,6 @@ export async function run(folder: string): Promise<void> {
   console.log(
     table([['queries', 'set-up', 'starved %', 'skipped %', 'right store %', 'calibration error %'], ...rows]),
   );
-  await measureFacts(english.filter(({ route }) => route === 'none').map(({ query }) => query));
 }
 
 /** Asked for a user of whom nothing is stored, so that the query alone decides. */
@@ -79,41 +75,4 @@ function calibrationError(guesses: readonly { confidence: number; right: boolean
     return Math.abs(inBand.reduce((sum, { confidence, right }) => sum + confidence - Number(right), 0));
   });
   return gaps.reduce((sum, gap) => sum + gap) / guesses.length;
-}
-
-async function measureFacts(idle: readonly string[]): Promise<void> {
-  await withTemporaryApp(readSettings({ ...process.env, MEMVEIL_EMBEDDER: 'none' }), async ({ parts }) => {
-    const store = storeIn(parts);
-    let users = 0;
-    async function factsOf(text: string): Promise<Fact[]> {
-      const userId = `user-${users++}`;
-      const { facts } = await store.remember({ userId, text });
-      return Promise.all(
-        facts.map(async (fact) => ({ ...fact, value: await store.unmask(userId, fact.value) })),
-      );
-    }
-
-    const fromIdle: Fact[][] = [];
-    for (const text of idle) fromIdle.push(await factsOf(text));
-    console.log(
-      `No fact from ${share(fromIdle, (facts) => facts.length === 0)}% of ${idle.length} messages that need no memory.`,
-    );
-
-    const rows = [];
-    for (const row of rowsOf<{ text: string; facts: [string, string][] }>(own('facts.jsonl')))
-      rows.push({ ...row, found: await factsOf(row.text) });
-    // A relative or a pet is labelled by name, which in the graph is a fact of its own.
-    const stated = rows.flatMap(({ facts, found }) =>
-      facts.map(
-        ([predicate, value]) =>
-          found.some((fact) => fact.predicate === predicate) &&
-          found.some((fact) => termsOf(fact.value).some((term) => termsOf(value).includes(term))),
-      ),
-    );
-    const tempting = rows.filter(({ facts }) => facts.length === 0);
-    console.log(`Found ${share(stated, Boolean)}% of ${stated.length} facts in chatty messages.`);
-    console.log(
-      `No fact from ${share(tempting, ({ found }) => found.length === 0)}% of ${tempting.length} that only look like facts.`,
-    );
-  });
 }

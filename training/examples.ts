@@ -7,6 +7,8 @@ import { readText } from '../src/domain/text-file.js';
 import type { Dialogue } from '../src/eval/data-set.js';
 import { readDialogues } from '../src/eval/read.js';
 import { QUERY_KINDS, STATEMENT_KINDS, type QueryKind, type StatementKind } from '../src/models/heads.js';
+import { readMarked, type Marked } from './facts/marked.js';
+import type { Frame } from './facts/vary.js';
 
 /** Each example is in one of so many parts. What is said of a part is learnt from the others. */
 export const FOLDS = 3;
@@ -34,6 +36,8 @@ export interface Examples {
   queries: Example<QueryKind>[];
   statements: StatementExample[];
   dialogues: TrainingDialogue[];
+  facts: Marked[];
+  frames: Frame[];
 }
 
 const FOLDER = fileURLToPath(new URL('examples', import.meta.url));
@@ -47,12 +51,16 @@ export function readExamples(): Examples {
     dialogues: filesIn('dialogues').flatMap((file) =>
       readDialogues(file).map((dialogue, i) => ({ ...dialogue, style: wordsOf(file)[0]!, fold: i % FOLDS })),
     ),
+    facts: filesIn('facts').flatMap((file) => readMarked(file, wordsOf(file).at(-1)!)),
+    frames: filesIn('frames').flatMap((file) =>
+      readTable(file, ['quoted', 'own']).map((row) => ({ ...row, language: wordsOf(file).at(-1)! })),
+    ),
   };
 }
 
 function filesIn(kind: string): string[] {
   return readdirSync(join(FOLDER, kind))
-    .filter((name) => /\.(?:tsv|jsonl)$/.test(name))
+    .filter((name) => /\.(?:tsv|jsonl|txt)$/.test(name))
     .toSorted()
     .map((name) => join(FOLDER, kind, name));
 }

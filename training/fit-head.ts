@@ -1,8 +1,8 @@
 import { chunks } from '../src/domain/lists.js';
-import { mean } from '../src/eval/measures.js';
 import { softmax, type Layer } from '../src/models/heads.js';
 import { Parameters, rounded } from './adam.js';
 import { Random } from './random.js';
+import { addScaled, dot, standardiser } from './vectors.js';
 
 export interface Sample {
   state: Float32Array;
@@ -22,19 +22,15 @@ const DROPOUT = 0.3;
 export function fitHead(samples: readonly Sample[], outputs: number, seed: number): Layer[] {
   const random = new Random(seed);
   const width = samples[0]!.state.length;
-  // The states all point much the same way, so they are centred and spread. The first layer takes that over at the end.
-  const centre = Array.from({ length: width }, (_, i) => mean(samples.map(({ state }) => state[i]!)));
-  const spread = centre.map((middle, i) =>
-    Math.sqrt(mean(samples.map(({ state }) => (state[i]! - middle) ** 2))),
-  );
+  const { standardise, absorb } = standardiser(samples.map(({ state }) => state));
   const first = new Dense(width, HIDDEN, random);
   const second = new Dense(HIDDEN, outputs, random);
 
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     for (const batch of chunks(random.shuffled(samples), BATCH)) {
       for (const { state, labels } of batch) {
-        const input = state.map((value, i) =>
-          random.next() < DROPOUT ? 0 : (value - centre[i]!) / spread[i]! / (1 - DROPOUT),
+        const input = standardise(state).map((value) =>
+          random.next() < DROPOUT ? 0 : value / (1 - DROPOUT),
         );
         const hidden = first.forward(input).map((value) => Math.max(0, value));
         const odds = softmax(second.forward(hidden));
@@ -50,12 +46,7 @@ export function fitHead(samples: readonly Sample[], outputs: number, seed: numbe
     }
   }
 
-  const standardised = first.toLayer();
-  const weights = standardised.weights.map((row) => row.map((weight, i) => rounded(weight / spread[i]!)));
-  const bias = weights.map((row, output) =>
-    rounded(row.reduce((sum, weight, i) => sum - weight * centre[i]!, standardised.bias[output]!)),
-  );
-  return [{ weights, bias }, second.toLayer()];
+  return [absorb(first.toLayer()), second.toLayer()];
 }
 
 class Dense {
@@ -103,14 +94,4 @@ class Dense {
       bias: Array.from(this.#bias.values, rounded),
     };
   }
-}
-
-function dot(matrix: Float32Array, row: number, input: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < input.length; i++) sum += matrix[row + i]! * input[i]!;
-  return sum;
-}
-
-function addScaled(matrix: Float32Array, row: number, input: Float32Array, scale: number): void {
-  for (let i = 0; i < input.length; i++) matrix[row + i]! += scale * input[i]!;
 }

@@ -22,7 +22,7 @@ const RATE = 0.04;
 /** Draws the weights of the traits towards 0, so that queries are ranked alike unless the examples say otherwise. */
 const SHRINKAGE = 0.0005;
 /** Keeps every weight modest. The examples are tidier than life, where no signal is always right. */
-const MODESTY = 0.008;
+const MODESTY = 0.003;
 
 const WIDTH = COLUMNS.length;
 const DEPTH = Object.keys(TRAITS).length;
@@ -59,7 +59,7 @@ export function fitRanker(samples: readonly RankingSample[], seed: number): Laye
     }
   }
   const fitted = toLayer();
-  return { weights: fitted.weights.map((row) => row.map(rounded)), bias: fitted.bias.map(rounded) };
+  return { weights: fitted.weights.map((row) => Array.from(row, rounded)), bias: fitted.bias.map(rounded) };
 }
 
 /** The share of a sample's evidence that a ranker puts among the first `count`. */
@@ -78,7 +78,7 @@ function scoresOf({ cells }: RankingSample, weights: Float32Array): Float64Array
 }
 
 /** The slope of the loss by each score. Answers do not compete with each other. */
-function errorsOf(scores: Float64Array, answers: readonly number[]): Float64Array {
+export function errorsOf(scores: Float64Array, answers: readonly number[]): Float64Array {
   const best = Math.max(...scores);
   const odds = scores.map((score) => Math.exp(score - best));
   const rivals = odds.reduce((sum, odd, row) => sum + (answers.includes(row) ? 0 : odd), 0);

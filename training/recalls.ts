@@ -1,4 +1,5 @@
 import { withTemporaryApp } from '../src/cli/temporary-app.js';
+import { MemveilError } from '../src/domain/errors.js';
 import { askAll, load } from '../src/eval/evaluate.js';
 import { router, storeIn, type System } from '../src/eval/systems.js';
 import type { HeadEncoder } from '../src/models/embedder.js';
@@ -16,7 +17,7 @@ import type { RankingSample } from './fit-ranker.js';
 export function recordRecalls(
   dialogues: readonly TrainingDialogue[],
   encoder: HeadEncoder,
-  heads: Heads | Pick<Heads, 'centre'>,
+  heads: Omit<Heads, 'facts'> | Pick<Heads, 'adapter'>,
 ): Promise<RankingSample[]> {
   const noModels = readSettings({ MEMVEIL_EMBEDDER: 'none', MEMVEIL_TAGGER: 'none' });
   return withTemporaryApp(noModels, async (app) => {
@@ -24,7 +25,7 @@ export function recordRecalls(
     const parts = {
       ...app.parts,
       embedder: encoder,
-      encoder: withHeads ? encoder : null,
+      encoder: withHeads ? { ...encoder, readTokens: withoutFacts } : null,
       heads: { ...app.parts.heads, ...heads },
     };
     const samples: RankingSample[] = [];
@@ -64,6 +65,11 @@ export function recordRecalls(
     }
     return samples;
   });
+}
+
+/** Facts play no part in the ranking, so no time is spent on their head. */
+function withoutFacts(): Promise<never> {
+  return Promise.reject(new MemveilError('unavailable', 'The facts head is not run.'));
 }
 
 /** `tables` gets an entry for each question, undefined where nothing was relevant. */

@@ -1,4 +1,4 @@
-import type { Edge, FactBody, FactRecord } from './records.js';
+import { audienceOf, isLive, PUBLISHED, type Edge, type FactBody, type FactRecord } from './records.js';
 import type { Lifetimes } from './retention.js';
 import { earlier, hasPassed, later, type Instant } from './time.js';
 
@@ -46,6 +46,25 @@ export function endedAt(
   // Counted from the write at the earliest, so that imported history does not vanish on arrival.
   const historyUntil = validUntil === null ? null : Math.max(validUntil, now) + lifetimes.fact;
   return { record: { ...record, edge: { ...record.edge, validUntil } }, body: { ...body, historyUntil } };
+}
+
+/** Among a subject's facts, the one that ended when this one began. */
+export function predecessorOf<R extends FactRecord>(
+  { record, body: { supersedes } }: OpenFact,
+  others: readonly R[],
+  now: Instant,
+): R | undefined {
+  const ended = others.filter(
+    (other) =>
+      other.id !== record.id &&
+      other.edge.predicate === record.edge.predicate &&
+      audienceOf(other) === audienceOf(record) &&
+      PUBLISHED.includes(other.status) &&
+      isLive(other, now) &&
+      other.edge.validUntil === record.edge.validFrom,
+  );
+  // Where the one that it replaced has itself been retracted, an earlier one has taken that one's place.
+  return ended.find(({ id }) => id === supersedes) ?? (supersedes === null ? undefined : ended.at(-1));
 }
 
 /**

@@ -27,6 +27,10 @@ export const PREDICATES = {
   allergic_to: { single: false, description: 'An allergy' },
   access_need: { single: false, description: 'A disability or another access need' },
   address_as: { single: true, description: 'How the subject wants to be addressed' },
+  instruction: { single: false, description: 'A standing instruction to the agent' },
+  constraint: { single: false, description: 'A lasting limit on what suits the subject' },
+  uses: { single: false, description: 'A tool or service in use, with its version' },
+  goal: { single: false, description: 'Something that the subject is working towards' },
 } as const satisfies Record<string, { single: boolean; description: string }>;
 
 export type KnownPredicate = keyof typeof PREDICATES;

@@ -159,6 +159,8 @@ export interface FactBody {
   resolution?: Resolution;
   /** The caller's own ids of the sources, by memory id. */
   sourceIds: Record<string, string | null>;
+  /** It was read from messages, and never stated through the API. Facts of format version 1 do not say. */
+  onlyRead?: boolean;
   /** Set once the fact has been stated with no source, so that it stands without one. */
   standalone: boolean;
   /** The end that its statements asked for. */

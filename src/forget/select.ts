@@ -7,6 +7,7 @@ import { openFact, textsOf } from '../vault/bodies.js';
 import { blindFilter } from '../vault/labels.js';
 import { maskKnown, valueIdsIn } from '../vault/masking.js';
 import type { OpenSpace } from '../vault/spaces.js';
+import { asStructure } from '../vault/structure.js';
 import type { Entry } from '../vault/tokens/entries.js';
 
 export interface Selection {
@@ -76,6 +77,8 @@ function spellingsOf(space: OpenSpace, text: string): Entry[] {
 /** Also in plain text, where it was written before it was known. */
 function holdsAny(space: OpenSpace, record: LedgerRecord, valueIds: ReadonlySet<string>): boolean {
   if (record.valueIds.some((id) => valueIds.has(id))) return true;
-  const masked = textsOf(space, record).map((text) => maskKnown(text, space));
+  const masked = textsOf(space, record).map(
+    (text) => (isFact(record) ? asStructure(space.policy, text) : undefined) ?? maskKnown(text, space),
+  );
   return valueIdsIn(masked, space.values).some((id) => valueIds.has(id));
 }

@@ -1,4 +1,5 @@
 import type { KnownPredicate } from '../domain/predicates.js';
+import type { Instant } from '../domain/time.js';
 
 /** What one clause says, before it is placed in the graph. */
 export interface Claim {
@@ -10,6 +11,17 @@ export interface Claim {
   ended?: boolean;
   /** What sort of device or vehicle it is. A new one of a sort replaces the old. */
   topic?: string | undefined;
+  /** With `ended`, it says that the value was never true. */
+  denied?: boolean;
+  /** With `ended`, the value stands in the speaker's turn before, and not in this one. */
+  ofTurnBefore?: boolean;
+  /** It mends a slip. A `bare` value has its meaning from the speaker's turn before. */
+  corrects?: 'slip' | 'bare';
+  /** When an announced change takes effect. */
+  from?: Instant;
+  /** How probable each predicate is, where the words alone may not settle it. */
+  odds?: Partial<Record<string, number>>;
+  confidence?: number;
 }
 
 export interface Companion {
@@ -37,10 +49,6 @@ export interface FactGrammar {
   normalise(clause: string): string;
   /** Every rule is tried. A claim that several make counts once. */
   rules: readonly FactRule[];
-  /** The nouns for relatives and pets, by their link. */
-  companions: Partial<Record<KnownPredicate, readonly string[]>>;
-  /** The nouns and brands for each sort of device or vehicle. */
-  topics: Record<string, readonly string[]>;
 }
 
 /** Builds a rule from a pattern's source. It matches whole words, in any letter case. */

@@ -119,6 +119,23 @@ export interface QuestionWords {
   time: TimeWords;
 }
 
+/** What is known of a value, to choose between the ways to read it. `one` is a single being or thing. */
+export type ValueKind = 'place' | 'one' | 'any';
+
+/** What sorts and spells the values of facts. */
+export interface FactWords {
+  /** The nouns for relatives and pets, by their link. */
+  companions: Partial<Record<KnownPredicate, readonly string[]>>;
+  /** The breeds of each animal, by its noun. */
+  breeds: Record<string, readonly string[]>;
+  /** The nouns and brands for each sort of device or vehicle. */
+  topics: Record<string, readonly string[]>;
+  /** They show that a device or a vehicle is a further one, and replaces none. */
+  also: readonly string[];
+  /** For a language that declines its nouns. */
+  dictionaryForm?(phrase: string, kind: ValueKind): string;
+}
+
 /** All that memveil knows of one language. In a phrase, `word*` stands for every word that begins so. */
 export interface Language {
   /** Takes a folded word. */
@@ -139,7 +156,8 @@ export interface Language {
   /** What the intent classifier learns from. */
   examples: Record<Intent, readonly string[]>;
   questions: QuestionWords;
-  /** Left out for a language in which no facts are extracted. */
+  factWords: FactWords;
+  /** The rules that read facts where there is no model. Most languages have none. */
   facts?: FactGrammar;
   cues: Cues;
   names: NameWords;

@@ -54,9 +54,13 @@ export function periodIn(query: string, now: Instant, timeZone: string): Period 
  * The first few periods that a message speaks of, as UTC days, read against when it was said. "In September" is the
  * nearest one in the direction that its sentence looks. "Since March" gives March, which is when something happened.
  */
-export function periodsTold(text: string, at: Instant): { from: Instant; until: Instant }[] {
+export function periodsTold(
+  text: string,
+  at: Instant,
+  direction?: Direction,
+): { from: Instant; until: Instant }[] {
   const periods: Days[] = [];
-  for (const { from, until } of timesIn(text, wordsIn(text), at, undefined)) {
+  for (const { from, until } of timesIn(text, wordsIn(text), at, direction)) {
     if (!periods.some((known) => known.from === from && known.until === until)) periods.push({ from, until });
     if (periods.length === MOST_TOLD) break;
   }

@@ -1,4 +1,5 @@
-const PIECES = /(\p{sc=Latin}+)|(\p{sc=Cyrillic}+)|( ?\d+)|([!-/:-@[-`{-~]+)|\n+|\S/gu;
+const PIECES =
+  /('(?:[smtd]|ve|ll|re)\b)|(\p{sc=Latin}+)|(\p{sc=Cyrillic}+)|( ?\d+)|([!-/:-@[-`{-~]+)|\n+|\S/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
 
 /** The most that a token is taken to hold. */
@@ -25,9 +26,10 @@ export function tokensIn({ pieces, characters }: Size): number {
 export function sizeOf(text: string): Size {
   let tokens = 0;
   for (let match = PIECES.exec(text); match; match = PIECES.exec(text)) {
-    const [piece, latin, cyrillic, digits, marks] = match;
-    if (latin) tokens += inLatinWord(piece);
-    else if (cyrillic) tokens += 1 + Math.max(0, piece.length - 3) * 0.32;
+    const [piece, contraction, latin, cyrillic, digits, marks] = match;
+    if (contraction) tokens += 0.4;
+    else if (latin) tokens += inLatinWord(piece);
+    else if (cyrillic) tokens += 1 + Math.max(0, piece.length - 3) * 0.29;
     else if (digits) tokens += 1.08 * Math.ceil(piece.trim().length / 3) + Number(piece.startsWith(' '));
     else if (marks) tokens += 0.55 + piece.length * 0.3;
     else tokens += inSymbol(piece);

@@ -1,10 +1,13 @@
-import type { MaskedText } from '../domain/brands.js';
+import type { Blind, MaskedText } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { distinct, itemAt } from '../domain/lists.js';
 import type { MemoryBody, MemoryRecord, Reading } from '../domain/records.js';
 import type { Embedder } from '../models/embedder.js';
 import { runHead, STANDING_KINDS, type Heads, type Odds, type StatementKind } from '../models/heads.js';
+import type { Cipher } from '../vault/keys/cipher.js';
+import { standingLabel } from '../vault/labels.js';
 import { passagesOf } from '../vault/passages.js';
+import { statesFacts } from './facts/extract.js';
 import type { MemoryParts } from './parts.js';
 
 /** The encoder's vectors of a write's passages, kept so that indexing need not make them again. */
@@ -13,7 +16,7 @@ export type EncodedPassages = Map<MaskedText, Float32Array>;
 /** A line in every context must be right, so this much certainty is asked of it. */
 const SURE_OF_STANDING = 0.6;
 /** A longer text is something pasted or generated, and is not read. */
-const LONGEST_READ = 1200;
+export const LONGEST_READ = 1200;
 
 interface Unread {
   record: Pick<MemoryRecord, 'kind' | 'vectorIds'>;
@@ -27,9 +30,11 @@ export async function applyHeads(
   encoded: EncodedPassages,
 ): Promise<(Reading | undefined)[]> {
   if (!encoder || encoder.problem() !== null) return [];
-  const passages = memories.map(({ record: { kind, vectorIds }, body }) =>
-    kind === 'message' && body.text.length <= LONGEST_READ ? passagesOf(body.text, vectorIds.length) : [],
-  );
+  const passages = memories.map(({ record, body }) => {
+    const isRead =
+      (record.kind === 'message' || statesFacts({ record, body })) && body.text.length <= LONGEST_READ;
+    return isRead ? passagesOf(body.text, record.vectorIds.length) : [];
+  });
   try {
     await encodeOnce(encoder, passages.flat(), encoded);
   } catch (error) {
@@ -40,6 +45,11 @@ export async function applyHeads(
     const states = itemAt(passages, i).map((text) => encoded.get(text)!);
     return states.length > 0 ? readingOf(heads, states, body.role === 'user') : undefined;
   });
+}
+
+/** A memory's labels, with the one by which the standing profile finds it. */
+export function labelsWith(cipher: Cipher, labels: Blind[], reading: Reading | undefined): Blind[] {
+  return reading?.standing ? [...labels, standingLabel(cipher, reading.standing.predicate)] : labels;
 }
 
 /** Where the encoder is also the embedder, the parts with an embedder that makes no vector a second time. */

@@ -5,14 +5,18 @@ import type { MemoryBody, MemoryRecord } from '../domain/records.js';
 import { fromIso, SECOND, type Instant } from '../domain/time.js';
 import { sealMemory } from '../vault/bodies.js';
 import type { Field } from '../vault/detect/inspection.js';
-import { agentLabel, labelsOf, seriesKey, standingLabel } from '../vault/labels.js';
+import { agentLabel, labelsOf, seriesKey, sourceKeyOf } from '../vault/labels.js';
 import { newRecord } from '../vault/new-record.js';
 import { joinParts, vectorCount } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
+import type { Claim } from '../language/fact-rules.js';
+import { statesFacts } from './facts/extract.js';
+import { turnsBefore } from './facts/previous-turns.js';
+import { readClaims } from './facts/read-claims.js';
 import { fieldsOf, isEmpty, type ReadMessage } from './messages.js';
 import { metadataFields } from './metadata.js';
 import type { MemoryParts } from './parts.js';
-import { applyHeads, type EncodedPassages } from './apply-heads.js';
+import { applyHeads, labelsWith, type EncodedPassages } from './apply-heads.js';
 import { inferRetention } from './retention-class.js';
 import { maskForRecords, type StorageMasking } from './storage-masking.js';
 
@@ -21,6 +25,10 @@ export interface DraftMemory {
   index: number;
   record: MemoryRecord;
   body: MemoryBody;
+  /** What it says of its speaker. */
+  claims: Claim[];
+  /** The id of that speaker's turn before it. */
+  previous: string | undefined;
 }
 
 interface Call {
@@ -30,6 +38,7 @@ interface Call {
   session: Blind | null;
   agent: string;
   proposed: boolean;
+  readsFacts: boolean;
   now: Instant;
   encoded: EncodedPassages;
 }
@@ -38,7 +47,7 @@ interface Call {
 export async function draftMemories(
   parts: MemoryParts,
   space: OpenSpace,
-  { request, messages, declared, session, agent, proposed, now, encoded }: Call,
+  { request, messages, declared, session, agent, proposed, readsFacts, now, encoded }: Call,
 ): Promise<{ masking: StorageMasking; memories: DraftMemory[] }> {
   const { cipher } = space;
   const isReference = (request.title ?? request.document) !== undefined;
@@ -105,29 +114,39 @@ export async function draftMemories(
         randomUUID(),
       ),
     };
-    return [{ index, record, body }];
+    return [{ index, record, body, question: read.parts[0]?.question }];
   });
 
+  const stating = readsFacts ? unsealed.filter(statesFacts) : [];
+  const earlier = await turnsBefore(space, stating, now);
+  const claims = await readClaims(
+    parts,
+    { values: masking.values, policy: space.policy },
+    stating.map(({ record: { at }, body: { text }, question }, i) => ({
+      text,
+      at,
+      question,
+      earlier: earlier[i]?.body.text,
+    })),
+    encoded,
+  );
+  const claimsOf = new Map(
+    stating.map(({ index }, i) => [index, { claims: claims[i] ?? [], previous: earlier[i]?.record.id }]),
+  );
   // A team's findings are nobody's words about themself.
   const readings = space.team === null ? await applyHeads(parts, unsealed, encoded) : [];
   const memories = unsealed.map(({ index, record, body: unread }, i): DraftMemory => {
     const reading = readings[i];
     const body = { ...unread, reading };
-    const own =
-      reading?.standing === undefined
-        ? labels
-        : [...labels, standingLabel(cipher, reading.standing.predicate)];
-    return { index, record: sealMemory(space, { ...record, labels: own }, body), body };
+    const own = labelsWith(cipher, labels, reading);
+    return {
+      index,
+      record: sealMemory(space, { ...record, labels: own }, body),
+      body,
+      claims: [],
+      previous: undefined,
+      ...claimsOf.get(index),
+    };
   });
   return { masking, memories };
-}
-
-/** The source ids of what is private or proposed stand apart for each agent, or another could learn of them from a conflict. */
-export function sourceKeyOf(
-  { owner }: OpenSpace,
-  session: Blind | null,
-  sourceId: string,
-  apartFor: Blind | null,
-): Blind {
-  return owner.cipher.blind('source', session, sourceId, apartFor);
 }

@@ -14,9 +14,11 @@ import {
 } from '../domain/records.js';
 import { hasPassed, toIso, type Instant } from '../domain/time.js';
 import { openFact, openMemory } from '../vault/bodies.js';
-import { maskedNow } from '../vault/masked-now.js';
+import { maskedNow, memoryTextNow } from '../vault/masked-now.js';
 import type { OpenSpace } from '../vault/spaces.js';
+import { asStructure } from '../vault/structure.js';
 import { rivalsOf } from './facts/disputes.js';
+import { entityKey } from './facts/entities.js';
 
 /** How records are shown to one caller. */
 export interface View extends OpenSpace {
@@ -38,7 +40,7 @@ export function presentMemory(view: View, record: MemoryRecord): Memory {
   return {
     id: record.id,
     kind: record.kind,
-    text: show(text),
+    text: view.reveal ? show(text) : memoryTextNow(view, record, text),
     role,
     name: name && show(name),
     sessionId: isAboutAnother(view, record) ? null : sessionId,
@@ -100,8 +102,10 @@ export function presentFact(view: View, record: FactRecord): Fact {
   const show = showing(view, record);
   return {
     id: record.id,
-    subject: subject === THE_USER ? subject : show(subject),
-    predicate: show(predicate),
+    subject: isOfTheUser(view, record, subject)
+      ? THE_USER
+      : (asStructure(view.policy, subject) ?? show(subject)),
+    predicate: asStructure(view.policy, predicate) ?? show(predicate),
     value: show(value),
     status: statusOf(record, view.now),
     validFrom: toIso(record.edge.validFrom),
@@ -128,6 +132,11 @@ export function presentFact(view: View, record: FactRecord): Fact {
       },
     }),
   };
+}
+
+/** In format version 1, a speaker's name with the word "user" in it made a token of this subject. Its key stayed the same. */
+function isOfTheUser(view: View, { edge }: FactRecord, subject: string): boolean {
+  return subject.startsWith('[') && edge.subject === entityKey(view, THE_USER);
 }
 
 /** The caller's ids in such a record are not masked, and may name the user. Only a request that names them too sees those. */

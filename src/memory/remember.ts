@@ -13,8 +13,8 @@ import { readerOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { episodesAmong } from './consolidation/episodes.js';
 import { declaredFields } from './declared.js';
-import { draftMemories } from './draft-memories.js';
-import { Extraction, statesFacts, type Said } from './facts/extract.js';
+import { draftMemories, type DraftMemory } from './draft-memories.js';
+import { Extraction, statesFacts } from './facts/extract.js';
 import { leftToFacts } from './facts/restates.js';
 import { Timelines } from './facts/timelines.js';
 import { degradation } from './mask.js';
@@ -49,6 +49,8 @@ export async function remember(
 
   await checkCauses(parts, caller, place, request.causes);
 
+  // A team's findings are nobody's words about themself.
+  const readsFacts = !place.team && caller.layers.includes('facts');
   let turn: Turn | undefined;
   const encoded: EncodedPassages = new Map();
   const { view, shown, pending } = await write(reusing(parts, encoded), caller, {
@@ -67,6 +69,7 @@ export async function remember(
         session,
         agent,
         proposed: onlyProposes(caller, place),
+        readsFacts,
         now,
         encoded,
       };
@@ -77,13 +80,7 @@ export async function remember(
 
       const isPut = new Set(idsOf(stored.put));
       const fresh = memories.filter(({ record }) => isPut.has(record.id));
-      // A team's findings are nobody's words about themself.
-      const facts = await factsFrom(
-        parts,
-        learnt,
-        place.team || !caller.layers.includes('facts') ? [] : fresh,
-        now,
-      );
+      const facts = await factsFrom(parts, learnt, readsFacts ? fresh.filter(statesFacts) : [], now);
       turn = window
         ? { window, added: fresh, changesOthers: masking.added.length > 0 || settle === settleVersions }
         : undefined;
@@ -128,20 +125,18 @@ async function checkCauses(
   if (unknown >= 0) throw invalidField(`causes[${unknown}]`, 'names no memory or fact of this user or team');
 }
 
-/** The facts that the rules read from new messages, and the jobs by which the LLM reads them again. */
+/** The facts that new messages state, and the jobs by which the LLM reads them again. */
 async function factsFrom(
   { llm }: MemoryParts,
   space: OpenSpace,
-  messages: readonly Said[],
+  messages: readonly DraftMemory[],
   now: Instant,
 ): Promise<Pick<Draft, 'put' | 'shown'> & { queue: Job[] }> {
   const first = messages[0]?.record;
   const timelines = new Timelines(space, now, first ? soleReaderOf(first) : null);
   const extraction = new Extraction(timelines, space, now);
-  await extraction.readAll(messages);
-  const forLlm = llm
-    ? messages.filter((said) => statesFacts(said) && said.record.retention !== 'transient')
-    : [];
+  await extraction.placeAll(messages);
+  const forLlm = llm ? messages.filter(({ record }) => record.retention !== 'transient') : [];
   return {
     put: [...timelines.changed.values()],
     shown: [...extraction.ids].flatMap((id) => timelines.changed.get(id) ?? []),

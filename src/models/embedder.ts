@@ -1,5 +1,6 @@
 import type { MaskedText } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
+import type { Range } from '../domain/pii.js';
 import type { Progress } from '../domain/progress.js';
 
 export type Purpose = 'query' | 'passage';
@@ -34,8 +35,23 @@ export class TextRefused extends MemveilError {
   }
 }
 
+/** One pass of the encoder over a text. Each list has an item for each token. */
+export interface TokenPass {
+  vector: Float32Array;
+  places: Range[];
+  /** Empty without a head. */
+  logits: Float32Array[];
+  /** Empty unless they were asked for. */
+  states: Float32Array[];
+}
+
 /** The local model that the heads run on. */
 export interface HeadEncoder extends Embedder {
   /** The state of a text that is not masked. It is for a head to read, and must never be stored or sent anywhere. */
   stateOf(text: string): Promise<Float32Array>;
+  /** Runs the head in an ONNX file on texts that need not be masked. A pass's vector may be stored only if its text was. */
+  readTokens(
+    texts: readonly string[],
+    options: { head?: string; withStates?: boolean },
+  ): Promise<TokenPass[]>;
 }

@@ -5,6 +5,12 @@ import { builtFile } from '../domain/built-file.js';
 export const QUERY_KINDS = ['fact', 'history', 'request', 'followup', 'none'] as const;
 export type QueryKind = (typeof QUERY_KINDS)[number];
 
+/** What a query shows of its answer: that it has a number, is in the assistant's words, or takes several messages. */
+export const ANSWER_TRAITS = ['figure', 'byAssistant', 'several'] as const;
+export type AnswerTrait = (typeof ANSWER_TRAITS)[number];
+
+export type QueryOdds = Odds<QueryKind> & Record<AnswerTrait, number>;
+
 /** What a message can say of its speaker that an agent must always respect. Each is also a predicate. */
 export const STANDING_KINDS = [
   'allergic_to',
@@ -24,7 +30,7 @@ export type Salience = (typeof SALIENCES)[number];
 
 /** A row of weights and a bias for each output. */
 export interface Layer {
-  weights: number[][];
+  weights: readonly (Float32Array | number[])[];
   bias: number[];
 }
 
@@ -40,36 +46,56 @@ export interface Head<Label extends string> {
 export type Odds<Label extends string> = Record<Label, number>;
 
 /**
- * The encoder's vectors all point much the same way, so a bland message is near to every query. Taking what all
- * queries share out of each one mends that, and needs no change to the stored vectors.
+ * Leads from a query's vector to the one that is searched for. A question does not read like its answer, and the
+ * encoder's vectors all point much the same way. Mending that in the query needs no change to the stored vectors.
  */
-export interface Centre {
+export interface Adapter extends Layer {
   /** The name of the embedder that it is for. */
   embedder: string;
-  offset: number[];
-  /** The usual product of a query less the offset with a text that is unrelated, and with itself. */
+  /** The usual product of an adapted query with a text that is unrelated, and with the query itself. */
   unrelated: number;
   same: number;
 }
 
+/** A head on each token's state, which runs in the model worker. */
+export interface TokenHeadFile {
+  /** The path of its ONNX file. */
+  file: string;
+  /** Leads from the evidence for a span to the log-odds that it is right. */
+  calibration: Layer;
+}
+
 export interface Heads {
-  centre: Centre;
+  adapter: Adapter;
   query: Head<QueryKind>;
+  /** A row for each of `ANSWER_TRAITS`. */
+  answer: Layer;
   statement: Head<StatementKind>;
   salience: Head<Salience>;
+  facts: TokenHeadFile;
 }
 
 export function loadHeads(): Heads {
   return {
-    salience: readTrained('salience') as Heads['salience'],
-    centre: readTrained('centre') as Centre,
+    adapter: readTrained('adapter') as Adapter,
     query: readTrained('query') as Heads['query'],
+    answer: readTrained('answer') as Layer,
     statement: readTrained('statement') as Heads['statement'],
+    salience: readTrained('salience') as Heads['salience'],
+    facts: { file: builtFile('models/trained/facts.onnx'), calibration: readTrained('facts') as Layer },
   };
 }
 
+export function readQueryState({ query, answer }: Heads, state: Float32Array): QueryOdds {
+  const [figure = 0, byAssistant = 0, several = 0] = applyLayer(answer, state).map(sigmoid);
+  return { ...runHead(query, state), figure, byAssistant, several };
+}
+
+/** Typed rows are multiplied several times as fast. */
 export function readTrained(name: string): unknown {
-  return JSON.parse(readFileSync(builtFile(`models/trained/${name}.json`), 'utf8'));
+  return JSON.parse(readFileSync(builtFile(`models/trained/${name}.json`), 'utf8'), (key, value: unknown) =>
+    key === 'weights' ? (value as number[][]).map((row) => new Float32Array(row)) : value,
+  );
 }
 
 export function runHead<Label extends string>(
@@ -86,11 +112,18 @@ export function runHead<Label extends string>(
 }
 
 export function applyLayer({ weights, bias }: Layer, input: Float32Array): Float32Array {
-  return Float32Array.from(weights, (row, output) => {
+  const outputs = new Float32Array(weights.length);
+  for (let output = 0; output < outputs.length; output++) {
+    const row = weights[output]!;
     let sum = bias[output]!;
     for (let i = 0; i < row.length; i++) sum += row[i]! * input[i]!;
-    return sum;
-  });
+    outputs[output] = sum;
+  }
+  return outputs;
+}
+
+export function sigmoid(logit: number): number {
+  return 1 / (1 + Math.exp(-logit));
 }
 
 export function softmax(logits: Float32Array): Float32Array {

@@ -21,7 +21,8 @@ export interface LlmOptions {
   timeoutMs: number;
 }
 
-const MOST_TOKENS = 600;
+/** A reasoning model's thoughts count too. */
+const MOST_TOKENS = 4000;
 
 const Reply = z.object({
   choices: z.array(z.object({ message: z.object({ content: z.string().nullish() }) })).min(1),
@@ -39,8 +40,8 @@ export function openAiLlm({ model, timeoutMs, ...server }: LlmOptions): Llm {
       const body = {
         model,
         messages,
-        temperature: 0,
-        max_tokens: MOST_TOKENS,
+        // OpenAI's reasoning models refuse `max_tokens`, and any `temperature` but their own.
+        max_completion_tokens: MOST_TOKENS,
         ...(json && { response_format: { type: 'json_object' } }),
       };
       try {

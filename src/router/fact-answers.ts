@@ -16,15 +16,15 @@ interface Fact {
   body: FactBody;
 }
 
-const GRAMMARS = LANGUAGES.flatMap(({ facts }) => facts ?? []);
+const FACT_WORDS = LANGUAGES.map(({ factWords }) => factWords);
 const CUES = new Phrases(LANGUAGES.flatMap(({ predicateCues }) => Object.entries(predicateCues)));
 const COMPANIONS = new Set(
-  GRAMMARS.flatMap(({ companions }) => Object.values(companions).flat()).flatMap((noun) =>
+  FACT_WORDS.flatMap(({ companions }) => Object.values(companions).flat()).flatMap((noun) =>
     termsOf(noun).slice(-1),
   ),
 );
 const TOPICS = new Map(
-  GRAMMARS.flatMap(({ topics }) => Object.entries(topics)).flatMap(([topic, words]) =>
+  FACT_WORDS.flatMap(({ topics }) => Object.entries(topics)).flatMap(([topic, words]) =>
     words.map((word) => [termsOf(word).join(), topic]),
   ),
 );

@@ -1,7 +1,7 @@
 import { isCyrillic } from '../language/languages.js';
 import { checkVector } from '../memory/embedder-record.js';
 import { toUnitLength } from '../models/embedder.js';
-import type { Centre } from '../models/heads.js';
+import { applyLayer, type Adapter } from '../models/heads.js';
 import { orDegraded } from './degraded.js';
 import type { RouterParts } from './parts.js';
 import type { Search } from './search.js';
@@ -27,8 +27,8 @@ export async function nearestTo(parts: RouterParts, search: Search): Promise<Map
   await orDegraded(parts, search, 'vector', async () => {
     const plain = await query.vectorBy(embedder);
     const probe: Probe =
-      embedder.model === heads.centre.embedder
-        ? centred(plain, heads.centre)
+      embedder.model === heads.adapter.embedder
+        ? adapted(plain, heads.adapter)
         : { vector: plain, closenessOf: (cosine) => cosine };
     const vector = space.cipher.turn(probe.vector);
     await checkVector(stores.ledger, embedder.model, vector, { storing: false });
@@ -46,8 +46,9 @@ export async function nearestTo(parts: RouterParts, search: Search): Promise<Map
   return best;
 }
 
-function centred(plain: Float32Array, { offset, unrelated, same }: Centre): Probe {
-  const vector = plain.map((value, i) => value - offset[i]!);
+function adapted(plain: Float32Array, adapter: Adapter): Probe {
+  const { unrelated, same } = adapter;
+  const vector = applyLayer(adapter, plain);
   const length = Math.hypot(...vector);
   return {
     vector: toUnitLength(vector),

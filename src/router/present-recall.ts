@@ -64,7 +64,7 @@ export async function presentRecall(
   for (const record of profile.filter(({ id }) => shown.has(id))) {
     if (!own) break;
     if (isFact(record)) standing.push(...(await factsOf([{ space: own, record }])));
-    else standing.push({ ...turnOf(own, record), terms: standingTermsOf(own, record) });
+    else standing.push({ ...turnOf(own, record), terms: () => standingTermsOf(own, record) });
   }
   const history = found.packed.memories
     .filter((item) => isShown(item) && !isReplaced(item, found) && !isRestated(item))

@@ -4,7 +4,7 @@ import { MemveilError } from '../domain/errors.js';
 import { itemAt } from '../domain/lists.js';
 import { fromIso, MINUTE } from '../domain/time.js';
 import type { Embedder } from '../models/embedder.js';
-import { runHead, type Odds, type QueryKind } from '../models/heads.js';
+import { readQueryState, type QueryOdds } from '../models/heads.js';
 import type { Policy } from '../vault/policy/policy.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { KnownValues } from '../vault/tokens/known-values.js';
@@ -13,6 +13,7 @@ import { readQuestion, type Question } from './question.js';
 import { orDegraded, type Degraded } from './degraded.js';
 
 const CACHE_LIFETIME = 10 * MINUTE;
+const PLAINLY_HISTORY = 0.8;
 
 /** The spaces that one recall searches. The team's is `about` the user. */
 export interface Scope {
@@ -37,7 +38,7 @@ export interface Query {
   masked: MaskedText;
   questionFor(values: KnownValues): Question;
   /** What the head makes of it. Undefined without the encoder. */
-  odds(): Promise<Odds<QueryKind> | undefined>;
+  odds(): Promise<QueryOdds | undefined>;
   /** Each model runs once, so where the encoder is also the embedder, one pass gives the route and the vector. */
   vectorBy(model: Embedder): Promise<Float32Array>;
   degraded: Set<Degraded>;
@@ -65,15 +66,14 @@ export async function readQuery(parts: RouterParts, scope: Scope, asked: Asked):
     return vector;
   }
 
-  async function readOdds(): Promise<Odds<QueryKind> | undefined> {
+  async function readOdds(): Promise<QueryOdds | undefined> {
     const { encoder, heads } = parts;
     if (!encoder || encoder.problem() !== null) return undefined;
     try {
+      const odds = readQueryState(heads, await vectorBy(encoder));
       // What was taken for an unknown name may be the very word that shows what the query is about.
-      const state = masked.includes('[PERSON]')
-        ? encoder.stateOf([query, ...turns].join('\n'))
-        : vectorBy(encoder);
-      return runHead(heads.query, await state);
+      if (!masked.includes('[PERSON]') || odds.history >= PLAINLY_HISTORY) return odds;
+      return readQueryState(heads, await encoder.stateOf([query, ...turns].join('\n')));
     } catch (error) {
       if (error instanceof MemveilError && error.code === 'unavailable') return undefined;
       throw error;

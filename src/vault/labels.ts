@@ -90,3 +90,13 @@ export function blindFilter(space: OpenSpace, filter: MemoryFilter, session: Bli
     before: fromIso(filter.before),
   };
 }
+
+/** The source ids of what is private or proposed stand apart for each agent, or another could learn of them from a conflict. */
+export function sourceKeyOf(
+  { owner }: Pick<OpenSpace, 'owner'>,
+  session: Blind | null,
+  sourceId: string,
+  apartFor: Blind | null,
+): Blind {
+  return owner.cipher.blind('source', session, sourceId, apartFor);
+}

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { MaskedText } from '../domain/brands.js';
 import type { LedgerRecord } from '../domain/records.js';
 import { bare, maskKnown } from './masking.js';
@@ -12,4 +13,20 @@ export function maskedNow(
   if (record.owner === space.id) return maskKnown(text, space);
   const { values } = space.records.ownerOf(record);
   return bare(maskKnown(maskKnown(text, { values, policy: space.policy }), space));
+}
+
+/** For the memories last shown, by id: the state of the vault that had nothing more to mask in their text. */
+const clearAt = new LRUCache<string, object>({ max: 20_000 });
+
+/** The same for a memory's own text. A recall shows dozens, and mostly the vault has not changed since they were last shown. */
+export function memoryTextNow(
+  space: Pick<OpenSpace, 'id' | 'values' | 'policy' | 'records'>,
+  record: Pick<LedgerRecord, 'id' | 'owner'>,
+  text: MaskedText,
+): MaskedText {
+  const { state } = space.values;
+  if (record.owner === space.id && clearAt.get(record.id) === state) return text;
+  const masked = maskedNow(space, record, text);
+  if (masked === text) clearAt.set(record.id, state);
+  return masked;
 }

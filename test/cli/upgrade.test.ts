@@ -86,3 +86,18 @@ it('a model that the operator names is kept through a reindex', async (context) 
     false,
   ]);
 });
+
+it('reads its facts again, and keeps those that it had', async (context) => {
+  for (const model of [ENGLISH_MINILM, ENCODER]) needModel(context, model);
+  const environment = releasedInstallation();
+  expect(await runCommand(['reindex', '--dry-run'], environment)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('only with --facts'),
+  });
+  const [dry, real] = [
+    await runCommand(['reindex', '--facts', '--dry-run', '--json'], environment),
+    await runCommand(['reindex', '--facts', '--json'], environment),
+  ].map(({ stdout }) => JSON.parse(stdout));
+  expect([dry, real.messages > 0, real.retracted]).toEqual([{ ...real, dryRun: true }, true, 0]);
+  await expectWhole(await startServer(environment), ENGLISH_MINILM);
+}, 120_000);

@@ -246,3 +246,16 @@ describe('in the graph', () => {
     });
   });
 });
+
+it.each(['user_42', 'Test User', 'Plan Team'])(
+  'a speaker called %s does not mask the structure of a fact',
+  async (name) => {
+    const service = await startService();
+    await service.post('/memories', { messages: [{ role: 'user', name, content: 'I live in Lyon' }] });
+    await service.state({ predicate: 'plan', value: 'Basic' });
+    await service.state({ subject: 'user', predicate: 'plan', value: 'Plus' });
+    expect(lines(await service.list('/facts'))).toEqual(['lives_in Lyon', 'plan Plus']);
+    expect((await service.recall('Which plan am I on?')).context).toContain('- user plan: "Plus"');
+    expect(await service.post('/deletions', { value: name, dryRun: true })).toMatchObject({ facts: 1 });
+  },
+);

@@ -83,3 +83,17 @@ it.each(['deleted', 'erased'])(
     ]).toEqual([0, 0]);
   },
 );
+
+it("sends no setting that OpenAI's reasoning models refuse", async () => {
+  const sent: string[][] = [];
+  const { url } = await loopbackServer((body) => {
+    sent.push(Object.keys(JSON.parse(body)));
+    return { choices: [{ message: { content: saying(CELLO) } }] };
+  });
+  const service = await startService({
+    environment: { MEMVEIL_LLM_URL: `${url}/v1`, MEMVEIL_LLM_MODEL: 'o' },
+  });
+  await service.remember(TEXT);
+  await extractWithLlm(service.parts);
+  expect(sent).toEqual([['model', 'messages', 'max_completion_tokens', 'response_format']]);
+});

@@ -24,7 +24,7 @@ async function withEncoder(context, environment = {}) {
 
 it('the trained files belong to this encoder, these labels and these features', () => {
   expect(loadHeads()).toMatchObject({
-    centre: { embedder: `local:${ENCODER.name}` },
+    adapter: { embedder: `local:${ENCODER.name}` },
     query: { encoder: ENCODER.name, labels: QUERY_KINDS },
     statement: { encoder: ENCODER.name, labels: STATEMENT_KINDS },
   });

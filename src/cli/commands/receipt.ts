@@ -33,7 +33,7 @@ export function receiptCommand(program: Command): void {
         throw new SetupError(
           `${options.key} holds no public key. Give the JSON from /.well-known/jwks.json.`,
         );
-      for (const claim of claimsIn(file)) {
+      for (const claim of claimsByRules(file)) {
         const verdict = await check(claim, keys);
         print(options, verdict, describe(verdict));
         if (!verdict.valid) process.exitCode = EXIT.failed;
@@ -59,7 +59,7 @@ interface Claim {
 }
 
 /** A file may hold an erasure or a receipt as JSON, many of those as JSON lines, or any text with JWSs in it. */
-function claimsIn(file: string): Claim[] {
+function claimsByRules(file: string): Claim[] {
   const text = readInput(file);
   const whole = jsonIn(text);
   const documents =

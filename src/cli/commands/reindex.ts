@@ -3,6 +3,7 @@ import type { App } from '../../app.js';
 import { SetupError } from '../../domain/errors.js';
 import { INDEXES, type IndexName } from '../../domain/records.js';
 import { measuredSize } from '../../memory/embedder-record.js';
+import { rereadFacts, type Rereading } from '../../memory/facts/reread/reread.js';
 import { reindex, type Rebuild } from '../../memory/reindex.js';
 import { ENCODER } from '../../models/hub/catalog.js';
 import { embedderName } from '../../models/local/embedder.js';
@@ -10,15 +11,29 @@ import { inspectInstallation } from '../../stores/installation.js';
 import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
 
+interface Options extends OutputOptions {
+  only?: IndexName;
+  facts?: boolean;
+  dryRun?: boolean;
+}
+
 export function reindexCommand(program: Command): void {
   subcommand(
     program,
     'reindex',
-    'rebuild the graph and the vectors from the ledger',
+    'rebuild the graph and the vectors from the ledger, or read facts again',
     'memveil reindex --only graph',
   )
     .addOption(new Option('--only <index>', 'leave the other index as it is').choices(INDEXES))
-    .action(async (options: OutputOptions & { only?: IndexName }) => {
+    .addOption(
+      new Option('--facts', 'rebuild nothing, but read facts again from the stored messages').conflicts(
+        'only',
+      ),
+    )
+    .option('--dry-run', 'with --facts, only count what would change')
+    .action(async (options: Options) => {
+      if (options.facts) return readFactsAgain(options);
+      if (options.dryRun) throw new SetupError('--dry-run works only with --facts.');
       const result = await withApp('rebuild', async (app) => {
         const indexes = options.only ? [options.only] : await worthRebuilding(app);
         if (indexes.includes('vector')) await moveToDefaultEmbedder(app);
@@ -27,6 +42,29 @@ export function reindexCommand(program: Command): void {
       print(options, result, describeRebuild(result));
       if (result.remaining > 0) process.exitCode = EXIT.unfinished;
     });
+}
+
+async function readFactsAgain({ dryRun = false, ...output }: Options): Promise<void> {
+  const result = await withApp('existing', async ({ parts }) => {
+    await parts.encoder?.start(progressBar());
+    const problem = parts.encoder
+      ? parts.encoder.problem()
+      : 'This set-up has no model, and the rules have read every message already.';
+    if (problem !== null) throw new SetupError(problem);
+    return rereadFacts(parts, { dryRun }, progressBar());
+  });
+  print(output, { dryRun, ...result }, describeRereading(result, dryRun));
+}
+
+function describeRereading(
+  { users, messages, added, ended, retracted, skipped }: Rereading,
+  dryRun: boolean,
+): string {
+  return [
+    `Read ${messages} messages of ${users} users.`,
+    `${dryRun ? 'Facts that would change' : 'Facts'}: ${added} added, ${ended} ended, ${retracted} retracted.`,
+    ...(skipped > 0 ? [`Left ${skipped} messages unread, since they could bring back a deleted fact.`] : []),
+  ].join(' ');
 }
 
 /** An installation that names no model and has an earlier default moves to today's, unless that cannot be had. */

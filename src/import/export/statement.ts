@@ -8,6 +8,7 @@ import type { Statement } from '../../memory/facts/statements.js';
 import { openMemory } from '../../vault/bodies.js';
 import type { Field } from '../../vault/detect/inspection.js';
 import type { OpenSpace } from '../../vault/spaces.js';
+import { asStructure } from '../../vault/structure.js';
 import type { Run } from '../run.js';
 import { endOf, type LineOf } from './lines.js';
 
@@ -52,8 +53,8 @@ export async function statementOf(
   });
   const speaker = [...memories.values()].map((record) => openMemory(space, record).name).find(Boolean);
   return {
-    subject: masked(fields.subject),
-    predicate: masked(fields.predicate),
+    subject: asStructure(space.policy, line.subject) ?? masked(fields.subject),
+    predicate: asStructure(space.policy, line.predicate) ?? masked(fields.predicate),
     value: masked(fields.value),
     object: line.entity === null ? undefined : masked(fields.entity),
     topic: line.topic,

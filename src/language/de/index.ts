@@ -1,6 +1,7 @@
 import type { Language } from '../language.js';
 import { undetected } from '../undetected.js';
 import { examples } from './examples.js';
+import { factWords } from './fact-words.js';
 import { predicateCues } from './predicates.js';
 import { questions } from './questions.js';
 import { stem } from './stem.js';
@@ -17,5 +18,6 @@ export const german: Language = {
   predicateCues,
   examples,
   questions,
+  factWords,
   ...undetected,
 };

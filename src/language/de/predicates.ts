@@ -22,4 +22,13 @@ export const predicateCues: Language['predicateCues'] = {
   dislikes: list('hasse, mag ich nicht'),
   diet: list('ernährung, vegetarier*, vegetarisch'),
   allergic_to: list('allergisch, allergien'),
+  speaks: list('spreche, sprachen'),
+  relative: list('familie, geschwister'),
+  breed: list('rasse'),
+  does_not_eat: list('esse'),
+  instruction: list('anweisung*'),
+  constraint: list('einschränkung*'),
+  uses: list('nutze, benutze, verwende'),
+  goal: list('ziel, ziele'),
+  access_need: list('behinderung*'),
 };

@@ -1,4 +1,4 @@
-import { list } from '../language.js';
+import { list, type FactWords } from '../language.js';
 
 export const companions = {
   partner: list('wife, husband, partner, spouse, girlfriend, boyfriend, fiancé, fiancée, fiance, fiancee'),
@@ -11,10 +11,13 @@ export const companions = {
   ),
 };
 
-export const breeds =
-  list(`labrador, golden retriever, retriever, german shepherd, border collie, collie, beagle, poodle, french bulldog, bulldog, husky
+const BREEDS = {
+  dog: list(`labrador, golden retriever, retriever, german shepherd, border collie, collie, beagle, poodle, french bulldog, bulldog, husky
   corgi, dachshund, pug, terrier, spaniel, cocker spaniel, rottweiler, doberman, chihuahua, greyhound, whippet, dalmatian, labradoodle, cockapoo
-  shiba inu, pit bull, maine coon, siamese, ragdoll, sphynx, tabby, british shorthair`);
+  shiba inu, pit bull`),
+  cat: list('maine coon, siamese, ragdoll, sphynx, tabby, british shorthair'),
+};
+export const breeds = Object.values(BREEDS).flat();
 
 export const topics: Record<string, string[]> = {
   phone: list('phone, smartphone, iphone, pixel, galaxy, oneplus, redmi'),
@@ -28,6 +31,13 @@ export const topics: Record<string, string[]> = {
   bike: list('bike, motorbike, motorcycle, scooter, bicycle, e-bike, vespa, harley, ducati'),
   car: list(`car, van, truck, suv, toyota, honda, ford, tesla, bmw, audi, volkswagen, vw, volvo, nissan, kia, hyundai, mazda, subaru, skoda, renault
     peugeot, fiat, mercedes, chevy, chevrolet, jeep, lexus, prius, corolla, civic`),
+};
+
+export const factWords: FactWords = {
+  companions,
+  breeds: BREEDS,
+  topics,
+  also: list('also, too, as well, second, another, other, spare, work'),
 };
 
 export const diets = list(

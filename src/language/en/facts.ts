@@ -14,7 +14,7 @@ import {
   value,
   values,
 } from './fact-values.js';
-import { breeds, companions, diets, languages, occupations, topics } from './fact-words.js';
+import { breeds, companions, diets, languages, occupations } from './fact-words.js';
 
 const KIN = anyOf(Object.values(companions).flat());
 const BREED = anyOf(breeds);
@@ -306,6 +306,4 @@ export const facts: FactGrammar = {
       .replace(/^(?=(?:based|living) in |(?:\w+ly )?allergic to |(?:not a|big|huge) fan of )/i, 'i am ')
       .replace(/^(?=been )/i, 'i have '),
   rules: [...RULES, OF_COMPANION],
-  companions,
-  topics,
 };

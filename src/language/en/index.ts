@@ -3,6 +3,7 @@ import type { Language } from '../language.js';
 import { addresses } from './addresses.js';
 import { cues } from './cues.js';
 import { examples } from './examples.js';
+import { factWords } from './fact-words.js';
 import { facts } from './facts.js';
 import { baseForms } from './irregular.js';
 import { names } from './names.js';
@@ -19,6 +20,7 @@ export const english: Language = {
   predicateCues,
   examples,
   questions,
+  factWords,
   facts,
   cues,
   names,

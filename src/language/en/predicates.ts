@@ -26,4 +26,10 @@ export const predicateCues: Language['predicateCues'] = {
   diet: list('diet*, vegetarian, vegan, eat, eats'),
   does_not_eat: list('diet*, eat, eats'),
   allergic_to: list('allerg*, intoleran*'),
+  instruction: list('instruction*, rules'),
+  constraint: list('constraint*, restriction*, limits'),
+  uses: list('use, using, tools, stack, version*'),
+  goal: list('goal, goals, aim, aims, working towards'),
+  access_need: list('disabilit*, accessibility, access needs'),
+  address_as: list('call me, address me'),
 };

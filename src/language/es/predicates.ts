@@ -22,4 +22,13 @@ export const predicateCues: Language['predicateCues'] = {
   dislikes: list('odio, no me gusta, no me gustan'),
   diet: list('dieta, vegetariano, vegetariana'),
   allergic_to: list('alergia*, alérgic*'),
+  speaks: list('hablo, idiomas'),
+  relative: list('familia'),
+  breed: list('raza'),
+  does_not_eat: list('no como, puedo comer'),
+  instruction: list('instrucci*'),
+  constraint: list('restricci*, limitaci*'),
+  uses: list('uso, utilizo, herramientas'),
+  goal: list('objetivo*, meta, metas'),
+  access_need: list('discapacidad*'),
 };

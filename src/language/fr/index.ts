@@ -3,6 +3,7 @@ import type { Language } from '../language.js';
 import { addresses } from './addresses.js';
 import { cues } from './cues.js';
 import { examples } from './examples.js';
+import { factWords } from './fact-words.js';
 import { names } from './names.js';
 import { predicateCues } from './predicates.js';
 import { questions } from './questions.js';
@@ -19,6 +20,7 @@ export const french: Language = {
   predicateCues,
   examples,
   questions,
+  factWords,
   cues,
   names,
   addresses,

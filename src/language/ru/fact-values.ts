@@ -2,6 +2,7 @@
 import { claim, ownership, valueIn, type Claim, type Companion } from '../fact-rules.js';
 import { foldWord } from '../words.js';
 import { companions, topics } from './fact-words.js';
+import { dictionaryForm, inCaseOf } from './dictionary-form.js';
 import { readingsOf } from './morphology.js';
 
 const END =
@@ -23,16 +24,13 @@ export const isNoun = (phrase: string): boolean =>
 /** The dictionary form of one word, in the letter case that it had: «в Казани» and «в Казань» are one town. */
 export function lemma(word: string | undefined): string | undefined {
   if (!word || !/^[а-яё-]+$/i.test(word)) return word;
-  const base = readingsOf(foldWord(word)).lemma ?? word;
-  return /^\p{Lu}/u.test(word)
-    ? base.replace(/(?<=^|-)\p{L}(?=\p{L}{3})/gu, (letter) => letter.toUpperCase())
-    : base;
+  return inCaseOf(word, readingsOf(foldWord(word)).lemma ?? word);
 }
 
 export function proper(phrase: string | undefined): string | undefined {
   const name = value(phrase?.replace(/^(?:городе?|г\.|компани[июя]) /i, '').split(/ (?:в|на|по) /)[0], 3);
   return name && (/^[\p{Lu}[«a-z]/u.test(name) || readingsOf(firstWord(name)).common < 0.5)
-    ? lemma(name)
+    ? dictionaryForm(name, 'place')
     : undefined;
 }
 

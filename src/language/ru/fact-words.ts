@@ -1,4 +1,5 @@
-import { list } from '../language.js';
+import { list, type FactWords } from '../language.js';
+import { dictionaryForm } from './dictionary-form.js';
 
 export const companions = {
   partner: list('жена, муж, супруга, супруг, невеста, жених, парень'),
@@ -24,9 +25,21 @@ export const kinForms = list(
   'жен*, муж*, парень, супруг*, сын*, доч*, ребен*, мам*, пап*, отец, отца, сестр*, брат*, бабушк*, дедушк*, собак*, пес, пёс, пса, щен*, кот*, кошк*, попуга*, хомяк*, кролик*, черепах*',
 );
 
-export const breeds = list(
-  'лабрадор*, овчарк*, хаски, корги, такс*, пудел*, бигл*, спаниел*, шпиц*, мопс*, терьер*, ретривер*, мейн-кун*, сфинкс*',
-);
+const BREEDS = {
+  собака: list(
+    'лабрадор*, овчарк*, хаски, корги, такс*, пудел*, бигл*, спаниел*, шпиц*, мопс*, терьер*, ретривер*',
+  ),
+  кот: list('мейн-кун*, сфинкс*'),
+};
+export const breeds = Object.values(BREEDS).flat();
+
+export const factWords: FactWords = {
+  companions,
+  breeds: BREEDS,
+  topics,
+  also: list('еще, тоже, также, втор*, запасн*, рабоч*'),
+  dictionaryForm,
+};
 
 export const languages = list(
   'русск*, английск*, немецк*, французск*, испанск*, итальянск*, китайск*, японск*, украинск*, татарск*, казахск*, турецк*, польск*',

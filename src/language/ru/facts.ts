@@ -10,7 +10,7 @@ import {
   value,
   values,
 } from './fact-values.js';
-import { breeds, companions, diets, kinForms, languages, topics } from './fact-words.js';
+import { breeds, diets, kinForms, languages } from './fact-words.js';
 import { readingsOf } from './morphology.js';
 
 const KIN = anyOf(kinForms);
@@ -170,6 +170,4 @@ export const facts: FactGrammar = {
       )
       .replace(/^(?:(?:привет|здравствуйте|добрый день|да|нет|ну|и|вот)[,!]? )+/iu, ''),
   rules: RULES,
-  companions,
-  topics,
 };

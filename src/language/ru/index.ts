@@ -3,6 +3,7 @@ import type { Language } from '../language.js';
 import { addresses } from './addresses.js';
 import { cues } from './cues.js';
 import { examples } from './examples.js';
+import { factWords } from './fact-words.js';
 import { facts } from './facts.js';
 import { names } from './names.js';
 import { predicateCues } from './predicates.js';
@@ -18,6 +19,7 @@ export const russian: Language = {
   predicateCues,
   examples,
   questions,
+  factWords,
   facts,
   cues,
   names,

@@ -18,10 +18,11 @@ export interface Readings {
   lemma: string | undefined;
 }
 
-interface Parse {
+export interface Parse {
   score: number;
   tag: Record<string, string | boolean | undefined>;
   normalize(): { word: string } | false;
+  inflect(grammemes: Record<string, string>): { word: string } | false;
 }
 
 interface Az {
@@ -60,10 +61,20 @@ export function isNominativeNoun(folded: string): boolean {
   return partOfSpeech === 'NOUN' && lemma.replaceAll('ё', 'е') === folded;
 }
 
+/** Every way to read a word, the likeliest first. */
+export function parsesOf(word: string): Parse[] {
+  return word.length > LONGEST_WORD ? [] : (morph ??= load())(word, EXACT);
+}
+
+/** For a word or a brand that is newer than the dictionary. */
+export function modernEntry(word: string): { lemma: string; kind: string } | undefined {
+  return MODERN.get(word) ?? MODERN.get(word.replace(/(?:ами|ом|ов|ой|ах|[аеиуыя])$/, ''));
+}
+
 function analyse(word: string): Readings {
-  const modern = MODERN.get(word) ?? MODERN.get(word.replace(/(?:ами|ом|ов|ой|ах|[аеиуыя])$/, ''));
+  const modern = modernEntry(word);
   if (modern) return { ...NO_SHARES, [modern.kind]: 1, partOfSpeech: 'NOUN', lemma: modern.lemma };
-  const parses = (morph ??= load())(word, EXACT);
+  const parses = parsesOf(word);
   const lemma = parses[0]?.normalize();
   const partOfSpeech = parses[0] && String(parses[0].tag['POST']);
   const readings = { ...NO_SHARES, partOfSpeech, lemma: lemma ? lemma.word : undefined };

@@ -26,4 +26,10 @@ export const predicateCues: Language['predicateCues'] = {
   diet: list('диет*, вегетариан*, веган*, питани*'),
   does_not_eat: list('диет*, ем, питани*'),
   allergic_to: list('аллерги*, непереносимост*'),
+  instruction: list('инструкци*, правил*'),
+  constraint: list('ограничени*'),
+  uses: list('использую, пользуюсь, инструмент*, стек, верси*'),
+  goal: list('цель, цели'),
+  access_need: list('инвалидност*'),
+  address_as: list('обращаться'),
 };

@@ -1,17 +1,17 @@
-import type { Blind, MaskedText } from '../../domain/brands.js';
-import { holdsAt, THE_USER } from '../../domain/facts.js';
-import { distinct } from '../../domain/lists.js';
+import { THE_USER, type OpenFact } from '../../domain/facts.js';
+import { distinct, idsOf } from '../../domain/lists.js';
 import type { MemoryBody, MemoryRecord } from '../../domain/records.js';
 import type { Instant } from '../../domain/time.js';
-import { formatToken } from '../../domain/tokens.js';
-import type { Claim, Companion } from '../../language/fact-rules.js';
+import type { Claim } from '../../language/fact-rules.js';
 import { valueIdsIn } from '../../vault/masking.js';
 import { composed } from '../../vault/passages.js';
+import { isSingleValued } from '../../vault/policy/policy.js';
 import type { OpenSpace } from '../../vault/spaces.js';
-import { claimsIn } from './claims.js';
+import { endedBy, namesValue, predicateOf, slipOf } from './corrections.js';
 import { entityKey } from './entities.js';
 import { sourceOf } from './sources.js';
 import type { Statement } from './statements.js';
+import { Subjects } from './subjects.js';
 import type { Timelines } from './timelines.js';
 
 export interface Said {
@@ -19,7 +19,19 @@ export interface Said {
   body: MemoryBody;
 }
 
-const CONFIDENCE = 0.9;
+/** A message with what it claims. */
+export interface Claiming extends Said {
+  claims: readonly Claim[];
+  /** The id of the speaker's turn before it. */
+  previous?: string | undefined;
+}
+
+/** That of a claim which does not give its own: one that the rules have read. */
+export const RULE_CONFIDENCE = 0.9;
+/** An ending must also name a stored fact, which few misreadings do. So it needs only this share of the least confidence. */
+const SHARE_FOR_ENDINGS = 0.5;
+
+const TAKEN_BACK = composed('The speaker took it back.');
 
 /** To like a thing is to stop disliking it. */
 const OPPOSITES = new Map([
@@ -28,150 +40,168 @@ const OPPOSITES = new Map([
 ]);
 
 /** Only a user's own words state facts: not the assistant's, not a tool's, not an event, and not a document. */
-export function statesFacts({ record, body }: Said): boolean {
+export function statesFacts({
+  record,
+  body,
+}: {
+  record: Pick<MemoryRecord, 'kind'>;
+  body: MemoryBody;
+}): boolean {
   if (body.title !== undefined || body.document !== undefined) return false;
   return body.role === 'user' && (record.kind === 'message' || record.kind === 'note');
+}
+
+function isSureEnough(
+  { confidence = RULE_CONFIDENCE, ended, ofTurnBefore, corrects }: Claim,
+  least: number,
+): boolean {
+  const mustNameFact = (ended === true && !ofTurnBefore) || corrects === 'bare';
+  return confidence >= least * (mustNameFact ? SHARE_FOR_ENDINGS : 1);
+}
+
+/** One message on its way into the graph. */
+interface Placing extends Claiming {
+  speaker: string;
+  at: Instant;
+  /** The facts that it has taken back so far. */
+  slips: OpenFact[];
 }
 
 /** Turns what users said of themselves into facts. */
 export class Extraction {
   /** The facts that were stated or confirmed, in order. */
   readonly ids = new Set<string>();
+  readonly #subjects: Subjects;
 
   constructor(
     private readonly timelines: Timelines,
     private readonly space: OpenSpace,
     private readonly now: Instant,
-  ) {}
+  ) {
+    this.#subjects = new Subjects(timelines, space);
+  }
 
-  async readAll(messages: readonly Said[]): Promise<void> {
-    const spoken = messages.filter(statesFacts);
+  async placeAll(messages: readonly Claiming[]): Promise<void> {
     const speakers = distinct(
-      spoken.flatMap(({ body }) => (body.name === null ? [] : [entityKey(this.space, body.name)])),
+      messages.flatMap(({ body }) => (body.name === null ? [] : [entityKey(this.space, body.name)])),
     );
-    for (const said of spoken.toSorted((a, b) => a.record.at - b.record.at)) {
-      await this.place(said, claimsIn(said.body.text), {
-        inCompany: speakers.length > 1,
-        confidence: CONFIDENCE,
-      });
-    }
+    for (const message of messages.toSorted((a, b) => a.record.at - b.record.at))
+      await this.place(message, { inCompany: speakers.length > 1 });
   }
 
   /** Places one message's claims in the graph. `inCompany` says that others spoke in the same call. */
-  async place(
-    said: Said,
-    claims: readonly Claim[],
-    { inCompany, confidence }: { inCompany: boolean; confidence: number },
-  ): Promise<void> {
+  async place(message: Claiming, { inCompany }: { inCompany: boolean }): Promise<void> {
+    const claims = message.claims.filter((claim) => isSureEnough(claim, this.space.policy.minConfidence));
     if (claims.length === 0) return;
-    const { record, body } = said;
-    const speaker = await this.#subjectFor(body.name, inCompany);
+    const speaker = await this.#subjects.ofSpeaker(message.body.name, inCompany);
     // A message that is dated in the future still says what is true now.
-    const at = Math.min(record.at, this.now);
-    const statementOf = (
-      subject: string,
-      predicate: string,
-      value: string,
-      rest: Partial<Statement> = {},
-    ): Statement => ({
+    const placing = { ...message, speaker, at: Math.min(message.record.at, this.now), slips: [] };
+    // In "not Basic but Plus" and "Plus, not Basic" alike, the old value goes first.
+    for (const claim of claims.toSorted((a, b) => Number(b.ended ?? false) - Number(a.ended ?? false))) {
+      if (claim.ended) await this.#end(placing, claim);
+      else if (claim.corrects === 'bare') await this.#correct(placing, claim);
+      else await this.#state(placing, claim);
+    }
+  }
+
+  async #state(placing: Placing, claim: Claim): Promise<void> {
+    const { speaker, at, slips } = placing;
+    const companion = claim.about && (await this.#subjects.ofCompanion(speaker, claim.about, at));
+    if (companion === null) return;
+    const { predicate, value, topic = null } = claim;
+    const subject = companion?.entity ?? speaker;
+    if (claim.corrects && slips.length === 0) await this.#takeBackSlip(placing, subject, claim);
+
+    if (companion) {
+      const { link, noun, name } = companion.about;
+      // "My son moves to Bonn in May" announces the move, and not the son.
+      const own = predicate === '' ? claim : { ...claim, from: at };
+      await this.#add(this.#statement(placing, own, [speaker, link, noun], { object: subject }));
+      if (name !== undefined) await this.#add(this.#statement(placing, own, [subject, 'name', name]));
+    }
+    if (predicate === '') return;
+    await this.#add(this.#statement(placing, claim, [subject, predicate, value], { topic }));
+    const opposite = OPPOSITES.get(predicate);
+    if (opposite) await this.#end(placing, { ...claim, predicate: opposite, odds: {} }, { exactly: true });
+  }
+
+  async #end(placing: Placing, claim: Claim, { exactly = false } = {}): Promise<void> {
+    const { speaker, at, slips } = placing;
+    const companion = claim.about && (await this.#subjects.ofCompanion(speaker, claim.about, at));
+    if (companion === null) return;
+    const isOfLink = companion !== undefined && claim.predicate === '';
+    const facts = claim.ofTurnBefore
+      ? await this.#saidLast(placing)
+      : await this.timelines.current(isOfLink ? speaker : (companion?.entity ?? speaker), at);
+    const ended = isOfLink
+      ? facts.filter(({ record }) => record.edge.object === entityKey(this.space, companion.entity))
+      : endedBy(claim, facts, isSingleValued(this.space.policy, claim.predicate));
+
+    for (const fact of ended) {
+      if (exactly && fact.record.edge.object !== entityKey(this.space, claim.value)) continue;
+      if (claim.denied) slips.push(fact);
+      await (claim.denied ? this.timelines.retract(fact, TAKEN_BACK) : this.timelines.endFact(fact, at));
+    }
+  }
+
+  /** A bare value takes the place of the one that the message has denied, or else of one from the turn before. */
+  async #correct(placing: Placing, claim: Claim): Promise<void> {
+    const { about, value } = claim;
+    const asStated = about && claim.predicate === '' ? { ...claim, predicate: about.link } : claim;
+    const slip = placing.slips[0] ?? slipOf(asStated, await this.#saidLast(placing));
+    if (!slip || (slip.body.entity !== null) !== (asStated !== claim) || slip.body.value === value) return;
+    if (placing.slips.length === 0) await this.timelines.retract(slip, TAKEN_BACK);
+    placing.slips.push(slip);
+
+    const { subject, topic } = slip.body;
+    if (asStated !== claim) await this.#state(placing, claim);
+    else await this.#add(this.#statement(placing, claim, [subject, predicateOf(slip), value], { topic }));
+  }
+
+  /** Of a single value, the one that stands. Of many, the one from the turn before. */
+  async #takeBackSlip(placing: Placing, subject: string, claim: Claim): Promise<void> {
+    const { predicate, value } = claim;
+    const facts = isSingleValued(this.space.policy, predicate)
+      ? await this.timelines.current(subject, placing.at)
+      : (await this.#saidLast(placing)).filter(({ body }) => body.subject === subject);
+    const slip = slipOf({ predicate, value }, facts);
+    if (slip && !namesValue(value, slip.body.value)) await this.timelines.retract(slip, TAKEN_BACK);
+  }
+
+  /** The current facts that the speaker's turn before this one stated, of them or of their relatives and pets. */
+  async #saidLast({ speaker, at, previous }: Placing): Promise<OpenFact[]> {
+    const facts = await this.timelines.current(speaker, at);
+    for (const entity of facts.flatMap(({ body }) => body.entity ?? []))
+      facts.push(...(await this.timelines.current(entity, at)));
+    return facts.filter(({ record }) => previous !== undefined && idsOf(record.sources).includes(previous));
+  }
+
+  async #add(statement: Statement): Promise<void> {
+    const id = await this.timelines.state(statement);
+    if (id !== null) this.ids.add(id);
+  }
+
+  #statement(
+    { record, body, at }: Placing,
+    { from = at, confidence = RULE_CONFIDENCE }: Claim,
+    [subject, predicate, value]: readonly [string, string, string],
+    rest: Partial<Statement> = {},
+  ): Statement {
+    const { space } = this;
+    return {
       subject: composed(subject),
       predicate: composed(predicate),
       value: composed(value),
-      valueIds: valueIdsIn([subject, value], this.space.values).filter((id) => record.valueIds.includes(id)),
-      validFrom: at,
+      valueIds: valueIdsIn([subject, value], space.values).filter((id) => record.valueIds.includes(id)),
+      validFrom: from,
       at,
       keepUntil: null,
       confidence,
+      isRead: true,
       agent: body.agent,
-      sources: [sourceOf(this.space, record)],
-      speaker: subject === THE_USER && body.name !== null ? entityKey(this.space, body.name) : null,
+      sources: [sourceOf(space, record)],
+      speaker: subject === THE_USER && body.name !== null ? entityKey(space, body.name) : null,
       ...rest,
-    });
-    const state = async (statement: Statement): Promise<void> => {
-      const id = await this.timelines.state(statement);
-      if (id !== null) this.ids.add(id);
     };
-
-    for (const { about: mentioned, predicate, value, ended = false, topic = null } of claims) {
-      const known =
-        mentioned?.noun === '' ? await this.#companionCalled(speaker, mentioned.name ?? '', at) : undefined;
-      if (known === null) continue;
-      const about = known?.about ?? mentioned;
-      const subject = known?.entity ?? (about ? await this.#entityFor(speaker, about, at) : speaker);
-      if (about) {
-        const link = statementOf(speaker, about.link, about.noun, { object: subject });
-        if (ended && predicate === '') {
-          await this.timelines.end(link);
-          continue;
-        }
-        await state(link);
-        if (about.name !== undefined) await state(statementOf(subject, 'name', about.name));
-      }
-      if (predicate === '') continue;
-      const statement = statementOf(subject, predicate, value, { topic });
-      await (ended ? this.timelines.end(statement) : state(statement));
-      const opposite = OPPOSITES.get(predicate);
-      if (opposite && !ended) await this.timelines.end(statementOf(subject, opposite, value));
-    }
-  }
-
-  /** The first person to speak alone is "the user". Anybody else is a subject under their own name. */
-  async #subjectFor(name: MaskedText | null, inCompany: boolean): Promise<string> {
-    if (name === null) return THE_USER;
-    const { space } = this;
-    const [first = ''] = space.values.restore(name).split(' ');
-    const namesakes = space.values
-      .bearersOf(first)
-      .map((number) => formatToken({ type: 'PERSON', number, variant: 0 }));
-    // "Anna" may be "Anna Keller", but "Anna Schmidt" is not.
-    const aliases = [
-      name,
-      ...namesakes.filter((token) => [token, name].some((text) => !space.values.restore(text).includes(' '))),
-    ];
-    const keys: Blind[] = aliases.map((alias) => entityKey(space, alias));
-
-    const theUser = (await this.timelines.about(THE_USER)).find(({ body }) => body.speaker !== null)?.body
-      .speaker;
-    if (theUser) return keys.includes(theUser) ? THE_USER : name;
-    return inCompany || (await this.timelines.about(name)).length > 0 ? name : THE_USER;
-  }
-
-  /** The owner's relative or pet with this name. Null when there is none: then the sentence is about a stranger. */
-  async #companionCalled(
-    owner: string,
-    name: string,
-    at: Instant,
-  ): Promise<{ about: Companion; entity: string } | null> {
-    const key = entityKey(this.space, name);
-    for (const { record, body } of await this.timelines.about(owner)) {
-      if (body.entity === null || !holdsAt(record.edge, at)) continue;
-      const named = (await this.timelines.about(body.entity)).some(
-        (fact) => fact.body.predicate === 'name' && fact.record.edge.object === key,
-      );
-      if (named)
-        return {
-          about: { noun: body.value, link: body.predicate as Companion['link'] },
-          entity: body.entity,
-        };
-    }
-    return null;
-  }
-
-  /** "dog" for the user's first, "dog 2" for one with another name, and "[PERSON_2]'s dog" for somebody else's. */
-  async #entityFor(owner: string, { noun, link, name }: Companion, at: Instant): Promise<string> {
-    const base = owner === THE_USER ? noun : `${owner}'s ${noun}`;
-    if (name === undefined || link === 'partner') return base;
-    for (let number = 1; ; number++) {
-      const entity = number === 1 ? base : `${base} ${number}`;
-      const names = (await this.timelines.about(entity)).filter(
-        ({ record, body }) =>
-          body.predicate === 'name' && (holdsAt(record.edge, at) || record.edge.validFrom > at),
-      );
-      if (
-        names.length === 0 ||
-        names.some(({ record }) => record.edge.object === entityKey(this.space, name))
-      )
-        return entity;
-    }
   }
 }

@@ -85,21 +85,18 @@ async function runJob(
     const said = await sourceOf(parts, space, job);
     if (!said) return { change: null, result: null };
     const now = parts.clock();
-    const byRules = (await space.records.derivedFrom([job.record]))
+    const alreadyRead = (await space.records.derivedFrom([job.record]))
       .filter(isFact)
       .map((fact) => openFact(space, fact).body);
     const further = claims.filter(({ predicate, value }) =>
-      byRules.every(
+      alreadyRead.every(
         (fact) =>
           fact.value !== value &&
           !(predicateName(fact.predicate) === predicate && isSingleValued(space.policy, predicate)),
       ),
     );
     const timelines = new Timelines(space, now, soleReaderOf(said.record));
-    await new Extraction(timelines, space, now).place(said, further, {
-      inCompany: true,
-      confidence: CONFIDENCE,
-    });
+    await new Extraction(timelines, space, now).place({ ...said, claims: further }, { inCompany: true });
     const put = [...timelines.changed.values()];
     if (put.length === 0) return { change: null, result: null };
     const index = leaseFor(space.id, put, now);
@@ -134,7 +131,7 @@ function validClaims(output: string, source: string): Claim[] {
       /[[\]]/.test(found.replace(TOKEN_PATTERN, ''))
     )
       return [];
-    return [{ predicate, value: found }];
+    return [{ predicate, value: found, confidence: CONFIDENCE }];
   });
 }
 

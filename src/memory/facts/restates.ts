@@ -11,7 +11,7 @@ export function onlyRestates(text: string, values: readonly string[]): boolean {
   return termsOf(text).filter((term) => !stated.has(term)).length <= values.length;
 }
 
-/** A message that its facts say all of leaves the standing profile to them, so that deleting them clears it. */
+/** A message leaves the standing profile to its facts where they say what it is there for. They are shorter, and follow corrections. */
 export function leftToFacts(
   space: OpenSpace,
   record: LedgerRecord,
@@ -20,8 +20,17 @@ export function leftToFacts(
   const own = facts.filter(isFact).filter(({ sources }) => sources.some(({ id }) => id === record.id));
   if (own.length === 0 || !isMemory(record)) return record;
   const { reading, ...body } = openMemory(space, record);
-  const values = own.map((fact) => openFact(space, fact).body.value);
-  if (!reading?.standing || !onlyRestates(body.text, values)) return record;
+  if (!reading?.standing) return record;
+  const bodies = own.map((fact) => openFact(space, fact).body);
+  const isStated = bodies.some(({ predicate }) => predicate === reading.standing?.predicate);
+  if (
+    !isStated &&
+    !onlyRestates(
+      body.text,
+      bodies.map(({ value }) => value),
+    )
+  )
+    return record;
   const label = standingLabel(space.cipher, reading.standing.predicate);
   const labels = record.labels.filter((other) => other !== label);
   return sealMemory(space, { ...record, labels }, { ...body, reading: { ...reading, standing: undefined } });

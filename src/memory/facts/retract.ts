@@ -1,9 +1,9 @@
 import { placeFor, requireLayer } from '../../auth/permissions.js';
 import type { Fact, RetractRequest } from '../../contract/facts.js';
 import type { Caller } from '../../domain/access.js';
-import { endedAt } from '../../domain/facts.js';
+import { endedAt, predecessorOf } from '../../domain/facts.js';
 import { distinct, itemAt } from '../../domain/lists.js';
-import { audienceOf, isFact, isLive, PUBLISHED, type FactRecord } from '../../domain/records.js';
+import { isFact, PUBLISHED, type FactRecord } from '../../domain/records.js';
 import type { Instant } from '../../domain/time.js';
 import { openFact, sealFact } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
@@ -53,21 +53,8 @@ export async function retractFact(
 
 /** The facts that ended when this one began, running on for as long as it would have. */
 async function predecessorsOf(space: OpenSpace, fact: FactRecord, now: Instant): Promise<FactRecord[]> {
-  const { subject, predicate, validFrom, validUntil } = fact.edge;
-  const { supersedes } = openFact(space, fact).body;
-  const timeline = (await space.records.about(subject)).filter(
-    (other) => other.edge.predicate === predicate && audienceOf(other) === audienceOf(fact),
-  );
-  const ended = timeline.filter(
-    (other) =>
-      other.id !== fact.id &&
-      PUBLISHED.includes(other.status) &&
-      isLive(other, now) &&
-      other.edge.validUntil === validFrom,
-  );
-  // Where the one that it replaced has itself been retracted, an earlier one has taken that one's place.
-  const before =
-    ended.find((other) => other.id === supersedes) ?? (supersedes === null ? undefined : ended.at(-1));
+  const { subject, validUntil } = fact.edge;
+  const before = predecessorOf(openFact(space, fact), await space.records.about(subject), now);
   return before
     ? [sealFact(space, endedAt(openFact(space, before), validUntil, now, space.policy.lifetimes))]
     : [];

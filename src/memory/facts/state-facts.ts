@@ -8,6 +8,7 @@ import { isFact } from '../../domain/records.js';
 import { fromIso, SECOND } from '../../domain/time.js';
 import type { Field } from '../../vault/detect/inspection.js';
 import { readerOf } from '../../vault/labels.js';
+import { asStructure } from '../../vault/structure.js';
 import type { MemoryParts } from '../parts.js';
 import { presentFacts } from '../present.js';
 import { maskForRecords } from '../storage-masking.js';
@@ -65,8 +66,8 @@ export async function stateFacts(
       const statements: Statement[] = [];
       for (const [index, { fact, fields }] of stated.entries()) {
         const texts = {
-          subject: masking.of(fields.subject).text,
-          predicate: masking.of(fields.predicate).text,
+          subject: asStructure(space.policy, fields.subject.text) ?? masking.of(fields.subject).text,
+          predicate: asStructure(space.policy, fields.predicate.text) ?? masking.of(fields.predicate).text,
           value: masking.of(fields.value).text,
         };
         statements.push({

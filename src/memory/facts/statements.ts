@@ -23,6 +23,8 @@ export interface Statement {
   speaker?: Blind | null;
   /** It comes from a system of record. */
   authoritative?: boolean;
+  /** It was read from a message, and not stated by the caller. */
+  isRead?: boolean;
   valueIds: string[];
   validFrom: Instant;
   /** When it was said. */
@@ -76,6 +78,7 @@ export function factOf(space: OpenSpace, statement: Statement, now: Instant): Op
       agent,
       ...(space.team !== null && { backers: [agent] }),
       sourceIds: sourceIdsOf(statement),
+      onlyRead: statement.isRead ?? false,
       standalone: sources.length === 0,
       keepUntil,
       historyUntil: null,
@@ -131,6 +134,7 @@ export function confirmed({ record, body }: OpenFact, statement: Statement): Ope
       speaker: body.speaker ?? statement.speaker ?? null,
       ...(body.backers && { backers: distinct([...body.backers, statement.agent]) }),
       sourceIds: { ...body.sourceIds, ...sourceIdsOf(statement) },
+      ...(!statement.isRead && { onlyRead: false }),
       standalone: body.standalone || statement.sources.length === 0,
       // The newest statement decides: restating a fact with a TTL is a request to forget it, and without one, to keep it.
       keepUntil: statement.keepUntil,

@@ -1,10 +1,9 @@
 import type { AuditAction } from '../../domain/audit-actions.js';
-import type { Blind } from '../../domain/brands.js';
-import { contradict, endedAt, holdsAt, type OpenFact } from '../../domain/facts.js';
+import type { Blind, MaskedText } from '../../domain/brands.js';
+import { contradict, endedAt, holdsAt, predecessorOf, type OpenFact } from '../../domain/facts.js';
 import { predicateName } from '../../domain/predicates.js';
 import { isLive, soleReaderOf, type Edge, type FactRecord } from '../../domain/records.js';
 import { earlier, type Instant } from '../../domain/time.js';
-import { termsOf } from '../../language/terms.js';
 import { openFact, sealFact } from '../../vault/bodies.js';
 import { isSingleValued } from '../../vault/policy/policy.js';
 import type { OpenSpace } from '../../vault/spaces.js';
@@ -30,6 +29,8 @@ export class Timelines {
     private readonly space: OpenSpace,
     private readonly now: Instant,
     private readonly privateTo: Blind | null = null,
+    /** Facts that are neither confirmed, replaced nor ended. A statement that would touch one is set aside. */
+    private readonly isFixed: (fact: OpenFact) => boolean = () => false,
   ) {}
 
   /** Every fact that was made or changed, by id. They belong in one commit. */
@@ -67,6 +68,7 @@ export class Timelines {
           (body.topic !== null && body.topic === statement.topic)),
     );
     const holding = rivals.filter(({ record }) => holdsAt(record.edge, statement.validFrom));
+    if (holding.some(this.isFixed)) return null;
     const others = holding.filter(({ record }) => record.edge.object !== edge.object);
     if (
       !statement.authoritative &&
@@ -169,26 +171,32 @@ export class Timelines {
     this.disputes.push({ action: 'dispute.resolve', ids: outcome.map((fact) => this.#save(fact)) });
   }
 
-  /** Ends what a statement says holds no longer: the facts with its value or topic, or with an empty value all of its predicate. */
-  async end(statement: Statement): Promise<void> {
-    const { validFrom, value, topic = null } = statement;
-    const { edge, timeline } = await this.#timeline(statement);
-    const terms = termsOf(value);
-    for (const fact of timeline) {
-      const { record, body } = fact;
-      const stated = termsOf(body.value);
-      const meant =
-        value === '' ||
-        record.edge.object === edge.object ||
-        (body.entity === null && terms.length > 0 && terms.every((term) => stated.includes(term)));
-      const current =
-        record.status !== 'retracted' && holdsAt(record.edge, validFrom) && body.assertedAt <= validFrom;
-      if (!(meant || (topic !== null && body.topic === topic)) || !current || body.authoritative) continue;
-      this.#saveEnded(fact, validFrom);
-      // What is known of a pet or a relative becomes history with them.
-      const theirs = body.entity === null ? [] : await this.about(body.entity);
-      for (const own of theirs) if (holdsAt(own.record.edge, validFrom)) this.#saveEnded(own, validFrom);
-    }
+  /** The facts of a subject that a message of that time can end or take back. */
+  async current(subject: string, at: Instant): Promise<OpenFact[]> {
+    return (await this.about(subject)).filter((fact) => mayEnd(fact, at) && !this.isFixed(fact));
+  }
+
+  /** What is known of a pet or a relative becomes history with them. */
+  async endFact(fact: OpenFact, at: Instant): Promise<void> {
+    this.#saveEnded(fact, at);
+    const theirs = fact.body.entity === null ? [] : await this.about(fact.body.entity);
+    for (const own of theirs)
+      if (holdsAt(own.record.edge, at) && !this.isFixed(own)) this.#saveEnded(own, at);
+  }
+
+  /** Marks a fact as never true. What it had replaced runs on for as long as it would have. */
+  async retract({ record, body }: OpenFact, reason: MaskedText): Promise<void> {
+    const { now, space } = this;
+    const timeline = [...(await this.#factsOf(record.edge.subject)).values()];
+    const before = predecessorOf({ record, body }, timeline, now);
+    this.#save({
+      record: { ...record, status: 'retracted' },
+      body: { ...body, retraction: { reason, at: now }, historyUntil: now + space.policy.lifetimes.fact },
+    });
+    if (before && !this.isFixed(this.#open(before)))
+      this.#saveEnded(this.#open(before), record.edge.validUntil);
+    for (const own of body.entity === null ? [] : await this.current(body.entity, record.at))
+      this.#saveEnded(own, own.record.edge.validFrom);
   }
 
   async #timeline(statement: Statement): Promise<{ edge: Edge; timeline: OpenFact[] }> {
@@ -233,4 +241,11 @@ export class Timelines {
     this.#changed.set(record.id, record);
     return record.id;
   }
+}
+
+/** Chat ends neither what a system of record says, nor what was said again later. */
+function mayEnd({ record, body }: OpenFact, at: Instant): boolean {
+  return (
+    record.status !== 'retracted' && holdsAt(record.edge, at) && body.assertedAt <= at && !body.authoritative
+  );
 }

@@ -18,6 +18,7 @@ const TABLE_RANGE = 127;
 /**
  * Builds a BERT or XLM-RoBERTa encoder in ONNX with 8-bit weights, for models whose publishers offer no such file.
  * It takes `input_ids`, `position_ids` and `attention_mask`, and gives a row for each token.
+ * A plain encoder's row is its last layer's state, followed by those of every second layer before it.
  */
 export function bertToOnnx(config: BertConfig, weights: (name: string) => Weights): Uint8Array {
   const graph = new OnnxGraph();
@@ -65,7 +66,9 @@ export function bertToOnnx(config: BertConfig, weights: (name: string) => Weight
   const mask = graph.op('Cast', [graph.input('attention_mask')], { to: { int: ELEMENT.INT32 } });
 
   let state = addAndNormalise(graph.op('Add', [words, firstSegment]), places, 'embeddings.LayerNorm');
+  const earlier: string[] = [];
   for (let index = 0; index < config.num_hidden_layers; index++) {
+    if (index % 2 === 0) earlier.push(state);
     const layer = `encoder.layer.${index}`;
     const projections = ['query', 'key', 'value'].map((part) =>
       dense(state, `${layer}.attention.self.${part}`),
@@ -87,7 +90,7 @@ export function bertToOnnx(config: BertConfig, weights: (name: string) => Weight
       'logits',
       dense(graph.op('Tanh', [dense(state, 'classifier.dense')]), 'classifier.out_proj'),
     );
-  else graph.output('last_hidden_state', state);
+  else graph.output('hidden_states', graph.op('Concat', [state, ...earlier], { axis: { int: 2 } }));
   return graph.toModel();
 }
 

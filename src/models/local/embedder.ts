@@ -14,21 +14,29 @@ export function embedderName({ name }: ModelSource): string {
 /** Sentence embeddings on this machine's processor. */
 export function localEmbedder(source: EmbeddingModel, hub: HubOptions, host: ModelHost): HeadEncoder {
   const hosted = new HostedModel(source, hub, host);
-  async function encode(texts: readonly string[], urgent: boolean): Promise<Float32Array[]> {
+  const { name: model, pooling, dimensions } = source;
+  function requireLoaded(): void {
     if (hosted.problem !== null) throw new MemveilError('unavailable', hosted.problem);
+  }
+  async function encode(texts: readonly string[], urgent: boolean): Promise<Float32Array[]> {
+    requireLoaded();
     const read = source.skipsPeople ? texts.map(withoutPeople) : texts;
-    return host.call('embed', { model: source.name, pooling: source.pooling, texts: read }, urgent);
+    return host.call('embed', { model, pooling, dimensions, texts: read }, urgent);
   }
 
   return {
     model: embedderName(source),
-    dimensions: source.dimensions,
+    dimensions,
     englishOnly: source.englishOnly,
     start: (progress) => hosted.start(progress),
     problem: () => hosted.problem,
     close: () => hosted.close(),
     embed: (texts, purpose) => encode(texts, purpose === 'query'),
     stateOf: async (text) => itemAt(await encode([text], true), 0),
+    async readTokens(texts, { head, withStates = false }) {
+      requireLoaded();
+      return host.call('read', { model, pooling, dimensions, texts, head, withStates }, false);
+    },
   };
 }
 

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 
 import ort from 'onnxruntime-node';
 import { itemAt } from '../../domain/lists.js';
-import { loadTokenizer, readJson } from './tokenizer.js';
+import type { Range } from '../../domain/pii.js';
+import { loadTokenizer, placesOf, readJson } from './tokenizer.js';
 
 /** The most tokens that a BERT model has positions for. */
 export const MAX_TOKENS = 512;
@@ -14,6 +15,8 @@ export interface Encoder {
   labels: readonly string[];
   /** A text's token ids between the model's start and end marks, cut to fit. */
   tokenise(text: string): number[];
+  /** The same, and where in the text each token stands. */
+  locate(text: string): { ids: number[]; places: Range[] };
   /** For each sequence of ids, the model's row for each token. */
   run(sequences: readonly (readonly number[])[]): Promise<Float32Array[][]>;
 }
@@ -29,9 +32,11 @@ export async function loadEncoder(folder: string, onnx: string, threads: number)
   return {
     labels: Object.values((config as { id2label?: Record<string, string> }).id2label ?? {}),
 
-    tokenise(text) {
-      const ids: number[] = tokenizer.encode(text).ids;
-      return ids.length <= MAX_TOKENS ? ids : [...ids.slice(0, MAX_TOKENS - 1), ...ids.slice(-1)];
+    tokenise: (text) => cutToFit(tokenizer.encode(text).ids),
+
+    locate(text) {
+      const { ids, tokens } = tokenizer.encode(text);
+      return { ids: cutToFit(ids), places: cutToFit(placesOf(tokens, text)) };
     },
 
     async run(sequences) {
@@ -59,5 +64,27 @@ export async function loadEncoder(folder: string, onnx: string, threads: number)
         ids.map((_id, i) => cells.subarray((row * length + i) * width, (row * length + i + 1) * width)),
       );
     },
+  };
+}
+
+function cutToFit<T>(tokens: T[]): T[] {
+  return tokens.length <= MAX_TOKENS ? tokens : [...tokens.slice(0, MAX_TOKENS - 1), ...tokens.slice(-1)];
+}
+
+/** A head on the token states of one text. It gives a row of logits for each token. */
+export type TokenHead = (states: readonly Float32Array[]) => Promise<Float32Array[]>;
+
+export async function loadTokenHead(file: string): Promise<TokenHead> {
+  const session = await ort.InferenceSession.create(file, { intraOpNumThreads: 1, logSeverityLevel: 4 });
+  return async (states) => {
+    const width = itemAt(states, 0).length;
+    const cells = new Float32Array(states.length * width);
+    states.forEach((state, i) => cells.set(state, i * width));
+    const outputs = await session.run({
+      states: new ort.Tensor('float32', cells, [1, states.length, width]),
+    });
+    const logits = itemAt(Object.values(outputs), 0).data as Float32Array;
+    const columns = logits.length / states.length;
+    return states.map((_, i) => logits.subarray(i * columns, (i + 1) * columns));
   };
 }

@@ -1,10 +1,22 @@
-import type { Pooling } from '../hub/catalog.js';
+import type { TokenPass } from '../embedder.js';
+import type { EmbeddingModel } from '../hub/catalog.js';
 import type { WordTag } from '../tagger.js';
+
+export type VectorShape = Pick<EmbeddingModel, 'pooling' | 'dimensions'>;
 
 /** What the server asks of the model worker, and what it gets back. */
 export interface Calls {
   load: { input: { model: string; folder: string; onnx: string }; output: null };
-  embed: { input: { model: string; pooling: Pooling; texts: readonly string[] }; output: Float32Array[] };
+  embed: { input: VectorShape & { model: string; texts: readonly string[] }; output: Float32Array[] };
+  read: {
+    input: VectorShape & {
+      model: string;
+      texts: readonly string[];
+      head: string | undefined;
+      withStates: boolean;
+    };
+    output: TokenPass[];
+  };
   rerank: { input: { model: string; query: string; texts: readonly string[] }; output: number[] };
   tag: { input: { model: string; sentences: readonly (readonly string[])[] }; output: WordTag[][] };
 }

@@ -1,8 +1,8 @@
 import { itemAt } from '../../domain/lists.js';
-import { toUnitLength } from '../embedder.js';
-import type { Pooling } from '../hub/catalog.js';
+import { toUnitLength, type TokenPass } from '../embedder.js';
 import type { WordTag } from '../tagger.js';
-import { MAX_TOKENS, type Encoder } from './encoder.js';
+import { MAX_TOKENS, type Encoder, type TokenHead } from './encoder.js';
+import type { VectorShape } from './protocol.js';
 
 /** Runs one sequence of token ids through the model, when its turn comes. */
 export type Run = (ids: readonly number[]) => Promise<Float32Array[]>;
@@ -14,12 +14,29 @@ export async function embedText(
   encoder: Encoder,
   run: Run,
   text: string,
-  pooling: Pooling,
+  shape: VectorShape,
 ): Promise<Float32Array> {
-  const rows = await run(encoder.tokenise(text));
-  if (pooling === 'first') return toUnitLength(itemAt(rows, 0));
-  const sum = new Float32Array(itemAt(rows, 0).length);
-  for (const row of rows) for (let i = 0; i < sum.length; i++) sum[i]! += row[i]!;
+  return pooled(await run(encoder.tokenise(text)), shape);
+}
+
+/** One pass gives a text's vector, and what a head makes of each of its tokens. */
+export async function readTokens(
+  encoder: Encoder,
+  run: Run,
+  text: string,
+  { head, withStates, ...shape }: VectorShape & { head: TokenHead | undefined; withStates: boolean },
+): Promise<TokenPass> {
+  const { ids, places } = encoder.locate(text);
+  const states = await run(ids);
+  const logits = (await head?.(states)) ?? [];
+  return { vector: pooled(states, shape), places, logits, states: withStates ? states : [] };
+}
+
+/** A row begins with the last layer's state. */
+function pooled(rows: readonly Float32Array[], { pooling, dimensions }: VectorShape): Float32Array {
+  const sum = new Float32Array(dimensions);
+  for (const row of pooling === 'first' ? rows.slice(0, 1) : rows)
+    for (let i = 0; i < dimensions; i++) sum[i]! += row[i]!;
   return toUnitLength(sum);
 }
 

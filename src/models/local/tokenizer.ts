@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
+import type { Range } from '../../domain/pii.js';
 
 export function readJson(folder: string, file: string): unknown {
   return JSON.parse(readFileSync(join(folder, file), 'utf8'));
@@ -41,4 +42,32 @@ export function loadTokenizer(folder: string): Tokenizer {
     decoder: null,
   };
   return new Tokenizer(definition, {});
+}
+
+/** How many characters an unknown token may have stood for. */
+const LONGEST_UNKNOWN = 40;
+
+/**
+ * The tokenizer gives no offsets, so SentencePiece's tokens are looked for in the text, in turn and in their normal
+ * form. One that is not there, such as the start mark or the token for unknown characters, gets an empty place.
+ */
+export function placesOf(tokens: readonly string[], text: string): Range[] {
+  const characters = Array.from(text.matchAll(/[^\s\p{M}]\p{M}*/gu)).flatMap(({ 0: written, index }) =>
+    Array.from(written.normalize('NFKC').split(''), (unit) => ({
+      unit,
+      start: index,
+      end: index + written.length,
+    })),
+  );
+  const normal = characters.map(({ unit }) => unit).join('');
+  let next = 0;
+  return tokens.map((token) => {
+    const piece = token.replace('▁', '');
+    const found =
+      piece === '' ? -1 : normal.slice(next, next + LONGEST_UNKNOWN + piece.length).indexOf(piece);
+    const end = characters[next - 1]?.end ?? 0;
+    if (found < 0 || /^<\/?\w+>$/.test(token)) return { start: end, end };
+    next += found + piece.length;
+    return { start: characters[next - piece.length]!.start, end: characters[next - 1]!.end };
+  });
 }

@@ -2,15 +2,16 @@
 import { availableParallelism } from 'node:os';
 import { safeMessage } from '../../domain/errors.js';
 
-import { loadEncoder, type Encoder } from './encoder.js';
+import { loadEncoder, loadTokenHead, type Encoder, type TokenHead } from './encoder.js';
 import type { WorkerReply, WorkerRequest } from './protocol.js';
 import { Scheduler } from './scheduler.js';
-import { embedText, scorePair, tagWords, type Run } from './tasks.js';
+import { embedText, readTokens, scorePair, tagWords, type Run } from './tasks.js';
 
 /** One core is left to the server. Small models gain nothing beyond four. */
 const THREADS = Math.min(4, Math.max(1, availableParallelism() - 1));
 
 const encoders = new Map<string, Encoder>();
+const heads = new Map<string, Promise<TokenHead>>();
 const scheduler = new Scheduler();
 
 async function answer(request: WorkerRequest): Promise<unknown> {
@@ -25,12 +26,22 @@ async function answer(request: WorkerRequest): Promise<unknown> {
   const { name, input } = request;
   switch (name) {
     case 'embed':
-      return Promise.all(input.texts.map((text) => embedText(encoder, run, text, input.pooling)));
+      return Promise.all(input.texts.map((text) => embedText(encoder, run, text, input)));
+    case 'read': {
+      const head = input.head === undefined ? undefined : await headIn(input.head);
+      return Promise.all(input.texts.map((text) => readTokens(encoder, run, text, { ...input, head })));
+    }
     case 'rerank':
       return Promise.all(input.texts.map((text) => scorePair(encoder, run, input.query, text)));
     case 'tag':
       return Promise.all(input.sentences.map((words) => tagWords(encoder, run, words)));
   }
+}
+
+function headIn(file: string): Promise<TokenHead> {
+  const head = heads.get(file) ?? loadTokenHead(file);
+  heads.set(file, head);
+  return head;
 }
 
 function reply(message: WorkerReply): void {

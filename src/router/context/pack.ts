@@ -17,8 +17,8 @@ export interface Turn {
   outdated?: boolean;
   /** The turn that it answers. */
   question?: Turn | undefined;
-  /** In place of the query's. */
-  terms?: readonly string[];
+  /** Gives terms in place of the query's. It is asked only if the text has to be cut. */
+  terms?: () => readonly string[];
 }
 
 /** A recall or a relay. Each list has the most useful first, but the session its oldest. */
@@ -170,14 +170,14 @@ class Packer {
     text: string,
     frame: (text: string) => string,
     limit = Infinity,
-    terms = this.terms,
+    terms = (): readonly string[] => this.terms,
   ): boolean {
     const most = Math.min(limit, this.block.room);
     // What is longer cannot fit, and need not be counted.
     for (let length = Math.min(text.length, CHARACTERS_PER_TOKEN * most); ;) {
       if (length < text.length && most < SHORTEST_CUT_LINE) return false;
       const excess = this.block.add(
-        { ...where, text: frame(excerpt(text, terms, Math.floor(length))) },
+        { ...where, text: frame(length < text.length ? excerpt(text, terms(), Math.floor(length)) : text) },
         most,
       );
       if (excess === 0) return true;

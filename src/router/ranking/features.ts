@@ -1,6 +1,6 @@
 import type { Signal } from '../../domain/signals.js';
 import { DAY, type Instant } from '../../domain/time.js';
-import type { Odds, QueryKind } from '../../models/heads.js';
+import type { QueryOdds } from '../../models/heads.js';
 import { questionBefore, type Document, type KeywordIndex } from '../keyword-index.js';
 import type { Question } from '../question.js';
 import type { KeywordEvidence } from './keywords.js';
@@ -10,7 +10,7 @@ import { saidIn, toldOf } from './periods.js';
 export interface Matches {
   index: KeywordIndex;
   question: Question;
-  odds: Odds<QueryKind> | undefined;
+  odds: QueryOdds | undefined;
   keywords: KeywordEvidence;
   /** Each one's closeness, best first: 0 for unrelated texts, and 1 for the same. */
   nearest: ReadonlyMap<Document, number>;
@@ -24,7 +24,9 @@ export interface Matches {
 interface Scaled extends Matches {
   words: (document: Document | undefined) => number;
   meaning: (document: Document | undefined) => number;
-  /** The mean of those two. */
+  /** By its rank in meaning among the turns of its own side, since one side's may all be nearer than the other's. */
+  place: (document: Document) => number;
+  /** The mean of `words` and `meaning`. */
   match: (document: Document | undefined) => number;
   coverage: (document: Document) => number;
   sessionWords: (document: Document) => number;
@@ -45,6 +47,7 @@ export const FEATURES = {
   vector: {
     near: (document, { meaning }) => meaning(document),
     nearest: (document, { meaning }) => meaning(document) ** 3,
+    place: (document, { place }) => place(document),
   },
   neighbours: {
     // An answer need not repeat its question's words.
@@ -112,6 +115,9 @@ export const TRAITS = {
   fact: ({ odds }) => odds?.fact ?? 0,
   history: ({ odds }) => odds?.history ?? 0,
   request: ({ odds }) => odds?.request ?? 0,
+  figure: ({ odds }) => odds?.figure ?? 0,
+  byAssistant: ({ odds }) => odds?.byAssistant ?? 0,
+  several: ({ odds }) => odds?.several ?? 0,
   followUp: ({ question }) => Number(question.isFollowUp),
 } satisfies Record<string, (matches: Matches) => number>;
 
@@ -128,6 +134,8 @@ export interface FeatureTable {
 const CLOSENESS_RANGE = 0.55;
 /** One match may stand out by no more than this, or a stored copy of the query would flatten all the others. */
 const LONGEST_LEAD = 0.2;
+/** From this rank on, a memory gets nothing for its place. */
+const LAST_PLACE = 101;
 
 export function tabulate(matches: Matches): FeatureTable {
   const { candidates, nearest } = matches;
@@ -151,7 +159,10 @@ function scale(matches: Matches): Scaled {
   const top = Math.min(first, second + LONGEST_LEAD);
   const meanings = new Float32Array(index.slots);
   const sessionMeanings = new Float32Array(index.sessions);
-  for (const [{ slot, sessionSlot }, closeness] of nearest) {
+  const places = new Float32Array(index.slots);
+  const ranks = [0, 0];
+  for (const [{ slot, sessionSlot, byAssistant }, closeness] of nearest) {
+    places[slot] = Math.max(0, 1 - Math.log(++ranks[Number(byAssistant)]!) / Math.log(LAST_PLACE));
     meanings[slot] = Math.min(1, Math.max(0, 1 - (top - closeness) / CLOSENESS_RANGE));
     if (sessionSlot !== null)
       sessionMeanings[sessionSlot] = Math.max(meanings[slot], sessionMeanings[sessionSlot]!);
@@ -169,6 +180,7 @@ function scale(matches: Matches): Scaled {
     ...matches,
     words,
     meaning,
+    place: bySlot(places),
     match: (document) => (words(document) + meaning(document)) / 2,
     coverage: bySlot(dividedByBest(coverages)),
     // A memory with no session is a session of its own.

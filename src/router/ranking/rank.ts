@@ -1,7 +1,7 @@
 import { SIGNALS, type Signals } from '../../domain/signals.js';
 import type { Instant } from '../../domain/time.js';
 import { numberedTokensIn } from '../../domain/tokens.js';
-import type { Odds, QueryKind } from '../../models/heads.js';
+import type { QueryOdds } from '../../models/heads.js';
 import type { Document, KeywordIndex } from '../keyword-index.js';
 import type { Question } from '../question.js';
 import { matchesOf } from './candidates.js';
@@ -23,7 +23,7 @@ export interface Ranked {
 export interface RankingInput {
   index: KeywordIndex;
   question: Question;
-  odds: Odds<QueryKind> | undefined;
+  odds: QueryOdds | undefined;
   /** The nearest records' closeness, best first: 0 for unrelated texts, and 1 for the same. */
   closeness: ReadonlyMap<string, number>;
   /** Ranked even if nothing else speaks for them. */

@@ -14,15 +14,21 @@ const Action = z.preprocess(
   z.enum(ACTIONS),
 );
 
+const Example = filledText(300).regex(/^[^{}]*\{[^{}]*[\p{L}\p{N}][^{}]*\}[^{}]*$/u, {
+  error: 'must have its value in braces, once: "My tier is {Gold}"',
+});
+
 const OwnPredicate = z.strictObject({
   values: z.enum(['single', 'many']),
   description: z.string().optional(),
   cues: listOf(filledText(100), 0, 50).optional(),
+  examples: listOf(Example, 0, 20).optional(),
 });
 
 /** A tenant's entry in the policy file. */
 export const PolicyEntry = z.strictObject({
   predicates: z.record(z.string(), OwnPredicate).optional(),
+  minConfidence: z.number().min(0).max(1).optional(),
   standing: listOf(filledText(100), 0, 50).optional(),
   retention: RetentionRules.optional(),
   ...TeamworkRules.shape,
@@ -79,6 +85,16 @@ export function compilePolicy(layers: Layers): Policy {
     allowed,
     recognizers,
     predicates,
+    predicateExamples: own.flatMap(({ name, examples = [] }) =>
+      examples.map((example) => ({
+        predicate: name,
+        text: example.replace(/[{}]/g, ''),
+        start: example.indexOf('{'),
+        end: example.indexOf('}') - 1,
+      })),
+    ),
+    minConfidence:
+      layers.flatMap(({ rules }) => rules.minConfidence ?? []).at(-1) ?? DEFAULT_POLICY.minConfidence,
     standing: standingIn(layers, predicates),
     predicateCues: new Phrases(own.map(({ name, cues = [] }) => [name, cues])),
   };

@@ -1,4 +1,4 @@
-import { PII_TYPES } from '../../domain/pii.js';
+import { PII_TYPES, type Range } from '../../domain/pii.js';
 import { PREDICATES } from '../../domain/predicates.js';
 import type { ConflictRule } from '../../domain/records.js';
 import { DEFAULT_LIFETIMES, type Lifetimes, type MemoryRetention } from '../../domain/retention.js';
@@ -21,6 +21,10 @@ export interface Policy {
   predicates: ReadonlyMap<string, { single: boolean; description: string }>;
   /** How a question asks for the tenant's own. */
   predicateCues: Phrases<string>;
+  /** Sentences that state the tenant's own, each with the place of its value. */
+  predicateExamples: readonly PredicateExample[];
+  /** A fact that is read from a message with less confidence is not stored. */
+  minConfidence: number;
   /** The predicates that are in every context, the most important first. */
   standing: readonly string[];
   lifetimes: Lifetimes;
@@ -32,6 +36,11 @@ export interface Policy {
   consolidation: { afterEpisodes?: number | undefined; every?: number | undefined };
   /** Told the type of each value that is masked under this policy. */
   onMasked?: (type: string) => void;
+}
+
+export interface PredicateExample extends Range {
+  predicate: string;
+  text: string;
 }
 
 export interface Conflicts {
@@ -53,7 +62,17 @@ export const DEFAULT_POLICY: Policy = {
   recognizers: [],
   predicates: new Map(Object.entries(PREDICATES)),
   predicateCues: new Phrases([]),
-  standing: ['allergic_to', 'access_need', 'language', 'address_as', 'contact_channel', 'name'],
+  predicateExamples: [],
+  minConfidence: 0.7,
+  standing: [
+    'allergic_to',
+    'access_need',
+    'language',
+    'instruction',
+    'address_as',
+    'contact_channel',
+    'name',
+  ],
   lifetimes: DEFAULT_LIFETIMES,
   summarised: new Set(['transient']),
   conflicts: new Map(),

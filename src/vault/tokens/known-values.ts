@@ -22,6 +22,8 @@ export class KnownValues {
   /** For each type, and each value's variants, a number below which none is free. */
   readonly #taken = new Map<string, number>();
 
+  #state = {};
+
   private readonly base: KnownValues | undefined;
   private readonly unstored: boolean;
   readonly ofTeam: boolean;
@@ -34,6 +36,11 @@ export class KnownValues {
     this.base = base;
     this.unstored = unstored;
     this.ofTeam = ofTeam;
+  }
+
+  /** An empty object that is replaced by another whenever a value is added. */
+  get state(): object {
+    return this.#state;
   }
 
   get isEmpty(): boolean {
@@ -122,6 +129,7 @@ export class KnownValues {
 
   #add(entry: Entry): void {
     const { token, spelling } = entry;
+    this.#state = {};
     this.#byToken.set(formatToken(token), entry);
     if (spelling === null) return;
     const value = { ...entry, spelling };

@@ -10,7 +10,7 @@ const SENTENCE = /(?:[^.!?\n]|\.(?=\S)|(?<=\b(?:Dr|Mr|Mrs|Ms|St)|(?:^| )г)\.)+[
 const QUOTATION = /"[^"\n]{12,300}"|“[^”\n]{12,300}”|«[^»\n]{20,300}»|^>.*|```[^]*?```/gm;
 
 /** What a speaker says of themself in a masked text. Questions, wishes, conditions and quotations say nothing. */
-export function claimsIn(text: string): Claim[] {
+export function claimsByRules(text: string): Claim[] {
   const sentences =
     text
       .slice(0, LONGEST_SENTENCE * MOST_SENTENCES)

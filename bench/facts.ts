@@ -1,0 +1,95 @@
+import { withTemporaryApp } from '../src/cli/temporary-app.js';
+import { ListFactsQuery } from '../src/contract/facts.js';
+import { RememberRequest } from '../src/contract/memories.js';
+import { groupBy } from '../src/domain/lists.js';
+import { mean } from '../src/eval/measures.js';
+import { percent, table } from '../src/eval/report.js';
+import { caller, storeIn } from '../src/eval/systems.js';
+import { listFacts } from '../src/memory/facts/read-facts.js';
+import type { RouterParts } from '../src/router/parts.js';
+import { remember } from '../src/memory/remember.js';
+import { readSettings } from '../src/settings.js';
+import { judge, type Case, type Outcome } from './facts/score.js';
+import { linesOf } from './support/files.js';
+import { timed } from './support/timing.js';
+
+const SETS = ['tuning', 'blind'];
+const TIMED_CASES = 400;
+
+export async function run(): Promise<void> {
+  const sets = SETS.map((name) => ({
+    name,
+    cases: linesOf(new URL(`data/facts-${name}.jsonl`, import.meta.url)).map(
+      (line) => JSON.parse(line) as Case,
+    ),
+  }));
+  await withTemporaryApp(readSettings(process.env), async ({ parts }) => {
+    const setUps = { default: parts, 'no model': { ...parts, embedder: null, encoder: null, tagger: null } };
+    for (const { name, cases } of sets)
+      for (const [setUp, used] of Object.entries(setUps))
+        console.log(report(`${name}, ${setUp}`, await measure(used, `${name} ${setUp}`, cases)));
+    console.log(
+      await cost(
+        parts,
+        sets.flatMap(({ cases }) => cases),
+      ),
+    );
+  });
+}
+
+/** Each case is a new user, and each of its messages a call of its own. */
+export async function measure(parts: RouterParts, name: string, cases: readonly Case[]): Promise<Outcome[]> {
+  const outcomes = [];
+  for (const [i, own] of cases.entries()) {
+    const userId = `${name} ${i}`;
+    for (const message of own.messages)
+      await storeIn(parts).remember({ userId, sessionId: 'chat', messages: [message] });
+    const { items } = await listFacts(parts, caller, { ...ListFactsQuery.parse({ userId }), reveal: true });
+    outcomes.push(judge(own, items));
+  }
+  return outcomes;
+}
+
+export function report(title: string, outcomes: readonly Outcome[]): string {
+  const groups = [...groupBy(outcomes, ({ language }) => language), ['all', outcomes] as const];
+  const rows = groups.map(([language, own]) => {
+    const of = (kind: Case['kind']): Outcome[] => own.filter((outcome) => outcome.kind === kind);
+    const sum = (list: readonly Outcome[], count: (outcome: Outcome) => number): number =>
+      list.reduce((total, outcome) => total + count(outcome), 0);
+    const stated = sum(of('states'), ({ facts }) => facts.filter(({ optional }) => !optional).length);
+    const unchanged = own.filter(({ kind }) => kind !== 'change');
+    return [
+      language,
+      String(own.length),
+      percent(1 - sum(of('states'), ({ missed }) => missed.length) / stated),
+      percent(
+        1 - sum(unchanged, ({ wrong }) => wrong.length) / sum(unchanged, ({ stored }) => stored.length),
+      ),
+      percent(mean(of('change').map(({ missed, stale }) => Number(missed.length + stale.length === 0)))),
+      percent(mean(of('framed').map(({ wrong }) => Number(wrong.length > 0)))),
+    ];
+  });
+  return table([
+    [title, 'cases', 'facts read %', 'precision %', 'changes right %', 'frames with a fact %'],
+    ...rows,
+  ]);
+}
+
+/** The same messages are written with and without the right to write facts, in turn. */
+async function cost(parts: RouterParts, cases: readonly Case[]): Promise<string> {
+  const callers = [caller, { ...caller, layers: caller.layers.filter((layer) => layer !== 'facts') }];
+  const step = Math.ceil(cases.length / TIMED_CASES);
+  const totals = [0, 0];
+  for (const [i, { messages }] of cases.filter((_, at) => at % step === 0).entries()) {
+    for (const side of i % 2 === 0 ? [0, 1] : [1, 0]) {
+      // Users go on talking, so that nearly every message is also read with the turn before it.
+      const request = RememberRequest.parse({
+        userId: `timed ${side} ${i % 20}`,
+        sessionId: 'chat',
+        messages,
+      });
+      totals[side]! += (await timed(() => remember(parts, callers[side]!, request))).ms;
+    }
+  }
+  return `A write that reads facts takes ${(totals[0]! / totals[1]!).toFixed(2)} times as long as one that does not.`;
+}

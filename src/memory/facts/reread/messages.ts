@@ -1,0 +1,111 @@
+import { LIMITS } from '../../../domain/limits.js';
+import { chunks, groupBy, itemAt } from '../../../domain/lists.js';
+import {
+  isLive,
+  isMemory,
+  PUBLISHED,
+  RECORD_STATUSES,
+  type Reading,
+  type Stored,
+} from '../../../domain/records.js';
+import type { Instant } from '../../../domain/time.js';
+import { openMemory, sealMemory } from '../../../vault/bodies.js';
+import { composed } from '../../../vault/passages.js';
+import type { OpenSpace } from '../../../vault/spaces.js';
+import { applyHeads, labelsWith, type EncodedPassages } from '../../apply-heads.js';
+import type { MemoryParts } from '../../parts.js';
+import { statesFacts, type Claiming } from '../extract.js';
+import { LOOK_BACK, turnBefore } from '../previous-turns.js';
+import { readByHead } from '../read-claims.js';
+import { leftToFacts } from '../restates.js';
+
+/** What the heads make of one stored message today. */
+export interface Reread extends Claiming {
+  disowned: string[];
+  reading: Reading | undefined;
+}
+
+const BATCH = 100;
+
+export async function recordsOf(
+  space: OpenSpace,
+  kinds: readonly ('message' | 'note' | 'fact')[],
+  now: Instant,
+): Promise<Stored[]> {
+  const statuses = kinds.includes('fact') ? RECORD_STATUSES : PUBLISHED;
+  const records = [];
+  for await (const page of space.records.pages({
+    kinds,
+    statuses,
+    liveAt: now,
+    labels: [],
+    limit: LIMITS.pageSize,
+  }))
+    records.push(...page);
+  return records;
+}
+
+export async function readMessages(parts: MemoryParts, space: OpenSpace): Promise<Reread[]> {
+  const records = (await recordsOf(space, ['message', 'note'], parts.clock())).filter(isMemory);
+  const turns = records.map((record) => ({ record, body: openMemory(space, record) }));
+  const messages = [...groupBy(turns, ({ record }) => record.session).values()].flatMap((session) =>
+    session.map((said, i) => {
+      const earlier = turnBefore(said, session.slice(Math.max(0, i - LOOK_BACK), i));
+      const last = session[i - 1]?.body;
+      const question = last?.role === 'assistant' ? last.text : undefined;
+      return { ...said, question, earlier: earlier?.body.text, previous: earlier?.record.id };
+    }),
+  );
+
+  const read: Reread[] = [];
+  for (const batch of chunks(messages, BATCH)) {
+    const encoded: EncodedPassages = new Map();
+    const utterances = batch.map((said) => ({
+      text: statesFacts(said) ? said.body.text : composed(''),
+      at: said.record.at,
+      question: said.question,
+      earlier: said.earlier,
+    }));
+    const claimed = await readByHead(parts, space, utterances, encoded);
+    const unread = batch.filter(({ body }) => !body.reading);
+    const readings = await applyHeads(parts, unread, encoded);
+    read.push(
+      ...batch.map((said, i) => ({
+        ...said,
+        ...itemAt(claimed, i),
+        reading: readings[unread.indexOf(said)],
+      })),
+    );
+  }
+  return read;
+}
+
+/** Messages from before the heads gain their readings too, for the ranking and the standing profile. */
+export async function saveReadings(
+  parts: MemoryParts,
+  space: OpenSpace,
+  messages: readonly Reread[],
+): Promise<void> {
+  for (const batch of chunks(messages, BATCH)) await saveBatch(parts, space, batch);
+}
+
+async function saveBatch(parts: MemoryParts, { id }: OpenSpace, messages: readonly Reread[]): Promise<void> {
+  const readings = new Map(messages.map(({ record, reading }) => [record.id, reading]));
+  await parts.spaces.change(id, async (space) => {
+    const ids = [...readings.keys()];
+    const [records, derived] = [await space.records.get(ids), await space.records.derivedFrom(ids)];
+    const put = records
+      .filter(isMemory)
+      .filter((record) => isLive(record, parts.clock()))
+      .map((record) => {
+        const reading = readings.get(record.id);
+        const labels = labelsWith(space.cipher, record.labels, reading);
+        return leftToFacts(
+          space,
+          sealMemory(space, { ...record, labels }, { ...openMemory(space, record), reading }),
+          derived,
+        );
+      });
+    return { change: { put }, result: null };
+  });
+}

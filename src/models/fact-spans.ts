@@ -1,0 +1,150 @@
+/** What the facts head says of a text's tokens, read as spans. */
+import type { Range } from '../domain/pii.js';
+import { PREDICATES, type KnownPredicate } from '../domain/predicates.js';
+import type { TokenPass } from './embedder.js';
+import { applyLayer, sigmoid, softmax, type Layer, type Odds } from './heads.js';
+
+/** A `detail` is the value of any other attribute, and a `key` that attribute's name. `when` dates an announced change. */
+export type SpanLabel = KnownPredicate | 'detail' | 'key' | 'when';
+
+/** The head's columns, in their order. After a change here or in `PREDICATES`, train again. */
+export const COLUMNS = {
+  bounds: ['outside', 'first', 'further'],
+  label: [...Object.keys(PREDICATES), 'detail', 'key', 'when'] as SpanLabel[],
+  stance: [
+    'holds',
+    // It corrects a slip. A `meant` value is bare, and means nothing without the turn before.
+    'fix',
+    'meant',
+    // It is denied, or was never true.
+    'wrong',
+    // It held until lately. With `over` the span is only a general word: "I quit my job".
+    'ended',
+    'over',
+    'future',
+    'past',
+    // It is not claimed at all.
+    'no',
+  ],
+  whose: ['user', 'kin', 'other'],
+} as const;
+
+export type Stance = (typeof COLUMNS.stance)[number];
+export type Whose = (typeof COLUMNS.whose)[number];
+
+export interface FactSpan extends Range {
+  label: SpanLabel;
+  labels: Odds<SpanLabel>;
+  stance: Stance;
+  whose: Whose;
+  /** The head's log-odds that it is a span, and for its label, its stance and whose it is. */
+  evidence: Float32Array;
+  /** How often a span with such evidence was right, among examples that the head had not seen. */
+  confidence: number;
+}
+
+/** Stances that are easily taken for one another, and do much the same to the graph. Their odds count together. */
+const ALIKE: readonly (readonly Stance[])[] = [
+  ['holds', 'fix'],
+  ['wrong', 'ended', 'over'],
+  ['past', 'no'],
+];
+
+export function stancesLike(stance: Stance): readonly Stance[] {
+  return ALIKE.find((group) => group.includes(stance)) ?? [stance];
+}
+
+/**
+ * In characters. A message may be an `answer` that means nothing without its question, or be `leaning` on the speaker's
+ * turn before. The head then reads those too, and of that turn the `earlier` beginning.
+ */
+export const LONGEST = { answer: 60, leaning: 120, earlier: 200 };
+
+export function lastQuestionIn(text: string): string | undefined {
+  return text
+    .slice(-400)
+    .match(/[^.!?\n]{1,160}\?/g)
+    ?.at(-1)
+    ?.trim();
+}
+
+/** What the head reads before a message. */
+export function leadOf(earlier: string | undefined, question: string | undefined): string {
+  return `${earlier === undefined ? '' : `${earlier} || `}${question === undefined ? '' : `${question} >> `}`;
+}
+
+/** The head is asked about each word and each mark, at the token in which it begins. */
+export function unitsIn(text: string, places: readonly Range[]): (Range & { token: number })[] {
+  let token = 0;
+  return Array.from(text.matchAll(/[\p{L}\p{N}\p{M}]+|\S/gu)).flatMap(({ 0: unit, index: start }) => {
+    while (token < places.length && places[token]!.end <= start) token++;
+    const end = start + unit.length;
+    return token < places.length && places[token]!.start < end ? [{ start, end, token }] : [];
+  });
+}
+
+/** Neighbouring words with one label are one value, since a list has commas or an "and" between its items. */
+export function factSpansIn(text: string, { places, logits }: TokenPass, calibration: Layer): FactSpan[] {
+  const runs: (Range & { rows: Float32Array[]; bounded: number })[] = [];
+  let isOpen = false;
+  for (const { start, end, token } of unitsIn(text, places)) {
+    const row = logits[token]!;
+    const { outside, first, further } = oddsOf('bounds', [row]);
+    const last = runs.at(-1);
+    if (outside >= 0.5) {
+      // A span is also in doubt if the word after it may belong to it.
+      if (last && isOpen) last.bounded = Math.min(last.bounded, 1 - further);
+    } else if (last && isOpen && (further > first || labelOf(last.rows) === labelOf([row])))
+      Object.assign(last, { end, rows: [...last.rows, row], bounded: Math.min(last.bounded, 1 - outside) });
+    else runs.push({ start, end, rows: [row], bounded: 1 - outside });
+    isOpen = outside < 0.5;
+  }
+
+  return runs.map(({ start, end, rows, bounded }) => {
+    const [labels, stances, owners] = [oddsOf('label', rows), oddsOf('stance', rows), oddsOf('whose', rows)];
+    const [label, stance, whose] = [likeliest(labels), likeliest(stances), likeliest(owners)];
+    const alike = stancesLike(stance).reduce((sum, other) => sum + stances[other], 0);
+    const evidence = Float32Array.of(bounded, labels[label], alike, owners[whose]).map(logOdds);
+    const confidence = sigmoid(applyLayer(calibration, evidence)[0]!);
+    return { start, end, label, labels, stance, whose, evidence, confidence };
+  });
+}
+
+/** The confidence of a span for which any of these labels would be right. */
+export function confidenceAsAnyOf(
+  alike: readonly SpanLabel[],
+  { labels, evidence }: FactSpan,
+  calibration: Layer,
+): number {
+  const together = logOdds(alike.reduce((sum, label) => sum + labels[label], 0));
+  return sigmoid(applyLayer(calibration, evidence.with(1, together))[0]!);
+}
+
+function labelOf(rows: readonly Float32Array[]): SpanLabel {
+  return likeliest(oddsOf('label', rows));
+}
+
+type Part = keyof typeof COLUMNS;
+
+/** By the mean of the rows' logits. */
+function oddsOf<P extends Part>(part: P, rows: readonly Float32Array[]): Odds<(typeof COLUMNS)[P][number]> {
+  const parts = Object.keys(COLUMNS) as Part[];
+  const offset = parts.slice(0, parts.indexOf(part)).reduce((sum, before) => sum + COLUMNS[before].length, 0);
+  const names: readonly string[] = COLUMNS[part];
+  const odds = softmax(
+    Float32Array.from(names, (_, i) => rows.reduce((sum, row) => sum + row[offset + i]!, 0) / rows.length),
+  );
+  return Object.fromEntries(names.map((name, i) => [name, odds[i]])) as Odds<(typeof COLUMNS)[P][number]>;
+}
+
+function likeliest<Label extends string>(odds: Odds<Label>): Label {
+  return (Object.keys(odds) as Label[]).reduce((a, b) => (odds[b] > odds[a] ? b : a));
+}
+
+/** Beyond these odds, more certainty says nothing more. */
+const SUREST = 0.995;
+
+function logOdds(probability: number): number {
+  const capped = Math.min(SUREST, probability);
+  return Math.log(capped / (1 - capped));
+}
