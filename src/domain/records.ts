@@ -118,6 +118,8 @@ export interface MemoryBody {
   document?: { version: string; checkedAt: Instant };
   /** For an event, the ids of what led to it. */
   causes?: string[];
+  /** Its writer had no right to write facts, so none are ever read from it. */
+  statesNoFacts?: true;
   /** Derived from the text, and absent where no encoder ran. */
   reading?: Reading;
 }

@@ -30,6 +30,8 @@ export interface Companion {
   /** How it is linked to the speaker. */
   link: KnownPredicate;
   name?: string | undefined;
+  /** The noun stands in the speaker's turn before, and this one has only a pronoun. */
+  ofTurnBefore?: boolean;
 }
 
 /** A pattern over one clause of masked text, and what a match means. Groups are named. */

@@ -9,6 +9,7 @@ import { foldWord, wordsIn } from './words.js';
 const FACT_WORDS = LANGUAGES.map(({ factWords }) => factWords);
 const TOPICS = new Phrases(FACT_WORDS.flatMap(({ topics }) => Object.entries(topics)));
 const VEHICLES = ['car', 'bike'];
+const SECRETS = phrasesOfAll(({ factWords }) => factWords.secrets);
 const ALSO = phrasesOfAll(({ factWords }) => factWords.also);
 /** Each breed's animal, by its place among a language's. Many breeds have one name everywhere. */
 const BREEDS = new Phrases(FACT_WORDS.flatMap(({ breeds }) => [...Object.values(breeds).entries()]));
@@ -50,6 +51,11 @@ export function topicOf(predicate: string, value: string, before: string): strin
       .filter((topic) => VEHICLES.includes(topic) === (predicate === 'vehicle'));
   const around = new Set(topicsIn(before));
   return topicsIn(value)[0] ?? (around.size === 1 ? [...around][0] : undefined);
+}
+
+/** Such an attribute's value may be a secret that masking has missed, and no fact should put that before an agent. */
+export function namesSecret(attribute: string): boolean {
+  return SECRETS.all(wordsIn(attribute)).length > 0;
 }
 
 export function saysAlso(text: string): boolean {

@@ -132,6 +132,8 @@ export interface FactWords {
   topics: Record<string, readonly string[]>;
   /** They show that a device or a vehicle is a further one, and replaces none. */
   also: readonly string[];
+  /** An attribute with one of these words in its name is not stored. */
+  secrets: readonly string[];
   /** For a language that declines its nouns. */
   dictionaryForm?(phrase: string, kind: ValueKind): string;
 }

@@ -96,7 +96,15 @@ export async function draftMemories(
     const text = joinParts(read.parts.map((part) => ({ text: masking.of(part).text, tool: part.tool })));
     const name = read.name ? masking.of(read.name).text : null;
     const retention = request.retention ?? (isReference ? 'decision' : inferRetention(kind, text));
-    const body: MemoryBody = { text, role, name, sourceId, ...shared };
+    const isBarred = !readsFacts && space.team === null;
+    const body: MemoryBody = {
+      text,
+      role,
+      name,
+      sourceId,
+      ...shared,
+      ...(isBarred && { statesNoFacts: true }),
+    };
     const record: Omit<MemoryRecord, 'body'> = {
       ...newRecord(space, { kind, agent, session, now }),
       status: proposed ? 'proposed' : 'active',

@@ -36,6 +36,8 @@ export interface FactSpan extends Range {
   label: SpanLabel;
   labels: Odds<SpanLabel>;
   stance: Stance;
+  /** How probable that stance is, with those that are like it. */
+  stanceOdds: number;
   whose: Whose;
   /** The head's log-odds that it is a span, and for its label, its stance and whose it is. */
   evidence: Float32Array;
@@ -103,10 +105,10 @@ export function factSpansIn(text: string, { places, logits }: TokenPass, calibra
   return runs.map(({ start, end, rows, bounded }) => {
     const [labels, stances, owners] = [oddsOf('label', rows), oddsOf('stance', rows), oddsOf('whose', rows)];
     const [label, stance, whose] = [likeliest(labels), likeliest(stances), likeliest(owners)];
-    const alike = stancesLike(stance).reduce((sum, other) => sum + stances[other], 0);
-    const evidence = Float32Array.of(bounded, labels[label], alike, owners[whose]).map(logOdds);
+    const stanceOdds = stancesLike(stance).reduce((sum, other) => sum + stances[other], 0);
+    const evidence = Float32Array.of(bounded, labels[label], stanceOdds, owners[whose]).map(logOdds);
     const confidence = sigmoid(applyLayer(calibration, evidence)[0]!);
-    return { start, end, label, labels, stance, whose, evidence, confidence };
+    return { start, end, label, labels, stance, stanceOdds, whose, evidence, confidence };
   });
 }
 

@@ -28,7 +28,7 @@ it('shows anyone every route with its scope, fields, limits and replies, and is 
     );
   for (const words of [
     'query required string (1 to 8,000 characters)',
-    'maxTokens integer (1 to 100000); default 1500',
+    'maxTokens integer (1 to 100,000); default 1500',
     'intent "auto" | "factual_recall" | "historical_context"; default "auto"',
     'Replies 200',
     'context required string Ready for a prompt',

@@ -149,6 +149,25 @@ it('a slip was never true, and a move keeps its history', async (context) => {
     expect.soft(await (await talk(texts)).history(), texts.join(' / ')).toEqual(history);
 });
 
+it('what was taken back can be said again, and a pronoun does not vouch for its noun', async (context) => {
+  const { service, talk, expectAll } = await withHead(context);
+  await expectAll([
+    [['I have a dog', 'just kidding', 'A: Ha.', 'what time is it', 'I have a dog'], ['pet dog']],
+    [
+      ['Je suis allergique aux noix', 'on a déménagé à Brest'],
+      ['allergic_to noix', 'lives_in Brest'],
+    ],
+    [['I use a Pixel 8.'], ['device Pixel 8']],
+    [['My wifi key is blue-horse-77.'], []],
+  ]);
+  const user = await talk(['My sister is visiting today', 'She is allergic to peanuts']);
+  expect(await user.now()).toEqual(['relative sister', 'sister allergic_to peanuts']);
+  const { userId } = user;
+  const first = (await service.list('/memories', { userId })).find(({ text }) => text.includes('visiting'));
+  await service.remove(`/memories/${first.id}`, { userId });
+  expect(await user.now()).not.toContain('relative sister');
+});
+
 it('an announced change becomes current on its date, and only if it has one', async (context) => {
   const { service, talk } = await withHead(context);
   const dated = await talk(['I live in Ghent', "I'm moving to Porto on 1 July"]);
@@ -157,7 +176,9 @@ it('an announced change becomes current on its date, and only if it has one', as
     ['lives_in Ghent'],
     ['Ghent current', 'Porto scheduled'],
   ]);
+  const calledOff = await talk(['I live in Ghent', "I'm moving to Porto on 1 July", 'Just kidding!']);
   service.pass(20 * DAY);
+  expect(await calledOff.now()).toEqual(['lives_in Ghent']);
   expect([await dated.now(), await undated.now()]).toEqual([['lives_in Porto'], ['lives_in Ghent']]);
 });
 

@@ -75,3 +75,27 @@ it('brings back nothing that was deleted or retracted, and leaves what the calle
     expect(await Promise.all(users.map(values))).toEqual([['noix'], ['noix'], ['Oslo', 'noix'], [], []]);
   }
 });
+
+it('lets no earlier message of a call undo a later one, and reads nothing that its writer or its readers may not have', async (context) => {
+  const { service, byRules, values, reread } = await start(context);
+  const said = ['I work at Airbus.', 'I quit my job.', 'I work at Siemens.'];
+  await service.post('/memories', {
+    userId: 'one call',
+    messages: said.map((content) => ({ role: 'user', content })),
+  });
+
+  const barred = await service.withKey({ scopes: ['memory:write'], layers: ['messages'] });
+  await barred.remember("J'habite à Brest", { userId: 'barred' });
+
+  const doctor = await service.withKey({ agent: 'doctor', scopes: ['memory:write'] });
+  const question = [{ role: 'assistant', content: 'Are you allergic to anything?' }];
+  await doctor.post('/memories', { userId: 'private', sessionId: 's', private: true, messages: question });
+  await service.remember('Peanuts', { userId: 'private', sessionId: 's' });
+
+  const [hobby] = await byRules('other predicate', 'My hobby is chess.');
+  await service.remove(`/facts/${hobby.id}`, { userId: 'other predicate' });
+
+  await reread();
+  const users = ['one call', 'barred', 'private', 'other predicate'];
+  expect(await Promise.all(users.map(values))).toEqual([['Siemens'], [], [], []]);
+});

@@ -66,17 +66,25 @@ it('finds across languages, serves requests for help, and returns nothing for wh
 it('keeps a standing need in the profile in any language, until its message is deleted', async (context) => {
   const service = await withEncoder(context);
   expect((await service.recall('Hi')).context).toBe('');
-  for (const text of [
-    'Je suis très allergique aux noix de cajou',
-    'Ich sitze im Rollstuhl und kann keine Treppen steigen',
+  for (const [text, need] of [
+    ['Je suis très allergique aux noix de cajou', 'noix de cajou'],
+    ['Ich sitze im Rollstuhl und kann keine Treppen steigen', 'Rollstuhl'],
   ]) {
     const { id } = await service.remember(text);
-    expect(await service.recall('Hi', { reveal: true })).toMatchObject({
-      used: [id],
-      context: expect.stringContaining(`Standing profile:\n- user: "${text}"`),
-    });
+    expect((await service.recall('Hi', { reveal: true })).context).toMatch(
+      new RegExp(`Standing profile:\n[^]*${need}`),
+    );
     await service.remove(`/memories/${id}`);
   }
+  const unread = await service.withKey({ scopes: ['memory:write'], layers: ['messages'] });
+  const { id } = await unread.remember('Je suis très allergique aux noix de cajou');
+  expect(await service.recall('Hi')).toMatchObject({
+    used: [id],
+    context: expect.stringContaining(
+      'Standing profile:\n- user: "Je suis très allergique aux noix de cajou"',
+    ),
+  });
+  await service.remove(`/memories/${id}`);
   expect((await service.recall('Hi')).context).toBe('');
 
   await service.remember('I live in Lyon', { sessionId: 'a' });
@@ -111,7 +119,7 @@ it('keeps a need that a fact says only part of, and none that only a deleted fac
   await service.remove(`/facts/${facts[0].id}`);
   const messages = Array.from({ length: 40 }, (_, i) => ({
     role: 'user',
-    content: `Merci de me répondre en français (${i})`,
+    content: `Message ${i}. Merci de me répondre en français.`,
   }));
   await service.post('/memories', { messages });
   const greeting = (await service.recall('Hi')).context;

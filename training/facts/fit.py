@@ -4,7 +4,6 @@ Usage: fit.py FOLDER HEAD.onnx SEED
 """
 
 import json
-import os
 import random
 import sys
 import warnings
@@ -15,14 +14,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-WIDTH = int(os.environ.get("WIDTH", 160))
-HIDDEN = int(os.environ.get("HIDDEN", 96))
-EPOCHS = int(os.environ.get("EPOCHS", 5))
+WIDTH = 160
+HIDDEN = 96
+EPOCHS = 7
 BATCH = 48
-RATE = float(os.environ.get("RATE", 0.003))
+RATE = 0.003
 DECAY = 0.1
-DROPOUT = float(os.environ.get("DROPOUT", 0.25))
+DROPOUT = 0.25
 UNASKED = -1
+HALF_IS_FASTER = torch.cpu.get_capabilities().get("amx_bf16", False)
 
 
 class Head(nn.Module):
@@ -76,7 +76,7 @@ def fit(folder: Path) -> Head:
     for number, batches in enumerate(epochs, 1):
         total = 0.0
         for batch in batches:
-            with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_amx_tile_supported()):
+            with torch.autocast("cpu", torch.bfloat16, enabled=HALF_IS_FASTER):
                 logits = head(torch.stack([states[example] for example in batch]))
             loss = loss_of(logits.float(), torch.stack([targets[example] for example in batch]), layout["widths"])
             optimiser.zero_grad()

@@ -60,7 +60,7 @@ export async function trainFactHead(
   await writeStates(folder, [...seen, ...varied, ...idle], encoder, progressBar());
   const fit = fileURLToPath(new URL('fit.py', import.meta.url));
   execFileSync(PYTHON, [fit, folder, file, String(seed)], { stdio: 'inherit' });
-  if (!process.env['KEEP']) rmSync(folder, { recursive: true });
+  rmSync(folder, { recursive: true });
   return calibrate(facts.filter(isKeptApart), encoder, file);
 }
 
@@ -68,11 +68,7 @@ interface Guess extends FactSpan {
   isRight: boolean;
 }
 
-export async function calibrate(
-  examples: readonly Marked[],
-  encoder: HeadEncoder,
-  head: string,
-): Promise<Layer> {
+async function calibrate(examples: readonly Marked[], encoder: HeadEncoder, head: string): Promise<Layer> {
   const unfitted = { weights: [[]], bias: [0] };
   const guesses: Guess[] = [];
   for (const batch of chunks(examples.map(laidOut), 256)) {

@@ -36,6 +36,11 @@ export function varier(
   );
   const languages = [...new Set(examples.map(({ language }) => language))];
   const framesIn = groupBy(frames, ({ language }) => language);
+  // Those that come after their statement leave the next turn alone.
+  const closedFramesIn = groupBy(
+    frames.filter(({ text }) => text.startsWith('…')),
+    ({ language }) => language,
+  );
   const plainIn = groupBy(examples.filter(isPlain), ({ language }) => language);
   const statesOne = (example: Marked): boolean =>
     marksIn(example).length === 1 && marksIn(example)[0]!.stance === 'holds';
@@ -82,7 +87,11 @@ export function varier(
           .parts.map((part) => (typeof part === 'string' ? part : { ...part, stance: 'wrong' as const }));
       return marks.length === 1 && meant.whose === 'user' ? { ...example, earlier } : example;
     }
-    const other = random.pick(earlierIn.get(example.language)!);
+    // A plain statement before a change is what the head most needs to see stand.
+    const other = random.pick((sometimes(0.6) ? plainIn : earlierIn).get(example.language)!);
+    const closed = closedFramesIn.get(example.language);
+    if (closed && isPlain(other) && sometimes(0.08))
+      return { ...example, earlier: framed(other, random.pick(closed)).parts };
     const isApart = marksIn(other).every(({ label }) => marks.every((mark) => mark.label !== label));
     return isApart ? { ...example, earlier: other.parts } : example;
   }
@@ -93,8 +102,7 @@ export function varier(
     return { ...example, parts: [...first!.parts, between, ...second!.parts] };
   }
 
-  function framed(example: Marked): Marked {
-    const { text, labels } = random.pick(framesIn.get(example.language)!);
+  function framed(example: Marked, { text, labels }: Frame): Marked {
     const [before = '', after = ''] = text.replaceAll('\\n', '\n').split('…');
     const inner = example.parts.map((part) =>
       typeof part === 'string' || labels.includes('own') ? part : { ...part, stance: 'no' as const },
@@ -127,9 +135,14 @@ export function varier(
     let varied = example;
     if (isPlain(example)) {
       if (sometimes(0.25)) varied = joined(varied);
-      if (marksIn(varied).length > 0 && sometimes(0.45)) varied = framed(varied);
+      if (marksIn(varied).length > 0 && sometimes(0.45))
+        varied = framed(varied, random.pick(framesIn.get(example.language)!));
     }
-    if (varied.earlier === undefined && textOf(varied.parts).length <= LONGEST.leaning && sometimes(0.45))
+    if (
+      varied.earlier === undefined &&
+      textOf(varied.parts).length <= LONGEST.leaning &&
+      sometimes(marksIn(example).every(({ stance }) => stance === 'holds') ? 0.45 : 0.6)
+    )
       varied = preceded(varied);
     varied = retyped(withOtherValues(varied));
     // A whole sentence says the same after any question.

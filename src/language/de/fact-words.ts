@@ -20,4 +20,5 @@ export const factWords: FactWords = {
     car: list('auto, wagen, opel, golf, passat, seat'),
   },
   also: list('auch, außerdem, zweit*, zusätzlich, noch ein*'),
+  secrets: list('passwort, kennwort, geheim*, schlüssel, zugangscode, türcode'),
 };

@@ -38,6 +38,7 @@ export const factWords: FactWords = {
   breeds: BREEDS,
   topics,
   also: list('also, too, as well, second, another, other, spare, work'),
+  secrets: list('password, passphrase, passcode, pin, key, code, token, secret, combination'),
 };
 
 export const diets = list(

@@ -21,4 +21,5 @@ export const factWords: FactWords = {
     car: list('coche, carro, auto, camioneta, furgoneta, seat'),
   },
   also: list('también, además, segund*, otro, otra'),
+  secrets: list('contraseña, clave, código'),
 };

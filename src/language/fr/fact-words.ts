@@ -22,4 +22,5 @@ export const factWords: FactWords = {
     car: list('voiture, bagnole, caisse, citroën, dacia, clio, twingo'),
   },
   also: list('aussi, également, deuxième, autre, en plus'),
+  secrets: list('mot de passe, mdp, clé, clef, code, digicode, jeton'),
 };

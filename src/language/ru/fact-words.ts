@@ -38,6 +38,7 @@ export const factWords: FactWords = {
   breeds: BREEDS,
   topics,
   also: list('еще, тоже, также, втор*, запасн*, рабоч*'),
+  secrets: list('парол*, пин, ключ*, код, кодов*, токен, секрет*'),
   dictionaryForm,
 };
 

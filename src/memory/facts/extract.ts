@@ -1,4 +1,4 @@
-import { THE_USER, type OpenFact } from '../../domain/facts.js';
+import { holdsAt, THE_USER, type OpenFact } from '../../domain/facts.js';
 import { distinct, idsOf } from '../../domain/lists.js';
 import type { MemoryBody, MemoryRecord } from '../../domain/records.js';
 import type { Instant } from '../../domain/time.js';
@@ -12,7 +12,7 @@ import { entityKey } from './entities.js';
 import { sourceOf } from './sources.js';
 import type { Statement } from './statements.js';
 import { Subjects } from './subjects.js';
-import type { Timelines } from './timelines.js';
+import { TAKEN_BACK, type Timelines } from './timelines.js';
 
 export interface Said {
   record: MemoryRecord;
@@ -31,8 +31,6 @@ export const RULE_CONFIDENCE = 0.9;
 /** An ending must also name a stored fact, which few misreadings do. So it needs only this share of the least confidence. */
 const SHARE_FOR_ENDINGS = 0.5;
 
-const TAKEN_BACK = composed('The speaker took it back.');
-
 /** To like a thing is to stop disliking it. */
 const OPPOSITES = new Map([
   ['likes', 'dislikes'],
@@ -47,7 +45,7 @@ export function statesFacts({
   record: Pick<MemoryRecord, 'kind'>;
   body: MemoryBody;
 }): boolean {
-  if (body.title !== undefined || body.document !== undefined) return false;
+  if (body.statesNoFacts || body.title !== undefined || body.document !== undefined) return false;
   return body.role === 'user' && (record.kind === 'message' || record.kind === 'note');
 }
 
@@ -81,12 +79,15 @@ export class Extraction {
     this.#subjects = new Subjects(timelines, space);
   }
 
-  async placeAll(messages: readonly Claiming[]): Promise<void> {
+  /** `onEach` is told of a message just before it is placed. */
+  async placeAll<M extends Claiming>(messages: readonly M[], onEach?: (message: M) => void): Promise<void> {
     const speakers = distinct(
       messages.flatMap(({ body }) => (body.name === null ? [] : [entityKey(this.space, body.name)])),
     );
-    for (const message of messages.toSorted((a, b) => a.record.at - b.record.at))
+    for (const message of messages.toSorted((a, b) => a.record.at - b.record.at)) {
+      onEach?.(message);
       await this.place(message, { inCompany: speakers.length > 1 });
+    }
   }
 
   /** Places one message's claims in the graph. `inCompany` says that others spoke in the same call. */
@@ -112,7 +113,10 @@ export class Extraction {
     const subject = companion?.entity ?? speaker;
     if (claim.corrects && slips.length === 0) await this.#takeBackSlip(placing, subject, claim);
 
-    if (companion) {
+    // "She" does not say again that there is a sister. That stays the word of the turn before.
+    if (companion && claim.about?.ofTurnBefore) {
+      if (!(await this.#saidLast(placing)).some(({ body }) => body.entity === subject)) return;
+    } else if (companion) {
       const { link, noun, name } = companion.about;
       // "My son moves to Bonn in May" announces the move, and not the son.
       const own = predicate === '' ? claim : { ...claim, from: at };
@@ -133,14 +137,19 @@ export class Extraction {
     const facts = claim.ofTurnBefore
       ? await this.#saidLast(placing)
       : await this.timelines.current(isOfLink ? speaker : (companion?.entity ?? speaker), at);
+    // "I quit my job" does not call off the next one.
+    const meant = claim.value === '' ? facts.filter(({ record }) => record.edge.validFrom <= at) : facts;
     const ended = isOfLink
       ? facts.filter(({ record }) => record.edge.object === entityKey(this.space, companion.entity))
-      : endedBy(claim, facts, isSingleValued(this.space.policy, claim.predicate));
+      : endedBy(claim, meant, isSingleValued(this.space.policy, claim.predicate));
 
     for (const fact of ended) {
       if (exactly && fact.record.edge.object !== entityKey(this.space, claim.value)) continue;
+      const isAnnounced = fact.record.edge.validFrom > at;
       if (claim.denied) slips.push(fact);
-      await (claim.denied ? this.timelines.retract(fact, TAKEN_BACK) : this.timelines.endFact(fact, at));
+      await (claim.denied || isAnnounced
+        ? this.timelines.retract(fact, TAKEN_BACK)
+        : this.timelines.endFact(fact, at));
     }
   }
 
@@ -154,15 +163,18 @@ export class Extraction {
     placing.slips.push(slip);
 
     const { subject, topic } = slip.body;
-    if (asStated !== claim) await this.#state(placing, claim);
-    else await this.#add(this.#statement(placing, claim, [subject, predicateOf(slip), value], { topic }));
+    const dated = { ...claim, from: Math.max(placing.at, slip.record.edge.validFrom) };
+    if (asStated !== claim) await this.#state(placing, dated);
+    else await this.#add(this.#statement(placing, dated, [subject, predicateOf(slip), value], { topic }));
   }
 
   /** Of a single value, the one that stands. Of many, the one from the turn before. */
   async #takeBackSlip(placing: Placing, subject: string, claim: Claim): Promise<void> {
     const { predicate, value } = claim;
     const facts = isSingleValued(this.space.policy, predicate)
-      ? await this.timelines.current(subject, placing.at)
+      ? (await this.timelines.current(subject, placing.at)).filter(({ record }) =>
+          holdsAt(record.edge, placing.at),
+        )
       : (await this.#saidLast(placing)).filter(({ body }) => body.subject === subject);
     const slip = slipOf({ predicate, value }, facts);
     if (slip && !namesValue(value, slip.body.value)) await this.timelines.retract(slip, TAKEN_BACK);

@@ -2,7 +2,13 @@
 import { predicateName, type KnownPredicate } from '../../domain/predicates.js';
 import type { Instant } from '../../domain/time.js';
 import { calledBy, type Claim, type Companion } from '../../language/fact-rules.js';
-import { animalOfBreed, inDictionaryForm, saysAlso, topicOf } from '../../language/fact-values.js';
+import {
+  animalOfBreed,
+  inDictionaryForm,
+  namesSecret,
+  saysAlso,
+  topicOf,
+} from '../../language/fact-values.js';
 import { periodsTold } from '../../language/period.js';
 import type { FactSpan, SpanLabel, Stance } from '../../models/fact-spans.js';
 import type { Restored } from '../../vault/tokens/restored.js';
@@ -22,6 +28,8 @@ const LONGEST_VALUE = 120;
 /** How many characters before a value may say what sort of thing it is. */
 const LEAD = 40;
 const SURELY_DISOWNED = 0.85;
+/** The turn before holds a fact that was sure enough to store, and nothing but the stance says that it is gone. */
+const SURELY_TAKEN_BACK = 0.85;
 
 /** What each stance does. The others claim nothing. */
 const EFFECTS: Partial<Record<Stance, Partial<Claim>>> = {
@@ -62,7 +70,12 @@ export function claimsOfSpans(
     const named = nearest(bearer, (span) => isKinName(span) && bearerOf(span) === bearer);
     const name = named && named.confidence >= 0.5 ? valueOf(named) : undefined;
     if (bearer.label !== 'breed')
-      return { noun: valueOf(bearer), link: bearer.label as KnownPredicate, name };
+      return {
+        noun: valueOf(bearer),
+        link: bearer.label as KnownPredicate,
+        name,
+        ofTurnBefore: bearer.start < from,
+      };
     return { noun: animalOfBreed(valueOf(bearer), restored.text) ?? valueOf(bearer), link: 'pet', name };
   }
 
@@ -71,7 +84,7 @@ export function claimsOfSpans(
     if (span.label !== 'detail') return span.label;
     const key = nearest(span, ({ label }) => label === 'key');
     const name = key && distance(key, span) <= LEAD ? inDictionaryForm(restored.masked(key), 'plan') : '';
-    return /^[\p{L}\d -]+$/u.test(name) ? predicateName(name) : undefined;
+    return /^[\p{L}\d -]+$/u.test(name) && !namesSecret(name) ? predicateName(name) : undefined;
   }
 
   /** Only an announcement with a date that is yet to come takes effect. */
@@ -123,16 +136,19 @@ export function claimsOfSpans(
 }
 
 /** In the light of this message, a value of the turn before may have ended, or never have been true. */
-function takenBack({ label, stance, labels: odds, confidence, own }: Span, value: string): Claim[] {
+function takenBack(
+  { label, stance, stanceOdds, labels: odds, confidence, own }: Span,
+  value: string,
+): Claim[] {
   const denied = stance === 'wrong' || stance === 'no';
-  if (!denied && stance !== 'ended') return [];
+  if ((!denied && stance !== 'ended') || stanceOdds < SURELY_TAKEN_BACK) return [];
   return [
     { predicate: own?.predicate ?? label, value, odds, confidence, ended: true, denied, ofTurnBefore: true },
   ];
 }
 
 function valueIn(restored: Restored, span: FactSpan): string {
-  return inDictionaryForm(restored.masked(span).replace(/^["'«„“‘\s]+|["'»“”’\s]+$/g, ''), span.label);
+  return inDictionaryForm(restored.masked(span).replace(/^["'«„“‘\s]+|["'»“”’.,;:!?\s]+$/g, ''), span.label);
 }
 
 /** The values that a message has the form of stating, but surely does not state of the user today. */

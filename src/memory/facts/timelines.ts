@@ -5,11 +5,15 @@ import { predicateName } from '../../domain/predicates.js';
 import { isLive, soleReaderOf, type Edge, type FactRecord } from '../../domain/records.js';
 import { earlier, type Instant } from '../../domain/time.js';
 import { openFact, sealFact } from '../../vault/bodies.js';
+import { composed } from '../../vault/passages.js';
 import { isSingleValued } from '../../vault/policy/policy.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { backersOf, resolved, winnerBy } from './disputes.js';
 import { entityKey } from './entities.js';
 import { confirmed, edgeOf, factOf, type Statement } from './statements.js';
+
+/** The reason of a retraction that was read from a message. */
+export const TAKEN_BACK = composed('The speaker took it back.');
 
 /**
  * Places statements on the timelines of their subjects and predicates. A repeat confirms; a change ends the
@@ -52,12 +56,7 @@ export class Timelines {
     const retracted = timeline.filter(
       ({ record }) => record.status === 'retracted' && record.edge.object === edge.object,
     );
-    if (
-      retracted.some(({ record }) =>
-        record.sources.some(({ digest }) => statement.sources.some(({ stub }) => stub.digest === digest)),
-      )
-    )
-      return null;
+    if (retracted.some((fact) => isSourceAgain(fact, statement))) return null;
 
     const single = isSingleValued(this.space.policy, predicateName(statement.predicate));
     const rivals = timeline.filter(
@@ -171,7 +170,7 @@ export class Timelines {
     this.disputes.push({ action: 'dispute.resolve', ids: outcome.map((fact) => this.#save(fact)) });
   }
 
-  /** The facts of a subject that a message of that time can end or take back. */
+  /** The facts of a subject that a message of that time can end or take back: those that held, or had been announced. */
   async current(subject: string, at: Instant): Promise<OpenFact[]> {
     return (await this.about(subject)).filter((fact) => mayEnd(fact, at) && !this.isFixed(fact));
   }
@@ -245,7 +244,13 @@ export class Timelines {
 
 /** Chat ends neither what a system of record says, nor what was said again later. */
 function mayEnd({ record, body }: OpenFact, at: Instant): boolean {
-  return (
-    record.status !== 'retracted' && holdsAt(record.edge, at) && body.assertedAt <= at && !body.authoritative
-  );
+  const stands =
+    record.edge.validFrom > at ? record.at <= at : holdsAt(record.edge, at) && body.assertedAt <= at;
+  return stands && record.status !== 'retracted' && !body.authoritative;
+}
+
+/** A speaker who has taken something back may say it again in the same words, but a caller's retraction outlasts that. */
+function isSourceAgain({ record, body }: OpenFact, { sources }: Statement): boolean {
+  const by = body.retraction?.reason === TAKEN_BACK ? 'id' : 'digest';
+  return record.sources.some((source) => sources.some(({ stub }) => stub[by] === source[by]));
 }

@@ -14,6 +14,12 @@ const Action = z.preprocess(
   z.enum(ACTIONS),
 );
 
+const NOT_A_SHARE = 'must be a number from 0 to 1, such as 0.8';
+const Share = z
+  .string()
+  .regex(/^(?:0?\.\d+|0|1(?:\.0+)?)$/, NOT_A_SHARE)
+  .transform(Number);
+
 const Example = filledText(300).regex(/^[^{}]*\{[^{}]*[\p{L}\p{N}][^{}]*\}[^{}]*$/u, {
   error: 'must have its value in braces, once: "My tier is {Gold}"',
 });
@@ -28,7 +34,7 @@ const OwnPredicate = z.strictObject({
 /** A tenant's entry in the policy file. */
 export const PolicyEntry = z.strictObject({
   predicates: z.record(z.string(), OwnPredicate).optional(),
-  minConfidence: z.number().min(0).max(1).optional(),
+  minConfidence: Share.optional(),
   standing: listOf(filledText(100), 0, 50).optional(),
   retention: RetentionRules.optional(),
   ...TeamworkRules.shape,

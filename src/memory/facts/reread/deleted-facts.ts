@@ -9,22 +9,23 @@ import type { Claim } from '../../../language/fact-rules.js';
 import type { Ledger } from '../../../stores/ledger/port.js';
 import type { AuditQuery } from '../../../stores/ledger/tables/audit.js';
 import type { OpenSpace } from '../../../vault/spaces.js';
+import { LONGEST_READ } from '../../apply-heads.js';
 import { namesValue } from '../corrections.js';
-import type { Claiming } from '../extract.js';
+import { statesFacts, type Claiming } from '../extract.js';
 import { claimsByRules } from '../rule-claims.js';
 
-/** Nothing of these predicates may be read from a message that was stored by then. With none named, nothing at all. */
+/** Nothing like the `lost` claims may be read from a message that was stored by then. With none named, nothing at all. */
 export interface Ban {
   until: Instant;
-  predicates: string[];
+  lost: Claim[];
 }
 
-/** The whole predicate is banned, so that the deleted value comes back from no other message, and nor does the one that it replaced. */
 export async function bansIn(
   { audit }: Ledger,
   { id, tenant }: OpenSpace,
   messages: readonly Claiming[],
   facts: readonly OpenFact[],
+  now: Instant,
 ): Promise<Ban[]> {
   async function entriesOf(query: Pick<AuditQuery, 'action' | 'agent'>): Promise<AuditEntry[]> {
     const entries = [];
@@ -40,13 +41,18 @@ export async function bansIn(
     ...(await entriesOf({ action: 'fact.delete' })),
     ...(await entriesOf({ action: 'deletion', agent: 'memveil' })),
   ];
-  if (deletions.length === 0) return [];
+  // What the rules once read and is gone may also have expired on request, or been deleted before an export.
+  const vanished = messages
+    .filter((said) => isByRules(said) && statesFacts(said) && said.body.text.length <= LONGEST_READ)
+    .flatMap((said) => claimsWithoutFact(said, facts));
+  const bans = vanished.length > 0 ? [{ until: now, lost: vanished }] : [];
+  if (deletions.length === 0) return bans;
   const [writes, stated] = [
     await entriesOf({ action: 'memory.write' }),
     await entriesOf({ action: 'fact.write' }),
   ];
 
-  return deletions.map(({ ids, at }) => {
+  const traced = deletions.map(({ ids, at }) => {
     const concerns = (entry: AuditEntry): boolean => entry.ids.some((other) => ids.includes(other));
     const written = new Set(
       stated.some(concerns) ? [] : writes.filter(concerns).flatMap((entry) => entry.ids),
@@ -54,28 +60,41 @@ export async function bansIn(
     const lost = messages
       .filter(({ record }) => written.has(record.id))
       .flatMap((said) => claimsWithoutFact(said, facts));
-    return { until: at, predicates: lost.flatMap(predicatesOf) };
+    return { until: at, lost };
   });
+  return [...bans, ...traced];
 }
 
+/**
+ * A lost claim's value is banned under any predicate, since readers differ in those. So is its whole predicate, or the
+ * value that it had replaced would be current again.
+ */
 export function isBanned({ record }: Claiming, claim: Claim, bans: readonly Ban[]): boolean {
+  const isLike = (other: Claim): boolean =>
+    predicatesOf(claim).some((predicate) => predicatesOf(other).includes(predicate)) ||
+    valuesOf(claim).some((value) => valuesOf(other).some((lost) => namesValue(value, lost)));
   return bans.some(
-    ({ until, predicates }) =>
-      record.createdAt <= until &&
-      (predicates.length === 0 || predicatesOf(claim).some((predicate) => predicates.includes(predicate))),
+    ({ until, lost }) => record.createdAt <= until && (lost.length === 0 || lost.some(isLike)),
   );
 }
 
 /** A message that the heads have not read had its facts from the rules. */
-function claimsWithoutFact({ record, body, claims }: Claiming, facts: readonly OpenFact[]): Claim[] {
-  const own = facts.filter((fact) => idsOf(fact.record.sources).includes(record.id));
-  const isByRules = body.reading === undefined && record.vectorIds.length > 0;
-  return (isByRules ? claimsByRules(body.text) : claims).filter(
-    ({ about, value, ended }) =>
-      !ended &&
-      [value, about?.noun, about?.name].some(
-        (said) => said && !own.some((fact) => namesValue(said, fact.body.value)),
-      ),
+function isByRules({ record, body }: Claiming): boolean {
+  return body.reading === undefined && record.vectorIds.length > 0;
+}
+
+export function claimsWithoutFact(said: Claiming, facts: readonly OpenFact[]): Claim[] {
+  const own = facts.filter((fact) => idsOf(fact.record.sources).includes(said.record.id));
+  return (isByRules(said) ? claimsByRules(said.body.text) : said.claims).filter(
+    (claim) =>
+      !claim.ended &&
+      valuesOf(claim).some((value) => !own.some((fact) => namesValue(value, fact.body.value))),
+  );
+}
+
+function valuesOf({ value, about }: Claim): string[] {
+  return [value, about?.ofTurnBefore ? '' : (about?.noun ?? ''), about?.name ?? ''].filter(
+    (text) => text !== '',
   );
 }
 

@@ -5,6 +5,8 @@ import {
   isMemory,
   PUBLISHED,
   RECORD_STATUSES,
+  soleReaderOf,
+  type MemoryRecord,
   type Reading,
   type Stored,
 } from '../../../domain/records.js';
@@ -23,6 +25,7 @@ import { leftToFacts } from '../restates.js';
 export interface Reread extends Claiming {
   disowned: string[];
   reading: Reading | undefined;
+  record: Stored<MemoryRecord>;
 }
 
 const BATCH = 100;
@@ -47,12 +50,25 @@ export async function recordsOf(
 
 export async function readMessages(parts: MemoryParts, space: OpenSpace): Promise<Reread[]> {
   const records = (await recordsOf(space, ['message', 'note'], parts.clock())).filter(isMemory);
-  const turns = records.map((record) => ({ record, body: openMemory(space, record) }));
+  // A message of format version 1 does not say whether its writer might write facts, but its agent's keys do.
+  const keys = await parts.stores.ledger.apiKeys.list(space.tenant);
+  const barred = new Set(keys.filter(({ layers }) => !layers.includes('facts')).map(({ agent }) => agent));
+  const turns = records.map((record): Pick<Reread, 'record' | 'body'> => {
+    const body = openMemory(space, record);
+    return {
+      record,
+      body: !body.reading && barred.has(body.agent) ? { ...body, statesNoFacts: true } : body,
+    };
+  });
   const messages = [...groupBy(turns, ({ record }) => record.session).values()].flatMap((session) =>
     session.map((said, i) => {
       const earlier = turnBefore(said, session.slice(Math.max(0, i - LOOK_BACK), i));
-      const last = session[i - 1]?.body;
-      const question = last?.role === 'assistant' ? last.text : undefined;
+      const last = session[i - 1];
+      // A private question must not show in a fact that others can read.
+      const isAsked =
+        last?.body.role === 'assistant' &&
+        [null, soleReaderOf(said.record)].includes(soleReaderOf(last.record));
+      const question = isAsked ? last.body.text : undefined;
       return { ...said, question, earlier: earlier?.body.text, previous: earlier?.record.id };
     }),
   );
@@ -90,7 +106,9 @@ export async function saveReadings(
 }
 
 async function saveBatch(parts: MemoryParts, { id }: OpenSpace, messages: readonly Reread[]): Promise<void> {
-  const readings = new Map(messages.map(({ record, reading }) => [record.id, reading]));
+  const readings = new Map(
+    messages.map(({ record, body: { statesNoFacts }, reading }) => [record.id, { reading, statesNoFacts }]),
+  );
   await parts.spaces.change(id, async (space) => {
     const ids = [...readings.keys()];
     const [records, derived] = [await space.records.get(ids), await space.records.derivedFrom(ids)];
@@ -98,11 +116,11 @@ async function saveBatch(parts: MemoryParts, { id }: OpenSpace, messages: readon
       .filter(isMemory)
       .filter((record) => isLive(record, parts.clock()))
       .map((record) => {
-        const reading = readings.get(record.id);
-        const labels = labelsWith(space.cipher, record.labels, reading);
+        const added = readings.get(record.id);
+        const labels = labelsWith(space.cipher, record.labels, added?.reading);
         return leftToFacts(
           space,
-          sealMemory(space, { ...record, labels }, { ...openMemory(space, record), reading }),
+          sealMemory(space, { ...record, labels }, { ...openMemory(space, record), ...added }),
           derived,
         );
       });

@@ -1,6 +1,6 @@
 import type { OpenFact } from '../../../domain/facts.js';
 import { idsOf } from '../../../domain/lists.js';
-import { isFact, type FactRecord } from '../../../domain/records.js';
+import { isFact, soleReaderOf, type FactRecord } from '../../../domain/records.js';
 import type { Instant } from '../../../domain/time.js';
 import type { Claim } from '../../../language/fact-rules.js';
 import { openFact } from '../../../vault/bodies.js';
@@ -15,7 +15,7 @@ import type { Reread } from './messages.js';
 const MISREAD = composed('It was misread from its message.');
 
 /** A fact of format version 1 does not say where it came from, but the rules gave all of theirs one confidence. */
-export function isStatedByCaller({ body }: OpenFact): boolean {
+function isStatedByCaller({ body }: OpenFact): boolean {
   return body.onlyRead === undefined
     ? body.standalone || body.authoritative || body.confidence !== RULE_CONFIDENCE
     : !body.onlyRead;
@@ -38,12 +38,20 @@ export function isNew(space: OpenSpace, { record }: Said, claim: Claim, facts: r
   );
 }
 
+/** The messages all have the same readers. */
 export async function place(
-  timelines: Timelines,
   space: OpenSpace,
   messages: readonly Reread[],
   now: Instant,
 ): Promise<FactRecord[]> {
+  const records = new Map(messages.map(({ record }) => [record.id, record]));
+  let placing: Reread['record'] | undefined;
+  // The messages of one call may share their time, so their order must keep an earlier one from undoing a later.
+  const isOfLater = ({ record }: OpenFact): boolean =>
+    record.sources.some(({ id, at }) => at === placing?.at && (records.get(id)?.seq ?? 0) > placing.seq);
+  const reader = messages[0] ? soleReaderOf(messages[0].record) : null;
+  const timelines = new Timelines(space, now, reader, (fact) => isStatedByCaller(fact) || isOfLater(fact));
+
   for (const { record, disowned } of messages.filter((said) => said.disowned.length > 0)) {
     for (const stored of (await space.records.derivedFrom([record.id])).filter(isFact)) {
       const fact = (await timelines.about(openFact(space, stored).body.subject)).find(
@@ -54,6 +62,6 @@ export async function place(
         await timelines.retract(fact, MISREAD);
     }
   }
-  await new Extraction(timelines, space, now).placeAll(messages);
+  await new Extraction(timelines, space, now).placeAll(messages, ({ record }) => (placing = record));
   return [...timelines.changed.values()];
 }

@@ -10,11 +10,10 @@ import { openFact } from '../../../vault/bodies.js';
 import type { OpenSpace } from '../../../vault/spaces.js';
 import { applyLease } from '../../indexing.js';
 import type { MemoryParts } from '../../parts.js';
-import { bansIn, isBanned } from './deleted-facts.js';
+import { bansIn, claimsWithoutFact, isBanned } from './deleted-facts.js';
 import { statesFacts } from '../extract.js';
-import { Timelines } from '../timelines.js';
 import { readMessages, recordsOf, saveReadings } from './messages.js';
-import { isNew, isStatedByCaller, place } from './place.js';
+import { isNew, place } from './place.js';
 
 export interface Rereading {
   users: number;
@@ -58,7 +57,7 @@ async function rereadUser(parts: MemoryParts, opened: OpenSpace, dryRun: boolean
     const before = (await recordsOf(space, ['fact'], now))
       .filter(isFact)
       .map((fact) => openFact(space, fact));
-    const bans = await bansIn(parts.stores.ledger, space, messages, before);
+    const bans = await bansIn(parts.stores.ledger, space, messages, before, now);
     const skipped = new Set(
       messages.filter((said) => said.claims.some((claim) => isBanned(said, claim, bans))),
     );
@@ -70,12 +69,19 @@ async function rereadUser(parts: MemoryParts, opened: OpenSpace, dryRun: boolean
     }));
 
     const put: FactRecord[] = [];
-    for (const [reader, own] of groupBy(fresh, ({ record }) => soleReaderOf(record)))
-      put.push(...(await place(new Timelines(space, now, reader, isStatedByCaller), space, own, now)));
+    for (const own of groupBy(fresh, ({ record }) => soleReaderOf(record)).values())
+      put.push(...(await place(space, own, now)));
     const lease = dryRun || put.length === 0 ? null : leaseFor(space.id, put, now);
     const audit = [eventOf(systemCaller('memveil', space.tenant), 'fact.write', space.id, idsOf(put), now)];
     const counts = { users: 1, messages: fresh.length, skipped: skipped.size, ...tally(before, put) };
-    const unread = messages.filter((said) => said.reading && !said.body.reading && !skipped.has(said));
+    // A message whose fact is gone stays as the rules read it, so that the next run sees that too.
+    const unread = messages.filter(
+      (said) =>
+        said.reading &&
+        !said.body.reading &&
+        !skipped.has(said) &&
+        claimsWithoutFact(said, before).length === 0,
+    );
     return { change: lease && { put, index: lease, audit }, result: { lease, counts, unread } };
   });
   if (outcome?.lease) await applyLease(parts, outcome.lease);
