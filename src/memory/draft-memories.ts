@@ -9,10 +9,8 @@ import { agentLabel, labelsOf, seriesKey, sourceKeyOf } from '../vault/labels.js
 import { newRecord } from '../vault/new-record.js';
 import { joinParts, vectorCount } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
-import type { Claim } from '../language/fact-rules.js';
+import { claimsInContext, type Claimed } from './facts/claims-in-context.js';
 import { statesFacts } from './facts/extract.js';
-import { turnsBefore } from './facts/previous-turns.js';
-import { readClaims } from './facts/read-claims.js';
 import { fieldsOf, isEmpty, type ReadMessage } from './messages.js';
 import { metadataFields } from './metadata.js';
 import type { MemoryParts } from './parts.js';
@@ -20,15 +18,11 @@ import { applyHeads, labelsWith, type EncodedPassages } from './apply-heads.js';
 import { inferRetention } from './retention-class.js';
 import { maskForRecords, type StorageMasking } from './storage-masking.js';
 
-export interface DraftMemory {
+export interface DraftMemory extends Claimed {
   /** Which of the request's messages it is. */
   index: number;
   record: MemoryRecord;
   body: MemoryBody;
-  /** What it says of its speaker. */
-  claims: Claim[];
-  /** The id of that speaker's turn before it. */
-  previous: string | undefined;
 }
 
 interface Call {
@@ -126,21 +120,11 @@ export async function draftMemories(
   });
 
   const stating = readsFacts ? unsealed.filter(statesFacts) : [];
-  const earlier = await turnsBefore(space, stating, now);
-  const claims = await readClaims(
-    parts,
-    { values: masking.values, policy: space.policy },
-    stating.map(({ record: { at }, body: { text }, question }, i) => ({
-      text,
-      at,
-      question,
-      earlier: earlier[i]?.body.text,
-    })),
+  const claimed = await claimsInContext(parts, { ...space, values: masking.values }, stating, {
+    now,
     encoded,
-  );
-  const claimsOf = new Map(
-    stating.map(({ index }, i) => [index, { claims: claims[i] ?? [], previous: earlier[i]?.record.id }]),
-  );
+  });
+  const claimsOf = new Map(stating.map(({ index }, i) => [index, claimed[i]]));
   // A team's findings are nobody's words about themself.
   const readings = space.team === null ? await applyHeads(parts, unsealed, encoded) : [];
   const memories = unsealed.map(({ index, record, body: unread }, i): DraftMemory => {

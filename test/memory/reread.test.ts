@@ -31,9 +31,9 @@ it('adds what the rules missed and takes back what they misread, once, and a dry
   await byRules(
     'anna',
     'I live in Ghent',
-    'I work at Hogwarts. Haha, not really.',
     'Je suis allergique aux noix',
     'on a déménagé à Brest',
+    'I work at Hogwarts. Haha, not really.',
   );
   expect(await values('anna')).toEqual(['Ghent', 'Hogwarts']);
 

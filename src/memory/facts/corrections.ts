@@ -18,7 +18,7 @@ export function endedBy(claim: Claim, facts: readonly OpenFact[], isSingle: bool
   const named = facts.filter(
     (fact) => isPossible(claim, fact, POSSIBLE.named) && namesValue(value, fact.body.value),
   );
-  const inPart = own.filter((fact) => namesPartOf(value, fact.body.value));
+  const inPart = own.filter((fact) => namesPart(partsOf(value), partsOf(fact.body.value)));
   // "I sold my car" names none by its value.
   return [named, inPart, claim.denied ? [] : ofTopic].find(({ length }) => length > 0) ?? [];
 }
@@ -49,10 +49,13 @@ export function namesValue(said: string, stored: string): boolean {
   return said.toLowerCase() === stored.toLowerCase() || covers(stored, said) || covers(said, stored);
 }
 
+export function partsOf(text: string): string[] {
+  return termsOf(text).filter(({ length }) => length >= SHORTEST_PART);
+}
+
 /** "The nut thing" is the peanuts, and «Nussallergie» the nuts. */
-function namesPartOf(said: string, stored: string): boolean {
-  const long = (text: string): string[] => termsOf(text).filter(({ length }) => length >= SHORTEST_PART);
-  return long(said).some((own) => long(stored).some((term) => term.endsWith(own) || own.startsWith(term)));
+export function namesPart(said: readonly string[], stored: readonly string[]): boolean {
+  return said.some((own) => stored.some((term) => term.endsWith(own) || own.startsWith(term)));
 }
 
 function isPossible({ predicate, odds }: Claim, fact: OpenFact, least: number): boolean {

@@ -49,11 +49,8 @@ export function statesFacts({
   return body.role === 'user' && (record.kind === 'message' || record.kind === 'note');
 }
 
-function isSureEnough(
-  { confidence = RULE_CONFIDENCE, ended, ofTurnBefore, corrects }: Claim,
-  least: number,
-): boolean {
-  const mustNameFact = (ended === true && !ofTurnBefore) || corrects === 'bare';
+function isSureEnough({ confidence = RULE_CONFIDENCE, ended, corrects }: Claim, least: number): boolean {
+  const mustNameFact = ended === true || corrects === 'bare';
   return confidence >= least * (mustNameFact ? SHARE_FOR_ENDINGS : 1);
 }
 

@@ -55,6 +55,6 @@ export async function turnsBefore(
   );
 }
 
-function mayLean({ record, body }: Turn): boolean {
+export function mayLean({ record, body }: Turn): boolean {
   return record.kind === 'message' && body.text.length <= LONGEST.leaning;
 }

@@ -29,7 +29,7 @@ const LONGEST_VALUE = 120;
 const LEAD = 40;
 const SURELY_DISOWNED = 0.85;
 /** The turn before holds a fact that was sure enough to store, and nothing but the stance says that it is gone. */
-const SURELY_TAKEN_BACK = 0.85;
+const SURELY_TAKEN_BACK = 0.6;
 
 /** What each stance does. The others claim nothing. */
 const EFFECTS: Partial<Record<Stance, Partial<Claim>>> = {

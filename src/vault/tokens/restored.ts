@@ -10,8 +10,9 @@ export class Restored {
 
   constructor(masked: string, values: KnownValues) {
     let grown = 0;
-    this.text = masked.replace(TOKEN_PATTERN, (token, _type, _number, _variant, index: number) => {
-      const spelling = values.restore(token);
+    this.text = masked.replace(TOKEN_PATTERN, (token, type: string, _number, _variant, index: number) => {
+      // A secret is not kept, and with its token in it a message would read as a template.
+      const spelling = type === 'SECRET' ? '****' : values.restore(token);
       this.#tokens.push({ token, start: index + grown, end: index + grown + spelling.length });
       grown += spelling.length - token.length;
       return spelling;
