@@ -141,6 +141,15 @@ it('a slip was never true, and a move keeps its history', async (context) => {
       ["I'm allergic to peanuts", 'A: Noted.', 'what time is it', 'the nut thing was a false alarm'],
       ['peanuts retracted'],
     ],
+    [['weather in Leeds?', 'no, I meant York'], []],
+    [
+      ['I speak German', 'oh, and I also speak Polish'],
+      ['German current', 'Polish current'],
+    ],
+    [
+      ['My sister lives in Denver', 'she has just moved to Portland'],
+      ['Denver superseded', 'Portland current', 'sister current'],
+    ],
     [['I drive a Passat', 'sold it last week'], ['Passat superseded']],
     [['I live in Lyon', 'find me a flight to Rome', 'sorry, I meant Milan'], ['Lyon current']],
     [["I'm allergic to peanuts", "I'm not allergic to shellfish"], ['peanuts current']],

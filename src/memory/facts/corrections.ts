@@ -1,6 +1,6 @@
 /** Which stored facts a claim takes back or ends. The words alone cannot say: "I left Ghent" may be a town or a firm. */
 import type { OpenFact } from '../../domain/facts.js';
-import { predicateName } from '../../domain/predicates.js';
+import { predicateName, PREDICATES } from '../../domain/predicates.js';
 import type { Claim } from '../../language/fact-rules.js';
 import { termsOf } from '../../language/terms.js';
 
@@ -59,5 +59,6 @@ export function namesPart(said: readonly string[], stored: readonly string[]): b
 }
 
 function isPossible({ predicate, odds }: Claim, fact: OpenFact, least: number): boolean {
-  return predicateOf(fact) === predicate || (odds?.[predicateOf(fact)] ?? 0) >= least;
+  const own = predicateOf(fact);
+  return own === predicate || (odds?.[own in PREDICATES ? own : 'detail'] ?? 0) >= least;
 }

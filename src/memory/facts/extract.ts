@@ -58,7 +58,7 @@ function isSureEnough({ confidence = RULE_CONFIDENCE, ended, corrects }: Claim, 
 interface Placing extends Claiming {
   speaker: string;
   at: Instant;
-  /** The facts that it has taken back so far. */
+  /** The facts that it has taken back so far, or ended from the turn before. */
   slips: OpenFact[];
 }
 
@@ -143,7 +143,7 @@ export class Extraction {
     for (const fact of ended) {
       if (exactly && fact.record.edge.object !== entityKey(this.space, claim.value)) continue;
       const isAnnounced = fact.record.edge.validFrom > at;
-      if (claim.denied) slips.push(fact);
+      if (claim.denied || claim.ofTurnBefore) slips.push(fact);
       await (claim.denied || isAnnounced
         ? this.timelines.retract(fact, TAKEN_BACK)
         : this.timelines.endFact(fact, at));

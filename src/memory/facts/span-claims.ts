@@ -10,8 +10,9 @@ import {
   topicOf,
 } from '../../language/fact-values.js';
 import { periodsTold } from '../../language/period.js';
-import type { FactSpan, SpanLabel, Stance } from '../../models/fact-spans.js';
+import type { FactSpan, Stance } from '../../models/fact-spans.js';
 import type { Restored } from '../../vault/tokens/restored.js';
+import { agreeing, isLink } from './across-turns.js';
 
 /** `own` is the tenant's predicate that its examples show it to be. */
 type Span = FactSpan & { own?: { predicate: string; confidence: number } | undefined };
@@ -23,13 +24,10 @@ export interface Message {
   from: number;
 }
 
-const LINKS: readonly SpanLabel[] = ['partner', 'child', 'relative', 'pet'];
 const LONGEST_VALUE = 120;
 /** How many characters before a value may say what sort of thing it is. */
 const LEAD = 40;
 const SURELY_DISOWNED = 0.85;
-/** The turn before holds a fact that was sure enough to store, and nothing but the stance says that it is gone. */
-const SURELY_TAKEN_BACK = 0.6;
 
 /** What each stance does. The others claim nothing. */
 const EFFECTS: Partial<Record<Stance, Partial<Claim>>> = {
@@ -48,20 +46,22 @@ export function claimsOfSpans(
   at: Instant,
 ): Claim[] {
   const earlier = found.filter(({ end }) => end <= earlierEnd);
-  const spans = found.filter(({ start }) => start >= from);
   const valueOf = (span: Span): string => valueIn(restored, span);
+  const own = found.filter(({ start }) => start >= from);
+  const { gone, spans } = agreeing(earlier, own, restored.text.slice(from), valueOf);
   const nearest = (to: Span, is: (span: Span) => boolean): Span | undefined =>
     spans.filter(is).toSorted((a, b) => distance(a, to) - distance(b, to))[0];
   const isKinName = ({ label, whose }: Span): boolean => label === 'name' && whose === 'kin';
-  const nouns = spans.filter(({ label }) => LINKS.includes(label));
+  const nouns = spans.filter(isLink);
   const breeds = spans.filter(({ label }) => label === 'breed');
   // A token of the turn before is not this message's to use.
-  const antecedents = earlier.filter((span) => LINKS.includes(span.label) && !valueOf(span).includes('['));
+  const antecedents = earlier.filter((span) => isLink(span) && !valueOf(span).includes('['));
 
   /** The span that stands for the relative or pet of whom another span speaks: the last noun before it, or the next. */
   function bearerOf(span: Span): Span | undefined {
-    const among =
-      [nouns, breeds, spans.filter(isKinName), antecedents].find(({ length }) => length > 0) ?? [];
+    const isRestated = earlier.some(({ label, whose }) => label === span.label && whose === 'kin');
+    const choices = [nouns, isRestated ? antecedents : [], breeds, spans.filter(isKinName), antecedents];
+    const among = choices.find(({ length }) => length > 0) ?? [];
     return among.findLast(({ start }) => start <= span.start) ?? among[0];
   }
 
@@ -81,7 +81,7 @@ export function claimsOfSpans(
 
   function predicateOf(span: Span): string | undefined {
     if (span.own) return span.own.predicate;
-    if (span.label !== 'detail') return span.label;
+    if (span.label !== 'detail' || span.stance === 'meant') return span.label;
     const key = nearest(span, ({ label }) => label === 'key');
     const name = key && distance(key, span) <= LEAD ? inDictionaryForm(restored.masked(key), 'plan') : '';
     return /^[\p{L}\d -]+$/u.test(name) && !namesSecret(name) ? predicateName(name) : undefined;
@@ -115,36 +115,38 @@ export function claimsOfSpans(
       ...effect,
     };
 
-    if (LINKS.includes(label)) {
+    if (isLink(span)) {
       if (whose === 'kin') return [];
       return [stance === 'over' ? claim : { ...claim, about: companionOf(span), predicate: '', value: '' }];
     }
     const before = restored.text.slice(Math.max(from, span.start - LEAD), span.start);
     const topic = effect.ended || !saysAlso(before) ? topicOf(predicate, value, before) : undefined;
-    if (whose === 'user' && label !== 'breed') return [{ ...claim, topic }];
+    if (whose === 'user' && (label !== 'breed' || stance === 'meant')) return [{ ...claim, topic }];
 
     const bearer = bearerOf(span);
     // A bare correction finds its subject in the turn before.
     if (!bearer || (bearer === span && stance === 'meant')) return stance === 'meant' ? [claim] : [];
     const about = companionOf(bearer);
-    if (bearer.whose === 'other' || (LINKS.includes(bearer.label) && !isTheUsers(bearer, span))) return [];
-    if (!isKinName(span) || claim.corrects) return [{ ...claim, about, topic }];
+    if (bearer.whose === 'other' || (isLink(bearer) && !isTheUsers(bearer, span))) return [];
+    if (!isKinName(span) || claim.corrects || about.ofTurnBefore) return [{ ...claim, about, topic }];
     // A name is claimed with its noun. By itself, it can only say that its bearer is gone.
     return bearer === span && stance === 'ended' ? [{ ...claim, about, predicate: '', value: '' }] : [];
   });
-  return [...earlier.flatMap((span) => takenBack(span, valueOf(span))), ...claims];
+  return [...gone.map((span) => takenBack(span, valueOf(span))), ...claims];
 }
 
 /** In the light of this message, a value of the turn before may have ended, or never have been true. */
-function takenBack(
-  { label, stance, stanceOdds, labels: odds, confidence, own }: Span,
-  value: string,
-): Claim[] {
-  const denied = stance === 'wrong' || stance === 'no';
-  if ((!denied && stance !== 'ended') || stanceOdds < SURELY_TAKEN_BACK) return [];
-  return [
-    { predicate: own?.predicate ?? label, value, odds, confidence, ended: true, denied, ofTurnBefore: true },
-  ];
+function takenBack({ label, stance, labels: odds, confidence, own }: Span, value: string): Claim {
+  const denied = stance !== 'ended';
+  return {
+    predicate: own?.predicate ?? label,
+    value,
+    odds,
+    confidence,
+    ended: true,
+    denied,
+    ofTurnBefore: true,
+  };
 }
 
 function valueIn(restored: Restored, span: FactSpan): string {
