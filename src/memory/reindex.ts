@@ -110,7 +110,7 @@ async function fill(parts: MemoryParts, index: IndexName, progress: Progress): P
       continue;
     }
     const remaining = (await isBehind(parts, index)) ? await outbox.size(index) : 0;
-    if (remaining === 0 && indexed < total) progress(`rebuilding the ${index} store`, total, total);
+    if (remaining === 0) progress(`rebuilding the ${index} store`, total, total);
     return { indexed: Math.max(0, total - remaining), remaining, problem };
   }
 }

@@ -30,7 +30,7 @@ it('a write on one is recalled on the other at once, and an erasure empties both
   const { receipt } = await a.post('/erasures', {});
   expect(
     receipt.stores.map(({ adapter, deleted, remaining }) => `${adapter} ${deleted} ${remaining}`),
-  ).toEqual(['postgres 3 0', 'postgres 2 0', 'neo4j 2 0', 'qdrant 1 0', 'redis 1 0', 'postgres 0 0']);
+  ).toEqual(['postgres 3 0', 'postgres 2 0', 'neo4j 2 0', 'qdrant 1 0', 'redis 2 0', 'postgres 0 0']);
   for (const server of [b, await replica()])
     expect([await recalled(server), await server.unmask('[EMAIL_1]')]).toEqual([NOTHING, '[EMAIL_1]']);
   expect(filesIn(folder).size).toBe(0);
