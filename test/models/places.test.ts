@@ -25,7 +25,7 @@ it('no part of a restored text leaves with a value in clear', () => {
   values.learn('EMAIL', 'a@example.org');
   const masked = 'Ask [PERSON_1] at [EMAIL_1] or [SECRET_1] now';
   const restored = new Restored(masked, values);
-  expect(restored.text).toBe('Ask Anna Keller at a@example.org or [SECRET_1] now');
+  expect(restored.text).toBe('Ask Anna Keller at a@example.org or **** now');
   for (let start = 0; start < restored.text.length; start++)
     for (let end = start + 1; end <= restored.text.length; end++) {
       const part = restored.masked({ start, end });
