@@ -7,10 +7,16 @@ export const WITH_PROCESSES = [
   'test/forget/crashes.test.ts',
 ];
 
+/** These load the real encoder again and again. */
+export const WITH_HEADS = [
+  'test/memory/{categories,fact-head,reread}.test.ts',
+  'test/vault/detection-head.test.ts',
+];
+
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/services/**', 'test/outside/**', ...WITH_PROCESSES],
+    exclude: ['test/services/**', 'test/outside/**', ...WITH_PROCESSES, ...WITH_HEADS],
     globalSetup: 'test/support/global-setup.ts',
     // No test shares state through a module, and loading the word lists once saves most of the run.
     isolate: false,

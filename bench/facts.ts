@@ -1,8 +1,10 @@
+import { fileURLToPath } from 'node:url';
 import { withTemporaryApp } from '../src/cli/temporary-app.js';
 import { ListFactsQuery } from '../src/contract/facts.js';
 import { RememberRequest } from '../src/contract/memories.js';
 import { groupBy } from '../src/domain/lists.js';
 import { mean } from '../src/eval/measures.js';
+import { readDialogues } from '../src/eval/read.js';
 import { percent, table } from '../src/eval/report.js';
 import { caller, storeIn } from '../src/eval/systems.js';
 import { listFacts } from '../src/memory/facts/read-facts.js';
@@ -28,11 +30,18 @@ export async function run(): Promise<void> {
     for (const { name, cases } of sets)
       for (const [setUp, used] of Object.entries(setUps))
         console.log(report(`${name}, ${setUp}`, await measure(used, `${name} ${setUp}`, cases)));
+    const cases = sets.flatMap((set) => set.cases);
+    const step = Math.ceil(cases.length / TIMED_CASES);
+    // Users go on talking, so that nearly every message is also read with the turn before it.
+    const dense = cases
+      .filter((_, i) => i % step === 0)
+      .map(({ messages }, i) => ({ userId: `dense ${i % 20}`, messages }));
+    const talks = readDialogues(fileURLToPath(new URL('data/talks-blind.jsonl', import.meta.url))).flatMap(
+      ({ userId, turns }) => turns.map(({ role, content }) => ({ userId, messages: [{ role, content }] })),
+    );
+    console.log('A write that reads facts, against one that does not:');
     console.log(
-      await cost(
-        parts,
-        sets.flatMap(({ cases }) => cases),
-      ),
+      `${await cost(parts, talks)} times in whole conversations, and ${await cost(parts, dense)} times on these cases.`,
     );
   });
 }
@@ -76,20 +85,17 @@ export function report(title: string, outcomes: readonly Outcome[]): string {
 }
 
 /** The same messages are written with and without the right to write facts, in turn. */
-async function cost(parts: RouterParts, cases: readonly Case[]): Promise<string> {
+async function cost(
+  parts: RouterParts,
+  writes: readonly { userId: string; messages: Case['messages'] }[],
+): Promise<string> {
   const callers = [caller, { ...caller, layers: caller.layers.filter((layer) => layer !== 'facts') }];
-  const step = Math.ceil(cases.length / TIMED_CASES);
   const totals = [0, 0];
-  for (const [i, { messages }] of cases.filter((_, at) => at % step === 0).entries()) {
-    for (const side of i % 2 === 0 ? [0, 1] : [1, 0]) {
-      // Users go on talking, so that nearly every message is also read with the turn before it.
-      const request = RememberRequest.parse({
-        userId: `timed ${side} ${i % 20}`,
-        sessionId: 'chat',
-        messages,
-      });
+  for (const [i, { userId, messages }] of writes.entries()) {
+    for (const side of (i >> 1) % 2 === 0 ? [0, 1] : [1, 0]) {
+      const request = RememberRequest.parse({ userId: `${side} ${userId}`, sessionId: 'chat', messages });
       totals[side]! += (await timed(() => remember(parts, callers[side]!, request))).ms;
     }
   }
-  return `A write that reads facts takes ${(totals[0]! / totals[1]!).toFixed(2)} times as long as one that does not.`;
+  return (totals[0]! / totals[1]!).toFixed(2);
 }

@@ -16,7 +16,7 @@ import { checkFile, importFile } from '../src/import/import.js';
 import type { Summary } from '../src/import/report.js';
 import type { Embedder } from '../src/models/embedder.js';
 import type { Models } from '../src/models/models.js';
-import type { NameTagger } from '../src/models/tagger.js';
+import type { ValueTagger } from '../src/models/tagger.js';
 import { readSettings } from '../src/settings.js';
 import { inheritedEnvironment } from './support/environment.js';
 import { readLocomo } from './support/locomo.js';
@@ -30,7 +30,7 @@ type Row = Omit<Turn, 'sourceId'> & { userId: string };
 
 /** What an import asks of the models. */
 interface ModelWork {
-  sentences: Parameters<NameTagger['tag']>[0][number][];
+  sentences: Parameters<ValueTagger['read']>[0][number][];
   passages: Parameters<Embedder['embed']>[0][number][];
 }
 
@@ -104,14 +104,14 @@ async function modelWorkFor(path: string): Promise<ModelWork> {
   const work: ModelWork = { sentences: [], passages: [] };
   await withTemporaryApp(readSettings(process.env), async ({ parts }) => {
     const { tagger, embedder } = parts;
-    if (!tagger || !embedder || tagger.problem() || embedder.problem())
-      throw new Error('Both models are needed.');
+    if (!tagger || !('read' in tagger) || !embedder || embedder.problem())
+      throw new Error('The default set-up is needed.');
     const noting = {
       ...parts,
       tagger: {
         ...tagger,
-        tag: (sentences, urgent) => (work.sentences.push(...sentences), tagger.tag(sentences, urgent)),
-      } satisfies NameTagger,
+        read: (texts, urgent) => (work.sentences.push(...texts), tagger.read(texts, urgent)),
+      } satisfies ValueTagger,
       embedder: {
         ...embedder,
         embed: (texts, purpose) => (work.passages.push(...texts), embedder.embed(texts, purpose)),
@@ -148,7 +148,9 @@ function callsOf(
   { sentences, passages }: ModelWork,
 ): (() => Promise<unknown>)[] {
   return [
-    ...chunks(sentences, TEXTS_AT_ONCE).map((some) => async () => tagger?.tag(some, false)),
+    ...chunks(sentences, TEXTS_AT_ONCE).map(
+      (some) => async () => tagger && 'read' in tagger && tagger.read(some, false),
+    ),
     ...chunks(passages, TEXTS_AT_ONCE).map((some) => async () => embedder?.embed(some, 'passage')),
   ];
 }

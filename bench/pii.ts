@@ -1,13 +1,15 @@
 import { LIMITS } from '../src/domain/limits.js';
 import { table } from '../src/eval/report.js';
 import { createModels } from '../src/models/models.js';
-import type { NameTagger } from '../src/models/tagger.js';
+import type { Tagger } from '../src/models/tagger.js';
 import { readSettings } from '../src/settings.js';
 import { detect } from '../src/vault/masking.js';
 import { DEFAULT_POLICY as policy } from '../src/vault/policy/policy.js';
+import { categoriesTable } from './pii/categories.js';
 import { HOSTILE_PIECES } from './pii/hostile.js';
+import { ownSourceLine } from './pii/own-source.js';
 import { runPresidio, type Results } from './pii/presidio.js';
-import { score } from './pii/score.js';
+import { score, type Row } from './pii/score.js';
 import { readSets } from './pii/sets.js';
 
 import { timed } from './support/timing.js';
@@ -19,41 +21,51 @@ export async function run(folder: string): Promise<void> {
   );
   const models = createModels(readSettings({ ...process.env, MEMVEIL_EMBEDDER: 'none' }).models, Date.now);
   await models.start();
-  const systems = new Map<string, Results>();
+  const { tagger, encoder } = models;
   try {
-    if (models.problems().length > 0) throw new Error(models.problems().join(' '));
+    if (models.problems().length > 0 || !encoder)
+      throw new Error(`The default set-up is needed. ${models.problems().join(' ')}`);
     // With no model first, so that it meets each text with no word of it cached.
-    systems.set('no model', await runOurs(texts, null));
-    systems.set('default', await runOurs(texts, models.tagger));
+    const systems = new Map([
+      ['no model', await runOurs(texts, null)],
+      ['default', await runOurs(texts, tagger)],
+    ]);
+    try {
+      systems.set('Presidio', runPresidio(texts));
+    } catch (error) {
+      console.error(`Presidio was not run: ${error instanceof Error ? error.message : ''}\n`);
+    }
+    console.log(scoresTable(sets, systems));
+    console.log(await categoriesTable(encoder));
+    console.log(await ownSourceLine(tagger));
+    await measureGrowth(Object.values(texts).flat().join('\n'), tagger);
   } finally {
     await models.close();
   }
-  try {
-    systems.set('Presidio', runPresidio(texts));
-  } catch (error) {
-    console.error(`Presidio was not run: ${error instanceof Error ? error.message : ''}\n`);
-  }
-
-  const totalMs = (results: Results): number => Object.values(results).reduce((sum, { ms }) => sum + ms, 0);
-  const presidio = systems.get('Presidio');
-  console.log(
-    table([
-      ['recall / precision', ...Object.keys(sets), 'seconds', 'as fast as Presidio'],
-      ...[...systems].map(([system, results]) => [
-        system,
-        ...Object.entries(sets).map(([name, rows]) => {
-          const { recall, precision } = score(rows, results[name]?.spans ?? []);
-          return `${recall.toFixed(1)} / ${precision.toFixed(1)}`;
-        }),
-        (totalMs(results) / 1000).toFixed(1),
-        presidio ? `${(totalMs(presidio) / totalMs(results)).toFixed(1)} times` : '',
-      ]),
-    ]),
-  );
-  await measureGrowth(Object.values(texts).flat().join('\n'));
 }
 
-async function runOurs(sets: Record<string, string[]>, tagger: NameTagger | null): Promise<Results> {
+function scoresTable(sets: Record<string, Row[]>, systems: ReadonlyMap<string, Results>): string {
+  const totalMs = (results: Results): number => Object.values(results).reduce((sum, { ms }) => sum + ms, 0);
+  const presidio = systems.get('Presidio');
+  const each = (cell: (results: Results) => string): string[] => [...systems.values()].map(cell);
+  return table([
+    ['recall / precision', ...systems.keys()],
+    ...Object.entries(sets).map(([name, rows]) => [
+      name,
+      ...each((results) => {
+        const { recall, precision } = score(rows, results[name]?.spans ?? []);
+        return `${recall.toFixed(1)} / ${precision.toFixed(1)}`;
+      }),
+    ]),
+    ['seconds', ...each((results) => (totalMs(results) / 1000).toFixed(1))],
+    [
+      'as fast as Presidio',
+      ...each((results) => (presidio ? `${(totalMs(presidio) / totalMs(results)).toFixed(1)} times` : '')),
+    ],
+  ]);
+}
+
+async function runOurs(sets: Record<string, string[]>, tagger: Tagger | null): Promise<Results> {
   await detect(['Warm up with Anna at anna@example.org, и с Анной'], { policy, tagger });
   const results: Results = {};
   for (const [name, texts] of Object.entries(sets)) {
@@ -64,11 +76,11 @@ async function runOurs(sets: Record<string, string[]>, tagger: NameTagger | null
 }
 
 /** Linear time makes a text four times as long take four times as long. */
-async function measureGrowth(prose: string): Promise<void> {
-  async function fastest(piece: string, length: number): Promise<number> {
+async function measureGrowth(prose: string, head: Tagger | null): Promise<void> {
+  async function fastest(piece: string, length: number, tagger: Tagger | null = null): Promise<number> {
     const text = piece.repeat(Math.ceil(length / piece.length)).slice(0, length);
     const times: number[] = [];
-    for (let i = 0; i < 3; i++) times.push((await timed(() => detect([text], { policy, tagger: null }))).ms);
+    for (let i = 0; i < 3; i++) times.push((await timed(() => detect([text], { policy, tagger }))).ms);
     return Math.min(...times);
   }
 
@@ -81,6 +93,10 @@ async function measureGrowth(prose: string): Promise<void> {
       ratio: ms / (await fastest(piece, LIMITS.textLength / 4)),
     });
   }
+  const short = prose.slice(0, LIMITS.textLength / 16);
+  const growth =
+    (await fastest(short, LIMITS.textLength / 4, head)) / (await fastest(short, short.length, head));
+  console.log(`With the head, prose four times as long takes ${growth.toFixed(1)} times as long.\n`);
   const [ordinary, ...hostile] = rows;
   const shown = new Set([
     ordinary,

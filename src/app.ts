@@ -31,6 +31,7 @@ import { openTelemetry, type Telemetry } from './telemetry/telemetry.js';
 import { Keyring } from './vault/keys/keyring.js';
 import { Masters } from './vault/keys/masters.js';
 import { openSigner } from './vault/keys/signer.js';
+import { AllowLists } from './vault/policy/allow-lists.js';
 import { Spaces } from './vault/spaces.js';
 import { Tenants } from './vault/tenants.js';
 
@@ -142,7 +143,9 @@ async function assemble(
     await checkEmbedderAtStart(stores.ledger, models.embedder);
 
   const installation = await prepareStores(stores, found, id ?? randomUUID());
-  const spaces = new Spaces(stores, keyring, settings.policies, clock);
+  const tenants = new Tenants(keyring, stores.ledger);
+  const allowLists = new AllowLists(stores.ledger, tenants, settings.policies, clock);
+  const spaces = new Spaces(stores, keyring, allowLists, clock);
   const keywords = new KeywordIndexes(stores.ledger);
   spaces.onKeyDestroyed((space) => keywords.forget(space));
   const parts: RouterParts = {
@@ -151,7 +154,8 @@ async function assemble(
     keywords,
     clock,
     log,
-    tenants: new Tenants(keyring, stores.ledger),
+    tenants,
+    allowLists,
     signer: await openSigner(stores.keys, keyring, installation),
     audit: new AuditTrail(stores.ledger.audit),
     embedder: models.embedder,

@@ -6,13 +6,7 @@ import type { AuthSettings } from './auth/authenticate.js';
 import { SetupError } from './domain/errors.js';
 import type { TlsFiles } from './http/tls.js';
 import { TITAN } from './models/bedrock-embedder.js';
-import {
-  DEFAULT_TAGGER_MODEL,
-  EMBEDDING_MODELS,
-  ENCODER,
-  RERANKER_MODEL,
-  taggerInFolder,
-} from './models/hub/catalog.js';
+import { BERT_NER, EMBEDDING_MODELS, ENCODER, RERANKER_MODEL, taggerInFolder } from './models/hub/catalog.js';
 import type { EmbedderChoice, ModelSettings } from './models/models.js';
 import { readPolicies } from './policy-file.js';
 import type { StoreName } from './stores/store.js';
@@ -287,11 +281,11 @@ function llmOf(variables: Variables): ModelSettings['llm'] {
 
 function taggerOf(choice: string): ModelSettings['tagger'] {
   if (choice === 'none') return null;
-  if (choice === 'auto' || choice === DEFAULT_TAGGER_MODEL.name)
-    return { model: DEFAULT_TAGGER_MODEL, required: choice !== 'auto' };
-  if (existsSync(choice)) return { model: taggerInFolder(resolve(choice)), required: true };
+  if (choice === 'auto') return choice;
+  if (choice === BERT_NER.name) return BERT_NER;
+  if (existsSync(choice)) return taggerInFolder(resolve(choice));
   throw new SetupError(
-    `MEMVEIL_TAGGER must be auto, none, ${DEFAULT_TAGGER_MODEL.name}, or a folder that holds a model.`,
+    `MEMVEIL_TAGGER must be auto, none, ${BERT_NER.name}, or a folder that holds a model.`,
   );
 }
 

@@ -3,12 +3,22 @@ import { basename, extname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parse } from 'csv-parse/sync';
 import { SetupError } from '../src/domain/errors.js';
+import { groupBy } from '../src/domain/lists.js';
 import { readText } from '../src/domain/text-file.js';
 import type { Dialogue } from '../src/eval/data-set.js';
 import { readDialogues } from '../src/eval/read.js';
-import { QUERY_KINDS, STATEMENT_KINDS, type QueryKind, type StatementKind } from '../src/models/heads.js';
+import { lastQuestionIn } from '../src/models/fact-spans.js';
+import {
+  CATEGORY_KINDS,
+  type CategoryKind,
+  QUERY_KINDS,
+  STATEMENT_KINDS,
+  type QueryKind,
+  type StatementKind,
+} from '../src/models/heads.js';
 import { readMarked, type Marked } from './facts/marked.js';
 import type { Frame } from './facts/vary.js';
+import { readValues, type ValueExample } from './values/marked.js';
 
 /** Each example is in one of so many parts. What is said of a part is learnt from the others. */
 export const FOLDS = 3;
@@ -38,6 +48,8 @@ export interface Examples {
   dialogues: TrainingDialogue[];
   facts: Marked[];
   frames: Frame[];
+  values: ValueExample[];
+  categories: Example<CategoryKind>[];
 }
 
 const FOLDER = fileURLToPath(new URL('examples', import.meta.url));
@@ -55,7 +67,21 @@ export function readExamples(): Examples {
     frames: filesIn('frames').flatMap((file) =>
       readTable(file, ['quoted', 'own']).map((row) => ({ ...row, language: wordsOf(file).at(-1)! })),
     ),
+    values: filesIn('values').flatMap((file) => readValues(file, wordsOf(file).at(-1)!)),
+    categories: filesIn('categories').flatMap((file) => readTable(file, CATEGORY_KINDS)),
   };
+}
+
+/** What the assistant asks in the dialogues, by language. */
+export function questionsIn(dialogues: readonly Dialogue[]): Map<string, string[]> {
+  return new Map(
+    [...groupBy(dialogues, ({ language = 'en' }) => language)].map(([language, own]) => [
+      language,
+      own
+        .flatMap(({ turns }) => turns)
+        .flatMap(({ role, content }) => (role === 'assistant' ? (lastQuestionIn(content) ?? []) : [])),
+    ]),
+  );
 }
 
 function filesIn(kind: string): string[] {
@@ -86,12 +112,13 @@ export function readTable<Label extends string>(
       relax_column_count_less: true,
     },
   );
-  return rows.map(({ record: { label, text, request = '' }, info }, i) => {
-    const own = known.find((name) => name === label);
-    if (!own || !text)
+  return rows.map(({ record: { label = '', text, request = '' }, info }, i) => {
+    const given = label.split(/, */);
+    const own = given.flatMap((name) => known.find((other) => other === name) ?? []);
+    if (own.length < given.length || !text)
       throw new SetupError(
         `${file}, line ${info.lines}: a row is a label (${known.join(', ')}), a tab and a text.`,
       );
-    return { text, request, labels: [own], fold: i % FOLDS };
+    return { text, request, labels: own, fold: i % FOLDS };
   });
 }

@@ -4,14 +4,16 @@ import type { Span } from '../../src/domain/pii.js';
 import { linesOf } from '../support/files.js';
 import type { Row } from './score.js';
 
-/** The pii-*.jsonl files in a folder, and our own Russian chat. */
+export const LANGUAGES = ['en', 'ru', 'fr', 'de', 'es'];
+
+/** The pii-*.jsonl files in a folder, and our own chat lines. */
 export function readSets(folder: string): Record<string, Row[]> {
   const files = readdirSync(folder).filter((file) => /^pii-.+\.jsonl$/.test(file));
   const sets = files.map(
     (file) =>
       [file.slice(4, -6), linesOf(join(folder, file)).map((line) => JSON.parse(line) as Row)] as const,
   );
-  const own = ['chat-ru', 'chat-ru-held-out'].map(
+  const own = ['chat-ru', 'chat-ru-held-out', ...LANGUAGES.map((language) => `blind-${language}`)].map(
     (name) => [name, linesOf(new URL(`../data/pii-${name}.txt`, import.meta.url)).map(fromMarked)] as const,
   );
   return Object.fromEntries([...sets, ...own]);

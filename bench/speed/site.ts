@@ -79,7 +79,14 @@ function recording({ embedder, encoder, tagger, ...models }: Models, calls: Mode
   return {
     ...models,
     embedder: embedder && { ...embedder, embed: (...input) => recorded(() => embedder.embed(...input)) },
-    encoder: encoder && { ...encoder, embed: (...input) => recorded(() => encoder.embed(...input)) },
-    tagger: tagger && { ...tagger, tag: (...input) => recorded(() => tagger.tag(...input)) },
+    encoder: encoder && {
+      ...encoder,
+      embed: (...input) => recorded(() => encoder.embed(...input)),
+      readTokens: (...input) => recorded(() => encoder.readTokens(...input)),
+    },
+    tagger:
+      tagger && 'read' in tagger
+        ? { ...tagger, read: (...input) => recorded(() => tagger.read(...input)) }
+        : tagger,
   };
 }

@@ -18,6 +18,7 @@ import { restoreCommand } from './commands/restore.js';
 import { rotateKeyCommand } from './commands/rotate-key.js';
 import { serveCommand } from './commands/serve.js';
 import { sweepCommand } from './commands/sweep.js';
+import { unlearnCommand } from './commands/unlearn.js';
 import { EXIT } from './output.js';
 
 export function createProgram(): Command {
@@ -37,6 +38,7 @@ export function createProgram(): Command {
     receiptCommand,
     exportCommand,
     importCommand,
+    unlearnCommand,
     keysCommand,
     auditCommand,
     backupCommand,

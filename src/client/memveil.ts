@@ -62,6 +62,7 @@ import type {
   TeamRequest,
 } from '../contract/teams.js';
 import type { Decision, DecisionRequest, Trace } from '../contract/traces.js';
+import type { UnlearnRequest, Unlearnt } from '../contract/unlearning.js';
 import { Endpoints, type Given } from './endpoints.js';
 import { Transport, type CallOptions, type ClientOptions } from './transport.js';
 
@@ -87,6 +88,7 @@ export class Memveil extends Connected {
   readonly mask = this.api.call<MaskRequest, MaskReply>('POST /mask');
   readonly unmask = this.api.call<UnmaskRequest, UnmaskReply>('POST /unmask');
   readonly detect = this.api.call<DetectRequest, DetectReply>('POST /detect');
+  readonly unlearn = this.api.call<UnlearnRequest, Unlearnt>('POST /unlearn');
   readonly consolidate = this.api.call<WhereQuery, Consolidation>('POST /consolidations');
   readonly erase = this.api.call<Real<ErasureRequest>, Erasure>('POST /erasures', 'keyed');
   readonly forget = this.api.call<DeletionRequest, Deletion>('POST /deletions');

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SPECIAL_CATEGORIES } from '../domain/categories.js';
 import { isObject, type JsonObject } from '../domain/json.js';
 import { LIMITS } from '../domain/limits.js';
 import { INDEXES } from '../domain/records.js';
@@ -65,6 +66,13 @@ export const InTeam = {
     .optional()
     .describe("Present when a team's record is about a user: the one whom the request names, or another."),
 };
+
+export const Category = z.enum(SPECIAL_CATEGORIES);
+
+export const Categories = z
+  .array(Category)
+  .optional()
+  .describe('The special categories of personal data that it, or a source of it, was seen to reveal');
 
 export const TypeName = z
   .string()

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits.js';
-import { CallerId, filledText, Time, Where } from './common.js';
+import { CallerId, Category, filledText, Time, Where } from './common.js';
 import { DryRun } from './erasures.js';
 
 const Selection = {
@@ -9,6 +9,7 @@ const Selection = {
   before: Time.optional().describe('On `at`, exclusive'),
   agent: CallerId.optional(),
   tag: CallerId.optional(),
+  category: Category.optional().describe('A special category of personal data'),
   value: filledText(LIMITS.factValueLength)
     .optional()
     .describe("A value in the user's vault, in any spelling, or its token"),

@@ -3,6 +3,7 @@ import { LIMITS } from '../domain/limits.js';
 import { CONFLICT_RULES } from '../domain/records.js';
 import {
   CallerId,
+  Categories,
   filledText,
   InTeam,
   isNotPrivateInTeam,
@@ -34,6 +35,7 @@ export const Fact = z.object({
   retraction: z.object({ reason: z.string(), at: UtcTime }).nullable(),
   agent: z.string(),
   sources: z.array(z.object({ memoryId: z.string(), sourceId: z.string().nullable() })),
+  categories: Categories,
   ...InTeam,
   private: z.boolean().optional(),
   disputedWith: z.array(z.string()).optional().describe('The ids of the facts that contradict it'),

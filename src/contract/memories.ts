@@ -4,6 +4,7 @@ import { MEMORY_KINDS, ROLES, WRITTEN_KINDS } from '../domain/records.js';
 import { MEMORY_RETENTIONS } from '../domain/retention.js';
 import {
   CallerId,
+  Categories,
   filledText,
   InTeam,
   isNotPrivateInTeam,
@@ -48,6 +49,7 @@ export const Memory = z.object({
   agent: z.string(),
   tags: z.array(z.string()),
   metadata: Metadata,
+  categories: Categories,
   ...InTeam,
   status: z
     .enum(['proposed', 'superseded'])

@@ -62,7 +62,9 @@ export const Messages = listOf(Message, 1, LIMITS.messages);
 
 export const Skipped = z
   .array(z.object({ message: z.int().describe('Its index in `messages`'), type: z.string() }))
-  .describe('Media, which is neither read nor stored, and messages that were `empty`.');
+  .describe(
+    'Media, which is neither read nor stored, messages that were `empty`, and those of a `special_category` that the policy refuses.',
+  );
 export type Skipped = z.infer<typeof Skipped>;
 
 export const TEXT_OR_MESSAGES = { path: ['messages'], error: 'give either "text" or "messages"' };
@@ -88,4 +90,4 @@ export type KnownValues = z.infer<typeof KnownValues>;
 export const MaskingDegraded = z
   .array(z.literal('tagger'))
   .optional()
-  .describe('Present while the name model cannot be had, and names are found by the rules alone.');
+  .describe('Present while the detection model cannot be had, and values are found by the rules alone.');

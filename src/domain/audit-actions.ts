@@ -29,6 +29,8 @@ export const AUDIT_ACTIONS = [
   'recall',
   'mask',
   'reveal',
+  'value.unlearn',
+  'value.relearn',
   'export',
   'deletion',
   'purge',

@@ -17,6 +17,8 @@ export const LIMITS = {
   valuesPerCall: 10_000,
   valueUsesPerCall: 20_000,
   knownValues: 500,
+  /** For all of a tenant's users. */
+  unlearntValues: 10_000,
   tags: 32,
   metadataKeys: 64,
   metadataDepth: 8,

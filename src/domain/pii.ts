@@ -7,6 +7,7 @@ export const PII_TYPES = [
   'ADDRESS',
   'BIRTH_DATE',
   'HANDLE',
+  'ACCESS_CODE',
   'CARD',
   'IBAN',
   'ACCOUNT',
@@ -24,6 +25,11 @@ export const PII_TYPES = [
   'INN',
   'OMS',
   'NIR',
+  'STEUER_ID',
+  'RVNR',
+  'KVNR',
+  'DNI',
+  'NUSS',
   'ID',
 ] as const;
 export type PiiType = (typeof PII_TYPES)[number];

@@ -36,7 +36,7 @@ export interface SourceStub {
   labels: Blind[];
   /** A keyed hash of its text, by which the same words are known again under another id. */
   digest: Blind;
-  /** Set when the source was given an explicit expiry: then its support ends with it. */
+  /** Set when the source was given an explicit expiry, or the policy limits its category: then its support ends. */
   expiresAt: Instant | null;
 }
 

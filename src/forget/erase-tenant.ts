@@ -20,6 +20,7 @@ export async function eraseTenant(
 ): Promise<Erasure> {
   await checkAllowed(parts, caller, tenant);
   await revokeAllKeys(parts, caller, tenant);
+  await parts.allowLists.change(tenant, () => []);
   const order = await newOrder(parts, tenant, reference);
   await parts.stores.keys.journal.append({ kind: 'tenant-erasure', ...order });
   await beginErasure(parts, caller, { ...order, space: 'all' });

@@ -3,6 +3,7 @@ import type { Log } from '../domain/log.js';
 import type { Clock } from '../domain/time.js';
 import type { Stores } from '../stores/stores.js';
 import type { Signer } from '../vault/keys/signer.js';
+import type { AllowLists } from '../vault/policy/allow-lists.js';
 import type { Policies } from '../vault/policy/policy.js';
 import type { Spaces } from '../vault/spaces.js';
 import type { Tenants } from '../vault/tenants.js';
@@ -12,6 +13,7 @@ export interface ForgetParts {
   spaces: Spaces;
   tenants: Tenants;
   policies: Policies;
+  allowLists: AllowLists;
   signer: Signer;
   audit: AuditTrail;
   clock: Clock;

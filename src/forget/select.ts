@@ -4,6 +4,7 @@ import { MemveilError } from '../domain/errors.js';
 import { isFact, matches, type LedgerRecord, type RecordFilter } from '../domain/records.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { openFact, textsOf } from '../vault/bodies.js';
+import { categoryLabel } from '../vault/categories.js';
 import { blindFilter } from '../vault/labels.js';
 import { maskKnown, valueIdsIn } from '../vault/masking.js';
 import type { OpenSpace } from '../vault/spaces.js';
@@ -20,6 +21,8 @@ export interface Selection {
 }
 
 const PAGE = 200;
+/** Whoever asks to forget a value is sure that it is personal. */
+const ANY_VALUE = { evenUnsure: true };
 
 /** Finds what a narrower deletion means: all that passes every selector which it gives. `session` is the label of its `sessionId`. */
 export async function select(
@@ -28,8 +31,8 @@ export async function select(
   request: DeletionRequest,
   session: Blind | null,
 ): Promise<Selection> {
-  const { tag, value } = request;
-  const filter = blindFilter(space, { ...request, tags: tag === undefined ? [] : [tag] }, session);
+  const { tag, value, category } = request;
+  const common = blindFilter(space, { ...request, tags: tag === undefined ? [] : [tag] }, session);
   // A team's record about a user holds a value only as plain text, from before the user's vault knew it.
   const known = { ...space, values: space.owner.values };
   const values = value === undefined ? [] : spellingsOf(known, value);
@@ -40,6 +43,9 @@ export async function select(
   for await (const page of ledger.records.pages(space.id, PAGE, aboutOne)) {
     for (const record of await space.records.admit(page)) {
       if (value !== undefined && !holdsAny(known, record, valueIds)) continue;
+      const filter = category
+        ? withLabel(common, categoryLabel(space.records.ownerOf(record).cipher, category))
+        : common;
       const found = record.deletedAt === null ? ids : hidden;
       const sources = record.sources.filter((stub) => matches(stub, filter));
       if (value === undefined) for (const { id } of sources) found.add(id);
@@ -53,6 +59,10 @@ export async function select(
   return { ids: [...ids], lingers: hidden.size > 0, values: aboutOne === undefined ? values : [] };
 }
 
+function withLabel(filter: RecordFilter, label: Blind): RecordFilter {
+  return { ...filter, labels: [...filter.labels, label] };
+}
+
 /** A fact that was read from messages goes only when they all do, which the cascade sees to. One that was stated is a write of its own. */
 function isOwnWrite(space: OpenSpace, record: LedgerRecord, filter: RecordFilter): boolean {
   if (!isFact(record) || openFact(space, record).body.standalone) return true;
@@ -64,7 +74,8 @@ function spellingsOf(space: OpenSpace, text: string): Entry[] {
   const { values } = space;
   const known = values.entries.filter(({ spelling }) => spelling !== null);
   const named =
-    known.find(({ spelling }) => spelling === text) ?? values.entryOf(maskKnown(text.trim(), space));
+    known.find(({ spelling }) => spelling === text) ??
+    values.entryOf(maskKnown(text.trim(), space, ANY_VALUE));
   const spellings = known.filter(
     ({ token }) => token.type === named?.token.type && token.number === named.token.number,
   );
@@ -78,7 +89,8 @@ function spellingsOf(space: OpenSpace, text: string): Entry[] {
 function holdsAny(space: OpenSpace, record: LedgerRecord, valueIds: ReadonlySet<string>): boolean {
   if (record.valueIds.some((id) => valueIds.has(id))) return true;
   const masked = textsOf(space, record).map(
-    (text) => (isFact(record) ? asStructure(space.policy, text) : undefined) ?? maskKnown(text, space),
+    (text) =>
+      (isFact(record) ? asStructure(space.policy, text) : undefined) ?? maskKnown(text, space, ANY_VALUE),
   );
   return valueIdsIn(masked, space.values).some((id) => valueIds.has(id));
 }

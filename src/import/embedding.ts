@@ -1,6 +1,7 @@
 import { safeMessage } from '../domain/errors.js';
 import { catchUp } from '../memory/indexing.js';
 import type { MemoryParts } from '../memory/parts.js';
+import { urgently } from '../models/tagger.js';
 
 /** While one stores its vectors, the others keep the model busy. */
 const RUNS = 4;
@@ -29,7 +30,7 @@ export class Embedding {
     return {
       ...this.parts,
       embedder: embedder?.model === encoder?.model ? embedder : null,
-      tagger: tagger && { ...tagger, tag: (sentences) => tagger.tag(sentences, true) },
+      tagger: tagger && urgently(tagger),
     };
   }
 

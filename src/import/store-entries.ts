@@ -63,17 +63,24 @@ async function storeBatch(run: Run, batch: readonly Entry[], layers: readonly La
   const sent = batch.filter(
     (entry) => !seen.has(sourceIdOf(entry)) || !(entry.original || sourceIdOf(entry).startsWith(DERIVED)),
   );
+  const refused = new Set<Entry | undefined>();
   if (run.writing && sent.length > 0) {
     const messages = sent.map(({ message }) => message);
-    const { memories } = await remember(
+    const { memories, skipped } = await remember(
       run.writing.parts,
       { ...run.caller, agent, layers },
       { ...request, messages },
     );
     for (const { id, sourceId } of memories) ids.set(sourceId ?? '', id);
+    for (const { message, type } of skipped) if (type === 'special_category') refused.add(sent[message]);
   }
 
   for (const entry of batch) {
+    if (refused.has(entry)) {
+      run.report.count('skipped', 'special_category');
+      if (entry.original) run.scratch.setId(entry.original.id, null);
+      continue;
+    }
     const sourceId = sourceIdOf(entry);
     run.report.count(seen.has(sourceId) ? 'existing' : 'imported', 'memory');
     seen.add(sourceId);

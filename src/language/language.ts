@@ -6,9 +6,9 @@ import type { FactGrammar } from './fact-rules.js';
 
 /**
  * What a cue says of the value after it. A `CODE` is a secret made of digits, a `KEY` one that no person chose,
- * and `OTHER` is something that is not personal, such as the number of an order.
+ * a `SEED` a wallet's list of words, and `OTHER` is something that is not personal, such as the number of an order.
  */
-export type Announced = PiiType | 'CODE' | 'KEY' | 'OTHER';
+export type Announced = PiiType | 'CODE' | 'KEY' | 'SEED' | 'OTHER';
 
 /** The words that point to personal data. */
 export interface Cues {
@@ -23,6 +23,8 @@ export interface Cues {
   states: readonly string[];
   /** After a number, they make it a quantity. */
   units: readonly string[];
+  /** Shortly before four numbers with dots between them, they make those a version and no IP address. */
+  versions: readonly string[];
   months: readonly string[];
 }
 
@@ -42,6 +44,17 @@ export interface NameWords {
   /** What a speaker may be called in place of a name. */
   roles: readonly string[];
 }
+
+/** For a language whose names only the head finds. */
+export const NO_NAMES: NameWords = {
+  introductions: [],
+  hints: [],
+  verbs: [],
+  against: [],
+  designators: [],
+  everyday: [],
+  roles: [],
+};
 
 export interface AddressWords {
   /** Kinds of street that come before the street's name, after it, and as the end of one word. */

@@ -59,7 +59,7 @@ export function reusing(parts: MemoryParts, encoded: EncodedPassages): MemoryPar
   return { ...parts, embedder: { ...embedder, embed: (texts) => encodeOnce(embedder, texts, encoded) } };
 }
 
-async function encodeOnce(
+export async function encodeOnce(
   model: Embedder,
   texts: readonly MaskedText[],
   encoded: EncodedPassages,

@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { RememberRequest } from '../contract/memories.js';
 import type { Blind } from '../domain/brands.js';
+import { categoriesOfPredicate, ruleFor } from '../domain/categories.js';
+import { distinct, itemAt } from '../domain/lists.js';
 import type { MemoryBody, MemoryRecord } from '../domain/records.js';
 import { fromIso, SECOND, type Instant } from '../domain/time.js';
 import { sealMemory } from '../vault/bodies.js';
+import { categoryLabel } from '../vault/categories.js';
 import type { Field } from '../vault/detect/inspection.js';
 import { agentLabel, labelsOf, seriesKey, sourceKeyOf } from '../vault/labels.js';
 import { newRecord } from '../vault/new-record.js';
@@ -15,6 +18,7 @@ import { fieldsOf, isEmpty, type ReadMessage } from './messages.js';
 import { metadataFields } from './metadata.js';
 import type { MemoryParts } from './parts.js';
 import { applyHeads, labelsWith, type EncodedPassages } from './apply-heads.js';
+import { passagesToRead, readCategories } from './read-categories.js';
 import { inferRetention } from './retention-class.js';
 import { maskForRecords, type StorageMasking } from './storage-masking.js';
 
@@ -37,12 +41,12 @@ interface Call {
   encoded: EncodedPassages;
 }
 
-/** Masks, reads and seals a request's messages. */
+/** Masks, reads and seals a request's messages. `refused` are the indexes of those that the policy does not let it store. */
 export async function draftMemories(
   parts: MemoryParts,
   space: OpenSpace,
   { request, messages, declared, session, agent, proposed, readsFacts, now, encoded }: Call,
-): Promise<{ masking: StorageMasking; memories: DraftMemory[] }> {
+): Promise<{ masking: StorageMasking; memories: DraftMemory[]; refused: number[] }> {
   const { cipher } = space;
   const isReference = (request.title ?? request.document) !== undefined;
   const { kind = isReference ? 'note' : 'message', sessionId = null, ttlSeconds, causes } = request;
@@ -127,18 +131,32 @@ export async function draftMemories(
   const claimsOf = new Map(stating.map(({ index }, i) => [index, claimed[i]]));
   // A team's findings are nobody's words about themself.
   const readings = space.team === null ? await applyHeads(parts, unsealed, encoded) : [];
-  const memories = unsealed.map(({ index, record, body: unread }, i): DraftMemory => {
-    const reading = readings[i];
-    const body = { ...unread, reading };
-    const own = labelsWith(cipher, labels, reading);
-    return {
-      index,
-      record: sealMemory(space, { ...record, labels: own }, body),
-      body,
-      claims: [],
-      previous: undefined,
-      ...claimsOf.get(index),
-    };
+  const revealed = await readCategories(parts, space.policy, unsealed.map(passagesToRead), encoded);
+
+  const refused: number[] = [];
+  const memories = unsealed.flatMap(({ index, record, body: unread }, i): DraftMemory[] => {
+    const read = { claims: [], previous: undefined, ...claimsOf.get(index) };
+    const categories = distinct([
+      ...itemAt(revealed, i),
+      ...read.claims
+        .filter(({ confidence = 1 }) => confidence >= space.policy.minConfidence)
+        .flatMap(({ predicate }) => categoriesOfPredicate(predicate)),
+    ]);
+    const rule = ruleFor(space.policy.categories, categories);
+    if (rule.refused) {
+      refused.push(index);
+      return [];
+    }
+    const body = { ...unread, reading: readings[i] };
+    const own = [
+      ...labelsWith(cipher, labels, body.reading),
+      ...categories.map((category) => categoryLabel(space.owner.cipher, category)),
+    ];
+    const expiresAt = now + rule.lifetime;
+    const shortened = expiresAt <= (record.expiresAt ?? 0) && { expiresAt, explicitExpiry: true };
+    return [
+      { index, record: sealMemory(space, { ...record, ...shortened, labels: own }, body), body, ...read },
+    ];
   });
-  return { masking, memories };
+  return { masking, memories, refused };
 }

@@ -164,10 +164,10 @@ async function* valuesOf(parts: MemoryParts, id: SpaceId): AsyncIterable<ExportL
       { liveAt: now },
     );
     const { held } = await reopen(parts, id);
-    yield entries.flatMap(({ id: entryId, token, spelling }): ExportLine[] => {
+    yield entries.flatMap(({ id: entryId, token, spelling, unlearnt }): ExportLine[] => {
       const use = uses.find((other) => other.id === entryId);
       const keptUntil = use?.heldUntil !== undefined && !hasPassed(use.heldUntil, now) ? use.heldUntil : null;
-      if (!use || spelling === null || !(held || use.used || keptUntil !== null)) return [];
+      if (!use || spelling === null || unlearnt || !(held || use.used || keptUntil !== null)) return [];
       return [
         {
           type: 'value',

@@ -14,7 +14,7 @@ import type { MemoryParts } from './parts.js';
 import { sessionIn } from './reading.js';
 
 /**
- * Forgets a session, a time range, an agent's writes, a tag or a value, with all that derives from them alone: in a
+ * Forgets a session, a time range, an agent's writes, a tag, a special category or a value, with all that derives from them alone: in a
  * user's memory and in what teams hold about that user, or in one team.
  */
 export async function forgetSome(

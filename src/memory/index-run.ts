@@ -6,6 +6,7 @@ import { SECOND, type Instant } from '../domain/time.js';
 import { LEASE } from '../stores/ledger/jobs.js';
 import type { Job } from '../stores/ledger/port.js';
 import { openMemory } from '../vault/bodies.js';
+import { mayGoOut } from '../vault/categories.js';
 import { maskedNow } from '../vault/masked-now.js';
 import { passagesOf } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
@@ -69,7 +70,9 @@ export class IndexRun {
     const { embedder, stores } = this.parts;
     if (!embedder) throw new MemveilError('unavailable', 'There is no embedder.');
     const batches = chunks(
-      records.flatMap((record) => passagesIn(space, record)),
+      records
+        .filter((record) => !embedder.remote || mayGoOut(space, record))
+        .flatMap((record) => passagesIn(space, record)),
       PASSAGES_PER_BATCH,
     );
 

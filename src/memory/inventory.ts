@@ -3,8 +3,14 @@ import { hasRight, userFor } from '../auth/permissions.js';
 import type { UserQuery } from '../contract/common.js';
 import type { Inventory } from '../contract/inventory.js';
 import type { Caller } from '../domain/access.js';
+import { SPECIAL_CATEGORIES, type SpecialCategory } from '../domain/categories.js';
+import { LIMITS } from '../domain/limits.js';
 import { distinct, groupBy, idsOf } from '../domain/lists.js';
+import { MEMORY_KINDS } from '../domain/records.js';
+import type { Instant } from '../domain/time.js';
 import { isSuppressed } from '../forget/suppression.js';
+import { categoriesOf } from '../vault/categories.js';
+import type { OpenSpace } from '../vault/spaces.js';
 import type { MemoryParts } from './parts.js';
 import { liveValueIds } from './storage-masking.js';
 
@@ -24,12 +30,13 @@ export async function inventoryOf(
       state: (await ledger.spaces.find(user)) ? 'being_erased' : 'unknown',
       suppressed,
       values: [],
+      categories: [],
       teams: [],
     };
 
   const { entries } = space.values;
   const live = new Set(await liveValueIds(ledger, space.id, idsOf(entries), now));
-  const tokens = entries.filter(({ id }) => live.has(id)).map(({ token }) => token);
+  const tokens = entries.filter(({ id, unlearnt }) => live.has(id) && !unlearnt).map(({ token }) => token);
   // The spellings of one value share its number.
   const values = [...groupBy(tokens, ({ type }) => type)].map(([type, own]) => ({
     type,
@@ -43,6 +50,18 @@ export async function inventoryOf(
     state: 'stored',
     suppressed,
     values: values.toSorted((a, b) => (a.type < b.type ? -1 : 1)),
+    categories: await countCategories(space, now),
     teams,
   };
+}
+
+async function countCategories(space: OpenSpace, now: Instant): Promise<Inventory['categories']> {
+  const found: SpecialCategory[] = [];
+  const kinds = [...MEMORY_KINDS, 'fact' as const];
+  for await (const page of space.records.pages({ kinds, labels: [], liveAt: now, limit: LIMITS.pageSize }))
+    found.push(...page.flatMap((record) => categoriesOf(space, record)));
+  return SPECIAL_CATEGORIES.map((category) => ({
+    category,
+    count: found.filter((other) => other === category).length,
+  })).filter(({ count }) => count > 0);
 }

@@ -76,7 +76,8 @@ export async function detectIn(
   { tenant }: Caller,
   { texts }: DetectRequest,
 ): Promise<DetectReply> {
-  const found = await detect(texts, { policy: parts.policies(tenant), tagger: parts.tagger });
+  const policy = await parts.allowLists.policyOf(tenant);
+  const found = await detect(texts, { policy, tagger: parts.tagger });
   return { results: found.map((spans) => ({ spans })), ...degradation(parts) };
 }
 
@@ -101,7 +102,7 @@ async function maskMessages(
   const place: Place = named.user ? { team: null, user: named.user } : named;
   const beside = named.user && named.team ? (await parts.spaces.find(named.team))?.values : undefined;
   const session = await sessionIn(parts, place, request.sessionId);
-  const policy = parts.policies(caller.tenant);
+  const policy = await parts.allowLists.policyOf(caller.tenant);
   const fields = [...(await declaredFields(request.knownValues, policy)), ...messages.flatMap(fieldsOf)];
   try {
     return await parts.spaces.write(place, session, async (space) => {

@@ -14,6 +14,7 @@ import {
 } from '../domain/records.js';
 import { hasPassed, toIso, type Instant } from '../domain/time.js';
 import { openFact, openMemory } from '../vault/bodies.js';
+import { categoriesOf } from '../vault/categories.js';
 import { maskedNow, memoryTextNow } from '../vault/masked-now.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { asStructure } from '../vault/structure.js';
@@ -52,6 +53,7 @@ export function presentMemory(view: View, record: MemoryRecord): Memory {
     agent,
     tags: tags.map(show),
     metadata: shownObject(metadata, show),
+    ...special(view, record),
     ...whose(view, record),
     ...((status === 'proposed' || status === 'superseded') && { status }),
     ...(title !== undefined && { title: show(title) }),
@@ -123,6 +125,7 @@ export function presentFact(view: View, record: FactRecord): Fact {
         memoryId: id,
         sourceId: isAboutAnother(view, record) ? null : (sourceIds[id] ?? null),
       })),
+    ...special(view, record),
     ...whose(view, record),
     ...(resolution && {
       resolution: {
@@ -142,6 +145,11 @@ function isOfTheUser(view: View, { edge }: FactRecord, subject: string): boolean
 /** The caller's ids in such a record are not masked, and may name the user. Only a request that names them too sees those. */
 export function isAboutAnother({ id, owner }: View, record: LedgerRecord): boolean {
   return record.owner !== id && record.owner !== owner.id;
+}
+
+function special(view: View, record: LedgerRecord): Pick<Memory, 'categories'> {
+  const categories = categoriesOf(view, record);
+  return categories.length > 0 ? { categories } : {};
 }
 
 export function whose(

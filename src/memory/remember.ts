@@ -52,6 +52,7 @@ export async function remember(
   // A team's findings are nobody's words about themself.
   const readsFacts = !place.team && caller.layers.includes('facts');
   let turn: Turn | undefined;
+  let refused: number[] = [];
   const encoded: EncodedPassages = new Map();
   const { view, shown, pending } = await write(reusing(parts, encoded), caller, {
     place,
@@ -73,7 +74,9 @@ export async function remember(
         now,
         encoded,
       };
-      const { masking, memories } = await draftMemories(parts, space, call);
+      const drafted = await draftMemories(parts, space, call);
+      const { masking, memories } = drafted;
+      refused = drafted.refused;
       const learnt = { ...space, values: masking.values };
       const settle = request.title !== undefined && memories.length > 0 ? settleVersions : settleRepeats;
       const stored = await settle(learnt, memories, now);
@@ -103,7 +106,7 @@ export async function remember(
 
   const reply = await presentAll(view, shown);
   if (turn) await advanceSession(parts, view, turn, reply.memories);
-  return { ...reply, pending, skipped: skippedIn(messages), ...degradation(parts) };
+  return { ...reply, pending, skipped: skippedIn(messages, refused), ...degradation(parts) };
 }
 
 async function checkCauses(
@@ -149,12 +152,13 @@ async function factsFrom(
   };
 }
 
-function skippedIn(messages: readonly ReadMessage[]): Skipped {
+function skippedIn(messages: readonly ReadMessage[], refused: readonly number[]): Skipped {
   const media = mediaIn(messages.map(({ message }) => message));
   const empty = messages.flatMap((message, index) =>
     isEmpty(message) && !media.some((item) => item.message === index)
       ? [{ message: index, type: 'empty' }]
       : [],
   );
-  return [...media, ...empty].toSorted((a, b) => a.message - b.message);
+  const special = refused.map((message) => ({ message, type: 'special_category' }));
+  return [...media, ...empty, ...special].toSorted((a, b) => a.message - b.message);
 }

@@ -1,9 +1,10 @@
 import type { Blind, SpaceId } from '../domain/brands.js';
+import { distinct } from '../domain/lists.js';
 import { UNUSED_VALUE_LIFETIME } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
 import type { Change, Ledger } from '../stores/ledger/port.js';
 import type { Field } from '../vault/detect/inspection.js';
-import { bare, maskAndLearn, valueIdsIn, type Masking } from '../vault/masking.js';
+import { bare, maskAndLearn, unlearntIn, valueIdsIn, type Masking } from '../vault/masking.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { sealEntry } from '../vault/tokens/entries.js';
 import type { KnownValues } from '../vault/tokens/known-values.js';
@@ -95,7 +96,11 @@ export async function maskForStorage(
   return {
     ...masking,
     keyOf: keysBy(space, masking),
-    valueIds: (texts) => valueIdsIn(texts, masking.values).filter((id) => usable.has(id)),
+    valueIds: (texts) =>
+      distinct([
+        ...valueIdsIn(texts, masking.values).filter((id) => usable.has(id)),
+        ...unlearntIn(texts, space.values),
+      ]),
     change({ held, linked }) {
       // A value that nothing keeps is not stored. Only its token is, so that it stays taken.
       const kept = new Set([...held, ...linked]);

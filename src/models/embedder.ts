@@ -11,6 +11,8 @@ export interface Embedder {
   readonly model: string;
   /** Undefined when only the first vector will tell. */
   readonly dimensions: number | undefined;
+  /** Set when the texts go to a service. */
+  readonly remote?: boolean;
   /** Set when its vectors say nothing of the meaning of other languages. */
   readonly englishOnly?: boolean;
   /** Gets the model ready. Never rejects: a failure shows in `problem`, and is retried in the background. */
@@ -45,13 +47,24 @@ export interface TokenPass {
   states: Float32Array[];
 }
 
+/** How many bits a hint has. */
+export const HINT_BITS = 24;
+
+/** A text, and for each of its characters what the word lists know of the word that it is in. */
+export interface HintedText {
+  text: string;
+  hints: Uint32Array;
+}
+
 /** The local model that the heads run on. */
 export interface HeadEncoder extends Embedder {
   /** The state of a text that is not masked. It is for a head to read, and must never be stored or sent anywhere. */
   stateOf(text: string): Promise<Float32Array>;
   /** Runs the head in an ONNX file on texts that need not be masked. A pass's vector may be stored only if its text was. */
   readTokens(
-    texts: readonly string[],
-    options: { head?: string; withStates?: boolean },
+    texts: readonly (string | HintedText)[],
+    options: { head?: string; withStates?: boolean; urgent?: boolean },
   ): Promise<TokenPass[]>;
+  /** Whether it has ever been loaded. */
+  hasRun(): boolean;
 }

@@ -4,21 +4,23 @@ import type { Clock } from '../domain/time.js';
 import { bedrockEmbedder, type BedrockOptions } from './bedrock-embedder.js';
 import type { Embedder, HeadEncoder } from './embedder.js';
 import {
+  BERT_NER,
   EMBEDDING_MODELS,
   ENCODER,
   ENGLISH_MINILM,
   type EmbeddingModel,
   type ModelSource,
+  type TaggerModel,
 } from './hub/catalog.js';
 import { isPulled, type HubOptions } from './hub/pull.js';
 import { openAiLlm, type Llm, type LlmOptions } from './llm.js';
 import { embedderName, localEmbedder } from './local/embedder.js';
 import { ModelHost } from './local/host.js';
 import { localReranker } from './local/reranker.js';
-import { localTagger, type TaggerChoice } from './local/tagger.js';
+import { headTagger, nameTagger } from './local/tagger.js';
 import { openAiEmbedder, type OpenAiOptions } from './openai-embedder.js';
 import type { Reranker } from './reranker.js';
-import type { NameTagger } from './tagger.js';
+import type { Tagger } from './tagger.js';
 
 export type EmbedderChoice =
   /** With no model named, the installation's own is used. */
@@ -30,7 +32,8 @@ export type EmbedderChoice =
 export interface ModelSettings {
   hub: HubOptions;
   embedder: EmbedderChoice;
-  tagger: TaggerChoice | null;
+  /** `auto` is the detection head. */
+  tagger: 'auto' | TaggerModel | null;
   reranker: ModelSource | null;
   llm: LlmOptions | null;
 }
@@ -40,7 +43,7 @@ export interface Models {
   embedder: Embedder | null;
   /** What the heads run on, whoever makes the stored vectors. While it is missing, rules stand in for them. */
   encoder: HeadEncoder | null;
-  tagger: NameTagger | null;
+  tagger: Tagger | null;
   reranker: Reranker | null;
   llm: Llm | null;
   /**
@@ -70,7 +73,8 @@ export function createModels(settings: ModelSettings, clock: Clock): Models {
 
   let embedder = choice.kind === 'local' ? local(choice.model ?? ENCODER) : remoteEmbedder(choice, clock);
   const encoder = usesEncoder(settings) ? local(ENCODER) : null;
-  const tagger = settings.tagger && localTagger(settings.tagger, hub, host);
+  const nameModel = nameModelOf(settings);
+  const tagger = nameModel ? nameTagger(nameModel, hub, host) : settings.tagger && headTagger(local(ENCODER));
   const reranker = settings.reranker && localReranker(settings.reranker, hub, host);
   let isStarted = false;
 
@@ -93,7 +97,7 @@ export function createModels(settings: ModelSettings, clock: Clock): Models {
       isStarted = true;
       for (const model of distinct([embedder, tagger, encoder, reranker])) await model?.start(progress);
     },
-    problems: () => [embedder, tagger, reranker].flatMap((model) => model?.problem() ?? []),
+    problems: () => distinct([embedder, tagger, reranker].flatMap((model) => model?.problem() ?? [])),
     describe: () => [
       describeEmbedder(embedder),
       describeTagger(tagger),
@@ -112,11 +116,19 @@ export function createModels(settings: ModelSettings, clock: Clock): Models {
 
 /** The models that these settings run on this machine, in a new installation. */
 export function localModels(settings: ModelSettings): ModelSource[] {
-  const { embedder, tagger, reranker } = settings;
+  const { embedder, reranker } = settings;
   const named = embedder.kind === 'local' && embedder.model;
   return distinct(
-    [named, usesEncoder(settings) && ENCODER, tagger?.model, reranker].flatMap((model) => model || []),
+    [named, usesEncoder(settings) && ENCODER, nameModelOf(settings), reranker].flatMap(
+      (model) => model || [],
+    ),
   );
+}
+
+/** A closed network that has only the earlier default goes on with that. */
+function nameModelOf({ tagger, hub }: ModelSettings): TaggerModel | null {
+  if (tagger !== 'auto') return tagger;
+  return hub.offline && !isPulled(ENCODER, hub) && isPulled(BERT_NER, hub) ? BERT_NER : null;
 }
 
 function usesEncoder({ embedder, tagger }: ModelSettings): boolean {
@@ -147,7 +159,7 @@ function describeEmbedder(embedder: Embedder | null): string {
   return `WARNING: ${problem} Until then, recall answers from facts and keywords, and new memories wait to be embedded.`;
 }
 
-function describeTagger(tagger: NameTagger | null): string {
+function describeTagger(tagger: Tagger | null): string {
   if (!tagger) return 'Names: found by rules and word lists, with no model.';
   const problem = tagger.problem();
   if (problem === null) return `Names: found by rules, word lists and ${tagger.model}`;

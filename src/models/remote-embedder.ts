@@ -40,6 +40,7 @@ export function remoteEmbedder({ textsAtOnce, ...service }: EmbeddingService, cl
   return {
     model: service.model,
     dimensions: service.dimensions,
+    remote: true,
     start: async () => {},
     close: () => service.close(),
     problem: () => problem,

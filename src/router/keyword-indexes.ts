@@ -24,7 +24,7 @@ const PAGE = 50;
  */
 export class KeywordIndexes {
   readonly #lock = new KeyedLock();
-  readonly #held = new LRUCache<SpaceId, { index: KeywordIndex; version: number }>({
+  readonly #held = new LRUCache<SpaceId, { index: KeywordIndex; version: number; unlearnt: string }>({
     maxSize: CACHED_DOCUMENTS,
     sizeCalculation: ({ index }) => Math.min(index.slots + INDEX_COST, CACHED_DOCUMENTS),
     ttl: IDLE_LIFETIME,
@@ -51,7 +51,11 @@ export class KeywordIndexes {
 
   async #update(space: OpenSpace): Promise<KeywordIndex> {
     const held = this.#held.get(space.id);
-    const { index, version } = held && !held.index.isWorn ? held : { index: new KeywordIndex(), version: 0 };
+    if (held && held.version >= space.version) return held.index;
+    // Unlearning a value changes how records read, and not the records.
+    const unlearnt = idsOf(space.values.unlearnt).join();
+    const isUsable = held?.unlearnt === unlearnt && !held.index.isWorn;
+    const { index, version } = isUsable ? held : { index: new KeywordIndex(), version: 0 };
     if (version >= space.version) return index;
 
     for (let reached = version; ; await setImmediate()) {
@@ -83,14 +87,14 @@ export class KeywordIndexes {
             asks: text.includes('?'),
             dated: mentionsTime(text),
           },
-          termsIn(space, record, title === undefined ? text : `${title}\n${text}`),
+          termsIn(space, record, space.values.withUnlearnt(title === undefined ? text : `${title}\n${text}`)),
         );
       }
       if (page.length < PAGE) break;
       reached = page.at(-1)?.version ?? reached;
     }
     if (version > 0) for (const id of await this.ledger.tombstones.since(space.id, version)) index.remove(id);
-    this.#held.set(space.id, { index, version: space.version });
+    this.#held.set(space.id, { index, version: space.version, unlearnt });
     return index;
   }
 }

@@ -1,7 +1,8 @@
+import { ruleFor } from '../domain/categories.js';
 import { isCyrillic } from '../language/languages.js';
 import { checkVector } from '../memory/embedder-record.js';
 import { toUnitLength } from '../models/embedder.js';
-import { applyLayer, type Adapter } from '../models/heads.js';
+import { applyLayer, categoriesIn, type Adapter } from '../models/heads.js';
 import { orDegraded } from './degraded.js';
 import type { RouterParts } from './parts.js';
 import type { Search } from './search.js';
@@ -25,6 +26,7 @@ export async function nearestTo(parts: RouterParts, search: Search): Promise<Map
   if (!embedder) return best;
 
   await orDegraded(parts, search, 'vector', async () => {
+    if (embedder.remote && !(await mayGoOut(parts, search))) return;
     const plain = await query.vectorBy(embedder);
     const probe: Probe =
       embedder.model === heads.adapter.embedder
@@ -44,6 +46,13 @@ export async function nearestTo(parts: RouterParts, search: Search): Promise<Map
       if (!best.has(record)) best.set(record, probe.closenessOf(score));
   });
   return best;
+}
+
+/** A query can reveal as much as a message. */
+async function mayGoOut({ encoder, heads }: RouterParts, { space, query }: Search): Promise<boolean> {
+  const { categories } = space.policy;
+  if (categories.size === 0) return true;
+  return encoder !== null && ruleFor(categories, categoriesIn(heads, await query.vectorBy(encoder))).remote;
 }
 
 function adapted(plain: Float32Array, adapter: Adapter): Probe {

@@ -73,13 +73,14 @@ export async function recall(
 }
 
 async function scopeOf(parts: RouterParts, caller: Caller, request: RecallRequest): Promise<Scope> {
-  const { spaces, tenants, policies } = parts;
+  const { spaces, tenants, allowLists } = parts;
   const place = await placeFor(tenants, caller, request, 'read');
   const [own, team] = await Promise.all([
     place.user && spaces.find(place.user),
     place.team && spaces.find(place.team),
   ]);
-  return { place, policy: policies(caller.tenant), own, team: team && about(team, own) };
+  const policy = own?.policy ?? (await allowLists.policyOf(caller.tenant));
+  return { place, policy, own, team: team && about(team, own) };
 }
 
 async function profileOf(

@@ -24,7 +24,7 @@ export function tracedModels(models: Models): Models {
     embedder: embedder && traced(embedder, 'embedder', {}, 'embed'),
     encoder: encoder && traced(encoder, 'encoder', {}, 'embed'),
     reranker: reranker && traced(reranker, 'reranker', {}, 'score'),
-    tagger: tagger && traced(tagger, 'tagger', {}, 'tag'),
+    tagger: tagger && traced(tagger, 'tagger', {}, 'read' in tagger ? 'read' : 'tag'),
     llm: llm && traced(llm, 'llm', {}, 'complete'),
   };
 }

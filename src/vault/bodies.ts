@@ -16,6 +16,7 @@ import {
   type WorkRecord,
 } from '../domain/records.js';
 import type { TaskBody, WorkBodies } from '../domain/work.js';
+import { limitOf } from './categories.js';
 import type { Cipher } from './keys/cipher.js';
 import type { OpenSpace } from './spaces.js';
 
@@ -61,10 +62,14 @@ export function openWork<Kind extends WorkKind>(space: Keys, record: WorkRecord<
   return open(space, record) as WorkBodies[Kind];
 }
 
-export function stubOf(space: Keys, record: MemoryRecord, text: string): SourceStub {
+export function stubOf(
+  space: Keys & Pick<OpenSpace, 'policy'>,
+  record: MemoryRecord,
+  text: string,
+): SourceStub {
   const { id, at, labels, explicitExpiry, expiresAt } = record;
   const digest = cipherOf(space, record).blind('text', text);
-  return { id, at, labels, digest, expiresAt: explicitExpiry ? expiresAt : null };
+  return { id, at, labels, digest, expiresAt: explicitExpiry ? expiresAt : limitOf(space, record) };
 }
 
 /** Every masked text in a record. */

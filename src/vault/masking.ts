@@ -7,6 +7,7 @@ import type { Span } from '../domain/pii.js';
 import { bareToken, formatToken, numberedTokensIn, withBareTokens } from '../domain/tokens.js';
 import { inspect, keptValuesIn, type Detection } from './detect/detector.js';
 import { Inspection, replaceSpans, type Field } from './detect/inspection.js';
+import { Scan } from './detect/scan.js';
 import { inspectToMask } from './inspect-to-mask.js';
 import type { Entry } from './tokens/entries.js';
 import { KnownValues } from './tokens/known-values.js';
@@ -46,11 +47,13 @@ export async function maskAndLearn(
   for (const { text } of fields)
     for (const token of numberedTokensIn(text)) vaultFor(token.type).reserve(token);
 
-  const tokenFor: TokenFor = (type, spelling) => {
+  const tokenFor: TokenFor = (type, spelling, unsure) => {
     if (detection.policy.actions.get(type) === 'drop') return bareToken(type);
     const theirs = detection.beside?.lookUp(type, spelling);
     return formatToken(
-      theirs && !values.lookUp(type, spelling) ? theirs : vaultFor(type).learn(type, spelling).token,
+      theirs && !values.lookUp(type, spelling)
+        ? theirs
+        : vaultFor(type).learn(type, spelling, { unsure }).token,
     );
   };
   const masked = new Map(
@@ -79,11 +82,16 @@ export async function maskQuery(text: string, detection: Detection): Promise<Mas
   );
 }
 
-/** Passes stored text over the values known today, so that a name learnt late is masked in older records too. */
-export function maskKnown(text: string, { values, policy }: Omit<Detection, 'tagger'>): MaskedText {
+/** Passes stored text over the values known today, so that what was learnt or unlearnt late holds for older records too. */
+export function maskKnown(
+  stored: string,
+  { values, policy }: Omit<Detection, 'tagger'>,
+  { evenUnsure = false } = {},
+): MaskedText {
+  const text = values.withUnlearnt(stored);
   if (values.isEmpty || (/^\[[A-Z_]+[\d.]*\]$/.test(text) && values.entryOf(text))) return text as MaskedText;
-  const inspection = new Inspection({ text }, policy);
-  const known = values.find(inspection.scan);
+  const inspection = new Inspection({ text }, { policy, values });
+  const known = values.find(inspection.scan, { evenUnsure });
   if (known.length === 0) return text as MaskedText;
   inspection.add([...known, ...keptValuesIn(inspection.scan, policy)]);
   inspection.settle();
@@ -103,7 +111,9 @@ export async function detect(texts: readonly string[], rules: Omit<Detection, 'v
   const spans: Span[][] = [];
   for (const batch of chunks(texts, TEXTS_AT_ONCE)) {
     const inspected = await Promise.all(batch.map((text) => inspect([{ text }], detection)));
-    spans.push(...inspected.flat().map((inspection) => inspection.spans));
+    spans.push(
+      ...inspected.flat().map((inspection) => inspection.spans.map(({ unsure: _unsure, ...span }) => span)),
+    );
     await setImmediate();
   }
   return spans;
@@ -115,7 +125,13 @@ export function valueIdsIn(texts: readonly string[], values: KnownValues): strin
   return distinct(entries.flatMap((entry) => (entry && entry.spelling !== null ? [entry.id] : [])));
 }
 
-type TokenFor = (type: string, spelling: string) => string;
+/** The unlearnt entries whose spellings stand in these texts. */
+export function unlearntIn(texts: readonly string[], values: KnownValues): string[] {
+  if (values.unlearnt.length === 0) return [];
+  return texts.flatMap((text) => values.findUnlearnt(new Scan(text)).map(({ type: id }) => id));
+}
+
+type TokenFor = (type: string, spelling: string, unsure?: boolean) => string;
 
 function lookingUpIn(known: KnownValues, beside?: KnownValues): TokenFor {
   return (type, spelling) => {
@@ -125,9 +141,9 @@ function lookingUpIn(known: KnownValues, beside?: KnownValues): TokenFor {
 }
 
 function replace({ field: { text }, spans: found }: Inspection, tokenFor: TokenFor): Masked {
-  const spans = found.map((span) => ({
+  const spans = found.map(({ unsure, ...span }) => ({
     ...span,
-    token: tokenFor(span.type, text.slice(span.start, span.end)),
+    token: tokenFor(span.type, text.slice(span.start, span.end), unsure),
   }));
   return { text: replaceSpans(text, spans, ({ token }) => token) as MaskedText, spans };
 }

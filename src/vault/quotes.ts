@@ -3,6 +3,7 @@ import { idsOf } from '../domain/lists.js';
 import { isFact, type MemoryRecord, type SourceStub } from '../domain/records.js';
 import { bestSentence } from '../language/extract.js';
 import { openMemory, stubOf } from './bodies.js';
+import { limitOf } from './categories.js';
 import { valueIdsIn } from './masking.js';
 import { composed } from './passages.js';
 import type { OpenSpace } from './spaces.js';
@@ -15,10 +16,10 @@ export interface Quote {
   valueIds: string[];
 }
 
-/** None of a system prompt. */
+/** None of a system prompt, or of a special category whose life is limited. */
 export function quoteOf<R extends MemoryRecord>(space: OpenSpace, record: R): (Quote & { record: R })[] {
   const { text: whole, name, role } = openMemory(space, record);
-  if (role === 'system' || role === 'developer') return [];
+  if (role === 'system' || role === 'developer' || limitOf(space, record) !== null) return [];
   const speaker = (name ?? role).replace(/\s+/g, ' ');
   const text = bestSentence(whole).replace(/\s+/g, ' ');
   const valueIds = valueIdsIn([speaker, text], space.values).filter((id) => record.valueIds.includes(id));

@@ -10,7 +10,8 @@ import type { KeyStore } from '../stores/keys/port.js';
 import type { Change, Ledger, Space } from '../stores/ledger/port.js';
 import { Cipher } from './keys/cipher.js';
 import { missingKey, type Keyring } from './keys/keyring.js';
-import type { Policies, Policy } from './policy/policy.js';
+import type { AllowLists } from './policy/allow-lists.js';
+import type { Policy } from './policy/policy.js';
 import { SpaceRecords, type Owner } from './space-records.js';
 import { openEntry } from './tokens/entries.js';
 import { KnownValues } from './tokens/known-values.js';
@@ -66,7 +67,7 @@ export class Spaces {
   constructor(
     private readonly stores: { ledger: Ledger; keys: KeyStore },
     private readonly keyring: Keyring,
-    private readonly policies: Policies,
+    private readonly allowLists: AllowLists,
     private readonly clock: Clock,
   ) {}
 
@@ -189,7 +190,7 @@ export class Spaces {
     if (!unlocked) return null;
     const owner = { id: space.id, lookup: space.lookup, cipher: unlocked.cipher, values: unlocked.values };
     const records = new SpaceRecords(this.stores.ledger.records, owner, (id) => this.get(id));
-    return { ...space, ...owner, owner, records, policy: this.policies(space.tenant) };
+    return { ...space, ...owner, owner, records, policy: await this.allowLists.policyOf(space.tenant) };
   }
 
   async #unlock(space: Space): Promise<Unlocked | null> {

@@ -50,7 +50,13 @@ it('counts the kinds of personal data that are held, by value and not by spellin
     await inventory(),
     (await inventory(await agentOf(service, 'outsider', 'read', { teams: {} }))).teams,
   ]).toEqual([
-    { state: 'stored', suppressed: false, values: [{ type: 'EMAIL', count: 2 }], teams: ['desk'] },
+    {
+      state: 'stored',
+      suppressed: false,
+      categories: [],
+      values: [{ type: 'EMAIL', count: 2 }],
+      teams: ['desk'],
+    },
     [],
   ]);
   service.down.add('graph');

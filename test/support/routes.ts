@@ -42,6 +42,8 @@ export function everyRoute(
     row('POST /detect', { texts: [said] }),
     row('POST /keys', { ...user, agent: 'another', scopes: ['memory:read'] }),
     ...twice('POST /mask', { sessionId, text: said }),
+    row('POST /mask', { ...user, text: 'hello', knownValues: ['Zorvex'] }),
+    row('POST /unlearn', { ...user, value: 'Zorvex' }),
     ...twice('POST /unmask', { text: '[PERSON_1] [EMAIL_1]' }),
     ...twice('POST /memories', { sessionId, text: said }),
     ...twice('POST /facts', { facts: [{ predicate: 'likes', value: said }] }),

@@ -22,6 +22,7 @@ it.each([
   ['my name is Zorvan Threlk', "it is zorvan's, says Threlk", "it is [PERSON_1.1]'s, says [PERSON_1.2]"],
   ['Меня зовут Зорван Кеглер', 'отдайте зорвану кеглеру', 'отдайте [PERSON_1.1]'],
   ['DOB 1985-03-12', 'on 12 March 1985, or 12.03.1985', 'on [BIRTH_DATE_1.1], or [BIRTH_DATE_1.2]'],
+  ['DOB 09MAR1984', 'am 9. März 1984, el 9 de marzo de 1984', 'am [BIRTH_DATE_1.1], el [BIRTH_DATE_1.2]'],
   ['My name is Will Hunt', 'I will hunt for it, says Will Hunt', 'I will hunt for it, says [PERSON_1]'],
   ['меня зовут Павел', 'это для Павла', 'это для [PERSON_1.1]'],
   [
@@ -34,6 +35,15 @@ it.each([
 ])('after %j masks %j as %j', async (first, second, masked) =>
   expect(await maskedAfter(first, second)).toBe(masked),
 );
+
+it('gives one person one number, also when the surname came first', async () => {
+  const space = vault();
+  const masked = async (text: string, rest = {}) => (await space.mask(text, rest)).text;
+  expect(await masked('oyelaran', { question: 'And your surname?' })).toBe('[PERSON_1]');
+  expect(await masked('My name is Temitope Oyelaran')).toBe('My name is [PERSON_1.1]');
+  expect(await masked('His name is Babatunde Oyelaran')).toBe('His name is [PERSON_2]');
+  expect(space.unmask('[PERSON_1], [PERSON_1.1]')).toBe('oyelaran, Temitope Oyelaran');
+});
 
 it('does not guess which of two people a shared first name means', async () => {
   expect(await maskedAfter('Anna Keller and Anna Schmidt came', 'Anna left, Keller stayed')).toBe(

@@ -1,67 +1,46 @@
-import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
-import { progressBar } from '../../src/cli/output.js';
-import { SetupError } from '../../src/domain/errors.js';
-import { chunks, groupBy } from '../../src/domain/lists.js';
+import { chunks } from '../../src/domain/lists.js';
 import { mean } from '../../src/eval/measures.js';
 import { percent, table } from '../../src/eval/report.js';
 import type { HeadEncoder } from '../../src/models/embedder.js';
-import { factSpansIn, lastQuestionIn, stancesLike, type FactSpan } from '../../src/models/fact-spans.js';
+import { COLUMNS, factSpansIn, stancesLike, type FactSpan } from '../../src/models/fact-spans.js';
 import { applyLayer, sigmoid, type Layer } from '../../src/models/heads.js';
-import type { Examples } from '../examples.js';
+import { questionsIn, type Examples } from '../examples.js';
 import { fitLogistic } from '../fit-logistic.js';
 import { Random } from '../random.js';
+import { fitTokenHead, type Fitting } from '../token-head/fit.js';
 import { laidOut, marksIn, type Mark, type Marked } from './marked.js';
-import { writeStates } from './states.js';
+import { lessonOf } from './targets.js';
 import { varier } from './vary.js';
 
-const PYTHON = process.env['PYTHON'] ?? 'python3';
 /** One written example in so many is kept from the head, and calibrates it. */
 const KEPT_APART = 12;
 const VARIATIONS = 2;
+const EPOCHS = 7;
 const CALIBRATION_SHRINKAGE = 0.001;
 const FLOORS = [0, 0.5, 0.6, 0.7, 0.8, 0.9];
 
-/** Fails at once, and not after the examples have been encoded. */
-export function requirePyTorch(): void {
-  try {
-    execFileSync(PYTHON, ['-c', 'import numpy, onnx, torch'], { stdio: 'ignore' });
-  } catch {
-    throw new SetupError(
-      `"${PYTHON}" lacks the packages in training/requirements.txt. Install them, or set PYTHON to one that has them.`,
-    );
-  }
-}
-
-/** Writes the head to `file`, and returns its calibration. `folder` holds some gigabytes meanwhile. */
+/** Writes the head, and returns its calibration. */
 export async function trainFactHead(
   { facts, frames, dialogues, queries }: Examples,
   encoder: HeadEncoder,
-  { file, folder, seed }: { file: string; folder: string; seed: number },
+  fitting: Fitting,
 ): Promise<Layer> {
-  const random = new Random(seed);
+  const random = new Random(fitting.seed);
   const isKeptApart = (_: Marked, i: number): boolean => i % KEPT_APART === 0;
   const seen = facts.filter((example, i) => !isKeptApart(example, i));
-  const questions = new Map(
-    [...groupBy(dialogues, ({ language = 'en' }) => language)].map(([language, own]) => [
-      language,
-      own
-        .flatMap(({ turns }) => turns)
-        .flatMap(({ role, content }) => (role === 'assistant' ? (lastQuestionIn(content) ?? []) : [])),
-    ]),
-  );
-  const vary = varier(seen, frames, questions, random);
+  const vary = varier(seen, frames, questionsIn(dialogues), random);
   const idle = queries
     .filter(({ labels }) => labels.includes('none'))
     .map(({ text }): Marked => ({ language: '', parts: [text] }));
   const varied = Array.from({ length: VARIATIONS }, () => seen.map(vary)).flat();
 
-  await writeStates(folder, [...seen, ...varied, ...idle], encoder, progressBar());
-  const fit = fileURLToPath(new URL('fit.py', import.meta.url));
-  execFileSync(PYTHON, [fit, folder, file, String(seed)], { stdio: 'inherit' });
-  rmSync(folder, { recursive: true });
-  return calibrate(facts.filter(isKeptApart), encoder, file);
+  const widths = Object.values(COLUMNS).map(({ length }) => length);
+  await fitTokenHead([...seen, ...varied, ...idle].map(lessonOf), encoder, {
+    ...fitting,
+    widths,
+    epochs: EPOCHS,
+  });
+  return calibrate(facts.filter(isKeptApart), encoder, fitting.file);
 }
 
 interface Guess extends FactSpan {

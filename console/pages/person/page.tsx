@@ -113,7 +113,7 @@ function Summary({ held }: { held: Inventory | null }): VNode {
         exported.
       </p>
     );
-  if (held.values.length === 0)
+  if (held.values.length + held.categories.length === 0)
     return <p class="quiet">No names, addresses or other identifiers have been found in this memory.</p>;
   return (
     <ul class="row bare" aria-label="Kinds of personal data">
@@ -121,6 +121,13 @@ function Summary({ held }: { held: Inventory | null }): VNode {
         <li key={type}>
           <Badge>
             {wordsOf(type).toLowerCase()} × {count}
+          </Badge>
+        </li>
+      ))}
+      {held.categories.map(({ category, count }) => (
+        <li key={category}>
+          <Badge>
+            special category: {category} × {count}
           </Badge>
         </li>
       ))}

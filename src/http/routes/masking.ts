@@ -6,7 +6,9 @@ import {
   UnmaskReply,
   UnmaskRequest,
 } from '../../contract/masking.js';
+import { UnlearnRequest, Unlearnt } from '../../contract/unlearning.js';
 import { detectIn, mask, unmask } from '../../memory/mask.js';
+import { unlearn } from '../../memory/unlearn.js';
 import type { RouterParts } from '../../router/parts.js';
 
 import type { Api } from '../api.js';
@@ -26,6 +28,16 @@ export function maskingRoutes(api: Api, parts: RouterParts): void {
       response: { 200: UnmaskReply },
     },
     handler: (request) => unmask(parts, request.caller, request.body),
+  });
+
+  api.post('/unlearn', {
+    config: { scope: 'pii:reveal' },
+    schema: {
+      summary: 'Say that a masked value is not personal',
+      body: UnlearnRequest,
+      response: { 200: Unlearnt },
+    },
+    handler: (request) => unlearn(parts, request.caller, request.body),
   });
 
   api.post('/detect', {

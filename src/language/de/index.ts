@@ -1,5 +1,6 @@
-import type { Language } from '../language.js';
-import { undetected } from '../undetected.js';
+import { NO_NAMES, type Language } from '../language.js';
+import { addresses } from './addresses.js';
+import { cues } from './cues.js';
 import { examples } from './examples.js';
 import { factWords } from './fact-words.js';
 import { predicateCues } from './predicates.js';
@@ -19,5 +20,7 @@ export const german: Language = {
   examples,
   questions,
   factWords,
-  ...undetected,
+  cues,
+  names: NO_NAMES,
+  addresses,
 };

@@ -6,8 +6,12 @@ export const cues: Cues = {
       list(`password, passwd, pwd, passphrase, pass phrase, pass word, secret word, code word, security word, memorable word
       security answer, secret answer, maiden name`),
     CODE: list(`pin, passcode, pass code, cvv, cvv2, cvc, cvc2, security code, otp, puk, one time code, one time password, 2fa code
-      verification code, sms code, login code, access code, door code, authentication code, auth code, digit code, recovery code
+      verification code, sms code, login code, access code, authentication code, auth code, digit code, recovery code
       backup code, code we sent, code i sent, code you sent, code i received, code from the sms, digits on the back, the code, my code, a code, code by, code via`),
+    ACCESS_CODE: list(
+      'door code, gate code, entry code, buzzer code, alarm code, garage code, locker code, key safe, keysafe, lockbox, lock box, key box',
+    ),
+    SEED: list('seed phrase, seed words, recovery phrase, backup phrase, mnemonic'),
     KEY: list(
       `api key, apikey, secret, secret key, access key, private key, token, bearer, license key, licence key, credentials`,
     ),
@@ -54,7 +58,7 @@ export const cues: Cues = {
     OTHER:
       list(`order, orders, invoice, ticket, tracking, parcel, shipment, case, reference, ref, confirmation, booking, reservation, receipt
       transaction, payment, claim, quote, po, rma, version, build, release, firmware, chrome, price, total, amount, cost, costs
-      balance, isbn, sku, ean, upc, barcode, item, product, part, model, serial, flight, room, error, commit, hash, timestamp, port
+      balance, isbn, sku, ean, upc, barcode, item, product, part, model, serial, flight, room, error, commit, hash, timestamp, port, counter
       population, file name, company name, product name, business name, domain name, host name, event name, tool name, plan name
       promo code, error code, status code, the code base, area code, discount code, coupon, gift card, network name, project name, model name, app name, service name, brand name, street name`),
   },
@@ -74,6 +78,7 @@ export const cues: Cues = {
   units:
     list(`dollars, dollar, usd, eur, euro, euros, pounds, gbp, rupees, rs, inr, cents, bucks, percent, k, million, thousand, times, points
     miles, km, kg, mb, gb, bytes, ms, seconds, minutes, mins, hours, days, weeks, months, years, people, items, units, pieces, am, pm`),
+  versions: list('driver, kernel, upgrade*, downgrade*, patch'),
   months:
     list(`january, february, march, april, may, june, july, august, september, october, november, december
     jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec`),

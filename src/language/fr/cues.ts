@@ -4,8 +4,10 @@ export const cues: Cues = {
   announce: {
     SECRET: list('mot de passe, mdp'),
     CODE: list(
-      'code secret, code confidentiel, cryptogramme, code de vérification, quel code, code reçu, le code, digicode',
+      'code secret, code confidentiel, cryptogramme, code de vérification, quel code, code reçu, le code',
     ),
+    ACCESS_CODE: list('digicode, code porte, code de la porte, code du portail, boîte à clés'),
+    SEED: list('phrase de récupération'),
     PERSON: list('nom, prénom, appelez vous'),
     PHONE: list('téléphone, portable, appelez, rappelez, joignable, joindre, mon numéro'),
     ADDRESS: list('adresse, habite au, code postal, livrer au'),
@@ -28,6 +30,7 @@ export const cues: Cues = {
   requests: list('veuillez, indiquez, donnez, quel, quelle'),
   states: list('incorrect, faux, invalide, oublié, perdu, expiré, bloqué, trop, pas, non, oui'),
   units: list('jours, mois, ans, heures, fois, personnes'),
+  versions: list('pilote, mise à jour'),
   months: list(
     'janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre, décembre',
   ),

@@ -2,14 +2,12 @@ import { list, type AddressWords } from '../language.js';
 
 /** How streets are written in other languages that use Latin letters. People give such addresses in any language. */
 export const worldAddresses: AddressWords = {
-  before:
-    list(`via, viale, piazza, piazzetta, corso, vicolo, strada, largo, calle, avenida, avda, paseo, carrera, carretera, ctra, camino, plaza
+  before: list(`via, viale, piazza, piazzetta, corso, vicolo, strada, largo
     rua, travessa, praça, alameda, estrada, quadra, ul, ulica, aleja, náměstí, jalan`),
   after: list(
-    'strasse, straße, str, platz, weg, gasse, allee, utca, u, út, útja, tér, körút, rkp, vei, veien, vej, gata, gate, vägen, cesta, ulica, põik, tee, sokak, caddesi',
+    'utca, u, út, útja, tér, körút, rkp, vei, veien, vej, gata, gate, vägen, cesta, ulica, põik, tee, sokak, caddesi',
   ),
-  endings:
-    list(`strasse, straße, str, platz, weg, gasse, allee, damm, straat, laan, plein, gracht, dreef, steeg, vej, gade, stræde, vænget, veien
+  endings: list(`straat, laan, plein, gracht, dreef, steeg, vej, gade, stræde, vænget, veien
     vegen, gata, gaten, gatan, vägen, gränd, katu, tie, kuja, braut, vegur, stræti, straeti, terrasse, stígur`),
   units: [],
   areas: [],

@@ -7,6 +7,7 @@ import { toIso, type Instant } from '../../domain/time.js';
 import { TOKEN_PATTERN } from '../../domain/tokens.js';
 import { mostTelling } from '../../language/extract.js';
 import { sealMemory, stubOf } from '../../vault/bodies.js';
+import { mayGoOut } from '../../vault/categories.js';
 import { maskedNow } from '../../vault/masked-now.js';
 import { maskQuery, valueIdsIn } from '../../vault/masking.js';
 import { newRecord } from '../../vault/new-record.js';
@@ -95,13 +96,13 @@ export function insightOf(
   });
 }
 
-/** Null when there is no LLM, when it fails, and when it brings a token or a personal value that it was not given. */
+/** Null when there is no LLM that may read them, when it fails, and when it brings a token or a personal value that it was not given. */
 async function askLlm(
   { llm, tagger, log }: MemoryParts,
   space: OpenSpace,
   quotes: readonly (Quote & { record: MemoryRecord })[],
 ): Promise<string | null> {
-  if (!llm) return null;
+  if (!llm || !quotes.every(({ record }) => mayGoOut(space, record))) return null;
   const input = composed(quotes.map(({ record, text }) => maskedNow(space, record, text)).join('\n'));
   try {
     const sentence = (await llm.complete({ instruction: INSTRUCTION, input }))

@@ -13,6 +13,7 @@ import type { Llm } from '../../models/llm.js';
 import { leaseFor } from '../../stores/ledger/jobs.js';
 import type { Job } from '../../stores/ledger/port.js';
 import { openFact, openMemory } from '../../vault/bodies.js';
+import { mayGoOut } from '../../vault/categories.js';
 import { maskKnown } from '../../vault/masking.js';
 import { composed } from '../../vault/passages.js';
 import { isSingleValued } from '../../vault/policy/policy.js';
@@ -72,7 +73,7 @@ async function runJob(
 ): Promise<void> {
   const before = await parts.spaces.get(job.space);
   const source = before && (await sourceOf(parts, before, job));
-  if (!before || !source) return;
+  if (!before || !source || !mayGoOut(before, source.record)) return;
   const input = composed(maskKnown(source.body.text, before).slice(0, LONGEST_INPUT).toWellFormed());
   const claims = validClaims(
     await llm.complete({ instruction: INSTRUCTION, input, json: true }, stopping),

@@ -13,6 +13,7 @@ import type { MemoryParts } from '../parts.js';
 import { presentFacts } from '../present.js';
 import { maskForRecords } from '../storage-masking.js';
 import { write, type Draft } from '../write.js';
+import { underCategoryRules } from './category-rules.js';
 import { resolveSources, unknownSource } from './sources.js';
 import { proposalOf, type Statement } from './statements.js';
 import { Timelines } from './timelines.js';
@@ -83,13 +84,14 @@ export async function stateFacts(
           sources: await resolveSources(parts, { place, space, reader }, fact.sources ?? [], index),
         });
       }
+      const allowed = await underCategoryRules(parts, space.policy, statements);
       if (onlyProposes(caller, place)) {
-        const proposals = statements.map((statement) => proposalOf(learnt, statement, now));
+        const proposals = allowed.map((statement) => proposalOf(learnt, statement, now));
         return { masking, put: proposals, shown: proposals };
       }
       return {
         masking,
-        ...(await stateAll(new Timelines(learnt, now, request.private ? reader.agent : null), statements)),
+        ...(await stateAll(new Timelines(learnt, now, request.private ? reader.agent : null), allowed)),
       };
     },
   });

@@ -1,9 +1,11 @@
 import type { Blind, MaskedText } from '../../domain/brands.js';
+import type { SpecialCategory } from '../../domain/categories.js';
 import type { OpenFact } from '../../domain/facts.js';
 import { distinct } from '../../domain/lists.js';
 import type { Edge, FactRecord, SourceStub } from '../../domain/records.js';
 import type { Instant } from '../../domain/time.js';
 import { sealFact } from '../../vault/bodies.js';
+import { categoriesOf, categoryLabel } from '../../vault/categories.js';
 import { newRecord } from '../../vault/new-record.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { entityKey, predicateKey } from './entities.js';
@@ -25,6 +27,8 @@ export interface Statement {
   authoritative?: boolean;
   /** It was read from a message, and not stated by the caller. */
   isRead?: boolean;
+  /** Its own, beside those of its sources. */
+  categories?: readonly SpecialCategory[];
   valueIds: string[];
   validFrom: Instant;
   /** When it was said. */
@@ -51,7 +55,7 @@ export function edgeOf(
 /** The fact that a statement makes, before it has a place among others. */
 export function factOf(space: OpenSpace, statement: Statement, now: Instant): OpenFact {
   const { subject, predicate, value, confidence, agent, keepUntil, sources, valueIds, at } = statement;
-  const { topic = null, speaker = null, authoritative = false } = statement;
+  const { topic = null, speaker = null, authoritative = false, categories = [] } = statement;
   const born = newRecord(space, { kind: 'fact', agent, session: null, now });
   return {
     record: {
@@ -59,6 +63,7 @@ export function factOf(space: OpenSpace, statement: Statement, now: Instant): Op
       id: statement.id ?? born.id,
       retention: 'fact',
       at,
+      labels: [...born.labels, ...categories.map((category) => categoryLabel(space.owner.cipher, category))],
       valueIds,
       sources: sources.map(({ stub }) => stub),
       edge: edgeOf(space, statement),
@@ -96,7 +101,7 @@ export function proposalOf(space: OpenSpace, statement: Statement, now: Instant)
 }
 
 /** What a proposal says. */
-export function statementOf({ record, body }: OpenFact): Statement {
+export function statementOf(space: OpenSpace, { record, body }: OpenFact): Statement {
   const { subject, predicate, value, authoritative, keepUntil, confidence, agent } = body;
   const { id, valueIds, at, edge } = record;
   const sources = record.sources.map((stub) => ({ stub, sourceId: body.sourceIds[stub.id] ?? null }));
@@ -111,6 +116,7 @@ export function statementOf({ record, body }: OpenFact): Statement {
     agent,
     valueIds,
     at,
+    categories: categoriesOf(space, record),
     keys: edge,
     validFrom: edge.validFrom,
     sources,

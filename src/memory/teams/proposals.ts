@@ -60,7 +60,7 @@ export async function acceptProposal(
     'proposal.accept',
     async (space, record, now) => {
       if (isMemory(record)) return published(space, record, now);
-      const stated = await stateAll(new Timelines(space, now), [statementOf(openFact(space, record))]);
+      const stated = await stateAll(new Timelines(space, now), [statementOf(space, openFact(space, record))]);
       const isAbsorbed = !idsOf(stated.put).includes(id);
       return isAbsorbed ? { ...stated, put: [...stated.put, { ...record, deletedAt: now }] } : stated;
     },

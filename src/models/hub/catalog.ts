@@ -83,7 +83,8 @@ export const RERANKER_MODEL: ModelSource = {
   onnx: 'model.int8.onnx',
 };
 
-export const DEFAULT_TAGGER_MODEL: TaggerModel = {
+/** The name model of installations that were made with format version 1. */
+export const BERT_NER: TaggerModel = {
   name: 'dslim/bert-base-NER',
   revision: 'd1a3e8f13f8c3566299d95fcfc9a8d2382a9affc',
   files: {

@@ -30,12 +30,13 @@ export function localEmbedder(source: EmbeddingModel, hub: HubOptions, host: Mod
     englishOnly: source.englishOnly,
     start: (progress) => hosted.start(progress),
     problem: () => hosted.problem,
+    hasRun: () => hosted.hasRun,
     close: () => hosted.close(),
     embed: (texts, purpose) => encode(texts, purpose === 'query'),
     stateOf: async (text) => itemAt(await encode([text], true), 0),
-    async readTokens(texts, { head, withStates = false }) {
+    async readTokens(texts, { head, withStates = false, urgent = false }) {
       requireLoaded();
-      return host.call('read', { model, pooling, dimensions, texts, head, withStates }, false);
+      return host.call('read', { model, pooling, dimensions, texts, head, withStates }, urgent);
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { TokenPass } from '../embedder.js';
+import type { HintedText, TokenPass } from '../embedder.js';
 import type { EmbeddingModel } from '../hub/catalog.js';
 import type { WordTag } from '../tagger.js';
 
@@ -11,7 +11,7 @@ export interface Calls {
   read: {
     input: VectorShape & {
       model: string;
-      texts: readonly string[];
+      texts: readonly (string | HintedText)[];
       head: string | undefined;
       withStates: boolean;
     };

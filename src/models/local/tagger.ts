@@ -1,34 +1,55 @@
+import { builtFile } from '../../domain/built-file.js';
 import { MemveilError } from '../../domain/errors.js';
-import type { TaggerModel } from '../hub/catalog.js';
+import { itemAt } from '../../domain/lists.js';
+import type { HeadEncoder } from '../embedder.js';
+import { ENCODER, type TaggerModel } from '../hub/catalog.js';
 import type { HubOptions } from '../hub/pull.js';
-import type { NameTagger } from '../tagger.js';
+import type { NameTagger, ValueTagger } from '../tagger.js';
+import { taggedWordsIn } from '../value-spans.js';
 import type { ModelHost } from './host.js';
 import { HostedModel } from './hosted-model.js';
 
-export interface TaggerChoice {
-  model: TaggerModel;
-  /** The operator named the model, so masking must never go on without it. */
-  required: boolean;
+export function headTagger(
+  encoder: HeadEncoder,
+  head = builtFile('models/trained/values.onnx'),
+): ValueTagger {
+  return {
+    model: ENCODER.name,
+    start: (progress) => encoder.start(progress),
+    problem: () => encoder.problem(),
+    // Once callers have had the model, losing it fails their requests and does not weaken them.
+    mayBeSkipped: () => !encoder.hasRun(),
+    close: () => encoder.close(),
+
+    async read(texts, urgent) {
+      if (encoder.problem() !== null) throw unavailable();
+      const passes = await encoder.readTokens(texts, { head, urgent });
+      return texts.map(({ text }, i) => taggedWordsIn(text, itemAt(passes, i)));
+    },
+  };
 }
 
-export function localTagger({ model, required }: TaggerChoice, hub: HubOptions, host: ModelHost): NameTagger {
+/** Masking never goes on without a model that the operator has chosen. */
+export function nameTagger(model: TaggerModel, hub: HubOptions, host: ModelHost): NameTagger {
   const hosted = new HostedModel(model, hub, host);
   return {
     model: model.name,
     multilingual: model.multilingual,
     start: (progress) => hosted.start(progress),
     problem: () => hosted.problem,
-    // Once callers have had the model, losing it fails their requests and does not weaken them.
-    mayBeSkipped: () => !required && !hosted.hasRun,
+    mayBeSkipped: () => false,
     close: () => hosted.close(),
 
     async tag(sentences, urgent) {
-      if (hosted.problem !== null)
-        throw new MemveilError(
-          'unavailable',
-          'The name model is not available, so nothing was masked or stored.',
-        );
+      if (hosted.problem !== null) throw unavailable();
       return host.call('tag', { model: model.name, sentences }, urgent);
     },
   };
+}
+
+function unavailable(): MemveilError {
+  return new MemveilError(
+    'unavailable',
+    'The detection model is not available, so nothing was masked or stored.',
+  );
 }

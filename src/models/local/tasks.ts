@@ -1,5 +1,5 @@
 import { itemAt } from '../../domain/lists.js';
-import { toUnitLength, type TokenPass } from '../embedder.js';
+import { HINT_BITS, toUnitLength, type HintedText, type TokenPass } from '../embedder.js';
 import type { WordTag } from '../tagger.js';
 import { MAX_TOKENS, type Encoder, type TokenHead } from './encoder.js';
 import type { VectorShape } from './protocol.js';
@@ -23,13 +23,24 @@ export async function embedText(
 export async function readTokens(
   encoder: Encoder,
   run: Run,
-  text: string,
+  input: string | HintedText,
   { head, withStates, ...shape }: VectorShape & { head: TokenHead | undefined; withStates: boolean },
 ): Promise<TokenPass> {
-  const { ids, places } = encoder.locate(text);
-  const states = await run(ids);
+  const { ids, places } = encoder.locate(typeof input === 'string' ? input : input.text);
+  const rows = await run(ids);
+  const states =
+    typeof input === 'string'
+      ? rows
+      : places.map(({ start, end }, i) => withHint(itemAt(rows, i), start < end ? input.hints[start]! : 0));
   const logits = (await head?.(states)) ?? [];
   return { vector: pooled(states, shape), places, logits, states: withStates ? states : [] };
+}
+
+function withHint(row: Float32Array, hint: number): Float32Array {
+  const state = new Float32Array(row.length + HINT_BITS);
+  state.set(row);
+  for (let bit = 0; bit < HINT_BITS; bit++) state[row.length + bit] = (hint >> bit) & 1;
+  return state;
 }
 
 /** A row begins with the last layer's state. */

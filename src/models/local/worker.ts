@@ -1,7 +1,8 @@
 /** A program: hosts all local models for the process that forked it. */
 import { availableParallelism } from 'node:os';
+import { LRUCache } from 'lru-cache';
 import { safeMessage } from '../../domain/errors.js';
-
+import { SECOND } from '../../domain/time.js';
 import { loadEncoder, loadTokenHead, type Encoder, type TokenHead } from './encoder.js';
 import type { WorkerReply, WorkerRequest } from './protocol.js';
 import { Scheduler } from './scheduler.js';
@@ -14,6 +15,14 @@ const encoders = new Map<string, Encoder>();
 const heads = new Map<string, Promise<TokenHead>>();
 const scheduler = new Scheduler();
 
+/** Where masking changes nothing, the next heads and the vector need the very pass that detection has just made. */
+const detected = new LRUCache<string, Float32Array[]>({
+  maxSize: 4096,
+  sizeCalculation: (rows) => rows.length,
+  ttl: 2 * SECOND,
+  ttlAutopurge: true,
+});
+
 async function answer(request: WorkerRequest): Promise<unknown> {
   if (request.name === 'load') {
     const { model, folder, onnx } = request.input;
@@ -22,14 +31,24 @@ async function answer(request: WorkerRequest): Promise<unknown> {
   }
   const encoder = encoders.get(request.input.model);
   if (!encoder) throw new Error('The model is not loaded');
-  const run: Run = (ids) => scheduler.run(encoder, ids, request.urgent);
-  const { name, input } = request;
+  const { name, input, urgent } = request;
+  const keyOf = (ids: readonly number[]): string => `${input.model} ${ids.join()}`;
+  const run: Run = async (ids) => detected.get(keyOf(ids)) ?? scheduler.run(encoder, ids, urgent);
+  const runAndKeep: Run = async (ids) => {
+    const rows = await scheduler.run(encoder, ids, urgent);
+    detected.set(keyOf(ids), rows);
+    return rows;
+  };
   switch (name) {
     case 'embed':
       return Promise.all(input.texts.map((text) => embedText(encoder, run, text, input)));
     case 'read': {
       const head = input.head === undefined ? undefined : await headIn(input.head);
-      return Promise.all(input.texts.map((text) => readTokens(encoder, run, text, { ...input, head })));
+      return Promise.all(
+        input.texts.map((text) =>
+          readTokens(encoder, typeof text === 'string' ? run : runAndKeep, text, { ...input, head }),
+        ),
+      );
     }
     case 'rerank':
       return Promise.all(input.texts.map((text) => scorePair(encoder, run, input.query, text)));

@@ -53,6 +53,7 @@ export interface Change {
   put?: readonly LedgerRecord[];
   /** Removes records and their outbox jobs. Each leaves a tombstone that falls due at `recheckAt`. */
   purge?: { records: readonly LedgerRecord[]; recheckAt: Instant };
+  /** New entries. Of one that is there already, only `token` is taken. */
   addValues?: readonly VaultEntry[];
   /** Sets how long entries are kept when no record uses them. */
   holdValues?: { ids: readonly string[]; until: Instant | null };

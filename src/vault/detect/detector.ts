@@ -1,8 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { itemAt } from '../../domain/lists.js';
-import type { NameTagger } from '../../models/tagger.js';
+import type { Tagger } from '../../models/tagger.js';
 import type { Policy } from '../policy/policy.js';
 import { KnownValues } from '../tokens/known-values.js';
+import { findValues } from './head/find-values.js';
 import { Inspection, type Field } from './inspection.js';
 import { findNames, type NameSpan } from './names/find-names.js';
 import { settleDoubts, withoutModel } from './names/tagging.js';
@@ -16,7 +17,7 @@ export interface Detection {
   /** What another space in the same call knows: a team beside a user, or a user beside a team. It learns nothing. */
   beside?: KnownValues | undefined;
   policy: Policy;
-  tagger: NameTagger | null;
+  tagger: Tagger | null;
 }
 
 /** Masking a value changes what its neighbours look like, which in real text settles by the second round. */
@@ -24,35 +25,45 @@ const MOST_ROUNDS = 6;
 /** Other requests get a turn after this much text. */
 const CHARACTERS_PER_TURN = 20_000;
 
+/** What the rules have found and are not sure of. */
+interface Doubts {
+  findings: Finding[];
+  names: NameSpan[];
+}
+
 /**
- * Finds the personal data in the fields of one call: known values, then patterns, then names by rule, then the doubtful
- * names by the model. It goes round until the masked text holds nothing more, so that masking twice changes nothing.
+ * Finds the personal data in the fields of one call: known values, then patterns, then the rest by the model. It goes
+ * round until the masked text holds nothing more, so that masking twice changes nothing.
  */
 export async function inspect(fields: readonly Field[], detection: Detection): Promise<Inspection[]> {
+  const tagger = isSkipped(detection.tagger) ? null : detection.tagger;
+  const rules = { ...detection, tagger };
   const pause = pacing();
   const inspections: Inspection[] = [];
-  const doubts: NameSpan[][] = [];
+  const doubts: Doubts[] = [];
   for (const field of fields) {
-    const inspection = new Inspection(field, detection.policy);
+    const inspection = new Inspection(field, rules);
     inspections.push(inspection);
-    doubts.push(applyRules(inspection, detection));
+    doubts.push(applyRules(inspection, rules));
     await pause(field);
   }
-  const modelHasSpoken = await settleNames(inspections, doubts, detection);
+  const settled = tagger ? await askModel(tagger, inspections, doubts) : doubts.map(asTheyStand);
+  inspections.forEach((inspection, i) => inspection.add(itemAt(settled, i)));
 
-  // A value that is found once is masked wherever else it stands in the call, also where nothing points to it.
+  // A value that is surely found once is masked wherever else it stands in the call, also where nothing points to it.
   const found = new KnownValues();
   let changed = new Set(inspections.filter((inspection) => inspection.settle()));
   for (let round = 1; round < MOST_ROUNDS && changed.size > 0; round++) {
     for (const { field, spans } of changed)
-      for (const { type, start, end } of spans) found.learn(type, field.text.slice(start, end));
+      for (const { type, start, end, unsure } of spans)
+        found.learn(type, field.text.slice(start, end), { unsure });
     const next = new Set<Inspection>();
     for (const inspection of inspections) {
       const recurring = found.find(inspection.scan);
       inspection.add(recurring);
       if (changed.has(inspection) || recurring.length > 0) {
-        const doubtful = applyRules(inspection, detection);
-        if (!modelHasSpoken) inspection.add(withoutModel(doubtful));
+        const further = applyRules(inspection, rules);
+        if (!tagger) inspection.add(asTheyStand(further));
       }
       if (inspection.settle()) next.add(inspection);
       await pause(inspection.field);
@@ -62,20 +73,49 @@ export async function inspect(fields: readonly Field[], detection: Detection): P
   return inspections;
 }
 
-/** Adds all that the rules are sure of, and returns the names that they are not. */
-function applyRules(inspection: Inspection, { values, beside, policy }: Detection): NameSpan[] {
+/** Adds all that the rules are sure of, and returns the rest. */
+function applyRules(inspection: Inspection, { values, beside, policy, tagger }: Detection): Doubts {
   const { scan, field } = inspection;
-  const known = [...values.find(scan), ...(beside?.find(scan) ?? [])];
+  const hasHead = tagger !== null && 'read' in tagger;
+  // A query teaches the vault nothing, and must find the texts in which an unsure value was masked.
+  const reach = { evenUnsure: field.query };
+  const known = [...values.find(scan, reach), ...(beside?.find(scan, reach) ?? [])];
   inspection.add(known.map((span) => ({ ...span, announced: true })));
-  for (const recognize of [...policy.recognizers, ...RECOGNIZERS]) inspection.add(recognize(scan));
+  const found = [...policy.recognizers, ...RECOGNIZERS].flatMap((recognize) => [...recognize(scan)]);
+  const isHeld = ({ doubtful = false }: Finding): boolean => hasHead && doubtful;
+  inspection.add(found.filter((finding) => !isHeld(finding)));
+  const findings = found.filter(isHeld);
   if (policy.actions.get('PERSON') === 'keep' || (field.patternsOnly && !scan.asked.includes('PERSON')))
-    return [];
+    return { findings, names: [] };
 
   const names = findNames(scan);
-  inspection.add(names.filter(({ certainty }) => certainty === 'sure'));
-  return field.patternsOnly
-    ? []
-    : inspection.unexplained(names.filter(({ certainty }) => certainty !== 'sure'));
+  if (hasHead && !field.patternsOnly) return { findings: [...findings, ...withoutModel(names)], names: [] };
+  inspection.add(withoutModel(names).filter(({ unsure }) => !unsure));
+  const unsettled = field.patternsOnly ? [] : names.filter(({ certainty }) => certainty !== 'sure');
+  return { findings, names: inspection.unexplained(unsettled) };
+}
+
+function asTheyStand({ findings, names }: Doubts): Finding[] {
+  return [...findings, ...withoutModel(names)];
+}
+
+async function askModel(
+  tagger: Tagger,
+  inspections: readonly Inspection[],
+  doubts: readonly Doubts[],
+): Promise<Finding[][]> {
+  const urgent = inspections.some(({ field }) => field.query);
+  // The model must be there even when this text has no need of it: a failure must not depend on the text.
+  if (tagger.problem() !== null) await ('read' in tagger ? tagger.read([], urgent) : tagger.tag([], urgent));
+  if ('read' in tagger)
+    return findValues(
+      tagger,
+      inspections,
+      doubts.map(({ findings }) => findings),
+      urgent,
+    );
+  const texts = inspections.map(({ scan }, i) => ({ scan, spans: itemAt(doubts, i).names }));
+  return settleDoubts(tagger, texts, urgent);
 }
 
 /** The values that the policy leaves readable. A known name inside one of them stays with it. */
@@ -86,24 +126,8 @@ export function keptValuesIn(scan: Scan, policy: Policy): Finding[] {
   );
 }
 
-/** Says whether the model was used. Without it, the likely names stand and the possible ones do not. */
-async function settleNames(
-  inspections: readonly Inspection[],
-  doubts: readonly NameSpan[][],
-  { tagger }: Detection,
-): Promise<boolean> {
-  const usable = tagger !== null && !isSkipped(tagger);
-  const texts = inspections.map(({ scan }, i) => ({ scan, spans: itemAt(doubts, i) }));
-  const urgent = inspections.some(({ field }) => field.query);
-  // A model that is required must be there even when this text has no need of it: a failure must not depend on the text.
-  if (usable && tagger.problem() !== null) await tagger.tag([], urgent);
-  const names = usable ? await settleDoubts(tagger, texts, urgent) : doubts.map(withoutModel);
-  inspections.forEach((inspection, i) => inspection.add(itemAt(names, i)));
-  return usable;
-}
-
 /** Whether masking is going on by the rules alone although a model is wanted. Replies say so. */
-export function isSkipped(tagger: NameTagger | null): boolean {
+export function isSkipped(tagger: Tagger | null): boolean {
   return tagger !== null && tagger.problem() !== null && tagger.mayBeSkipped();
 }
 

@@ -2,6 +2,7 @@ import { countWhile } from '../../domain/lists.js';
 import type { Range, Span } from '../../domain/pii.js';
 import { TOKEN_PATTERN } from '../../domain/tokens.js';
 import type { Policy } from '../policy/policy.js';
+import type { KnownValues } from '../tokens/known-values.js';
 import { FILLER, plainView, type PlainView } from './plain-view.js';
 import type { Finding } from './recognizer.js';
 import { Scan, type Lead } from './scan.js';
@@ -15,6 +16,8 @@ export interface Field extends Lead {
   patternsOnly?: boolean;
 }
 
+export type Found = Span & Pick<Finding, 'unsure'>;
+
 /** UUIDs, hashes and timestamps are full of digits that are nobody's number. */
 const MACHINE_MADE =
   /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?/gi;
@@ -25,7 +28,7 @@ const MACHINE_MADE =
  */
 export class Inspection {
   /** Spans of the field's own text: in order, apart, and clear of the tokens that it already held. */
-  spans: Span[] = [];
+  spans: Found[] = [];
   scan!: Scan;
   #view!: PlainView;
   /** The field's text with tokens and settled spans filled over. */
@@ -34,8 +37,9 @@ export class Inspection {
 
   constructor(
     readonly field: Field,
-    private readonly policy: Policy,
+    private readonly rules: { policy: Policy; values: KnownValues },
   ) {
+    const { policy } = rules;
     this.#hidden = field.text.replace(TOKEN_PATTERN, (token, type: string) =>
       policy.actions.has(type) ? FILLER.repeat(token.length) : token,
     );
@@ -49,17 +53,17 @@ export class Inspection {
     for (const finding of findings) if (finding.end > finding.start) this.#found.push(finding);
   }
 
-  /** Those of these spans of the scan that reach beyond what this round has found already. */
-  unexplained<T extends Range>(spans: readonly T[]): T[] {
-    return outside(spans, merge(this.#found));
+  /** Those of these spans of the scan that reach beyond what this round has found already, and beyond `also`. */
+  unexplained<T extends Range>(spans: readonly T[], also: readonly Finding[] = []): T[] {
+    return outside(spans, merge([...this.#found, ...also]));
   }
 
   /** Ends a round. Says whether it found anything. */
   settle(): boolean {
     const wanted = this.#wanted();
     this.#found = [];
-    const fresh = wanted.flatMap(({ type, ...range }) =>
-      this.#outsideTokens(this.#view.toOriginal(range)).map((piece) => ({ ...piece, type })),
+    const fresh = wanted.flatMap((span) =>
+      this.#outsideTokens(this.#view.toOriginal(span)).map((piece) => ({ ...span, ...piece })),
     );
     if (fresh.length === 0) return false;
 
@@ -77,10 +81,11 @@ export class Inspection {
     this.scan = new Scan(this.#view.text, this.field);
   }
 
-  /** The round's findings, merged, less those that the policy keeps or allows. */
-  #wanted(): Span[] {
+  /** The round's findings, merged, less those that the policy keeps or allows, and those that have been unlearnt. */
+  #wanted(): Found[] {
     if (this.#found.length === 0) return [];
-    const { scan, policy } = this;
+    const { scan } = this;
+    const { policy, values } = this.rules;
     const machineMade = [...scan.text.matchAll(MACHINE_MADE)].map(({ 0: match, index }) => ({
       start: index,
       end: index + match.length,
@@ -91,9 +96,11 @@ export class Inspection {
     );
     // Merged first: what lies inside a kept or allowed value, such as the name in an address, stays with it.
     const kept = (type: string): boolean => policy.actions.get(type) === 'keep';
-    const allowed = policy.allowed
-      .find(scan)
-      .map((span) => ({ ...span, start: span.start - 1, end: span.end + 1 }));
+    const allowed = [...policy.allowed.find(scan), ...values.findUnlearnt(scan)].map((span) => ({
+      ...span,
+      start: span.start - 1,
+      end: span.end + 1,
+    }));
     const exempt = merge([...found.filter(({ type }) => kept(type)), ...allowed]);
     const secrets = found.filter(({ type }) => type === 'SECRET');
     return merge([
@@ -136,13 +143,14 @@ function outside<T extends Range>(spans: readonly T[], covers: readonly Range[])
 
 /**
  * Overlapping findings become one span, so that no part of either shows. A secret gives the type; else the longest
- * finding; of equals one that was announced, and then the one that was added first.
+ * finding; of equals one that was announced, and then the one that was added first. The span is sure if any of them is.
  */
-function merge(findings: readonly Finding[]): Span[] {
-  const weighted = findings.map(({ start, end, type, announced }, order) => ({
+function merge(findings: readonly Finding[]): Found[] {
+  const weighted = findings.map(({ start, end, type, announced, unsure = false }, order) => ({
     start,
     end,
     type,
+    unsure,
     weight:
       type === 'SECRET' ? Infinity : end - start + (announced ? 0.5 : 0) - order / (2 * findings.length),
   }));
@@ -154,23 +162,25 @@ function merge(findings: readonly Finding[]): Span[] {
       continue;
     }
     last.end = Math.max(last.end, span.end);
+    last.unsure &&= span.unsure;
     if (span.weight > last.weight) Object.assign(last, { type: span.type, weight: span.weight });
   }
-  return merged.map(({ start, end, type }) => ({ start, end, type }));
+  return merged.map(({ weight: _weight, ...span }) => span);
 }
 
 const LONGEST_NAME = 60;
 
 /** The words of a name may be found one by one. Side by side they are one value. */
-function joinNames(text: string, spans: readonly Span[]): Span[] {
-  const joined: Span[] = [];
+function joinNames(text: string, spans: readonly Found[]): Found[] {
+  const joined: Found[] = [];
   for (const span of spans) {
     const last = joined.at(-1);
     const adjacent =
       last?.type === 'PERSON' &&
       span.type === 'PERSON' &&
       /^[ \u00a0'’-]?$/.test(text.slice(last.end, span.start));
-    if (last && adjacent && span.end - last.start <= LONGEST_NAME) last.end = span.end;
+    if (last && adjacent && span.end - last.start <= LONGEST_NAME)
+      Object.assign(last, { end: span.end, unsure: last.unsure && span.unsure });
     else joined.push({ ...span });
   }
   return joined;

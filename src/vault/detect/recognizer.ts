@@ -3,8 +3,14 @@ import type { Announced } from '../../language/language.js';
 import { wordsOfAll } from '../../language/languages.js';
 import type { Scan } from './scan.js';
 
-/** `announced` marks a finding that a cue vouches for: of two that cover the same text, it gives the type. */
-export type Finding = Span & { announced?: boolean };
+export interface Finding extends Span {
+  /** A cue vouches for it. Of two that cover the same text, it gives the type. */
+  announced?: boolean;
+  /** Only its shape or a loose cue speaks for it, so the head may overrule it. */
+  doubtful?: boolean;
+  /** It is masked here, but not for that reason in other texts. */
+  unsure?: boolean;
+}
 
 /** Finds one kind of value. It must take time in proportion to the text, whatever the text. */
 export type Recognizer = (scan: Scan) => Iterable<Finding>;
@@ -16,13 +22,18 @@ export interface Shape {
   certain?: (value: string) => boolean;
 }
 
+/** For a recognizer that goes by no checksum and no unmistakable form. */
+export function doubtful(recognize: Recognizer): Recognizer {
+  return (scan) => Array.from(recognize(scan), (finding) => ({ ...finding, doubtful: true }));
+}
+
 const UNITS = wordsOfAll(({ cues }) => cues.units);
 
 /** Below this many digits a value is easily something else, so its cue must lead straight to it. */
 const SHORT_VALUE = 7;
 
 /** In "my accounts are 1234567 and 7654321" one cue speaks for both. */
-const NEXT_IN_LIST = /^(?:,|,? (?:and|or|и|или|et|ou)) $/;
+const NEXT_IN_LIST = /^(?:,|,? (?:and|or|и|или|et|ou|und|oder|y|o)) $/;
 
 /** A run of 4 to 24 digits, in whatever groups: what follows a cue such as "my account number is". */
 export const DIGITS: Shape = { pattern: /\d(?:[ -]?\d){3,23}/ };

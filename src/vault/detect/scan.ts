@@ -99,7 +99,7 @@ export class Scan {
 
   /** In a pasted table, a column's heading announces its cells. */
   #columnCue(position: number): Cue | undefined {
-    this.#table ??= tableIn(this.text, (heading) => CUES.all(wordsOfCode(heading)).at(-1)?.values ?? []);
+    this.#table ??= tableIn(this.text, announces);
     const types = this.#table(position);
     return types.length > 0 ? { types, direct: true } : undefined;
   }
@@ -134,11 +134,16 @@ export class Scan {
           this.gap(this.pastLinks(after.to)) + (this.words[this.pastLinks(after.to)]?.text ?? ''),
         )
       ) {
-        return { types: after.values, direct: /^(is|это|est)$/.test(this.words[next]?.folded ?? '') };
+        return { types: after.values, direct: /^(is|это|est|ist|es)$/.test(this.words[next]?.folded ?? '') };
       }
     }
     return index <= ANSWER_REACH && this.asked.length > 0 ? { types: this.asked, direct: true } : NO_CUE;
   }
+}
+
+/** What a heading, a key or a label says of its value. */
+export function announces(label: string): readonly Announced[] {
+  return CUES.all(wordsOfCode(label)).at(-1)?.values ?? [];
 }
 
 /** A mistyped cue is a cue. A word that is in the dictionary is taken as meant. */
@@ -168,7 +173,7 @@ function wordsOfCode(text: string): Word[] {
 }
 
 function askedBy({ question, key }: Lead): Announced[] {
-  if (key !== undefined) return [...(CUES.all(wordsOfCode(key)).at(-1)?.values ?? [])];
+  if (key !== undefined) return [...announces(key)];
   const sentences = question?.slice(-QUESTION_LENGTH).match(/[^.!?]+[.!?]*/g) ?? [];
   const asking = sentences.filter(
     (sentence) => /[?:]\s*$/.test(sentence) || REQUESTS.all(wordsIn(sentence)).length > 0,

@@ -4,6 +4,7 @@ import { invalidField } from '../../domain/errors.js';
 import { predicateName } from '../../domain/predicates.js';
 import { Phrases } from '../../language/phrases.js';
 import { ValueFinder } from '../tokens/value-finder.js';
+import { CategoryRules, compileCategories } from './categories.js';
 import { ownPattern } from './own-pattern.js';
 import { ACTIONS, DEFAULT_POLICY, type Policy } from './policy.js';
 import { compileRetention, RetentionRules } from './retention.js';
@@ -37,6 +38,7 @@ export const PolicyEntry = z.strictObject({
   minConfidence: Share.optional(),
   standing: listOf(filledText(100), 0, 50).optional(),
   retention: RetentionRules.optional(),
+  categories: CategoryRules.optional(),
   ...TeamworkRules.shape,
   types: z.record(z.string(), Action).optional(),
   allow: listOf(filledText(500), 0, 10_000).optional(),
@@ -49,8 +51,7 @@ type Layers = readonly { path: string; rules: PolicyEntry }[];
 /** Later layers add to earlier ones. `path` is where a layer stands in the file, for errors. */
 export function compilePolicy(layers: Layers): Policy {
   const actions = new Map(DEFAULT_POLICY.actions);
-  const allowed = new ValueFinder();
-  const recognizers = layers.flatMap(({ path, rules: { patterns = [], types = {}, allow = [] } }) => {
+  const recognizers = layers.flatMap(({ path, rules: { patterns = [], types = {} } }) => {
     for (const { type } of patterns) if (!actions.has(type)) actions.set(type, 'tokenise');
     for (const [name, action] of Object.entries(types)) {
       const type = name.toUpperCase();
@@ -60,8 +61,6 @@ export function compilePolicy(layers: Layers): Policy {
         throw invalidField(`${path}.types.${name}`, 'secrets are never kept');
       actions.set(type, action);
     }
-    for (const value of allow)
-      allowed.add(/^[+(\d][\d ().-]+$/.test(value) ? 'PHONE' : 'ID', value, { evenEveryday: true });
 
     return patterns.map(({ type, pattern }, index) => {
       try {
@@ -88,7 +87,8 @@ export function compilePolicy(layers: Layers): Policy {
     ...compileRetention(layers.map(({ rules }) => rules.retention ?? {})),
     ...compileTeamwork(layers.map(({ rules }) => rules)),
     actions,
-    allowed,
+    allowed: allowing(layers.flatMap(({ rules }) => rules.allow ?? [])),
+    categories: compileCategories(layers.map(({ rules }) => rules.categories ?? {})),
     recognizers,
     predicates,
     predicateExamples: own.flatMap(({ name, examples = [] }) =>
@@ -104,6 +104,14 @@ export function compilePolicy(layers: Layers): Policy {
     standing: standingIn(layers, predicates),
     predicateCues: new Phrases(own.map(({ name, cues = [] }) => [name, cues])),
   };
+}
+
+/** Finds these values in any letter case or number format. */
+export function allowing(values: readonly string[], { asCut = false } = {}): ValueFinder {
+  const finder = new ValueFinder();
+  for (const value of values)
+    finder.add(/^[+(\d][\d ().-]+$/.test(value) ? 'PHONE' : 'ID', value, { evenEveryday: true, asCut });
+  return finder;
 }
 
 /** The last layer that has a list replaces those before it, so that a tenant can also have none. */

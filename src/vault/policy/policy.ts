@@ -1,3 +1,4 @@
+import type { CategoryRule, SpecialCategory } from '../../domain/categories.js';
 import { PII_TYPES, type Range } from '../../domain/pii.js';
 import { PREDICATES } from '../../domain/predicates.js';
 import type { ConflictRule } from '../../domain/records.js';
@@ -14,7 +15,9 @@ export interface Policy {
   /** Every type that its tokens can have, with what is done to it. */
   actions: ReadonlyMap<string, Action>;
   /** Values that are never masked. */
-  allowed: ValueFinder;
+  allowed: Pick<ValueFinder, 'find'>;
+  /** What is done with each special category that is not simply kept. */
+  categories: ReadonlyMap<SpecialCategory, CategoryRule>;
   /** The tenant's own patterns. */
   recognizers: readonly Recognizer[];
   /** The known predicates, with the tenant's own. */
@@ -59,6 +62,7 @@ export type Policies = (tenant: string) => Policy;
 export const DEFAULT_POLICY: Policy = {
   actions: new Map(PII_TYPES.map((type) => [type, 'tokenise'])),
   allowed: new ValueFinder(),
+  categories: new Map(),
   recognizers: [],
   predicates: new Map(Object.entries(PREDICATES)),
   predicateCues: new Phrases([]),

@@ -28,8 +28,8 @@ export function identityOf(type: string, spelling: string): string {
 function emailOf(text: string): string {
   return text
     .toLowerCase()
-    .replace(/[[({< ](?:at|собач?ка|arobase)[\])}> ]/, '@')
-    .replace(/[[({< ](?:dot|точка|point)[\])}> ]/g, '.')
+    .replace(/[[({< ](?:at|собач?ка|arobase|arroba)[\])}> ]/, '@')
+    .replace(/[[({< ](?:dot|точка|point|punto|punkt)[\])}> ]/g, '.')
     .replaceAll(' ', '');
 }
 

@@ -17,8 +17,9 @@ export class KnownValues {
   readonly #byToken = new Map<string, Entry>();
   readonly #bySpelling = new Map<string, Value>();
   readonly #byIdentity = new Map<string, Value>();
-  readonly #finder = new ValueFinder();
-  readonly #names = new NameParts();
+  readonly #sure = { finder: new ValueFinder(), names: new NameParts() };
+  readonly #unsure = { finder: new ValueFinder(), names: new NameParts() };
+  readonly #unlearnt = { finder: new ValueFinder(), values: new Array<Value>() };
   /** For each type, and each value's variants, a number below which none is free. */
   readonly #taken = new Map<string, number>();
 
@@ -81,8 +82,10 @@ export class KnownValues {
     if (exact) return exact.token;
     const same = this.#withIdentity(`${type}:${identityOf(type, spelling)}`);
     if (same) return { ...same.token, variant: 0 };
-    // "Anna" is a spelling of "Anna Keller" for as long as the space knows one Anna.
-    const [bearer, another] = type === 'PERSON' ? this.bearersOf(spelling) : [];
+    if (type !== 'PERSON') return undefined;
+    // "Anna" is a spelling of "Anna Keller" for as long as the space knows one Anna, whichever came first.
+    const bearers = this.bearersOf(spelling);
+    const [bearer, another] = bearers.length > 0 ? bearers : this.#knownByPartOf(spelling);
     return bearer === undefined || another !== undefined ? undefined : this.tokenOf(type, bearer);
   }
 
@@ -93,17 +96,18 @@ export class KnownValues {
 
   /** The numbers of the people whose names hold every part of this one. */
   bearersOf(name: string): number[] {
-    return distinct([...this.#names.bearersOf(name), ...(this.base?.bearersOf(name) ?? [])]);
+    return distinct(this.#nameParts().flatMap((names) => names.bearersOf(name)));
   }
 
-  /** The entry of this very spelling, made if there is none. */
-  learn(type: string, spelling: string): Value {
+  /** The entry of this very spelling, made if there is none. Once it has been surely found, it stays sure. */
+  learn(type: string, spelling: string, { unsure }: Pick<Entry, 'unsure'> = {}): Value {
     const exact = this.#withSpelling(spelling);
+    if (exact?.unsure && !unsure) this.#add({ ...exact, unsure });
     if (exact) return exact;
     const same = this.lookUp(type, spelling);
     const tokenAt = (n: number): Token => (same ? { ...same, variant: n } : this.tokenOf(type, n));
     const token = tokenAt(this.#firstFree(same ? formatToken(same) : type, tokenAt));
-    const value = { id: randomUUID(), token, spelling };
+    const value = { id: randomUUID(), token, spelling, unsure };
     this.#add(value);
     return value;
   }
@@ -115,8 +119,27 @@ export class KnownValues {
   }
 
   /** Where known values recur in a text, in any spelling. */
-  find(scan: Scan): Span[] {
-    return [...this.#finder.find(scan), ...this.#names.find(scan), ...(this.base?.find(scan) ?? [])];
+  find(scan: Scan, { evenUnsure = false }: { evenUnsure?: boolean | undefined } = {}): Span[] {
+    const own = (evenUnsure ? [this.#sure, this.#unsure] : [this.#sure]).flatMap(({ finder, names }) => [
+      ...finder.find(scan),
+      ...names.find(scan),
+    ]);
+    return [...own, ...(this.base?.find(scan, { evenUnsure }) ?? [])];
+  }
+
+  /** The values that have been said not to be personal. */
+  get unlearnt(): readonly Value[] {
+    return this.base?.unlearnt ?? this.#unlearnt.values;
+  }
+
+  /** Where they stand in a text. The type of each span is its entry's id. */
+  findUnlearnt(scan: Scan): Span[] {
+    return this.base?.findUnlearnt(scan) ?? this.#unlearnt.finder.find(scan);
+  }
+
+  /** Puts them back in place of their tokens. */
+  withUnlearnt(text: string): string {
+    return this.unlearnt.length === 0 ? text : this.restore(text, ({ unlearnt = false }) => unlearnt);
   }
 
   /** Puts values back in place of their tokens, in one pass, so that a value is never itself read as a token. */
@@ -134,11 +157,29 @@ export class KnownValues {
     if (spelling === null) return;
     const value = { ...entry, spelling };
     this.#bySpelling.set(spelling, value);
+    if (entry.unlearnt) {
+      this.#unlearnt.values.push(value);
+      this.#unlearnt.finder.add(entry.id, spelling, { evenEveryday: true, asCut: true });
+      return;
+    }
     this.#byIdentity.set(`${token.type}:${identityOf(token.type, spelling)}`, value);
-    if (token.type === 'PERSON') this.#names.add(spelling, token.number);
+    const { finder, names } = entry.unsure ? this.#unsure : this.#sure;
+    if (token.type === 'PERSON') names.add(spelling, token.number);
     // A name of several words is also found as a whole, with its initials and particles.
     const isTelling = /\S\s+\S|\d/.test(spelling) && !foldedWords(spelling).every(isEveryday);
-    if (token.type !== 'PERSON' || isTelling) this.#finder.add(token.type, spelling);
+    if (token.type !== 'PERSON' || isTelling) finder.add(token.type, spelling);
+  }
+
+  #nameParts(): NameParts[] {
+    return [this.#sure.names, this.#unsure.names, ...(this.base ? this.base.#nameParts() : [])];
+  }
+
+  /** The people of whom no more is known than a part of this name. */
+  #knownByPartOf(name: string): number[] {
+    const all = this.#nameParts();
+    return distinct(all.flatMap((names) => names.bearersOfAny(name))).filter((person) =>
+      all.every((names) => names.isWithin(person, name)),
+    );
   }
 
   #withSpelling(spelling: string): Value | undefined {

@@ -9,10 +9,24 @@ import { foldedWords, namePart } from './identity.js';
 export class NameParts {
   /** For each part, the numbers of the people who bear it. */
   readonly #bearers = new Map<string, Set<number>>();
+  readonly #parts = new Map<number, Set<string>>();
 
   add(spelling: string, person: number): void {
-    for (const part of partsOf(spelling))
+    for (const part of partsOf(spelling)) {
       this.#bearers.set(part, (this.#bearers.get(part) ?? new Set<number>()).add(person));
+      this.#parts.set(person, (this.#parts.get(person) ?? new Set<string>()).add(part));
+    }
+  }
+
+  /** For each part of a name, its first bearer. Only that one can be known by no more than the part. */
+  bearersOfAny(spelling: string): number[] {
+    return partsOf(spelling).flatMap((part) => this.#bearers.get(part)?.values().next().value ?? []);
+  }
+
+  /** Whether a name holds every part that is known of a person's. */
+  isWithin(person: number, spelling: string): boolean {
+    const parts = partsOf(spelling);
+    return [...(this.#parts.get(person) ?? [])].every((part) => parts.includes(part));
   }
 
   /** The people whose names hold every part of this one. */

@@ -17,22 +17,22 @@ const SHORT_VALUE = 7;
 
 /** Finds values again, whatever their letter case and whatever stands between their words. */
 export class ValueFinder {
-  readonly #values = new Map<string, { type: string; words: number }>();
+  readonly #values = new Map<string, { type: string; words: number; fewestWords: number }>();
   /** The length of the longest value with each opening. */
   readonly #openings = new Map<string, number>();
   readonly #birthDates = new Set<string>();
   readonly #phones = new Map<string, string[]>();
 
-  /** With `evenEveryday`, a value that is one everyday word is found too. */
-  add(type: string, spelling: string, { evenEveryday = false } = {}): void {
+  /** With `evenEveryday`, a value that is one everyday word, or very short, is found too. With `asCut`, a short one is not found in fewer pieces: 1.2.3.4 is not 1234. */
+  add(type: string, spelling: string, { evenEveryday = false, asCut = false } = {}): void {
     const words = foldedWords(spelling);
     const joined = words.join('');
     if (
-      joined.length < OPENING ||
-      (words.length === 1 && !evenEveryday && !/\d/.test(joined) && isEveryday(joined))
+      !evenEveryday &&
+      (joined.length < OPENING || (words.length === 1 && !/\d/.test(joined) && isEveryday(joined)))
     )
       return;
-    this.#values.set(joined, { type, words: words.length });
+    this.#values.set(joined, { type, words: words.length, fewestWords: asCut ? words.length : 1 });
     const opening = joined.slice(0, OPENING);
     this.#openings.set(opening, Math.max(joined.length, this.#openings.get(opening) ?? 0));
 
@@ -80,7 +80,9 @@ export class ValueFinder {
 
   #typeOf(joined: string, words: number): string | undefined {
     const value = this.#values.get(joined);
-    return value && (joined.length >= SHORT_VALUE || words <= value.words) ? value.type : undefined;
+    const fits =
+      value && (joined.length >= SHORT_VALUE || (value.fewestWords <= words && words <= value.words));
+    return fits ? value.type : undefined;
   }
 
   #isPhone(digits: string): boolean {

@@ -1,5 +1,6 @@
+import type { SpecialCategory } from '../../../domain/categories.js';
 import { LIMITS } from '../../../domain/limits.js';
-import { chunks, groupBy, itemAt } from '../../../domain/lists.js';
+import { chunks, distinct, groupBy, itemAt } from '../../../domain/lists.js';
 import {
   isLive,
   isMemory,
@@ -12,10 +13,12 @@ import {
 } from '../../../domain/records.js';
 import type { Instant } from '../../../domain/time.js';
 import { openMemory, sealMemory } from '../../../vault/bodies.js';
+import { categoryLabel } from '../../../vault/categories.js';
 import { composed } from '../../../vault/passages.js';
 import type { OpenSpace } from '../../../vault/spaces.js';
 import { applyHeads, labelsWith, type EncodedPassages } from '../../apply-heads.js';
 import type { MemoryParts } from '../../parts.js';
+import { passagesToRead, readCategories } from '../../read-categories.js';
 import { statesFacts, type Claiming } from '../extract.js';
 import { LOOK_BACK, turnBefore } from '../previous-turns.js';
 import { readByHead } from '../read-claims.js';
@@ -25,6 +28,7 @@ import { leftToFacts } from '../restates.js';
 export interface Reread extends Claiming {
   disowned: string[];
   reading: Reading | undefined;
+  categories: SpecialCategory[];
   record: Stored<MemoryRecord>;
 }
 
@@ -85,18 +89,20 @@ export async function readMessages(parts: MemoryParts, space: OpenSpace): Promis
     const claimed = await readByHead(parts, space, utterances, encoded);
     const unread = batch.filter(({ body }) => !body.reading);
     const readings = await applyHeads(parts, unread, encoded);
+    const revealed = await readCategories(parts, space.policy, unread.map(passagesToRead), encoded);
     read.push(
       ...batch.map((said, i) => ({
         ...said,
         ...itemAt(claimed, i),
         reading: readings[unread.indexOf(said)],
+        categories: revealed[unread.indexOf(said)] ?? [],
       })),
     );
   }
   return read;
 }
 
-/** Messages from before the heads gain their readings too, for the ranking and the standing profile. */
+/** Messages from before the heads gain their readings too, for the ranking and the standing profile, and their special categories. */
 export async function saveReadings(
   parts: MemoryParts,
   space: OpenSpace,
@@ -109,6 +115,7 @@ async function saveBatch(parts: MemoryParts, { id }: OpenSpace, messages: readon
   const readings = new Map(
     messages.map(({ record, body: { statesNoFacts }, reading }) => [record.id, { reading, statesNoFacts }]),
   );
+  const categories = new Map(messages.map((message) => [message.record.id, message.categories]));
   await parts.spaces.change(id, async (space) => {
     const ids = [...readings.keys()];
     const [records, derived] = [await space.records.get(ids), await space.records.derivedFrom(ids)];
@@ -117,7 +124,10 @@ async function saveBatch(parts: MemoryParts, { id }: OpenSpace, messages: readon
       .filter((record) => isLive(record, parts.clock()))
       .map((record) => {
         const added = readings.get(record.id);
-        const labels = labelsWith(space.cipher, record.labels, added?.reading);
+        const labels = distinct([
+          ...labelsWith(space.cipher, record.labels, added?.reading),
+          ...(categories.get(record.id) ?? []).map((category) => categoryLabel(space.cipher, category)),
+        ]);
         return leftToFacts(
           space,
           sealMemory(space, { ...record, labels }, { ...openMemory(space, record), ...added }),

@@ -123,7 +123,12 @@ async function changeValues(tx: LedgerDb, space: SpaceId, change: Change, versio
   const { addValues = [], holdValues, dropValues = [] } = change;
   const update = () => tx.updateTable('vault').where('space', '=', space);
   await inSlices(addValues, (entries) =>
-    tx.insertInto('vault').values(entries.map((entry) => ({ ...entry, space, version, held_until: null }))),
+    tx
+      .insertInto('vault')
+      .values(entries.map((entry) => ({ ...entry, space, version, held_until: null })))
+      .onConflict((conflict) =>
+        conflict.columns(['space', 'id']).doUpdateSet((eb) => ({ token: eb.ref('excluded.token'), version })),
+      ),
   );
   if (holdValues) {
     await inSlices(holdValues.ids, (ids) =>

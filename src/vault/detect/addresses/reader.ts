@@ -58,7 +58,9 @@ export class AddressReader {
   isNumber(index: number): boolean {
     const word = this.word(index);
     const decimal = /^[.:]$/.test(this.scan.gap(index + 1)) && /^\d/.test(this.word(index + 1).text);
-    return /^\d{1,6}(?:\p{L}\d{0,2})?$/u.test(word.text) && !decimal && !isQuantity(this.scan, word);
+    return (
+      /^\d{1,6}(?:\p{L}\d{0,2}|[ºª]\p{L})?$/u.test(word.text) && !decimal && !isQuantity(this.scan, word)
+    );
   }
 
   /** Capitalised, or in no dictionary as a common word. */

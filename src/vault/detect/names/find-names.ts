@@ -11,7 +11,8 @@ import { isPatronymic, type WordKind } from './word-kinds.js';
 /** `sure` needs no model. `likely` stands unless a model says otherwise. `possible` counts only if a model agrees. */
 export type Certainty = 'sure' | 'likely' | 'possible';
 
-export type NameSpan = Span & { certainty: Certainty };
+/** An `announced` name answers a question for one. */
+export type NameSpan = Span & { certainty: Certainty; announced: boolean };
 
 /** Words from `from` up to `to` that could be one name. `parts` leaves out its initials and particles. */
 interface Run {
@@ -29,8 +30,11 @@ export function findNames(scan: Scan): NameSpan[] {
   for (let from = 0; from < scan.words.length;) {
     const to = runEnd(words, from);
     const certainty = to > from ? weigh(words, from, to) : undefined;
-    if (certainty)
-      spans.push({ start: scan.words[from]!.start, end: scan.words[to - 1]!.end, type: 'PERSON', certainty });
+    if (certainty) {
+      const [start, end] = [scan.words[from]!.start, scan.words[to - 1]!.end];
+      const announced = certainty === 'sure' && scan.asked.includes('PERSON') && isIntroduced(words, from);
+      spans.push({ start, end, type: 'PERSON', certainty, announced });
+    }
     from = certainty ? to : from + 1;
   }
   return spans;

@@ -3,6 +3,7 @@ import type { Span } from '../../../domain/pii.js';
 import { isCyrillic } from '../../../language/languages.js';
 import { isStopWord } from '../../../language/terms.js';
 import type { NameTagger, WordTag } from '../../../models/tagger.js';
+import type { Finding } from '../recognizer.js';
 import type { Scan } from '../scan.js';
 import { isCapitalised } from './context.js';
 import type { NameSpan } from './find-names.js';
@@ -31,8 +32,10 @@ const IS_PERSON = 0.5;
 /** Overruling the rules unmasks something, so it takes more. */
 const IS_SOMETHING_ELSE = 0.9;
 
-export function withoutModel(spans: readonly NameSpan[]): Span[] {
-  return spans.filter(({ certainty }) => certainty !== 'possible');
+export function withoutModel(spans: readonly NameSpan[]): Finding[] {
+  return spans
+    .filter(({ certainty }) => certainty !== 'possible')
+    .map(({ certainty, ...span }) => ({ ...span, unsure: certainty !== 'sure' }));
 }
 
 /** Asks the model about each sentence that holds a doubt, and about no other. Returns each text's names. */
@@ -40,7 +43,7 @@ export async function settleDoubts(
   tagger: NameTagger,
   texts: readonly Doubts[],
   urgent: boolean,
-): Promise<Span[][]> {
+): Promise<Finding[][]> {
   const readable = ({ scan }: Doubts, span: Span): boolean =>
     tagger.multilingual || !isCyrillic(scan.words[scan.wordAt(span.start)]?.folded ?? '');
   const names = texts.map((doubts) => withoutModel(doubts.spans.filter((span) => !readable(doubts, span))));

@@ -5,8 +5,11 @@ import type { Scan } from '../scan.js';
 const DOMAIN = /@ ?(?:[\p{L}\d][\p{L}\d-]{0,62}\.){1,8}\p{L}{2,24}(?![\p{L}\d])/gu;
 const LOCAL_PART = /(?<![\p{L}\d])[\p{L}\d][\p{L}\d._%+'-]{0,63}( ?)$/u;
 
-const AT = String.raw`\s?[[({<](?:at|собака)[\])}>]\s?| (?:at|собака|собачка|arobase) | ?@ ?`;
-const DOT = String.raw`\s?[[({<](?:dot|точка)[\])}>]\s?| (?:dot|точка|point) `;
+/** What stands before the host in a connection URL. */
+const URL_LOGIN = /:\/\/[^\s/:@"',]{0,64}:[^\s/"]{1,128}$/;
+
+const AT = String.raw`\s?[[({<](?:at|собака)[\])}>]\s?| (?:at|собака|собачка|arobase|arroba) | ?@ ?`;
+const DOT = String.raw`\s?[[({<](?:dot|точка)[\])}>]\s?| (?:dot|точка|point|punto|punkt) `;
 const LABEL = String.raw`[\p{L}\d][\p{L}\d-]{0,30}`;
 const SPELLED_DOMAIN = new RegExp(
   String.raw`(${AT})(${LABEL})(?:(?:${DOT}|\.)${LABEL}){0,3}(${DOT}|\.)(\p{L}{2,10})(?![\p{L}\d])`,
@@ -26,7 +29,7 @@ const FILE_ENDINGS = /\.(png|jpe?g|gif|svg|webp|js|ts|json|css)$/i;
 /** Each looks for the domain first and then backwards, which keeps the time linear. */
 export const email: Recognizer = function* (scan) {
   if (scan.text.includes('@')) yield* written(scan);
-  if (/at\b|собач?ка|arobase|@/i.test(scan.text)) yield* spelledOut(scan);
+  if (/at\b|собач?ка|arobase|arroba|@/i.test(scan.text)) yield* spelledOut(scan);
 };
 
 function* written(scan: Scan): Iterable<Finding> {
@@ -36,6 +39,7 @@ function* written(scan: Scan): Iterable<Finding> {
     if (
       !local ||
       local[0] === 'git' ||
+      URL_LOGIN.test(scan.text.slice(Math.max(0, index - 200), index)) ||
       FILE_ENDINGS.test(domain) ||
       (local[1] === ' ' && !domain.startsWith('@ '))
     )

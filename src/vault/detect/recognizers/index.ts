@@ -1,11 +1,17 @@
-import type { Recognizer } from '../recognizer.js';
+import { doubtful, type Recognizer } from '../recognizer.js';
+import { accessCode } from './access-code.js';
 import { account } from './account.js';
 import { address } from './address.js';
 import { birthDate } from './birth-date.js';
 import { card } from './card.js';
 import { contract } from './contract.js';
+import { identityCard } from './de/identity-card.js';
+import { kvnr, rvnr } from './de/insurance.js';
+import { steuerId } from './de/steuer-id.js';
 import { driverLicense } from './driver-license.js';
 import { email } from './email.js';
+import { dni } from './es/dni.js';
+import { nuss } from './es/nuss.js';
 import { nir } from './fr/nir.js';
 import { handle } from './handle.js';
 import { iban } from './iban.js';
@@ -25,12 +31,13 @@ import { sim } from './sim.js';
 import { nino } from './uk/nino.js';
 import { ssn } from './us/ssn.js';
 
-/** Where two find the same text and no cue decides, the earlier gives the type. Names are found apart, in `names/`. */
+/** Where two find the same text and no cue decides, the earlier gives the type. */
 export const RECOGNIZERS: readonly Recognizer[] = [
   secret,
+  accessCode,
   email,
   iban,
-  ip,
+  doubtful(ip),
   mac,
   birthDate,
   nir,
@@ -40,6 +47,12 @@ export const RECOGNIZERS: readonly Recognizer[] = [
   ssn,
   nino,
   phone,
+  steuerId,
+  rvnr,
+  kvnr,
+  identityCard,
+  dni,
+  nuss,
   snils,
   inn,
   oms,
@@ -49,7 +62,7 @@ export const RECOGNIZERS: readonly Recognizer[] = [
   account,
   contract,
   plate,
-  handle,
-  address,
+  doubtful(handle),
+  doubtful(address),
   id,
 ];

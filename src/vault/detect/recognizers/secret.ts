@@ -3,7 +3,7 @@ import { flagsOf } from '../../../language/lexicon.js';
 import { isNominativeNoun, readingsOf } from '../../../language/ru/morphology.js';
 import { isStopWord } from '../../../language/terms.js';
 import { foldWord } from '../../../language/words.js';
-import { byShape, matchesOf, type Recognizer } from '../recognizer.js';
+import { byShape, doubtful, matchesOf, type Recognizer } from '../recognizer.js';
 import type { Scan } from '../scan.js';
 import { statedValues, type Stated } from '../stated.js';
 
@@ -16,7 +16,7 @@ const CREDENTIALS = new RegExp(
     String.raw`\b(xox[abprs]-[\w-]{10,200}|(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{35})`,
     String.raw`(?<![\w-])(eyJ[\w-]{8,2000}\.[\w-]{8,8000}\.[\w-]{0,2000})`,
     String.raw`(?:[Aa]uthorization: ?Basic |\s(?:-u|--user)[ =]?[^\s:]{1,64}:|\bmysql\w{0,8} [^\n]{0,80}?-p)([^\s'"]{4,200})`,
-    String.raw`://[^\s:/@]{0,64}:([^\s/@]{1,128})(?=@)`,
+    String.raw`://[^\s:/@"',]{0,64}:([^\s/"]{1,128})(?=@)`,
     String.raw`(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\w+/=]{0,20000}(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?)`,
   ].join('|'),
   'g',
@@ -24,16 +24,35 @@ const CREDENTIALS = new RegExp(
 
 const codes = byShape('SECRET', [{ pattern: /\d\d(?:[ -]\d\d){1,3}|\d{3}[ -]\d{3}|\d{3,8}/ }], 'CODE');
 
-export const secret: Recognizer = function* (scan) {
-  yield* codes(scan);
+/** A wallet's phrase is 12, 18 or 24 short words. */
+const SEED_PHRASE =
+  /(?:(?:\d{1,2}[.)] ?)?[a-z]{3,8}(?![\p{L}\d])[ ,\n]{0,2}){12}(?:(?:(?:\d{1,2}[.)] ?)?[a-z]{3,8}(?![\p{L}\d])[ ,\n]{0,2}){6}){0,2}/iuy;
+
+export const secret: Recognizer = (scan) => [
+  ...credentials(scan),
+  ...doubtful(codes)(scan),
+  ...announced(scan),
+];
+
+const credentials: Recognizer = function* (scan) {
+  for (const { to } of scan.cues.filter(({ values }) => values.includes('SEED'))) {
+    const start = scan.words[scan.pastLinks(to)]?.start ?? scan.text.length;
+    SEED_PHRASE.lastIndex = start;
+    const phrase = SEED_PHRASE.exec(scan.text)?.[0].replace(/[ ,\n]+$/, '');
+    if (phrase) yield { start, end: start + phrase.length, type: 'SECRET' };
+  }
   for (const match of matchesOf(CREDENTIALS, scan.text)) {
     const end = match.index + match[0].length;
     yield { start: end - (match.findLast(Boolean)?.length ?? 0), end, type: 'SECRET' };
   }
+};
+
+const announced: Recognizer = function* (scan) {
   for (const stated of statedValues(scan, 'SECRET')) {
     const end = stated.quoted ? stated.end : phraseEnd(scan, stated);
     const isPhrase = stated.explicit && scan.wordAt(end) - scan.wordAt(stated.start) > 2;
-    if (isPhrase || isPassword(stated)) yield { start: stated.start, end, type: 'SECRET' };
+    const isSure = stated.quoted || (stated.explicit && /\P{L}/u.test(stated.value) && isPassword(stated));
+    if (isPhrase || isPassword(stated)) yield { start: stated.start, end, type: 'SECRET', doubtful: !isSure };
   }
   for (const kind of ['KEY', 'CODE'] as const) {
     for (const { value, start, end } of statedValues(scan, kind)) {

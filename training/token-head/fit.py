@@ -1,6 +1,6 @@
-"""Fits the facts head to the states that states.ts wrote, and saves it as ONNX.
+"""Fits a head on token states to those that fit.ts wrote, and saves it as ONNX.
 
-Usage: fit.py FOLDER HEAD.onnx SEED
+Usage: fit.py FOLDER HEAD.onnx SEED EPOCHS
 """
 
 import json
@@ -16,7 +16,6 @@ from torch.nn import functional
 
 WIDTH = 160
 HIDDEN = 96
-EPOCHS = 7
 BATCH = 48
 RATE = 0.003
 DECAY = 0.1
@@ -61,7 +60,7 @@ def loss_of(logits: Tensor, targets: Tensor, widths: list[int]) -> Tensor:
     return torch.stack(losses).sum() / BATCH
 
 
-def fit(folder: Path) -> Head:
+def fit(folder: Path, rounds: int) -> Head:
     layout = json.loads((folder / "targets.json").read_text())
     targets = [torch.tensor(rows) for rows in layout["targets"]]
     lengths = [len(rows) for rows in targets]
@@ -70,7 +69,7 @@ def fit(folder: Path) -> Head:
     states = tokens.split(lengths)
 
     head = Head(tokens[::50].float(), sum(layout["widths"]))
-    epochs = [batches_of(lengths) for _ in range(EPOCHS)]
+    epochs = [batches_of(lengths) for _ in range(rounds)]
     optimiser = torch.optim.AdamW(head.parameters(), weight_decay=DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, sum(map(len, epochs)), pct_start=0.1)
     for number, batches in enumerate(epochs, 1):
@@ -85,7 +84,7 @@ def fit(folder: Path) -> Head:
             optimiser.step()
             schedule.step()
             total += loss.item()
-        print(f"facts head, epoch {number} of {EPOCHS}: loss {total / len(batches):.3f}", flush=True)
+        print(f"{folder.name} head, epoch {number} of {rounds}: loss {total / len(batches):.3f}", flush=True)
     return head.eval()
 
 
@@ -105,7 +104,7 @@ def save(head: Head, file: str) -> None:
 
 
 if __name__ == "__main__":
-    folder, file, seed = sys.argv[1:]
+    folder, file, seed, rounds = sys.argv[1:]
     random.seed(int(seed))
     torch.manual_seed(int(seed))
-    save(fit(Path(folder)), file)
+    save(fit(Path(folder), int(rounds)), file)

@@ -1,0 +1,44 @@
+/** A record's special categories are keyed labels on it, so its sources' stubs hand them on to all that derives from it. */
+import type { Blind } from '../domain/brands.js';
+import { ruleFor, SPECIAL_CATEGORIES, type SpecialCategory } from '../domain/categories.js';
+import type { LedgerRecord } from '../domain/records.js';
+import type { Instant } from '../domain/time.js';
+import type { Cipher } from './keys/cipher.js';
+import type { OpenSpace } from './spaces.js';
+
+type Labelled = Pick<LedgerRecord, 'owner' | 'labels' | 'sources'>;
+
+const made = new WeakMap<Cipher, Map<SpecialCategory, Blind>>();
+
+/** By the key of the record's owner. */
+export function categoryLabel(cipher: Cipher, category: SpecialCategory): Blind {
+  const labels = made.get(cipher) ?? new Map<SpecialCategory, Blind>();
+  const label = labels.get(category) ?? cipher.blind('category', category);
+  made.set(cipher, labels.set(category, label));
+  return label;
+}
+
+export function categoriesOf({ records }: Pick<OpenSpace, 'records'>, record: Labelled): SpecialCategory[] {
+  const { cipher } = records.ownerOf(record);
+  return SPECIAL_CATEGORIES.filter((category) => {
+    const label = categoryLabel(cipher, category);
+    return record.labels.includes(label) || record.sources.some(({ labels }) => labels.includes(label));
+  });
+}
+
+/** Whether the policy lets a record go to an embedder or an LLM that is a service. */
+export function mayGoOut(space: Pick<OpenSpace, 'records' | 'policy'>, record: Labelled): boolean {
+  const { categories } = space.policy;
+  return categories.size === 0 || ruleFor(categories, categoriesOf(space, record)).remote;
+}
+
+/** When all that comes from a record must end, even if the record itself ages out sooner. Null if the policy sets no limit. */
+export function limitOf(
+  space: Pick<OpenSpace, 'records' | 'policy'>,
+  record: Labelled & Pick<LedgerRecord, 'createdAt'>,
+): Instant | null {
+  const { categories } = space.policy;
+  const lifetime =
+    categories.size === 0 ? Infinity : ruleFor(categories, categoriesOf(space, record)).lifetime;
+  return lifetime < Infinity ? record.createdAt + lifetime : null;
+}
