@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { itemAt } from '../../domain/lists.js';
+import { flagsOf, Is } from '../../language/lexicon.js';
 import type { Tagger } from '../../models/tagger.js';
 import type { Policy } from '../policy/policy.js';
 import { KnownValues } from '../tokens/known-values.js';
@@ -89,10 +90,19 @@ function applyRules(inspection: Inspection, { values, beside, policy, tagger }: 
     return { findings, names: [] };
 
   const names = findNames(scan);
-  if (hasHead && !field.patternsOnly) return { findings: [...findings, ...withoutModel(names)], names: [] };
+  if (hasHead && !field.patternsOnly) {
+    // A wrong name in a query does no lasting harm, so one that everybody knows need not wait for the head.
+    if (field.query) inspection.add(withoutModel(names.filter((name) => isFamiliar(scan, name))));
+    return { findings: [...findings, ...withoutModel(names)], names: [] };
+  }
   inspection.add(withoutModel(names).filter(({ unsure }) => !unsure));
   const unsettled = field.patternsOnly ? [] : names.filter(({ certainty }) => certainty !== 'sure');
   return { findings, names: inspection.unexplained(unsettled) };
+}
+
+function isFamiliar(scan: Scan, { start, end, certainty }: NameSpan): boolean {
+  const word = itemAt(scan.words, scan.wordAt(start));
+  return certainty === 'sure' && word.end === end && (flagsOf(word.folded) & Is.Familiar) !== 0;
 }
 
 function asTheyStand({ findings, names }: Doubts): Finding[] {

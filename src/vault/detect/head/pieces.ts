@@ -41,9 +41,10 @@ export function tellingWords(scan: Scan): Word[] {
   return scan.words.filter((word, index) => announced.has(index) || isTelling(scan, word, index));
 }
 
+/** Queries are full of dates, and somebody waits for each. */
 function isTelling(scan: Scan, { text, folded }: Word, index: number): boolean {
-  if (/\d/.test(text)) return true;
-  if (folded.length < 2) return false;
+  if (/\d/.test(text)) return !(scan.lead.query && /^(?:\d\d?|(?:19|20)\d\d)$/.test(text));
+  if (folded.length < 2 || (scan.lead.query && flagsOf(folded) & Is.Date)) return false;
   const isCapitalised = /^\p{Lu}/u.test(text);
   if (isCapitalised && !scan.startsSentence(index)) return true;
   if (isStopWord(folded)) return false;
