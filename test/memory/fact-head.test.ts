@@ -150,7 +150,12 @@ it('a slip was never true, and a move keeps its history', async (context) => {
       ['My sister lives in Denver', 'she has just moved to Portland'],
       ['Denver superseded', 'Portland current', 'sister current'],
     ],
-    [['I drive a Passat', 'sold it last week'], ['Passat superseded']],
+    [['I drive a Passat', 'I sold the Passat last week'], ['Passat superseded']],
+    [
+      ['I live in Lyon', 'We replaced the router. Write to a@example.org'],
+      ['Lyon current', 'a@example.org current'],
+    ],
+    [['I live in Lyon', 'We replaced the router.'], ['Lyon current']],
     [['I live in Lyon', 'find me a flight to Rome', 'sorry, I meant Milan'], ['Lyon current']],
     [["I'm allergic to peanuts", "I'm not allergic to shellfish"], ['peanuts current']],
   ];

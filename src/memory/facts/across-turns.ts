@@ -5,7 +5,7 @@ import type { FactSpan } from '../../models/fact-spans.js';
 import { namesValue } from './corrections.js';
 
 /** Nothing but its stance says that a value of the turn before is gone. Losing an allergy or an access need does most harm. */
-const SURELY_GONE = { usual: 0.6, vital: 0.85 };
+const SURELY_GONE = { usual: 0.6, vital: 0.85, unnamed: 0.85 };
 /** A value may take another's place if the head gives it that one's label with such odds. A bare one shows less of its label. */
 const SAME_MATTER = { stated: 0.1, bare: 0.01 };
 
@@ -28,7 +28,9 @@ export function agreeing<Span extends FactSpan>(
 
   // A message that speaks of one of the turn's facts leaves the others alone.
   const touched = earlier.filter((old) => spans.some(({ label }) => label === old.label));
-  const gone = doubted.filter((old) => touched.length === 0 || touched.includes(old));
+  const gone = doubted.filter((old) =>
+    touched.length > 0 ? touched.includes(old) : isGoneUnnamed(old, spans),
+  );
 
   const [old, another] =
     gone.length > 0 ? gone : touched.filter((own) => isSingle(own) && own.stance === 'holds');
@@ -60,6 +62,13 @@ export function isLink({ label }: FactSpan): boolean {
 function isGone({ label, stance, stanceOdds }: FactSpan): boolean {
   const least = label === 'allergic_to' || label === 'access_need' ? SURELY_GONE.vital : SURELY_GONE.usual;
   return ['wrong', 'no', 'ended'].includes(stance) && stanceOdds >= least;
+}
+
+/** "We replaced the router" sounds like an ending, but not that of the town in the turn before. */
+function isGoneUnnamed(old: FactSpan, spans: readonly FactSpan[]): boolean {
+  if (spans.some((span) => isOffered(span) && mayReplace(old, span))) return true;
+  const statesOther = spans.some(({ stance, label }) => stance === 'holds' && label !== 'when');
+  return !statesOther && (old.stance !== 'ended' || old.stanceOdds >= SURELY_GONE.unnamed);
 }
 
 function isOffered({ stance, whose }: FactSpan): boolean {
