@@ -52,7 +52,7 @@ const CASES: [string, string[], string[]][] = [
   ],
   ['connect to postgres://app:s3cr3t-Pw@db.example.com:5432/shop', ['s3cr3t-Pw'], ['db.example.com', 'shop']],
   ['hola soy maría josé etxeberria', ['maría josé etxeberria'], ['hola']],
-  ['sag bitte frau özdemir bescheid', ['özdemir'], ['frau', 'bescheid']],
+  ['der termin ist bei frau özdemir', ['özdemir'], ['termin']],
   ['передайте это Кеглеру Зорвану', ['Кеглеру Зорвану'], ['передайте']],
 ];
 

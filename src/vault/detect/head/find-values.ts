@@ -9,6 +9,7 @@ import type { Scan } from '../scan.js';
 import { judged } from './doubts.js';
 import { hinted } from './hints.js';
 import { piecesOf, tellingWords } from './pieces.js';
+import { unshouted } from './unshouted.js';
 import { SURE, valuesAmong } from './values.js';
 
 /** Other requests' work can come between two batches. */
@@ -46,12 +47,6 @@ export async function findValues(
         itemAt(words, text).push({ ...word, start: word.start + shift, end: word.end + shift });
   }
   return inspections.map((inspection, i) => settled(inspection, itemAt(words, i), itemAt(doubts, i)));
-}
-
-/** Capitals say nothing where all words have them, and the encoder cuts such words into crumbs. Each character keeps its place. */
-function unshouted(text: string): string {
-  const isShouted = !/\p{Ll}/u.test(text) && /(?:\p{Lu}{2,} ){3}/u.test(text);
-  return isShouted && text.toLowerCase().length === text.length ? text.toLowerCase() : text;
 }
 
 /** A short answer is read with its question, and a value with its key. */
