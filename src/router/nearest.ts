@@ -26,7 +26,7 @@ export async function nearestTo(parts: RouterParts, search: Search): Promise<Map
   if (!embedder) return best;
 
   await orDegraded(parts, search, 'vector', async () => {
-    if (embedder.remote && !(await mayGoOut(parts, search))) return;
+    if (embedder.remote && !(await queryMayGoOut(parts, search))) return;
     const plain = await query.vectorBy(embedder);
     const probe: Probe =
       embedder.model === heads.adapter.embedder
@@ -49,7 +49,7 @@ export async function nearestTo(parts: RouterParts, search: Search): Promise<Map
 }
 
 /** A query can reveal as much as a message. */
-async function mayGoOut({ encoder, heads }: RouterParts, { space, query }: Search): Promise<boolean> {
+async function queryMayGoOut({ encoder, heads }: RouterParts, { space, query }: Search): Promise<boolean> {
   const { categories } = space.policy;
   if (categories.size === 0) return true;
   return encoder !== null && ruleFor(categories, categoriesIn(heads, await query.vectorBy(encoder))).remote;

@@ -9,10 +9,8 @@ import { taggedWordsIn } from '../value-spans.js';
 import type { ModelHost } from './host.js';
 import { HostedModel } from './hosted-model.js';
 
-export function headTagger(
-  encoder: HeadEncoder,
-  head = builtFile('models/trained/values.onnx'),
-): ValueTagger {
+export function headTagger(encoder: HeadEncoder): ValueTagger {
+  const head = builtFile('models/trained/values.onnx');
   return {
     model: ENCODER.name,
     start: (progress) => encoder.start(progress),

@@ -41,8 +41,8 @@ export function tellingWords(scan: Scan): Word[] {
   return scan.words.filter((word, index) => announced.has(index) || isTelling(scan, word, index));
 }
 
-/** Queries are full of dates, and somebody waits for each. */
 function isTelling(scan: Scan, { text, folded }: Word, index: number): boolean {
+  // A query's dates tell nothing: queries are full of them, and somebody waits for each.
   if (/\d/.test(text)) return !(scan.lead.query && /^(?:\d\d?|(?:19|20)\d\d)$/.test(text));
   if (folded.length < 2 || (scan.lead.query && flagsOf(folded) & Is.Date)) return false;
   const isCapitalised = /^\p{Lu}/u.test(text);

@@ -2,6 +2,7 @@
 import { flagsOf, Is } from '../../../language/lexicon.js';
 import { foldWord } from '../../../language/words.js';
 import type { TaggedWord } from '../../../models/value-spans.js';
+import { digitsOf } from '../recognizer.js';
 import { datesIn } from '../recognizers/birth-date.js';
 
 /** A value has a word that is at least so probable, and runs on over neighbours that reach `edge`. */
@@ -14,7 +15,7 @@ const AROUND = 100;
 /** From this probability on, a value is masked wherever else it stands. */
 export const SURE = 0.9;
 
-const digitsIn = (value: string): number => value.replace(/\D/g, '').length;
+const digitsIn = (value: string): number => digitsOf(value).length;
 
 /** The least that a value of each type has. The head knows where one would stand better than what one looks like. */
 const FORMS: Record<string, (value: string) => boolean> = {

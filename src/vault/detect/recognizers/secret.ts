@@ -51,8 +51,9 @@ const announced: Recognizer = function* (scan) {
   for (const stated of statedValues(scan, 'SECRET')) {
     const end = stated.quoted ? stated.end : phraseEnd(scan, stated);
     const isPhrase = stated.explicit && scan.wordAt(end) - scan.wordAt(stated.start) > 2;
-    const isSure = stated.quoted || (stated.explicit && /\P{L}/u.test(stated.value) && isPassword(stated));
-    if (isPhrase || isPassword(stated)) yield { start: stated.start, end, type: 'SECRET', doubtful: !isSure };
+    const mayBePassword = isPassword(stated);
+    const isSure = stated.quoted || (stated.explicit && /\P{L}/u.test(stated.value) && mayBePassword);
+    if (isPhrase || mayBePassword) yield { start: stated.start, end, type: 'SECRET', doubtful: !isSure };
   }
   for (const kind of ['KEY', 'CODE'] as const) {
     for (const { value, start, end } of statedValues(scan, kind)) {
