@@ -32,6 +32,8 @@ services:
     environment:
       MEMVEIL_API_KEY: ${MEMVEIL_API_KEY:?set it in .env}
       MEMVEIL_MASTER_KEY: ${MEMVEIL_MASTER_KEY:?set it in .env}
+      # If you accept JWTs, one that names no user is refused.
+      MEMVEIL_JWT_REQUIRE_USER: '1'
       MEMVEIL_LEDGER_URL: postgres://memveil:${LEDGER_PASSWORD:?set it in .env}@ledger:5432/memveil
       MEMVEIL_KEYS_URL: postgres://memveil:${KEYS_PASSWORD:?set it in .env}@keys:5432/memveil
       MEMVEIL_GRAPH_URL: bolt://neo4j:${NEO4J_PASSWORD:?set it in .env}@neo4j:7687

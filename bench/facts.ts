@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { withTemporaryApp } from '../src/cli/temporary-app.js';
 import { ListFactsQuery } from '../src/contract/facts.js';
 import { RememberRequest } from '../src/contract/memories.js';
-import { groupBy } from '../src/domain/lists.js';
+import { chunks, groupBy } from '../src/domain/lists.js';
 import { mean } from '../src/eval/measures.js';
 import { readDialogues } from '../src/eval/read.js';
 import { percent, table } from '../src/eval/report.js';
@@ -17,6 +18,7 @@ import { timed } from './support/timing.js';
 
 const SETS = ['tuning', 'blind'];
 const TIMED_CASES = 400;
+const BLOCK = 200;
 
 export async function run(): Promise<void> {
   const sets = SETS.map((name) => ({
@@ -91,10 +93,14 @@ async function cost(
 ): Promise<string> {
   const callers = [caller, { ...caller, layers: caller.layers.filter((layer) => layer !== 'facts') }];
   const totals = [0, 0];
-  for (const [i, { userId, messages }] of writes.entries()) {
-    for (const side of (i >> 1) % 2 === 0 ? [0, 1] : [1, 0]) {
-      const request = RememberRequest.parse({ userId: `${side} ${userId}`, sessionId: 'chat', messages });
-      totals[side]! += (await timed(() => remember(parts, callers[side]!, request))).ms;
+  for (const [i, block] of chunks(writes, BLOCK).entries()) {
+    for (const side of i % 2 === 0 ? [0, 1] : [1, 0]) {
+      // The model worker keeps its last passes for two seconds, and one side must not gain from the other's.
+      await sleep(2100);
+      for (const { userId, messages } of block) {
+        const request = RememberRequest.parse({ userId: `${side} ${userId}`, sessionId: 'chat', messages });
+        totals[side]! += (await timed(() => remember(parts, callers[side]!, request))).ms;
+      }
     }
   }
   return (totals[0]! / totals[1]!).toFixed(2);

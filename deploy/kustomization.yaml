@@ -20,5 +20,7 @@ configMapGenerator:
       - AWS_EC2_METADATA_DISABLED=true
       - MEMVEIL_MASTER_KEY=kms:alias/memveil
       - MEMVEIL_VECTOR_URL=s3vectors://memveil-vectors/memveil
+      # If you accept JWTs, one that names no user is refused.
+      - MEMVEIL_JWT_REQUIRE_USER=1
       # The CronJob sweeps.
       - MEMVEIL_SWEEP_SECONDS=0

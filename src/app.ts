@@ -16,6 +16,7 @@ import { catchUp } from './memory/indexing.js';
 import { loadHeads } from './models/heads.js';
 import { DEFAULT_VECTOR_SIZE } from './models/hub/catalog.js';
 import { createModels, type Models } from './models/models.js';
+import { readPolicies } from './policy-file.js';
 import { trainClassifier } from './router/intent.js';
 import { KeywordIndexes } from './router/keyword-indexes.js';
 import type { RouterParts } from './router/parts.js';
@@ -25,6 +26,7 @@ import type { Settings } from './settings.js';
 import { checkNoRestoreIsOpen } from './stores/backup.js';
 import { checkedIndex } from './stores/index-stamps.js';
 import { checkFaults, inspectInstallation, prepareStores } from './stores/installation.js';
+import { flushJournal } from './stores/journaling.js';
 import { checkNothingToMove } from './stores/move.js';
 import { closeStores, createStores, type Stores } from './stores/stores.js';
 import { openTelemetry, type Telemetry } from './telemetry/telemetry.js';
@@ -44,6 +46,8 @@ export interface App {
   models: Models;
   /** Starts the timers of a server: the outbox, open erasures, the audit batch and the sweeper. */
   startBackground(): void;
+  /** Reads the policy file again. If it cannot be used, this throws and the policies stay. */
+  reloadPolicies(): void;
   close(): Promise<void>;
 }
 
@@ -75,8 +79,9 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
   };
   const keyring = new Keyring(stores.keys, new Masters(settings.masters), clock);
   let parts: RouterParts;
+  let { policies } = settings;
   try {
-    const counted = { ...settings, policies: telemetry.metrics.counting(settings.policies) };
+    const counted = { ...settings, policies: telemetry.metrics.counting((tenant) => policies(tenant)) };
     parts = await assemble(counted, keyring, {
       log,
       mode,
@@ -102,6 +107,9 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
         if (models.follow(await recordedEmbedder(stores.ledger)))
           parts.embedder = telemetry.watchModels(models).embedder;
       });
+    },
+    reloadPolicies() {
+      policies = readPolicies(settings.policyFile);
     },
     async close() {
       // The models go first, so that a job which waits for one ends at once.
@@ -211,6 +219,7 @@ function backgroundJobs(
     ),
     every(1, 'embedder', followEmbedder),
     every(1, 'llm', (stopping) => extractWithLlm(parts, stopping)),
+    every(2, 'journal', () => flushJournal(parts.stores)),
     every(2, 'erasures', (stopping) => resumeErasures(parts, () => !stopping.aborted)),
   ];
   if (sweepSeconds === 0) return timers;

@@ -22,15 +22,20 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 export interface Settings {
   host: string;
   port: number;
+  publicUrl: string | undefined;
   tls: TlsFiles | undefined;
   stores: StoreSettings;
   masters: MasterSettings;
   auth: AuthSettings;
   models: ModelSettings;
+  policyFile: string | undefined;
+  /** As they were at the start. */
   policies: Policies;
   telemetry: TelemetrySettings;
   sweepSeconds: number;
   rateLimit: number;
+  /** From one address, in a minute. */
+  failedSignIns: number;
   concurrency: number;
   logLevel: 'debug' | 'info' | 'warn' | 'error' | 'silent';
   /** Variables that look like ours and are not: probably typing mistakes. */
@@ -49,6 +54,7 @@ function oneOf<const Values extends readonly [string, ...string[]]>(
 }
 
 const HttpUrl = z.url({ protocol: /^https?$/, error: 'must be an http or https URL' });
+const Flag = z.stringbool({ error: 'must be 1 or 0' });
 const MasterKey = z
   .string()
   .refine((text) => parseMasterKey(text) !== undefined, `must be ${MASTER_KEY_FORMAT}`)
@@ -70,6 +76,7 @@ function storeUrl(store: StoreName): z.ZodType<StoreUrl | undefined, string | un
 const Variables = z.object({
   MEMVEIL_HOST: z.string().default('127.0.0.1'),
   MEMVEIL_PORT: whole(0, 65535).default(7700),
+  MEMVEIL_PUBLIC_URL: HttpUrl.transform((url) => new URL(url).href.replace(/\/+$/, '')).optional(),
   MEMVEIL_TLS_CERT_FILE: z.string().optional(),
   MEMVEIL_TLS_KEY_FILE: z.string().optional(),
   MEMVEIL_DATA_DIR: z.string().default('./memveil-data'),
@@ -85,9 +92,14 @@ const Variables = z.object({
   MEMVEIL_JWT_AUDIENCE: z.string().optional(),
   MEMVEIL_JWT_JWKS_URL: HttpUrl.optional(),
   MEMVEIL_JWT_USER_CLAIM: z.string().default('user_id'),
+  MEMVEIL_JWT_REQUIRE_USER: Flag.default(false),
+  MEMVEIL_JWT_TENANT_CLAIM: z.string().optional(),
+  MEMVEIL_JWT_SCOPE_CLAIM: z.string().default('scope,scp'),
+  MEMVEIL_JWT_SCOPE_PREFIX: z.string().default(''),
+  MEMVEIL_FAILED_SIGN_INS: whole(0, 1_000_000).default(60),
   MEMVEIL_MODEL_DIR: z.string().optional(),
-  MEMVEIL_MODEL_HUB: HttpUrl.default('https://huggingface.co'),
-  MEMVEIL_OFFLINE: z.stringbool({ error: 'must be 1 or 0' }).default(false),
+  MEMVEIL_MODEL_HUB: HttpUrl.optional(),
+  MEMVEIL_OFFLINE: Flag.default(false),
   MEMVEIL_TAGGER: z.string().default('auto'),
   MEMVEIL_RERANKER: oneOf('none', RERANKER_MODEL.name).default('none'),
   MEMVEIL_POLICY_FILE: z.string().optional(),
@@ -96,6 +108,7 @@ const Variables = z.object({
   MEMVEIL_EMBEDDER_MODEL: z.string().optional(),
   MEMVEIL_EMBEDDER_DIMENSIONS: whole(1, 16384).optional(),
   MEMVEIL_EMBEDDER_API_KEY: z.string().optional(),
+  MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE: whole(1, 10_000_000).optional(),
   MEMVEIL_LLM_URL: HttpUrl.optional(),
   MEMVEIL_LLM_MODEL: z.string().optional(),
   MEMVEIL_LLM_API_KEY: z.string().optional(),
@@ -139,6 +152,7 @@ export function readSettings(environment: Environment): Settings {
   return {
     host: variables.MEMVEIL_HOST,
     port: variables.MEMVEIL_PORT,
+    publicUrl: variables.MEMVEIL_PUBLIC_URL,
     tls: tlsOf(variables),
     stores: storesOf(variables, dataDir),
     masters: {
@@ -148,20 +162,18 @@ export function readSettings(environment: Environment): Settings {
     },
     auth: { rootKey: variables.MEMVEIL_API_KEY, jwt: jwtOf(variables) },
     models: {
-      hub: {
-        modelDir: resolve(variables.MEMVEIL_MODEL_DIR ?? join(cacheFolder(environment), 'memveil', 'models')),
-        hubUrl: variables.MEMVEIL_MODEL_HUB,
-        offline: variables.MEMVEIL_OFFLINE,
-      },
+      hub: hubOf(variables, environment),
       embedder: embedderOf(variables),
       tagger: taggerOf(variables.MEMVEIL_TAGGER),
       reranker: variables.MEMVEIL_RERANKER === 'none' ? null : RERANKER_MODEL,
       llm: llmOf(variables),
     },
+    policyFile: variables.MEMVEIL_POLICY_FILE,
     policies: readPolicies(variables.MEMVEIL_POLICY_FILE),
     telemetry: telemetryOf(variables),
     sweepSeconds: variables.MEMVEIL_SWEEP_SECONDS,
     rateLimit: variables.MEMVEIL_RATE_LIMIT,
+    failedSignIns: variables.MEMVEIL_FAILED_SIGN_INS,
     concurrency: variables.MEMVEIL_CONCURRENCY,
     logLevel: variables.MEMVEIL_LOG_LEVEL,
     unknown: given.map(([name]) => name).filter((name) => !SETTING_NAMES.includes(name)),
@@ -216,8 +228,22 @@ function jwtOf(variables: Variables): AuthSettings['jwt'] {
     MEMVEIL_JWT_AUDIENCE: audience,
     MEMVEIL_JWT_JWKS_URL: jwksUrl,
   } = variables;
-  if (issuer && audience && jwksUrl)
-    return { issuer, audience, jwksUrl, userClaim: variables.MEMVEIL_JWT_USER_CLAIM };
+  if (issuer?.includes('{tenantid}') && variables.MEMVEIL_JWT_TENANT_CLAIM !== 'tid')
+    throw new SetupError(
+      'With {tenantid} in MEMVEIL_JWT_ISSUER, set MEMVEIL_JWT_TENANT_CLAIM=tid, or all organisations share one tenant.',
+    );
+  if (issuer && audience && jwksUrl) {
+    return {
+      issuer,
+      audiences: audience.split(/\s*,\s*/),
+      jwksUrl,
+      userClaim: variables.MEMVEIL_JWT_USER_CLAIM,
+      requireUser: variables.MEMVEIL_JWT_REQUIRE_USER,
+      tenantClaim: variables.MEMVEIL_JWT_TENANT_CLAIM,
+      scopeClaims: variables.MEMVEIL_JWT_SCOPE_CLAIM.split(/\s*,\s*/),
+      scopePrefix: variables.MEMVEIL_JWT_SCOPE_PREFIX,
+    };
+  }
   if (issuer ?? audience ?? jwksUrl) {
     throw new SetupError(
       'To accept JWTs, set all of MEMVEIL_JWT_ISSUER, MEMVEIL_JWT_AUDIENCE and MEMVEIL_JWT_JWKS_URL.',
@@ -226,12 +252,24 @@ function jwtOf(variables: Variables): AuthSettings['jwt'] {
   return undefined;
 }
 
+/** It also reads the variables that Hugging Face's own clients do. */
+function hubOf(variables: Variables, environment: Environment): ModelSettings['hub'] {
+  const [endpoint, token] = ['HF_ENDPOINT', 'HF_TOKEN'].map((name) => environment[name]?.trim() || undefined);
+  return {
+    modelDir: resolve(variables.MEMVEIL_MODEL_DIR ?? join(cacheFolder(environment), 'memveil', 'models')),
+    hubUrl: variables.MEMVEIL_MODEL_HUB ?? endpoint ?? 'https://huggingface.co',
+    token,
+    offline: variables.MEMVEIL_OFFLINE,
+  };
+}
+
 function embedderOf(variables: Variables): EmbedderChoice {
   const {
     MEMVEIL_EMBEDDER: kind,
     MEMVEIL_EMBEDDER_URL: url,
     MEMVEIL_EMBEDDER_MODEL: name,
     MEMVEIL_EMBEDDER_DIMENSIONS: dimensions,
+    MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE: requestsPerMinute,
   } = variables;
   if (kind === 'none') return { kind };
   if (kind === 'bedrock') {
@@ -240,7 +278,7 @@ function embedderOf(variables: Variables): EmbedderChoice {
       throw new SetupError(
         `MEMVEIL_EMBEDDER_DIMENSIONS must be one of ${TITAN.sizes.join(', ')} for Bedrock.`,
       );
-    return { kind, model: name ?? TITAN.model, dimensions: size, endpoint: url };
+    return { kind, model: name ?? TITAN.model, dimensions: size, endpoint: url, requestsPerMinute };
   }
   if (kind === 'openai') {
     if (!url)
@@ -253,6 +291,7 @@ function embedderOf(variables: Variables): EmbedderChoice {
       model: name ?? 'text-embedding-3-small',
       dimensions,
       apiKey: variables.MEMVEIL_EMBEDDER_API_KEY,
+      requestsPerMinute,
     };
   }
 

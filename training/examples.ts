@@ -7,15 +7,9 @@ import { groupBy } from '../src/domain/lists.js';
 import { readText } from '../src/domain/text-file.js';
 import type { Dialogue } from '../src/eval/data-set.js';
 import { readDialogues } from '../src/eval/read.js';
+import { CATEGORY_KINDS, type CategoryKind } from '../src/models/categories.js';
 import { lastQuestionIn } from '../src/models/fact-spans.js';
-import {
-  CATEGORY_KINDS,
-  type CategoryKind,
-  QUERY_KINDS,
-  STATEMENT_KINDS,
-  type QueryKind,
-  type StatementKind,
-} from '../src/models/heads.js';
+import { QUERY_KINDS, STATEMENT_KINDS, type QueryKind, type StatementKind } from '../src/models/heads.js';
 import { readMarked, type Marked } from './facts/marked.js';
 import type { Frame } from './facts/vary.js';
 import { readValues, type ValueExample } from './values/marked.js';

@@ -34,7 +34,7 @@ const seed = Number(options.seed);
 if (only !== undefined && !PARTS.includes(only))
   throw new SetupError(`--only takes one of ${PARTS.join(', ')}.`);
 const makes = (part: string): boolean => (only ?? part) === part;
-if (makes('values') || makes('facts')) requirePyTorch();
+if (only !== 'recall') requirePyTorch();
 
 const examples = readExamples();
 const asGiven = (path: string): string => resolve(process.env['INIT_CWD'] ?? '.', path);
@@ -55,7 +55,7 @@ try {
     seed,
   });
   if (makes('values')) await trainValueHead(examples, published, encoder, fitting('values'));
-  if (makes('categories')) await trainCategories(examples, remembering, { name, seed });
+  if (makes('categories')) await trainCategories(examples, encoder, fitting('categories'));
   if (makes('facts')) save('facts', await trainFactHead(examples, encoder, fitting('facts')));
   if (makes('recall')) await trainRecall(examples, remembering, { name, clinc, seed });
 } finally {

@@ -1,14 +1,17 @@
+import { mean } from '../src/eval/measures.js';
+import { percent } from '../src/eval/report.js';
+import { categorise, CATEGORY_KINDS, type CategoryKind } from '../src/models/categories.js';
 import type { HeadEncoder } from '../src/models/embedder.js';
-import { CATEGORY_KINDS, runHead, type CategoryKind, type Head } from '../src/models/heads.js';
 import { composed } from '../src/vault/passages.js';
 import { varied } from './derive.js';
 import type { Example, Examples } from './examples.js';
 import { marksIn, textOf } from './facts/marked.js';
-import { fitHead } from './fit-head.js';
 import { Random } from './random.js';
-import { headTable } from './report.js';
-import { save } from './trained.js';
+import { fitTokenHead, UNASKED, type Fitting, type Lesson } from './token-head/fit.js';
 
+const EPOCHS = 4;
+/** One written example in so many is kept from the head, and measures it. */
+const KEPT_APART = 20;
 const EVERYDAY = 3000;
 /** Facts of these kinds reveal nothing. */
 const HARMLESS = [
@@ -25,13 +28,14 @@ const HARMLESS = [
   'speaks',
 ];
 
-/** Makes the head for special categories. `name` is the encoder's. */
+/** Makes the head for special categories. */
 export async function trainCategories(
-  { categories, facts, statements }: Examples,
+  { categories: written, facts, statements }: Examples,
   encoder: HeadEncoder,
-  { name, seed }: { name: string; seed: number },
+  fitting: Fitting,
 ): Promise<void> {
-  const random = new Random(seed);
+  const random = new Random(fitting.seed);
+  const categories = written.filter((_, i) => i % KEPT_APART !== 0);
   const as =
     (label: CategoryKind) =>
     (text: string): Example<CategoryKind> => ({ text, labels: [label], fold: 1 });
@@ -49,25 +53,27 @@ export async function trainCategories(
     ...random.shuffled(everyday).slice(0, EVERYDAY).map(as('none')),
     ...needs.map(as('health')),
   ];
-  const states = await encoder.embed(
-    all.map(({ text }) => composed(text)),
-    'passage',
+  const lessons = all.flatMap(({ text, labels }) =>
+    labels.map((label): Lesson => ({
+      input: text,
+      targetsAt: (places) => places.map((_, i) => [i === 0 ? CATEGORY_KINDS.indexOf(label) : UNASKED]),
+    })),
   );
-  const samples = all.map(({ labels, fold }, i) => ({
-    state: states[i]!,
-    labels: labels.map((label) => CATEGORY_KINDS.indexOf(label)),
-    fold,
-  }));
-  const fit = (seen: typeof samples): Head<CategoryKind> => ({
-    encoder: name,
-    labels: CATEGORY_KINDS,
-    layers: fitHead(seen, CATEGORY_KINDS.length, seed),
+  await fitTokenHead(lessons, encoder, {
+    ...fitting,
+    widths: [CATEGORY_KINDS.length],
+    epochs: EPOCHS,
+    asEmbedded: true,
   });
 
-  save('categories', fit(samples));
-  const blind = fit(samples.filter(({ fold }) => fold !== 0));
-  const guesses = categories.flatMap(({ labels, fold }, i) =>
-    fold === 0 ? [{ labels, odds: runHead(blind, states[i]!) }] : [],
+  const unseen = written.filter((_, i) => i % KEPT_APART === 0);
+  const read = await categorise(
+    encoder,
+    unseen.map(({ text }) => composed(text)),
+    { head: fitting.file },
   );
-  console.log(headTable('categories', CATEGORY_KINDS, guesses));
+  const right = unseen.map(({ labels }, i) => labels.includes(read[i]!.categories[0] ?? 'none'));
+  console.log(
+    `The categories head is right on ${percent(mean(right.map(Number)))}% of ${unseen.length} unseen examples.`,
+  );
 }

@@ -1,27 +1,26 @@
 import { percent, table } from '../../src/eval/report.js';
+import { categorise } from '../../src/models/categories.js';
 import type { HeadEncoder } from '../../src/models/embedder.js';
-import { categoriesIn, loadHeads } from '../../src/models/heads.js';
 import { composed } from '../../src/vault/passages.js';
 import { linesOf } from '../support/files.js';
 import { LANGUAGES } from './sets.js';
 
 /** Recall is the share of labels that are given, and precision the share of given ones that are right. */
 export async function categoriesTable(encoder: HeadEncoder): Promise<string> {
-  const heads = loadHeads();
   const judged: { language: string; truth: string[]; given: string[] }[] = [];
   for (const language of LANGUAGES) {
     const rows = linesOf(new URL(`../data/categories-blind-${language}.tsv`, import.meta.url)).map((line) =>
       line.split('\t'),
     );
-    const states = await encoder.embed(
+    const read = await categorise(
+      encoder,
       rows.map(([, text = '']) => composed(text)),
-      'passage',
     );
     for (const [i, [label = '']] of rows.entries())
       judged.push({
         language,
         truth: label === 'none' ? [] : label.split(','),
-        given: categoriesIn(heads, states[i]!),
+        given: read[i]!.categories,
       });
   }
   const cells = [...LANGUAGES, 'all'].map((name) => {

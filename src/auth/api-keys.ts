@@ -2,9 +2,10 @@ import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import { eventOf } from '../audit/events.js';
 import type { CreatedKey, CreateKeyRequest, Key } from '../contract/keys.js';
 import { DEFAULT_TENANT, LAYERS, SCOPES, type Caller, type Grant } from '../domain/access.js';
-import { MemveilError } from '../domain/errors.js';
+import { invalidField, MemveilError } from '../domain/errors.js';
 import { distinct } from '../domain/lists.js';
-import { SECOND, toIso, type Clock } from '../domain/time.js';
+import { fromIso, SECOND, toIso, type Clock, type Instant } from '../domain/time.js';
+import { journaled } from '../stores/journaling.js';
 import type { ApiKey } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
 import type { Tenants } from '../vault/tenants.js';
@@ -26,9 +27,16 @@ export const ROOT_GRANT: Grant = {
   root: true,
 };
 
+export const SAFE_KEY = { length: 24, differentCharacters: 10 };
+
 /** A key holds 256 random bits, so a fast hash is enough to keep it. */
 export function hashKey(key: string): string {
   return createHash('sha256').update(key).digest('hex');
+}
+
+/** Whether a key that somebody chose is short, or has few different characters. */
+export function isGuessable(key: string): boolean {
+  return key.length < SAFE_KEY.length || new Set(key).size < SAFE_KEY.differentCharacters;
 }
 
 export async function createKey(
@@ -41,7 +49,10 @@ export async function createKey(
   const bound = isAboutUser(caller, request.userId);
   const user = bound ? (await userFor(parts.tenants, { ...caller, tenant }, request.userId)).lookup : null;
   const { agent, scopes, teams = {}, layers = LAYERS } = request;
+  const expiresAt = fromIso(request.expiresAt) ?? null;
+  if ((expiresAt ?? Infinity) <= parts.clock()) throw invalidField('expiresAt', 'must be in the future');
   return issue(parts, caller, {
+    expiresAt,
     tenant,
     agent,
     scopes: distinct(scopes),
@@ -69,6 +80,8 @@ export async function listKeys(
       layers: [...key.layers],
       userBound: key.user !== null,
       createdAt: toIso(key.createdAt),
+      expiresAt: toIso(key.expiresAt),
+      lastUsedAt: toIso(key.lastUsedAt),
     }));
 }
 
@@ -97,20 +110,28 @@ export async function replaceRootKey(parts: KeyParts): Promise<CreatedKey> {
   const caller = systemCaller('memveil', DEFAULT_TENANT);
   for (const key of await parts.stores.ledger.apiKeys.list(DEFAULT_TENANT))
     if (key.root) await revoke(parts, caller, key);
-  return issue(parts, caller, ROOT_GRANT);
+  return issue(parts, caller, { ...ROOT_GRANT, expiresAt: null });
 }
 
-async function issue({ stores, clock }: KeyParts, caller: Caller, grant: Grant): Promise<CreatedKey> {
+async function issue(
+  { stores, clock }: KeyParts,
+  caller: Caller,
+  grant: Grant & { expiresAt: Instant | null },
+): Promise<CreatedKey> {
   const id = randomUUID();
   const key = `mv_${randomBytes(32).toString('base64url')}`;
   const event = eventOf({ ...caller, tenant: grant.tenant }, 'key.create', null, [id], clock());
-  await stores.ledger.apiKeys.add({ ...grant, id, hash: hashKey(key), createdAt: clock() }, event);
+  await stores.ledger.apiKeys.add(
+    { ...grant, id, hash: hashKey(key), createdAt: clock(), lastUsedAt: null },
+    event,
+  );
   return { id, key };
 }
 
 async function revoke({ stores, clock }: KeyParts, caller: Caller, { id, tenant }: ApiKey): Promise<void> {
-  await stores.keys.journal.append({ kind: 'revocation', tenant, id, at: clock() });
-  await stores.ledger.apiKeys.remove(id, eventOf({ ...caller, tenant }, 'key.revoke', null, [id], clock()));
+  const audit = eventOf({ ...caller, tenant }, 'key.revoke', null, [id], clock());
+  const journal = { kind: 'revocation', tenant, id, at: clock() } as const;
+  await journaled(stores, () => stores.ledger.apiKeys.remove(id, { audit, journal }));
 }
 
 function mayManage(caller: Caller, key: ApiKey): boolean {

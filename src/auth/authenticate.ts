@@ -1,9 +1,14 @@
+import { LRUCache } from 'lru-cache';
 import type { Caller } from '../domain/access.js';
 import { MemveilError } from '../domain/errors.js';
-import { hashKey, ROOT_GRANT, type KeyParts } from './api-keys.js';
+import { errorFields, type Log } from '../domain/log.js';
+import { hasPassed, MINUTE, type Instant } from '../domain/time.js';
+import type { ApiKey } from '../stores/ledger/port.js';
+import { hashKey, isGuessable, ROOT_GRANT, type KeyParts } from './api-keys.js';
 import { jwtVerifier, type JwtSettings } from './jwt.js';
+import { WrongCredential } from './wrong-credential.js';
 
-export type Credential = Omit<Caller, 'traceId'>;
+export type Credential = Omit<Caller, 'traceId'> & { guessable?: boolean };
 
 /** Turns a bearer token into what it allows, or rejects. */
 export type Authenticate = (token: string) => Promise<Credential>;
@@ -13,25 +18,40 @@ export interface AuthSettings {
   jwt: JwtSettings | undefined;
 }
 
-export function authenticator(
-  { stores, tenants, clock }: KeyParts,
-  { rootKey, jwt }: AuthSettings,
-): Authenticate {
+export function authenticator(parts: KeyParts & { log: Log }, { rootKey, jwt }: AuthSettings): Authenticate {
+  const { stores, tenants, clock } = parts;
   const rootHash = rootKey === undefined ? undefined : hashKey(rootKey);
+  const rootCredential = { ...ROOT_GRANT, credential: 'root', guessable: isGuessable(rootKey ?? '') };
   const verifyJwt = jwt && jwtVerifier(jwt, tenants, clock);
+  const noteUse = useRecorder(parts);
 
   return async (token) => {
     // Hashes are compared, so the time taken says nothing about the key.
     const hash = hashKey(token);
-    if (hash === rootHash) return { ...ROOT_GRANT, credential: 'root' };
+    if (hash === rootHash) return rootCredential;
     if (verifyJwt && token.includes('.')) return verifyJwt(token);
 
     // Read afresh each time, so that a revocation holds at once on every replica.
     const key = await stores.ledger.apiKeys.byHash(hash);
     // A root key from the settings takes the place of a generated one.
     if (!key || (key.root && rootHash !== undefined))
-      throw new MemveilError('unauthenticated', 'The key is unknown or revoked.');
+      throw new WrongCredential('The key is unknown or revoked.');
+    if (hasPassed(key.expiresAt, clock())) throw new MemveilError('unauthenticated', 'The key has expired.');
+    noteUse(key);
     const { id, tenant, agent, scopes, teams, layers, user, root } = key;
     return { tenant, agent, scopes, teams, layers, user, root, credential: id };
+  };
+}
+
+/** Writes a key's last use at most once a minute. No request waits for that, or fails by it. */
+function useRecorder({ stores, clock, log }: KeyParts & { log: Log }): (key: ApiKey) => void {
+  const tried = new LRUCache<string, Instant>({ max: 10_000 });
+  return ({ id, lastUsedAt }) => {
+    const now = clock();
+    if (now - Math.max(lastUsedAt ?? 0, tried.get(id) ?? 0) < MINUTE) return;
+    tried.set(id, now);
+    stores.ledger.apiKeys
+      .noteUse(id, now)
+      .catch((error: unknown) => log.warn(errorFields(error), "a key's last use was not recorded"));
   };
 }

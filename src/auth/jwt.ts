@@ -7,13 +7,21 @@ import { MemveilError } from '../domain/errors.js';
 import type { Clock } from '../domain/time.js';
 import type { Tenants } from '../vault/tenants.js';
 import type { Credential } from './authenticate.js';
+import { WrongCredential } from './wrong-credential.js';
 
 export interface JwtSettings {
+  /** `{tenantid}` in it stands for the token's `tid`, as in Entra's metadata. */
   issuer: string;
-  audience: string;
+  audiences: readonly string[];
   jwksUrl: string;
   /** The claim that binds a token to one user. */
   userClaim: string;
+  requireUser: boolean;
+  /** If set, a token must have it. */
+  tenantClaim: string | undefined;
+  /** The first of them that a token has gives its scopes. */
+  scopeClaims: readonly string[];
+  scopePrefix: string;
 }
 
 /** Public-key algorithms only: never `none`, and never an HMAC keyed with a public key (RFC 8725, 3.1). */
@@ -31,20 +39,10 @@ const ALGORITHMS = [
   'RS512',
 ];
 
-const ScopeList = z
-  .union([z.array(z.string()), z.string().transform((scopes) => scopes.split(' '))])
-  .optional();
-
-const Claims = z.object({
-  tenant: Name.default(DEFAULT_TENANT),
-  agent: Name.optional(),
-  client_id: Name.optional().catch(undefined),
-  azp: Name.optional().catch(undefined),
-  scope: ScopeList,
-  scp: ScopeList,
-  teams: Teams.default({}),
-  layers: z.array(z.enum(LAYERS)).default([...LAYERS]),
-});
+const ScopeList = z.union([z.array(z.string()), z.string().transform((scopes) => scopes.split(' '))]);
+const Layers = z.array(z.enum(LAYERS)).default([...LAYERS]);
+/** The issuer's name for a program, which need not be fit for an agent's. */
+const ClientName = Name.optional().catch(undefined);
 
 export function jwtVerifier(
   settings: JwtSettings,
@@ -52,11 +50,11 @@ export function jwtVerifier(
   clock: Clock,
 ): (jwt: string) => Promise<Credential> {
   const keys = createRemoteJWKSet(new URL(settings.jwksUrl));
-  const { issuer, audience, userClaim } = settings;
+  const { userClaim, requireUser, tenantClaim, scopeClaims, scopePrefix } = settings;
 
   async function verify(jwt: string): Promise<JWTPayload> {
     try {
-      const rules = { issuer, audience, algorithms: ALGORITHMS, requiredClaims: ['exp'], clockTolerance: 5 };
+      const rules = { algorithms: ALGORITHMS, requiredClaims: ['exp'], clockTolerance: 5 };
       return (await jwtVerify(jwt, keys, { ...rules, currentDate: new Date(clock()) })).payload;
     } catch (cause) {
       if (cause instanceof errors.JWTExpired) throw refusal('it has expired');
@@ -64,33 +62,49 @@ export function jwtVerifier(
         throw refusal(`its "${cause.claim}" claim is not accepted`);
       if (isIssuersFault(cause))
         throw new MemveilError('unavailable', "The JWT issuer's keys cannot be fetched.", { cause });
-      throw refusal('its form or signature is wrong');
+      throw new WrongCredential('The JWT is refused: its form or signature is wrong.');
     }
   }
 
   return async (jwt) => {
     const payload = await verify(jwt);
-    const { data: claims, error } = Claims.safeParse(payload);
-    if (!claims) throw refusal(`its "${String(error.issues[0]?.path[0])}" claim is not valid`);
-    // A user claim that cannot be read must not leave the token unbound.
-    const userId = CallerId.optional().safeParse(payload[userClaim]);
-    if (!userId.success) throw refusal(`its "${userClaim}" claim is not valid`);
+    checkMeantForUs(payload, settings);
+    function claim<T>(name: string, schema: z.ZodType<T>): T {
+      const { success, data } = schema.safeParse(payload[name]);
+      if (success) return data;
+      throw refusal(`its "${name}" claim is ${payload[name] === undefined ? 'missing' : 'not valid'}`);
+    }
 
-    const { tenant, teams, layers } = claims;
-    const granted = claims.scope ?? claims.scp ?? [];
-    const agent = claims.agent ?? claims.client_id ?? claims.azp ?? 'jwt';
+    const tenant = claim(tenantClaim ?? 'tenant', tenantClaim ? Name : Name.default(DEFAULT_TENANT));
+    // A user claim that cannot be read must not leave the token unbound.
+    const userId = claim<string | undefined>(userClaim, requireUser ? CallerId : CallerId.optional());
+    const [granted = []] = scopeClaims
+      .filter((name) => name in payload)
+      .map((name) => claim(name, ScopeList));
+    const agent =
+      claim('agent', Name.optional()) ?? claim('client_id', ClientName) ?? claim('azp', ClientName) ?? 'jwt';
     return {
       tenant,
       agent,
-      teams,
-      layers,
-      scopes: SCOPES.filter((scope) => granted.includes(scope)),
-      user: userId.data === undefined ? null : (await tenants.user(tenant, userId.data)).lookup,
+      teams: claim('teams', Teams.default({})),
+      layers: claim('layers', Layers),
+      scopes: SCOPES.filter((scope) => granted.includes(scope) || granted.includes(scopePrefix + scope)),
+      user: userId === undefined ? null : (await tenants.user(tenant, userId)).lookup,
       root: false,
       // A subject may be a person's id, so the audit trail gets only its keyed hash.
       credential: `jwt:${(await tenants.cipher(tenant)).blind('subject', payload.sub ?? agent)}`,
     };
   };
+}
+
+function checkMeantForUs(payload: JWTPayload, { issuer, audiences }: JwtSettings): void {
+  const { iss, aud, tid, client_id: client, token_use: use } = payload;
+  if (iss !== issuer.replace('{tenantid}', () => String(tid)))
+    throw refusal('its "iss" claim is not accepted');
+  // Amazon Cognito's access tokens have no audience, and name the app client.
+  const meant: unknown[] = [aud ?? (use === 'access' ? client : undefined)].flat();
+  if (!audiences.some((audience) => meant.includes(audience)))
+    throw refusal('its "aud" claim is not accepted');
 }
 
 function isIssuersFault(error: unknown): boolean {

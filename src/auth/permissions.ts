@@ -18,6 +18,10 @@ export function requireScope(caller: Caller, scope: Scope): void {
   if (!caller.scopes.includes(scope)) throw new MemveilError('forbidden', `This needs the scope ${scope}.`);
 }
 
+export function mayRead({ scopes }: Caller): boolean {
+  return scopes.includes('memory:read');
+}
+
 /** The user whom a request is about. The tenant always comes from the credential, and so does a fixed user. */
 export async function userFor(tenants: Tenants, caller: Caller, userId: string | undefined): Promise<User> {
   if (userId === undefined) {

@@ -1,13 +1,16 @@
+import { isGuessable, SAFE_KEY } from '../auth/api-keys.js';
 import type { Settings } from '../settings.js';
-
-const SHORTEST_SAFE_KEY = 24;
 
 /** What is allowed, and probably a mistake. */
 export function warningsAbout({ unknown, auth, masters, stores }: Settings): string[] {
   const warnings = unknown.map((name) => `${name} is not a memveil setting, and is ignored.`);
-  if (auth.rootKey !== undefined && auth.rootKey.length < SHORTEST_SAFE_KEY)
+  if (auth.rootKey !== undefined && isGuessable(auth.rootKey))
     warnings.push(
-      `MEMVEIL_API_KEY is short enough to guess: use ${SHORTEST_SAFE_KEY} random characters or more.`,
+      `MEMVEIL_API_KEY is short or simple enough to guess: use ${SAFE_KEY.length} random characters or more.`,
+    );
+  if (auth.jwt && !auth.jwt.requireUser)
+    warnings.push(
+      `A JWT with no "${auth.jwt.userClaim}" claim reaches EVERY user of its tenant. If end users hold tokens, set MEMVEIL_JWT_REQUIRE_USER=1, and name the claim in MEMVEIL_JWT_USER_CLAIM.`,
     );
   if (stores.urls.keys && 'file' in masters.current && masters.current.isDefault) {
     warnings.push(

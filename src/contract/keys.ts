@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LAYERS, SCOPES, TEAM_RIGHTS } from '../domain/access.js';
-import { CallerId, listOf, Name, UtcTime } from './common.js';
+import { CallerId, listOf, Name, Time, UtcTime } from './common.js';
 
 export const Teams = z.record(Name, z.enum(TEAM_RIGHTS));
 
@@ -13,6 +13,7 @@ export const CreateKeyRequest = z.strictObject({
   layers: listOf(z.enum(LAYERS), 1, LAYERS.length)
     .optional()
     .describe('What `memory:write` may write. The default is all.'),
+  expiresAt: Time.optional().describe('From then on it is refused. The default is never.'),
 });
 export type CreateKeyRequest = z.infer<typeof CreateKeyRequest>;
 
@@ -30,6 +31,8 @@ export const Key = z.object({
   layers: z.array(z.enum(LAYERS)),
   userBound: z.boolean(),
   createdAt: UtcTime,
+  expiresAt: UtcTime.nullable(),
+  lastUsedAt: UtcTime.nullable().describe('To within a minute'),
 });
 export type Key = z.infer<typeof Key>;
 

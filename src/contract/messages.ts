@@ -63,7 +63,7 @@ export const Messages = listOf(Message, 1, LIMITS.messages);
 export const Skipped = z
   .array(z.object({ message: z.int().describe('Its index in `messages`'), type: z.string() }))
   .describe(
-    'Media, which is neither read nor stored, messages that were `empty`, and those of a `special_category` that the policy refuses.',
+    'Media, which is neither read nor stored, messages that were `empty`, those of a `special_category` that the policy refuses, and those that were stored but gave no `facts`, since the call had reached its limit of them.',
   );
 export type Skipped = z.infer<typeof Skipped>;
 

@@ -1,13 +1,17 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { invalidField } from '../domain/errors.js';
 
 const LONGEST_SHOWN_KEY = 64;
 
-/** Checks input against its schema. The error names the field, and never echoes its value. */
+/**
+ * Checks input against its schema. The error names the field, and never echoes its value. In a request a field's name
+ * may be personal too, so one that is not like any in the schema is shown as "*".
+ */
 export function parse<Schema extends z.ZodType>(
   schema: Schema,
   input: unknown,
   whole: string,
+  { isRequest = false } = {},
 ): z.output<Schema> {
   const result = schema.safeParse(input, { error: plainMessage });
   if (result.success) return result.data;
@@ -15,7 +19,39 @@ export function parse<Schema extends z.ZodType>(
   // A misspelt field also shows as a missing one, and the spelling is the more useful to hear of.
   const { issues } = result.error;
   const { path, message } = explain(issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]);
-  throw invalidField(formatPath(path) || whole, message);
+  const isShown = (step: PropertyKey): boolean =>
+    !isRequest || typeof step === 'number' || [...namesIn(schema)].some((name) => isLike(String(step), name));
+  throw invalidField(formatPath(path.map((step) => (isShown(step) ? step : '*'))) || whole, message);
+}
+
+const knownNames = new WeakMap<z.ZodType, Set<string>>();
+
+/** Those of a schema's fields, at any depth. */
+function namesIn(schema: z.ZodType): Set<string> {
+  const names = knownNames.get(schema) ?? new Set<string>();
+  if (!knownNames.has(schema)) {
+    z.toJSONSchema(schema, {
+      unrepresentable: 'any',
+      io: 'input',
+      override: ({ jsonSchema }) =>
+        Object.keys(jsonSchema.properties ?? {}).forEach((name) => names.add(name)),
+    });
+    knownNames.set(schema, names);
+  }
+  return names;
+}
+
+/** It has the known name's letters, or all but two: "user_id", "usreId" and "user" are like "userId". */
+function isLike(typed: string, known: string): boolean {
+  if (typed.length > LONGEST_SHOWN_KEY) return false;
+  const lettersOf = (name: string): string[] =>
+    name
+      .toLowerCase()
+      .replace(/[_-]|s$/g, '')
+      .split('');
+  const [own, left] = [lettersOf(typed), lettersOf(known)];
+  const isAmong = own.every((letter) => left.includes(letter) && left.splice(left.indexOf(letter), 1));
+  return isAmong && left.length <= 2 && known.toLowerCase().startsWith(own[0] ?? '*');
 }
 
 function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
@@ -23,6 +59,10 @@ function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_type')
     return `must be ${/^[aeiou]/.test(issue.expected) ? 'an' : 'a'} ${issue.expected}`;
   if (issue.code === 'invalid_value') return `must be one of: ${issue.values.map(String).join(', ')}`;
+  if (issue.code === 'unrecognized_keys') {
+    const known = issue.inst instanceof z.ZodObject ? Object.keys(issue.inst.shape) : [];
+    return `is not a known field${known.length > 0 ? `. The fields here are: ${known.join(', ')}` : ''}`;
+  }
   if (issue.code === 'too_big') return `must be at most ${String(issue.maximum)}`;
   if (issue.code === 'too_small') return `must be at least ${String(issue.minimum)}`;
   return undefined;
@@ -31,7 +71,7 @@ function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {
 function explain(issue: z.core.$ZodIssue | undefined): { path: PropertyKey[]; message: string } {
   if (!issue) return { path: [], message: 'is not valid' };
   if (issue.code === 'unrecognized_keys') {
-    return { path: [...issue.path, issue.keys[0] ?? ''], message: 'is not a known field' };
+    return { path: [...issue.path, issue.keys[0] ?? ''], message: issue.message };
   }
   if (issue.code === 'invalid_union') {
     // When the input has the type of just one alternative, that one's complaint is the precise one.

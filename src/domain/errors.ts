@@ -58,6 +58,19 @@ export class MemveilError extends Error {
   }
 }
 
+/** Something that memveil needs is down or full. Any other error is a fault, and must not pass for that. */
+export function isOutage(error: unknown): error is MemveilError {
+  return error instanceof MemveilError && (error.code === 'unavailable' || error.code === 'storage_full');
+}
+
+/** For a `catch`: gives `fallback` after an outage, and throws any other error again. */
+export function ifDown<T>(fallback: T): (error: unknown) => T {
+  return (error) => {
+    if (isOutage(error)) return fallback;
+    throw error;
+  };
+}
+
 export function invalidField(field: string, reason: string): MemveilError {
   return new MemveilError('invalid_request', `${field}: ${reason}`, { field });
 }

@@ -10,6 +10,8 @@ export const LIMITS = {
   messages: 500,
   contentParts: 128,
   facts: 500,
+  /** From the messages of one call. */
+  factsRead: 2_000,
   predicateLength: 100,
   factValueLength: 2_000,
   factSources: 100,

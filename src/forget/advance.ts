@@ -4,7 +4,7 @@ import { eventOf } from '../audit/events.js';
 import { systemCaller } from '../auth/permissions.js';
 import type { Caller } from '../domain/access.js';
 import type { SpaceId } from '../domain/brands.js';
-import { MemveilError } from '../domain/errors.js';
+import { isOutage } from '../domain/errors.js';
 import { errorFields } from '../domain/log.js';
 import { pagesOf } from '../domain/paging.js';
 import { SECOND, type Instant } from '../domain/time.js';
@@ -70,7 +70,7 @@ export async function advance(
     return 'completed';
   } catch (error) {
     // In the background, an outage would be logged again every few seconds.
-    const isKnown = !patient && error instanceof MemveilError && error.code === 'unavailable';
+    const isKnown = !patient && isOutage(error);
     parts.log[isKnown ? 'debug' : 'warn'](
       { ...errorFields(error), erasure: id },
       'an erasure is pending, and will be tried again',

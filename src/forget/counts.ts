@@ -1,5 +1,6 @@
 import type { ErasurePreview } from '../contract/erasures.js';
 import type { SpaceId } from '../domain/brands.js';
+import { ifDown } from '../domain/errors.js';
 import type { Stored } from '../domain/records.js';
 import type { Ledger, Space } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
@@ -73,10 +74,7 @@ export async function previewOf(
     for (const line of counts) {
       const { store, count: before } = line;
       if (before !== null)
-        line.count = await countIn(stores, store, id).then(
-          (count) => before + count,
-          () => null,
-        );
+        line.count = await countIn(stores, store, id).then((count) => before + count, ifDown(null));
     }
   }
   return preview;

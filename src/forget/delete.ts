@@ -6,6 +6,8 @@ import { chunks, distinct, idsOf } from '../domain/lists.js';
 import { errorFields } from '../domain/log.js';
 import { UNUSED_VALUE_LIFETIME } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
+import { journaled } from '../stores/journaling.js';
+import type { JournalEvent } from '../stores/keys/port.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
 import type { Lease } from '../stores/ledger/port.js';
 import { cascadeFrom, reprievedFacts } from './cascade.js';
@@ -27,34 +29,27 @@ export interface Deleted {
   purged: boolean;
 }
 
+/** A deletion that is replayed `isJournaled`. */
+type Order = Deletion & { at: Instant; isJournaled: boolean };
+
 const IDS_PER_COMMIT = 500;
 
-/** Journals a deletion, and carries it out. */
-export async function deleteRecords(
-  parts: ForgetParts,
-  caller: Caller,
-  deletion: Deletion,
-): Promise<Deleted> {
-  const { action: _action, ...what } = deletion;
-  const at = parts.clock();
-  await parts.stores.keys.journal.append({ kind: 'deletion', tenant: caller.tenant, ...what, at });
-  return applyDeletion(parts, caller, { ...deletion, at });
+/** Carries out a deletion, and journals it. */
+export function deleteRecords(parts: ForgetParts, caller: Caller, deletion: Deletion): Promise<Deleted> {
+  const order = { ...deletion, at: parts.clock(), isJournaled: false };
+  return journaled(parts.stores, () => applyDeletion(parts, caller, order));
 }
 
 /** Hides the records and all that derives from them alone. Purging them can then wait. */
-export async function applyDeletion(
-  parts: ForgetParts,
-  caller: Caller,
-  deletion: Deletion & { at: Instant },
-): Promise<Deleted> {
+export async function applyDeletion(parts: ForgetParts, caller: Caller, deletion: Order): Promise<Deleted> {
   const { space, valueIds } = deletion;
   const hidden = [];
   // A task in an older backup may hold a value that it had dropped by the time of the deletion.
   const holding = (await parts.stores.ledger.records.using(space, valueIds)).filter(
     ({ kind, at }) => kind === 'task' && at < deletion.at,
   );
-  for (const ids of chunks(distinct([...deletion.ids, ...idsOf(holding)]), IDS_PER_COMMIT))
-    hidden.push(await hide(parts, caller, { ...deletion, ids }));
+  const [first = [], ...further] = chunks(distinct([...deletion.ids, ...idsOf(holding)]), IDS_PER_COMMIT);
+  for (const ids of [first, ...further]) hidden.push(await hide(parts, caller, { ...deletion, ids }));
   if (valueIds.length > 0) await release(parts, caller, deletion);
   const batches = hidden.filter((batch) => batch !== null);
   const leases = batches.map(({ lease }) => lease);
@@ -80,14 +75,17 @@ export async function applyDeletion(
 function hide(
   parts: ForgetParts,
   caller: Caller,
-  deletion: Deletion,
+  deletion: Order,
 ): Promise<{ ids: string[]; lease: Lease } | null> {
   const { ledger } = parts.stores;
   return parts.spaces.change(deletion.space, async (space) => {
     const now = parts.clock();
     const cascade = await cascadeFrom(space, deletion.ids);
     const doomed = cascade.doomed.filter((record) => record.deletedAt === null);
-    if (doomed.length + cascade.survivors.length === 0) return { change: null, result: null };
+    // Even what the ledger no longer has may be in a backup.
+    const journal = deletion.isJournaled ? undefined : entryOf(space.tenant, deletion);
+    if (doomed.length + cascade.survivors.length === 0)
+      return { change: journal ? { journal } : null, result: null };
 
     const ids = doomed.map(({ id }) => id);
     const reprieved = await reprievedFacts(space, cascade, now);
@@ -106,17 +104,23 @@ function hide(
         holdValues: { ids: uses.filter(({ used }) => !used).map(({ id }) => id), until: null },
         index: lease,
         audit: [eventOf(caller, deletion.action, space.id, distinct([...deletion.ids, ...ids]), now)],
+        journal,
       },
       result: { ids, lease },
     };
   });
 }
 
+/** Each commit has an entry of its own, so that a replay does no more than was done. */
+function entryOf(tenant: string, { space, ids, valueIds, at }: Order): JournalEvent {
+  return { kind: 'deletion', tenant, space, ids, valueIds, at };
+}
+
 /** Ends the time for which values are kept after their last use, as of when the deletion was asked for. */
 async function release(
   parts: ForgetParts,
   caller: Caller,
-  { space, valueIds, action, at }: Deletion & { at: Instant },
+  { space, valueIds, action, at }: Order,
 ): Promise<void> {
   await parts.spaces.change(space, async () => {
     const uses = await parts.stores.ledger.values.uses(space, valueIds);

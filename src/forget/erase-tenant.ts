@@ -2,6 +2,7 @@ import { revokeAllKeys } from '../auth/api-keys.js';
 import type { Erasure, ErasurePreview, TenantErasureRequest } from '../contract/erasures.js';
 import { DEFAULT_TENANT, type Caller } from '../domain/access.js';
 import { MemveilError } from '../domain/errors.js';
+import { journaled } from '../stores/journaling.js';
 import { resumeErasures, type Resumed } from './advance.js';
 import { previewOf } from './counts.js';
 import { beginErasure, newOrder } from './erase.js';
@@ -22,8 +23,8 @@ export async function eraseTenant(
   await revokeAllKeys(parts, caller, tenant);
   await parts.allowLists.change(tenant, () => []);
   const order = await newOrder(parts, tenant, reference);
-  await parts.stores.keys.journal.append({ kind: 'tenant-erasure', ...order });
-  await beginErasure(parts, caller, { ...order, space: 'all' });
+  const journal = { kind: 'tenant-erasure', ...order } as const;
+  await journaled(parts.stores, () => beginErasure(parts, caller, { ...order, space: 'all' }, { journal }));
   await resumeErasures(parts, goOn);
   return getErasure(parts, caller, order.id);
 }

@@ -7,6 +7,8 @@ import type { Caller } from '../domain/access.js';
 import type { Sealed, SpaceId } from '../domain/brands.js';
 import { ERASED_SESSION_CLOSURE } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
+import { journaled } from '../stores/journaling.js';
+import type { JournalEvent } from '../stores/keys/port.js';
 import type { Erasure } from '../stores/ledger/port.js';
 import { advance } from './advance.js';
 import { previewOf } from './counts.js';
@@ -16,31 +18,33 @@ import { getErasure } from './read-erasures.js';
 import { sealReference } from './receipts.js';
 import { suppress } from './suppression.js';
 
-/** Journal and fence, destroy the key, purge and count, sign the receipt. */
+/** Fence and journal, destroy the key, purge and count, sign the receipt. */
 export async function erase(
   parts: ForgetParts,
   caller: Caller,
   request: ErasureRequest,
   idempotencyKey?: string,
 ): Promise<ErasureReply> {
-  const { ledger, keys } = parts.stores;
+  const { ledger } = parts.stores;
   const user = await userFor(parts.tenants, caller, request.userId);
   const idempotency = await idempotencyOf(parts, caller, idempotencyKey, {
     operation: 'erase',
     body: request,
   });
   const [earlierId] = (await idempotency.earlierIds()) ?? [];
-  if (earlierId !== undefined) return getErasure(parts, caller, earlierId);
+  if (earlierId !== undefined) return journaled(parts.stores, () => getErasure(parts, caller, earlierId));
 
   // Before the space is looked up, so that none can be made after it.
   if (request.suppress) await suppress(parts, user);
   const space = await ledger.spaces.find(user);
-  const order = await newOrder(parts, user.tenant, request.reference);
+  const order = { ...(await newOrder(parts, user.tenant, request.reference)), space: space?.id ?? null };
   // After a restore, a newer backup may hold a space of this user that the ledger does not know. Only then is the user's hash kept.
   const lookup = (await restoredAt(ledger)) === null ? {} : { lookup: user.lookup };
-  if (space ? !space.fenced : 'lookup' in lookup)
-    await keys.journal.append({ kind: 'erasure', ...order, space: space?.id ?? null, ...lookup });
-  const erasure = await beginErasure(parts, caller, { ...order, space: space?.id ?? null }, idempotency);
+  const isNews = space ? !space.fenced : 'lookup' in lookup;
+  const journal = isNews ? ({ kind: 'erasure', ...order, ...lookup } as const) : undefined;
+  const erasure = await journaled(parts.stores, () =>
+    beginErasure(parts, caller, order, { idempotency, journal }),
+  );
 
   await advance(parts, caller, erasure, { patient: true });
   return getErasure(parts, caller, erasure.id);
@@ -83,7 +87,7 @@ export function beginErasure(
   { stores, clock }: ForgetParts,
   caller: Caller,
   { id, tenant, at, request, space: target }: Order & { space: SpaceId | 'all' | null },
-  idempotency?: Idempotency,
+  { idempotency, journal }: { idempotency?: Idempotency; journal?: JournalEvent | undefined } = {},
 ): Promise<Erasure> {
   const [scope, space] = target === 'all' ? (['tenant', null] as const) : (['user', target] as const);
   return stores.ledger.erasures.begin(
@@ -92,6 +96,7 @@ export function beginErasure(
       barSessionsUntil: clock() + ERASED_SESSION_CLOSURE,
       request: idempotency?.remember([id]),
       audit: eventOf({ ...caller, tenant }, 'erasure.request', space, [id], clock()),
+      journal,
     },
   );
 }

@@ -8,6 +8,8 @@ import { MemveilError } from '../domain/errors.js';
 import { errorFields } from '../domain/log.js';
 import { isLive } from '../domain/records.js';
 import { toIso, type Instant } from '../domain/time.js';
+import { journaled } from '../stores/journaling.js';
+import type { JournalEvent } from '../stores/keys/port.js';
 import type { Hold } from '../stores/ledger/port.js';
 import type { Cipher } from '../vault/keys/cipher.js';
 import { advance } from './advance.js';
@@ -24,7 +26,7 @@ export async function placeHold(
   { userId, reference }: HoldRequest,
 ): Promise<HoldReply> {
   checkNotBound(caller);
-  const { ledger, keys } = parts.stores;
+  const { ledger } = parts.stores;
   const user = await userFor(parts.tenants, caller, userId);
   const cipher = await parts.tenants.cipher(user.tenant);
   const id = randomUUID();
@@ -36,18 +38,17 @@ export async function placeHold(
     request: sealReference(cipher, id, reference ?? null),
   };
 
-  // The ledger comes first here, because it decides a race with the key's destruction. The journal gets only what won.
-  if (
-    !(await ledger.holds.place(hold, eventOf(caller, 'hold.place', null, [hold.id], hold.placedAt), {
-      evenWithoutKey: false,
-    }))
-  ) {
+  const recorded = {
+    audit: eventOf(caller, 'hold.place', null, [hold.id], hold.placedAt),
+    journal: { kind: 'hold', ...user, id: hold.id, at: hold.placedAt, request: hold.request } as const,
+  };
+  // The ledger decides a race with the key's destruction.
+  if (!(await journaled(parts.stores, () => ledger.holds.place(hold, recorded, { evenWithoutKey: false })))) {
     throw new MemveilError(
       'nothing_to_hold',
       'There is nothing to hold: this user has been erased, or was never known.',
     );
   }
-  await keys.journal.append({ kind: 'hold', ...user, id: hold.id, at: hold.placedAt, request: hold.request });
   return present(cipher, hold);
 }
 
@@ -75,8 +76,7 @@ export async function liftHold(parts: ForgetParts, caller: Caller, id: string): 
   if ((await parts.stores.ledger.holds.list(tenant, { id })).length === 0)
     throw new MemveilError('not_found', 'There is no such hold.');
   const lifting = { kind: 'lifting', tenant, id, at: parts.clock() } as const;
-  await parts.stores.keys.journal.append(lifting);
-  const freed = await applyLifting(parts, caller, lifting);
+  const freed = await journaled(parts.stores, () => applyLifting(parts, caller, lifting, lifting));
   const erasure = freed && (await parts.stores.ledger.erasures.ofSpace(freed));
   if (erasure) await advance(parts, caller, erasure, { patient: true });
 }
@@ -89,13 +89,11 @@ export async function applyLifting(
   parts: ForgetParts,
   caller: Caller,
   { id, at }: { id: string; at: Instant },
+  journal?: JournalEvent,
 ): Promise<SpaceId | null> {
   const { ledger } = parts.stores;
-  const freed = await ledger.holds.lift(
-    caller.tenant,
-    id,
-    eventOf(caller, 'hold.lift', null, [id], parts.clock()),
-  );
+  const audit = eventOf(caller, 'hold.lift', null, [id], parts.clock());
+  const freed = await ledger.holds.lift(caller.tenant, id, { audit, journal });
   if (freed === null || (await ledger.spaces.get(freed))?.fenced !== false) return freed;
   try {
     for await (const page of ledger.records.pages(freed, PAGE)) {

@@ -2,11 +2,12 @@
 import type { SpaceId } from '../domain/brands.js';
 import { TOMBSTONE_LIFETIME } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
+import { flushJournal } from '../stores/journaling.js';
 import type { Erasure } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
 import { countIn, ownedIn, type Holder } from './counts.js';
 import type { ForgetParts } from './parts.js';
-import { unindex, vectorIdsOf } from './purge.js';
+import { uncache, unindex, vectorIdsOf } from './purge.js';
 import type { Counts } from './receipts.js';
 
 /** Destroys a fenced space's key, unless a hold came first. It is `gone` once its bytes have left the key store. */
@@ -19,8 +20,11 @@ export async function destroyKey(
   const name = { kind: 'space', id: space } as const;
   if (!(await stores.ledger.spaces.doom(space, { despiteHolds: isJournaled }))) return 'held';
   // On the record, so that after a restore no hold that was placed later can keep what had gone.
-  if (!isJournaled && (await stores.keys.get(name)))
+  if (!isJournaled && (await stores.keys.get(name))) {
+    // The erasure's own entry comes first, also when the process that began it has died.
+    await flushJournal(stores);
     await stores.keys.journal.append({ kind: 'destruction', tenant, space, at: clock() });
+  }
   return (await spaces.destroyKey(space)) && (await stores.keys.get(name)) === null ? 'gone' : 'lingering';
 }
 
@@ -30,7 +34,7 @@ export async function purgeSpace(
   erasure: Erasure,
   space: SpaceId,
 ): Promise<Counts | null> {
-  const { ledger, graph, vector, cache } = stores;
+  const { ledger, graph, vector } = stores;
 
   /** The first count is kept, so that an erasure which is resumed reports the same. */
   async function found(holder: Holder): Promise<number> {
@@ -47,7 +51,7 @@ export async function purgeSpace(
   const emptying = [
     empty('graph', () => graph.removeSpace(space)),
     empty('vector', async () => vector.remove(space, await ledger.erasures.vectorIds(space))),
-    empty('cache', () => cache.removeSpace(space)),
+    empty('cache', () => uncache(stores, space)),
     empty('teams', () => purgeFromTeams(stores, space, clock())),
   ] as const;
   // One store that is down does not keep the others from being emptied.

@@ -9,6 +9,7 @@ import { distinct, idsOf } from '../domain/lists.js';
 import { isFact, isLive, tallyOf, type LedgerRecord, type Stored } from '../domain/records.js';
 import { TOMBSTONE_LIFETIME } from '../domain/retention.js';
 import { hasPassed, type Instant } from '../domain/time.js';
+import { flushJournal } from '../stores/journaling.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
 import type { Ledger, Tombstone, ValueUse } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
@@ -51,7 +52,7 @@ export async function purgeRecords(
   spaceId: SpaceId,
   ids: readonly string[],
 ): Promise<Purged> {
-  const { ledger, keys } = parts.stores;
+  const { ledger } = parts.stores;
   const now = parts.clock();
   // Whoever holds a lease may be writing the record to an index. Whoever takes one from now on will see that it is dead.
   const leased = new Set(await ledger.outbox.leased(spaceId, now));
@@ -68,6 +69,7 @@ export async function purgeRecords(
       (await ledger.records.get(spaceId, idsOf(ready))).filter(isReady),
     );
     if (records.length === 0 || space.held) return { change: null, result: null };
+    const { tenant } = space;
     const except = idsOf(records);
     const uses = await ledger.values.uses(spaceId, distinct(records.flatMap(({ valueIds }) => valueIds)), {
       except,
@@ -90,35 +92,34 @@ export async function purgeRecords(
         queue: leaseFor(spaceId, written, now).jobs,
         purge: { records, recheckAt: now + TOMBSTONE_LIFETIME },
         dropValues,
-        audit: [eventOf({ ...caller, tenant: space.tenant }, 'purge', spaceId, except, now)],
+        audit: [eventOf({ ...caller, tenant }, 'purge', spaceId, except, now)],
+        // No later deletion will name a summary that has been replaced, so a restore must not bring it back.
+        journal:
+          replaced.length > 0
+            ? { kind: 'deletion', tenant, space: spaceId, ids: replaced, valueIds: [], at: now }
+            : undefined,
       },
-      result: { purged, replaced, tenant: space.tenant },
+      result: purged,
     };
   });
-  if (!outcome) return NOTHING_PURGED;
-
-  // No later deletion will name a summary that has been replaced, so a restore must not bring it back.
-  const { purged, replaced, tenant } = outcome;
-  if (replaced.length > 0)
-    await keys.journal.append({
-      kind: 'deletion',
-      tenant,
-      space: spaceId,
-      ids: replaced,
-      valueIds: [],
-      at: now,
-    });
-  return purged;
+  if (outcome?.summaries) await flushJournal(parts.stores);
+  return outcome ?? NOTHING_PURGED;
 }
 
 export async function unindex(
-  { graph, vector, cache }: Stores,
+  stores: Stores,
   space: SpaceId,
   records: readonly LedgerRecord[],
 ): Promise<void> {
+  const { graph, vector } = stores;
   await graph.remove(space, idsOf(records.filter(isFact)));
   await vector.remove(space, vectorIdsOf(records));
-  await cache.removeSpace(space);
+  await uncache(stores, space);
+}
+
+/** Also keeps out what a request in flight would cache, having read the space as it stands now or earlier. */
+export async function uncache({ ledger, cache }: Stores, id: SpaceId): Promise<void> {
+  await cache.removeSpace((await ledger.spaces.get(id)) ?? { id, version: 0 });
 }
 
 export function vectorIdsOf(items: readonly { vectorIds: readonly string[] }[]): string[] {

@@ -2,7 +2,7 @@ import { requireUnbound } from '../auth/permissions.js';
 import type { Page } from '../contract/common.js';
 import type { Erasure as ErasureReply, ListErasuresQuery } from '../contract/erasures.js';
 import type { Caller } from '../domain/access.js';
-import { invalidField, MemveilError } from '../domain/errors.js';
+import { ifDown, invalidField, MemveilError } from '../domain/errors.js';
 import type { Erasure, Ledger } from '../stores/ledger/port.js';
 import { previewOf } from './counts.js';
 import type { ForgetParts } from './parts.js';
@@ -23,10 +23,9 @@ export async function followErasure(parts: ForgetParts, caller: Caller, id: stri
       : null;
   if (!space) return reply;
   // With the key store down, the key is not known to be gone.
-  const keyDestroyed = await stores.keys.get({ kind: 'space', id: space.id }).then(
-    (key) => key === null,
-    () => false,
-  );
+  const keyDestroyed = await stores.keys
+    .get({ kind: 'space', id: space.id })
+    .then((key) => key === null, ifDown(false));
   return { ...reply, progress: { keyDestroyed, stores: (await previewOf(stores, [space])).stores } };
 }
 

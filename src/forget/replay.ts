@@ -3,6 +3,7 @@ import { systemCaller } from '../auth/permissions.js';
 import { SetupError } from '../domain/errors.js';
 import { ERASED_SESSION_CLOSURE } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
+import { flushJournal } from '../stores/journaling.js';
 import type { JournalEntry } from '../stores/keys/port.js';
 import type { Space } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
@@ -24,11 +25,12 @@ export async function checkJournalIsWhole({ ledger, keys }: Stores): Promise<voi
 }
 
 /**
- * Makes sure that the ledger reflects the journal up to `until`. It lags after a crash between the two commits,
- * and when it comes from an older backup. Applying an entry twice changes nothing.
+ * Makes sure that the ledger reflects the journal up to `until`. It lags when it comes from an older backup or from
+ * a replica that was behind. Applying an entry twice changes nothing.
  */
 export async function replayJournal(parts: ForgetParts, until: Instant): Promise<void> {
   const { ledger, keys } = parts.stores;
+  await flushJournal(parts.stores);
   let mark = await replayedTo(ledger);
   for (;;) {
     const page = await keys.journal.after(mark, PAGE);
@@ -72,21 +74,25 @@ async function apply(
       // With no key, the space was erased later in the journal, and that entry takes everything.
       return (
         (await keys.get({ kind: 'space', id: entry.space })) &&
-        applyDeletion(parts, caller, { ...entry, action: 'deletion' })
+        applyDeletion(parts, caller, { ...entry, action: 'deletion', isJournaled: true })
       );
     case 'hold': {
       const { id, lookup, request } = entry;
       const audit = eventOf(caller, 'hold.place', null, [id], parts.clock());
-      return ledger.holds.place({ id, tenant, lookup, request, placedAt: at }, audit, {
-        evenWithoutKey: true,
-      });
+      return ledger.holds.place(
+        { id, tenant, lookup, request, placedAt: at },
+        { audit },
+        { evenWithoutKey: true },
+      );
     }
     case 'lifting':
       return applyLifting(parts, caller, entry);
     case 'suppression':
-      return ledger.bars.suppress(entry, entry);
+      return ledger.bars.suppress({ order: entry.seq, ...entry });
     case 'revocation':
-      return ledger.apiKeys.remove(entry.id, eventOf(caller, 'key.revoke', null, [entry.id], parts.clock()));
+      return ledger.apiKeys.remove(entry.id, {
+        audit: eventOf(caller, 'key.revoke', null, [entry.id], parts.clock()),
+      });
   }
 }
 

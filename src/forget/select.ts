@@ -1,6 +1,7 @@
 import type { DeletionRequest } from '../contract/deletions.js';
 import type { Blind } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
+import { pause } from '../domain/pause.js';
 import { isFact, matches, type LedgerRecord, type RecordFilter } from '../domain/records.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { openFact, textsOf } from '../vault/bodies.js';
@@ -42,6 +43,7 @@ export async function select(
   const aboutOne = space.owner.id === space.id ? undefined : space.owner.id;
   for await (const page of ledger.records.pages(space.id, PAGE, aboutOne)) {
     for (const record of await space.records.admit(page)) {
+      await pause();
       if (value !== undefined && !holdsAny(known, record, valueIds)) continue;
       const filter = category
         ? withLabel(common, categoryLabel(space.records.ownerOf(record).cipher, category))

@@ -3,6 +3,7 @@ import { userFor } from '../auth/permissions.js';
 import type { Caller, User } from '../domain/access.js';
 import type { Blind } from '../domain/brands.js';
 import { ERASED_SESSION_CLOSURE } from '../domain/retention.js';
+import { journaled } from '../stores/journaling.js';
 import type { Space } from '../stores/ledger/port.js';
 import type { ForgetParts } from './parts.js';
 
@@ -12,8 +13,8 @@ export async function suppress(
   user: User,
   { lifted = false } = {},
 ): Promise<void> {
-  const seq = await stores.keys.journal.append({ kind: 'suppression', ...user, lifted, at: clock() });
-  await stores.ledger.bars.suppress(user, { lifted, seq });
+  const event = { kind: 'suppression', ...user, lifted, at: clock() } as const;
+  await journaled(stores, () => stores.ledger.bars.suppress(event));
 }
 
 export async function isSuppressed(
@@ -30,8 +31,10 @@ export async function closeSession(
   session: Blind,
 ): Promise<void> {
   const at = clock();
-  await stores.keys.journal.append({ kind: 'closure', tenant, space: id, session, at });
-  await stores.ledger.bars.closeSession({ id, tenant }, session, at + ERASED_SESSION_CLOSURE);
+  const event = { kind: 'closure', tenant, space: id, session, at } as const;
+  await journaled(stores, () =>
+    stores.ledger.bars.closeSession({ id, tenant }, session, at + ERASED_SESSION_CLOSURE, event),
+  );
 }
 
 export async function liftSuppression(

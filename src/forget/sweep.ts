@@ -4,7 +4,7 @@ import { keepChains } from '../audit/upkeep.js';
 import { systemCaller } from '../auth/permissions.js';
 import { DEFAULT_TENANT } from '../domain/access.js';
 import type { SpaceId } from '../domain/brands.js';
-import { MemveilError } from '../domain/errors.js';
+import { isOutage } from '../domain/errors.js';
 import { groupBy, idsOf } from '../domain/lists.js';
 import { errorFields } from '../domain/log.js';
 import { MINUTE, SECOND } from '../domain/time.js';
@@ -63,8 +63,7 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
         } catch (error) {
           stuck.add(space);
           failed.add(space);
-          if (error instanceof MemveilError && ['unavailable', 'storage_full'].includes(error.code))
-            outages++;
+          if (isOutage(error)) outages++;
           parts.log.warn({ ...errorFields(error), space }, 'a space could not be swept');
         }
         await setImmediate();

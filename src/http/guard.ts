@@ -3,10 +3,12 @@ import type { Authenticate } from '../auth/authenticate.js';
 import { requireScope } from '../auth/permissions.js';
 import { MemveilError } from '../domain/errors.js';
 import { checkQueryString } from './input.js';
+import type { LimitSignIn } from './rate-limit.js';
 
 /** Runs before a body is read: the credential, its rate, and the route's scope. */
 export function guard(
   authenticate: Authenticate,
+  limitSignIn: LimitSignIn,
   limitRate: (credential: string) => void,
 ): (request: FastifyRequest) => Promise<void> {
   return async (request) => {
@@ -16,7 +18,8 @@ export function guard(
     const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
     if (token === undefined)
       throw new MemveilError('unauthenticated', 'Send the header "Authorization: Bearer <key>".');
-    request.caller = { ...(ownKey?.(token) ?? (await authenticate(token))), traceId: request.id };
+    const credential = await limitSignIn(request.ip, async () => ownKey?.(token) ?? authenticate(token));
+    request.caller = { ...credential, traceId: request.id };
     limitRate(request.caller.credential);
 
     if (scope === undefined)

@@ -1,12 +1,16 @@
 import { Readable } from 'node:stream';
+import { inject } from 'light-my-request';
 import type { ClientOptions } from '../client/transport.js';
 import { traceHeaders } from '../domain/steps.js';
 import type { Api } from './api.js';
 
-/** A `fetch` that reaches the API with no socket, through the same checks as any request. */
+/**
+ * A `fetch` that reaches the API with no socket, through the same checks as any request. light-my-request is held
+ * at 6.6, because later versions depend on a `cookie` that needs Node 22.
+ */
 export function inProcessFetch(api: Api): NonNullable<ClientOptions['fetch']> {
   return async (url, { method, headers, body }) => {
-    const response = await api.inject({
+    const response = await inject((request, reply) => api.routing(request, reply), {
       method: method as 'GET' | 'POST' | 'DELETE',
       url,
       headers: { ...traceHeaders(), ...(headers as Record<string, string>) },

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import { z } from 'zod';
-import type { Authenticate } from '../auth/authenticate.js';
+import type { Authenticate, AuthSettings } from '../auth/authenticate.js';
 import { newTraceId } from '../auth/permissions.js';
 import { parse } from '../contract/parse.js';
 import { LIMITS } from '../domain/limits.js';
@@ -14,7 +14,7 @@ import { parseJsonBody } from './input.js';
 import { observeRequests } from './observe.js';
 import { registerOpenApi } from './openapi.js';
 import { problemHandler } from './problems.js';
-import { rateLimiter } from './rate-limit.js';
+import { rateLimiter, signInLimiter } from './rate-limit.js';
 import { adminRoutes } from './routes/admin.js';
 import { auditRoutes } from './routes/audit.js';
 import { complianceRoutes } from './routes/compliance.js';
@@ -25,6 +25,7 @@ import { mcpRoutes } from './routes/mcp.js';
 import { memoryRoutes } from './routes/memories.js';
 import { metricsRoute } from './routes/metrics.js';
 import { openRoutes } from './routes/open.js';
+import { protectedResourceRoutes } from './routes/protected-resource.js';
 import { referenceRoute } from './routes/reference.js';
 import { relayRoutes } from './routes/relays.js';
 import { sessionRoutes } from './routes/sessions.js';
@@ -33,6 +34,15 @@ import { teamRoutes } from './routes/teams.js';
 import { traceRoutes } from './routes/traces.js';
 import Fastify from 'fastify';
 
+/** A limit of 0 is none. */
+export interface ApiSettings {
+  rateLimit: number;
+  concurrency: number;
+  failedSignIns?: number;
+  publicUrl?: string | undefined;
+  auth?: AuthSettings;
+}
+
 /** The HTTP API, ready to be given requests. */
 export async function buildApi(
   {
@@ -40,7 +50,7 @@ export async function buildApi(
     authenticate,
     telemetry,
   }: { parts: RouterParts; authenticate: Authenticate; telemetry: Telemetry },
-  { rateLimit, concurrency }: { rateLimit: number; concurrency: number },
+  { rateLimit, concurrency, failedSignIns = 0, publicUrl, auth }: ApiSettings,
 ): Promise<Api> {
   const onError = problemHandler(parts.log);
   // Fastify's own log is off: it would record URLs, and those may hold user ids.
@@ -60,7 +70,7 @@ export async function buildApi(
   );
   api.setValidatorCompiler<z.ZodType>(({ schema, httpPart = 'body' }) => (input: unknown) => {
     try {
-      return { value: parse(schema, input ?? undefined, httpPart) };
+      return { value: parse(schema, input ?? undefined, httpPart, { isRequest: true }) };
     } catch (error) {
       return { error: error as Error };
     }
@@ -79,7 +89,10 @@ export async function buildApi(
     });
     done();
   });
-  api.addHook('onRequest', guard(authenticate, rateLimiter(rateLimit, parts.clock)));
+  api.addHook(
+    'onRequest',
+    guard(authenticate, signInLimiter(failedSignIns, parts.clock), rateLimiter(rateLimit, parts.clock)),
+  );
   admitInTurn(api, concurrency, parts.clock);
   api.addHook('onResponse', ({ method, routeOptions, id }, { statusCode, elapsedTime }, done) => {
     parts.log.debug(
@@ -111,6 +124,7 @@ export async function buildApi(
   ])
     addRoutes(api, parts);
   metricsRoute(api, parts, telemetry);
+  if (auth?.jwt) protectedResourceRoutes(api, auth.jwt, publicUrl);
   referenceRoute(api);
   consoleRoutes(api);
   await api.ready();

@@ -1,5 +1,5 @@
 import type { Blind, MaskedText } from '../domain/brands.js';
-import { MemveilError } from '../domain/errors.js';
+import { isOutage } from '../domain/errors.js';
 import { distinct, itemAt } from '../domain/lists.js';
 import type { MemoryBody, MemoryRecord, Reading } from '../domain/records.js';
 import type { Embedder } from '../models/embedder.js';
@@ -38,7 +38,7 @@ export async function applyHeads(
   try {
     await encodeOnce(encoder, passages.flat(), encoded);
   } catch (error) {
-    if (error instanceof MemveilError && error.code === 'unavailable') return [];
+    if (isOutage(error)) return [];
     throw error;
   }
   return memories.map(({ body }, i) => {

@@ -3,6 +3,7 @@ import type { RememberRequest } from '../contract/memories.js';
 import type { Blind } from '../domain/brands.js';
 import { categoriesOfPredicate, ruleFor } from '../domain/categories.js';
 import { distinct, itemAt } from '../domain/lists.js';
+import { mapWithPauses } from '../domain/pause.js';
 import type { MemoryBody, MemoryRecord } from '../domain/records.js';
 import { fromIso, SECOND, type Instant } from '../domain/time.js';
 import { sealMemory } from '../vault/bodies.js';
@@ -88,8 +89,8 @@ export async function draftMemories(
   const apartFor = request.private || proposed ? agentLabel(cipher, agent) : null;
   const requestedExpiry = ttlSeconds === undefined ? fromIso(request.expiresAt) : now + ttlSeconds * SECOND;
 
-  const unsealed = messages.flatMap((read, index) => {
-    if (isEmpty(read)) return [];
+  const filled = [...messages.entries()].filter(([, read]) => !isEmpty(read));
+  const unsealed = await mapWithPauses(filled, ([index, read]) => {
     const { role, at, sourceId = null } = read.message;
     const text = joinParts(read.parts.map((part) => ({ text: masking.of(part).text, tool: part.tool })));
     const name = read.name ? masking.of(read.name).text : null;
@@ -120,21 +121,23 @@ export async function draftMemories(
         randomUUID(),
       ),
     };
-    return [{ index, record, body, question: read.parts[0]?.question }];
+    return { index, record, body, question: read.parts[0]?.question };
   });
 
-  const stating = readsFacts ? unsealed.filter(statesFacts) : [];
-  const claimed = await claimsInContext(parts, { ...space, values: masking.values }, stating, {
-    now,
+  const revealed = await readCategories(
+    parts,
+    space.policy,
+    await mapWithPauses(unsealed, passagesToRead),
     encoded,
-  });
+  );
+  const stating = readsFacts ? unsealed.filter(statesFacts) : [];
+  const claimed = await claimsInContext(parts, { ...space, values: masking.values }, stating, now);
   const claimsOf = new Map(stating.map(({ index }, i) => [index, claimed[i]]));
   // A team's findings are nobody's words about themself.
   const readings = space.team === null ? await applyHeads(parts, unsealed, encoded) : [];
-  const revealed = await readCategories(parts, space.policy, unsealed.map(passagesToRead), encoded);
 
   const refused: number[] = [];
-  const memories = unsealed.flatMap(({ index, record, body: unread }, i): DraftMemory[] => {
+  const memories = await mapWithPauses(unsealed, ({ index, record, body: unread }, i): DraftMemory[] => {
     const read = { claims: [], previous: undefined, ...claimsOf.get(index) };
     const categories = distinct([
       ...itemAt(revealed, i),
@@ -158,5 +161,5 @@ export async function draftMemories(
       { index, record: sealMemory(space, { ...record, ...shortened, labels: own }, body), body, ...read },
     ];
   });
-  return { masking, memories, refused };
+  return { masking, memories: memories.flat(), refused };
 }

@@ -9,6 +9,7 @@ import { MemveilError } from '../domain/errors.js';
 import { jsonLines } from '../domain/json.js';
 import { chunks } from '../domain/lists.js';
 import { pagesOf } from '../domain/paging.js';
+import { mapWithPauses } from '../domain/pause.js';
 import { isFact, isLive, isMemory, type FactBody, type Stored, type WorkRecord } from '../domain/records.js';
 import { DAY, hasPassed, toIso, type Instant } from '../domain/time.js';
 import { formatToken } from '../domain/tokens.js';
@@ -85,9 +86,8 @@ async function* recordsOf(parts: MemoryParts, id: SpaceId): AsyncIterable<Export
     // A team's record about the user is sealed by the user's key, and so opens as one of theirs.
     for await (const page of ledger.records.pages(home, PAGE, id)) {
       const [space, now] = [await reopen(parts, id), parts.clock()];
-      yield page
-        .filter((record) => space.held || isLive(record, now))
-        .map((record) => recordLine({ ...space, team }, record, now));
+      const kept = page.filter((record) => space.held || isLive(record, now));
+      yield await mapWithPauses(kept, (record) => recordLine({ ...space, team }, record, now));
     }
   }
 }

@@ -1,8 +1,9 @@
-import { MemveilError, safeMessage } from '../domain/errors.js';
-import { groupBy } from '../domain/lists.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ifDown, isOutage, safeMessage } from '../domain/errors.js';
+import { groupBy, idsOf } from '../domain/lists.js';
 import { errorFields } from '../domain/log.js';
 import { INDEXES, type IndexName } from '../domain/records.js';
-import { MINUTE, type Instant } from '../domain/time.js';
+import { MINUTE, SECOND, type Instant } from '../domain/time.js';
 import { TextRefused } from '../models/embedder.js';
 import { LEASE } from '../stores/ledger/jobs.js';
 import type { Job, Lease, Target } from '../stores/ledger/port.js';
@@ -10,6 +11,9 @@ import { IndexRun } from './index-run.js';
 import type { MemoryParts } from './parts.js';
 
 const JOBS_PER_CLAIM = 32;
+
+/** How long a write waits for an embedder that is a service, before it answers `pending`. */
+const WAIT_FOR_EMBEDDER = 3 * SECOND;
 
 /** How long a text that the embedder refuses waits before it is offered again. */
 const PAUSE_AFTER_REFUSAL = 10 * MINUTE;
@@ -19,10 +23,25 @@ export async function applyLease(parts: MemoryParts, { jobs, leaseUntil }: Lease
   const problems = await Promise.all(
     INDEXES.map(async (index) => {
       const own = jobs.filter((job) => job.index === index);
-      return own.length > 0 ? runJobs(parts, own, leaseUntil) : null;
+      if (own.length === 0) return null;
+      const running = runJobs(parts, own, leaseUntil);
+      return index === 'vector' && parts.embedder?.remote ? unlessSlow(parts, own, running) : running;
     }),
   );
   return INDEXES.filter((_, i) => problems[i] !== null);
+}
+
+/** Stops waiting for jobs that take too long. They go on in the background, and recalls say so meanwhile. */
+async function unlessSlow(
+  { stores }: MemoryParts,
+  jobs: readonly Job[],
+  running: Promise<string | null>,
+): Promise<string | null> {
+  const finished = new AbortController();
+  const overdue = sleep(WAIT_FOR_EMBEDDER, 'The embedder is slow.', { signal: finished.signal });
+  const problem = await Promise.race([running, overdue]).finally(() => finished.abort());
+  if (problem !== null) await stores.ledger.outbox.markLate(idsOf(jobs)).catch(ifDown(null));
+  return problem;
 }
 
 interface CatchUpOptions {
@@ -84,7 +103,7 @@ async function runJobs(
     }
     const alone = refused && jobs.length === 1;
     // An outage is reported where it is watched, once, and not for every write.
-    const level = error instanceof MemveilError && error.code === 'unavailable' && !alone ? 'debug' : 'warn';
+    const level = isOutage(error) && !alone ? 'debug' : 'warn';
     parts.log[level](
       { ...errorFields(error), index: jobs[0]?.index, record: run.open[0]?.record },
       'an index is behind',

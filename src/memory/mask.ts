@@ -12,7 +12,8 @@ import type { Message } from '../contract/messages.js';
 import type { Caller, Place } from '../domain/access.js';
 import { CLOSED_TO_WRITES, MemveilError } from '../domain/errors.js';
 import { jsonIn } from '../domain/json.js';
-import { itemAt } from '../domain/lists.js';
+import { distinct, itemAt } from '../domain/lists.js';
+import { mapWithPauses } from '../domain/pause.js';
 import { TOKEN_PATTERN } from '../domain/tokens.js';
 import { isSkipped } from '../vault/detect/detector.js';
 import { detect, maskAndLearn, valueIdsIn, type Masking } from '../vault/masking.js';
@@ -112,9 +113,10 @@ async function maskMessages(
           : await readWindow(parts, { space, session, agent: caller.agent });
       attachQuestions(window, messages);
       const masking = await maskForStorage(parts, space, fields, beside);
-      const held = masking.valueIds(fields.map((field) => masking.of(field).text));
+      const used = await mapWithPauses(fields, (field) => masking.valueIds([masking.of(field).text]));
+      const held = distinct(used.flat());
       const audit = [eventOf(caller, 'mask', space.id, held, parts.clock())];
-      return { change: { ...masking.change({ held, linked: [] }), session, audit }, result: masking };
+      return { change: { ...(await masking.change({ held, linked: [] })), session, audit }, result: masking };
     });
   } catch (error) {
     if (!(error instanceof MemveilError && CLOSED_TO_WRITES.has(error.code))) throw error;

@@ -5,6 +5,7 @@ import type { Caller } from '../domain/access.js';
 import { statusOf, THE_USER } from '../domain/facts.js';
 import { mapObject, type JsonObject } from '../domain/json.js';
 import { idsOf } from '../domain/lists.js';
+import { mapWithPauses, pause } from '../domain/pause.js';
 import {
   isFact,
   isMemory,
@@ -70,14 +71,19 @@ export async function presentAll(
   records: readonly LedgerRecord[],
 ): Promise<{ memories: Memory[]; facts: Fact[] }> {
   return {
-    memories: records.filter(isMemory).map((record) => presentMemory(view, record)),
+    memories: await presentMemories(view, records),
     facts: await presentFacts(view, records.filter(isFact)),
   };
+}
+
+export function presentMemories(view: View, records: readonly LedgerRecord[]): Promise<Memory[]> {
+  return mapWithPauses(records.filter(isMemory), (record) => presentMemory(view, record));
 }
 
 export async function presentFacts(view: View, records: readonly FactRecord[]): Promise<Fact[]> {
   const facts: Fact[] = [];
   for (const record of records) {
+    await pause();
     const rivals = await rivalsOf(view, record, view.now);
     facts.push({
       ...presentFact(view, record),

@@ -1,11 +1,12 @@
 import type { MaskedText } from '../domain/brands.js';
 import { SPECIAL_CATEGORIES, type SpecialCategory } from '../domain/categories.js';
-import { MemveilError } from '../domain/errors.js';
+import { isOutage, MemveilError } from '../domain/errors.js';
+import { distinct, itemAt } from '../domain/lists.js';
 import type { MemoryBody } from '../domain/records.js';
-import { categoriesIn } from '../models/heads.js';
+import { categorise } from '../models/categories.js';
 import { passagesOf, vectorCount } from '../vault/passages.js';
 import type { Policy } from '../vault/policy/policy.js';
-import { encodeOnce, type EncodedPassages } from './apply-heads.js';
+import type { EncodedPassages } from './apply-heads.js';
 import type { MemoryParts } from './parts.js';
 import { isSmallTalk } from './retention-class.js';
 
@@ -16,19 +17,24 @@ export function passagesToRead({ body }: { body: MemoryBody }): MaskedText[] {
 
 /**
  * The special categories that each text reveals in any of its passages. Without the encoder none are seen, so a
- * policy that restricts any of them then refuses the write.
+ * policy that restricts any of them then refuses the write. The passages' vectors are left in `encoded`.
  */
 export async function readCategories(
-  { encoder, heads }: MemoryParts,
+  { encoder }: MemoryParts,
   policy: Policy,
   passages: readonly (readonly MaskedText[])[],
   encoded: EncodedPassages = new Map(),
 ): Promise<SpecialCategory[][]> {
+  const revealed = new Map<MaskedText, SpecialCategory[]>();
   try {
     if (!encoder) throw new MemveilError('unavailable', 'This set-up has no model.');
-    await encodeOnce(encoder, passages.flat(), encoded);
+    const texts = distinct(passages.flat());
+    for (const [i, { categories, vector }] of (await categorise(encoder, texts)).entries()) {
+      revealed.set(itemAt(texts, i), categories);
+      encoded.set(itemAt(texts, i), vector);
+    }
   } catch (error) {
-    if (!(error instanceof MemveilError && error.code === 'unavailable')) throw error;
+    if (!isOutage(error)) throw error;
     if (policy.categories.size === 0) return passages.map(() => []);
     throw new MemveilError(
       'unavailable',
@@ -36,7 +42,7 @@ export async function readCategories(
     );
   }
   return passages.map((own) => {
-    const found = own.flatMap((text) => categoriesIn(heads, encoded.get(text)!));
+    const found = own.flatMap((text) => revealed.get(text) ?? []);
     return SPECIAL_CATEGORIES.filter((category) => found.includes(category));
   });
 }

@@ -6,7 +6,7 @@ import { isMemory, isVisible, MEMORY_KINDS, PUBLISHED, WITH_EARLIER_VERSIONS } f
 import type { RecordQuery } from '../stores/ledger/port.js';
 import { blindFilter } from '../vault/labels.js';
 import type { MemoryParts } from './parts.js';
-import { presentAll, presentMemory } from './present.js';
+import { presentAll, presentMemories, presentMemory } from './present.js';
 import { beginReading, noSuch, sessionIn, type Reading } from './reading.js';
 
 export async function listMemories(
@@ -27,7 +27,7 @@ export async function listMemories(
     cursor: readCursor(query.cursor),
   });
   await reading.audit('memory.read', rows);
-  return { items: rows.filter(isMemory).map((record) => presentMemory(reading.view, record)), nextCursor };
+  return { items: await presentMemories(reading.view, rows), nextCursor };
 }
 
 export async function getMemory(
@@ -60,7 +60,7 @@ export async function listEvents(
     cursor,
     byTime: { cursorAt },
   });
-  const events = rows.filter(isMemory).map((record) => presentMemory(view, record));
+  const events = await presentMemories(view, rows);
   const causes = (await view.records.get(events.flatMap((event) => event.causes ?? []))).filter((record) =>
     isVisible(record, reader, WITH_EARLIER_VERSIONS),
   );

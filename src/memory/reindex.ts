@@ -3,6 +3,7 @@ import type { Progress } from '../domain/progress.js';
 import { INDEXES, type IndexName } from '../domain/records.js';
 import { newStamp, stampInUse, useStamp } from '../stores/index-stamps.js';
 import type { Ledger } from '../stores/ledger/port.js';
+import { ClearingRefused } from '../stores/store.js';
 import { recordEmbedder } from './embedder-record.js';
 import { catchUp, isInUse } from './indexing.js';
 import type { MemoryParts } from './parts.js';
@@ -73,10 +74,14 @@ export async function startAnew(parts: MemoryParts, index: IndexName): Promise<v
   const store = parts.stores[index];
   // First of all, so that a store which cannot be used leaves the one in use as it is.
   await store.prepare(newStamp((await ledger.inspect()) ?? ''));
+  const before = await stampInUse(ledger, index);
   await useStamp(ledger, index, null);
   await waitForWriters(parts, index);
 
-  await store.clear();
+  await store.clear().catch(async (error: unknown) => {
+    if (error instanceof ClearingRefused) await useStamp(ledger, index, before);
+    throw error;
+  });
   if (index === 'vector') await recordEmbedder(ledger, parts.embedder);
   await ledger.outbox.refill(index);
   const stamp = await store.inspect();
@@ -100,12 +105,8 @@ async function fill(parts: MemoryParts, index: IndexName, progress: Progress): P
 
   for (;;) {
     const problem = await catchUp(parts, { indexes: [index], onDone });
-    if (
-      problem === null &&
-      (await outbox.held(index, parts.clock())).length > 0 &&
-      (await isBehind(parts, index))
-    ) {
-      // A server has the last jobs, or a run that was killed has them until its lease is out.
+    if (problem === null && (await outbox.hasWork(index, parts.clock())) && (await isBehind(parts, index))) {
+      // A server has the last jobs or has just given them back, or a run that was killed has them until its lease is out.
       await sleep(PAUSE);
       continue;
     }

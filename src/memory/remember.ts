@@ -5,6 +5,7 @@ import type { RememberReply, RememberRequest } from '../contract/memories.js';
 import type { Skipped } from '../contract/messages.js';
 import type { Caller, Place } from '../domain/access.js';
 import { invalidField } from '../domain/errors.js';
+import { LIMITS } from '../domain/limits.js';
 import { idsOf } from '../domain/lists.js';
 import { isFact, isMemory, isVisible, soleReaderOf, WITH_EARLIER_VERSIONS } from '../domain/records.js';
 import { fromIso, type Instant } from '../domain/time.js';
@@ -25,9 +26,10 @@ import { attachQuestions } from './questions.js';
 import { reusing, type EncodedPassages } from './apply-heads.js';
 import { sessionIn } from './reading.js';
 import { checkRepeatsWithin, settleRepeats } from './repeats.js';
-import { advanceSession, type Turn } from './sessions/advance.js';
+import { advanceSession } from './sessions/advance.js';
 import { readWindow } from './sessions/window.js';
 import { settleVersions } from './versions.js';
+import { ownPartOf } from './write-only.js';
 import { write, type Draft } from './write.js';
 
 /** Mask, read the facts, seal, commit, index. */
@@ -51,10 +53,8 @@ export async function remember(
 
   // A team's findings are nobody's words about themself.
   const readsFacts = !place.team && caller.layers.includes('facts');
-  let turn: Turn | undefined;
-  let refused: number[] = [];
   const encoded: EncodedPassages = new Map();
-  const { view, shown, pending } = await write(reusing(parts, encoded), caller, {
+  const { view, shown, draft, pending } = await write(reusing(parts, encoded), caller, {
     place,
     session,
     action: 'memory.write',
@@ -74,23 +74,26 @@ export async function remember(
         now,
         encoded,
       };
-      const drafted = await draftMemories(parts, space, call);
-      const { masking, memories } = drafted;
-      refused = drafted.refused;
+      const { masking, memories, refused } = await draftMemories(parts, space, call);
       const learnt = { ...space, values: masking.values };
       const settle = request.title !== undefined && memories.length > 0 ? settleVersions : settleRepeats;
       const stored = await settle(learnt, memories, now);
 
       const isPut = new Set(idsOf(stored.put));
       const fresh = memories.filter(({ record }) => isPut.has(record.id));
-      const facts = await factsFrom(parts, learnt, readsFacts ? fresh.filter(statesFacts) : [], now);
-      turn = window
-        ? { window, added: fresh, changesOthers: masking.added.length > 0 || settle === settleVersions }
-        : undefined;
+      const stating = readsFacts ? fresh.filter(statesFacts) : [];
+      const read = withinLimit(stating);
+      const facts = await factsFrom(parts, learnt, read, now);
+      const changesOthers = masking.added.length > 0 || settle === settleVersions;
       return {
+        turn: window && { window, added: fresh, changesOthers },
+        skipped: [
+          ...refused.map((message) => ({ message, type: 'special_category' })),
+          ...stating.slice(read.length).map(({ index }) => ({ message: index, type: 'facts' })),
+        ],
         masking,
         held: masking.valueIds(declared.map((field) => masking.of(field).text)),
-        put: [...stored.put.map((record) => leftToFacts(learnt, record, facts.put)), ...facts.put],
+        put: [...(await leftToFacts(learnt, stored.put, facts.put)), ...facts.put],
         shown: [...stored.shown, ...facts.shown],
         also:
           fresh.length === 0
@@ -105,8 +108,9 @@ export async function remember(
   });
 
   const reply = await presentAll(view, shown);
-  if (turn) await advanceSession(parts, view, turn, reply.memories);
-  return { ...reply, pending, skipped: skippedIn(messages, refused), ...degradation(parts) };
+  if (draft?.turn) await advanceSession(parts, view, draft.turn, reply.memories);
+  const skipped = skippedIn(messages, draft?.skipped ?? []);
+  return { ...ownPartOf(caller, reply), pending, skipped, ...degradation(parts) };
 }
 
 async function checkCauses(
@@ -126,6 +130,12 @@ async function checkCauses(
   );
   const unknown = causes.findIndex((id) => !idsOf(known).includes(id));
   if (unknown >= 0) throw invalidField(`causes[${unknown}]`, 'names no memory or fact of this user or team');
+}
+
+/** The first messages, as many as together claim no more than one call may. */
+function withinLimit(messages: readonly DraftMemory[]): readonly DraftMemory[] {
+  let claims = 0;
+  return messages.filter((message) => (claims += message.claims.length) <= LIMITS.factsRead);
 }
 
 /** The facts that new messages state, and the jobs by which the LLM reads them again. */
@@ -152,13 +162,12 @@ async function factsFrom(
   };
 }
 
-function skippedIn(messages: readonly ReadMessage[], refused: readonly number[]): Skipped {
+function skippedIn(messages: readonly ReadMessage[], others: Skipped): Skipped {
   const media = mediaIn(messages.map(({ message }) => message));
   const empty = messages.flatMap((message, index) =>
     isEmpty(message) && !media.some((item) => item.message === index)
       ? [{ message: index, type: 'empty' }]
       : [],
   );
-  const special = refused.map((message) => ({ message, type: 'special_category' }));
-  return [...media, ...empty, ...special].toSorted((a, b) => a.message - b.message);
+  return [...media, ...empty, ...others].toSorted((a, b) => a.message - b.message);
 }

@@ -14,5 +14,7 @@ export function inferRetention(kind: MemoryKind, text: string): MemoryRetention 
 }
 
 export function isSmallTalk(text: string): boolean {
-  return wordsIn(text).every(({ folded }) => SMALL_TALK.has(folded));
+  const isIdle = (part: string): boolean => wordsIn(part).every(({ folded }) => SMALL_TALK.has(folded));
+  // The first words settle nearly every text, however long it is.
+  return isIdle(text.slice(0, Math.max(0, text.lastIndexOf(' ', 100)))) && isIdle(text);
 }

@@ -1,5 +1,6 @@
 import type { Blind, SpaceId } from '../domain/brands.js';
 import { distinct } from '../domain/lists.js';
+import { mapWithPauses } from '../domain/pause.js';
 import { UNUSED_VALUE_LIFETIME } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
 import type { Change, Ledger } from '../stores/ledger/port.js';
@@ -21,7 +22,7 @@ export interface StorageMasking extends Masking {
   change(uses: {
     held: readonly string[];
     linked: readonly string[];
-  }): Pick<Change, 'addValues' | 'holdValues'>;
+  }): Promise<Pick<Change, 'addValues' | 'holdValues'>>;
 }
 
 /** Masks what records will hold. No user's token enters a team's record, and one about a user holds no numbered token at all. */
@@ -54,7 +55,7 @@ export async function maskForRecords(
       added: [],
       keyOf: keysBy(space, masking),
       valueIds: () => [],
-      change: () => ({}),
+      change: async () => ({}),
     },
     { keepTeams: false },
   );
@@ -81,17 +82,12 @@ export async function maskForStorage(
   const masking = await maskAndLearn(fields, { ...space, beside, tagger: parts.tagger });
 
   // A token that is sent back must not revive a value which is forgotten and only waits to be purged.
-  const sentBack = valueIdsIn(
-    fields.map(({ text }) => text),
-    space.values,
+  const sentBack = await mapWithPauses(fields, ({ text }) => valueIdsIn([text], space.values));
+  const found = await mapWithPauses(fields, (field) =>
+    valueIdsIn(distinct(masking.of(field).spans.map(({ token }) => token)), masking.values),
   );
-  const usable = new Set([
-    ...(await liveValueIds(parts.stores.ledger, space.id, sentBack, now)),
-    ...valueIdsIn(
-      fields.flatMap((field) => masking.of(field).spans.map(({ token }) => token)),
-      masking.values,
-    ),
-  ]);
+  const live = await liveValueIds(parts.stores.ledger, space.id, distinct(sentBack.flat()), now);
+  const usable = new Set([...live, ...found.flat()]);
 
   return {
     ...masking,
@@ -101,14 +97,14 @@ export async function maskForStorage(
         ...valueIdsIn(texts, masking.values).filter((id) => usable.has(id)),
         ...unlearntIn(texts, space.values),
       ]),
-    change({ held, linked }) {
+    async change({ held, linked }) {
       // A value that nothing keeps is not stored. Only its token is, so that it stays taken.
       const kept = new Set([...held, ...linked]);
       const entries = masking.added.map((entry) =>
         kept.has(entry.id) ? entry : { ...entry, spelling: null },
       );
       return {
-        addValues: entries.map((entry) => sealEntry(space.cipher, entry)),
+        addValues: await mapWithPauses(entries, (entry) => sealEntry(space.cipher, entry)),
         holdValues: { ids: held, until: now + UNUSED_VALUE_LIFETIME },
       };
     },

@@ -39,12 +39,13 @@ export interface Draft {
   also?: Pick<Change, 'queue' | 'sessionEndedAt' | 'episodes'>;
 }
 
-interface Write {
+interface Write<D extends Draft = Draft> {
   place: Place;
   session: Blind | null;
   action: AuditAction;
   idempotency?: Idempotency;
-  draft: (space: OpenSpace, now: Instant) => Promise<Draft>;
+  /** It is run again after a lost race, so whatever else it finds out belongs in its result. */
+  draft: (space: OpenSpace, now: Instant) => Promise<D>;
 }
 
 interface Amendment<R extends LedgerRecord> extends Omit<Write, 'session' | 'draft'> {
@@ -57,17 +58,23 @@ interface Amendment<R extends LedgerRecord> extends Omit<Write, 'session' | 'dra
   draft: (space: OpenSpace, record: R, now: Instant) => Promise<Draft>;
 }
 
-export interface Written {
+export interface Written<D extends Draft = Draft> {
   /** The space as the write left it. */
   view: View;
   shown: LedgerRecord[];
   pending: IndexName[];
+  /** The one that was committed. Null when the request is a repeat. */
+  draft: D | null;
 }
 
-type Committed = Omit<Written, 'pending'> & { lease: Lease | null };
+type Committed<D extends Draft> = Omit<Written<D>, 'pending'> & { lease: Lease | null };
 
 /** One commit for the records, their vault values, the outbox and the audit entry; then the indexes. */
-export async function write(parts: MemoryParts, caller: Caller, order: Write): Promise<Written> {
+export async function write<D extends Draft>(
+  parts: MemoryParts,
+  caller: Caller,
+  order: Write<D>,
+): Promise<Written<D>> {
   // Asked before a space is made, so that repeating a request does not bring an erased user back even as an empty one.
   await order.idempotency?.earlierIds();
   return indexed(parts, await parts.spaces.write(order.place, order.session, planOf(parts, caller, order)));
@@ -94,23 +101,27 @@ export async function amend<R extends LedgerRecord>(
   return indexed(parts, committed);
 }
 
-function planOf(
+function planOf<D extends Draft>(
   parts: MemoryParts,
   caller: Caller,
-  { session, action, idempotency, draft }: Write,
-): Plan<Committed> {
+  { session, action, idempotency, draft: makeDraft }: Write<D>,
+): Plan<Committed<D>> {
   return async (space) => {
     const now = parts.clock();
     const view = { ...space, reveal: false, now };
     const earlierIds = await idempotency?.earlierIds();
     if (earlierIds)
-      return { change: null, result: { view, shown: await stillThere(view, earlierIds), lease: null } };
+      return {
+        change: null,
+        result: { view, shown: await stillThere(view, earlierIds), draft: null, lease: null },
+      };
 
-    const { masking, held = [], put, shown, events = [], also } = await draft(space, now);
+    const draft = await makeDraft(space, now);
+    const { masking, held = [], put, shown, events = [], also } = draft;
     const values = masking?.values ?? space.values;
     const request = idempotency?.remember(idsOf(shown));
     if (put.length + held.length === 0 && !request && !also)
-      return { change: null, result: { view: { ...view, values }, shown, lease: null } };
+      return { change: null, result: { view: { ...view, values }, shown, draft, lease: null } };
 
     const live = put.filter((record) => isLive(record, now));
     const lease = leaseFor(space.id, live, now);
@@ -129,7 +140,7 @@ function planOf(
     ];
     const change = {
       ...also,
-      ...masking?.change({ linked, held }),
+      ...(await masking?.change({ linked, held })),
       put,
       index: lease,
       request,
@@ -138,7 +149,7 @@ function planOf(
     };
     return {
       change,
-      result: { view: { ...view, values, version: versionAfter(space, change) }, shown, lease },
+      result: { view: { ...view, values, version: versionAfter(space, change) }, shown, draft, lease },
     };
   };
 }
@@ -153,7 +164,10 @@ async function stillThere({ records, now }: View, ids: readonly string[]): Promi
 }
 
 /** A record that was there before may itself still be on its way to an index, and the reply must say so. */
-async function indexed(parts: MemoryParts, { view, shown, lease }: Committed): Promise<Written> {
+async function indexed<D extends Draft>(
+  parts: MemoryParts,
+  { view, shown, draft, lease }: Committed<D>,
+): Promise<Written<D>> {
   const failed = lease ? await applyLease(parts, lease) : [];
   const ours = new Set(lease?.jobs.map(({ record }) => record));
   const others = shown.filter((record) => isIndexed(record) && !ours.has(record.id));
@@ -161,5 +175,5 @@ async function indexed(parts: MemoryParts, { view, shown, lease }: Committed): P
   const pending = INDEXES.filter(
     (index) => isInUse(parts, index) && (failed.includes(index) || waiting.includes(index)),
   );
-  return { view, shown, pending };
+  return { view, shown, draft, pending };
 }

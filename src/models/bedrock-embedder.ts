@@ -4,7 +4,7 @@ import { explainAwsError } from '../domain/aws.js';
 import { MemveilError, safeMessage } from '../domain/errors.js';
 import type { Clock } from '../domain/time.js';
 import { TextRefused, type Embedder } from './embedder.js';
-import { embedderFailure, remoteEmbedder } from './remote-embedder.js';
+import { embedderFailure, overQuota, remoteEmbedder } from './remote-embedder.js';
 
 export const TITAN = { model: 'amazon.titan-embed-text-v2:0', sizes: [1024, 512, 256] } as const;
 
@@ -13,6 +13,7 @@ export interface BedrockOptions {
   dimensions: number;
   /** In place of the region's. */
   endpoint: string | undefined;
+  requestsPerMinute?: number | undefined;
 }
 
 /** Titan takes one text a call. */
@@ -22,7 +23,10 @@ const MOST_ATTEMPTS = 5;
 const Reply = z.object({ embedding: z.array(z.number()) });
 
 /** Amazon Titan Text Embeddings V2, on Bedrock. Region and credentials come from the SDK's usual sources. */
-export function bedrockEmbedder({ model, dimensions, endpoint }: BedrockOptions, clock: Clock): Embedder {
+export function bedrockEmbedder(
+  { model, dimensions, endpoint, requestsPerMinute }: BedrockOptions,
+  clock: Clock,
+): Embedder {
   let client: Promise<BedrockRuntime> | undefined;
 
   async function embedOne(inputText: string, abortSignal: AbortSignal): Promise<number[]> {
@@ -39,7 +43,10 @@ export function bedrockEmbedder({ model, dimensions, endpoint }: BedrockOptions,
     {
       model: `bedrock:${model}`,
       dimensions,
-      textsAtOnce: CALLS_AT_ONCE,
+      // Calls that go out together must not use up a small quota.
+      textsAtOnce: Math.min(CALLS_AT_ONCE, Math.ceil((requestsPerMinute ?? Infinity) / 60)),
+      requestPerText: true,
+      requestsPerMinute,
       request: (texts, signal) => Promise.all(texts.map((text) => embedOne(text, signal))),
       failure,
       close: async () => (await client)?.destroy(),
@@ -60,6 +67,7 @@ function failure(cause: unknown): MemveilError {
   // A wrong model id has the same name as a text that is refused.
   if (cause.name === 'ValidationException' && !/model identifier/i.test(cause.message))
     return new TextRefused(400);
+  if (cause.name === 'ThrottlingException') return overQuota();
   const explained = explainAwsError('Bedrock', cause);
   return explained ? new MemveilError('unavailable', explained) : embedderFailure(safeMessage(cause));
 }

@@ -60,10 +60,13 @@ export interface HintedText {
 export interface HeadEncoder extends Embedder {
   /** The state of a text that is not masked. It is for a head to read, and must never be stored or sent anywhere. */
   stateOf(text: string): Promise<Float32Array>;
-  /** Runs the head in an ONNX file on texts that need not be masked. A pass's vector may be stored only if its text was. */
+  /**
+   * Runs the head in an ONNX file on texts that need not be masked. A pass's vector may be stored only if its text was,
+   * and if it was read `asEmbedded`, which leaves out what `embed` does.
+   */
   readTokens(
     texts: readonly (string | HintedText)[],
-    options: { head?: string; withStates?: boolean; urgent?: boolean },
+    options: { head?: string; withStates?: boolean; urgent?: boolean; asEmbedded?: boolean },
   ): Promise<TokenPass[]>;
   /** Whether it has ever been loaded. */
   hasRun(): boolean;

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { builtFile } from '../domain/built-file.js';
-import { SPECIAL_CATEGORIES, type SpecialCategory } from '../domain/categories.js';
 
 /** What a query wants. A `request` asks for help, and a `followup` means nothing without the turns before it. */
 export const QUERY_KINDS = ['fact', 'history', 'request', 'followup', 'none'] as const;
@@ -28,9 +27,6 @@ export type StatementKind = (typeof STATEMENT_KINDS)[number];
 /** Whether a message holds something that may be asked for later. */
 export const SALIENCES = ['salient', 'idle'] as const;
 export type Salience = (typeof SALIENCES)[number];
-
-export const CATEGORY_KINDS = [...SPECIAL_CATEGORIES, 'none'] as const;
-export type CategoryKind = (typeof CATEGORY_KINDS)[number];
 
 /** A row of weights and a bias for each output. */
 export interface Layer {
@@ -76,7 +72,6 @@ export interface Heads {
   answer: Layer;
   statement: Head<StatementKind>;
   salience: Head<Salience>;
-  categories: Head<CategoryKind>;
   facts: TokenHeadFile;
 }
 
@@ -87,7 +82,6 @@ export function loadHeads(): Heads {
     answer: readTrained('answer') as Layer,
     statement: readTrained('statement') as Heads['statement'],
     salience: readTrained('salience') as Heads['salience'],
-    categories: readTrained('categories') as Heads['categories'],
     facts: { file: builtFile('models/trained/facts.onnx'), calibration: readTrained('facts') as Layer },
   };
 }
@@ -95,19 +89,6 @@ export function loadHeads(): Heads {
 export function readQueryState({ query, answer }: Heads, state: Float32Array): QueryOdds {
   const [figure = 0, byAssistant = 0, several = 0] = applyLayer(answer, state).map(sigmoid);
   return { ...runHead(query, state), figure, byAssistant, several };
-}
-
-/** A text reveals something if that is so probable. It then has each category with this share of the likeliest one's odds. */
-const REVEALS = { least: 0.5, share: 0.5 };
-
-export function categoriesIn(
-  { categories }: Pick<Heads, 'categories'>,
-  state: Float32Array,
-): SpecialCategory[] {
-  const odds = runHead(categories, state);
-  if (1 - odds.none < REVEALS.least) return [];
-  const highest = Math.max(...SPECIAL_CATEGORIES.map((category) => odds[category]));
-  return SPECIAL_CATEGORIES.filter((category) => odds[category] >= REVEALS.share * highest);
 }
 
 /** Typed rows are multiplied several times as fast. */

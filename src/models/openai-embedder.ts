@@ -1,9 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { safeMessage } from '../domain/errors.js';
-import type { Clock } from '../domain/time.js';
+import { SECOND, type Clock } from '../domain/time.js';
 import { TextRefused, type Embedder } from './embedder.js';
 import { postJson } from './openai-http.js';
-import { embedderFailure, remoteEmbedder } from './remote-embedder.js';
+import { embedderFailure, overQuota, remoteEmbedder } from './remote-embedder.js';
 
 export interface OpenAiOptions {
   /** Ends in `/v1`. */
@@ -11,31 +12,60 @@ export interface OpenAiOptions {
   model: string;
   dimensions: number | undefined;
   apiKey: string | undefined;
+  requestsPerMinute?: number | undefined;
 }
 
-/** Compatible servers take far fewer inputs than OpenAI does; 32 suits the strictest common one. */
+/** Compatible servers take far fewer inputs than OpenAI does; 32 suits most. */
 const TEXTS_PER_REQUEST = 32;
+const REFUSALS = [400, 413, 422];
+const MOST_ATTEMPTS = 4;
+const LONGEST_PAUSE_SECONDS = 10;
 
 const Reply = z.object({
   data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()) })),
 });
 
 /** Any server that speaks OpenAI's `/v1/embeddings`. */
-export function openAiEmbedder({ url, model, dimensions, apiKey }: OpenAiOptions, clock: Clock): Embedder {
+export function openAiEmbedder(options: OpenAiOptions, clock: Clock): Embedder {
+  const { model, dimensions, requestsPerMinute } = options;
+  // What the server has shown that it takes.
+  let mostTexts = TEXTS_PER_REQUEST;
+  let takesDimensions = dimensions === undefined ? false : undefined;
+
+  /** Texts that are refused together may be too many, so they are sent again in halves. */
   async function request(input: readonly string[], signal: AbortSignal): Promise<number[][]> {
-    const body = { model, input, dimensions, encoding_format: 'float' };
-    const { status, reply } = await postJson({ url, apiKey }, 'embeddings', body, signal);
-    if (status >= 300)
-      throw [400, 413, 422].includes(status)
-        ? new TextRefused(status)
-        : embedderFailure(`it answered HTTP ${status}`);
-    const data = Reply.safeParse(reply).data?.data;
-    if (data?.length !== input.length)
-      throw embedderFailure('its reply does not hold one vector for each text');
-    const size = dimensions ?? data[0]?.embedding.length;
-    if (data.some(({ embedding }) => embedding.length !== size))
-      throw embedderFailure(`its vectors are not of size ${size}`);
-    return data.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => embedding);
+    const isTried = input.length <= mostTexts;
+    const vectors = isTried ? await withOrWithoutDimensions(input, signal) : undefined;
+    if (Array.isArray(vectors)) return vectors;
+    if (vectors && input.length === 1) throw vectors;
+    const half = Math.ceil(input.length / 2);
+    const all = [
+      ...(await request(input.slice(0, half), signal)),
+      ...(await request(input.slice(half), signal)),
+    ];
+    if (isTried) mostTexts = Math.min(mostTexts, half);
+    return all;
+  }
+
+  /** vLLM refuses `dimensions` for most models, even where it is their own size. */
+  async function withOrWithoutDimensions(
+    input: readonly string[],
+    signal: AbortSignal,
+  ): Promise<number[][] | TextRefused> {
+    let refusal = new TextRefused(400);
+    for (const sent of takesDimensions === undefined ? [true, false] : [takesDimensions]) {
+      const body = { model, input, dimensions: sent ? dimensions : undefined, encoding_format: 'float' };
+      const { status, reply } = await postPatiently(options, body, signal);
+      if (REFUSALS.includes(status)) {
+        refusal = new TextRefused(status);
+        continue;
+      }
+      if (status >= 300) throw status === 429 ? overQuota() : embedderFailure(`it answered HTTP ${status}`);
+      const vectors = vectorsIn(reply, input.length, dimensions);
+      takesDimensions = sent;
+      return vectors;
+    }
+    return refusal;
   }
 
   return remoteEmbedder(
@@ -43,10 +73,36 @@ export function openAiEmbedder({ url, model, dimensions, apiKey }: OpenAiOptions
       model: `openai:${model}`,
       dimensions,
       textsAtOnce: TEXTS_PER_REQUEST,
+      requestPerText: false,
+      requestsPerMinute,
       request,
       failure: (cause) => embedderFailure(safeMessage(cause)),
       close: async () => {},
     },
     clock,
   );
+}
+
+/** After a 429 it waits as long as it is told to, or else a random and growing time, and tries again. */
+async function postPatiently(
+  server: OpenAiOptions,
+  body: object,
+  signal: AbortSignal,
+): ReturnType<typeof postJson> {
+  for (let attempt = 1; ; attempt++) {
+    const answer = await postJson(server, 'embeddings', body, signal);
+    const { status, retryAfterSeconds = 0.1 * 2 ** attempt * (1 + Math.random()) } = answer;
+    if (status !== 429 || attempt === MOST_ATTEMPTS || retryAfterSeconds > LONGEST_PAUSE_SECONDS)
+      return answer;
+    await sleep(retryAfterSeconds * SECOND, null, { signal });
+  }
+}
+
+function vectorsIn(reply: unknown, count: number, dimensions: number | undefined): number[][] {
+  const data = Reply.safeParse(reply).data?.data;
+  if (data?.length !== count) throw embedderFailure('its reply does not hold one vector for each text');
+  const size = dimensions ?? data[0]?.embedding.length;
+  if (data.some(({ embedding }) => embedding.length !== size))
+    throw embedderFailure(`its vectors are not of size ${size}`);
+  return data.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0)).map(({ embedding }) => embedding);
 }

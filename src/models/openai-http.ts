@@ -4,7 +4,7 @@ export async function postJson(
   path: string,
   body: object,
   signal: AbortSignal,
-): Promise<{ status: number; reply: unknown }> {
+): Promise<{ status: number; reply: unknown; retryAfterSeconds?: number }> {
   const response = await fetch(`${url.replace(/\/+$/, '')}/${path}`, {
     method: 'POST',
     headers: { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
@@ -15,5 +15,6 @@ export async function postJson(
   });
   if (response.ok) return { status: response.status, reply: await response.json() };
   await response.body?.cancel();
-  return { status: response.status, reply: undefined };
+  const retryAfterSeconds = Number(response.headers.get('retry-after') ?? NaN);
+  return { status: response.status, reply: undefined, ...(retryAfterSeconds >= 0 && { retryAfterSeconds }) };
 }

@@ -1,7 +1,8 @@
 import { MemveilError } from '../domain/errors.js';
 import { chunks } from '../domain/lists.js';
 import { SECOND, type Clock } from '../domain/time.js';
-import { toUnitLength, type Embedder } from './embedder.js';
+import { toUnitLength, type Embedder, type Purpose } from './embedder.js';
+import { pacer } from './pacer.js';
 
 const DEADLINE = { query: 5 * SECOND, passage: 20 * SECOND };
 /** After a time-out, calls fail at once for this long, so that a hanging server does not slow every request. */
@@ -10,19 +11,30 @@ const PAUSE_AFTER_TIMEOUT = 5 * SECOND;
 /** An embedder that is a service. */
 export interface EmbeddingService extends Pick<Embedder, 'model' | 'dimensions' | 'close'> {
   textsAtOnce: number;
+  /** Whether each text counts against the quota, or all that are sent at once count as one request. */
+  requestPerText: boolean;
+  requestsPerMinute: number | undefined;
   /** One vector for each text. */
   request(texts: readonly string[], signal: AbortSignal): Promise<number[][]>;
   /** Words for a foreign error, which may not be quoted. */
   failure(cause: unknown): MemveilError;
 }
 
-/** Adds batching, deadlines and the record of the last failure. */
+/** Adds batching, pacing, deadlines and the record of the last failure. */
 export function remoteEmbedder({ textsAtOnce, ...service }: EmbeddingService, clock: Clock): Embedder {
   let problem: string | null = null;
   let pausedUntil = 0;
+  const pace = pacer(service.requestsPerMinute);
+  const calls = new Set<AbortController>();
 
-  async function request(texts: readonly string[], signal: AbortSignal): Promise<Float32Array[]> {
+  async function request(texts: readonly string[], purpose: Purpose): Promise<Float32Array[]> {
+    const call = new AbortController();
+    const { signal } = call;
+    let timer: NodeJS.Timeout | undefined;
+    calls.add(call);
     try {
+      await pace(service.requestPerText ? texts.length : 1, purpose, signal);
+      timer = setTimeout(() => call.abort(new DOMException('', 'TimeoutError')), DEADLINE[purpose]);
       const vectors = (await service.request(texts, signal)).map((vector) =>
         toUnitLength(Float32Array.from(vector)),
       );
@@ -34,6 +46,9 @@ export function remoteEmbedder({ textsAtOnce, ...service }: EmbeddingService, cl
         cause instanceof MemveilError ? cause : service.failure(signal.aborted ? signal.reason : cause);
       problem = error.message;
       throw error;
+    } finally {
+      clearTimeout(timer);
+      calls.delete(call);
     }
   }
 
@@ -42,17 +57,24 @@ export function remoteEmbedder({ textsAtOnce, ...service }: EmbeddingService, cl
     dimensions: service.dimensions,
     remote: true,
     start: async () => {},
-    close: () => service.close(),
+    close() {
+      for (const call of calls) call.abort();
+      return service.close();
+    },
     problem: () => problem,
 
     async embed(texts, purpose) {
       if (problem !== null && clock() < pausedUntil) throw new MemveilError('unavailable', problem);
       const vectors: Float32Array[] = [];
-      for (const batch of chunks(texts, textsAtOnce))
-        vectors.push(...(await request(batch, AbortSignal.timeout(DEADLINE[purpose]))));
+      for (const batch of chunks(texts, textsAtOnce)) vectors.push(...(await request(batch, purpose)));
       return vectors;
     },
   };
+}
+
+export function overQuota(): MemveilError {
+  const advice = 'Set MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE to your share of it, or have it raised.';
+  return new MemveilError('unavailable', `The embedder is over a quota. ${advice}`);
 }
 
 export function embedderFailure(reason: string): MemveilError {

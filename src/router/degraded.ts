@@ -1,10 +1,11 @@
 import type { RecallReply } from '../contract/recall.js';
+import { isOutage } from '../domain/errors.js';
 import { errorFields } from '../domain/log.js';
 import type { RouterParts } from './parts.js';
 
 export type Degraded = RecallReply['degraded'][number];
 
-/** Asks a store that may be down. A failure is named in `degraded`, and never passed off as "nothing known". */
+/** Asks a store that may be down. An outage is named in `degraded`, and never passed off as "nothing known". */
 export async function orDegraded<T>(
   { log }: RouterParts,
   { degraded }: { degraded: Set<Degraded> },
@@ -14,6 +15,7 @@ export async function orDegraded<T>(
   try {
     return await ask();
   } catch (error) {
+    if (!isOutage(error)) throw error;
     log.debug({ ...errorFields(error), store }, 'a recall went without a store');
     degraded.add(store);
     return undefined;

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Readiness, Status } from '../contract/health.js';
 import type { Caller } from '../domain/access.js';
-import { safeMessage } from '../domain/errors.js';
+import { ifDown, safeMessage } from '../domain/errors.js';
 import { toIso } from '../domain/time.js';
 import { sweptAt } from '../forget/marks.js';
 import { isInUse, targetsInUse } from '../memory/indexing.js';
@@ -18,10 +18,9 @@ const SEE_THE_LOG = 'It is tried again by itself. The server\'s log and "memveil
 /** Ready while the ledger and the key store answer. Open to all, so it names no host, path or credential. */
 export async function readiness(parts: RouterParts): Promise<Readiness> {
   const { embedder, tagger, reranker } = parts;
-  const behind = parts.stores.ledger.outbox.behind(null, parts.clock()).then(
-    (indexes) => indexes.filter((index) => isInUse(parts, index)),
-    () => [],
-  );
+  const behind = parts.stores.ledger.outbox
+    .behind(null, parts.clock())
+    .then((indexes) => indexes.filter((index) => isInUse(parts, index)), ifDown<string[]>([]));
   const stores = await Promise.all(STORE_NAMES.map((name) => storeState(parts, name, behind)));
   const models = [
     modelState('embedder', embedder?.model ?? 'none', embedder),

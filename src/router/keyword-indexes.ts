@@ -1,8 +1,8 @@
-import { setImmediate } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
 import type { SpaceId } from '../domain/brands.js';
 import { KeyedLock } from '../domain/keyed-lock.js';
 import { chunks, idsOf } from '../domain/lists.js';
+import { mapWithPauses, pause } from '../domain/pause.js';
 import { isMemory, soleReaderOf, type MemoryRecord } from '../domain/records.js';
 import { mentionsTime, periodsTold } from '../language/period.js';
 import { termsOf } from '../language/terms.js';
@@ -15,8 +15,11 @@ import { KeywordIndex } from './keyword-index.js';
 const CACHED_DOCUMENTS = 160_000;
 /** What an index costs beside its documents. In a small one, nearly every term is new. */
 const INDEX_COST = 100;
-/** Other requests get a turn after each page. */
 const PAGE = 50;
+/** The periods that a text speaks of are looked for in so many of its first characters. */
+const TOLD_WITHIN = 10_000;
+/** A long text is read in such pieces. */
+const PIECE = /[^]{1,4000}\S{0,100}/g;
 
 /**
  * The keyword indexes of the spaces last used, each brought up to its space's version by deltas from the ledger.
@@ -32,6 +35,9 @@ export class KeywordIndexes {
     updateAgeOnGet: true,
   });
 
+  /** A recall that was in flight at their erasure must not leave their words here. */
+  readonly #forgotten = new LRUCache<SpaceId, true>({ max: 10_000, ttl: IDLE_LIFETIME });
+
   constructor(private readonly ledger: Ledger) {}
 
   /** `withPeriods` also reads which periods the memories speak of, which is slow and which few queries need. */
@@ -46,7 +52,8 @@ export class KeywordIndexes {
   }
 
   forget(space: SpaceId): void {
-    void this.#lock.run(space, async () => this.#held.delete(space));
+    this.#forgotten.set(space, true);
+    this.#held.delete(space);
   }
 
   async #update(space: OpenSpace): Promise<KeywordIndex> {
@@ -58,7 +65,7 @@ export class KeywordIndexes {
     const { index, version } = isUsable ? held : { index: new KeywordIndex(), version: 0 };
     if (version >= space.version) return index;
 
-    for (let reached = version; ; await setImmediate()) {
+    for (let reached = version; ;) {
       const page = await this.ledger.records.changedSince(space.id, reached, PAGE);
       for (const record of await space.records.admit(page.filter(isMemory))) {
         if (record.deletedAt !== null || record.status !== 'active') {
@@ -68,6 +75,9 @@ export class KeywordIndexes {
         const { id, at, expiresAt, labels, owner, session } = record;
         const { text, name, role, title, reading } = openMemory(space, record);
         const byAssistant = role === 'assistant';
+        const pieces =
+          space.values.withUnlearnt(title === undefined ? text : `${title}\n${text}`).match(PIECE) ?? [];
+        const terms = await mapWithPauses(pieces, (piece) => termsIn(space, record, piece));
         index.add(
           {
             id,
@@ -87,14 +97,14 @@ export class KeywordIndexes {
             asks: text.includes('?'),
             dated: mentionsTime(text),
           },
-          termsIn(space, record, space.values.withUnlearnt(title === undefined ? text : `${title}\n${text}`)),
+          terms.flat(),
         );
       }
       if (page.length < PAGE) break;
       reached = page.at(-1)?.version ?? reached;
     }
     if (version > 0) for (const id of await this.ledger.tombstones.since(space.id, version)) index.remove(id);
-    this.#held.set(space.id, { index, version: space.version, unlearnt });
+    if (!this.#forgotten.has(space.id)) this.#held.set(space.id, { index, version: space.version, unlearnt });
     return index;
   }
 }
@@ -117,9 +127,11 @@ async function readPeriods(space: OpenSpace, index: KeywordIndex): Promise<void>
   for (const page of chunks(unread, PAGE)) {
     const records = (await space.records.get(idsOf(page))).filter(isMemory);
     for (const document of page) {
+      await pause();
       const record = records.find(({ id }) => id === document.id);
-      document.told = record ? periodsTold(openMemory(space, record).text, record.at) : [];
+      document.told = record
+        ? periodsTold(openMemory(space, record).text.slice(0, TOLD_WITHIN), record.at)
+        : [];
     }
-    await setImmediate();
   }
 }

@@ -1,8 +1,9 @@
 import { ruleFor } from '../domain/categories.js';
 import { isCyrillic } from '../language/languages.js';
 import { checkVector } from '../memory/embedder-record.js';
+import { categorise } from '../models/categories.js';
 import { toUnitLength } from '../models/embedder.js';
-import { applyLayer, categoriesIn, type Adapter } from '../models/heads.js';
+import { applyLayer, type Adapter } from '../models/heads.js';
 import { orDegraded } from './degraded.js';
 import type { RouterParts } from './parts.js';
 import type { Search } from './search.js';
@@ -49,10 +50,11 @@ export async function nearestTo(parts: RouterParts, search: Search): Promise<Map
 }
 
 /** A query can reveal as much as a message. */
-async function queryMayGoOut({ encoder, heads }: RouterParts, { space, query }: Search): Promise<boolean> {
+async function queryMayGoOut({ encoder }: RouterParts, { space, query }: Search): Promise<boolean> {
   const { categories } = space.policy;
   if (categories.size === 0) return true;
-  return encoder !== null && ruleFor(categories, categoriesIn(heads, await query.vectorBy(encoder))).remote;
+  const [read] = encoder ? await categorise(encoder, [query.masked], { urgent: true }) : [];
+  return read !== undefined && ruleFor(categories, read.categories).remote;
 }
 
 function adapted(plain: Float32Array, adapter: Adapter): Probe {

@@ -1,6 +1,7 @@
 import type { Fact } from '../contract/facts.js';
 import type { RecallReply, RecallRequest } from '../contract/recall.js';
 import { itemAt } from '../domain/lists.js';
+import { mapWithPauses } from '../domain/pause.js';
 import { isFact, type MemoryRecord, type Stored } from '../domain/records.js';
 import type { Instant } from '../domain/time.js';
 import { termsOf } from '../language/terms.js';
@@ -66,8 +67,12 @@ export async function presentRecall(
     if (isFact(record)) standing.push(...(await factsOf([{ space: own, record }])));
     else standing.push({ ...turnOf(own, record), terms: () => standingTermsOf(own, record) });
   }
+  const isWanted = await mapWithPauses(
+    found.packed.memories,
+    (item) => isShown(item) && !isReplaced(item, found) && !isRestated(item),
+  );
   const history = found.packed.memories
-    .filter((item) => isShown(item) && !isReplaced(item, found) && !isRestated(item))
+    .filter((_, i) => isWanted[i])
     .map(({ space, record, question, outdatedFacts }) => ({
       ...turnOf(space, record),
       outdated: outdatedFacts.length > 0,
@@ -86,10 +91,10 @@ export async function presentRecall(
     session,
     sessionSummary,
     degraded,
-    ...packContext(
+    ...(await packContext(
       { profile: standing, facts, history, session, sessionSummary, degraded, terms: found.terms },
       request,
-    ),
+    )),
   };
 }
 

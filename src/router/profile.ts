@@ -36,7 +36,7 @@ const MOST_CHANGES = 50;
 
 /** Reads profiles from the ledger, with no search. It keeps only which records may belong to each, by their ids. */
 export class Profiles {
-  readonly #known = new LRUCache<SpaceId, { version: number; ids: string[] }>({
+  readonly #known = new LRUCache<SpaceId, { standing: readonly string[]; version: number; ids: string[] }>({
     max: CACHED_SPACES,
     ttl: IDLE_LIFETIME,
   });
@@ -74,10 +74,10 @@ export class Profiles {
   }
 
   async #idsIn(space: OpenSpace, now: Instant): Promise<string[]> {
-    const known = this.#known.get(space.id);
+    const [{ standing }, last] = [space.policy, this.#known.get(space.id)];
+    const known = last?.standing === standing ? last : undefined;
     if (known && known.version >= space.version) return known.ids;
 
-    const { standing } = space.policy;
     const user = entityKey(space, THE_USER);
     const predicates = standing.map((name) => predicateKey(space, name));
     const labels = STANDING_KINDS.map((kind) => standingLabel(space.cipher, kind));
@@ -96,7 +96,7 @@ export class Profiles {
       ]);
       ids = idsOf(found.flat().filter(belongs));
     }
-    this.#known.set(space.id, { version: space.version, ids });
+    this.#known.set(space.id, { standing, version: space.version, ids });
     return ids;
   }
 }

@@ -1,6 +1,6 @@
 import type { Place } from '../domain/access.js';
 import type { MaskedText } from '../domain/brands.js';
-import { MemveilError } from '../domain/errors.js';
+import { isOutage } from '../domain/errors.js';
 import { itemAt } from '../domain/lists.js';
 import { fromIso, MINUTE } from '../domain/time.js';
 import type { Embedder } from '../models/embedder.js';
@@ -75,7 +75,7 @@ export async function readQuery(parts: RouterParts, scope: Scope, asked: Asked):
       if (!masked.includes('[PERSON]') || odds.history >= PLAINLY_HISTORY) return odds;
       return readQueryState(heads, await encoder.stateOf([query, ...turns].join('\n')));
     } catch (error) {
-      if (error instanceof MemveilError && error.code === 'unavailable') return undefined;
+      if (isOutage(error)) return undefined;
       throw error;
     }
   }
@@ -106,7 +106,7 @@ async function embed(
   if (cached) return cached;
   const vector = await make();
   await orDegraded(parts, { degraded }, 'cache', () =>
-    cache.set(id, key, cipher.sealVector(binding, vector), CACHE_LIFETIME),
+    cache.set(space, key, cipher.sealVector(binding, vector), CACHE_LIFETIME),
   );
   return vector;
 }

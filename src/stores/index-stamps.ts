@@ -3,7 +3,7 @@
  * So an index that was lost, or left behind for another, cannot pass for whole.
  */
 import { randomUUID } from 'node:crypto';
-import { MemveilError } from '../domain/errors.js';
+import { isOutage, MemveilError } from '../domain/errors.js';
 import type { IndexName } from '../domain/records.js';
 import { SECOND } from '../domain/time.js';
 import type { Ledger } from './ledger/port.js';
@@ -49,7 +49,7 @@ export function checkedIndex<Name extends IndexName>(stores: Stores, index: Name
 
   async function check({ needsLedger }: { needsLedger: boolean }): Promise<void> {
     inUse = await stampInUse(stores.ledger, index).catch((error: unknown) => {
-      if (needsLedger) throw error;
+      if (needsLedger || !isOutage(error)) throw error;
       return inUse;
     });
     if (trusted && trusted.stamp === inUse && performance.now() < trusted.until) return;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MemveilError, safeMessage } from '../domain/errors.js';
+import { codeOf, MemveilError, safeMessage } from '../domain/errors.js';
 import type { Log } from '../domain/log.js';
 import { HOUR, SECOND } from '../domain/time.js';
 
@@ -16,6 +16,8 @@ export interface Address {
 /** What an adapter knows of its service. */
 export interface Service {
   name: string;
+  /** What else to say of a certificate that is not trusted. */
+  onCertificates?: string;
   /** The cheapest call that needs an answer. */
   probe(signal: AbortSignal): Promise<unknown>;
   /** The cause and the fix of an error that is the service's own, in words that quote nothing of it. */
@@ -92,15 +94,15 @@ export class Remote {
     }
   }
 
-  #translate(cause: unknown): MemveilError {
-    if (cause instanceof MemveilError) return cause;
-    const { name } = this.service;
+  #translate(cause: unknown): Error {
+    if (cause instanceof MemveilError || isBug(cause)) return cause;
+    const { name, onCertificates = '' } = this.service;
     const { variable } = this.address;
     const code = safeMessage(cause);
     if (UNREACHABLE.test(code))
       return new Outage(`${name} cannot be reached (${code}). Start it, or correct ${variable}.`, cause);
     const message = UNTRUSTED.test(code)
-      ? `The certificate of ${name} is not trusted (${code}). Check its host name, or name its CA in NODE_EXTRA_CA_CERTS.`
+      ? `The certificate of ${name} is not trusted (${code}). Check its host name, or name its CA in NODE_EXTRA_CA_CERTS. ${onCertificates}`.trim()
       : (this.service.explain(cause) ?? `${name} failed (${code}). Check its log, and ${variable}.`);
     return message instanceof Outage ? message : new MemveilError('unavailable', message, { cause });
   }
@@ -121,6 +123,12 @@ export class Remote {
       await sleep(PAUSE_BETWEEN_PROBES, null, { ref: false });
     }
   }
+}
+
+/** What the language throws at faulty code. A failed `fetch` is a `TypeError` too, and has a cause. */
+function isBug(error: unknown): error is Error {
+  const isOfLanguage = [TypeError, RangeError, ReferenceError].some((kind) => error instanceof kind);
+  return isOfLanguage && (error as Error).cause === undefined && codeOf(error) === undefined;
 }
 
 /** The user name and password in a URL, decoded. */

@@ -9,7 +9,7 @@ export interface Store {
   readonly adapter: string;
   /** Where it is, for the operator. It holds no credential. */
   readonly location: string;
-  /** Rejects when the store does not answer. */
+  /** Rejects when the store does not answer, or is full. */
   ping(): Promise<void>;
   close(): Promise<void>;
 }
@@ -24,6 +24,9 @@ export interface DurableStore extends Store {
   /** Creates or migrates the store, and stamps it unless it has a stamp. */
   prepare(stamp: string): Promise<void>;
 }
+
+/** A store may not be emptied with these credentials, and is as it was. */
+export class ClearingRefused extends SetupError {}
 
 /** Refuses a store whose layout is newer than this version knows. */
 export function checkVersion(location: string, found: number, known: number): void {

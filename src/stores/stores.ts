@@ -19,7 +19,7 @@ import { STORE_NAMES, type StoreName } from './store.js';
 import type { StoreUrl } from './urls.js';
 import type { VectorSize } from './vector/container.js';
 import type { VectorStore } from './vector/port.js';
-import { qdrantVectors } from './vector/qdrant.js';
+import { qdrantVectors } from './vector/qdrant/store.js';
 import { s3Vectors } from './vector/s3/store.js';
 import { sqliteVectors } from './vector/sqlite.js';
 

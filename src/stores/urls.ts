@@ -12,6 +12,9 @@ interface UrlForm {
   options?: Readonly<Record<string, RegExp>>;
 }
 
+const FLAG = /^(?:true|false)$/;
+const METRIC = /^(?:cosine|euclidean)$/;
+
 const POSTGRES: UrlForm = {
   service: 'postgres',
   schemes: ['postgres', 'postgresql'],
@@ -38,7 +41,7 @@ const FORMS: Readonly<Record<StoreName, readonly UrlForm[]>> = {
       schemes: ['http', 'https', 'qdrant'],
       example: 'https://:api-key@host:6333',
       place: /^[^/]+/,
-      options: { collection: /^[\w-]{1,200}$/ },
+      options: { collection: /^[\w-]{1,200}$/, metric: METRIC },
     },
     {
       service: 's3vectors',
@@ -46,7 +49,7 @@ const FORMS: Readonly<Record<StoreName, readonly UrlForm[]>> = {
       example: 's3vectors://bucket/index',
       // An index's name has at most 63 characters, of which a tenant's suffix takes 17.
       place: /^[a-z\d][a-z\d-]{1,61}[a-z\d]\/[a-z\d][a-z\d.-]{1,44}[a-z\d]$/,
-      options: { region: /^[a-z\d-]+$/, endpoint: /^https?:\/\/\S+$/, indexPerTenant: /^(?:true|false)$/ },
+      options: { region: /^[a-z\d-]+$/, endpoint: /^https?:\/\/\S+$/, indexPerTenant: FLAG, metric: METRIC },
     },
   ],
   cache: [
@@ -55,7 +58,7 @@ const FORMS: Readonly<Record<StoreName, readonly UrlForm[]>> = {
       schemes: ['redis', 'rediss'],
       example: 'redis://:password@host:6379',
       place: /^[^/]+(?:\/\d*)?$/,
-      options: { prefix: /^[\w:.-]{1,100}$/ },
+      options: { prefix: /^[\w:.-]{1,100}$/, cluster: FLAG },
     },
   ],
 };

@@ -1,11 +1,11 @@
 /** Sealing and opening records, each with the key of its owner. */
 import type { Sealed } from '../domain/brands.js';
+import { MemveilError } from '../domain/errors.js';
 import { expiryOf, type OpenFact } from '../domain/facts.js';
 import { mapObject, type JsonObject } from '../domain/json.js';
 import {
   isFact,
   isMemory,
-  ofKind,
   type FactBody,
   type FactRecord,
   type LedgerRecord,
@@ -82,11 +82,20 @@ export function textsOf(space: Keys, record: LedgerRecord): string[] {
     const { text, name, title, tags, metadata } = openMemory(space, record);
     return [text, name ?? '', title ?? '', ...tags, ...textsInJson(metadata)];
   }
-  if (ofKind('task')(record)) return textsOfTask(openWork<'task'>(space, record));
-  if (ofKind('digest')(record)) return openWork<'digest'>(space, record).lines;
-  if (!ofKind('relay')(record)) return [];
-  const { topic, note } = openWork<'relay'>(space, record);
-  return [topic ?? '', note ?? ''];
+  if (Object.hasOwn(TEXTS_OF_WORK, record.kind)) return textsOfWork(space, record);
+  // One from a newer release must not pass for a record with no text.
+  throw new MemveilError('unreadable', `This memveil does not know records of the kind "${record.kind}".`);
+}
+
+const TEXTS_OF_WORK: { [Kind in WorkKind]: (body: WorkBodies[Kind]) => string[] } = {
+  task: textsOfTask,
+  digest: ({ lines }) => lines,
+  relay: ({ topic, note }) => [topic ?? '', note ?? ''],
+  decision: () => [],
+};
+
+function textsOfWork<Kind extends WorkKind>(space: Keys, record: WorkRecord<Kind>): string[] {
+  return TEXTS_OF_WORK[record.kind](openWork(space, record));
 }
 
 export function textsOfTask({

@@ -15,8 +15,8 @@ export function maskedNow(
   return bare(maskKnown(maskKnown(text, { values, policy: space.policy }), space));
 }
 
-/** For the memories last shown, by id: the state of the vault that had nothing more to mask in their text. */
-const clearAt = new LRUCache<string, object>({ max: 20_000 });
+/** For the memories last shown, by id: the state of the vault and the policy that had nothing more to mask in their text. */
+const clearAt = new LRUCache<string, { state: object; policy: object }>({ max: 20_000 });
 
 /** The same for a memory's own text. A recall shows dozens, and mostly the vault has not changed since they were last shown. */
 export function memoryTextNow(
@@ -24,9 +24,9 @@ export function memoryTextNow(
   record: Pick<LedgerRecord, 'id' | 'owner'>,
   text: MaskedText,
 ): MaskedText {
-  const { state } = space.values;
-  if (record.owner === space.id && clearAt.get(record.id) === state) return text;
+  const [{ state }, { policy }, clear] = [space.values, space, clearAt.get(record.id)];
+  if (record.owner === space.id && clear?.state === state && clear.policy === policy) return text;
   const masked = maskedNow(space, record, text);
-  if (masked === text) clearAt.set(record.id, state);
+  if (masked === text) clearAt.set(record.id, { state, policy });
   return masked;
 }

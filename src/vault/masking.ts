@@ -1,10 +1,10 @@
-import { setImmediate } from 'node:timers/promises';
 import type { MaskedText } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
 import { chunks, distinct, itemAt } from '../domain/lists.js';
+import { mapWithPauses } from '../domain/pause.js';
 import type { Span } from '../domain/pii.js';
-import { bareToken, formatToken, numberedTokensIn, withBareTokens } from '../domain/tokens.js';
+import { bareToken, formatToken, numberedTokensIn, TOKEN_PATTERN, withBareTokens } from '../domain/tokens.js';
 import { inspect, keptValuesIn, type Detection } from './detect/detector.js';
 import { Inspection, replaceSpans, type Field } from './detect/inspection.js';
 import { Scan } from './detect/scan.js';
@@ -57,10 +57,10 @@ export async function maskAndLearn(
     );
   };
   const masked = new Map(
-    (await inspectToMask(fields, detection)).map((inspection) => [
-      inspection.field,
-      replace(inspection, tokenFor),
-    ]),
+    await mapWithPauses(
+      await inspectToMask(fields, detection),
+      (inspection) => [inspection.field, replace(inspection, tokenFor)] as const,
+    ),
   );
 
   return {
@@ -114,14 +114,15 @@ export async function detect(texts: readonly string[], rules: Omit<Detection, 'v
     spans.push(
       ...inspected.flat().map((inspection) => inspection.spans.map(({ unsure: _unsure, ...span }) => span)),
     );
-    await setImmediate();
   }
   return spans;
 }
 
 /** The vault entries whose tokens these texts use. */
 export function valueIdsIn(texts: readonly string[], values: KnownValues): string[] {
-  const entries = texts.flatMap(numberedTokensIn).map((token) => values.entryOf(formatToken(token)));
+  const entries = distinct(texts.flatMap((text) => text.match(TOKEN_PATTERN) ?? [])).map((token) =>
+    values.entryOf(token),
+  );
   return distinct(entries.flatMap((entry) => (entry && entry.spelling !== null ? [entry.id] : [])));
 }
 

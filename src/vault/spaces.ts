@@ -5,6 +5,7 @@ import type { Place, Team, User } from '../domain/access.js';
 import type { Blind, SpaceId } from '../domain/brands.js';
 import { MemveilError } from '../domain/errors.js';
 import { KeyedLock } from '../domain/keyed-lock.js';
+import { mapWithPauses } from '../domain/pause.js';
 import { MINUTE, type Clock } from '../domain/time.js';
 import type { KeyStore } from '../stores/keys/port.js';
 import type { Change, Ledger, Space } from '../stores/ledger/port.js';
@@ -198,9 +199,10 @@ export class Spaces {
     const held = this.#unlocked.get(id) ?? (await this.#unwrap(space));
     if (!held) return null;
     const entries = await this.stores.ledger.values.changedSince(id, held.vaultVersion);
+    const opened = await mapWithPauses(entries, (entry) => openEntry(held.cipher, entry));
     const unlocked = {
       cipher: held.cipher,
-      values: held.values.updated(entries.map((entry) => openEntry(held.cipher, entry))),
+      values: held.values.updated(opened),
       vaultVersion: Math.max(vaultVersion, held.vaultVersion, entries.at(-1)?.version ?? 0),
     };
     this.#unlocked.set(id, unlocked);

@@ -49,6 +49,8 @@ it('a full disk is a clear error, and all that was acknowledged is whole afterwa
     { status: 507, detail: expect.stringMatching(/disk .* is full. Free some space/) },
   ]);
   expect(await server.list('/memories')).toHaveLength(acknowledged.length);
+  const ready = await server.call('GET', '/readyz');
+  expect([ready.status, ready.body.parts[0].fix]).toEqual([503, expect.stringContaining('is full')]);
   const backup = await runCommand(
     ['backup', '--data', join(disk.folder, 'copy.db')],
     environment,

@@ -4,7 +4,7 @@ import { copyFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSync
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, it } from 'vitest';
-import { fingerprintOf, temporaryFolder } from '../support/files.js';
+import { fileWith, fingerprintOf, temporaryFolder } from '../support/files.js';
 import { embeddingServer, loopbackServer } from '../support/loopback.js';
 import { eventually, runCommand, startServer } from '../support/process.js';
 import { startService } from '../support/service.js';
@@ -150,5 +150,22 @@ it("the server's timer sweeps", async () => {
   const { id } = await server.remember('A brief word', { ttlSeconds: 1 });
   await eventually(async () =>
     expect(await server.list('/audit', { action: 'purge' })).toMatchObject([{ agent: 'sweeper', ids: [id] }]),
+  );
+});
+
+it('reads the policy file again on SIGHUP, and keeps the old policy if the new one is bad', async () => {
+  const file = fileWith('all: { allow: [help@example.org] }');
+  const server = await startServer({ MEMVEIL_DATA_DIR: temporaryFolder(), MEMVEIL_POLICY_FILE: file });
+  const TEXT = 'Write to help@example.org';
+  async function reloaded(content: string, logged: string) {
+    writeFileSync(file, content);
+    server.child.kill('SIGHUP');
+    await eventually(() => expect(server.output.stderr).toContain(logged));
+    return server.mask(TEXT);
+  }
+  expect(await server.mask(TEXT)).toBe(TEXT);
+  expect(await reloaded('all: { alow: [] }', 'The policy stays as it was')).toBe(TEXT);
+  expect(await reloaded('all: { allow: [other] }', 'the policy file was read again')).toBe(
+    'Write to [EMAIL_1]',
   );
 });

@@ -2,10 +2,16 @@
 import { Faker, base } from '@faker-js/faker';
 import { expect } from 'vitest';
 import { temporaryFolder } from '../support/files.js';
-import { START, startService } from '../support/service.js';
+import { holdNext, outage, START, startService } from '../support/service.js';
 
 export const AGENTS = ['alpha', 'beta'];
 const FAULTS = ['graph', 'vector', 'cache'];
+
+/** The calls that wait for a store's write lock, and fail while another process has it. */
+const WRITES = {
+  ledger: /^ledger\.(?:commit|erasures\.begin|holds\.(?:place|lift)|bars\.(?:suppress|closeSession))$/,
+  keys: /^keys\.journal\.(?:append|checkWritable)$/,
+};
 
 export const markersIn = (value: unknown): string[] => JSON.stringify(value).match(/zq[a-j]+x/g) ?? [];
 
@@ -24,6 +30,7 @@ export class Driver {
   readonly #dataDir = temporaryFolder();
   readonly #keys = new Map<string, string>();
   #serial = 0;
+  #mayCrash = true;
 
   constructor(seed: number) {
     this.random = new Faker({ locale: base, seed });
@@ -46,7 +53,7 @@ export class Driver {
   async change(user: Party, agent: string, method: string, url: string, body?: object) {
     const headers = { 'idempotency-key': this.marker() };
     const send = () => this.#send(user, agent, method, url, body, headers);
-    if (this.random.number.int(url === '/memories' ? 60 : 8) > 0) return send();
+    if (!this.#mayCrash || this.random.number.int(url === '/memories' ? 60 : 8) > 0) return send();
 
     this.service.crashAfter(this.random.number.int({ min: 1, max: url === '/erasures' ? 45 : 25 }));
     const first = await send();
@@ -55,6 +62,31 @@ export class Driver {
     const reply = first.status < 500 ? first : { ...(await send()), wasRepeated: true };
     await this.service.sweep();
     return reply;
+  }
+
+  /** Sends a request while the ledger or the key store is locked, and does not repeat it. */
+  async whileLocked(user: Party, method: string, url: string, body?: object) {
+    const locked = this.pick(Object.values(WRITES));
+    this.service.hooks.beforeCall = (call) => locked.test(call) && Promise.reject(outage());
+    return this.#send(user, 'crm', method, url, body).finally(
+      () => (this.service.hooks.beforeCall = undefined),
+    );
+  }
+
+  /** Recalls while `work` goes on. The recall's call to one store is slow, and lasts until the work is done. */
+  async duringRecall(user: Party, work: () => Promise<void>) {
+    const { service } = this;
+    const slow = this.pick(['cache.set', 'cache.get', 'vector.search', 'ledger.records.changedSince']);
+    const { reached, release } = holdNext(service, slow);
+    const query = { query: this.marker(), intent: 'historical_context', sessionId: 's1' };
+    const recalling = this.#send(user, 'alpha', 'POST', '/recall', query);
+    if (await Promise.race([reached.then(() => true), recalling.then(() => false)]))
+      this.count('slow recall');
+    service.hooks.beforeCall = undefined;
+    this.#mayCrash = false;
+    await work().finally(release);
+    this.#mayCrash = true;
+    expect((await recalling).status).toBe(200);
   }
 
   async read(user: Party, method: string, url: string, body?: object) {

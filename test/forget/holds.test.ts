@@ -77,9 +77,32 @@ it('is a 409 once the key is gone, whether or not the erasure has completed', as
   expect([await place(), await service.list('/holds')]).toEqual(['nothing_to_hold', []]);
 });
 
-it('either beats an erasure or is refused, and never stands over a key that is gone', async () => {
+/** What came of a hold and an erasure: the statuses of both, and how many memories are left. */
+async function outcomeOf(service, userId: string, hold, erasure) {
+  const left = (await service.export({ userId })).filter(({ type }) => type === 'memory');
+  return `${hold.status} ${erasure.body.status} ${left.length}`;
+}
+const [HELD, ERASED] = ['201 held 1', '409 completed 0'];
+
+it('beats an erasure up to one of its steps, and from then on is refused', async () => {
   const service = await startService();
-  const outcomes = new Set();
+  const outcomes = [];
+  for (let step = 0; outcomes.filter((outcome) => outcome !== HELD).length < 5; step++) {
+    const userId = `user ${step}`;
+    await service.remember('The router was restarted', { userId });
+    let [calls, hold] = [0, undefined];
+    service.hooks.beforeCall = async () => {
+      if (calls++ === step) hold = await service.call('POST', '/holds', { userId });
+    };
+    const erasure = await service.call('POST', '/erasures', { userId });
+    service.hooks.beforeCall = undefined;
+    outcomes.push(await outcomeOf(service, userId, hold, erasure));
+  }
+  expect([outcomes[0], outcomes.slice(-5)]).toEqual([HELD, Array(5).fill(ERASED)]);
+});
+
+it('never stands over a key that is gone, when the two are asked for at once', async () => {
+  const service = await startService();
   for (let lead = -6; lead <= 6; lead++) {
     const userId = `user ${lead}`;
     await service.remember('The router was restarted', { userId });
@@ -88,11 +111,9 @@ it('either beats an erasure or is refused, and never stands over a key that is g
       return service.call('POST', url, { userId });
     };
     const [hold, erasure] = await Promise.all([after(lead, '/holds'), after(-lead, '/erasures')]);
-    outcomes.add(
-      `${hold.status} ${erasure.body.status} ${(await service.export({ userId })).filter(({ type }) => type === 'memory').length}`,
-    );
+    // Which of them wins depends on the machine's load.
+    expect([HELD, ERASED]).toContain(await outcomeOf(service, userId, hold, erasure));
   }
-  expect(outcomes).toEqual(new Set(['201 held 1', '409 completed 0']));
 });
 
 it('stops a purge that was under way when it was placed', async () => {

@@ -4,7 +4,7 @@ import { Driver } from './driver.js';
 import { Simulation } from './simulation.js';
 
 const STEPS = Number(process.env.MODEL_STEPS ?? 700);
-const SEED = Number(process.env.MODEL_SEED ?? 1);
+const SEED = Number(process.env.MODEL_SEED ?? 2);
 
 it(
   `agrees with a simple model through ${STEPS} random steps from seed ${SEED}`,
@@ -26,6 +26,8 @@ it(
     expect(Object.keys(driver.tally)).toEqual(
       expect.arrayContaining([
         'refused write',
+        'refused under a lock',
+        'slow recall',
         'degraded recall',
         'summary seen',
         'erasure completed',

@@ -39,6 +39,14 @@ export class Simulation {
       deleteOne: [5, () => this.#deleteOne(user)],
       deleteSome: [3, () => this.#deleteSome(user)],
       erase: [2, () => this.#erase(user)],
+      refused: [3, () => this.#forgetWhileLocked(user)],
+      overtaken: [
+        1.5,
+        () =>
+          this.#driver.duringRecall(user, () =>
+            this.#driver.pick([true, false]) ? this.#erase(user) : this.#deleteOne(user),
+          ),
+      ],
       hold: [3, () => this.#holdOrLift(user)],
       export: [3, () => this.#export(user)],
       jump: [
@@ -190,7 +198,10 @@ export class Simulation {
       [{ kind: 'summary', text: history.sessionSummary }].filter(({ text }) => text),
       [],
     );
-    expect(idsOf(history.memories).includes(wanted.id)).toBe(user.memories.includes(wanted));
+    // A bare word is read as a follow-up, and the turns that it leans on come in the session alone.
+    expect(idsOf([...history.memories, ...history.session]).includes(wanted.id)).toBe(
+      user.memories.includes(wanted),
+    );
     if (history.degraded.length > 0) this.#driver.count('degraded recall');
   }
 
@@ -274,6 +285,19 @@ export class Simulation {
     user.suppressed = suppress;
     user.beginErasure(body.id);
     if (space) this.#erased.set(space.id, body.id);
+  }
+
+  /** It is refused, so the model stays as it is, also through later writes, sweeps and restarts. */
+  async #forgetWhileLocked(user: ModelUser) {
+    if (!user.exists || user.erasure) return;
+    const requests: [string, string, object?][] = [
+      ['POST', '/erasures', { suppress: this.#driver.random.datatype.boolean() }],
+      ['POST', '/deletions', { sessionId: this.#driver.pick(SESSIONS) }],
+      ...user.memories.slice(-2).map(({ id }): [string, string] => ['DELETE', `/memories/${id}?`]),
+    ];
+    const { status, text } = await this.#driver.whileLocked(user, ...this.#driver.pick(requests));
+    expect(status, text).toBe(503);
+    this.#driver.count('refused under a lock');
   }
 
   async #followErasure(user: ModelUser) {

@@ -91,12 +91,13 @@ it.each([
   ['/memories', {}, 'userId'],
   ['/memories?userId=', {}, 'userId'],
   ['/memories?userId=a&userId=b', {}, 'userId'],
-  ['/memories?userId=a&colour=red', {}, 'colour'],
+  ['/memories?userId=a&colour=red', {}, '*'],
+  ['/memories?userId=a&session_id=1', {}, 'session_id'],
   ['/memories?userId=a&limit=501', {}, 'limit'],
   ['/memories?userId=a&cursor=x', {}, 'cursor'],
   ['/memories?userId=a&reveal=maybe', {}, 'reveal'],
   ['/memories?userId=%FF', {}, 'query'],
-  ['/predicates?colour=red', {}, 'colour'],
+  ['/predicates?colour=red', {}, '*'],
   ['/memories', { 'memveil-user': '%E9' }, 'Memveil-User'],
   ['/memories?userId=a', { 'memveil-user': 'b' }, 'userId'],
 ])('refuses GET %s with headers %j', async (url, headers, field) => {
@@ -138,4 +139,35 @@ it('takes a body with a byte order mark, input right at the limits, and a JSON h
   expect(
     (await service.call('DELETE', `/memories/${reply.body.memories[0].id}?userId=anna`, '')).status,
   ).toBe(204);
+});
+
+it("a 400 shows no field's name that the caller made up", async () => {
+  const service = await startService();
+  const name = 'odile@example.org';
+  const replies = [
+    await service.call('POST', '/memories', { userId: 'anna', text: 'Hello', [name]: 1 }),
+    await service.call('POST', '/memories', {
+      userId: 'anna',
+      messages: [{ role: 'user', content: 'Hello', [name]: 1 }],
+    }),
+    await service.call('POST', '/memories', {
+      userId: 'anna',
+      text: 'Hello',
+      metadata: { [name]: '\ud800' },
+    }),
+    await service.call('POST', '/recall', {
+      userId: 'anna',
+      query: 'Hello',
+      filter: { [name]: 1 },
+    }),
+    await service.call('POST', '/keys', { agent: 'a', scopes: ['erase'], teams: { [name]: 'own' } }),
+    await service.call('GET', `/memories?userId=anna&${name}`),
+  ];
+  expect(replies.map(({ status, text }) => [status, text.includes('odile')])).toEqual(
+    replies.map(() => [400, false]),
+  );
+  expect(replies[0].body).toMatchObject({
+    field: '*',
+    detail: expect.stringMatching(/The fields here are: .*userId/),
+  });
 });

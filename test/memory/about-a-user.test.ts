@@ -27,6 +27,14 @@ describe('a record about a user', () => {
     ]);
   });
 
+  it('has its session closed by their erasure, though nothing else was written in it', async () => {
+    const { service, research } = await startTeam();
+    const finding = { ...about, sessionId: 'call-1', text: 'Wants the refund as a voucher' };
+    await research.ok('POST', '/memories', finding);
+    await service.ok('POST', '/erasures', { userId: about.userId });
+    expect((await research.call('POST', '/memories', finding)).status).toBe(410);
+  });
+
   it("is marked as another's in someone else's recall, and hidden from a key that is bound to someone else", async () => {
     const { service, research } = await startTeam();
     await research.remember('Wants the refund as a voucher', about);

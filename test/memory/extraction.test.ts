@@ -259,3 +259,17 @@ it.each(['user_42', 'Test User', 'Plan Team'])(
     expect(await service.post('/deletions', { value: name, dryRun: true })).toMatchObject({ facts: 1 });
   },
 );
+
+it('reads a limited number of facts from one call, and names the messages that gave none', async () => {
+  const service = await startService();
+  const messages = Array.from({ length: 252 }, (_, i) => ({
+    role: 'user',
+    content: 'a b c d e f g h'
+      .split(' ')
+      .map((letter) => `I like tea ${letter}${i}.`)
+      .join(' '),
+  }));
+  const body = await service.post('/memories', { messages });
+  expect([body.memories.length, body.facts.length]).toEqual([252, 2000]);
+  expect(body.skipped).toEqual([250, 251].map((message) => ({ message, type: 'facts' })));
+});

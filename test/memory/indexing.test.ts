@@ -193,3 +193,38 @@ it('a rebuild waits for a write that is on its way to the old index', async () =
   await Promise.all([writing, rebuilding]);
   expect(embedder.heard).toEqual(['The router was restarted']);
 });
+
+it('a write does not wait for an embedder that hangs, and its vectors follow when that answers', async () => {
+  let answer: () => void;
+  const embedder = Object.assign(fakeEmbedder(), { remote: true });
+  const service = await startService({ embedder });
+  const answered = new Promise<void>((resolve) => (answer = resolve));
+  embedder.beforeAnswering = () => answered;
+  expect((await service.post('/memories', { text: 'The router was restarted' })).pending).toEqual(['vector']);
+  expect((await service.ok('GET', '/readyz')).degraded).toEqual(['vector']);
+  answer();
+  await eventually(async () => expect((await service.ok('GET', '/readyz')).degraded).toEqual([]));
+  expect(embedder.heard).toHaveLength(1);
+});
+
+it('a rebuild takes up the jobs that a server gives back just after it has looked for more', async () => {
+  const service = await startService();
+  await service.remember('The router was restarted');
+  const { outbox } = service.stores.ledger;
+  const [claim, until] = [outbox.claim.bind(outbox), service.time.now + 1000];
+  outbox.claim = async (index) => {
+    outbox.claim = claim;
+    const jobs = await claim(index, service.time.now, until, 10);
+    await outbox.release(
+      jobs.map(({ id }) => id),
+      until,
+      service.time.now,
+    );
+    return [];
+  };
+  expect(await reindex(service.parts, ['vector'], () => {})).toEqual({
+    indexed: 1,
+    remaining: 0,
+    problem: null,
+  });
+});

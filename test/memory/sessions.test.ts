@@ -1,7 +1,7 @@
 import { expect, it, vi } from 'vitest';
 import { DAY, MINUTE } from '../../src/domain/time.js';
 import { agentOf, times, turnsOf } from '../support/layers.js';
-import { startService } from '../support/service.js';
+import { holdNext, startService } from '../support/service.js';
 
 const TOPICS = [
   'router',
@@ -170,4 +170,19 @@ it('an ended session leaves working memory and stays remembered, until a new mes
     'open',
   ]);
   expect((await service.call('POST', '/sessions/none/end', { userId: 'anna' })).status).toBe(404);
+});
+
+it('the replica that loses the race for an Idempotency-Key does not cache a window without the message', async () => {
+  const one = await startService();
+  const other = await startService({ dataDir: one.dataDir, time: one.time });
+  await one.remember('The first message', { sessionId: 'chat' });
+  const body = { userId: 'anna', sessionId: 'chat', text: 'The second message' };
+  const send = (replica) => replica.call('POST', '/memories', body, { 'idempotency-key': 'once' });
+  const held = holdNext(other, 'ledger.commit');
+  const losing = send(other);
+  await held.reached;
+  await send(one);
+  held.release();
+  expect((await losing).status).toBe(201);
+  expect((await other.ok('GET', '/sessions/chat?userId=anna')).messages).toHaveLength(2);
 });

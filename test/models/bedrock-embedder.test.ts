@@ -10,7 +10,7 @@ import { loopbackServer } from '../support/loopback.js';
 beforeAll(isolateAws);
 
 /** Titan as its guide describes it. It first gives the errors in `failures`, one to a call. */
-async function titan(failures: [status: number, name: string][] = [], dimensions = '256') {
+async function titan(failures: [status: number, name: string][] = [], dimensions = '256', rest = {}) {
   const calls = [];
   const { url } = await loopbackServer((text, request, response) => {
     const body = JSON.parse(text);
@@ -26,6 +26,7 @@ async function titan(failures: [status: number, name: string][] = [], dimensions
     MEMVEIL_EMBEDDER: 'bedrock',
     MEMVEIL_EMBEDDER_URL: url,
     MEMVEIL_EMBEDDER_DIMENSIONS: dimensions,
+    ...rest,
   };
   const models = createModels(readSettings(settings).models, Date.now);
   onTestFinished(() => models.close());
@@ -66,4 +67,11 @@ it('tells a refused text from a refused credential, and quotes neither', async (
 
 it('asks for 1,024 dimensions unless told otherwise, and takes no other size', async () => {
   await expect((await titan([], '')).embed('text')).rejects.toThrow('no vector of size 1024');
+});
+
+it('does not call beyond the quota that it is given', async () => {
+  const { calls, embedder } = await titan([], '256', { MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE: '1' });
+  await embedder.embed([composed('first')], 'query');
+  await expect(embedder.embed([composed('second')], 'query')).rejects.toThrow('REQUESTS_PER_MINUTE');
+  expect(calls).toHaveLength(1);
 });

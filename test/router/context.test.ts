@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { estimateTokens } from '../../src/language/token-count.js';
-import { excerpt } from '../../src/router/context/excerpt.js';
+import { excerptsOf } from '../../src/router/context/excerpt.js';
 import { startService } from '../support/service.js';
 
 const HISTORY = { intent: 'historical_context' };
@@ -125,13 +125,13 @@ it('shows the part of a long message that the query asks about', async () => {
   expect(context).toMatch(/"…The stopcock is behind the dryer\..*…"/);
 });
 
-it('an excerpt is well formed and no longer than asked, but for its ellipses', () => {
-  fc.assert(
-    fc.property(
+it('an excerpt is well formed and no longer than asked, but for its ellipses', async () => {
+  await fc.assert(
+    fc.asyncProperty(
       fc.string({ unit: 'grapheme', maxLength: 200 }),
       fc.integer({ min: 1, max: 100 }),
-      (text, length) => {
-        const part = excerpt(text, ['a'], length);
+      async (text, length) => {
+        const part = (await excerptsOf(text, ['a']))(length);
         return part.isWellFormed() && part.length <= length + 2;
       },
     ),

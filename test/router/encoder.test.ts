@@ -92,12 +92,14 @@ it('keeps a standing need in the profile in any language, until its message is d
   expect((await service.recall('Where do I live?', { topK: 1 })).context).toContain('Lille');
 });
 
-it('runs the encoder once for a write, once for a recall, and not at all for a greeting', async (context) => {
+it('makes one vector for a write, one for a recall, and none for a greeting', async (context) => {
   const service = await withEncoder(context);
   const heard: string[] = [];
   const { encoder } = service.parts;
   const embed = encoder.embed.bind(encoder);
   encoder.embed = (texts, purpose) => (heard.push(...texts), embed(texts, purpose));
+  const readTokens = encoder.readTokens.bind(encoder);
+  encoder.readTokens = (texts, how) => (how.asEmbedded && heard.push(...texts), readTokens(texts, how));
   await service.remember('Write to me@example.org about the boiler');
   await service.recall('What did I say about me@example.org?');
   await service.recall('Good morning!');

@@ -8,6 +8,7 @@ import { storesWith } from '../stores/adapters.js';
 import { loopbackServer } from '../support/loopback.js';
 import { eventually } from '../support/process.js';
 import { installationOn, introduce, recalled, WHOLE } from './installation.js';
+import { runSql } from './places.js';
 import { certificate, relayTo } from './relay.js';
 import { freePort } from './servers/server.js';
 import { newStack } from './stacks.js';
@@ -84,6 +85,39 @@ it('a command ends though Redis hangs, and a server starts though a proxy answer
   expect((await (await replica({ MEMVEIL_VECTOR_URL: proxy.url })).ok('GET', '/readyz')).degraded).toEqual([
     'vector',
   ]);
+});
+
+it('says that Qdrant is out of space', async () => {
+  const { url } = await loopbackServer((_body, _request, response) => response.writeHead(507).end());
+  await expect(storesWith({ MEMVEIL_VECTOR_URL: url }).vector.ping()).rejects.toThrow(
+    'Qdrant is out of space',
+  );
+});
+
+it("checks PostgreSQL's certificate also under sslmode=require, and says that libpq does not", async () => {
+  const { url } = await relayTo((await newStack('services', 'ledger')).MEMVEIL_LEDGER_URL, certificate());
+  const inspect = (options: string) =>
+    storesWith({ MEMVEIL_LEDGER_URL: `${url}?${options}` }).ledger.inspect();
+  await expect(inspect('sslmode=require')).rejects.toThrow(
+    /not trusted.*Unlike in libpq, sslmode=require checks it/,
+  );
+  expect([await inspect('sslmode=no-verify'), await inspect('sslmode=require&uselibpqcompat=true')]).toEqual([
+    null,
+    null,
+  ]);
+});
+
+it("is not ready once PostgreSQL's disk has been full", async () => {
+  const environment = await newStack('services', 'ledger');
+  const { ledger } = storesWith(environment);
+  await ledger.prepare('installation-1');
+  await runSql(
+    environment.MEMVEIL_LEDGER_URL,
+    `create function fill() returns trigger language plpgsql as 'begin raise disk_full; end';
+    create trigger fill before insert on state execute function fill()`,
+  );
+  await expect(ledger.state.set('name', 'value')).rejects.toMatchObject({ code: 'storage_full' });
+  await expect(ledger.ping()).rejects.toMatchObject({ code: 'storage_full' });
 });
 
 it('the doctor names each store, its state and the fix, and prints no password', async () => {

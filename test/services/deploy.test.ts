@@ -72,4 +72,9 @@ it("the Kubernetes manifests fit Kubernetes' schemas, and memveil takes their se
     unknown: [],
     sweepSeconds: 0,
   });
+  for (const settings of [
+    resources.find(({ kind }) => kind === 'ConfigMap').data,
+    composeConfig().services.memveil.environment,
+  ])
+    expect(settings.MEMVEIL_JWT_REQUIRE_USER).toBe('1');
 });

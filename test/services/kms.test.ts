@@ -122,3 +122,25 @@ it('rotates from a local key to KMS beside a live server, through an interruptio
   for (const userId of [...users, 'newcomer'])
     expect(await after.list('/memories', { userId })).toHaveLength(1);
 });
+
+it("a multi-region key's replica opens what was wrapped in the other region", async () => {
+  // moto's replicas do not share their key material, so this stand-in wraps by doing nothing.
+  const arnIn = (region: string, id = 'mrk-1234') => `arn:aws:kms:${region}:111122223333:key/${id}`;
+  const asked = new Set<string>();
+  const { url } = await loopbackServer((body) => {
+    const { KeyId, Plaintext, CiphertextBlob } = JSON.parse(body);
+    asked.add(KeyId);
+    return { KeyMetadata: { Arn: KeyId }, CiphertextBlob: Plaintext, Plaintext: CiphertextBlob };
+  });
+  const environment = { ...isolatedAws, MEMVEIL_KMS_ENDPOINT: url, MEMVEIL_DATA_DIR: temporaryFolder() };
+  const first = await startServer({ ...environment, MEMVEIL_MASTER_KEY: arnIn('eu-west-1') });
+  await first.remember('Write to me@example.org');
+
+  asked.clear();
+  const second = await startServer({ ...environment, MEMVEIL_MASTER_KEY: arnIn('eu-central-1') });
+  await second.remember('Write to ben@example.org', { userId: 'ben' });
+  expect([await second.unmask('[EMAIL_1]'), [...asked]]).toEqual(['me@example.org', [arnIn('eu-central-1')]]);
+  expect(await first.unmask('[EMAIL_1]', { userId: 'ben' })).toBe('ben@example.org');
+  const another = { ...environment, MEMVEIL_MASTER_KEY: arnIn('eu-central-1', 'mrk-5678') };
+  expect((await runCommand(['serve'], another)).stderr).toContain('master key is not the one');
+});

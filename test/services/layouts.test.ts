@@ -45,7 +45,7 @@ it('Redis holds one key for a space, which expires, and does not pile up expired
   const environment = await newStack('services', 'cache');
   const [{ cache }, space, url] = [storesWith(environment), newSpace(), environment.MEMVEIL_CACHE_URL];
   for (let i = 0; i < 100; i++, time.now += 60_000)
-    await cache.set(space, blind(`key ${i}`), sealed(), 60_000);
+    await cache.set({ id: space, version: 1 }, blind(`key ${i}`), sealed(), 60_000);
   const keys = await keysInRedis(url);
   expect([keys.length, await cache.count(space)]).toEqual([1, 1]);
   expect(await callRedis(url, 'PTTL', keys[0])).toBeGreaterThan(0);

@@ -61,6 +61,21 @@ it('changes the embedder and the store, and the store that was left cannot pass 
   await eventually(async () => expect((await recalled(after)).byVector).toContain('The router is mended'));
 });
 
+it('with a Qdrant key that may not delete a collection, it deletes the points, or else changes nothing', async () => {
+  const stores = await newStack('services');
+  const { replica, run } = await installationOn(stores);
+  const server = await replica();
+  await introduce(server);
+  const url = Object.assign(new URL(stores.MEMVEIL_VECTOR_URL), { password: 'points-only' });
+  const rebuild = (MEMVEIL_VECTOR_URL: string) =>
+    run(['reindex', '--only', 'vector'], { MEMVEIL_VECTOR_URL });
+  expect([(await rebuild(url.href)).code, await recalled(server)]).toEqual([0, WHOLE]);
+  expect([await rebuild(`${url.href}&metric=euclidean`), await recalled(server)]).toMatchObject([
+    { code: 1, stderr: expect.stringContaining('may not delete it. Nothing was changed') },
+    WHOLE,
+  ]);
+});
+
 it("never takes over a collection that holds someone else's points", async () => {
   const stores = await newStack('services', 'vector');
   await callQdrant(stores.MEMVEIL_VECTOR_URL, 'PUT', '', { vectors: { size: 256, distance: 'Cosine' } });

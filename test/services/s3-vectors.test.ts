@@ -13,7 +13,7 @@ import { startS3Vectors } from './servers/s3-vectors.js';
 beforeAll(isolateAws);
 
 async function ownFake(options = {}) {
-  const fake = await startS3Vectors();
+  const fake = await startS3Vectors(options);
   onTestFinished(() => fake.remove());
   const client = new S3Vectors(awsClientFor(fake.url));
   await client.createVectorBucket({ vectorBucketName: BUCKET });
@@ -65,6 +65,44 @@ it('gives each tenant an index of its own, and does not take a lost one for an e
   const rebuilt = await startService({ ...single, rebuild: true });
   await reindex(rebuilt.parts, ['vector'], () => {});
   expect([(await indexesInS3(url)).indexes.length, await recalled(rebuilt)]).toEqual([1, WHOLE]);
+});
+
+it("one tenant's throttled index holds up no other tenant", async () => {
+  const { fake, url, settings } = await ownFake({ perTenant: true });
+  Object.assign(settings.environment, { MEMVEIL_STORE_TIMEOUT_SECONDS: '1' });
+  const service = await startService(settings);
+  const other = await service.withKey({ tenant: 'acme', scopes: ['memory:read', 'memory:write'] });
+  for (const tenant of [service, other]) await introduce(tenant);
+  fake.throttledIndex = (await indexesInS3(url)).indexes[2].indexName;
+  // The breaker's probe goes to the index that failed, and to no other.
+  for (let i = 0; i < 3; i++) {
+    expect((await recalled(other)).degraded).toEqual(['vector']);
+    expect(await recalled(service)).toEqual(WHOLE);
+  }
+  expect(service.logged.filter((line) => line.includes('answers again'))).toEqual([]);
+  fake.throttledIndex = undefined;
+  await eventually(async () => expect(await recalled(other)).toEqual(WHOLE));
+});
+
+it('a rebuild that may not delete the index leaves it in use', async () => {
+  const { fake, settings } = await ownFake();
+  const service = await startService(settings);
+  await introduce(service);
+  fake.denied.push('DeleteIndex');
+  await expect(reindex(service.parts, ['vector'], () => {})).rejects.toThrow(
+    /IAM policy.*Nothing was changed/,
+  );
+  expect(await recalled(service)).toEqual(WHOLE);
+});
+
+it("the IAM policy lets S3 Vectors, and nothing else, use the bucket's KMS key", () => {
+  const { Statement } = JSON.parse(readFileSync('deploy/iam/serve.json', 'utf8'));
+  expect(Statement.filter(({ Resource }) => String(Resource).includes('BUCKET_KEY_ID'))).toMatchObject([
+    {
+      Action: expect.arrayContaining(['kms:Decrypt']),
+      Condition: { StringEquals: { 'kms:ViaService': expect.stringMatching(/^s3vectors\./) } },
+    },
+  ]);
 });
 
 it('the IAM policies allow exactly the calls that it makes', async () => {

@@ -12,6 +12,13 @@ import { temporaryFolder } from './files.js';
 import { MODEL_ENVIRONMENT } from './models.js';
 import { storesOf } from './stack.js';
 
+interface Hooks {
+  /** Runs before each call to a store, such as "ledger.erasures.begin". It may hold the call up, or fail it. */
+  beforeCall?: (call: string) => unknown;
+}
+
+export const outage = () => new MemveilError('unavailable', 'The store is down.');
+
 export const START = Date.parse('2026-06-15T12:00:00Z');
 
 /**
@@ -34,6 +41,7 @@ export async function startService({
     MEMVEIL_DATA_DIR: dataDir,
     MEMVEIL_API_KEY: ROOT_KEY,
     MEMVEIL_RATE_LIMIT: '0',
+    MEMVEIL_FAILED_SIGN_INS: '0',
     MEMVEIL_TAGGER: 'none',
     ...(await storesOf(dataDir)),
     ...environment,
@@ -41,6 +49,7 @@ export async function startService({
   const down = new Set<string>();
   let callsLeft = Infinity;
   let stores;
+  const hooks: Hooks = {};
   const logged: string[] = [];
   const write = (fields, message) => logging && logged.push(JSON.stringify({ ...fields, message }));
   const models = createModels(settings.models, clock);
@@ -54,7 +63,7 @@ export async function startService({
       return Object.fromEntries(
         Object.entries(adapters).map(([name, store]) => [
           name,
-          failingWhile(() => callsLeft-- <= 0 || down.has(name), store),
+          watched(store, name, hooks, () => callsLeft-- <= 0 || down.has(name)),
         ]),
       );
     },
@@ -71,6 +80,7 @@ export async function startService({
   return {
     ...client,
     api,
+    app,
     parts: app.parts,
     keyring: app.keyring,
     models,
@@ -83,6 +93,7 @@ export async function startService({
     down,
     /** After so many more calls to any store, all fail, as if the process had died. */
     crashAfter: (calls: number) => void (callsLeft = calls),
+    hooks,
     close,
     pass: (ms: number) => void (time.now += ms),
     sweep: () => sweep(app.parts),
@@ -105,17 +116,33 @@ function closer(app: App | undefined, down: Set<string>) {
   return close;
 }
 
-function failingWhile(isDown: () => boolean, store: object) {
+function watched(store: object, path: string, hooks: Hooks, isDown: () => boolean) {
   return new Proxy(store, {
     get(target, name) {
-      const member = target[name];
-      if (typeof member === 'object') return failingWhile(isDown, member);
+      const [member, call] = [target[name], `${path}.${String(name)}`];
+      if (typeof member === 'object') return watched(member, call, hooks, isDown);
       if (typeof member !== 'function' || name === 'close') return member;
       if (member.constructor.name === 'AsyncGeneratorFunction') return member;
-      return (...input) =>
-        isDown()
-          ? Promise.reject(new MemveilError('unavailable', 'The store is down.'))
-          : member.apply(target, input);
+      return async (...input) => {
+        if (isDown()) throw outage();
+        if (hooks.beforeCall) await hooks.beforeCall(call);
+        return member.apply(target, input);
+      };
     },
   });
+}
+
+/** Holds up the next such call until `release`. `reached` resolves once it is held. */
+export function holdNext({ hooks }: { hooks: Hooks }, wanted: string) {
+  let release: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  const reached = new Promise<void>((resolve) => {
+    hooks.beforeCall = (call) => {
+      if (call !== wanted) return undefined;
+      hooks.beforeCall = undefined;
+      resolve();
+      return released;
+    };
+  });
+  return { reached, release };
 }

@@ -32,7 +32,9 @@ export async function trainFactHead(
   const idle = queries
     .filter(({ labels }) => labels.includes('none'))
     .map(({ text }): Marked => ({ language: '', parts: [text] }));
-  const varied = Array.from({ length: VARIATIONS }, () => seen.map(vary)).flat();
+  // What a turn does to the one before it is the hardest thing to learn, and has the fewest examples.
+  const twoTurns = seen.filter(({ earlier }) => earlier !== undefined);
+  const varied = Array.from({ length: VARIATIONS }, () => [...seen, ...twoTurns].map(vary)).flat();
 
   const widths = Object.values(COLUMNS).map(({ length }) => length);
   await fitTokenHead([...seen, ...varied, ...idle].map(lessonOf), encoder, {

@@ -1,4 +1,4 @@
-"""Fits a head on token states to those that fit.ts wrote, and saves it as ONNX.
+"""Fits a head on token states to those that fit.ts wrote, and saves it as ONNX with 8-bit weights.
 
 Usage: fit.py FOLDER HEAD.onnx SEED EPOCHS
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -88,23 +89,26 @@ def fit(folder: Path, rounds: int) -> Head:
     return head.eval()
 
 
-def save(head: Head, file: str) -> None:
+def save(head: Head, folder: Path, file: str) -> None:
+    exact = folder / "exact.onnx"
     sample = head.centre.expand(1, 8, -1)
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
             head,
             (sample,),
-            file,
+            exact,
             input_names=["states"],
             output_names=["logits"],
             dynamic_axes={"states": {1: "tokens"}, "logits": {1: "tokens"}},
             opset_version=17,
             dynamo=False,
         )
+    # Seven bits: on processors without VNNI, the integer product saturates with eight.
+    quantize_dynamic(exact, file, per_channel=True, reduce_range=True)
 
 
 if __name__ == "__main__":
     folder, file, seed, rounds = sys.argv[1:]
     random.seed(int(seed))
     torch.manual_seed(int(seed))
-    save(fit(Path(folder), int(rounds)), file)
+    save(fit(Path(folder), int(rounds)), Path(folder), file)

@@ -27,10 +27,17 @@ export interface Fitting {
   seed: number;
 }
 
+/** `widths` are the numbers of columns in each part. */
+interface Shape {
+  widths: number[];
+  epochs: number;
+  asEmbedded?: boolean;
+}
+
 /** Fails at once, and not after the examples have been encoded. */
 export function requirePyTorch(): void {
   try {
-    execFileSync(PYTHON, ['-c', 'import numpy, onnx, torch'], { stdio: 'ignore' });
+    execFileSync(PYTHON, ['-c', 'import numpy, torch, onnx, onnxruntime'], { stdio: 'ignore' });
   } catch {
     throw new SetupError(
       `"${PYTHON}" lacks the packages in training/requirements.txt. Install them, or set PYTHON to one that has them.`,
@@ -38,14 +45,13 @@ export function requirePyTorch(): void {
   }
 }
 
-/** `widths` are the numbers of columns in each part. */
 export async function fitTokenHead(
   lessons: readonly Lesson[],
   encoder: HeadEncoder,
-  { file, folder, seed, widths, epochs }: Fitting & { widths: number[]; epochs: number },
+  { file, folder, seed, widths, epochs, asEmbedded = false }: Fitting & Shape,
 ): Promise<void> {
   mkdirSync(folder, { recursive: true });
-  const targets = await writeStates(folder, lessons, encoder);
+  const targets = await writeStates(folder, lessons, encoder, asEmbedded);
   writeFileSync(join(folder, 'targets.json'), JSON.stringify({ widths, targets }));
   const script = fileURLToPath(new URL('fit.py', import.meta.url));
   execFileSync(PYTHON, [script, folder, file, String(seed), String(epochs)], { stdio: 'inherit' });
@@ -57,6 +63,7 @@ async function writeStates(
   folder: string,
   lessons: readonly Lesson[],
   encoder: HeadEncoder,
+  asEmbedded: boolean,
 ): Promise<number[][][]> {
   const file = openSync(join(folder, 'states.bin'), 'w');
   const progress = progressBar();
@@ -69,7 +76,7 @@ async function writeStates(
   )) {
     const passes = await encoder.readTokens(
       batch.map(({ input }) => input),
-      { withStates: true },
+      { withStates: true, asEmbedded },
     );
     for (const [i, { states, places }] of passes.entries()) {
       for (const state of states) writeSync(file, toBfloat16(state));

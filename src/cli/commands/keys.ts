@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { createKey, listKeys, replaceRootKey, revokeKey } from '../../auth/api-keys.js';
 import { systemCaller } from '../../auth/permissions.js';
-import { CreateKeyRequest, type CreatedKey } from '../../contract/keys.js';
+import { CreateKeyRequest, type CreatedKey, type Key } from '../../contract/keys.js';
 import { parse } from '../../contract/parse.js';
 import { DEFAULT_TENANT, LAYERS, SCOPES, TEAM_RIGHTS } from '../../domain/access.js';
 import { print, subcommand, type OutputOptions } from '../output.js';
@@ -14,6 +14,7 @@ interface CreateOptions extends OutputOptions {
   user?: string;
   teams?: string;
   layers?: string;
+  expires?: string;
 }
 
 const itemsIn = (list: string): string[] => list.split(/\s*,\s*/);
@@ -43,6 +44,7 @@ export function keysCommand(program: Command): void {
     .option('--user <userId>', 'bind it to one user')
     .option('--teams <list>', `such as desk:write,policies:read; a right is one of ${TEAM_RIGHTS.join(', ')}`)
     .option('--layers <list>', `narrow what it may write to some of ${LAYERS.join(', ')}`)
+    .option('--expires <time>', 'refuse it from then on, such as 2027-06-30')
     .action(async (options: CreateOptions) => {
       const { agent, tenant, user: userId, teams, layers } = options;
       const request = parse(
@@ -54,6 +56,7 @@ export function keysCommand(program: Command): void {
           scopes: options.scopes.split(/[,\s]+/),
           teams: teams && rightsIn(teams),
           layers: layers && itemsIn(layers),
+          expiresAt: options.expires,
         },
         'options',
       );
@@ -64,11 +67,7 @@ export function keysCommand(program: Command): void {
     .option('--tenant <name>', 'the tenant', DEFAULT_TENANT)
     .action(async (options: OutputOptions & { tenant: string }) => {
       const items = await withApp('existing', ({ parts }) => listKeys(parts, operator, options.tenant));
-      const lines = items.map(
-        ({ id, agent, scopes, userBound }) =>
-          `${id}  ${agent}  ${scopes.join(',')}${userBound ? '  (one user)' : ''}`,
-      );
-      print(options, { items }, lines.join('\n') || 'This tenant has no keys.');
+      print(options, { items }, items.map(lineOf).join('\n') || 'This tenant has no keys.');
     });
 
   subcommand(keys, 'revoke <id>', 'revoke a key', 'memveil keys revoke 6f1c0a52-…').action(
@@ -83,6 +82,17 @@ export function keysCommand(program: Command): void {
       printNew(options, await withApp('existing', ({ parts }) => replaceRootKey(parts)));
     },
   );
+}
+
+function lineOf({ id, agent, scopes, userBound, expiresAt, lastUsedAt }: Key): string {
+  return [
+    id,
+    agent,
+    scopes.join(','),
+    ...(userBound ? ['(one user)'] : []),
+    ...(expiresAt === null ? [] : [`expires ${expiresAt}`]),
+    lastUsedAt === null ? 'no use recorded' : `last used ${lastUsedAt}`,
+  ].join('  ');
 }
 
 function printNew(options: OutputOptions, created: CreatedKey): void {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { openApp, type App } from '../../app.js';
 import { firstRootKey } from '../../auth/api-keys.js';
+import { safeMessage } from '../../domain/errors.js';
 import type { Log } from '../../domain/log.js';
 import { repeat, type Repeating } from '../../domain/repeat.js';
 import { SECOND } from '../../domain/time.js';
@@ -27,8 +28,9 @@ async function serve(options: OutputOptions): Promise<void> {
   const log = createLog(settings);
   const stopped = stopSignal();
 
-  const listener = await listen(settings.host, settings.port, settings.tls);
   let app: App | undefined;
+  process.on('SIGHUP', () => app && reload(app, settings, log));
+  const listener = await listen(settings.host, settings.port, settings.tls);
   let watching: Repeating | undefined;
   try {
     app = await openApp(settings, { mode: 'create', log });
@@ -42,19 +44,33 @@ async function serve(options: OutputOptions): Promise<void> {
     const rootKey = settings.auth.rootKey === undefined ? await firstRootKey(app.parts) : undefined;
     listener.serve((request, response) => api.routing(request, response));
     app.startBackground();
-    for (const warning of warningsAbout(settings)) log.warn({}, warning);
+    const warnings = warningsAbout(settings);
+    for (const warning of warnings) log.warn({}, warning);
     watching = watch(app.models, log);
     const problems = app.models.problems();
     print(
       options,
-      { url: listener.url, dataDir: settings.stores.dataDir, rootKey, problems },
-      banner(listener.url, settings, rootKey, app),
+      { url: listener.url, dataDir: settings.stores.dataDir, rootKey, problems, warnings },
+      [
+        ...warnings.map((warning) => `Warning: ${warning}\n`),
+        banner(listener.url, settings, rootKey, app),
+      ].join('\n'),
     );
     await stopped;
   } finally {
     await listener.close();
     await watching?.stop();
     await app?.close();
+  }
+}
+
+function reload(app: App, { policyFile }: Settings, log: Log): void {
+  if (policyFile === undefined) return log.info({}, 'there is no policy file to read again');
+  try {
+    app.reloadPolicies();
+    log.info({}, 'the policy file was read again');
+  } catch (error) {
+    log.error({}, `${safeMessage(error)} The policy stays as it was.`);
   }
 }
 

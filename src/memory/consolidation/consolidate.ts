@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { eventOf } from '../../audit/events.js';
-import { requireLayer, systemCaller } from '../../auth/permissions.js';
+import { mayRead, requireLayer, systemCaller } from '../../auth/permissions.js';
 import type { WhereQuery } from '../../contract/common.js';
 import type { Consolidation } from '../../contract/consolidation.js';
 import type { Caller } from '../../domain/access.js';
@@ -47,7 +47,7 @@ export async function consolidate(
     writerOf(view, caller, view.now).owners ?? query.owners,
   );
   // An insight quotes its sources, so it is for those who may read them.
-  return caller.scopes.includes('memory:read') ? done : { ...done, insights: [] };
+  return mayRead(caller) ? done : { ...done, insights: [] };
 }
 
 /** Consolidates the spaces whose tenant's policy says that it is time, and returns how many. */
@@ -91,7 +91,7 @@ async function consolidateSpace(
   owners: readonly SpaceId[] | undefined,
 ): Promise<Consolidation> {
   const episodes = await episodesOf(before, parts.clock(), owners);
-  const keepers = duplicatesAmong(episodes);
+  const keepers = await duplicatesAmong(episodes);
   const unmerged = episodes.filter(({ record }) => (keepers.get(record.id) ?? null) !== record.mergedInto);
   const findings = await findingsAmong(parts, before, episodes);
 

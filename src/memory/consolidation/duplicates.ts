@@ -1,4 +1,5 @@
 import { groupBy } from '../../domain/lists.js';
+import { mapWithPauses } from '../../domain/pause.js';
 import { audienceOf } from '../../domain/records.js';
 import { wordsOfAll } from '../../language/languages.js';
 import { foldWord } from '../../language/words.js';
@@ -10,10 +11,11 @@ const PADDING = wordsOfAll(({ padding }) => padding);
  * For each near-duplicate, the id of the memory that is to stand for it: the one that is kept longest. Two events in
  * the same words are two things that happened, and never merge.
  */
-export function duplicatesAmong(episodes: readonly Episode[]): Map<string, string> {
+export async function duplicatesAmong(episodes: readonly Episode[]): Promise<Map<string, string>> {
   const said = episodes.filter(({ record }) => record.kind !== 'event');
+  const worded = await mapWithPauses(said, (episode) => ({ ...episode, wording: wordingOf(episode) }));
   const keepers = new Map<string, string>();
-  for (const group of groupBy(said, wordingOf).values()) {
+  for (const group of groupBy(worded, ({ wording }) => wording).values()) {
     const [keeper, ...others] = group.toSorted(
       (a, b) => (b.record.expiresAt ?? 0) - (a.record.expiresAt ?? 0) || b.record.seq - a.record.seq,
     );

@@ -1,5 +1,5 @@
-import { setImmediate } from 'node:timers/promises';
 import type { SpaceId } from '../../domain/brands.js';
+import { pause } from '../../domain/pause.js';
 import { isMemory, WRITTEN_KINDS, type MemoryRecord, type Stored } from '../../domain/records.js';
 import type { Instant } from '../../domain/time.js';
 import type { Change } from '../../stores/ledger/port.js';
@@ -33,7 +33,7 @@ export function episodesAmong(
   return count > 0 ? { count, at } : undefined;
 }
 
-/** In the order of their writing. Other requests get a turn after each page. */
+/** In the order of their writing. */
 export async function episodesOf(
   space: OpenSpace,
   now: Instant,
@@ -49,7 +49,7 @@ export async function episodesOf(
         .filter(isEpisode),
     );
     if (episodes.length >= MOST_EPISODES) break;
-    await setImmediate();
+    await pause();
   }
   return episodes.toReversed();
 }

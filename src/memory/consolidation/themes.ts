@@ -1,5 +1,5 @@
-import { setImmediate } from 'node:timers/promises';
 import { addTo, distinct, groupBy, itemAt } from '../../domain/lists.js';
+import { pause } from '../../domain/pause.js';
 import { toIso } from '../../domain/time.js';
 import { tellingTerms } from '../../language/extract.js';
 import type { Episode } from './episodes.js';
@@ -27,7 +27,7 @@ export async function themesAmong(episodes: readonly Episode[]): Promise<Episode
   // What is about one user is distilled apart from all else, so that its insight can go with that user.
   for (const own of groupBy(told, ({ record }) => record.owner).values()) {
     const byTerm = new Map<string, Theme[]>();
-    for (const [i, episode] of own.entries()) {
+    for (const episode of own) {
       const terms = tellingTerms(episode.body.text);
       const candidates = [...terms]
         .map((term) => byTerm.get(term) ?? [])
@@ -40,7 +40,7 @@ export async function themesAmong(episodes: readonly Episode[]): Promise<Episode
         theme.samples.push(terms);
         for (const term of terms) if (!byTerm.get(term)?.includes(theme)) addTo(byTerm, term, theme);
       }
-      if (i % 200 === 199) await setImmediate();
+      await pause();
     }
   }
   return themes

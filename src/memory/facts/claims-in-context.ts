@@ -5,7 +5,6 @@ import type { Instant } from '../../domain/time.js';
 import type { Claim } from '../../language/fact-rules.js';
 import { openFact, openMemory } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
-import type { EncodedPassages } from '../apply-heads.js';
 import type { MemoryParts } from '../parts.js';
 import { isSmallTalk } from '../retention-class.js';
 import { namesPart, partsOf } from './corrections.js';
@@ -41,7 +40,7 @@ export async function claimsInContext(
   parts: MemoryParts,
   space: OpenSpace,
   messages: readonly Message[],
-  { now, encoded }: { now: Instant; encoded: EncodedPassages },
+  now: Instant,
 ): Promise<Claimed[]> {
   async function read(some: readonly Message[], earlier: readonly (Turn | undefined)[]): Promise<Claimed[]> {
     const utterances = some.map(({ record: { at }, body: { text }, question }, i) => ({
@@ -50,7 +49,7 @@ export async function claimsInContext(
       question,
       earlier: earlier[i]?.body.text,
     }));
-    const claims = await readClaims(parts, space, utterances, encoded);
+    const claims = await readClaims(parts, space, utterances);
     return claims.map((own, i) => ({ claims: own, previous: earlier[i]?.record.id }));
   }
 

@@ -58,6 +58,7 @@ function isSureEnough({ confidence = RULE_CONFIDENCE, ended, corrects }: Claim, 
 interface Placing extends Claiming {
   speaker: string;
   at: Instant;
+  source: Statement['sources'][number];
   /** The facts that it has taken back so far, or ended from the turn before. */
   slips: OpenFact[];
 }
@@ -93,7 +94,13 @@ export class Extraction {
     if (claims.length === 0) return;
     const speaker = await this.#subjects.ofSpeaker(message.body.name, inCompany);
     // A message that is dated in the future still says what is true now.
-    const placing = { ...message, speaker, at: Math.min(message.record.at, this.now), slips: [] };
+    const placing = {
+      ...message,
+      speaker,
+      at: Math.min(message.record.at, this.now),
+      slips: [],
+      source: sourceOf(this.space, message.record),
+    };
     // In "not Basic but Plus" and "Plus, not Basic" alike, the old value goes first.
     for (const claim of claims.toSorted((a, b) => Number(b.ended ?? false) - Number(a.ended ?? false))) {
       if (claim.ended) await this.#end(placing, claim);
@@ -123,11 +130,12 @@ export class Extraction {
     if (predicate === '') return;
     await this.#add(this.#statement(placing, claim, [subject, predicate, value], { topic }));
     const opposite = OPPOSITES.get(predicate);
-    if (opposite) await this.#end(placing, { ...claim, predicate: opposite, odds: {} }, { exactly: true });
+    const opposed = opposite ? await this.timelines.current(subject, at, { predicate: opposite, value }) : [];
+    for (const fact of opposed) await this.#endOne(placing, claim, fact);
   }
 
-  async #end(placing: Placing, claim: Claim, { exactly = false } = {}): Promise<void> {
-    const { speaker, at, slips } = placing;
+  async #end(placing: Placing, claim: Claim): Promise<void> {
+    const { speaker, at } = placing;
     const companion = claim.about && (await this.#subjects.ofCompanion(speaker, claim.about, at));
     if (companion === null) return;
     const isOfLink = companion !== undefined && claim.predicate === '';
@@ -140,14 +148,15 @@ export class Extraction {
       ? facts.filter(({ record }) => record.edge.object === entityKey(this.space, companion.entity))
       : endedBy(claim, meant, isSingleValued(this.space.policy, claim.predicate));
 
-    for (const fact of ended) {
-      if (exactly && fact.record.edge.object !== entityKey(this.space, claim.value)) continue;
-      const isAnnounced = fact.record.edge.validFrom > at;
-      if (claim.denied || claim.ofTurnBefore) slips.push(fact);
-      await (claim.denied || isAnnounced
-        ? this.timelines.retract(fact, TAKEN_BACK)
-        : this.timelines.endFact(fact, at));
-    }
+    for (const fact of ended) await this.#endOne(placing, claim, fact);
+  }
+
+  async #endOne({ at, slips }: Placing, claim: Claim, fact: OpenFact): Promise<void> {
+    const isAnnounced = fact.record.edge.validFrom > at;
+    if (claim.denied || claim.ofTurnBefore) slips.push(fact);
+    await (claim.denied || isAnnounced
+      ? this.timelines.retract(fact, TAKEN_BACK)
+      : this.timelines.endFact(fact, at));
   }
 
   /** A bare value takes the place of the one that the message has denied, or else of one from the turn before. */
@@ -191,7 +200,7 @@ export class Extraction {
   }
 
   #statement(
-    { record, body, at }: Placing,
+    { record, body, at, source }: Placing,
     { from = at, confidence = RULE_CONFIDENCE }: Claim,
     [subject, predicate, value]: readonly [string, string, string],
     rest: Partial<Statement> = {},
@@ -208,7 +217,7 @@ export class Extraction {
       confidence,
       isRead: true,
       agent: body.agent,
-      sources: [sourceOf(space, record)],
+      sources: [source],
       speaker: subject === THE_USER && body.name !== null ? entityKey(space, body.name) : null,
       ...rest,
     };

@@ -1,13 +1,14 @@
 import type { MaskedText } from '../../domain/brands.js';
-import { MemveilError } from '../../domain/errors.js';
+import { isOutage } from '../../domain/errors.js';
 import { itemAt } from '../../domain/lists.js';
+import { mapWithPauses } from '../../domain/pause.js';
 import type { Instant } from '../../domain/time.js';
 import type { Claim } from '../../language/fact-rules.js';
 import { factSpansIn, lastQuestionIn, leadOf, LONGEST } from '../../models/fact-spans.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import type { KnownValues } from '../../vault/tokens/known-values.js';
 import { Restored } from '../../vault/tokens/restored.js';
-import { LONGEST_READ, type EncodedPassages } from '../apply-heads.js';
+import { LONGEST_READ } from '../apply-heads.js';
 import type { MemoryParts } from '../parts.js';
 import { isSmallTalk } from '../retention-class.js';
 import { ownPredicatesOf } from './own-predicates.js';
@@ -28,15 +29,14 @@ export async function readClaims(
   parts: MemoryParts,
   space: Pick<OpenSpace, 'values' | 'policy'>,
   utterances: readonly Utterance[],
-  encoded: EncodedPassages,
 ): Promise<Claim[][]> {
   try {
     if (parts.encoder?.problem() === null)
-      return (await readByHead(parts, space, utterances, encoded)).map(({ claims }) => claims);
+      return (await readByHead(parts, space, utterances)).map(({ claims }) => claims);
   } catch (error) {
-    if (!(error instanceof MemveilError && error.code === 'unavailable')) throw error;
+    if (!isOutage(error)) throw error;
   }
-  return utterances.map(({ text }) => claimsByRules(text));
+  return mapWithPauses(utterances, ({ text }) => claimsByRules(text));
 }
 
 /** The head reads a message with its values back in it, since a town or a firm may have been masked as a name. */
@@ -44,7 +44,6 @@ export async function readByHead(
   { encoder, heads }: MemoryParts,
   { values, policy }: Pick<OpenSpace, 'values' | 'policy'>,
   utterances: readonly Utterance[],
-  encoded: EncodedPassages,
 ): Promise<{ claims: Claim[]; disowned: string[] }[]> {
   const readable = utterances.flatMap((utterance, index) =>
     utterance.text.length > LONGEST_READ || isIdle(utterance)
@@ -59,10 +58,8 @@ export async function readByHead(
     readable.map(({ message }) => message.restored.text),
     { head: heads.facts.file, withStates: own !== undefined },
   );
-  for (const [i, { index, at, text, message }] of readable.entries()) {
+  for (const [i, { index, at, message }] of readable.entries()) {
     const pass = itemAt(passes, i);
-    // Masking changed nothing, so this pass has made the message's vector too.
-    if (message.restored.text === text && !text.includes('[')) encoded.set(text, pass.vector);
     const spans = factSpansIn(message.restored.text, pass, heads.facts.calibration).map((span) => ({
       ...span,
       own: own?.(span, pass),

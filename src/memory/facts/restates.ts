@@ -1,4 +1,6 @@
-import { isFact, isMemory, type LedgerRecord } from '../../domain/records.js';
+import { addTo } from '../../domain/lists.js';
+import { mapWithPauses } from '../../domain/pause.js';
+import { isFact, isMemory, type FactRecord, type LedgerRecord } from '../../domain/records.js';
 import { termsOf } from '../../language/terms.js';
 import { openFact, openMemory, sealMemory } from '../../vault/bodies.js';
 import { standingLabel } from '../../vault/labels.js';
@@ -14,10 +16,15 @@ export function onlyRestates(text: string, values: readonly string[]): boolean {
 /** A message leaves the standing profile to its facts where they say what it is there for. They are shorter, and follow corrections. */
 export function leftToFacts(
   space: OpenSpace,
-  record: LedgerRecord,
+  records: readonly LedgerRecord[],
   facts: readonly LedgerRecord[],
-): LedgerRecord {
-  const own = facts.filter(isFact).filter(({ sources }) => sources.some(({ id }) => id === record.id));
+): Promise<LedgerRecord[]> {
+  const bySource = new Map<string, FactRecord[]>();
+  for (const fact of facts.filter(isFact)) for (const { id } of fact.sources) addTo(bySource, id, fact);
+  return mapWithPauses(records, (record) => leftTo(space, record, bySource.get(record.id) ?? []));
+}
+
+function leftTo(space: OpenSpace, record: LedgerRecord, own: readonly FactRecord[]): LedgerRecord {
   if (own.length === 0 || !isMemory(record)) return record;
   const { reading, ...body } = openMemory(space, record);
   if (!reading?.standing) return record;

@@ -10,6 +10,7 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import type { MemoryParts } from '../parts.js';
 import { presentFact } from '../present.js';
 import { maskForRecords } from '../storage-masking.js';
+import { factFor } from '../write-only.js';
 import { amend } from '../write.js';
 
 /** Marks a fact as never true. Unlike a deletion it stays on the record, and what it had replaced is current again. */
@@ -48,7 +49,7 @@ export async function retractFact(
       return { masking, put: [retracted, ...(await predecessorsOf(space, stored, now))], shown: [retracted] };
     },
   });
-  return presentFact(view, itemAt(shown.filter(isFact), 0));
+  return factFor(caller, presentFact(view, itemAt(shown.filter(isFact), 0)));
 }
 
 /** The facts that ended when this one began, running on for as long as it would have. */

@@ -4,14 +4,15 @@ import type { StatedFact, StateFactsReply, StateFactsRequest } from '../../contr
 import type { Caller } from '../../domain/access.js';
 import { invalidField, MemveilError } from '../../domain/errors.js';
 import { THE_TEAM, THE_USER } from '../../domain/facts.js';
-import { isFact } from '../../domain/records.js';
+import { pause } from '../../domain/pause.js';
 import { fromIso, SECOND } from '../../domain/time.js';
 import type { Field } from '../../vault/detect/inspection.js';
 import { readerOf } from '../../vault/labels.js';
 import { asStructure } from '../../vault/structure.js';
 import type { MemoryParts } from '../parts.js';
-import { presentFacts } from '../present.js';
+import { presentAll } from '../present.js';
 import { maskForRecords } from '../storage-masking.js';
+import { ownPartOf } from '../write-only.js';
 import { write, type Draft } from '../write.js';
 import { underCategoryRules } from './category-rules.js';
 import { resolveSources, unknownSource } from './sources.js';
@@ -66,6 +67,7 @@ export async function stateFacts(
       const reader = readerOf(space, caller, now);
       const statements: Statement[] = [];
       for (const [index, { fact, fields }] of stated.entries()) {
+        await pause();
         const texts = {
           subject: asStructure(space.policy, fields.subject.text) ?? masking.of(fields.subject).text,
           predicate: asStructure(space.policy, fields.predicate.text) ?? masking.of(fields.predicate).text,
@@ -95,7 +97,7 @@ export async function stateFacts(
       };
     },
   });
-  return { facts: await presentFacts(view, shown.filter(isFact)), pending };
+  return { facts: ownPartOf(caller, await presentAll(view, shown)).facts, pending };
 }
 
 export async function stateAll(timelines: Timelines, statements: readonly Statement[]): Promise<Draft> {

@@ -1,6 +1,7 @@
 import type { AuditAction } from '../../domain/audit-actions.js';
 import type { Blind, MaskedText } from '../../domain/brands.js';
 import { contradict, endedAt, holdsAt, predecessorOf, type OpenFact } from '../../domain/facts.js';
+import { mapWithPauses, pause } from '../../domain/pause.js';
 import { predicateName } from '../../domain/predicates.js';
 import { isLive, soleReaderOf, type Edge, type FactRecord } from '../../domain/records.js';
 import { earlier, type Instant } from '../../domain/time.js';
@@ -9,8 +10,9 @@ import { composed } from '../../vault/passages.js';
 import { isSingleValued } from '../../vault/policy/policy.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { backersOf, resolved, winnerBy } from './disputes.js';
-import { entityKey } from './entities.js';
+import { entityKey, predicateKey } from './entities.js';
 import { confirmed, edgeOf, factOf, type Statement } from './statements.js';
+import { SubjectFacts } from './subject-facts.js';
 
 /** The reason of a retraction that was read from a message. */
 export const TAKEN_BACK = composed('The speaker took it back.');
@@ -20,8 +22,8 @@ export const TAKEN_BACK = composed('The speaker took it back.');
  * fact before it; and a statement that arrives late takes its place in the past, displacing nothing newer.
  */
 export class Timelines {
-  /** For each subject, its live facts by id, as they stand after the statements so far. */
-  readonly #subjects = new Map<Blind, Map<string, FactRecord>>();
+  /** For each subject, its live facts as they stand after the statements so far. */
+  readonly #subjects = new Map<Blind, SubjectFacts>();
   readonly #changed = new Map<string, FactRecord>();
   readonly #opened = new WeakMap<FactRecord, OpenFact>();
 
@@ -42,9 +44,13 @@ export class Timelines {
     return this.#changed;
   }
 
-  async about(subject: string): Promise<OpenFact[]> {
-    const facts = await this.#factsOf(entityKey(this.space, subject));
-    return [...facts.values()].map((record) => openFact(this.space, record));
+  async about(subject: string, only?: { predicate: string; value: string }): Promise<OpenFact[]> {
+    const { space } = this;
+    const facts = await this.#factsOf(entityKey(space, subject));
+    const records = only
+      ? facts.with(predicateKey(space, only.predicate), entityKey(space, only.value))
+      : facts.with();
+    return mapWithPauses(records, (record) => this.#open(record));
   }
 
   /**
@@ -52,13 +58,14 @@ export class Timelines {
    * otherwise, or the same was retracted as never true and this is its source again.
    */
   async state(statement: Statement): Promise<string | null> {
-    const { edge, timeline } = await this.#timeline(statement);
+    await pause();
+    const single = isSingleValued(this.space.policy, predicateName(statement.predicate));
+    const { edge, timeline } = await this.#timeline(statement, { ofItsValue: !single && !statement.topic });
     const retracted = timeline.filter(
       ({ record }) => record.status === 'retracted' && record.edge.object === edge.object,
     );
     if (retracted.some((fact) => isSourceAgain(fact, statement))) return null;
 
-    const single = isSingleValued(this.space.policy, predicateName(statement.predicate));
     const rivals = timeline.filter(
       ({ record, body }) =>
         record.status !== 'retracted' &&
@@ -171,8 +178,12 @@ export class Timelines {
   }
 
   /** The facts of a subject that a message of that time can end or take back: those that held, or had been announced. */
-  async current(subject: string, at: Instant): Promise<OpenFact[]> {
-    return (await this.about(subject)).filter((fact) => mayEnd(fact, at) && !this.isFixed(fact));
+  async current(
+    subject: string,
+    at: Instant,
+    only?: { predicate: string; value: string },
+  ): Promise<OpenFact[]> {
+    return (await this.about(subject, only)).filter((fact) => mayEnd(fact, at) && !this.isFixed(fact));
   }
 
   /** What is known of a pet or a relative becomes history with them. */
@@ -186,7 +197,7 @@ export class Timelines {
   /** Marks a fact as never true. What it had replaced runs on for as long as it would have. */
   async retract({ record, body }: OpenFact, reason: MaskedText): Promise<void> {
     const { now, space } = this;
-    const timeline = [...(await this.#factsOf(record.edge.subject)).values()];
+    const timeline = (await this.#factsOf(record.edge.subject)).with();
     const before = predecessorOf({ record, body }, timeline, now);
     this.#save({
       record: { ...record, status: 'retracted' },
@@ -198,10 +209,14 @@ export class Timelines {
       this.#saveEnded(own, own.record.edge.validFrom);
   }
 
-  async #timeline(statement: Statement): Promise<{ edge: Edge; timeline: OpenFact[] }> {
+  async #timeline(
+    statement: Statement,
+    { ofItsValue = false } = {},
+  ): Promise<{ edge: Edge; timeline: OpenFact[] }> {
     const edge = edgeOf(this.space, statement);
-    const facts = [...(await this.#factsOf(edge.subject)).values()].filter(
-      (record) => record.edge.predicate === edge.predicate,
+    const facts = (await this.#factsOf(edge.subject)).with(
+      edge.predicate,
+      ofItsValue ? edge.object : undefined,
     );
     return {
       edge,
@@ -217,14 +232,14 @@ export class Timelines {
     return fact;
   }
 
-  async #factsOf(subject: Blind): Promise<Map<string, FactRecord>> {
+  async #factsOf(subject: Blind): Promise<SubjectFacts> {
     let facts = this.#subjects.get(subject);
     if (!facts) {
       const stored = (await this.space.records.about(subject)).filter(
         (fact) =>
           isLive(fact, this.now) && fact.status !== 'proposed' && soleReaderOf(fact) === this.privateTo,
       );
-      facts = new Map(stored.map((fact) => [fact.id, fact]));
+      facts = new SubjectFacts(stored);
       this.#subjects.set(subject, facts);
     }
     return facts;
@@ -236,7 +251,7 @@ export class Timelines {
 
   #save(fact: OpenFact): string {
     const record = sealFact(this.space, fact);
-    this.#subjects.get(record.edge.subject)?.set(record.id, record);
+    this.#subjects.get(record.edge.subject)?.put(record);
     this.#changed.set(record.id, record);
     return record.id;
   }

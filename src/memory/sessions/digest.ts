@@ -2,6 +2,7 @@
 import { MEMVEIL } from '../../domain/access.js';
 import type { Blind } from '../../domain/brands.js';
 import { distinct, idsOf } from '../../domain/lists.js';
+import { mapWithPauses } from '../../domain/pause.js';
 import {
   isLive,
   isMemory,
@@ -67,8 +68,9 @@ export async function rolledDigest(space: OpenSpace, session: Blind, now: Instan
   for await (const page of space.records.pages(query)) {
     const messages = page.filter(isMemory).filter(maySummarise);
     const stated = await thatStatedFacts(space, messages);
-    const fresh = messages.filter(({ id }) => !stated.has(id)).flatMap((record) => quoteOf(space, record));
-    lines = mostTelling([...lines, ...fresh], MOST_LINES);
+    const quotable = messages.filter(({ id }) => !stated.has(id));
+    const fresh = await mapWithPauses(quotable, (record) => quoteOf(space, record));
+    lines = mostTelling([...lines, ...fresh.flat()], MOST_LINES);
     last = messages.at(-1) ?? last;
   }
   if (!last) return [];

@@ -1,5 +1,5 @@
 import { eventOf } from '../../audit/events.js';
-import { placeFor, requireLayer } from '../../auth/permissions.js';
+import { mayRead, placeFor, requireLayer } from '../../auth/permissions.js';
 import type { Page, UserQuery } from '../../contract/common.js';
 import type { ListedSession, ListSessionsQuery, Session, SessionQuery } from '../../contract/sessions.js';
 import type { Caller } from '../../domain/access.js';
@@ -85,7 +85,7 @@ export async function endSession(
         // What a session said is for those who may read it.
         result: {
           ...stateOf(id, endedAt ?? now),
-          summary: (caller.scopes.includes('memory:read') && text) || null,
+          summary: (mayRead(caller) && text) || null,
         },
       };
     }));

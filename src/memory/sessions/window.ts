@@ -1,5 +1,6 @@
 import type { Memory } from '../../contract/memories.js';
 import type { Blind } from '../../domain/brands.js';
+import { ifDown } from '../../domain/errors.js';
 import { idsOf } from '../../domain/lists.js';
 import { isLive, isMemory, SESSION_KINDS } from '../../domain/records.js';
 import { fromIso, MINUTE, type Instant } from '../../domain/time.js';
@@ -7,7 +8,7 @@ import { openWork } from '../../vault/bodies.js';
 import { readableBy, readerOf } from '../../vault/labels.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import type { MemoryParts } from '../parts.js';
-import { presentMemory } from '../present.js';
+import { presentMemories } from '../present.js';
 import { digestOf, maySummarise, presentDigest } from './digest.js';
 
 export const WINDOW = 10;
@@ -49,7 +50,7 @@ export async function readWindow(
   { reveal = false } = {},
 ): Promise<Window> {
   if (reveal) return { ...where, ...(await fromLedger(parts, where, reveal)), cacheFailed: false };
-  const cached = await fromCache(parts, where).catch(() => undefined);
+  const cached = await fromCache(parts, where).catch(ifDown(undefined));
   if (cached) return { ...where, ...cached, cacheFailed: false };
   const contents = await fromLedger(parts, where, reveal);
   const isEmpty = contents.messages.length === 0;
@@ -77,10 +78,7 @@ export async function keepWindow(
     until,
     contents,
   } satisfies Cached);
-  return stores.cache.set(space.id, key, sealed, until - now).then(
-    () => true,
-    () => false,
-  );
+  return stores.cache.set(space, key, sealed, until - now).then(() => true, ifDown(false));
 }
 
 const keyOf = ({ space, session, agent }: InSession): Blind => space.cipher.blind('window', session, agent);
@@ -115,7 +113,7 @@ async function fromLedger(
   const digest = stored && isLive(stored, now) ? stored : undefined;
   const through = digest ? openWork(space, digest).through : 0;
   return {
-    messages: records.map((record) => presentMemory(view, record)),
+    messages: await presentMemories(view, records),
     summary: digest
       ? { id: digest.id, text: presentDigest(view, digest), expiresAt: digest.expiresAt }
       : null,

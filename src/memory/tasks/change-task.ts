@@ -14,6 +14,7 @@ import { valueIdsIn } from '../../vault/masking.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import type { MemoryParts } from '../parts.js';
 import { maskForRecords, type StorageMasking } from '../storage-masking.js';
+import { taskFor } from '../write-only.js';
 import { amend, type Draft, type Written } from '../write.js';
 import { presentTask } from './present-task.js';
 
@@ -22,6 +23,8 @@ interface TaskChange {
   request: WhereQuery;
   action: AuditAction;
   idempotency?: Idempotency;
+  /** The key of the effect that it is about. */
+  effect?: string;
   /** The new text, which `change` gets masked. */
   fields?: readonly Field[];
   change(task: TaskBody, masking: StorageMasking, now: Instant): TaskBody | Promise<TaskBody>;
@@ -43,7 +46,7 @@ export async function changeTask(parts: MemoryParts, caller: Caller, order: Task
       return draftOf(space, record, await order.change(openWork(space, record), masking, now), masking, now);
     },
   });
-  return taskIn(written);
+  return taskFor(caller, taskIn(written), order.effect);
 }
 
 export function taskIn({ view, shown }: Written): Task {

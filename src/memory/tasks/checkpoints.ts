@@ -14,6 +14,7 @@ import { metadataFields } from '../metadata.js';
 import type { MemoryParts } from '../parts.js';
 import { sessionIn } from '../reading.js';
 import { maskForRecords, type StorageMasking } from '../storage-masking.js';
+import { taskFor } from '../write-only.js';
 import { write } from '../write.js';
 import { changeTask, draftOf, taskIn } from './change-task.js';
 import { approvalStatus, blockedBy, CLOSED, requireOwner } from './obstacles.js';
@@ -54,7 +55,9 @@ export async function createTask(
       return draftOf(space, record, progress.after(blank, masking, now), masking, now);
     },
   });
-  return taskIn(written);
+  const task = taskIn(written);
+  // A repeat of the request is answered with the task as it stands by then.
+  return task.version === 1 && task.effects.length === 0 ? task : taskFor(caller, task);
 }
 
 /** Writes progress, unless another checkpoint has been written since the caller's `version`. */

@@ -20,6 +20,7 @@ export function claimEffect(
     id,
     request,
     action: 'effect.claim',
+    effect: key,
     async change(task, _masking, now) {
       requireOwner(caller, task);
       const { status: effectStatus = 'failed', attempt = 0 } =
@@ -57,6 +58,7 @@ export function settleEffect(
     id,
     request,
     action: 'effect.settle',
+    effect: key,
     fields: field && [field],
     async change(task, masking, now) {
       const claim = task.effects.find((effect) => effect.key === key);

@@ -1,6 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { mkdir, open, rename, rm } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { constants, createReadStream, existsSync } from 'node:fs';
+import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { SetupError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
 
@@ -9,59 +11,81 @@ const STALL_LIMIT = 30 * SECOND;
 
 export interface Download {
   url: string;
+  token: string | undefined;
   path: string;
   sha256: string;
   signal: AbortSignal;
   onBytes: (done: number, total: number | undefined) => void;
 }
 
-/** Fetches a file. It appears under its name only when it is whole and has the expected hash. */
-export async function download({ url, path, sha256, signal, onBytes }: Download): Promise<void> {
-  const stalled = new AbortController();
-  const watchdog = setTimeout(
-    () => stalled.abort(new SetupError('the model hub stopped answering')),
-    STALL_LIMIT,
-  );
+/** Fetches a file, going on from where any earlier attempt stopped. It gets its name only when it has the expected hash. */
+export async function download(order: Download): Promise<void> {
+  const { path, sha256, signal } = order;
+  const partial = `${path}.partial`;
+  await mkdir(dirname(path), { recursive: true });
   try {
-    const response = await fetch(url, { signal: AbortSignal.any([signal, stalled.signal]) });
-    if (!response.ok || !response.body)
-      throw new SetupError(`the model hub answered HTTP ${response.status}`);
-    const body = response.body as AsyncIterable<Uint8Array>;
-    const compressed = response.headers.has('content-encoding');
-    const total = compressed ? undefined : Number(response.headers.get('content-length')) || undefined;
-
-    await writeModelFile(path, async (write) => {
-      const hash = createHash('sha256');
-      let done = 0;
-      for await (const bytes of body) {
-        watchdog.refresh();
-        hash.update(bytes);
-        await write(bytes);
-        onBytes((done += bytes.length), total);
-      }
-      if (hash.digest('hex') !== sha256) throw new SetupError('a downloaded file has the wrong checksum');
-      if (total === undefined) onBytes(done, done);
-    });
-  } finally {
-    clearTimeout(watchdog);
+    for (let isWhole = false; !isWhole;) {
+      const before = await sizeOf(partial);
+      isWhole = await fetchFrom(before, partial, order).then(
+        () => true,
+        async (error: unknown) => {
+          if (signal.aborted || (await sizeOf(partial)) <= before) throw error;
+          return false;
+        },
+      );
+    }
+    const hash = createHash('sha256');
+    await pipeline(createReadStream(partial), hash);
+    if (hash.digest('hex') === sha256) return await rename(partial, path);
+  } catch (error) {
+    // Another process may have finished it.
+    if (existsSync(path)) return;
+    throw error;
   }
+  await rm(partial, { force: true });
+  throw new SetupError('a downloaded file has the wrong checksum');
 }
 
-/** Neither a crash nor a second process leaves half a file. Models are public, so other accounts may read it. */
-export async function writeModelFile(
-  path: string,
-  fill: (write: (bytes: Uint8Array) => Promise<void>) => Promise<void>,
+async function sizeOf(path: string): Promise<number> {
+  return existsSync(path) ? (await stat(path)).size : 0;
+}
+
+/** Each byte is written at its own place, so two processes can fill the same file. */
+async function fetchFrom(
+  offset: number,
+  partial: string,
+  { url, token, signal, onBytes }: Download,
 ): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  const partial = `${path}.${randomUUID()}.partial`;
-  const file = await open(partial, 'w');
+  const { EnvHttpProxyAgent, fetch } = await import('undici');
+  const dispatcher = new EnvHttpProxyAgent({ headersTimeout: STALL_LIMIT, bodyTimeout: STALL_LIMIT });
   try {
-    await fill((bytes) => file.writeFile(bytes));
-    await file.sync();
-    await file.close();
-    await rename(partial, path);
+    // `fetch` drops the token at a redirect to another host.
+    const headers = {
+      'accept-encoding': 'identity',
+      ...(offset > 0 && { range: `bytes=${offset}-` }),
+      ...(token && { authorization: `Bearer ${token}` }),
+    };
+    const response = await fetch(url, { headers, signal, dispatcher });
+    // There is nothing beyond what we have.
+    if (response.status === 416) return;
+    if (!response.ok || !response.body)
+      throw new SetupError(`the model hub answered HTTP ${response.status}`);
+
+    let done = response.status === 206 ? offset : 0;
+    const length = Number(response.headers.get('content-length'));
+    const total = length > 0 ? done + length : undefined;
+    const file = await open(partial, constants.O_WRONLY | constants.O_CREAT);
+    try {
+      for await (const bytes of response.body as AsyncIterable<Uint8Array>) {
+        await file.write(bytes, 0, bytes.length, done);
+        onBytes((done += bytes.length), total);
+      }
+      await file.sync();
+    } finally {
+      await file.close();
+    }
+    if (total === undefined) onBytes(done, done);
   } finally {
-    await file.close();
-    await rm(partial, { force: true });
+    await dispatcher.destroy();
   }
 }

@@ -13,6 +13,7 @@ export interface HubOptions {
   /** Holds a folder for each model. */
   modelDir: string;
   hubUrl: string;
+  token?: string | undefined;
   offline: boolean;
 }
 
@@ -46,7 +47,14 @@ export async function pull(
     if (existsSync(path)) continue;
     const url = `${hub.hubUrl.replace(/\/+$/, '')}/${model.name}/resolve/${model.revision}/${file}`;
     const label = `${basename(model.name)} ${basename(file)}`;
-    await download({ url, path, sha256, signal, onBytes: (done, total) => progress?.(label, done, total) });
+    await download({
+      url,
+      token: hub.token,
+      path,
+      sha256,
+      signal,
+      onBytes: (done, total) => progress?.(label, done, total),
+    });
   }
 
   if (existsSync(join(folder, model.onnx))) return;

@@ -18,10 +18,10 @@ export function localEmbedder(source: EmbeddingModel, hub: HubOptions, host: Mod
   function requireLoaded(): void {
     if (hosted.problem !== null) throw new MemveilError('unavailable', hosted.problem);
   }
+  const embeddable = (text: string): string => (source.skipsPeople ? withoutPeople(text) : text);
   async function encode(texts: readonly string[], urgent: boolean): Promise<Float32Array[]> {
     requireLoaded();
-    const read = source.skipsPeople ? texts.map(withoutPeople) : texts;
-    return host.call('embed', { model, pooling, dimensions, texts: read }, urgent);
+    return host.call('embed', { model, pooling, dimensions, texts: texts.map(embeddable) }, urgent);
   }
 
   return {
@@ -34,8 +34,9 @@ export function localEmbedder(source: EmbeddingModel, hub: HubOptions, host: Mod
     close: () => hosted.close(),
     embed: (texts, purpose) => encode(texts, purpose === 'query'),
     stateOf: async (text) => itemAt(await encode([text], true), 0),
-    async readTokens(texts, { head, withStates = false, urgent = false }) {
+    async readTokens(given, { head, withStates = false, urgent = false, asEmbedded = false }) {
       requireLoaded();
+      const texts = given.map((text) => (asEmbedded && typeof text === 'string' ? embeddable(text) : text));
       return host.call('read', { model, pooling, dimensions, texts, head, withStates }, urgent);
     },
   };

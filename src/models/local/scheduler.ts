@@ -3,7 +3,7 @@ import { itemAt } from '../../domain/lists.js';
 import type { Encoder } from './encoder.js';
 
 /** A batch is cut at this many tokens, padding included, which bounds how long a query waits for it. */
-const BATCH_TOKENS = 512;
+const BATCH_TOKENS = 256;
 /** How far down the queue to look for sequences of a similar length. */
 const LOOK_AHEAD = 64;
 

@@ -15,8 +15,8 @@ const encoders = new Map<string, Encoder>();
 const heads = new Map<string, Promise<TokenHead>>();
 const scheduler = new Scheduler();
 
-/** Where masking changes nothing, the next heads and the vector need the very pass that detection has just made. */
-const detected = new LRUCache<string, Float32Array[]>({
+/** Where masking changes nothing, detection, the categories and the facts all need the same pass. */
+const recent = new LRUCache<string, Float32Array[]>({
   maxSize: 4096,
   sizeCalculation: (rows) => rows.length,
   ttl: 2 * SECOND,
@@ -33,10 +33,10 @@ async function answer(request: WorkerRequest): Promise<unknown> {
   if (!encoder) throw new Error('The model is not loaded');
   const { name, input, urgent } = request;
   const keyOf = (ids: readonly number[]): string => `${input.model} ${ids.join()}`;
-  const run: Run = async (ids) => detected.get(keyOf(ids)) ?? scheduler.run(encoder, ids, urgent);
+  const run: Run = async (ids) => recent.get(keyOf(ids)) ?? scheduler.run(encoder, ids, urgent);
   const runAndKeep: Run = async (ids) => {
-    const rows = await scheduler.run(encoder, ids, urgent);
-    detected.set(keyOf(ids), rows);
+    const rows = await run(ids);
+    recent.set(keyOf(ids), rows);
     return rows;
   };
   switch (name) {
@@ -45,9 +45,7 @@ async function answer(request: WorkerRequest): Promise<unknown> {
     case 'read': {
       const head = input.head === undefined ? undefined : await headIn(input.head);
       return Promise.all(
-        input.texts.map((text) =>
-          readTokens(encoder, typeof text === 'string' ? run : runAndKeep, text, { ...input, head }),
-        ),
+        input.texts.map((text) => readTokens(encoder, runAndKeep, text, { ...input, head })),
       );
     }
     case 'rerank':
@@ -75,6 +73,5 @@ process.on('message', (request: WorkerRequest) => {
 });
 
 // A signal to the whole process group must leave the models running until the server has finished its requests.
-process.on('SIGINT', () => {});
-process.on('SIGTERM', () => {});
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
 process.on('disconnect', () => process.exit());

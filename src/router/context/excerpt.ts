@@ -1,33 +1,54 @@
+import { mapWithPauses } from '../../domain/pause.js';
 import { termsOf } from '../../language/terms.js';
 
-/** The part of a long text that has most of the query's terms, from the start of a sentence, in so many characters. */
-export function excerpt(text: string, terms: readonly string[], length: number): string {
-  if (text.length <= length) return text;
-  const start = bestStart(text, terms, length);
-  const kept = text.slice(start, start + length);
-  const isEnd = start + length >= text.length;
-  const cut = isEnd ? kept : `${kept.slice(0, Math.max(kept.lastIndexOf(' '), kept.length - 40))}…`;
-  return `${start > 0 ? '…' : ''}${cut}`.toWellFormed();
+/** A sentence with the query's terms that it has. */
+interface Sentence {
+  start: number;
+  end: number;
+  found: string[];
 }
 
-function bestStart(text: string, terms: readonly string[], length: number): number {
-  if (terms.length === 0) return 0;
+/** Gives the part of a long text that has most of the query's terms, from the start of a sentence, in so many characters. */
+export async function excerptsOf(
+  text: string,
+  terms: readonly string[],
+): Promise<(length: number) => string> {
   const wanted = new Set(terms);
-  const sentences = Array.from(
-    text.matchAll(/\S.{0,300}?(?:[.!?]\s|$)|\S.{0,300}/gm),
-    ({ 0: sentence, index }) => ({
-      start: index,
-      end: index + sentence.length,
-      found: termsOf(sentence).filter((term) => wanted.has(term)),
-    }),
-  ).filter(({ found }) => found.length > 0);
+  const matches = terms.length === 0 ? [] : [...text.matchAll(/\S.{0,300}?(?:[.!?]\s|$)|\S.{0,300}/gm)];
+  const sentences = await mapWithPauses(matches, ({ 0: sentence, index }) => ({
+    start: index,
+    end: index + sentence.length,
+    found: termsOf(sentence).filter((term) => wanted.has(term)),
+  }));
+  const telling = sentences.filter(({ found }) => found.length > 0);
+
+  return (length) => {
+    const start = bestStart(telling, length);
+    const kept = text.slice(start, start + length);
+    const isEnd = start + length >= text.length;
+    const cut = isEnd ? kept : `${kept.slice(0, Math.max(kept.lastIndexOf(' '), kept.length - 40))}…`;
+    return `${start > 0 ? '…' : ''}${cut}`.toWellFormed();
+  };
+}
+
+/** Slides a window over the sentences, and counts in how many of its sentences each term stands. */
+function bestStart(sentences: readonly Sentence[], length: number): number {
+  const inWindow = new Map<string, number>();
+  function tally({ found }: Sentence, change: number): void {
+    for (const term of found) {
+      const count = (inWindow.get(term) ?? 0) + change;
+      if (count === 0) inWindow.delete(term);
+      else inWindow.set(term, count);
+    }
+  }
 
   let best = { start: 0, count: 0 };
-  sentences.forEach(({ start, found }, first) => {
-    const inWindow = new Set(found);
-    for (let i = first + 1; (sentences[i]?.end ?? Infinity) <= start + length; i++)
-      for (const term of sentences[i]!.found) inWindow.add(term);
-    if (inWindow.size > best.count) best = { start, count: inWindow.size };
-  });
+  let next = 0;
+  for (const [first, sentence] of sentences.entries()) {
+    while (next === first || (sentences[next]?.end ?? Infinity) <= sentence.start + length)
+      tally(sentences[next++]!, 1);
+    if (inWindow.size > best.count) best = { start: sentence.start, count: inWindow.size };
+    tally(sentence, -1);
+  }
   return best.start;
 }

@@ -3,10 +3,11 @@ import type { Memory } from '../../contract/memories.js';
 import type { RecallReply, RecallRequest } from '../../contract/recall.js';
 import type { Task } from '../../contract/tasks.js';
 import { groupBy } from '../../domain/lists.js';
+import { pause } from '../../domain/pause.js';
 import { toIso } from '../../domain/time.js';
 import { offsetAt } from '../../language/period.js';
 import { CHARACTERS_PER_TOKEN } from '../../language/token-count.js';
-import { excerpt } from './excerpt.js';
+import { excerptsOf } from './excerpt.js';
 import { factFrame, memoryLabel, originOf, quoted, taskDetails } from './lines.js';
 import { PromptBlock, type Line } from './prompt-block.js';
 
@@ -42,7 +43,10 @@ const SHORTEST_CUT_LINE = 24;
 const MOST_REPEAT_DATES = 3;
 
 /** Packs a block for a prompt, and says which facts and memories are in it. */
-export function packContext(contents: Contents, options: Options): Pick<RecallReply, 'context' | 'used'> {
+export async function packContext(
+  contents: Contents,
+  options: Options,
+): Promise<Pick<RecallReply, 'context' | 'used'>> {
   const { facts, history = [], profile, session, sessionSummary, degraded, handOver, terms = [] } = contents;
   const packer = new Packer(options, terms);
   const { block } = packer;
@@ -54,13 +58,13 @@ export function packContext(contents: Contents, options: Options): Pick<RecallRe
     block.add({ section: 'warning', heading: 'Warning:', text });
   }
   if (handOver?.note)
-    packer.addCut(
+    await packer.addCut(
       { section: 'note', heading: `Note from ${handOver.from}:` },
       handOver.note,
       (text) => `- ${quoted(text)}`,
     );
   for (const task of handOver?.tasks ?? [])
-    packer.addCut(
+    await packer.addCut(
       { section: 'tasks', heading: 'Tasks:' },
       `${quoted(task.goal)}: ${taskDetails(task)}`,
       (text) => `- ${text}`,
@@ -68,16 +72,16 @@ export function packContext(contents: Contents, options: Options): Pick<RecallRe
     );
 
   let left = packer.allowance(lineLimit(SHARES.facts));
-  for (const fact of facts) packer.addFact(fact, 'facts', left());
+  for (const fact of facts) await packer.addFact(fact, 'facts', left());
   left = packer.allowance(lineLimit(SHARES.profile));
   for (const item of profile ?? []) {
-    if ('memory' in item) packer.addTurn(item, 'profile', left());
-    else packer.addFact(item, 'profile', left());
+    if ('memory' in item) await packer.addTurn(item, 'profile', left());
+    else await packer.addFact(item, 'profile', left());
   }
 
   const turns = session.map((memory, order) => ({ memory, order })).toReversed();
   left = packer.allowance(SHARES.session * budget);
-  for (const turn of turns) packer.addTurn(turn, 'session', left());
+  for (const turn of turns) await packer.addTurn(turn, 'session', left());
 
   const inSession = new Map(turns.map((turn) => [turn.memory.id, turn]));
   const sayings = [...groupBy(history, sayingOf).values()];
@@ -86,13 +90,15 @@ export function packContext(contents: Contents, options: Options): Pick<RecallRe
     const limit = sayings.length === 1 ? Infinity : lineLimit(rank === 0 ? 0.5 : LINE_SHARE);
     const own = inSession.get(turn.memory.id);
     const isAdded = own
-      ? packer.addTurn(own, 'session', limit)
-      : packer.addTurn(turn, 'history', limit, repeats);
-    if (isAdded && turn.question && !own) packer.addTurn(turn.question, 'history', lineLimit(LINE_SHARE) / 2);
+      ? await packer.addTurn(own, 'session', limit)
+      : await packer.addTurn(turn, 'history', limit, repeats);
+    if (isAdded && turn.question && !own)
+      await packer.addTurn(turn.question, 'history', lineLimit(LINE_SHARE) / 2);
   }
 
-  for (const fact of facts) packer.addFact(fact, 'facts', Infinity);
-  for (const turn of turns) packer.addTurn(turn, 'session', Math.max(4 * SHORTEST_CUT_LINE, block.room / 2));
+  for (const fact of facts) await packer.addFact(fact, 'facts', Infinity);
+  for (const turn of turns)
+    await packer.addTurn(turn, 'session', Math.max(4 * SHORTEST_CUT_LINE, block.room / 2));
   for (const line of sessionSummary?.split('\n') ?? []) {
     if (!session.some(({ text }) => text.includes(line.replace(/^.*?: /, ''))))
       block.add({ section: 'summary', heading: 'Earlier in this session:', text: `- ${quoted(line)}` });
@@ -125,21 +131,21 @@ class Packer {
     return () => this.block.room - floor;
   }
 
-  addFact(fact: Fact, section: 'profile' | 'facts', limit: number): void {
+  async addFact(fact: Fact, section: 'profile' | 'facts', limit: number): Promise<void> {
     const [before, after] = factFrame(fact, this.#dayOf);
     const frame = (value: string): string =>
       `- ${this.#originOf(fact)}${before}${quoted(value)}${section === 'facts' ? after : ''}`;
     const heading = section === 'profile' ? 'Standing profile:' : 'Facts:';
-    if (!this.used.has(fact.id) && this.addCut({ section, heading }, fact.value, frame, limit))
+    if (!this.used.has(fact.id) && (await this.addCut({ section, heading }, fact.value, frame, limit)))
       this.used.add(fact.id);
   }
 
-  addTurn(
+  async addTurn(
     { memory, order, outdated, terms }: Turn,
     section: 'profile' | 'history' | 'session',
     limit: number,
     repeats: readonly Turn[] = [],
-  ): boolean {
+  ): Promise<boolean> {
     if (this.used.has(memory.id)) return true;
     const day = this.#dayOf(memory.at);
     const label = `${this.#originOf(memory)}${outdated ? '(outdated) ' : ''}${memoryLabel(memory, this.#dayOf)}`;
@@ -159,27 +165,28 @@ class Packer {
     }[section];
     const frame = (text: string): string =>
       section === 'profile' ? `- ${label}: ${quoted(text)} (${day})` : `${label}: ${quoted(text)}${also}`;
-    const isAdded = this.addCut(where, memory.text, frame, limit, terms);
+    const isAdded = await this.addCut(where, memory.text, frame, limit, terms);
     if (isAdded) this.used.add(memory.id);
     return isAdded;
   }
 
   /** Adds a text in its frame, or as much of it as fits. */
-  addCut(
+  async addCut(
     where: Omit<Line, 'text'>,
     text: string,
     frame: (text: string) => string,
     limit = Infinity,
     terms = (): readonly string[] => this.terms,
-  ): boolean {
+  ): Promise<boolean> {
+    await pause();
     const most = Math.min(limit, this.block.room);
+    let excerpt: ((length: number) => string) | undefined;
     // What is longer cannot fit, and need not be counted.
     for (let length = Math.min(text.length, CHARACTERS_PER_TOKEN * most); ;) {
       if (length < text.length && most < SHORTEST_CUT_LINE) return false;
-      const excess = this.block.add(
-        { ...where, text: frame(length < text.length ? excerpt(text, terms(), Math.floor(length)) : text) },
-        most,
-      );
+      const kept =
+        length < text.length ? (excerpt ??= await excerptsOf(text, terms()))(Math.floor(length)) : text;
+      const excess = this.block.add({ ...where, text: frame(kept) }, most);
       if (excess === 0) return true;
       length = (length * most) / (most + excess) - 8;
       if (!(length >= SHORTEST_CUT_LINE)) return false;

@@ -1,4 +1,4 @@
-import { MemveilError } from '../../domain/errors.js';
+import { isOutage } from '../../domain/errors.js';
 import { itemAt } from '../../domain/lists.js';
 import { isMemory } from '../../domain/records.js';
 import { scaledSignals } from '../../domain/signals.js';
@@ -28,7 +28,7 @@ export async function rerank(
     const highest = Math.max(Number.MIN_VALUE, ...scores);
     votes = new Map(records.map(({ id }, i) => [id, Math.sqrt(itemAt(scores, i) / highest)]));
   } catch (error) {
-    if (error instanceof MemveilError && error.code === 'unavailable') return ranked;
+    if (isOutage(error)) return ranked;
     throw error;
   }
 

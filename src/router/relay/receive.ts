@@ -67,7 +67,7 @@ export async function readRelay(
   const tasks = records.filter(ofKind('task')).map((task) => presentTask(view, task));
   const digest = records.find(ofKind('digest'));
   const summary = (digest && presentDigest(view, digest)) || null;
-  const { context } = packContext(
+  const { context } = await packContext(
     {
       facts,
       session: turns,

@@ -1,13 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import type { Sealed, SpaceId } from '../../domain/brands.js';
 import type { Clock, Instant } from '../../domain/time.js';
-import type { Cache } from './port.js';
+import { REMOVAL_LIFETIME, type Cache } from './port.js';
 
 const ENTRY_OVERHEAD_BYTES = 600;
 
 /** The embedded cache, inside this process. */
 export function memoryCache(clock: Clock, maxBytes: number = 16 * 1024 * 1024): Cache {
   const namesIn = new Map<SpaceId, Set<string>>();
+  const removedAt = new LRUCache<SpaceId, number>({ max: 10_000, ttl: REMOVAL_LIFETIME });
   const entries = new LRUCache<string, { space: SpaceId; value: Sealed; expiresAt: Instant }>({
     maxSize: maxBytes,
     sizeCalculation: ({ value }) => value.byteLength + ENTRY_OVERHEAD_BYTES,
@@ -27,18 +28,23 @@ export function memoryCache(clock: Clock, maxBytes: number = 16 * 1024 * 1024): 
       return entry && entry.expiresAt > clock() ? entry.value : null;
     },
 
-    async set(space, key, value, lifetimeMs) {
+    async set({ id: space, version }, key, value, lifetimeMs) {
+      if (version <= (removedAt.get(space) ?? -1)) return;
       const name = `${space}/${key}`;
       entries.set(name, { space, value: unpooled(value), expiresAt: clock() + lifetimeMs });
       if (entries.has(name)) namesIn.set(space, (namesIn.get(space) ?? new Set<string>()).add(name));
     },
 
-    async removeSpace(space) {
+    async removeSpace({ id: space, version }) {
+      removedAt.set(space, Math.max(version, removedAt.get(space) ?? 0));
       for (const name of namesIn.get(space) ?? []) entries.delete(name);
     },
 
     count: async (space) => namesIn.get(space)?.size ?? 0,
-    clear: async () => entries.clear(),
+    async clear() {
+      entries.clear();
+      removedAt.clear();
+    },
     ping: async () => {},
     close: async () => entries.clear(),
   };

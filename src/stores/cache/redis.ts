@@ -1,7 +1,9 @@
 import type { Sealed, SpaceId } from '../../domain/brands.js';
+import { MemveilError } from '../../domain/errors.js';
 import { SECOND, type Clock } from '../../domain/time.js';
 import { Remote, type Address } from '../remote.js';
-import type { Cache } from './port.js';
+import { REMOVAL_LIFETIME, type Cache } from './port.js';
+import { connect, type Connection } from './redis-connection.js';
 
 /** A cache that takes longer than this saves nothing. */
 const DEADLINE = SECOND;
@@ -9,35 +11,46 @@ const DEADLINE = SECOND;
 /** An entry begins with its expiry, in this many decimal digits. */
 const EXPIRY_DIGITS = 15;
 
+/** This field holds the version at which a space was last removed. No entry's key is so short. */
+const REMOVED = 'removed';
+
 /**
  * Stores an entry, and lets the hash live as long as its last entry. Each write also drops the expired among a few
  * random entries, as Redis does with keys, so the hash of a space that is never idle does not grow.
  */
 const SET = `
   local hash, field, value, now, lifetime = KEYS[1], ARGV[1], ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4])
+  if tonumber(ARGV[5]) <= tonumber(redis.call('HGET', hash, '${REMOVED}') or -1) then return end
   local sample = redis.call('HRANDFIELD', hash, 8, 'WITHVALUES')
   for i = 1, #sample, 2 do
-    if tonumber(string.sub(sample[i + 1], 1, ${EXPIRY_DIGITS})) <= now then redis.call('HDEL', hash, sample[i]) end
+    local expiry = tonumber(string.sub(sample[i + 1], 1, ${EXPIRY_DIGITS}))
+    if sample[i] ~= '${REMOVED}' and expiry <= now then redis.call('HDEL', hash, sample[i]) end
   end
   redis.call('HSET', hash, field, value)
   if redis.call('PTTL', hash) < lifetime then redis.call('PEXPIRE', hash, lifetime) end`;
 
-type Client = Awaited<ReturnType<typeof connect>>;
+const REMOVE = `
+  local version = math.max(tonumber(ARGV[1]), tonumber(redis.call('HGET', KEYS[1], '${REMOVED}') or 0))
+  redis.call('UNLINK', KEYS[1])
+  redis.call('HSET', KEYS[1], '${REMOVED}', version)
+  redis.call('PEXPIRE', KEYS[1], ${REMOVAL_LIFETIME})`;
 
-/** The cache in Redis 6.2 or later. A space is one hash, so it is counted and removed by its key, with no scan. */
+const COUNT = `return redis.call('HLEN', KEYS[1]) - redis.call('HEXISTS', KEYS[1], '${REMOVED}')`;
+
+/** The cache in Redis 6.2 or later, or a cluster. A space is one hash, so it is counted and removed by its key, with no scan. */
 export function redisCache(address: Address, clock: Clock): Cache {
   const prefix = address.url.searchParams.get('prefix') ?? 'memveil:';
   const hashOf = (space: SpaceId): string => prefix + space;
-  let connection: { ready: Promise<Client>; ending: AbortController } | undefined;
+  let connection: { ready: Promise<Connection>; ending: AbortController } | undefined;
   let isClosed = false;
 
-  async function connected(): Promise<Client> {
-    if (isClosed) throw new RangeError('The cache is closed');
+  async function connected(): Promise<Connection> {
+    if (isClosed) throw new MemveilError('unavailable', 'memveil is stopping.');
     const ending = new AbortController();
     const mine = (connection ??= { ready: connect(address.url, ending.signal), ending });
     try {
       const client = await mine.ready;
-      if (client.isReady) return client;
+      if (client.isReady()) return client;
     } catch (error) {
       if (connection === mine) disconnect();
       throw error;
@@ -46,7 +59,6 @@ export function redisCache(address: Address, clock: Clock): Cache {
     return connected();
   }
 
-  /** By a signal, since the client's own `destroy` leaves a socket that is still connecting. */
   function disconnect(): void {
     connection?.ending.abort();
     connection = undefined;
@@ -58,12 +70,12 @@ export function redisCache(address: Address, clock: Clock): Cache {
     async probe() {
       // The old connection may lead nowhere.
       disconnect();
-      await (await connected()).ping();
+      await pingAll(await connected());
     },
   });
 
   /** Connecting has the ordinary deadline. */
-  async function ask<T>(work: (client: Client) => Promise<T>): Promise<T> {
+  async function ask<T>(work: (client: Connection) => Promise<T>): Promise<T> {
     const client = await remote.call(connected);
     return remote.call(() => work(client), DEADLINE);
   }
@@ -78,34 +90,37 @@ export function redisCache(address: Address, clock: Clock): Cache {
       return isLive ? (entry.subarray(EXPIRY_DIGITS) as Sealed) : null;
     },
 
-    async set(space, key, value, lifetimeMs) {
+    async set({ id, version }, key, value, lifetimeMs) {
       const now = clock();
       const entry = Buffer.concat([
         Buffer.from(String(now + lifetimeMs).padStart(EXPIRY_DIGITS, '0')),
         value,
       ]);
-      const input = { keys: [hashOf(space)], arguments: [key, entry, String(now), String(lifetimeMs)] };
-      await ask((client) => client.eval(SET, input));
+      const values = [key, entry, ...[now, lifetimeMs, version].map(String)];
+      await ask((client) => client.eval(SET, { keys: [hashOf(id)], arguments: values }));
     },
 
-    async removeSpace(space) {
-      await ask((client) => client.unlink(hashOf(space)));
+    async removeSpace({ id, version }) {
+      await ask((client) => client.eval(REMOVE, { keys: [hashOf(id)], arguments: [String(version)] }));
     },
 
-    count: (space) => ask((client) => client.hLen(hashOf(space))),
+    count: (space) => ask(async (client) => Number(await client.eval(COUNT, { keys: [hashOf(space)] }))),
 
     async clear() {
       // A space's id is a UUID, so the keys of a longer prefix do not match.
       const MATCH = `${prefix}????????-????-????-????-????????????`;
-      for (let cursor: string | undefined; cursor !== '0';) {
-        const page = await ask((client) => client.scan(cursor ?? '0', { MATCH, COUNT: 1000 }));
-        if (page.keys.length > 0) await ask((client) => client.unlink(page.keys));
-        cursor = page.cursor.toString();
+      for (const primary of await ask((client) => client.primaries())) {
+        for (let cursor: string | undefined; cursor !== '0';) {
+          const page = await ask(() => primary.scan(cursor ?? '0', { MATCH, COUNT: 1000 }));
+          // One at a time, since a cluster refuses a command whose keys are in several slots.
+          await ask((client) => Promise.all(page.keys.map((key) => client.unlink(key))));
+          cursor = page.cursor.toString();
+        }
       }
     },
 
     async ping() {
-      await ask((client) => client.ping());
+      await ask(pingAll);
     },
 
     async close() {
@@ -116,18 +131,8 @@ export function redisCache(address: Address, clock: Clock): Cache {
   };
 }
 
-/** It does not reconnect or queue by itself: while Redis is down, a call must fail and not wait. */
-async function connect(url: URL, signal: AbortSignal) {
-  const { createClient, RESP_TYPES } = await import('@redis/client');
-  signal.throwIfAborted();
-  const client = createClient({
-    url: url.href,
-    disableOfflineQueue: true,
-    disableClientInfo: true,
-    socket: { reconnectStrategy: false, signal },
-    RESP: 2,
-  }).on('error', () => {});
-  return (await client.connect()).withTypeMapping({ [RESP_TYPES.BLOB_STRING]: Buffer });
+async function pingAll(client: Connection): Promise<void> {
+  await Promise.all((await client.primaries()).map((primary) => primary.ping()));
 }
 
 function explain(message: string, variable: string): string | undefined {
@@ -136,8 +141,8 @@ function explain(message: string, variable: string): string | undefined {
   if (message.startsWith('NOPERM'))
     return `The user in ${variable} lacks a permission for hashes, scripts or its keys.`;
   if (message.includes('OOM')) return 'Redis is out of memory. Set its maxmemory-policy to allkeys-lru.';
-  if (/^(?:MOVED|READONLY)/.test(message))
-    return `${variable} must name one primary server, not a replica or a node of a cluster.`;
+  if (message.startsWith('MOVED')) return `${variable} names a node of a cluster. Add "?cluster=true" to it.`;
+  if (message.startsWith('READONLY')) return `${variable} must name a primary server, not a replica.`;
   if (/closed|offline/i.test(message))
     return `Redis closed the connection. Check its log, and the scheme ("rediss" for TLS) in ${variable}.`;
   return undefined;

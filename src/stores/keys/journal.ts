@@ -20,12 +20,15 @@ export function sqlJournal(db: Kysely<KeySchema>): Journal {
         const seq = Math.max((await lastIn(tx)) + 1, atLeast);
         await tx
           .insertInto('journal')
-          .values({ seq, event: encode(event) })
+          .values({ seq, event: encodeEvent(event) })
           .execute();
         return seq;
       }),
 
-    after: async (seq, limit) => (await rowsAfter(seq, limit)).map(decode),
+    checkWritable: () => db.transaction().execute((tx) => lock(tx, 'journal')),
+
+    after: async (seq, limit) =>
+      (await rowsAfter(seq, limit)).map((row): JournalEntry => ({ ...decodeEvent(row.event), seq: row.seq })),
     last: () => lastIn(db),
     rowsAfter,
 
@@ -57,12 +60,12 @@ export function sqlJournal(db: Kysely<KeySchema>): Journal {
   };
 }
 
-function encode(event: JournalEvent): string {
+export function encodeEvent(event: JournalEvent): string {
   return JSON.stringify('request' in event ? { ...event, request: event.request.toString('base64') } : event);
 }
 
-function decode({ seq, event }: JournalRow): JournalEntry {
+export function decodeEvent(event: string): JournalEvent {
   const { request, ...fields } = JSON.parse(event) as { request?: string };
   const sealed = request === undefined ? {} : { request: Buffer.from(request, 'base64') as Sealed };
-  return { ...fields, ...sealed, seq } as JournalEntry;
+  return { ...fields, ...sealed } as JournalEvent;
 }

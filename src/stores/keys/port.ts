@@ -60,7 +60,8 @@ export type JournalEvent =
       | { kind: 'deletion'; space: SpaceId; ids: string[]; valueIds: string[] }
       | { kind: 'hold'; id: string; lookup: Blind; request: Sealed }
       | { kind: 'lifting'; id: string }
-      | { kind: 'suppression'; lookup: Blind; lifted: boolean }
+      // Of a user's suppressions, the one with the highest `order` stands. In format version 1 that was the entry's `seq`.
+      | { kind: 'suppression'; lookup: Blind; lifted: boolean; order?: number }
       | { kind: 'revocation'; id: string }
     ))
   | { kind: 'restore'; at: Instant };
@@ -77,6 +78,8 @@ export interface JournalRow {
 export interface Journal {
   /** Returns the entry's `seq`: the next one, or `atLeast` if that is higher. */
   append(event: JournalEvent, atLeast?: number): Promise<number>;
+  /** Rejects as `append` would, and adds nothing. */
+  checkWritable(): Promise<void>;
   /** In order. */
   after(seq: number, limit: number): Promise<JournalEntry[]>;
   rowsAfter(seq: number, limit: number): Promise<JournalRow[]>;

@@ -2,10 +2,11 @@ import type { AuditEvent } from '../../domain/audit.js';
 import type { Blind } from '../../domain/brands.js';
 import type { LedgerRecord } from '../../domain/records.js';
 import type { Instant } from '../../domain/time.js';
+import type { JournalEvent } from '../keys/port.js';
 import type { DurableStore } from '../store.js';
 import type { ApiKeyTable, RememberedRequest, RequestTable } from './tables/access.js';
 import type { AuditTable } from './tables/audit.js';
-import type { BarTable, ErasureTable, HoldTable } from './tables/forgetting.js';
+import type { BarTable, ErasureTable, HoldTable, UnjournaledTable } from './tables/forgetting.js';
 import type { LeaseTable, StateTable } from './tables/installation.js';
 import type { Job, Lease, Outbox } from './tables/outbox.js';
 import type { RecordTable, TombstoneTable } from './tables/records.js';
@@ -41,6 +42,7 @@ export interface Ledger extends DurableStore {
   readonly erasures: ErasureTable;
   readonly holds: HoldTable;
   readonly bars: BarTable;
+  readonly unjournaled: UnjournaledTable;
   readonly requests: RequestTable;
   readonly audit: AuditTable;
   readonly apiKeys: ApiKeyTable;
@@ -71,6 +73,7 @@ export interface Change {
   /** How many episodes it adds to those that wait for consolidation, and when. With null, none wait any more. */
   episodes?: { count: number; at: Instant } | null;
   audit?: readonly AuditEvent[];
+  journal?: JournalEvent | undefined;
 }
 
 /** The version that a space has once a change is committed. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { sql, type Kysely } from 'kysely';
 import { chunks } from '../../domain/lists.js';
+import { pause } from '../../domain/pause.js';
 
 /** A SQL database as the shared queries need it. Each dialect supplies what cannot be said portably. */
 export interface SqlDatabase<Schema> {
@@ -17,6 +18,8 @@ export interface SqlDatabase<Schema> {
   /** False when connecting would create it. */
   exists(): boolean;
   hasTable(db: Kysely<Schema>, name: string): Promise<boolean>;
+  /** Throws `storage_full` while there is no room for a write, as far as the adapter can tell. */
+  checkRoom(): Promise<void>;
   /** Clears deleted bytes out of the files. False while a reader is in the way. */
   scrub(): Promise<boolean>;
   /** What is left of replaced bytes after that, in words for a receipt. */
@@ -42,7 +45,10 @@ export async function inSlices<T, Row>(
   statement: (slice: T[]) => { execute(): Promise<Row[]> },
 ): Promise<Row[]> {
   const rows: Row[][] = [];
-  for (const slice of chunks(items, ROWS_PER_STATEMENT)) rows.push(await statement(slice).execute());
+  for (const slice of chunks(items, ROWS_PER_STATEMENT)) {
+    if (rows.length > 0) await pause();
+    rows.push(await statement(slice).execute());
+  }
   return rows.flat();
 }
 

@@ -52,6 +52,7 @@ export function durableSqlStore<Schema>(
 
     async ping() {
       await sql`select version from ${table}`.execute(database.db);
+      await database.checkRoom();
     },
 
     close: () => database.close(),

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Kysely } from 'kysely';
+import { MemveilError } from '../../domain/errors.js';
 import type { SqlDatabase } from './database.js';
 
 /** With so many, a group waits for no more. */
@@ -31,7 +32,11 @@ export function groupCommit<Schema>(db: Kysely<Schema>): SqlDatabase<Schema>['tr
         for (const member of group) acknowledgements.push(await member.run(tx));
       });
     } catch (error) {
-      if (group.length === 1) return group[0]?.reject(error);
+      // A database that is locked or full would fail each of them again.
+      if (group.length === 1 || error instanceof MemveilError) {
+        for (const member of group) member.reject(error);
+        return;
+      }
       // One member's failure is not the others'.
       for (const member of group) await commit([member]);
       return;

@@ -1,18 +1,15 @@
-import { Kysely, PostgresDialect, sql, type PostgresPool, type PostgresPoolClient } from 'kysely';
+import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
 import type { Pool, PoolClient } from 'pg';
-import { codeOf, MemveilError } from '../../domain/errors.js';
+import { codeOf, type MemveilError } from '../../domain/errors.js';
 import { SECOND } from '../../domain/time.js';
 import { BULK_DEADLINE, Remote, type Address } from '../remote.js';
 import type { SqlDatabase } from './database.js';
-
-/** SQLSTATE classes that mean a fault in the statement, and not in the server: data, constraints, syntax. */
-const OWN_FAULT = /^(?:2[123]|42(?!501|P01))/;
-const DISK_FULL = '53100';
+import { createPool, guard } from './postgres-connection.js';
 
 /** Bulk work has connections of its own, so that it cannot keep requests waiting. */
 const BULK_CONNECTIONS = 2;
-/** For a connection, and between the statements of a transaction, even in bulk work. */
-const LONGEST_WAIT = 30 * SECOND;
+/** PostgreSQL does not say how much room it has, so its disk counts as full for this long after it was. */
+const FULL_FOR = 30 * SECOND;
 
 /** A PostgreSQL database. The driver is neither loaded nor connected until the first query. */
 export function postgresDatabase<Schema>(address: Address, connections: number): SqlDatabase<Schema> {
@@ -27,6 +24,7 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
 
   const remote = new Remote(address, {
     name: 'PostgreSQL',
+    onCertificates: 'Unlike in libpq, sslmode=require checks it too; sslmode=no-verify does not.',
     explain: (error) => explain(error, address.variable),
     async probe(signal) {
       const client = await connect(address.deadline);
@@ -35,6 +33,9 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
     },
   });
 
+  let full: { error: MemveilError; until: number } | undefined;
+  const onFull = (error: MemveilError): void => void (full = { error, until: performance.now() + FULL_FOR });
+
   function withDeadline(deadline: number): Kysely<Schema> {
     const guarded: PostgresPool = {
       end: async () => {},
@@ -42,7 +43,7 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
         remote.call(async (signal) => {
           const client = await connect(deadline);
           if (signal.aborted) client.release();
-          return guard(client, remote, deadline);
+          return guard(client, remote, { deadline, onFull });
         }, deadline),
     };
     return new Kysely<Schema>({ dialect: new PostgresDialect({ pool: guarded }) });
@@ -62,6 +63,9 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
       const found = sql`select 1 from pg_tables where tablename = ${name} and schemaname = any(current_schemas(false))`;
       return (await found.execute(connection)).rows.length > 0;
     },
+    async checkRoom() {
+      if (full && performance.now() < full.until) throw full.error;
+    },
     scrub: async () => true,
     whatLingers:
       'PostgreSQL may keep the old bytes in its table and its write-ahead log until it reuses that space.',
@@ -71,58 +75,6 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
       await Promise.all(closing.filter((pool) => !pool.ending).map((pool) => pool.end()));
     },
   };
-}
-
-async function createPool(url: URL, deadline: number, connections: number): Promise<Pool> {
-  const { default: pg } = await import('pg');
-  const types = new pg.TypeOverrides();
-  // Times and counts, all far below 2^53.
-  types.setTypeParser(pg.types.builtins.INT8, Number);
-  const wait = Math.min(deadline, LONGEST_WAIT);
-  // The server keeps the deadlines too. It gives a statement up just before we do, so none waits on and commits late,
-  // and a replica that freezes cannot hold a lock for long.
-  const settings = `set statement_timeout = ${deadline - 100}; set idle_in_transaction_session_timeout = ${wait};
-    set default_transaction_isolation = 'read committed'`;
-  const pool = new pg.Pool({
-    connectionString: url.href,
-    fallback_application_name: 'memveil',
-    max: connections,
-    connectionTimeoutMillis: wait + SECOND,
-    // oxlint-disable-next-line typescript/no-misused-promises -- The pool does wait for it, though its types say void.
-    onConnect: (client) => client.query(settings),
-    idleTimeoutMillis: 60 * SECOND,
-    allowExitOnIdle: true,
-    keepAlive: true,
-    keepAliveInitialDelayMillis: 10 * SECOND,
-    types,
-  });
-  // A lost connection fails its query, and leaves the pool. With no listener it would also end the process.
-  return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
-}
-
-/** A connection whose statements have a deadline. After a failure it is closed, which rolls back what it had begun. */
-function guard(client: PoolClient, remote: Remote, deadline: number): PostgresPoolClient {
-  let broken = false;
-
-  async function query(text: string, parameters: readonly unknown[]): Promise<unknown> {
-    if (broken && text === 'rollback') return {};
-    try {
-      return await remote.call(() => client.query(text, parameters.map(storable)), deadline);
-    } catch (error) {
-      broken = true;
-      const { cause } = error as MemveilError;
-      const code = codeOf(cause) ?? '';
-      if (code === DISK_FULL)
-        throw new MemveilError('storage_full', "PostgreSQL's disk is full. Free some space.", { cause });
-      throw OWN_FAULT.test(code) ? cause : error;
-    }
-  }
-  return { query: query as PostgresPoolClient['query'], release: () => client.release(broken) };
-}
-
-/** PostgreSQL's text cannot hold NUL. No stored text does, so an id with one must simply match nothing. */
-function storable(parameter: unknown): unknown {
-  return typeof parameter === 'string' ? parameter.replaceAll('\0', '\uFFFD') : parameter;
 }
 
 function explain(error: unknown, variable: string): string | undefined {

@@ -1,19 +1,26 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { statfs } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
 import Database from 'better-sqlite3';
-import { Kysely, sql, SqliteDialect, type SqliteDatabase, type SqliteStatement } from 'kysely';
+import { Kysely, sql, SqliteDialect, type Driver, type SqliteDatabase, type SqliteStatement } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { codeOf, MemveilError, SetupError } from '../../domain/errors.js';
 import { LOCK_FUNCTION, type SqlDatabase } from './database.js';
 import { groupCommit } from './group-commit.js';
+import { BUSY_TIMEOUT_MS, isBusy, SharingDriver } from './sqlite-driver.js';
 
-const BUSY_TIMEOUT_MS = 5000;
+/** A disk with fewer free bytes counts as full: an ordinary commit may not fit. */
+const LEAST_ROOM = 256 * 1024;
 /** Enough for the inner pages of the indexes. The operating system caches the rest. */
 const PAGE_CACHE_KIB = 4000;
 
 /** An embedded database. The file is neither opened nor created until the first query. */
 export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
-  const db = new Kysely<Schema>({ dialect: new SqliteDialect({ database: async () => connect(path) }) });
+  const config = { database: async () => connect(path) };
+  const dialect = Object.assign(new SqliteDialect(config), {
+    createDriver: (): Driver => new SharingDriver(config),
+  });
+  const db = new Kysely<Schema>({ dialect });
   const transact = groupCommit(db);
   return {
     adapter: 'sqlite',
@@ -27,17 +34,15 @@ export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
       (await sql`select 1 from sqlite_schema where name = ${name}`.execute(connection)).rows.length > 0,
     whatLingers: "SQLite's write-ahead log was then emptied, so the bytes are in none of its files.",
     close: () => db.destroy(),
-    scrub: () =>
-      db.connection().execute(async (connection) => {
-        // Waiting for a reader would block the event loop. With one open, the checkpoint answers busy.
-        await sql.raw('pragma busy_timeout = 0').execute(connection);
-        try {
-          const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(connection);
-          return rows[0]?.busy === 0;
-        } finally {
-          await sql.raw(`pragma busy_timeout = ${BUSY_TIMEOUT_MS}`).execute(connection);
-        }
-      }),
+    async checkRoom() {
+      const { bavail, bsize } = await statfs(path);
+      if (bavail * bsize < LEAST_ROOM) throw diskFull(path);
+    },
+    async scrub() {
+      // With a reader open, the checkpoint answers busy.
+      const { rows } = await sql<{ busy: number }>`pragma wal_checkpoint(truncate)`.execute(db);
+      return rows[0]?.busy === 0;
+    },
   };
 }
 
@@ -45,11 +50,10 @@ export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
 export async function keepOthersOut<Schema>({ db, location }: SqlDatabase<Schema>): Promise<void> {
   try {
     await sql`pragma locking_mode = exclusive`.execute(db);
-    await sql`pragma busy_timeout = 0`.execute(db);
     await db.transaction().execute(async () => {});
   } catch (error) {
     // Nobody is using a file that is damaged.
-    if (error instanceof Error && codeOf(error.cause)?.startsWith('SQLITE_BUSY'))
+    if (isBusy(error))
       throw new SetupError(`${location} is in use. Stop the server first, so that no write is left behind.`);
   }
 }
@@ -66,6 +70,7 @@ function connect(path: string): SqliteDatabase {
     opened.pragma('synchronous = full');
     opened.pragma('secure_delete = on');
     opened.pragma(`cache_size = -${PAGE_CACHE_KIB}`);
+    opened.pragma('busy_timeout = 0');
     return opened.function(LOCK_FUNCTION, { varargs: true }, () => null);
   });
 
@@ -107,18 +112,25 @@ function rowMaker(statement: Database.Statement): (cells: unknown[]) => object {
   };
 }
 
+function diskFull(path: string, cause?: unknown): MemveilError {
+  const reason = `The disk that holds ${basename(path)} is full. Free some space.`;
+  return new MemveilError('storage_full', reason, { cause });
+}
+
 function translating<T>(path: string, action: () => T): T {
   try {
     return action();
   } catch (cause) {
     const code = codeOf(cause) ?? '';
-    const file = path.split(/[\\/]/).at(-1);
-    if (code === 'SQLITE_FULL' || code === 'ENOSPC') {
-      throw new MemveilError('storage_full', `The disk that holds ${file} is full. Free some space.`, {
+    const file = basename(path);
+    if (code === 'SQLITE_FULL' || code === 'ENOSPC') throw diskFull(path, cause);
+    if (code.startsWith('SQLITE_BUSY')) {
+      const advice = 'Try again. If it lasts, end the program that has a transaction open on it.';
+      throw new MemveilError('unavailable', `${file} is busy: another process has locked it. ${advice}`, {
         cause,
       });
     }
-    if (/^(SQLITE_(BUSY|IOERR|CANTOPEN|READONLY|CORRUPT|NOTADB)|EACCES|EROFS|ENOTDIR|EEXIST)/.test(code)) {
+    if (/^(SQLITE_(IOERR|CANTOPEN|READONLY|CORRUPT|NOTADB)|EACCES|EROFS|ENOTDIR|EEXIST)/.test(code)) {
       throw new MemveilError(
         'unavailable',
         `${file} cannot be used (${code}). Check its permissions, or restore it.`,

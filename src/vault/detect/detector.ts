@@ -1,5 +1,5 @@
-import { setImmediate } from 'node:timers/promises';
 import { itemAt } from '../../domain/lists.js';
+import { mapWithPauses, pause } from '../../domain/pause.js';
 import { flagsOf, Is } from '../../language/lexicon.js';
 import type { Tagger } from '../../models/tagger.js';
 import type { Policy } from '../policy/policy.js';
@@ -23,8 +23,9 @@ export interface Detection {
 
 /** Masking a value changes what its neighbours look like, which in real text settles by the second round. */
 const MOST_ROUNDS = 6;
-/** Other requests get a turn after this much text. */
-const CHARACTERS_PER_TURN = 20_000;
+
+/** In characters. The rules take such a text in steps. */
+const LONG_TEXT = 2000;
 
 /** What the rules have found and are not sure of. */
 interface Doubts {
@@ -39,35 +40,35 @@ interface Doubts {
 export async function inspect(fields: readonly Field[], detection: Detection): Promise<Inspection[]> {
   const tagger = isSkipped(detection.tagger) ? null : detection.tagger;
   const rules = { ...detection, tagger };
-  const pause = pacing();
   const inspections: Inspection[] = [];
   const doubts: Doubts[] = [];
   for (const field of fields) {
     const inspection = new Inspection(field, rules);
     inspections.push(inspection);
-    doubts.push(applyRules(inspection, rules));
-    await pause(field);
+    doubts.push(await applyRules(inspection, rules));
   }
   const settled = tagger ? await askModel(tagger, inspections, doubts) : doubts.map(asTheyStand);
   inspections.forEach((inspection, i) => inspection.add(itemAt(settled, i)));
 
   // A value that is surely found once is masked wherever else it stands in the call, also where nothing points to it.
   const found = new KnownValues();
-  let changed = new Set(inspections.filter((inspection) => inspection.settle()));
+  const hasFound = await mapWithPauses(inspections, (inspection) => inspection.settle());
+  let changed = new Set(inspections.filter((_, i) => hasFound[i]));
   for (let round = 1; round < MOST_ROUNDS && changed.size > 0; round++) {
     for (const { field, spans } of changed)
-      for (const { type, start, end, unsure } of spans)
-        found.learn(type, field.text.slice(start, end), { unsure });
+      await mapWithPauses(spans, ({ type, start, end, unsure }) =>
+        found.learn(type, field.text.slice(start, end), { unsure }),
+      );
     const next = new Set<Inspection>();
     for (const inspection of inspections) {
       const recurring = found.find(inspection.scan);
       inspection.add(recurring);
       if (changed.has(inspection) || recurring.length > 0) {
-        const further = applyRules(inspection, rules);
+        const further = await applyRules(inspection, rules);
         if (!tagger) inspection.add(asTheyStand(further));
       }
       if (inspection.settle()) next.add(inspection);
-      await pause(inspection.field);
+      await pause();
     }
     changed = next;
   }
@@ -75,21 +76,30 @@ export async function inspect(fields: readonly Field[], detection: Detection): P
 }
 
 /** Adds all that the rules are sure of, and returns the rest. */
-function applyRules(inspection: Inspection, { values, beside, policy, tagger }: Detection): Doubts {
+async function applyRules(
+  inspection: Inspection,
+  { values, beside, policy, tagger }: Detection,
+): Promise<Doubts> {
+  await pause();
   const { scan, field } = inspection;
   const hasHead = tagger !== null && 'read' in tagger;
   // A query teaches the vault nothing, and must find the texts in which an unsure value was masked.
   const reach = { evenUnsure: field.query };
   const known = [...values.find(scan, reach), ...(beside?.find(scan, reach) ?? [])];
   inspection.add(known.map((span) => ({ ...span, announced: true })));
-  const found = [...policy.recognizers, ...RECOGNIZERS].flatMap((recognize) => [...recognize(scan)]);
+  const found: Finding[] = [];
+  for (const recognize of [...policy.recognizers, ...RECOGNIZERS]) {
+    if (scan.text.length > LONG_TEXT) await pause();
+    for (const finding of recognize(scan)) found.push(finding);
+  }
   const isHeld = ({ doubtful = false }: Finding): boolean => hasHead && doubtful;
   inspection.add(found.filter((finding) => !isHeld(finding)));
   const findings = found.filter(isHeld);
   if (policy.actions.get('PERSON') === 'keep' || (field.patternsOnly && !scan.asked.includes('PERSON')))
     return { findings, names: [] };
 
-  const names = findNames(scan);
+  await pause();
+  const names = await findNames(scan);
   if (hasHead && !field.patternsOnly) {
     // A wrong name in a query does no lasting harm, so one that everybody knows need not wait for the head.
     if (field.query) inspection.add(withoutModel(names.filter((name) => isFamiliar(scan, name))));
@@ -139,14 +149,4 @@ export function keptValuesIn(scan: Scan, policy: Policy): Finding[] {
 /** Whether masking is going on by the rules alone although a model is wanted. Replies say so. */
 export function isSkipped(tagger: Tagger | null): boolean {
   return tagger !== null && tagger.problem() !== null && tagger.mayBeSkipped();
-}
-
-function pacing(): (field: Field) => Promise<void> | undefined {
-  let characters = 0;
-  return ({ text }) => {
-    characters += text.length + 20;
-    if (characters < CHARACTERS_PER_TURN) return undefined;
-    characters = 0;
-    return setImmediate();
-  };
 }

@@ -32,11 +32,13 @@ export class Masters {
 
   /** An id that is not known makes it read the key files again, so that a running server follows a rotation. */
   async find(id: string): Promise<MasterKey | undefined> {
-    const known = (): MasterKey | undefined => [...this.#opened.values()].find((master) => master.id === id);
+    const known = (): MasterKey | undefined =>
+      [...this.#opened.values()].find((master) => anyRegion(master.id) === anyRegion(id));
     // The next key is read first, because the end of a rotation renames its file to the other's name.
     for (const name of known() ? [] : [this.#next(), this.#current()])
       if (name && !known()) await this.#open(name);
-    return known();
+    const master = known();
+    return master && { ...master, id };
   }
 
   /** The key to rotate to: that of a rotation under way, or else `to`, or else a new secret. */
@@ -91,6 +93,11 @@ export class Masters {
     this.#opened.set(text, master);
     return master;
   }
+}
+
+/** The replicas of a multi-region KMS key are one key, whose ARNs differ in the region alone. */
+function anyRegion(id: string): string {
+  return id.replace(/:kms:[\w-]+(?=:\d+:key\/mrk-)/, ':kms:');
 }
 
 function newSecret(): MasterKeyName {

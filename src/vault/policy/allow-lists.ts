@@ -14,9 +14,11 @@ const CHANGE_LEASE = 30 * SECOND;
 
 /** The values that each tenant has unlearnt for all of its users. They add to its policy's `allow`, and are kept sealed in the ledger. */
 export class AllowLists {
-  readonly #read = new LRUCache<string, { stored: string | null; policy: Policy; at: Instant }>({
-    max: 10_000,
-  });
+  readonly #read = new LRUCache<string, { base: Policy; stored: string | null; policy: Policy; at: Instant }>(
+    {
+      max: 10_000,
+    },
+  );
 
   constructor(
     private readonly ledger: Ledger,
@@ -27,11 +29,13 @@ export class AllowLists {
 
   /** The tenant's policy, with its list. */
   async policyOf(tenant: string): Promise<Policy> {
-    const [known, at] = [this.#read.get(tenant), this.clock()];
+    const [base, last, at] = [this.policies(tenant), this.#read.get(tenant), this.clock()];
+    // The policy file may have been read again.
+    const known = last?.base === base ? last : undefined;
     if (known && Math.abs(at - known.at) < FRESH_FOR) return known.policy;
     const stored = await this.ledger.state.get(allowListOf(tenant));
-    const policy = known?.stored === stored ? known.policy : await this.#compile(tenant, stored);
-    this.#read.set(tenant, { stored, policy, at });
+    const policy = known?.stored === stored ? known.policy : await this.#compile(tenant, base, stored);
+    this.#read.set(tenant, { base, stored, policy, at });
     return policy;
   }
 
@@ -50,8 +54,7 @@ export class AllowLists {
     }
   }
 
-  async #compile(tenant: string, stored: string | null): Promise<Policy> {
-    const policy = this.policies(tenant);
+  async #compile(tenant: string, policy: Policy, stored: string | null): Promise<Policy> {
     if (stored === null) return policy;
     const own = allowing(await this.#open(tenant, stored), { asCut: true });
     return { ...policy, allowed: { find: (scan) => [...policy.allowed.find(scan), ...own.find(scan)] } };

@@ -34,7 +34,7 @@ export function program(name: string, condaPackage: string): string {
 }
 
 export function fromConda(name: string, condaPackage: string): string {
-  const folder = installed(condaPackage, condaPackage, (prefix) =>
+  const folder = installed(condaPackage.replace('=', '-'), condaPackage, (prefix) =>
     run(
       'micromamba',
       'create',
@@ -77,15 +77,14 @@ export function neo4jJars(): string {
   );
 }
 
-/** Debian's Chromium. */
 export function chromium(): string {
-  const path = process.env['CHROMIUM_PATH'] ?? '/usr/bin/chromium';
+  return fromDebian(process.env['CHROMIUM_PATH'] ?? '/usr/bin/chromium', 'chromium', 'fonts-dejavu-core');
+}
+
+export function fromDebian(path: string, ...packages: string[]): string {
   if (existsSync(path)) return path;
   const asRoot = process.getuid?.() === 0 ? [] : ['sudo'];
-  for (const step of [
-    ['update'],
-    ['install', '--yes', '--no-install-recommends', 'chromium', 'fonts-dejavu-core'],
-  ])
+  for (const step of [['update'], ['install', '--yes', '--no-install-recommends', ...packages]])
     run('env', ...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...step);
   return path;
 }

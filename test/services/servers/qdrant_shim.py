@@ -21,6 +21,8 @@ from pydantic import BaseModel
 from qdrant_client.http import models
 
 Json = dict[str, Any]
+# This key may write to collections, but neither make nor delete one.
+POINTS_KEY = "points-only"
 COMPLETED = {"operation_id": 0, "status": "completed"}
 
 
@@ -59,7 +61,8 @@ class Collection:
 
     def filter(self, body: Json) -> edge.Filter:
         indexed = {str(key) for key in self.shard.info().payload_schema}
-        return edge.Filter(must=[self.condition(item, indexed) for item in only(body, "must")["must"]])
+        clauses = only(body, "must", "must_not").items()
+        return edge.Filter(**{name: [self.condition(item, indexed) for item in items] for name, items in clauses})
 
     @staticmethod
     def condition(body: Json, indexed: set[str]) -> edge.FieldCondition | edge.HasIdCondition:
@@ -180,8 +183,11 @@ class Handler(BaseHTTPRequestHandler):
     def serve(self) -> None:
         body = self.rfile.read(int(self.headers.get("content-length", 0)))
         try:
-            if self.headers.get("api-key") != sys.argv[2]:
+            key = self.headers.get("api-key")
+            if key not in (sys.argv[2], POINTS_KEY):
                 raise Refusal(401, "Invalid api-key")
+            if key == POINTS_KEY and self.command != "GET" and re.fullmatch(r"/collections/[\w-]+", self.path):
+                raise Refusal(403, "Forbidden: Global access is required")
             with one_at_a_time:
                 status, reply = 200, {"status": "ok", "result": answer(self.command, self.path, json.loads(body or "{}"))}
         except Exception as error:  # noqa: BLE001 - the engine raises plain exceptions for bad input.

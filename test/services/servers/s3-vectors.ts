@@ -14,6 +14,7 @@ const RESULTS_PER_PAGE = 60;
 
 const STATUS = {
   ValidationException: 400,
+  AccessDeniedException: 403,
   NotFoundException: 404,
   ConflictException: 409,
   TooManyRequestsException: 429,
@@ -40,7 +41,7 @@ const nextToken = z.string().optional();
 const NewIndex = InIndex.extend({
   dataType: z.literal('float32'),
   dimension: z.int().min(1).max(4096),
-  distanceMetric: z.literal('cosine'),
+  distanceMetric: z.enum(['cosine', 'euclidean']),
   encryptionConfiguration: z.object({ sseType: z.string(), kmsKeyArn: z.string().optional() }).optional(),
 });
 const Entry = z.strictObject({
@@ -62,10 +63,15 @@ export interface S3VectorsFake extends Server {
   calls: string[];
   /** So many of the next calls are throttled. */
   throttled: number;
+  /** Every call to this index is. */
+  throttledIndex?: string;
+  /** The calls that the IAM policy does not allow. */
+  denied: string[];
 }
 
-export async function startS3Vectors(): Promise<S3VectorsFake> {
-  const operations = operationsOn(new Map());
+/** AWS does not say whether a Euclidean distance is `squared`, so the fake can be either way. */
+export async function startS3Vectors({ squared = false } = {}): Promise<S3VectorsFake> {
+  const operations = operationsOn(new Map(), squared);
   const port = await freePort();
   const http = createServer((request, response) => {
     void text(request).then((body) => {
@@ -73,6 +79,9 @@ export async function startS3Vectors(): Promise<S3VectorsFake> {
       fake.calls.push(name);
       try {
         if (fake.throttled > 0 && fake.throttled--) throw refusal('TooManyRequestsException', 'Slow down');
+        if (fake.throttledIndex && body.includes(`"indexName":"${fake.throttledIndex}"`))
+          throw refusal('TooManyRequestsException', 'Slow down');
+        if (fake.denied.includes(name)) throw refusal('AccessDeniedException', 'Not allowed');
         const operation = operations[name];
         if (
           !operation ||
@@ -99,6 +108,7 @@ export async function startS3Vectors(): Promise<S3VectorsFake> {
     url: `http://127.0.0.1:${port}`,
     calls: [],
     throttled: 0,
+    denied: [],
     start,
     stop,
     remove: stop,
@@ -107,7 +117,10 @@ export async function startS3Vectors(): Promise<S3VectorsFake> {
   return fake;
 }
 
-function operationsOn(buckets: Map<string, Map<string, Index>>): Record<string, (input: unknown) => unknown> {
+function operationsOn(
+  buckets: Map<string, Map<string, Index>>,
+  squared: boolean,
+): Record<string, (input: unknown) => unknown> {
   const taking =
     <T>(schema: z.ZodType<T>, work: (input: T) => unknown) =>
     (input: unknown) =>
@@ -170,12 +183,15 @@ function operationsOn(buckets: Map<string, Map<string, Index>>): Record<string, 
     ),
 
     QueryVectors: taking(Query, (input) => {
+      const { distanceMetric } = indexOf(input).settings;
       const { items, ...rest } = pageOf(nearest(indexOf(input), input), input.nextToken, RESULTS_PER_PAGE);
       const vectors = items.map(({ entry, distance }) => ({
         ...shown(entry, input),
-        ...(input.returnDistance && { distance }),
+        ...(input.returnDistance && {
+          distance: squared && distanceMetric === 'euclidean' ? distance ** 2 : distance,
+        }),
       }));
-      return { ...rest, vectors, distanceMetric: 'cosine' };
+      return { ...rest, vectors, distanceMetric };
     }),
   };
 }
@@ -195,7 +211,9 @@ function nearest(index: Index, { queryVector, filter, queryMode, topK }: z.infer
   const passes = filter === undefined ? () => true : compileFilter(filter);
   const dot = (a: number[], b: number[]): number => a.reduce((sum, value, i) => sum + value * (b[i] ?? 0), 0);
   const distanceTo = (other: number[]): number =>
-    1 - dot(query, other) / Math.sqrt(dot(query, query) * dot(other, other));
+    index.settings.distanceMetric === 'cosine'
+      ? 1 - dot(query, other) / Math.sqrt(dot(query, query) * dot(other, other))
+      : Math.hypot(...query.map((value, i) => value - (other[i] ?? 0)));
   return [...index.entries.values()]
     .filter(({ metadata }) => queryMode === 'CLASSIC' || passes(metadata))
     .map((entry) => ({ entry, distance: distanceTo(entry.data.float32) }))

@@ -3,8 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { chownSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { auth, driver } from 'neo4j-driver';
+import { credentialsIn } from '../../../src/stores/remote.js';
 import { isolatedAws } from '../aws.js';
-import { besideThis, neo4jJars, program, python } from './install.js';
+import { besideThis, fromDebian, neo4jJars, program, python } from './install.js';
 import { dataFolder, ENCODED_PASSWORD, freePort, launch, PASSWORD, type Server } from './server.js';
 
 const NOBODY = 65534;
@@ -56,7 +57,39 @@ export async function startPostgres({ fsync = true } = {}): Promise<Server> {
   });
 }
 
-export async function startRedis(): Promise<Server> {
+/** PgBouncer in transaction mode, with one connection to each database, which all of its clients therefore share. */
+export async function startPgBouncer(postgres: string): Promise<Server> {
+  const [folder, port] = [dataFolder('pgbouncer'), await freePort()];
+  const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : undefined;
+  if (user) chownSync(folder, user.uid, user.gid);
+  const url = new URL(postgres);
+  const { username, password } = credentialsIn(url);
+  writeFileSync(join(folder, 'users'), `"${username}" "${password}"\n`);
+  const settings = [
+    '[databases]',
+    `* = host=${url.hostname} port=${url.port}`,
+    '[pgbouncer]',
+    'listen_addr = 127.0.0.1',
+    `listen_port = ${port}`,
+    'unix_socket_dir =',
+    'auth_type = scram-sha-256',
+    'auth_file = users',
+    'pool_mode = transaction',
+    'default_pool_size = 1',
+  ];
+  writeFileSync(join(folder, 'pgbouncer.ini'), settings.join('\n'));
+  return launch({
+    url: Object.assign(url, { port }).href,
+    folder,
+    command: [fromDebian('/usr/sbin/pgbouncer', 'pgbouncer'), 'pgbouncer.ini'],
+    options: { ...user },
+    ready: /process up/,
+    stopSignal: 'SIGKILL',
+  });
+}
+
+/** `clustered` makes it a node that belongs to no cluster yet. */
+export async function startRedis({ clustered = false } = {}): Promise<Server> {
   const [folder, port] = [dataFolder('redis'), await freePort()];
   return launch({
     url: `redis://:${ENCODED_PASSWORD}@127.0.0.1:${port}`,
@@ -71,6 +104,7 @@ export async function startRedis(): Promise<Server> {
       PASSWORD,
       '--save',
       '',
+      ...(clustered ? ['--cluster-enabled', 'yes', '--cluster-port', String(await freePort())] : []),
     ],
     ready: /Ready to accept connections/,
     stopSignal: 'SIGKILL',

@@ -11,9 +11,13 @@ export function erasuresSuite(open: () => Promise<Ledger>) {
     const [anna, ben] = [await spaceIn(ledger), await spaceIn(ledger, 'ben')];
     const none = { count: 0, since: null };
     expect(await ledger.erasures.backlog()).toEqual({ pending: none, held: none });
-    await ledger.holds.place({ ...ben.user, id: 'hold', placedAt: 0, request: sealed() }, event, {
-      evenWithoutKey: false,
-    });
+    await ledger.holds.place(
+      { ...ben.user, id: 'hold', placedAt: 0, request: sealed() },
+      { audit: event },
+      {
+        evenWithoutKey: false,
+      },
+    );
     await anna.erase('first');
     await ledger.erasures.begin(
       { id: 'all', tenant: 'acme', scope: 'tenant', space: null, requestedAt: 7, request: sealed() },
@@ -24,7 +28,7 @@ export function erasuresSuite(open: () => Promise<Ledger>) {
       held: { count: 2, since: 7 },
     });
     await ledger.erasures.complete('first', 9, sealed(), event);
-    await ledger.holds.lift('acme', 'hold', event);
+    await ledger.holds.lift('acme', 'hold', { audit: event });
     expect(await ledger.erasures.backlog()).toEqual({ pending: { count: 2, since: 7 }, held: none });
   });
 

@@ -9,13 +9,13 @@ export function recordsSuite(open: () => Promise<Ledger>) {
   it('gives a user one space, and none while barred', async () => {
     const ledger = await open();
     const user = { tenant: 'acme', lookup: blind('anna') };
-    await ledger.bars.suppress(user, { lifted: false, seq: 2 });
-    await ledger.bars.suppress(user, { lifted: true, seq: 1 });
+    await ledger.bars.suppress({ ...user, lifted: false, order: 2 });
+    await ledger.bars.suppress({ ...user, lifted: true, order: 1 });
     expect(await ledger.spaces.create(newSpace(), user)).toBe(false);
     expect(await ledger.spaces.anyIn('acme')).toBe(false);
-    await ledger.bars.suppress(user, { lifted: true, seq: 3 });
+    await ledger.bars.suppress({ ...user, lifted: true, order: 3 });
     await ledger.bars.removeExpired(100);
-    await ledger.bars.suppress(user, { lifted: false, seq: 2 });
+    await ledger.bars.suppress({ ...user, lifted: false, order: 2 });
     const created = await Promise.all([1, 2, 3].map(() => ledger.spaces.create(newSpace(), user)));
     expect(created.filter(Boolean)).toHaveLength(1);
     expect(await ledger.spaces.find({ ...user, tenant: 'other' })).toBeNull();

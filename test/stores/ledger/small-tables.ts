@@ -47,6 +47,8 @@ export function smallTablesSuite(open: () => Promise<Ledger>) {
       layers: ['facts' as const],
       user: blind('u'),
       root: false,
+      expiresAt: 9,
+      lastUsedAt: null,
       createdAt: 1,
     };
     await apiKeys.add(key, event);
@@ -55,7 +57,7 @@ export function smallTablesSuite(open: () => Promise<Ledger>) {
       [key],
       [],
     ]);
-    await apiKeys.remove('k', event);
+    await apiKeys.remove('k', { audit: event });
     expect(await apiKeys.get('k')).toBeNull();
 
     expect([await state.claim('name', 'first'), await state.claim('name', 'second')]).toEqual([

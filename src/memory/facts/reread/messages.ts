@@ -86,10 +86,10 @@ export async function readMessages(parts: MemoryParts, space: OpenSpace): Promis
       question: said.question,
       earlier: said.earlier,
     }));
-    const claimed = await readByHead(parts, space, utterances, encoded);
+    const claimed = await readByHead(parts, space, utterances);
     const unread = batch.filter(({ body }) => !body.reading);
-    const readings = await applyHeads(parts, unread, encoded);
     const revealed = await readCategories(parts, space.policy, unread.map(passagesToRead), encoded);
+    const readings = await applyHeads(parts, unread, encoded);
     read.push(
       ...batch.map((said, i) => ({
         ...said,
@@ -128,12 +128,8 @@ async function saveBatch(parts: MemoryParts, { id }: OpenSpace, messages: readon
           ...labelsWith(space.cipher, record.labels, added?.reading),
           ...(categories.get(record.id) ?? []).map((category) => categoryLabel(space.cipher, category)),
         ]);
-        return leftToFacts(
-          space,
-          sealMemory(space, { ...record, labels }, { ...openMemory(space, record), ...added }),
-          derived,
-        );
+        return sealMemory(space, { ...record, labels }, { ...openMemory(space, record), ...added });
       });
-    return { change: { put }, result: null };
+    return { change: { put: await leftToFacts(space, put, derived) }, result: null };
   });
 }

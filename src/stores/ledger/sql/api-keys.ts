@@ -2,6 +2,7 @@ import { prepared } from '../../sql/prepared.js';
 import type { ApiKey, ApiKeyTable } from '../port.js';
 import { appendAudit } from './audit.js';
 import type { LedgerDb, LedgerSchema } from './schema.js';
+import { queueForJournal } from './unjournaled.js';
 
 const byHash = prepared((db: LedgerDb, { hash }: { hash: string }) =>
   db.selectFrom('api_keys').selectAll().where('hash', '=', hash),
@@ -14,7 +15,7 @@ export function apiKeyTable(db: LedgerDb): ApiKeyTable {
   }
 
   return {
-    add: ({ id, hash, tenant, agent, scopes, teams, layers, user, root, createdAt }, audit) =>
+    add: ({ id, hash, tenant, agent, scopes, teams, layers, user, root, createdAt, expiresAt }, audit) =>
       db.transaction().execute(async (tx) => {
         const lists = {
           scopes: JSON.stringify(scopes),
@@ -32,6 +33,7 @@ export function apiKeyTable(db: LedgerDb): ApiKeyTable {
             lookup: user,
             root: Number(root),
             created_at: createdAt,
+            expires_at: expiresAt,
           })
           .execute();
         await appendAudit(tx, [audit]);
@@ -41,10 +43,16 @@ export function apiKeyTable(db: LedgerDb): ApiKeyTable {
     get: async (id) => (await where('id', id))[0] ?? null,
     list: (tenant) => where('tenant', tenant),
 
-    remove: (id, audit) =>
+    async noteUse(id, at) {
+      await db.updateTable('api_keys').set({ last_used_at: at }).where('id', '=', id).execute();
+    },
+
+    remove: (id, { audit, journal }) =>
       db.transaction().execute(async (tx) => {
         const { numDeletedRows } = await tx.deleteFrom('api_keys').where('id', '=', id).executeTakeFirst();
-        if (numDeletedRows > 0n) await appendAudit(tx, [audit]);
+        if (numDeletedRows === 0n) return;
+        await queueForJournal(tx, journal);
+        await appendAudit(tx, [audit]);
       }),
   };
 }
@@ -56,6 +64,8 @@ function toApiKey({
   lookup,
   root,
   created_at,
+  expires_at,
+  last_used_at,
   ...row
 }: LedgerSchema['api_keys']): ApiKey {
   return {
@@ -66,5 +76,7 @@ function toApiKey({
     user: lookup,
     root: root === 1,
     createdAt: created_at,
+    expiresAt: expires_at,
+    lastUsedAt: last_used_at,
   };
 }

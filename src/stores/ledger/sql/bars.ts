@@ -4,6 +4,7 @@ import { lock } from '../../sql/database.js';
 import { preparedOver } from '../../sql/prepared.js';
 import type { BarTable } from '../port.js';
 import type { LedgerDb } from './schema.js';
+import { queueForJournal } from './unjournaled.js';
 
 const barsOn = preparedOver((db: LedgerDb, { tenant }: { tenant: string }, lookups: Blind[]) =>
   db.selectFrom('bars').selectAll().where('tenant', '=', tenant).where('lookup', 'in', lookups),
@@ -11,9 +12,13 @@ const barsOn = preparedOver((db: LedgerDb, { tenant }: { tenant: string }, looku
 
 export function barTable(db: LedgerDb): BarTable {
   return {
-    suppress: ({ tenant, lookup }, { lifted, seq }) =>
+    suppress: (event) =>
       db.transaction().execute(async (tx) => {
+        const { tenant, lookup, lifted } = event;
         await lockUser(tx, lookup);
+        const [bar] = await barsOn(tx, { tenant }, [lookup]);
+        const seq = event.order ?? (bar?.seq ?? 0) + 1;
+        if (event.order === undefined) await queueForJournal(tx, { ...event, order: seq });
         const order = { until: lifted ? 0 : null, seq };
         await tx
           .insertInto('bars')
@@ -24,7 +29,7 @@ export function barTable(db: LedgerDb): BarTable {
           .execute();
       }),
 
-    closeSession: ({ id, tenant }, session, until) =>
+    closeSession: ({ id, tenant }, session, until, journal) =>
       db.transaction().execute(async (tx) => {
         // The new version sends a write that has already passed its check back to check again.
         await tx
@@ -39,6 +44,7 @@ export function barTable(db: LedgerDb): BarTable {
             conflict.columns(['tenant', 'lookup']).doUpdateSet({ until }).where('bars.until', '<', until),
           )
           .execute();
+        await queueForJournal(tx, journal);
       }),
 
     async among(tenant, lookups, now) {

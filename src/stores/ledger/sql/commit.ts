@@ -10,6 +10,7 @@ import { appendAudit } from './audit.js';
 import { putRecords, removeRecords } from './change-records.js';
 import { insertRequest } from './requests.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
+import { queueForJournal } from './unjournaled.js';
 
 class Conflict extends Error {}
 
@@ -63,28 +64,37 @@ async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change:
   };
   if (Object.keys(marks).length > 0)
     await tx.updateTable('spaces').set(marks).where('id', '=', space.id).execute();
-  await checkOwners(tx, space.id, put, 'fenced');
-  await checkOwners(tx, space.id, change.purge?.records ?? [], 'held');
+  const users = usersOf(space.id, put);
+  await checkOwners(tx, users, 'fenced');
+  await checkOwners(tx, usersOf(space.id, change.purge?.records ?? []), 'held');
   if (change.request && !(await insertRequest(tx, space.id, change.request))) throw new Conflict();
 
   // First, so that a new record can take the source key of a purged one.
   if (change.purge) await removeRecords(tx, space.id, change.purge, version);
   await putRecords(tx, space.id, put, space.version + 1);
   await changeValues(tx, space.id, change, version);
-  if (change.session) await noteSession(tx, space.id, change.session, change.sessionEndedAt);
+  if (change.session) {
+    await noteSession(tx, space.id, change.session, change.sessionEndedAt);
+    // So that their erasure closes it too.
+    for (const user of users) await noteSession(tx, user, change.session, undefined);
+  }
   if (change.index) await addJobs(tx, space.id, change.index);
   if (change.queue) await addJobs(tx, space.id, { jobs: change.queue, leaseUntil: 0 });
+  await queueForJournal(tx, change.journal);
   await appendAudit(tx, change.audit ?? []);
 }
 
-/** Locks the rows of the users whom a team's records are about, so that their erasure or hold comes wholly before or after. */
+/** The spaces of the users whom a team's records are about. */
+function usersOf(space: SpaceId, records: readonly LedgerRecord[]): SpaceId[] {
+  return distinct(records.map(({ owner }) => owner)).filter((owner) => owner !== space);
+}
+
+/** Locks their rows, so that an erasure or a hold comes wholly before or after. */
 async function checkOwners(
   tx: LedgerDb,
-  space: SpaceId,
-  records: readonly LedgerRecord[],
+  owners: readonly SpaceId[],
   mustNotBe: 'fenced' | 'held',
 ): Promise<void> {
-  const owners = distinct(records.map(({ owner }) => owner)).filter((owner) => owner !== space);
   for (const owner of owners.toSorted()) {
     const { numUpdatedRows } = await tx
       .updateTable('spaces')

@@ -7,6 +7,7 @@ import { appendAudit } from './audit.js';
 import { IS_ABOUT_A_USER, SPACE_IS_KEPT } from './conditions.js';
 import { insertRequest } from './requests.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
+import { queueForJournal } from './unjournaled.js';
 
 const IS_HELD = sql<SqlBool>`exists (select 1 from spaces where spaces.id = erasures.space and ${SPACE_IS_KEPT})`;
 
@@ -42,6 +43,7 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
           .where(space === null ? 'id' : 'space', '=', space ?? id)
           .executeTakeFirstOrThrow();
         if (also.request) await insertRequest(tx, null, { ...also.request, ids: [standing.id] });
+        await queueForJournal(tx, also.journal);
         await appendAudit(tx, [{ ...also.audit, ids: [standing.id] }]);
         return toErasure(standing);
       }),

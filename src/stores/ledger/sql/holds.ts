@@ -2,6 +2,7 @@ import type { Hold, HoldTable } from '../port.js';
 import { appendAudit } from './audit.js';
 import { lockUser } from './bars.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
+import { queueForJournal } from './unjournaled.js';
 
 export function holdTable(db: LedgerDb): HoldTable {
   const standing = (connection: LedgerDb, tenant: string) =>
@@ -19,7 +20,7 @@ export function holdTable(db: LedgerDb): HoldTable {
       .executeTakeFirst();
 
   return {
-    place: ({ placedAt, ...hold }, audit, { evenWithoutKey }) =>
+    place: ({ placedAt, ...hold }, { audit, journal }, { evenWithoutKey }) =>
       db.transaction().execute(async (tx) => {
         await lockUser(tx, hold.lookup);
         if (await tx.selectFrom('holds').select('id').where('id', '=', hold.id).executeTakeFirst())
@@ -30,11 +31,12 @@ export function holdTable(db: LedgerDb): HoldTable {
           .insertInto('holds')
           .values({ ...hold, placed_at: placedAt, lifted_at: null })
           .execute();
+        await queueForJournal(tx, journal);
         await appendAudit(tx, [{ ...audit, space: space?.id ?? null }]);
         return true;
       }),
 
-    lift: (tenant, id, audit) =>
+    lift: (tenant, id, { audit, journal }) =>
       db.transaction().execute(async (tx) => {
         const hold = await standing(tx, tenant).where('id', '=', id).executeTakeFirst();
         if (!hold) return null;
@@ -42,6 +44,7 @@ export function holdTable(db: LedgerDb): HoldTable {
         await tx.updateTable('holds').set({ lifted_at: audit.at }).where('id', '=', id).execute();
         const another = await standing(tx, tenant).where('lookup', '=', hold.lookup).executeTakeFirst();
         const space = await markSpace(tx, hold, another ? 1 : 0);
+        await queueForJournal(tx, journal);
         await appendAudit(tx, [{ ...audit, space: space?.id ?? null }]);
         return another ? null : (space?.id ?? null);
       }),

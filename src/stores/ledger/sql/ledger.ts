@@ -17,6 +17,7 @@ import { sessionTable } from './sessions.js';
 import { spaceTable } from './spaces.js';
 import { stateTable } from './state.js';
 import { tombstoneTable } from './tombstones.js';
+import { unjournaledTable } from './unjournaled.js';
 import { valueTable } from './values.js';
 
 export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
@@ -34,6 +35,7 @@ export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
     erasures: erasureTable(db, bulk),
     holds: holdTable(db),
     bars: barTable(db),
+    unjournaled: unjournaledTable(db),
     requests: requestTable(db),
     audit: auditTable(db, bulk),
     apiKeys: apiKeyTable(db),

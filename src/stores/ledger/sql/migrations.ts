@@ -206,4 +206,12 @@ const first: Migration = (schema) =>
     state: { columns: { name: 'text', value: 'text' }, primaryKey: ['name'] },
   });
 
-export const MIGRATIONS: readonly Migration[] = [first];
+const second: Migration = async (schema) => {
+  await createTables(schema, {
+    unjournaled: { columns: { id: 'text', seq: 'int', event: 'text' }, primaryKey: ['id'] },
+  });
+  for (const column of ['expires_at', 'last_used_at'])
+    await schema.alterTable('api_keys').addColumn(column, 'bigint').execute();
+};
+
+export const MIGRATIONS: readonly Migration[] = [first, second];

@@ -73,6 +73,10 @@ export function outbox(database: SqlDatabase<LedgerSchema>): Outbox {
       if (ids.length > 0) await database.write((tx) => remove(tx, {}, ids));
     },
 
+    async markLate(ids) {
+      await inSlices(ids, (slice) => db.updateTable('outbox').set({ late: 1 }).where('id', 'in', slice));
+    },
+
     async release(ids, heldUntil, retryAt) {
       const giveBack = db
         .updateTable('outbox')
@@ -117,6 +121,19 @@ export function outbox(database: SqlDatabase<LedgerSchema>): Outbox {
       const jobs = db.selectFrom('outbox').select('id').where('target', '=', index);
       const rows = await jobs.where('free_at', '>', now).where('leased', '=', 1).execute();
       return rows.map(({ id }) => id);
+    },
+
+    async hasWork(index, now) {
+      const jobs = db
+        .selectFrom('outbox')
+        .select('id')
+        .where('target', '=', index)
+        .where(inOpenSpace('outbox'));
+      const job = await jobs
+        .where((eb) => eb('leased', '=', 1).or('free_at', '<=', now))
+        .limit(1)
+        .executeTakeFirst();
+      return job !== undefined;
     },
 
     size: (index) =>

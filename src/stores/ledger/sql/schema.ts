@@ -146,7 +146,10 @@ export interface LedgerSchema {
     lookup: Blind | null;
     root: number;
     created_at: number;
+    expires_at: number | null;
+    last_used_at: number | null;
   };
+  unjournaled: { id: string; seq: number; event: string };
   leases: { name: string; holder: string; until: number };
   state: { name: string; value: string };
 }

@@ -2,6 +2,7 @@ import type { Grant } from '../../../domain/access.js';
 import type { AuditEvent } from '../../../domain/audit.js';
 import type { Blind } from '../../../domain/brands.js';
 import type { Instant } from '../../../domain/time.js';
+import type { Recorded } from './forgetting.js';
 
 /** An idempotency key with the ids that its request wrote. */
 export interface RememberedRequest {
@@ -23,6 +24,8 @@ export interface ApiKey extends Grant {
   /** SHA-256 of the key, in hex. */
   hash: string;
   createdAt: Instant;
+  expiresAt: Instant | null;
+  lastUsedAt: Instant | null;
 }
 
 export interface ApiKeyTable {
@@ -30,5 +33,6 @@ export interface ApiKeyTable {
   byHash(hash: string): Promise<ApiKey | null>;
   get(id: string): Promise<ApiKey | null>;
   list(tenant: string): Promise<ApiKey[]>;
-  remove(id: string, audit: AuditEvent): Promise<void>;
+  noteUse(id: string, at: Instant): Promise<void>;
+  remove(id: string, recorded: Recorded): Promise<void>;
 }

@@ -2,9 +2,22 @@ import type { User } from '../../../domain/access.js';
 import type { AuditEvent } from '../../../domain/audit.js';
 import type { Blind, Sealed, SpaceId } from '../../../domain/brands.js';
 import type { Instant } from '../../../domain/time.js';
+import type { JournalEvent } from '../../keys/port.js';
 import type { RememberedRequest } from './access.js';
 import type { Backlog } from './records.js';
 import type { Space } from './spaces.js';
+
+/** Journal entries that were committed with what they record, and have yet to reach the key store. */
+export interface UnjournaledTable {
+  oldest(limit: number): Promise<{ id: string; event: JournalEvent }[]>;
+  remove(ids: readonly string[]): Promise<void>;
+}
+
+/** What a commit leaves on the record. One that replays the journal has no entry for it. */
+export interface Recorded {
+  audit: AuditEvent;
+  journal?: JournalEvent | undefined;
+}
 
 export interface Erasure {
   id: string;
@@ -32,7 +45,7 @@ export interface ErasureTable {
    */
   begin(
     erasure: Pick<Erasure, 'id' | 'tenant' | 'scope' | 'space' | 'requestedAt' | 'request'>,
-    also: { barSessionsUntil: Instant; request?: RememberedRequest | undefined; audit: AuditEvent },
+    also: Recorded & { barSessionsUntil: Instant; request?: RememberedRequest | undefined },
   ): Promise<Erasure>;
   get(id: string): Promise<Erasure | null>;
   ofSpace(space: SpaceId): Promise<Erasure | null>;
@@ -72,18 +85,23 @@ export interface Hold extends User {
 /** Legal holds. They are on a user, so they also cover a space that the user gets later. */
 export interface HoldTable {
   /** False, with nothing placed, when the user has no space that is not doomed. A hold is placed once, whatever became of it. */
-  place(hold: Hold, audit: AuditEvent, options: { evenWithoutKey: boolean }): Promise<boolean>;
+  place(hold: Hold, recorded: Recorded, options: { evenWithoutKey: boolean }): Promise<boolean>;
   /** Returns the space that this was the last hold on, if any. */
-  lift(tenant: string, id: string, audit: AuditEvent): Promise<SpaceId | null>;
+  lift(tenant: string, id: string, recorded: Recorded): Promise<SpaceId | null>;
   /** Those that stand, oldest first. */
   list(tenant: string, filter: { id?: string; lookup?: Blind | undefined }): Promise<Hold[]>;
 }
 
 /** Users and sessions that may not be written to. */
 export interface BarTable {
-  /** Bars a user, or lifts the bar. Of two such orders the one with the higher journal `seq` stands, whichever comes last. */
-  suppress(user: User, order: { lifted: boolean; seq: number }): Promise<void>;
-  closeSession(space: Pick<Space, 'id' | 'tenant'>, session: Blind, until: Instant): Promise<void>;
+  /** Bars a user, or lifts the bar. A new event is given the user's next `order`, and is queued for the journal. */
+  suppress(event: JournalEvent & { kind: 'suppression' }): Promise<void>;
+  closeSession(
+    space: Pick<Space, 'id' | 'tenant'>,
+    session: Blind,
+    until: Instant,
+    journal?: JournalEvent,
+  ): Promise<void>;
   among(tenant: string, lookups: readonly Blind[], now: Instant): Promise<Blind[]>;
   removeExpired(now: Instant): Promise<void>;
 }

@@ -25,6 +25,8 @@ export interface Outbox {
   /** Extends a lease. False if any of the jobs is no longer held until `heldUntil`, or its space is fenced. */
   renew(ids: readonly string[], heldUntil: Instant, leaseUntil: Instant): Promise<boolean>;
   complete(ids: readonly string[]): Promise<void>;
+  /** The writer keeps its lease, but replies without these. */
+  markLate(ids: readonly string[]): Promise<void>;
   /** Gives jobs back, to be claimed again from `retryAt`, unless another has taken them over. */
   release(ids: readonly string[], heldUntil: Instant, retryAt: Instant): Promise<void>;
   /** The indexes that lack something which a writer may have been told is stored: in one space, or in any open one. */
@@ -35,6 +37,8 @@ export interface Outbox {
   leased(space: SpaceId, now: Instant): Promise<string[]>;
   /** The jobs that someone may be carrying out right now. */
   held(index: IndexName, now: Instant): Promise<string[]>;
+  /** Whether any job is being carried out or can be claimed, outside fenced spaces. One that is paused is neither. */
+  hasWork(index: IndexName, now: Instant): Promise<boolean>;
   /** Outside fenced spaces. */
   size(index: IndexName): Promise<number>;
   /** The jobs that are left to the background, outside fenced spaces, and when the oldest of their records was written. */

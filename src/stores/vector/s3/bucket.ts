@@ -24,26 +24,25 @@ export type Filter = Sdk.QueryVectorsInput['filter'];
 
 /** A vector bucket, with the limits of each call taken care of. */
 export class Bucket {
-  readonly remote: Remote;
+  /** Each index has its own rate limit, so one that is throttled or failing holds up no other. */
+  readonly #remotes = new Map<string, Remote>();
   readonly #name: { vectorBucketName: string };
   #client: Promise<Sdk.S3Vectors> | undefined;
 
   constructor(
     private readonly address: Address,
-    mainIndex: string,
+    private readonly mainIndex: string,
   ) {
     this.#name = { vectorBucketName: address.url.host };
-    this.remote = new Remote(address, {
-      name: 'S3 Vectors',
-      probe: async (abortSignal) =>
-        (await this.#connect()).getIndex({ ...this.#name, indexName: mainIndex }, { abortSignal }),
-      explain: (error) => explain(error, address.variable),
-    });
+  }
+
+  get location(): string {
+    return this.#remoteFor(this.mainIndex).location;
   }
 
   /** Null when there is no such index. */
   describe(indexName: string): Promise<Sdk.Index | null> {
-    return this.#ask((client, options) =>
+    return this.#ask(indexName, (client, options) =>
       client
         .getIndex({ ...this.#name, indexName }, options)
         .then(({ index }) => index ?? null, ignoring('NotFoundException')),
@@ -53,15 +52,19 @@ export class Bucket {
   /** Does nothing if the index exists. */
   async create(
     indexName: string,
-    { dimension, encryptionConfiguration }: Pick<Sdk.Index, 'dimension' | 'encryptionConfiguration'>,
+    {
+      dimension,
+      distanceMetric,
+      encryptionConfiguration,
+    }: Pick<Sdk.Index, 'dimension' | 'distanceMetric' | 'encryptionConfiguration'>,
   ): Promise<void> {
     const layout = {
       dataType: 'float32',
-      distanceMetric: 'cosine',
+      distanceMetric,
       dimension,
       encryptionConfiguration,
     } as const;
-    await this.#ask((client, options) =>
+    await this.#ask(indexName, (client, options) =>
       client
         .createIndex({ ...this.#name, indexName, ...layout }, options)
         .catch(ignoring('ConflictException')),
@@ -69,11 +72,13 @@ export class Bucket {
   }
 
   async drop(indexName: string): Promise<void> {
-    await this.#ask((client, options) => client.deleteIndex({ ...this.#name, indexName }, options));
+    await this.#ask(indexName, (client, options) =>
+      client.deleteIndex({ ...this.#name, indexName }, options),
+    );
   }
 
   async indexesBeginning(prefix: string): Promise<string[]> {
-    const pages = await this.#pages((client, nextToken, options) =>
+    const pages = await this.#pages(this.mainIndex, (client, nextToken, options) =>
       client.listIndexes({ ...this.#name, prefix, nextToken }, options),
     );
     return pages.flatMap(({ indexes = [] }) => indexes.flatMap(({ indexName }) => indexName ?? []));
@@ -81,7 +86,7 @@ export class Bucket {
 
   async isEmpty(indexName: string): Promise<boolean> {
     const input = { ...this.#name, indexName, maxResults: 1 };
-    const { vectors = [], nextToken } = await this.#ask((client, options) =>
+    const { vectors = [], nextToken } = await this.#ask(indexName, (client, options) =>
       client.listVectors(input, options),
     );
     return vectors.length === 0 && !nextToken;
@@ -94,7 +99,9 @@ export class Bucket {
         ...entry,
         data: { float32: Array.from(vector) },
       }));
-      await this.#ask((client, options) => client.putVectors({ ...this.#name, indexName, vectors }, options));
+      await this.#ask(indexName, (client, options) =>
+        client.putVectors({ ...this.#name, indexName, vectors }, options),
+      );
     }
   }
 
@@ -104,7 +111,7 @@ export class Bucket {
     for (const batches of chunks(chunks(keys, PER_CALL.get), GETS_AT_ONCE)) {
       const replies = await Promise.all(
         batches.map((batch) =>
-          this.#ask((client, options) =>
+          this.#ask(indexName, (client, options) =>
             client.getVectors({ ...this.#name, indexName, keys: batch, returnMetadata: true }, options),
           ),
         ),
@@ -118,7 +125,7 @@ export class Bucket {
 
   async delete(indexName: string, keys: readonly string[]): Promise<void> {
     for (const batch of chunks(keys, PER_CALL.delete))
-      await this.#ask((client, options) =>
+      await this.#ask(indexName, (client, options) =>
         client.deleteVectors({ ...this.#name, indexName, keys: batch }, options),
       );
   }
@@ -128,7 +135,7 @@ export class Bucket {
     indexName: string,
     vector: ArrayLike<number>,
     { filter, topK }: { filter: Filter; topK: number },
-  ): Promise<{ metadata: Metadata; cosine: number }[]> {
+  ): Promise<{ metadata: Metadata; distance: number }[]> {
     const input = {
       ...this.#name,
       indexName,
@@ -140,31 +147,50 @@ export class Bucket {
       returnMetadata: true,
       returnDistance: true,
     } as const;
-    const pages = await this.#pages((client, nextToken, options) =>
+    const pages = await this.#pages(indexName, (client, nextToken, options) =>
       client.queryVectors({ ...input, nextToken }, options),
     );
     return pages.flatMap(({ vectors = [] }) =>
-      vectors.map(({ metadata, distance = 2 }) => ({ metadata: metadata as Metadata, cosine: 1 - distance })),
+      vectors.map(({ metadata, distance = 2 }) => ({ metadata: metadata as Metadata, distance })),
     );
   }
 
   async close(): Promise<void> {
-    this.remote.close();
+    for (const remote of this.#remotes.values()) remote.close();
     (await this.#client)?.destroy();
   }
 
   /** A short page is not the end: only a missing token is. */
   async #pages<Page extends { nextToken?: string | undefined }>(
+    indexName: string,
     page: (client: Sdk.S3Vectors, token: string | undefined, options: CallOptions) => Promise<Page>,
   ): Promise<Page[]> {
     const pages: Page[] = [];
-    do pages.push(await this.#ask((client, options) => page(client, pages.at(-1)?.nextToken, options)));
+    do
+      pages.push(
+        await this.#ask(indexName, (client, options) => page(client, pages.at(-1)?.nextToken, options)),
+      );
     while (pages.at(-1)?.nextToken);
     return pages;
   }
 
-  #ask<T>(work: (client: Sdk.S3Vectors, options: CallOptions) => Promise<T>): Promise<T> {
-    return this.remote.call(async (abortSignal) => work(await this.#connect(), { abortSignal }));
+  #ask<T>(indexName: string, work: (client: Sdk.S3Vectors, options: CallOptions) => Promise<T>): Promise<T> {
+    return this.#remoteFor(indexName).call(async (abortSignal) =>
+      work(await this.#connect(), { abortSignal }),
+    );
+  }
+
+  #remoteFor(indexName: string): Remote {
+    const remote =
+      this.#remotes.get(indexName) ??
+      new Remote(this.address, {
+        name: 'S3 Vectors',
+        probe: async (abortSignal) =>
+          (await this.#connect()).getIndex({ ...this.#name, indexName }, { abortSignal }),
+        explain: (error) => explain(error, this.address.variable),
+      });
+    this.#remotes.set(indexName, remote);
+    return remote;
   }
 
   #connect(): Promise<Sdk.S3Vectors> {

@@ -1,14 +1,22 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { SpaceId } from '../../../domain/brands.js';
+import { MemveilError } from '../../../domain/errors.js';
 import type { Address } from '../../remote.js';
-import { checkVersion } from '../../store.js';
-import { notOurs, placeholder, type VectorSize } from '../container.js';
+import { checkVersion, ClearingRefused } from '../../store.js';
+import {
+  cosineAt,
+  LAYOUT_VERSIONS,
+  metricOf,
+  notOurs,
+  placeholder,
+  stampUnder,
+  type VectorSize,
+} from '../container.js';
 import type { VectorStore } from '../port.js';
 import { Bucket, type Metadata } from './bucket.js';
 import { entryOf, filterOf, keyOf } from './layout.js';
 
-const LAYOUT_VERSION = 1;
 const STAMP_KEY = 'stamp';
 const TENANT_SUFFIX = /^-[\da-f]{16}$/;
 
@@ -22,6 +30,8 @@ export type TenantOf = (space: SpaceId) => Promise<string>;
 export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: TenantOf): VectorStore {
   const main = address.url.pathname.slice(1);
   const layout = address.url.searchParams.get('indexPerTenant') === 'true' ? 'per-tenant' : 'single';
+  const distanceMetric = metricOf(address.url);
+  const version = LAYOUT_VERSIONS[distanceMetric];
   const bucket = new Bucket(address, main);
   /** The tenants' indexes that are known to be noted. It is emptied whenever the stamp is read, to follow a rebuild. */
   const noted = new Set<string>();
@@ -49,38 +59,56 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
   async function readStamp(): Promise<Metadata | undefined> {
     noted.clear();
     const [found] = (await bucket.describe(main)) ? await bucket.get(main, [STAMP_KEY]) : [];
-    checkVersion(bucket.remote.location, Number(found?.['version'] ?? 0), LAYOUT_VERSION);
+    checkVersion(bucket.location, Number(found?.['version'] ?? 0), LAYOUT_VERSIONS.euclidean);
     return found;
+  }
+
+  let isSquared: boolean | undefined;
+  /** AWS does not say whether its Euclidean distance is squared. The stamp's opposite, which is 2 away from it, shows that. */
+  async function cosineReader(size: number): Promise<(distance: number) => number> {
+    if (distanceMetric === 'cosine') return (distance) => 1 - distance;
+    if (isSquared === undefined) {
+      const opposite = placeholder(size).map((value) => -value);
+      const [stamp] = await bucket.query(main, opposite, { filter: { version: { $eq: version } }, topK: 1 });
+      if (!stamp)
+        throw new MemveilError(
+          'unavailable',
+          'The S3 Vectors index has lost its stamp. Run "memveil reindex".',
+        );
+      isSquared = stamp.distance > 3;
+    }
+    return (distance) => cosineAt(isSquared ? distance : distance ** 2);
   }
 
   return {
     adapter: 's3vectors',
-    location: bucket.remote.location,
+    location: bucket.location,
 
     /** Under the other layout the vectors are not where they would be looked for, so it counts as another store. */
     async inspect() {
       const found = await readStamp();
       if (!found) return null;
-      return String(found['stamp']) + (found['layout'] === layout ? '' : `/${String(found['layout'])}`);
+      const stamp = stampUnder(distanceMetric, String(found['stamp']), Number(found['version']));
+      return stamp + (found['layout'] === layout ? '' : `/${String(found['layout'])}`);
     },
 
     async prepare(stamp) {
       if (await readStamp()) return;
       const dimension = await vectorSize();
-      if (!(await bucket.describe(main))) await bucket.create(main, { dimension });
+      if (!(await bucket.describe(main))) await bucket.create(main, { dimension, distanceMetric });
       const [index, isEmpty] = [await bucket.describe(main), await bucket.isEmpty(main)];
       // Another replica may have been first.
       if (await readStamp()) return;
-      if (!isEmpty || index?.dimension !== dimension || index.distanceMetric !== 'cosine')
+      if (!isEmpty || index?.dimension !== dimension || index.distanceMetric !== distanceMetric)
         throw notOurs(`The S3 Vectors index "${main}"`, address.variable);
-      await note(STAMP_KEY, dimension, { stamp, layout, version: LAYOUT_VERSION });
+      await note(STAMP_KEY, dimension, { stamp, layout, version });
     },
 
     async put(space, points) {
       const { index, made } = await find(space);
       if (!made) {
         const like = await bucket.describe(main);
-        await bucket.create(index, { ...like, dimension: like?.dimension });
+        await bucket.create(index, { ...like, dimension: like?.dimension, distanceMetric });
         await note(index, like?.dimension ?? 1, { index });
       }
       await bucket.put(
@@ -96,7 +124,11 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
         filter: filterOf(space, search),
         topK: search.limit,
       });
-      return found.map(({ metadata, cosine }) => ({ record: String(metadata['record']), score: cosine }));
+      const cosineOf = await cosineReader(search.vector.length);
+      return found.map(({ metadata, distance }) => ({
+        record: String(metadata['record']),
+        score: cosineOf(distance),
+      }));
     },
 
     async remove(space, ids) {
@@ -124,13 +156,16 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
     async clear() {
       const [found, index, dimension] = [await readStamp(), await bucket.describe(main), await vectorSize()];
       if (!found) return;
-      if (found['layout'] === 'per-tenant') {
-        for (const name of await bucket.indexesBeginning(`${main}-`))
-          if (TENANT_SUFFIX.test(name.slice(main.length))) await bucket.drop(name);
-      }
-      await bucket.drop(main);
-      await bucket.create(main, { ...index, dimension });
-      await note(STAMP_KEY, dimension, { ...found, layout });
+      const listed =
+        found['layout'] === 'per-tenant' ? await bucket.indexesBeginning(`${main}-`).catch(ifDenied) : [];
+      const [first, ...rest] = [
+        ...listed.filter((name) => TENANT_SUFFIX.test(name.slice(main.length))),
+        main,
+      ];
+      await bucket.drop(first).catch(ifDenied);
+      for (const name of rest) await bucket.drop(name);
+      await bucket.create(main, { ...index, dimension, distanceMetric });
+      await note(STAMP_KEY, dimension, { ...found, layout, version });
     },
 
     async ping() {
@@ -139,4 +174,13 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
 
     close: () => bucket.close(),
   };
+}
+
+/** For the steps of `clear` before which nothing has been changed. */
+function ifDenied(error: unknown): never {
+  if (error instanceof Error && error.cause instanceof Error && error.cause.name === 'AccessDeniedException')
+    throw new ClearingRefused(
+      'A rebuild lists and deletes indexes, which the IAM policy does not allow. Nothing was changed.',
+    );
+  throw error;
 }

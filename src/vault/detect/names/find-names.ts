@@ -1,3 +1,4 @@
+import { pause } from '../../../domain/pause.js';
 import type { Span } from '../../../domain/pii.js';
 import { flagsOf, Is, isMistyped } from '../../../language/lexicon.js';
 import { readingsOf } from '../../../language/ru/morphology.js';
@@ -23,11 +24,14 @@ interface Run {
   hinted: boolean;
 }
 
+const WORDS_AT_ONCE = 100;
+
 /** Finds runs of words that could be one name, and weighs each by its words, their letter case and what stands around it. */
-export function findNames(scan: Scan): NameSpan[] {
+export async function findNames(scan: Scan): Promise<NameSpan[]> {
   const words = new NameWords(scan);
   const spans: NameSpan[] = [];
   for (let from = 0; from < scan.words.length;) {
+    if (from % WORDS_AT_ONCE === 0) await pause();
     const to = runEnd(words, from);
     const certainty = to > from ? weigh(words, from, to) : undefined;
     if (certainty) {

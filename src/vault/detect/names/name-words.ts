@@ -11,14 +11,15 @@ export const PARTICLES: ReadonlySet<string> = new Set(particles);
 
 /** A text's words as possible parts of names, by index. Past either end there are only words that never are. */
 export class NameWords {
-  readonly #kinds: WordKind[];
+  readonly #kinds: (WordKind | undefined)[];
 
   constructor(readonly scan: Scan) {
-    this.#kinds = scan.words.map(({ folded }, at) => (this.#isFragment(at) ? 'never' : kindOf(folded)));
+    this.#kinds = scan.words.map(() => undefined);
   }
 
   kind(at: number): WordKind {
-    return this.#kinds[at] ?? 'never';
+    const word = this.scan.words[at];
+    return word ? (this.#kinds[at] ??= this.#isFragment(at) ? 'never' : kindOf(word.folded)) : 'never';
   }
 
   is(at: number, ...kinds: WordKind[]): boolean {

@@ -1,0 +1,57 @@
+/** A reply to a credential that may not read has the usual shape, and none of the text that was stored before. */
+import { mayRead } from '../auth/permissions.js';
+import type { Fact } from '../contract/facts.js';
+import type { Memory } from '../contract/memories.js';
+import type { Task } from '../contract/tasks.js';
+import type { Caller } from '../domain/access.js';
+import { idsOf } from '../domain/lists.js';
+
+/** The texts and the values are those that the caller sent. A repeat of either may bring along what others added. */
+export function ownPartOf(
+  caller: Caller,
+  { memories, facts }: { memories: Memory[]; facts: Fact[] },
+): { memories: Memory[]; facts: Fact[] } {
+  if (mayRead(caller)) return { memories, facts };
+  const sent = new Set(idsOf(memories));
+  return {
+    memories: memories.map((memory) =>
+      memory.agent === caller.agent ? memory : { ...memory, name: null, tags: [], metadata: {} },
+    ),
+    facts: facts.map((fact) => withoutAdditions(fact, sent)),
+  };
+}
+
+/** For a fact that the caller named by its id alone. */
+export function factFor(caller: Caller, fact: Fact): Fact {
+  return mayRead(caller)
+    ? fact
+    : { ...withoutAdditions(fact, new Set()), subject: '', predicate: '', value: '' };
+}
+
+/** `effect` is the key of the one that the request is about. */
+export function taskFor(caller: Caller, task: Task, effect?: string): Task {
+  if (mayRead(caller)) return task;
+  return {
+    ...task,
+    goal: '',
+    sessionId: null,
+    currentStep: null,
+    completedSteps: [],
+    state: {},
+    approval: task.approval && { ...task.approval, description: '' },
+    effects: task.effects
+      .filter(({ key }) => key === effect)
+      .map((own) => ({ ...own, step: null, result: null })),
+  };
+}
+
+function withoutAdditions({ retraction, resolution, ...fact }: Fact, sent: ReadonlySet<string>): Fact {
+  return {
+    ...fact,
+    sources: fact.sources.map((source) =>
+      sent.has(source.memoryId) ? source : { ...source, sourceId: null },
+    ),
+    retraction: retraction && { ...retraction, reason: '' },
+    ...(resolution && { resolution: { ...resolution, reason: null } }),
+  };
+}

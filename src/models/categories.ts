@@ -1,0 +1,33 @@
+/** Which special categories a text reveals, by a head on its token states. */
+import { builtFile } from '../domain/built-file.js';
+import type { MaskedText } from '../domain/brands.js';
+import { SPECIAL_CATEGORIES, type SpecialCategory } from '../domain/categories.js';
+import { itemAt } from '../domain/lists.js';
+import type { HeadEncoder } from './embedder.js';
+import { softmax } from './heads.js';
+
+/** The head's columns. It answers in the row of the first token. After a change here, train again. */
+export const CATEGORY_KINDS = [...SPECIAL_CATEGORIES, 'none'] as const;
+export type CategoryKind = (typeof CATEGORY_KINDS)[number];
+
+/** A text reveals something if that is so probable. It then has each category with this share of the likeliest one's odds. */
+const REVEALS = { least: 0.5, share: 0.5 };
+
+/** The same pass gives each text's vector. */
+export async function categorise(
+  encoder: HeadEncoder,
+  texts: readonly MaskedText[],
+  { urgent = false, head = builtFile('models/trained/categories.onnx') } = {},
+): Promise<{ categories: SpecialCategory[]; vector: Float32Array }[]> {
+  const passes = await encoder.readTokens(texts, { head, urgent, asEmbedded: true });
+  return passes.map(({ logits, vector }) => ({
+    categories: categoriesBy(softmax(itemAt(logits, 0))),
+    vector,
+  }));
+}
+
+function categoriesBy(odds: Float32Array): SpecialCategory[] {
+  if (1 - itemAt(odds, CATEGORY_KINDS.indexOf('none')) < REVEALS.least) return [];
+  const highest = Math.max(...odds.subarray(0, SPECIAL_CATEGORIES.length));
+  return SPECIAL_CATEGORIES.filter((_, i) => itemAt(odds, i) >= REVEALS.share * highest);
+}

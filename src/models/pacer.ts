@@ -1,0 +1,28 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MemveilError } from '../domain/errors.js';
+import { MINUTE, SECOND } from '../domain/time.js';
+import type { Purpose } from './embedder.js';
+
+/** A query does not wait for its turn. It may take one that lies so far ahead. */
+const AHEAD = 10 * SECOND;
+
+export type Pace = (requests: number, purpose: Purpose, signal: AbortSignal) => Promise<void>;
+
+/** Keeps the requests to a service within a quota. With none, it holds nothing up. */
+export function pacer(
+  perMinute: number | undefined,
+  now = (): number => performance.now(),
+  wait = (ms: number, signal: AbortSignal): Promise<unknown> => sleep(ms, null, { signal }),
+): Pace {
+  const gap = perMinute === undefined ? 0 : (MINUTE + AHEAD) / perMinute;
+  let nextTurn = 0;
+  return async (requests, purpose, signal) => {
+    while (purpose === 'passage' && nextTurn > now()) await wait(nextTurn - now(), signal);
+    if (nextTurn - now() > AHEAD)
+      throw new MemveilError(
+        'unavailable',
+        'The embedder has had all of MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE.',
+      );
+    nextTurn = Math.max(nextTurn, now()) + requests * gap;
+  };
+}

@@ -1,0 +1,33 @@
+/**
+ * What must outlast a restore is committed to the ledger together with its journal entry, and the entry is then
+ * copied to the key store. So a request that the ledger refused leaves no entry, which a replay could carry out
+ * on what was written afterwards.
+ */
+import { MemveilError } from '../domain/errors.js';
+import { idsOf } from '../domain/lists.js';
+import type { Stores } from './stores.js';
+
+const PAGE = 100;
+
+/** Runs commits that carry journal entries, and returns once the journal has them. */
+export async function journaled<T>(stores: Stores, commit: () => Promise<T>): Promise<T> {
+  // While the key store is down, the request is refused with nothing changed.
+  await stores.keys.journal.checkWritable();
+  const result = await commit();
+  await flushJournal(stores).catch((cause: unknown) => {
+    if (!(cause instanceof MemveilError)) throw cause;
+    const reason = `This has taken effect, but is not in the journal yet, so a restore could undo it. ${cause.message}`;
+    throw new MemveilError(cause.code, reason, { cause });
+  });
+  return result;
+}
+
+/** Two processes may copy the same entry. Replaying it twice changes nothing. */
+export async function flushJournal({ ledger, keys }: Stores): Promise<void> {
+  for (let more = true; more;) {
+    const waiting = await ledger.unjournaled.oldest(PAGE);
+    for (const { event } of waiting) await keys.journal.append(event);
+    await ledger.unjournaled.remove(idsOf(waiting));
+    more = waiting.length === PAGE;
+  }
+}

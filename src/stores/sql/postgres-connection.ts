@@ -1,0 +1,118 @@
+/** Connections to PostgreSQL, direct or through a pooler in transaction mode. */
+import type { PostgresPoolClient } from 'kysely';
+import type { ClientBase, Pool, PoolClient } from 'pg';
+import { codeOf, MemveilError } from '../../domain/errors.js';
+import { SECOND } from '../../domain/time.js';
+import type { Remote } from '../remote.js';
+
+/** SQLSTATE classes that mean a fault in the statement, and not in the server: data, constraints, syntax. */
+const OWN_FAULT = /^(?:2[123]|42(?!501|P01))/;
+const DISK_FULL = '53100';
+
+/** For a connection, and between the statements of a transaction, even in bulk work. */
+const LONGEST_WAIT = 30 * SECOND;
+
+/** Those that have a session of their own on the server. A pooler lends one for each transaction. */
+const direct = new WeakSet<ClientBase>();
+
+export async function createPool(url: URL, deadline: number, connections: number): Promise<Pool> {
+  const { default: pg } = await import('pg');
+  const types = new pg.TypeOverrides();
+  // Times and counts, all far below 2^53.
+  types.setTypeParser(pg.types.builtins.INT8, Number);
+
+  async function setUp(client: ClientBase): Promise<void> {
+    // A pooler makes up the process id that it announces.
+    const { rows } = await client.query<{ pid: number }>('select pg_backend_pid() as pid');
+    if (!('processID' in client) || client.processID !== rows[0]?.pid) return;
+    await client.query(
+      `${timeouts('session', deadline)}; set default_transaction_isolation = 'read committed'`,
+    );
+    direct.add(client);
+  }
+
+  const pool = new pg.Pool({
+    connectionString: verifying(url).href,
+    fallback_application_name: 'memveil',
+    max: connections,
+    connectionTimeoutMillis: Math.min(deadline, LONGEST_WAIT) + SECOND,
+    // oxlint-disable-next-line typescript/no-misused-promises -- The pool does wait for it, though its types say void.
+    onConnect: setUp,
+    idleTimeoutMillis: 60 * SECOND,
+    allowExitOnIdle: true,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: 10 * SECOND,
+    types,
+  });
+  // A lost connection fails its query, and leaves the pool. With no listener it would also end the process.
+  return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+}
+
+/** Unlike libpq, these modes check the certificate and its host name. The driver's next major version would stop doing so. */
+function verifying(url: URL): URL {
+  const { searchParams: options } = url;
+  if (options.has('uselibpqcompat') || !/^(?:prefer|require|verify-ca)$/.test(options.get('sslmode') ?? ''))
+    return url;
+  const strict = new URL(url);
+  strict.searchParams.set('sslmode', 'verify-full');
+  return strict;
+}
+
+/**
+ * The server keeps the deadlines too. It gives a statement up just before we do, so none waits on and commits late,
+ * and a replica that freezes cannot hold a lock for long.
+ */
+function timeouts(scope: 'session' | 'local', deadline: number): string {
+  return `set ${scope} statement_timeout = ${deadline - 100};
+    set ${scope} idle_in_transaction_session_timeout = ${Math.min(deadline, LONGEST_WAIT)}`;
+}
+
+/** A connection whose statements have a deadline. After a failure it is closed, which rolls back what it had begun. */
+export function guard(
+  client: PoolClient,
+  remote: Remote,
+  { deadline, onFull }: { deadline: number; onFull: (error: MemveilError) => void },
+): PostgresPoolClient {
+  let broken = false;
+  let inTransaction = false;
+
+  async function send(text: string, parameters: readonly unknown[] = []): Promise<unknown> {
+    if (broken && text === 'rollback') return {};
+    try {
+      return await remote.call(() => client.query(text, parameters.map(storable)), deadline);
+    } catch (error) {
+      broken = true;
+      const { cause } = error as MemveilError;
+      const code = codeOf(cause) ?? '';
+      if (code !== DISK_FULL) throw OWN_FAULT.test(code) ? cause : error;
+      const full = new MemveilError('storage_full', "PostgreSQL's disk is full. Free some space.", { cause });
+      onFull(full);
+      throw full;
+    }
+  }
+
+  /** No setting outlasts its transaction here, so each transaction makes them, and each write is one. */
+  async function sendPooled(text: string, parameters: readonly unknown[] = []): Promise<unknown> {
+    if (text === 'begin') {
+      inTransaction = true;
+      await send(`begin isolation level read committed; ${timeouts('local', deadline)}`);
+      return {};
+    }
+    if (inTransaction || /^\s*select\b/.test(text)) {
+      inTransaction &&= text !== 'commit' && text !== 'rollback';
+      return send(text, parameters);
+    }
+    await sendPooled('begin');
+    const result = await send(text, parameters);
+    await sendPooled('commit');
+    return result;
+  }
+
+  const query = direct.has(client) ? send : sendPooled;
+  return { query: query as PostgresPoolClient['query'], release: () => client.release(broken) };
+}
+
+/** PostgreSQL's text cannot hold NUL. No stored text does, so an id with one must simply match nothing. */
+function storable(parameter: unknown): unknown {
+  return typeof parameter === 'string' ? parameter.replaceAll('\0', '\uFFFD') : parameter;
+}

@@ -1,0 +1,85 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  SqliteDriver,
+  type CompiledQuery,
+  type DatabaseConnection,
+  type QueryResult,
+  type SqliteDialectConfig,
+} from 'kysely';
+import { codeOf } from '../../domain/errors.js';
+
+/** How long a statement waits for another process's lock. */
+export const BUSY_TIMEOUT_MS = 5000;
+const PAUSE_WHILE_BUSY_MS = 2;
+
+export function isBusy(error: unknown): boolean {
+  return error instanceof Error && (codeOf(error.cause)?.startsWith('SQLITE_BUSY') ?? false);
+}
+
+/**
+ * Keeps writers from holding up reads. Kysely's own driver has one connection, which a long transaction keeps, and
+ * SQLite's own wait for another process's lock would block the event loop.
+ */
+export class SharingDriver extends SqliteDriver {
+  readonly #config: SqliteDialectConfig;
+  /** The caller who has the main connection, with that connection. */
+  readonly #holders = new Map<DatabaseConnection, DatabaseConnection>();
+  #inTransaction = false;
+  #spare: Promise<{ driver: SqliteDriver; connection: DatabaseConnection }> | undefined;
+
+  constructor(config: SqliteDialectConfig) {
+    super(config);
+    this.#config = config;
+  }
+
+  /** Which connection it stands for is settled by its first statement. */
+  override async acquireConnection(): Promise<DatabaseConnection> {
+    const caller: DatabaseConnection = {
+      executeQuery: async (query) => {
+        for (const deadline = performance.now() + BUSY_TIMEOUT_MS; ; await sleep(PAUSE_WHILE_BUSY_MS)) {
+          try {
+            return await this.#execute(caller, query);
+          } catch (error) {
+            if (!isBusy(error) || performance.now() > deadline) throw error;
+            // A transaction takes its lock as it begins, so none is open.
+            await this.releaseConnection(caller);
+          }
+        }
+      },
+      streamQuery() {
+        throw new RangeError('Queries are not streamed');
+      },
+    };
+    return caller;
+  }
+
+  override async releaseConnection(caller?: DatabaseConnection): Promise<void> {
+    if (!caller || !this.#holders.delete(caller)) return;
+    this.#inTransaction = false;
+    await super.releaseConnection();
+  }
+
+  override async destroy(): Promise<void> {
+    await (await this.#spare)?.driver.destroy();
+    await super.destroy();
+  }
+
+  async #execute<Row>(caller: DatabaseConnection, query: CompiledQuery): Promise<QueryResult<Row>> {
+    let main = this.#holders.get(caller);
+    // The spare is used only then, because each commit empties its cache of pages.
+    if (!main && this.#inTransaction && query.sql.startsWith('select'))
+      return (await (this.#spare ??= this.#openSpare())).connection.executeQuery(query);
+    if (!main) this.#holders.set(caller, (main = await super.acquireConnection()));
+    this.#inTransaction ||= query.sql === 'begin';
+    return main.executeQuery(query);
+  }
+
+  async #openSpare(): Promise<{ driver: SqliteDriver; connection: DatabaseConnection }> {
+    const driver = new SqliteDriver(this.#config);
+    await driver.init().catch((error: unknown) => {
+      this.#spare = undefined;
+      throw error;
+    });
+    return { driver, connection: await driver.acquireConnection() };
+  }
+}
