@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 /** These start the built command again and again, which takes as long as all the other tests together. */
 export const WITH_PROCESSES = [
-  'test/{cli,mcp}/*.test.ts',
+  'test/{cli,mcp,releases}/*.test.ts',
   'test/examples.test.ts',
   'test/forget/crashes.test.ts',
 ];
