@@ -12,6 +12,7 @@ const BENCHMARKS: Record<
   speed: { argument: "LoCoMo's JSON file", load: () => import('./speed.js') },
   teams: { argument: "LoCoMo's JSON file", load: () => import('./teams.js') },
   import: { argument: "LoCoMo's JSON file", load: () => import('./import.js') },
+  stalls: { load: () => import('./stalls.js') },
   forget: { load: () => import('./forget.js') },
 };
 
