@@ -59,7 +59,7 @@ it.each(['npm pack', 'a git URL'])(
         ? join(project, run('.', 'npm', 'pack', '--silent', '--pack-destination', project))
         : `git+file://${repositoryCopy(run)}`;
     writeFileSync(join(project, 'package.json'), '{"type": "module", "private": true}');
-    run(project, 'npm', 'install', '--no-audit', '--no-fund', spec, '@types/node@20');
+    run(project, 'npm', 'install', '--engine-strict', '--no-audit', '--no-fund', spec, '@types/node@20');
     expect(run(project, 'node_modules/.bin/memveil', 'demo')).toMatch(/\[EMAIL_1\][^]*receipt/i);
 
     writeFileSync(join(project, 'consumer.ts'), CONSUMER);
