@@ -4,10 +4,13 @@
  * on what was written afterwards.
  */
 import { MemveilError } from '../domain/errors.js';
+import { KeyedLock } from '../domain/keyed-lock.js';
 import { idsOf } from '../domain/lists.js';
 import type { Stores } from './stores.js';
 
 const PAGE = 100;
+
+const flushing = new WeakMap<Stores, KeyedLock>();
 
 /** Runs commits that carry journal entries, and returns once the journal has them. */
 export async function journaled<T>(stores: Stores, commit: () => Promise<T>): Promise<T> {
@@ -22,8 +25,14 @@ export async function journaled<T>(stores: Stores, commit: () => Promise<T>): Pr
   return result;
 }
 
-/** Two processes may copy the same entry. Replaying it twice changes nothing. */
-export async function flushJournal({ ledger, keys }: Stores): Promise<void> {
+/** A process copies each entry once. Two processes may both copy it, and replaying it twice changes nothing. */
+export function flushJournal(stores: Stores): Promise<void> {
+  const lock = flushing.get(stores) ?? new KeyedLock();
+  flushing.set(stores, lock);
+  return lock.run('journal', () => copyWaiting(stores));
+}
+
+async function copyWaiting({ ledger, keys }: Stores): Promise<void> {
   for (let more = true; more;) {
     const waiting = await ledger.unjournaled.oldest(PAGE);
     for (const { event } of waiting) await keys.journal.append(event);

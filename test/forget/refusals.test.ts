@@ -144,3 +144,25 @@ it('a summary that is replaced reaches the journal, though the process dies just
     { kind: 'deletion', ids: [id] },
   ]);
 });
+
+it('deletions that run together are each journaled once', async () => {
+  const service = await startService();
+  const messages = Array.from({ length: 10 }, (_, i) => ({ role: 'user', content: `Parcel ${i} is late` }));
+  const { memories } = await service.post('/memories', { messages });
+  await Promise.all(memories.map(({ id }) => service.remove(`/memories/${id}`)));
+  expect(await journalOf(service)).toEqual(messages.map(() => 'deletion'));
+});
+
+it('a suppression stands over a lifting from before it that the ledger learns of later', async () => {
+  const service = await startService();
+  const user = await service.parts.tenants.user('default', 'anna');
+  const lost = await startService({ time: service.time });
+  await lost.post('/erasures', { suppress: true });
+  await lost.remove('/suppressions');
+  const lifting = (await lost.stores.keys.journal.after(0, 100)).findLast(({ lifted }) => lifted);
+
+  service.pass(MINUTE);
+  await service.post('/erasures', { suppress: true });
+  await service.stores.ledger.bars.suppress({ ...lifting, ...user });
+  expect((await say(service, 'anna')).body.code).toBe('user_suppressed');
+});

@@ -5,7 +5,7 @@ import { temporaryFolder } from '../support/files.js';
 import { expectStillForgotten, forgetThings, populate } from '../support/forgetting.js';
 import { startService } from '../support/service.js';
 import { installationOn } from './installation.js';
-import { keysInRedis } from './places.js';
+import { callRedis, keysInRedis } from './places.js';
 import { program } from './servers/install.js';
 import { fakeEmbedder } from '../support/fake-embedder.js';
 import { newStack } from './stacks.js';
@@ -47,7 +47,10 @@ it.each([[['MEMVEIL_LEDGER_URL']], [['MEMVEIL_LEDGER_URL', 'MEMVEIL_KEYS_URL']]]
       );
     expect((await run(['restore'])).stderr).toMatch(/Give the newest journal/);
     expect(await run(['restore', '--journal', journal])).toMatchObject({ code: 0 });
-    expect(await keysInRedis(environment.MEMVEIL_CACHE_URL)).toEqual([]);
+    // The replay leaves its marks of removal, and nothing else.
+    const cache = environment.MEMVEIL_CACHE_URL;
+    for (const key of await keysInRedis(cache))
+      expect(await callRedis(cache, 'HKEYS', key)).toEqual(['removed']);
     await expectStillForgotten(await start(), things);
   },
 );

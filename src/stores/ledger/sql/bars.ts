@@ -17,7 +17,8 @@ export function barTable(db: LedgerDb): BarTable {
         const { tenant, lookup, lifted } = event;
         await lockUser(tx, lookup);
         const [bar] = await barsOn(tx, { tenant }, [lookup]);
-        const seq = event.order ?? (bar?.seq ?? 0) + 1;
+        // By the clock too, since a restored ledger does not know of the numbers that were given out after its backup.
+        const seq = event.order ?? Math.max((bar?.seq ?? 0) + 1, event.at);
         if (event.order === undefined) await queueForJournal(tx, { ...event, order: seq });
         const order = { until: lifted ? 0 : null, seq };
         await tx
