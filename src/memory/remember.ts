@@ -29,7 +29,7 @@ import { checkRepeatsWithin, settleRepeats } from './repeats.js';
 import { advanceSession } from './sessions/advance.js';
 import { readWindow } from './sessions/window.js';
 import { settleVersions } from './versions.js';
-import { ownPartOf } from './write-only.js';
+import { rememberedFor } from './write-only.js';
 import { write, type Draft } from './write.js';
 
 /** Mask, read the facts, seal, commit, index. */
@@ -91,6 +91,7 @@ export async function remember(
           ...refused.map((message) => ({ message, type: 'special_category' })),
           ...stating.slice(read.length).map(({ index }) => ({ message: index, type: 'facts' })),
         ],
+        made: idsOf(fresh.map(({ record }) => record)),
         masking,
         held: masking.valueIds(declared.map((field) => masking.of(field).text)),
         put: [...(await leftToFacts(learnt, stored.put, facts.put)), ...facts.put],
@@ -110,7 +111,7 @@ export async function remember(
   const reply = await presentAll(view, shown);
   if (draft?.turn) await advanceSession(parts, view, draft.turn, reply.memories);
   const skipped = skippedIn(messages, draft?.skipped ?? []);
-  return { ...ownPartOf(caller, reply), pending, skipped, ...degradation(parts) };
+  return { ...rememberedFor(caller, reply, draft?.made ?? []), pending, skipped, ...degradation(parts) };
 }
 
 async function checkCauses(

@@ -6,19 +6,33 @@ import type { Task } from '../contract/tasks.js';
 import type { Caller } from '../domain/access.js';
 import { idsOf } from '../domain/lists.js';
 
-/** The texts and the values are those that the caller sent. A repeat of either may bring along what others added. */
-export function ownPartOf(
+/**
+ * The texts and the values are those that the caller sent. A repeat may bring along what was stored with the first, and
+ * a fact may take its subject and predicate from an earlier turn. `made` are the ids of this request's new records.
+ */
+export function rememberedFor(
   caller: Caller,
   { memories, facts }: { memories: Memory[]; facts: Fact[] },
+  made: readonly string[],
 ): { memories: Memory[]; facts: Fact[] } {
   if (mayRead(caller)) return { memories, facts };
-  const sent = new Set(idsOf(memories));
+  const [sent, isNew] = [new Set(idsOf(memories)), new Set(made)];
   return {
     memories: memories.map((memory) =>
-      memory.agent === caller.agent ? memory : { ...memory, name: null, tags: [], metadata: {} },
+      isNew.has(memory.id) ? memory : { ...memory, name: null, tags: [], metadata: {}, document: undefined },
     ),
-    facts: facts.map((fact) => withoutAdditions(fact, sent)),
+    facts: facts.map((fact) => ({
+      ...withoutAdditions(fact, sent),
+      subject: '',
+      predicate: '',
+      categories: [],
+    })),
   };
+}
+
+/** For facts that the caller stated in full. */
+export function statedFor(caller: Caller, facts: Fact[]): Fact[] {
+  return mayRead(caller) ? facts : facts.map((fact) => withoutAdditions(fact, new Set()));
 }
 
 /** For a fact that the caller named by its id alone. */

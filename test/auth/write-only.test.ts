@@ -40,6 +40,24 @@ it('a key that may only write is shown nothing that was stored before', async ()
   ]);
 });
 
+it('nor by sending again what another key of the same agent stored, or by correcting it', async () => {
+  const service = await startService();
+  const full = await service.withKey({ agent: 'app', scopes: ['memory:read', 'memory:write'] });
+  const writer = await service.withKey({ agent: 'app', scopes: ['memory:write'] });
+  const note = { kind: 'note', title: 'Terms', text: 'Hello' };
+  const messages = [{ role: 'user', content: 'My sister lives in Lyon', sourceId: 'one' }];
+  await full.post('/memories', { ...note, document: { version: SECRET } });
+  await full.post('/memories', { sessionId: 'chat', messages, tags: [SECRET], metadata: { note: SECRET } });
+
+  const replies = [
+    await writer.post('/memories', note),
+    await writer.post('/memories', { sessionId: 'chat', messages }),
+    await writer.post('/memories', { sessionId: 'chat', text: 'sorry, I meant Lille', tags: ['own'] }),
+  ];
+  expect(JSON.stringify(replies)).not.toMatch(new RegExp(`${SECRET}|lives_in`));
+  expect(replies[2].memories).toMatchObject([{ tags: ['own'] }]);
+});
+
 it('nor by repeating the request that began a task', async () => {
   const service = await startService();
   const writer = await service.withKey({ scopes: ['memory:write'] });

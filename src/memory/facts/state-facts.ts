@@ -12,7 +12,7 @@ import { asStructure } from '../../vault/structure.js';
 import type { MemoryParts } from '../parts.js';
 import { presentAll } from '../present.js';
 import { maskForRecords } from '../storage-masking.js';
-import { ownPartOf } from '../write-only.js';
+import { statedFor } from '../write-only.js';
 import { write, type Draft } from '../write.js';
 import { underCategoryRules } from './category-rules.js';
 import { resolveSources, unknownSource } from './sources.js';
@@ -97,7 +97,7 @@ export async function stateFacts(
       };
     },
   });
-  return { facts: ownPartOf(caller, await presentAll(view, shown)).facts, pending };
+  return { facts: statedFor(caller, (await presentAll(view, shown)).facts), pending };
 }
 
 export async function stateAll(timelines: Timelines, statements: readonly Statement[]): Promise<Draft> {
