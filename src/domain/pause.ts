@@ -3,15 +3,22 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 /** In milliseconds. */
 const SLICE = 5;
 
-/** When this turn of the event loop was first seen. */
+/** When the running slice began. It ends with this turn of the event loop. */
 let since: number | undefined;
 
-/** To be awaited between the steps of long work. Once that has held the event loop for a slice, other requests get a turn. */
+/**
+ * To be awaited between the steps of long work. Once that has held the event loop for a slice, other requests get a
+ * turn. Whoever has waited gets a whole slice, so that long work cannot starve short work that also pauses.
+ */
 export function pause(): Promise<void> | undefined {
-  if (since !== undefined) return performance.now() - since > SLICE ? nextTurn().then(pause) : undefined;
+  if (since === undefined) beginSlice();
+  else if (performance.now() - since > SLICE) return nextTurn().then(beginSlice);
+  return undefined;
+}
+
+function beginSlice(): void {
   since = performance.now();
   setImmediate(() => (since = undefined));
-  return undefined;
 }
 
 /** `map`, with such a pause before each item. */
