@@ -34,7 +34,7 @@ it('labels what a message reveals, in five languages', async (context) => {
     "J'ai toujours voté à gauche et je milite au parti": ['politics'],
     'Ich bin seit Jahren in der Gewerkschaft und zahle meinen Beitrag an die IG Metall': ['union'],
     'Soy gay y vivo con mi novio': ['sexuality'],
-    'I am Roma, like my whole family': ['ethnicity'],
+    'My family is Kurdish, and so am I': ['ethnicity'],
     'What are the symptoms of flu?': undefined,
     [PLAIN]: undefined,
   };

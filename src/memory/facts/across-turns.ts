@@ -17,7 +17,13 @@ export function agreeing<Span extends FactSpan>(
   valueOf: (span: Span) => string,
 ): { gone: Span[]; spans: readonly Span[] } {
   const isSame = (a: Span, b: Span): boolean => namesValue(valueOf(a), valueOf(b));
-  const doubted = earlier.filter(isGone);
+  // An announcement falls with its date.
+  const date = earlier.find((span) => span.label === 'when' && isGone(span));
+  const doubted = earlier
+    .map((span) =>
+      date && span.stance === 'future' ? { ...span, stance: date.stance, stanceOdds: date.stanceOdds } : span,
+    )
+    .filter((span) => span.label !== 'when' && isGone(span));
 
   // "And a cat too" adds to what was said.
   if (saysAlso(message) && doubted.some((old) => !isSingle(old)) && spans.some(isOffered))
