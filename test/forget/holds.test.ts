@@ -91,7 +91,9 @@ it('beats an erasure up to one of its steps, and from then on is refused', async
     const userId = `user ${step}`;
     await service.remember('The router was restarted', { userId });
     let [calls, hold] = [0, undefined];
-    service.hooks.beforeCall = async () => {
+    service.hooks.beforeCall = async (call) => {
+      // A process copies to the journal for one request at a time, so a hold cannot end inside the erasure's copying.
+      if (/^(?:ledger\.unjournaled\.|keys\.journal\.append)/.test(call)) return;
       if (calls++ === step) hold = await service.call('POST', '/holds', { userId });
     };
     const erasure = await service.call('POST', '/erasures', { userId });
