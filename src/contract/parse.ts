@@ -49,9 +49,11 @@ function isLike(typed: string, known: string): boolean {
       .toLowerCase()
       .replace(/[_-]|s$/g, '')
       .split('');
-  const [own, left] = [lettersOf(typed), lettersOf(known)];
-  const isAmong = own.every((letter) => left.includes(letter) && left.splice(left.indexOf(letter), 1));
-  return isAmong && left.length <= 2 && known.toLowerCase().startsWith(own[0] ?? '*');
+  const [own, all] = [lettersOf(typed), lettersOf(known)];
+  const times = (letter: string, letters: string[]): number =>
+    letters.filter((other) => other === letter).length;
+  const isAmong = own.every((letter) => times(letter, own) <= times(letter, all));
+  return isAmong && all.length - own.length <= 2 && known.toLowerCase().startsWith(own[0] ?? '*');
 }
 
 function plainMessage(issue: z.core.$ZodRawIssue): string | undefined {

@@ -7,7 +7,7 @@ import type { Caller } from '../domain/access.js';
 import type { Sealed, SpaceId } from '../domain/brands.js';
 import { ERASED_SESSION_CLOSURE } from '../domain/retention.js';
 import type { Instant } from '../domain/time.js';
-import { journaled } from '../stores/journaling.js';
+import { flushJournal, journaled } from '../stores/journaling.js';
 import type { JournalEvent } from '../stores/keys/port.js';
 import type { Erasure } from '../stores/ledger/port.js';
 import { advance } from './advance.js';
@@ -32,7 +32,11 @@ export async function erase(
     body: request,
   });
   const [earlierId] = (await idempotency.earlierIds()) ?? [];
-  if (earlierId !== undefined) return journaled(parts.stores, () => getErasure(parts, caller, earlierId));
+  if (earlierId !== undefined) {
+    // The first request may have died between its commit and the journal.
+    await flushJournal(parts.stores);
+    return getErasure(parts, caller, earlierId);
+  }
 
   // Before the space is looked up, so that none can be made after it.
   if (request.suppress) await suppress(parts, user);

@@ -33,19 +33,24 @@ import { sessionIn } from './reading.js';
 import { readWindow } from './sessions/window.js';
 import { liveValueIds, maskForStorage } from './storage-masking.js';
 
+/** A long text is restored in pieces. Each ends before a bracket, so no token is cut. */
+const TOKENS_AT_ONCE = /[^]{1,10000}[^[]*/g;
+
 /** Masks a prompt, and keeps its values so that the reply can be restored. */
 export async function mask(parts: MemoryParts, caller: Caller, request: MaskRequest): Promise<MaskReply> {
   const messages = messagesOf(request).map(readMessage);
   const masking = await maskMessages(parts, caller, request, messages);
   if (!request.messages)
     return { ...masking.of(itemAt(messages.flatMap(fieldsOf), 0)), ...degradation(parts) };
+  const spans = await mapWithPauses(messages, (read, message) =>
+    fieldsOf(read).flatMap((part) => {
+      const path = part.path.join('.');
+      return masking.of(part).spans.map((span) => ({ ...span, message, path }));
+    }),
+  );
   return {
-    messages: messages.map((message) => rewrite(message, masking)),
-    spans: messages.flatMap((read, message) =>
-      fieldsOf(read).flatMap((part) =>
-        masking.of(part).spans.map((span) => ({ ...span, message, path: part.path.join('.') })),
-      ),
-    ),
+    messages: await mapWithPauses(messages, (message) => rewrite(message, masking)),
+    spans: spans.flat(),
     skipped: mediaIn(request.messages),
     ...degradation(parts),
   };
@@ -66,7 +71,10 @@ export async function unmask(
       await liveValueIds(parts.stores.ledger, space.id, valueIdsIn([request.text], space.values), now),
     );
     await parts.audit.flush([eventOf(caller, 'reveal', space.id, [...live], now)]);
-    text = space.values.restore(text, ({ id }) => live.has(id));
+    const pieces = await mapWithPauses(text.match(TOKENS_AT_ONCE) ?? [], (piece) =>
+      space.values.restore(piece, ({ id }) => live.has(id)),
+    );
+    text = pieces.join('');
   }
   return { text };
 }

@@ -1,5 +1,6 @@
 /** A reply to a credential that may not read has the usual shape, and none of the text that was stored before. */
 import { mayRead } from '../auth/permissions.js';
+import type { Consolidation } from '../contract/consolidation.js';
 import type { Fact } from '../contract/facts.js';
 import type { Memory } from '../contract/memories.js';
 import type { Task } from '../contract/tasks.js';
@@ -57,6 +58,16 @@ export function taskFor(caller: Caller, task: Task, effect?: string): Task {
       .filter(({ key }) => key === effect)
       .map((own) => ({ ...own, step: null, result: null })),
   };
+}
+
+/** An insight quotes its sources. */
+export function consolidationFor(caller: Caller, done: Consolidation): Consolidation {
+  return mayRead(caller) ? done : { ...done, insights: [] };
+}
+
+/** For the summary of a session that the caller has ended. */
+export function summaryFor(caller: Caller, summary: string | undefined): string | null {
+  return (mayRead(caller) && summary) || null;
 }
 
 function withoutAdditions({ retraction, resolution, ...fact }: Fact, sent: ReadonlySet<string>): Fact {

@@ -108,16 +108,18 @@ export class KeywordIndex {
   }
 
   has(term: string): boolean {
-    return this.postings(term).some(({ removed }) => !removed);
+    return this.postings(term).some(({ document }) => !document.removed);
   }
 
   isSpeaker(term: string): boolean {
     return this.#speakers.has(term);
   }
 
-  /** A document stands in the list once for each time that it has the term, also after it was removed. */
-  postings(term: string): readonly Document[] {
-    return this.#postings.slotsOf(term).map((slot) => this.#bySlot[slot]!);
+  /** The documents that have a term, also those that were removed, and how many times each has it. */
+  postings(term: string): { document: Document; times: number }[] {
+    return this.#postings
+      .occurrencesOf(term)
+      .map(({ slot, times }) => ({ document: this.#bySlot[slot]!, times }));
   }
 
   add(entry: Entry, terms: readonly string[]): void {

@@ -42,12 +42,16 @@ export class Postings {
     }
   }
 
-  /** In the order of adding. */
-  slotsOf(term: string): number[] {
-    const slots: number[] = [];
+  /** The slots that have a term, in the order of adding, and how many times each has it. */
+  occurrencesOf(term: string): { slot: number; times: number }[] {
+    const found: { slot: number; times: number }[] = [];
     const head = this.#heads[this.#numbers.get(term) ?? NONE] ?? NONE;
-    for (let at = head; at !== NONE; at = this.#cells[at + 2]!) slots.push(this.#cells[at]!);
-    return slots.toReversed();
+    for (let at = head; at !== NONE; at = this.#cells[at + 2]!) {
+      const [slot, last] = [this.#cells[at]!, found.at(-1)];
+      if (last?.slot === slot) last.times++;
+      else found.push({ slot, times: 1 });
+    }
+    return found.toReversed();
   }
 
   /** How many terms two documents share. Each one's are in the order of their numbers. */

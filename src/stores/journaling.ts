@@ -10,7 +10,7 @@ import type { Stores } from './stores.js';
 
 const PAGE = 100;
 
-const flushing = new WeakMap<Stores, KeyedLock>();
+const flushing = new KeyedLock();
 
 /** Runs commits that carry journal entries, and returns once the journal has them. */
 export async function journaled<T>(stores: Stores, commit: () => Promise<T>): Promise<T> {
@@ -27,9 +27,7 @@ export async function journaled<T>(stores: Stores, commit: () => Promise<T>): Pr
 
 /** A process copies each entry once. Two processes may both copy it, and replaying it twice changes nothing. */
 export function flushJournal(stores: Stores): Promise<void> {
-  const lock = flushing.get(stores) ?? new KeyedLock();
-  flushing.set(stores, lock);
-  return lock.run('journal', () => copyWaiting(stores));
+  return flushing.run(stores.keys.location, () => copyWaiting(stores));
 }
 
 async function copyWaiting({ ledger, keys }: Stores): Promise<void> {

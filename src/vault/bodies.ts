@@ -5,6 +5,7 @@ import { expiryOf, type OpenFact } from '../domain/facts.js';
 import { mapObject, type JsonObject } from '../domain/json.js';
 import {
   isFact,
+  isLive,
   isMemory,
   type FactBody,
   type FactRecord,
@@ -15,6 +16,7 @@ import {
   type WorkKind,
   type WorkRecord,
 } from '../domain/records.js';
+import type { Instant } from '../domain/time.js';
 import type { TaskBody, WorkBodies } from '../domain/work.js';
 import { limitOf } from './categories.js';
 import type { Cipher } from './keys/cipher.js';
@@ -39,6 +41,18 @@ export function sealMemory(space: Keys, record: Omit<MemoryRecord, 'body'>, body
 
 export function openMemory(space: Keys, record: MemoryRecord): MemoryBody {
   return open(space, record) as MemoryBody;
+}
+
+/** The memory with this id, opened, unless it has been deleted or has expired. */
+export async function openLiveMemory(
+  space: Keys,
+  id: string,
+  now: Instant,
+): Promise<{ record: MemoryRecord; body: MemoryBody } | undefined> {
+  const [record] = await space.records.get([id]);
+  return record && isMemory(record) && isLive(record, now)
+    ? { record, body: openMemory(space, record) }
+    : undefined;
 }
 
 /** A fact's expiry follows from the rest of it, so it is worked out anew each time that the fact is sealed. */

@@ -202,7 +202,7 @@ export class Spaces {
     const opened = await mapWithPauses(entries, (entry) => openEntry(held.cipher, entry));
     const unlocked = {
       cipher: held.cipher,
-      values: held.values.updated(opened),
+      values: await held.values.updated(opened),
       vaultVersion: Math.max(vaultVersion, held.vaultVersion, entries.at(-1)?.version ?? 0),
     };
     this.#unlocked.set(id, unlocked);

@@ -16,7 +16,7 @@ export function vault(detection: Partial<Detection> = {}) {
         tagger: null,
         ...detection,
       });
-      values = values.updated(masking.added);
+      values = await values.updated(masking.added);
       return masking.of(field);
     },
     unmask: (text: string) => values.restore(text),

@@ -108,7 +108,8 @@ function closer(app: App | undefined, down: Set<string>) {
   let closing: Promise<void> | undefined;
   const close = () => {
     down.clear();
-    closing ??= app.close();
+    // An error's stack would keep the app too.
+    closing ??= app.close().finally(() => (closing = Promise.resolve()));
     app = undefined;
     return closing;
   };

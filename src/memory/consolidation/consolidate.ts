@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { eventOf } from '../../audit/events.js';
-import { mayRead, requireLayer, systemCaller } from '../../auth/permissions.js';
+import { requireLayer, systemCaller } from '../../auth/permissions.js';
 import type { WhereQuery } from '../../contract/common.js';
 import type { Consolidation } from '../../contract/consolidation.js';
 import type { Caller } from '../../domain/access.js';
@@ -16,6 +16,7 @@ import { about, type OpenSpace } from '../../vault/spaces.js';
 import { forget } from '../forget-one.js';
 import { applyLease, isInUse } from '../indexing.js';
 import type { MemoryParts } from '../parts.js';
+import { consolidationFor } from '../write-only.js';
 import { presentMemory } from '../present.js';
 import { beginReading } from '../reading.js';
 import { duplicatesAmong } from './duplicates.js';
@@ -46,8 +47,7 @@ export async function consolidate(
     view,
     writerOf(view, caller, view.now).owners ?? query.owners,
   );
-  // An insight quotes its sources, so it is for those who may read them.
-  return mayRead(caller) ? done : { ...done, insights: [] };
+  return consolidationFor(caller, done);
 }
 
 /** Consolidates the spaces whose tenant's policy says that it is time, and returns how many. */

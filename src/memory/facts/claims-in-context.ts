@@ -1,9 +1,9 @@
 import { holdsAt, THE_USER } from '../../domain/facts.js';
 import { itemAt } from '../../domain/lists.js';
-import { audienceOf, isLive, isMemory, PUBLISHED } from '../../domain/records.js';
+import { audienceOf, isLive, PUBLISHED } from '../../domain/records.js';
 import type { Instant } from '../../domain/time.js';
 import type { Claim } from '../../language/fact-rules.js';
-import { openFact, openMemory } from '../../vault/bodies.js';
+import { openFact, openLiveMemory } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import type { MemoryParts } from '../parts.js';
 import { isSmallTalk } from '../retention-class.js';
@@ -71,7 +71,8 @@ export async function claimsInContext(
     );
     if (!named || named.source === previous) continue;
     const turn =
-      messages.find(({ record }) => record.id === named.source) ?? (await storedTurn(space, named, now));
+      messages.find(({ record }) => record.id === named.source) ??
+      (await openLiveMemory(space, named.source, now));
     if (!turn || !isOwnEarlier(turn, message)) continue;
     const again = itemAt(await read([{ ...message, question: undefined }], [turn]), 0);
     const takenBack = again.claims.filter(
@@ -93,13 +94,6 @@ async function storedValues(space: OpenSpace, now: Instant): Promise<Stated[]> {
         .slice(-1)
         .map(({ id }) => ({ parts: partsOf(openFact(space, fact).body.value), source: id })),
     );
-}
-
-async function storedTurn(space: OpenSpace, { source }: Stated, now: Instant): Promise<Turn | undefined> {
-  const [record] = await space.records.get([source]);
-  return record && isMemory(record) && isLive(record, now)
-    ? { record, body: openMemory(space, record) }
-    : undefined;
 }
 
 function isOwnEarlier(turn: Turn, { record, body }: Turn): boolean {

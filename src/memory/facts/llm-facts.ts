@@ -5,22 +5,21 @@ import { jsonIn } from '../../domain/json.js';
 import { idsOf } from '../../domain/lists.js';
 import { errorFields } from '../../domain/log.js';
 import { predicateName, PREDICATES } from '../../domain/predicates.js';
-import { isFact, isLive, isMemory, soleReaderOf } from '../../domain/records.js';
+import { isFact, soleReaderOf } from '../../domain/records.js';
 import { MINUTE } from '../../domain/time.js';
 import { TOKEN_PATTERN } from '../../domain/tokens.js';
 import type { Claim } from '../../language/fact-rules.js';
 import type { Llm } from '../../models/llm.js';
 import { leaseFor } from '../../stores/ledger/jobs.js';
 import type { Job } from '../../stores/ledger/port.js';
-import { openFact, openMemory } from '../../vault/bodies.js';
+import { openFact, openLiveMemory } from '../../vault/bodies.js';
 import { mayGoOut } from '../../vault/categories.js';
 import { maskKnown } from '../../vault/masking.js';
 import { composed } from '../../vault/passages.js';
 import { isSingleValued } from '../../vault/policy/policy.js';
-import type { OpenSpace } from '../../vault/spaces.js';
 import { applyLease } from '../indexing.js';
 import type { MemoryParts } from '../parts.js';
-import { Extraction, type Said } from './extract.js';
+import { Extraction } from './extract.js';
 import { Timelines } from './timelines.js';
 
 const INSTRUCTION = `Extract lasting facts that the writer of the message states about themself as true now.
@@ -72,7 +71,7 @@ async function runJob(
   stopping: AbortSignal | undefined,
 ): Promise<void> {
   const before = await parts.spaces.get(job.space);
-  const source = before && (await sourceOf(parts, before, job));
+  const source = before && (await openLiveMemory(before, job.record, parts.clock()));
   if (!before || !source || !mayGoOut(before, source.record)) return;
   const input = composed(maskKnown(source.body.text, before).slice(0, LONGEST_INPUT).toWellFormed());
   const claims = validClaims(
@@ -83,7 +82,7 @@ async function runJob(
 
   // The message may have been deleted, or its user erased, while the LLM was thinking.
   const lease = await parts.spaces.change(job.space, async (space) => {
-    const said = await sourceOf(parts, space, job);
+    const said = await openLiveMemory(space, job.record, parts.clock());
     if (!said) return { change: null, result: null };
     const now = parts.clock();
     const alreadyRead = (await space.records.derivedFrom([job.record]))
@@ -105,13 +104,6 @@ async function runJob(
     return { change: { put, index, audit }, result: index };
   });
   if (lease) await applyLease(parts, lease);
-}
-
-async function sourceOf({ clock }: MemoryParts, space: OpenSpace, job: Job): Promise<Said | null> {
-  const [record] = await space.records.get([job.record]);
-  return record && isMemory(record) && isLive(record, clock())
-    ? { record, body: openMemory(space, record) }
-    : null;
 }
 
 /** A value must stand in the message, word for word and with its tokens whole. So the model can invent neither a value nor a token. */

@@ -1,5 +1,5 @@
 import { eventOf } from '../../audit/events.js';
-import { mayRead, placeFor, requireLayer } from '../../auth/permissions.js';
+import { placeFor, requireLayer } from '../../auth/permissions.js';
 import type { Page, UserQuery } from '../../contract/common.js';
 import type { ListedSession, ListSessionsQuery, Session, SessionQuery } from '../../contract/sessions.js';
 import type { Caller } from '../../domain/access.js';
@@ -9,6 +9,7 @@ import { isMemory, ofKind, SESSION_KINDS } from '../../domain/records.js';
 import { toIso, type Instant } from '../../domain/time.js';
 import { openMemory } from '../../vault/bodies.js';
 import type { MemoryParts } from '../parts.js';
+import { summaryFor } from '../write-only.js';
 import { beginReading, noSuch, sessionIn } from '../reading.js';
 import { presentDigest, rolledDigest } from './digest.js';
 import { readWindow, type Window } from './window.js';
@@ -82,11 +83,7 @@ export async function endSession(
       const audit = [eventOf(caller, 'session.end', space.id, idsOf(put), now)];
       return {
         change: { put, session, sessionEndedAt: endedAt ?? now, audit },
-        // What a session said is for those who may read it.
-        result: {
-          ...stateOf(id, endedAt ?? now),
-          summary: (mayRead(caller) && text) || null,
-        },
+        result: { ...stateOf(id, endedAt ?? now), summary: summaryFor(caller, text) },
       };
     }));
   if (!ended) throw noSuch('session');

@@ -41,9 +41,10 @@ export function weighKeywords(
     const having: Document[] = [];
     let sessionsHaving = 0;
     for (const term of new Set([...terms, ...terms.flatMap((exact) => index.termsLike(exact))])) {
-      const count = terms.includes(term) ? 1 : LOOSE_MATCH;
-      for (const document of index.postings(term)) {
+      const worth = terms.includes(term) ? 1 : LOOSE_MATCH;
+      for (const { document, times } of index.postings(term)) {
         if (document.removed || !isEligible(document)) continue;
+        const count = times * worth;
         const { slot, sessionSlot } = document;
         if (frequencies[slot] === 0) having.push(document);
         frequencies[slot]! += count;

@@ -37,7 +37,9 @@ export function saidLater(
     .slice(0, NEXT_TURNS)
     .filter(({ change }, turn) => turn === 0 || change >= LIKELY_CHANGE);
 
-  const [first = [], ...others] = terms.map((term) => new Set(index.postings(term)));
+  const [first = [], ...others] = terms.map(
+    (term) => new Set(index.postings(term).map(({ document }) => document)),
+  );
   const mentions = [...first].filter(
     (document) => isLater(document) && others.every((having) => having.has(document)),
   );

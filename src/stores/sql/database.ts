@@ -36,8 +36,8 @@ export async function lock<Schema>(tx: Kysely<Schema>, name: string): Promise<vo
   await sql`select ${sql.raw(LOCK_FUNCTION)}(${key})`.execute(tx);
 }
 
-/** Keeps a statement under every dialect's limit on parameters. */
-const ROWS_PER_STATEMENT = 500;
+/** Keeps a statement short, and under every dialect's limit on parameters. */
+const ROWS_PER_STATEMENT = 200;
 
 /** Runs a statement for each slice of a list that may be empty or long, and joins the rows. */
 export async function inSlices<T, Row>(

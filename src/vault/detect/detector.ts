@@ -88,9 +88,13 @@ async function applyRules(
   const known = [...values.find(scan, reach), ...(beside?.find(scan, reach) ?? [])];
   inspection.add(known.map((span) => ({ ...span, announced: true })));
   const found: Finding[] = [];
+  const isLong = scan.text.length > LONG_TEXT;
   for (const recognize of [...policy.recognizers, ...RECOGNIZERS]) {
-    if (scan.text.length > LONG_TEXT) await pause();
-    for (const finding of recognize(scan)) found.push(finding);
+    if (isLong) await pause();
+    for (const finding of recognize(scan)) {
+      found.push(finding);
+      if (isLong) await pause();
+    }
   }
   const isHeld = ({ doubtful = false }: Finding): boolean => hasHead && doubtful;
   inspection.add(found.filter((finding) => !isHeld(finding)));

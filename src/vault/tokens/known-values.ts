@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { distinct } from '../../domain/lists.js';
+import { mapWithPauses } from '../../domain/pause.js';
 import type { Span } from '../../domain/pii.js';
 import { formatToken, TOKEN_PATTERN, type Token } from '../../domain/tokens.js';
 import { isEveryday } from '../detect/names/everyday.js';
@@ -63,12 +64,12 @@ export class KnownValues {
   }
 
   /** Applies changes from the ledger. Adding is done in place; when a value goes, the rest are indexed anew. */
-  updated(changes: readonly Entry[]): KnownValues {
+  async updated(changes: readonly Entry[]): Promise<KnownValues> {
     const replaces = changes.some(({ token }) => this.#byToken.has(formatToken(token)));
     const target = replaces ? new KnownValues({ ofTeam: this.ofTeam }) : this;
     const entries = new Map(replaces ? this.#byToken : []);
     for (const entry of changes) entries.set(formatToken(entry.token), entry);
-    for (const entry of entries.values()) target.#add(entry);
+    await mapWithPauses([...entries.values()], (entry) => target.#add(entry));
     return target;
   }
 
