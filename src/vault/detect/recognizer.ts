@@ -24,7 +24,9 @@ export interface Shape {
 
 /** For a recognizer that goes by no checksum and no unmistakable form. */
 export function doubtful(recognize: Recognizer): Recognizer {
-  return (scan) => Array.from(recognize(scan), (finding) => ({ ...finding, doubtful: true }));
+  return function* (scan) {
+    for (const finding of recognize(scan)) yield { ...finding, doubtful: true };
+  };
 }
 
 const UNITS = wordsOfAll(({ cues }) => cues.units);
