@@ -15,8 +15,11 @@ export function maskedNow(
   return bare(maskKnown(maskKnown(text, { values, policy: space.policy }), space));
 }
 
-/** For the memories last shown, by id: the state of the vault and the policy that had nothing more to mask in their text. */
-const clearAt = new LRUCache<string, { state: object; policy: object }>({ max: 20_000 });
+/**
+ * For the memories last shown, by id: the state of the vault and the policy that had nothing more to mask in their text.
+ * The policy is held weakly, because it would keep a memveil that has been closed in memory.
+ */
+const clearAt = new LRUCache<string, { state: object; policy: WeakRef<object> }>({ max: 20_000 });
 
 /** The same for a memory's own text. A recall shows dozens, and mostly the vault has not changed since they were last shown. */
 export function memoryTextNow(
@@ -25,8 +28,8 @@ export function memoryTextNow(
   text: MaskedText,
 ): MaskedText {
   const [{ state }, { policy }, clear] = [space.values, space, clearAt.get(record.id)];
-  if (record.owner === space.id && clear?.state === state && clear.policy === policy) return text;
+  if (record.owner === space.id && clear?.state === state && clear.policy.deref() === policy) return text;
   const masked = maskedNow(space, record, text);
-  if (masked === text) clearAt.set(record.id, { state, policy });
+  if (masked === text) clearAt.set(record.id, { state, policy: new WeakRef(policy) });
   return masked;
 }

@@ -108,8 +108,7 @@ function closer(app: App | undefined, down: Set<string>) {
   let closing: Promise<void> | undefined;
   const close = () => {
     down.clear();
-    // An error's stack would keep the app too.
-    closing ??= app.close().finally(() => (closing = Promise.resolve()));
+    closing ??= app.close();
     app = undefined;
     return closing;
   };
