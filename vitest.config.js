@@ -9,10 +9,11 @@ export const WITH_PROCESSES = [
 
 /** These load the real encoder again and again. */
 export const WITH_HEADS = [
-  'test/memory/{categories,fact-head,reread}.test.ts',
+  'test/detect/detection-head.test.ts',
+  'test/facts/{fact-head,reread}.test.ts',
   'test/models/local.test.ts',
   'test/router/encoder.test.ts',
-  'test/vault/detection-head.test.ts',
+  'test/understanding/categories.test.ts',
 ];
 
 export default defineConfig({

@@ -10,10 +10,10 @@ const END_TO_END = [
   'test/auth/{access,wrong-credentials}.test.ts',
   'test/forget/*.test.ts',
   'test/http/*.test.ts',
-  'test/memory/{export,facts,indexing,llm-facts,mask,remember}.test.ts',
-  'test/memory/{consolidation,disputes,sessions,tasks,traces,versions}.test.ts',
-  'test/memory/{about-a-user,proposals,rights,teams}.test.ts',
-  'test/router/{history,recall,relay}.test.ts',
+  'test/{consolidation,indexing,people,relays,remember,sessions,tasks,teams,traces}/*.test.ts',
+  'test/facts/{facts,llm-facts}.test.ts',
+  'test/masking/mask.test.ts',
+  'test/router/{history,recall}.test.ts',
   'test/cli/{at-rest,commands}.test.ts',
 ];
 

@@ -4,7 +4,7 @@ import { withTemporaryApp } from '../src/cli/temporary-app.js';
 import { compare } from '../src/eval/compare.js';
 import { generateDialogues } from '../src/eval/generate.js';
 import { scoresTable } from '../src/eval/report.js';
-import { readSettings } from '../src/settings.js';
+import { readSettings } from '../src/settings/settings.js';
 import { against } from './recall/against.js';
 import { measure, type Measured } from './recall/measure.js';
 import { setsIn } from './recall/sets.js';

@@ -4,9 +4,9 @@ import { RecallRequest } from '../src/contract/recall.js';
 import { mean } from '../src/eval/measures.js';
 import { percent, table } from '../src/eval/report.js';
 import { caller } from '../src/eval/systems.js';
-import type { RouterParts } from '../src/router/parts.js';
 import { recall } from '../src/router/recall.js';
-import { readSettings } from '../src/settings.js';
+import type { RouterParts } from '../src/services.js';
+import { readSettings } from '../src/settings/settings.js';
 import { linesOf } from './support/files.js';
 
 interface Row {

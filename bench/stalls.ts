@@ -4,7 +4,7 @@ import { withTemporaryApp } from '../dist/cli/temporary-app.js';
 import { LIMITS } from '../dist/domain/limits.js';
 import { table } from '../dist/eval/report.js';
 import { buildApi } from '../dist/http/server.js';
-import { readSettings } from '../dist/settings.js';
+import { readSettings } from '../dist/settings/settings.js';
 import { heavyRequests, type Heavy } from './stalls/inputs.js';
 import { timed } from './support/timing.js';
 

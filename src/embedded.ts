@@ -11,8 +11,8 @@ import { parse } from './contract/parse.js';
 import { DEFAULT_TENANT } from './domain/access.js';
 import { inProcessFetch } from './http/in-process.js';
 import { buildApi } from './http/server.js';
-import { createLog } from './log.js';
-import { readSettings } from './settings.js';
+import { createLog } from './settings/log.js';
+import { readSettings } from './settings/settings.js';
 
 export interface EmbeddedOptions extends Pick<ClientOptions, 'timeoutMs' | 'retries'> {
   /** The default is `MEMVEIL_DATA_DIR`, or else ./memveil-data. */

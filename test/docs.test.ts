@@ -12,7 +12,7 @@ import { RememberRequest } from '../src/contract/memories.js';
 import { RecallRequest } from '../src/contract/recall.js';
 import { DecisionRequest } from '../src/contract/traces.js';
 import { readDialogues } from '../src/eval/read.js';
-import { readPolicies } from '../src/policy-file.js';
+import { readPolicies } from '../src/settings/policy-file.js';
 import { ROOT_KEY } from './support/client.js';
 import { filesIn, fileWith, temporaryFolder } from './support/files.js';
 import { startServer } from './support/process.js';

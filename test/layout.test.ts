@@ -1,6 +1,6 @@
 import { dirname, join, normalize, sep } from 'node:path';
 import { expect, it } from 'vitest';
-import { SETTING_NAMES } from '../src/settings.js';
+import { SETTING_NAMES } from '../src/settings/settings.js';
 import { filesIn } from './support/files.js';
 
 const LAYERS = [

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { readText } from '../src/domain/text-file.js';
 import { list } from '../src/language/language.js';
 import { QUERY_KINDS, type QueryKind } from '../src/models/heads.js';
+import { readText } from '../src/platform/text-file.js';
 import { FOLDS, type Example } from './examples.js';
 
 /** The intents of CLINC150 whose need of memory is plain. The others, such as setting a timer, are left out. */

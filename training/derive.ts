@@ -1,10 +1,10 @@
 /** Examples that are made from other examples. Each stays in the fold of what it came from. */
-import { chunks, distinct, groupBy } from '../src/domain/lists.js';
-import { DAY, MINUTE, toIso } from '../src/domain/time.js';
 import type { Question, Turn } from '../src/eval/data-set.js';
 import { termsOf } from '../src/language/terms.js';
 import { wordsIn } from '../src/language/words.js';
 import { STANDING_KINDS, type QueryKind, type Salience, type StatementKind } from '../src/models/heads.js';
+import { chunks, distinct, groupBy } from '../src/platform/lists.js';
+import { DAY, MINUTE, toIso } from '../src/platform/time.js';
 import type { Example, Examples, StatementExample, TrainingDialogue } from './examples.js';
 import type { Random } from './random.js';
 

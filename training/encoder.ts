@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { chunks, distinct } from '../src/domain/lists.js';
 import type { HeadEncoder } from '../src/models/embedder.js';
+import { chunks, distinct } from '../src/platform/lists.js';
 
 const KEY_BYTES = 16;
 const BATCH = 256;

@@ -1,6 +1,6 @@
-import { chunks } from '../src/domain/lists.js';
 import { mean } from '../src/eval/measures.js';
 import { applyLayer, type Adapter } from '../src/models/heads.js';
+import { chunks } from '../src/platform/lists.js';
 import { Parameters, rounded } from './adam.js';
 import { errorsOf } from './fit-ranker.js';
 import { Random } from './random.js';

@@ -1,5 +1,5 @@
-import { chunks } from '../src/domain/lists.js';
 import { softmax, type Layer } from '../src/models/heads.js';
+import { chunks } from '../src/platform/lists.js';
 import { Parameters, rounded } from './adam.js';
 import { Random } from './random.js';
 import { addScaled, dot, standardiser } from './vectors.js';

@@ -1,5 +1,5 @@
-import { chunks, groupBy } from '../src/domain/lists.js';
 import { applyLayer, type Layer } from '../src/models/heads.js';
+import { chunks, groupBy } from '../src/platform/lists.js';
 import { COLUMNS, TRAITS, type FeatureTable } from '../src/router/ranking/features.js';
 import { softplus } from '../src/router/ranking/ranker.js';
 import { Parameters, rounded } from './adam.js';

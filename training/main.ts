@@ -2,11 +2,11 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { progressBar } from '../src/cli/output.js';
-import { SetupError } from '../src/domain/errors.js';
 import type { HeadEncoder } from '../src/models/embedder.js';
 import { ENCODER } from '../src/models/hub/catalog.js';
 import { createModels } from '../src/models/models.js';
-import { readSettings } from '../src/settings.js';
+import { SetupError } from '../src/platform/errors.js';
+import { readSettings } from '../src/settings/settings.js';
 import { readClinc } from './clinc.js';
 import { cached } from './encoder.js';
 import { readExamples } from './examples.js';

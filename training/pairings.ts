@@ -1,5 +1,5 @@
-import { distinct } from '../src/domain/lists.js';
 import type { AnswerTrait } from '../src/models/heads.js';
+import { distinct } from '../src/platform/lists.js';
 import type { TrainingDialogue } from './examples.js';
 import type { Pairing } from './fit-adapter.js';
 

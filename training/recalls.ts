@@ -1,12 +1,12 @@
 import { withTemporaryApp } from '../src/cli/temporary-app.js';
-import { MemveilError } from '../src/domain/errors.js';
 import { askAll, load } from '../src/eval/evaluate.js';
 import { router, storeIn, type System } from '../src/eval/systems.js';
 import type { HeadEncoder } from '../src/models/embedder.js';
 import type { Heads } from '../src/models/heads.js';
-import type { RouterParts } from '../src/router/parts.js';
+import { MemveilError } from '../src/platform/errors.js';
 import { COLUMNS, type FeatureTable } from '../src/router/ranking/features.js';
-import { readSettings } from '../src/settings.js';
+import type { RouterParts } from '../src/services.js';
+import { readSettings } from '../src/settings/settings.js';
 import type { TrainingDialogue } from './examples.js';
 import type { RankingSample } from './fit-ranker.js';
 

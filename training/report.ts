@@ -1,7 +1,7 @@
-import { groupBy } from '../src/domain/lists.js';
 import { mean } from '../src/eval/measures.js';
 import { percent, table } from '../src/eval/report.js';
 import type { Layer, Odds } from '../src/models/heads.js';
+import { groupBy } from '../src/platform/lists.js';
 import { recallAt, type RankingSample } from './fit-ranker.js';
 
 export interface Guess<Label extends string> {

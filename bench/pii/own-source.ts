@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { wordsIn } from '../../src/language/words.js';
 import type { Tagger } from '../../src/models/tagger.js';
-import { detect } from '../../src/vault/masking.js';
-import { DEFAULT_POLICY as policy } from '../../src/vault/policy/policy.js';
+import { DEFAULT_POLICY as policy } from '../../src/policy/policy.js';
+import { detect } from '../../src/vault/tokens/masking.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 

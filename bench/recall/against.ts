@@ -1,6 +1,6 @@
-import { chunks } from '../../src/domain/lists.js';
 import { load } from '../../src/eval/load.js';
 import { table } from '../../src/eval/report.js';
+import { chunks } from '../../src/platform/lists.js';
 import { distinctQueries, readLocomo, userWith } from '../support/locomo.js';
 import { recallOn, storeOn, withServer, type Server } from '../support/server.js';
 import { median, ratio, timed } from '../support/timing.js';

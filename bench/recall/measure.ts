@@ -1,12 +1,12 @@
 import { openApp } from '../../src/app.js';
-import { itemAt } from '../../src/domain/lists.js';
 import { plainSearches } from '../../src/eval/baselines.js';
 import { askAll } from '../../src/eval/evaluate.js';
 import type { Outcome } from '../../src/eval/judge.js';
 import { storeIn } from '../../src/eval/systems.js';
-import { createLog } from '../../src/log.js';
-import type { RouterParts } from '../../src/router/parts.js';
-import { readSettings } from '../../src/settings.js';
+import { itemAt } from '../../src/platform/lists.js';
+import type { RouterParts } from '../../src/services.js';
+import { createLog } from '../../src/settings/log.js';
+import { readSettings } from '../../src/settings/settings.js';
 import { inheritedEnvironment } from '../support/environment.js';
 import { recallOn, storeOn, withServer } from '../support/server.js';
 import type { RecallSet } from './sets.js';

@@ -1,7 +1,7 @@
-import { distinct } from '../../src/domain/lists.js';
 import type { Outcome } from '../../src/eval/judge.js';
 import { percent, table } from '../../src/eval/report.js';
 import { scoresOf } from '../../src/eval/scores.js';
+import { distinct } from '../../src/platform/lists.js';
 import type { Measured } from './measure.js';
 
 type Label = (outcome: Outcome) => string | undefined;

@@ -1,18 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { DEFAULT_TENANT } from '../../dist/domain/access.js';
 import type { MaskedText } from '../../dist/domain/brands.js';
-import { chunks, distinct, itemAt } from '../../dist/domain/lists.js';
 import { isMemory, MEMORY_KINDS, type MemoryBody, type MemoryRecord } from '../../dist/domain/records.js';
 import type { Dialogue } from '../../dist/eval/data-set.js';
 import { load } from '../../dist/eval/evaluate.js';
 import { storeIn } from '../../dist/eval/systems.js';
 import type { Embedder } from '../../dist/models/embedder.js';
-import type { RouterParts } from '../../dist/router/parts.js';
+import { chunks, distinct, itemAt } from '../../dist/platform/lists.js';
+import { newRecord } from '../../dist/records/new-record.js';
+import type { RouterParts } from '../../dist/services.js';
 import { openMemory, sealMemory } from '../../dist/vault/bodies.js';
-import { maskedNow } from '../../dist/vault/masked-now.js';
-import { newRecord } from '../../dist/vault/new-record.js';
 import { passagesOf } from '../../dist/vault/passages.js';
 import { sealEntry, type Entry } from '../../dist/vault/tokens/entries.js';
+import { maskedNow } from '../../dist/vault/tokens/masked-now.js';
 import { NO_TAGGER, withSite, type Environment } from './site.js';
 
 /** Users who have had the same conversations. */

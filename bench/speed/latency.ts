@@ -1,7 +1,7 @@
-import { chunks } from '../../dist/domain/lists.js';
-import { table } from '../../dist/eval/report.js';
-import { composed } from '../../dist/vault/passages.js';
 import type { Dialogue } from '../../dist/eval/data-set.js';
+import { table } from '../../dist/eval/report.js';
+import { chunks } from '../../dist/platform/lists.js';
+import { composed } from '../../dist/vault/passages.js';
 import { ratio, spread, timed } from '../support/timing.js';
 import { fill } from './fill.js';
 import { ASKING_FOR_FACTS, ASKING_FOR_NOTHING, crowdOf, inTurn, PROFILE, type Ask } from './people.js';

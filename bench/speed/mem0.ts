@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import Database from 'better-sqlite3';
-import { itemAt } from '../../dist/domain/lists.js';
 import type { Turn } from '../../dist/eval/data-set.js';
 import type { Embedder } from '../../dist/models/embedder.js';
+import { itemAt } from '../../dist/platform/lists.js';
 import { composed } from '../../dist/vault/passages.js';
 import type { Ask } from './people.js';
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CreatedKey } from '../../dist/contract/keys.js';
-import { SECOND } from '../../dist/domain/time.js';
 import type { Dialogue } from '../../dist/eval/data-set.js';
 import { table } from '../../dist/eval/report.js';
+import { SECOND } from '../../dist/platform/time.js';
 import { distinctQueries } from '../support/locomo.js';
 import { withServer, type Answer, type Server } from '../support/server.js';
 import { rateOf, spread, timed } from '../support/timing.js';

@@ -1,6 +1,6 @@
 /** Who is in the stores, and what they ask. All of it follows from the conversations' file, so every run has the same. */
-import { itemAt } from '../../dist/domain/lists.js';
 import type { Dialogue } from '../../dist/eval/data-set.js';
+import { itemAt } from '../../dist/platform/lists.js';
 import { distinctQueries, userWith } from '../support/locomo.js';
 import type { Cohort } from './fill.js';
 

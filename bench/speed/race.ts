@@ -1,9 +1,9 @@
-import { itemAt } from '../../dist/domain/lists.js';
 import type { Dialogue } from '../../dist/eval/data-set.js';
 import { evaluate, load } from '../../dist/eval/evaluate.js';
 import { evidenceRecall, mean } from '../../dist/eval/measures.js';
 import { percent, table } from '../../dist/eval/report.js';
 import { router, storeIn } from '../../dist/eval/systems.js';
+import { itemAt } from '../../dist/platform/lists.js';
 import { withFolder } from '../support/files.js';
 import { ratio, spread, timed } from '../support/timing.js';
 import { remembering } from './fill.js';

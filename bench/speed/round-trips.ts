@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo } from 'node:net';
-import { table } from '../../dist/eval/report.js';
 import type { Dialogue } from '../../dist/eval/data-set.js';
+import { table } from '../../dist/eval/report.js';
 import { median } from '../support/timing.js';
 import { HISTORY, timeRecall } from './latency.js';
 import { ASKING_FOR_FACTS, ASKING_FOR_NOTHING, crowdOf, inRotation, inTurn } from './people.js';

@@ -3,10 +3,10 @@ import { openApp, type App } from '../../dist/app.js';
 import { Memveil } from '../../dist/client/index.js';
 import { inProcessFetch } from '../../dist/http/in-process.js';
 import { buildApi } from '../../dist/http/server.js';
-import { createLog } from '../../dist/log.js';
 import type { Embedder } from '../../dist/models/embedder.js';
 import { createModels, type Models } from '../../dist/models/models.js';
-import { readSettings } from '../../dist/settings.js';
+import { createLog } from '../../dist/settings/log.js';
+import { readSettings } from '../../dist/settings/settings.js';
 import { inheritedEnvironment } from '../support/environment.js';
 
 export type Environment = Record<string, string>;

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chunks } from '../../dist/domain/lists.js';
-import { MINUTE, SECOND } from '../../dist/domain/time.js';
 import type { Dialogue } from '../../dist/eval/data-set.js';
 import { table } from '../../dist/eval/report.js';
+import { chunks } from '../../dist/platform/lists.js';
+import { MINUTE, SECOND } from '../../dist/platform/time.js';
 import { distinctQueries } from '../support/locomo.js';
 import type { Server } from '../support/server.js';
 import { median, rateOf, spread, timed } from '../support/timing.js';

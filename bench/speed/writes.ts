@@ -1,7 +1,7 @@
-import { chunks } from '../../dist/domain/lists.js';
 import type { Dialogue } from '../../dist/eval/data-set.js';
 import { mean } from '../../dist/eval/measures.js';
 import { table } from '../../dist/eval/report.js';
+import { chunks } from '../../dist/platform/lists.js';
 import { withFolder } from '../support/files.js';
 import { rateOf, spread, timed } from '../support/timing.js';
 import { openMem0 } from './mem0.js';

@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { createInterface } from 'node:readline';
-import { builtFile } from '../../src/domain/built-file.js';
 import type { Store, System } from '../../src/eval/systems.js';
+import { builtFile } from '../../src/platform/built-file.js';
 import { inheritedEnvironment } from './environment.js';
 import { withFolder } from './files.js';
 

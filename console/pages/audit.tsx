@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { AuditFilter, ChainState } from '../../src/contract/audit.js';
+import type { AuditFilter, ChainState } from '../../src/contract/compliance/audit.js';
 import { AUDIT_ACTIONS } from '../../src/domain/audit-actions.js';
 import { counted, Details, Section, Table, Time } from '../parts/display.js';
 import { downloadLines } from '../parts/download.js';

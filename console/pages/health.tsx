@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Readiness, Status } from '../../src/contract/health.js';
-import { SECOND } from '../../src/domain/time.js';
+import { SECOND } from '../../src/platform/time.js';
 import { ageOf, Badge, Details, Section, Table, Time, type Tone } from '../parts/display.js';
 import { Loaded, useLoad, usePolling } from '../parts/requests.js';
 import { readOpen, useSession } from '../session.js';

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId } from 'preact/hooks';
 import type { Fact } from '../../src/contract/facts.js';
-import { DAY, HOUR, MINUTE } from '../../src/domain/time.js';
 import { TOKEN_PATTERN } from '../../src/domain/tokens.js';
+import { DAY, HOUR, MINUTE } from '../../src/platform/time.js';
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }): VNode {
   const id = useId();

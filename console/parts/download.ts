@@ -1,4 +1,4 @@
-import { MINUTE } from '../../src/domain/time.js';
+import { MINUTE } from '../../src/platform/time.js';
 
 export function download(name: string, type: string, parts: BlobPart[]): void {
   const href = URL.createObjectURL(new Blob(parts, { type }));

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { AuditCheckpoint } from '../contract/audit.js';
+import type { AuditCheckpoint } from '../contract/compliance/audit.js';
 import type { Caller } from '../domain/access.js';
 import { CHAIN_START, type ChainHead } from '../domain/audit.js';
-import { toIso, type Clock } from '../domain/time.js';
+import { toIso, type Clock } from '../platform/time.js';
 import type { Chain, Ledger } from '../stores/ledger/port.js';
 import { verifySigned, type Signer } from '../vault/keys/signer.js';
 

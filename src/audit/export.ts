@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
-import type { AuditEntry, AuditExportQuery } from '../contract/audit.js';
+import type { AuditEntry, AuditExportQuery } from '../contract/compliance/audit.js';
 import type { Caller } from '../domain/access.js';
-import { jsonLines } from '../domain/json.js';
+import { jsonLines } from '../platform/json.js';
 import { allAudit, type AuditParts } from './list.js';
 
 const COLUMNS = ['seq', 'at', 'action', 'agent', 'credential', 'space', 'ids', 'traceId', 'hash'];

@@ -1,10 +1,10 @@
 import { isAboutUser, userFor } from '../auth/permissions.js';
-import type { AuditEntry, AuditFilter, AuditQuery } from '../contract/audit.js';
 import type { Page } from '../contract/common.js';
+import type { AuditEntry, AuditFilter, AuditQuery } from '../contract/compliance/audit.js';
 import type { Caller } from '../domain/access.js';
 import type { AuditEntry as StoredEntry } from '../domain/audit.js';
 import { readCursor, takePage } from '../domain/paging.js';
-import { fromIso, toIso } from '../domain/time.js';
+import { fromIso, toIso } from '../platform/time.js';
 import type { Stores } from '../stores/stores.js';
 import type { Tenants } from '../vault/tenants.js';
 import type { AuditTrail } from './trail.js';

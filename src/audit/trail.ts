@@ -1,5 +1,5 @@
 import type { AuditEvent } from '../domain/audit.js';
-import { KeyedLock } from '../domain/keyed-lock.js';
+import { KeyedLock } from '../platform/keyed-lock.js';
 import type { AuditTable } from '../stores/ledger/port.js';
 
 /** Beyond this many unwritten events, a read waits for the ledger, and fails with it. */

@@ -1,9 +1,9 @@
 import { linkAfter, type AuditEntry } from '../domain/audit.js';
-import { distinct } from '../domain/lists.js';
-import type { Log } from '../domain/log.js';
-import type { Instant } from '../domain/time.js';
+import { distinct } from '../platform/lists.js';
+import type { Log } from '../platform/log.js';
+import type { Instant } from '../platform/time.js';
+import type { Policies } from '../policy/policy.js';
 import type { Chain } from '../stores/ledger/port.js';
-import type { Policies } from '../vault/policy/policy.js';
 import { checkpoint, signHead, type ChainParts } from './checkpoints.js';
 import { startOf } from './verify.js';
 

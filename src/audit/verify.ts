@@ -1,9 +1,9 @@
 import { requireUnbound } from '../auth/permissions.js';
-import type { ChainState } from '../contract/audit.js';
+import type { ChainState } from '../contract/compliance/audit.js';
 import type { Caller } from '../domain/access.js';
 import { CHAIN_START, linkAfter, type ChainHead } from '../domain/audit.js';
-import { distinct } from '../domain/lists.js';
 import { pagesOf } from '../domain/paging.js';
+import { distinct } from '../platform/lists.js';
 import type { Chain, Checkpoint } from '../stores/ledger/port.js';
 import { readHead, type ChainParts, type SignedHead } from './checkpoints.js';
 import type { AuditTrail } from './trail.js';

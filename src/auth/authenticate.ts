@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { Caller } from '../domain/access.js';
-import { MemveilError } from '../domain/errors.js';
-import { errorFields, type Log } from '../domain/log.js';
-import { hasPassed, MINUTE, type Instant } from '../domain/time.js';
+import { MemveilError } from '../platform/errors.js';
+import { errorFields, type Log } from '../platform/log.js';
+import { hasPassed, MINUTE, type Instant } from '../platform/time.js';
 import type { ApiKey } from '../stores/ledger/port.js';
 import { hashKey, isGuessable, ROOT_GRANT, type KeyParts } from './api-keys.js';
 import { jwtVerifier, type JwtSettings } from './jwt.js';

@@ -1,7 +1,7 @@
 import type { Caller } from '../domain/access.js';
-import { MemveilError } from '../domain/errors.js';
-import { canonicalJson } from '../domain/json.js';
 import { IDEMPOTENCY_LIFETIME } from '../domain/retention.js';
+import { MemveilError } from '../platform/errors.js';
+import { canonicalJson } from '../platform/json.js';
 import type { RememberedRequest } from '../stores/ledger/port.js';
 import type { KeyParts } from './api-keys.js';
 

@@ -11,7 +11,7 @@ import {
   type TeamRight,
   type User,
 } from '../domain/access.js';
-import { invalidField, MemveilError } from '../domain/errors.js';
+import { invalidField, MemveilError } from '../platform/errors.js';
 import type { Tenants } from '../vault/tenants.js';
 
 export function requireScope(caller: Caller, scope: Scope): void {

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { storesFor } from '../app.js';
-import { safeMessage } from '../domain/errors.js';
-import { tlsOptions } from '../http/tls.js';
-import { checkEmbedderAtStart, measuredSize, recordedEmbedder } from '../memory/embedder-record.js';
+import { checkEmbedderAtStart, measuredSize, recordedEmbedder } from '../indexing/embedder-record.js';
 import { EMBEDDING_MODELS, ENCODER } from '../models/hub/catalog.js';
 import { isPulled } from '../models/hub/pull.js';
 import { embedderName } from '../models/local/embedder.js';
 import { createModels, localModels, type Models } from '../models/models.js';
-import type { Settings } from '../settings.js';
+import { safeMessage } from '../platform/errors.js';
+import type { Settings } from '../settings/settings.js';
+import { tlsOptions } from '../settings/tls.js';
 import { inspectInstallation, type Installation } from '../stores/installation.js';
 import { filesLeftBehind } from '../stores/move.js';
 import { STORE_NAMES, type StoreName } from '../stores/store.js';

@@ -1,6 +1,6 @@
 /** Sample data for the console: a customer with a history, a team with something to review, and erasures in each state. */
 import type { Memveil } from '../client/memveil.js';
-import { DAY, toIso } from '../domain/time.js';
+import { DAY, toIso } from '../platform/time.js';
 
 export const SAMPLE_USER = 'customer-1001';
 

@@ -1,8 +1,8 @@
 import { compactVerify, createRemoteJWKSet } from 'jose';
-import type { Erasure } from '../contract/erasures.js';
+import type { Erasure } from '../contract/compliance/erasures.js';
 import type { StateFactsReply } from '../contract/facts.js';
 import type { RecallReply } from '../contract/recall.js';
-import { DAY } from '../domain/time.js';
+import { DAY } from '../platform/time.js';
 import { describeErasure } from './describe-erasure.js';
 
 export interface Scene {

@@ -1,4 +1,4 @@
-import type { Erasure, ErasurePreview, Receipt } from '../contract/erasures.js';
+import type { Erasure, ErasurePreview, Receipt } from '../contract/compliance/erasures.js';
 
 const WAITING = {
   pending: 'The server or "memveil sweep" will finish it.',

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { readText, unreadable } from '../domain/text-file.js';
 import { isEncoding } from '../import/read/encoding.js';
+import { readText, unreadable } from '../platform/text-file.js';
 
 /** A small text file that the operator names, or with "-" standard input. */
 export function readInput(path: string): string {

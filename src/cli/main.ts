@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from 'node:v8';
-import { MemveilError, SetupError } from '../domain/errors.js';
+import { MemveilError, SetupError } from '../platform/errors.js';
 import { EXIT } from './output.js';
 import { createProgram } from './program.js';
 

@@ -1,8 +1,8 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
-import { codeOf } from '../domain/errors.js';
-import type { Progress } from '../domain/progress.js';
-import { writeTextWhole } from '../domain/whole-file.js';
+import { codeOf } from '../platform/errors.js';
+import type { Progress } from '../platform/progress.js';
+import { writeTextWhole } from '../platform/whole-file.js';
 
 export const EXIT = { failed: 1, usage: 2, unfinished: 3 } as const;
 

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { VERSION } from '../domain/version.js';
+import { VERSION } from '../platform/version.js';
 import { auditCommand } from './commands/audit.js';
 import { backupCommand } from './commands/backup.js';
 import { demoCommand } from './commands/demo.js';

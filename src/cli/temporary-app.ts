@@ -2,9 +2,9 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openApp, type App } from '../app.js';
-import { createLog } from '../log.js';
 import { createModels, type Models } from '../models/models.js';
-import { readSettings, type Settings } from '../settings.js';
+import { createLog } from '../settings/log.js';
+import { readSettings, type Settings } from '../settings/settings.js';
 import { progressBar } from './output.js';
 
 /** Runs `work` on a new installation in a temporary folder. Of the operator's settings it takes only the models and the policy, so it touches no real data. */

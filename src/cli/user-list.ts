@@ -1,8 +1,8 @@
 import { CallerId } from '../contract/common.js';
-import { SetupError } from '../domain/errors.js';
 import { fieldNamed } from '../import/read/fields.js';
 import { isFiller, linesOf, openSource, type Source } from '../import/read/source.js';
 import { findHeader, idDamage, plainName, rowsOf } from '../import/read/table.js';
+import { SetupError } from '../platform/errors.js';
 
 export interface ListedUser {
   line: number;

@@ -1,5 +1,5 @@
 import { isGuessable, SAFE_KEY } from '../auth/api-keys.js';
-import type { Settings } from '../settings.js';
+import type { Settings } from '../settings/settings.js';
 
 /** What is allowed, and probably a mistake. */
 export function warningsAbout({ unknown, auth, masters, stores }: Settings): string[] {

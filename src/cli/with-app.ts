@@ -1,6 +1,6 @@
 import { openApp, storesFor, type App, type AppOptions } from '../app.js';
-import { createLog } from '../log.js';
-import { readSettings, type Settings } from '../settings.js';
+import { createLog } from '../settings/log.js';
+import { readSettings, type Settings } from '../settings/settings.js';
 import { closeStores, type Stores } from '../stores/stores.js';
 
 /** Opens the installation for one command. A server may be running on the same data meanwhile. */

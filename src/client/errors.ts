@@ -1,5 +1,5 @@
 import type { Problem } from '../contract/common.js';
-import type { ErrorCode } from '../domain/errors.js';
+import type { ErrorCode } from '../platform/errors.js';
 
 /** The server's codes, and three for a call that got no answer from it. Later servers may add more. */
 export type MemveilErrorCode = ErrorCode | 'timeout' | 'unreachable' | 'bad_reply';

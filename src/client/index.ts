@@ -6,10 +6,10 @@ export type { CallOptions, ClientOptions } from './transport.js';
 export { beginChat, type Chat } from './chat/openai.js';
 export type { MemoryOptions } from './chat/turn.js';
 
-export type { AuditEntry } from '../contract/audit.js';
+export type { AuditEntry } from '../contract/compliance/audit.js';
 export type { Page } from '../contract/common.js';
-export type { Erasure, Receipt } from '../contract/erasures.js';
-export type { ExportLine } from '../contract/export.js';
+export type { Erasure, Receipt } from '../contract/compliance/erasures.js';
+export type { ExportLine } from '../contract/compliance/export.js';
 export type { Fact } from '../contract/facts.js';
 export type { Memory, RememberReply, RememberRequest } from '../contract/memories.js';
 export type { RecallReply } from '../contract/recall.js';

@@ -1,15 +1,23 @@
-import type { AuditCheckpoint, AuditEntry, AuditFilter, AuditQuery, ChainState } from '../contract/audit.js';
 import type { ReadQuery, UserQuery, WhereQuery } from '../contract/common.js';
-import type { Consolidation } from '../contract/consolidation.js';
-import type { Deletion, DeletionRequest } from '../contract/deletions.js';
+import type {
+  AuditCheckpoint,
+  AuditEntry,
+  AuditFilter,
+  AuditQuery,
+  ChainState,
+} from '../contract/compliance/audit.js';
+import type { Deletion, DeletionRequest } from '../contract/compliance/deletions.js';
 import type {
   Erasure,
   ErasurePreview,
   ErasureRequest,
   ListErasuresQuery,
   TenantErasureRequest,
-} from '../contract/erasures.js';
-import type { ExportLine } from '../contract/export.js';
+} from '../contract/compliance/erasures.js';
+import type { ExportLine } from '../contract/compliance/export.js';
+import type { Hold, HoldRequest } from '../contract/compliance/holds.js';
+import type { Inventory } from '../contract/compliance/inventory.js';
+import type { Consolidation } from '../contract/consolidation.js';
 import type {
   Fact,
   ListFactsQuery,
@@ -19,8 +27,6 @@ import type {
   StateFactsRequest,
 } from '../contract/facts.js';
 import type { Status } from '../contract/health.js';
-import type { Hold, HoldRequest } from '../contract/holds.js';
-import type { Inventory } from '../contract/inventory.js';
 import type { CreatedKey, CreateKeyRequest, Key, Me } from '../contract/keys.js';
 import type {
   DetectReply,

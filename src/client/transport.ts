@@ -1,5 +1,5 @@
 import type { Problem } from '../contract/common.js';
-import { isObject, jsonIn } from '../domain/json.js';
+import { isObject, jsonIn } from '../platform/json.js';
 import { MemveilError, type MemveilErrorCode } from './errors.js';
 
 export interface ClientOptions {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { SPECIAL_CATEGORIES } from '../domain/categories.js';
-import { isObject, type JsonObject } from '../domain/json.js';
 import { LIMITS } from '../domain/limits.js';
 import { INDEXES } from '../domain/records.js';
+import { isObject, type JsonObject } from '../platform/json.js';
 
 const NOT_UNICODE = 'must be valid Unicode, with no lone surrogate';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { invalidField } from '../domain/errors.js';
+import { invalidField } from '../platform/errors.js';
 
 const LONGEST_SHOWN_KEY = 64;
 

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits.js';
 import { DECISION_MODES } from '../domain/work.js';
-import { AuditEntry } from './audit.js';
 import { listOf, RecordId, ToolName, TraceId, UtcTime, Where, wholeNumber } from './common.js';
+import { AuditEntry } from './compliance/audit.js';
 
 const Hash = z.string().regex(/^[0-9a-f]{32,128}$/, 'must be a hash in lower-case hex, such as SHA-256');
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
+import type { Instant } from '../platform/time.js';
 import type { AuditAction } from './audit-actions.js';
 import type { SpaceId } from './brands.js';
-import type { Instant } from './time.js';
 
 /** Who did what to which ids, when, and under which trace. Never content. */
 export interface AuditEvent {

@@ -1,6 +1,6 @@
+import { earlier, hasPassed, later, type Instant } from '../platform/time.js';
 import { audienceOf, isLive, PUBLISHED, type Edge, type FactBody, type FactRecord } from './records.js';
 import type { Lifetimes } from './retention.js';
-import { earlier, hasPassed, later, type Instant } from './time.js';
 
 /** The subject of a fact about the person whose memory it is. */
 export const THE_USER = 'user';

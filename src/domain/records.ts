@@ -1,7 +1,7 @@
+import type { JsonObject } from '../platform/json.js';
+import { hasPassed, type Instant } from '../platform/time.js';
 import type { Blind, MaskedText, Sealed, SpaceId } from './brands.js';
-import type { JsonObject } from './json.js';
 import type { MemoryRetention, Retention } from './retention.js';
-import { hasPassed, type Instant } from './time.js';
 
 export const WRITTEN_KINDS = ['message', 'event', 'note', 'procedure'] as const;
 /** Only memveil itself writes a summary or an insight. */

@@ -1,4 +1,4 @@
-import { DAY } from './time.js';
+import { DAY } from '../platform/time.js';
 
 export const MEMORY_RETENTIONS = ['transient', 'episode', 'decision'] as const;
 export type MemoryRetention = (typeof MEMORY_RETENTIONS)[number];

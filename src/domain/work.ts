@@ -1,7 +1,7 @@
 /** What is sealed in the records that serve agents' work. */
+import type { JsonObject } from '../platform/json.js';
+import type { Instant } from '../platform/time.js';
 import type { Blind, MaskedText, SpaceId } from './brands.js';
-import type { JsonObject } from './json.js';
-import type { Instant } from './time.js';
 
 export interface DigestBody {
   sessionId: string;

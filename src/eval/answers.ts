@@ -1,8 +1,8 @@
 import { DEFAULT_TENANT } from '../domain/access.js';
 import type { Llm } from '../models/llm.js';
-import type { RouterParts } from '../router/parts.js';
-import { maskQuery } from '../vault/masking.js';
+import type { RouterParts } from '../services.js';
 import { composed } from '../vault/passages.js';
+import { maskQuery } from '../vault/tokens/masking.js';
 import type { Outcome } from './judge.js';
 import { holds, mean, overlap } from './measures.js';
 import { storeIn } from './systems.js';

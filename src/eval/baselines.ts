@@ -1,13 +1,13 @@
 import type { Memory } from '../contract/memories.js';
 import { DEFAULT_TENANT } from '../domain/access.js';
 import { LIMITS } from '../domain/limits.js';
-import { distinct, itemAt } from '../domain/lists.js';
 import { isMemory } from '../domain/records.js';
 import { estimateTokens } from '../language/token-count.js';
-import { presentMemory } from '../memory/present.js';
-import { listMemories } from '../memory/read-memories.js';
-import type { RouterParts } from '../router/parts.js';
-import { maskQuery } from '../vault/masking.js';
+import { distinct, itemAt } from '../platform/lists.js';
+import { presentMemory } from '../records/present.js';
+import { listMemories } from '../remember/list-memories.js';
+import type { RouterParts } from '../services.js';
+import { maskQuery } from '../vault/tokens/masking.js';
 import { bm25 } from './bm25.js';
 import { caller, type Retrieved, type System } from './systems.js';
 

@@ -1,5 +1,5 @@
-import { addTo, distinct, groupBy } from '../domain/lists.js';
 import { termsOf } from '../language/terms.js';
+import { addTo, distinct, groupBy } from '../platform/lists.js';
 import { mean } from './measures.js';
 
 const K1 = 1.2;

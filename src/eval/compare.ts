@@ -1,6 +1,6 @@
-import { itemAt } from '../domain/lists.js';
-import { extractWithLlm } from '../memory/facts/llm-facts.js';
-import type { RouterParts } from '../router/parts.js';
+import { extractWithLlm } from '../facts/llm-facts.js';
+import { itemAt } from '../platform/lists.js';
+import type { RouterParts } from '../services.js';
 import { scoreAnswers, type AnswerScores } from './answers.js';
 import { lastMessages, plainSearches } from './baselines.js';
 import type { Dialogue } from './data-set.js';

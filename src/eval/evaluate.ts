@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { SetupError } from '../domain/errors.js';
-import { itemAt } from '../domain/lists.js';
 import { estimateTokens } from '../language/token-count.js';
+import { SetupError } from '../platform/errors.js';
+import { itemAt } from '../platform/lists.js';
 import type { Dialogue } from './data-set.js';
 import { judge, type Outcome, type Setting } from './judge.js';
 import { storeTurns, type Loaded } from './load.js';

@@ -1,6 +1,6 @@
-import { itemAt } from '../domain/lists.js';
-import { HOUR, toIso } from '../domain/time.js';
 import { list } from '../language/language.js';
+import { itemAt } from '../platform/lists.js';
+import { HOUR, toIso } from '../platform/time.js';
 import type { Dialogue, Turn } from './data-set.js';
 
 /** A fact that changes: how it is first said, how a change is said, and how it is asked for. */

@@ -1,5 +1,5 @@
-import { idsOf } from '../domain/lists.js';
 import { estimateTokens } from '../language/token-count.js';
+import { idsOf } from '../platform/lists.js';
 import type { Question } from './data-set.js';
 import type { Loaded } from './load.js';
 import { evidenceRecall, holds, sourceIdsOf } from './measures.js';

@@ -1,6 +1,6 @@
-import { SetupError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
-import { chunks } from '../domain/lists.js';
+import { SetupError } from '../platform/errors.js';
+import { chunks } from '../platform/lists.js';
 import type { Dialogue, Turn } from './data-set.js';
 import type { Store } from './systems.js';
 

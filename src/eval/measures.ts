@@ -1,6 +1,6 @@
-import { distinct } from '../domain/lists.js';
 import { termsOf } from '../language/terms.js';
 import { wordsIn } from '../language/words.js';
+import { distinct } from '../platform/lists.js';
 import type { Retrieved } from './systems.js';
 
 export function mean(values: readonly number[]): number {

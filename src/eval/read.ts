@@ -1,7 +1,7 @@
-import { MemveilError } from '../domain/errors.js';
 import { Dates, type DateOrder } from '../import/read/dates.js';
 import { openSource, type Source } from '../import/read/source.js';
 import { reasonOf } from '../import/report.js';
+import { MemveilError } from '../platform/errors.js';
 import type { Dialogue } from './data-set.js';
 import { readDialogue } from './read/dialogue.js';
 import { isLocomo, readLocomo } from './read/locomo.js';

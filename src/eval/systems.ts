@@ -2,10 +2,10 @@ import { systemCaller } from '../auth/permissions.js';
 import { RememberRequest, type Memory, type RememberReply } from '../contract/memories.js';
 import { RecallRequest, type RecallReply } from '../contract/recall.js';
 import { DEFAULT_TENANT } from '../domain/access.js';
-import { unmask } from '../memory/mask.js';
-import { remember } from '../memory/remember.js';
-import type { RouterParts } from '../router/parts.js';
+import { unmask } from '../masking/mask.js';
+import { remember } from '../remember/remember.js';
 import { recall } from '../router/recall.js';
+import type { RouterParts } from '../services.js';
 
 export interface Request {
   userId: string;

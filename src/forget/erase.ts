@@ -2,20 +2,24 @@ import { randomUUID } from 'node:crypto';
 import { eventOf } from '../audit/events.js';
 import { idempotencyOf, type Idempotency } from '../auth/idempotency.js';
 import { userFor } from '../auth/permissions.js';
-import type { Erasure as ErasureReply, ErasurePreview, ErasureRequest } from '../contract/erasures.js';
+import type {
+  Erasure as ErasureReply,
+  ErasurePreview,
+  ErasureRequest,
+} from '../contract/compliance/erasures.js';
 import type { Caller } from '../domain/access.js';
 import type { Sealed, SpaceId } from '../domain/brands.js';
 import { ERASED_SESSION_CLOSURE } from '../domain/retention.js';
-import type { Instant } from '../domain/time.js';
+import type { Instant } from '../platform/time.js';
 import { flushJournal, journaled } from '../stores/journaling.js';
 import type { JournalEvent } from '../stores/keys/port.js';
+import { restoredAt } from '../stores/ledger/marks.js';
 import type { Erasure } from '../stores/ledger/port.js';
-import { advance } from './advance.js';
-import { previewOf } from './counts.js';
-import { restoredAt } from './marks.js';
+import { advance } from './erasure/advance.js';
+import { previewOf } from './erasure/counts.js';
+import { getErasure } from './erasure/read-erasures.js';
+import { sealReference } from './erasure/receipts.js';
 import type { ForgetParts } from './parts.js';
-import { getErasure } from './read-erasures.js';
-import { sealReference } from './receipts.js';
 import { suppress } from './suppression.js';
 
 /** Fence and journal, destroy the key, purge and count, sign the receipt. */

@@ -1,21 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { eventOf } from '../audit/events.js';
 import { isAboutUser, requireUnbound, userFor } from '../auth/permissions.js';
-import type { Hold as HoldReply, HoldRequest } from '../contract/holds.js';
+import type { Hold as HoldReply, HoldRequest } from '../contract/compliance/holds.js';
 import type { Caller } from '../domain/access.js';
 import type { Blind, SpaceId } from '../domain/brands.js';
-import { MemveilError } from '../domain/errors.js';
-import { errorFields } from '../domain/log.js';
 import { isLive } from '../domain/records.js';
-import { toIso, type Instant } from '../domain/time.js';
+import { MemveilError } from '../platform/errors.js';
+import { errorFields } from '../platform/log.js';
+import { toIso, type Instant } from '../platform/time.js';
 import { journaled } from '../stores/journaling.js';
 import type { JournalEvent } from '../stores/keys/port.js';
 import type { Hold } from '../stores/ledger/port.js';
 import type { Cipher } from '../vault/keys/cipher.js';
-import { advance } from './advance.js';
+import { advance } from './erasure/advance.js';
+import { openReference, sealReference } from './erasure/receipts.js';
 import type { ForgetParts } from './parts.js';
 import { purgeRecords } from './purge.js';
-import { openReference, sealReference } from './receipts.js';
 
 const PAGE = 200;
 

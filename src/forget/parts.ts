@@ -1,10 +1,10 @@
 import type { AuditTrail } from '../audit/trail.js';
-import type { Log } from '../domain/log.js';
-import type { Clock } from '../domain/time.js';
+import type { Log } from '../platform/log.js';
+import type { Clock } from '../platform/time.js';
+import type { Policies } from '../policy/policy.js';
 import type { Stores } from '../stores/stores.js';
+import type { AllowLists } from '../vault/allow-lists.js';
 import type { Signer } from '../vault/keys/signer.js';
-import type { AllowLists } from '../vault/policy/allow-lists.js';
-import type { Policies } from '../vault/policy/policy.js';
 import type { Spaces } from '../vault/spaces.js';
 import type { Tenants } from '../vault/tenants.js';
 

@@ -5,15 +5,15 @@
 import { eventOf } from '../audit/events.js';
 import type { Caller } from '../domain/access.js';
 import type { SpaceId } from '../domain/brands.js';
-import { distinct, idsOf } from '../domain/lists.js';
 import { isFact, isLive, tallyOf, type LedgerRecord, type Stored } from '../domain/records.js';
 import { TOMBSTONE_LIFETIME } from '../domain/retention.js';
-import { hasPassed, type Instant } from '../domain/time.js';
+import { distinct, idsOf } from '../platform/lists.js';
+import { hasPassed, type Instant } from '../platform/time.js';
 import { flushJournal } from '../stores/journaling.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
 import type { Ledger, Tombstone, ValueUse } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
-import { cascadeFrom } from './cascade.js';
+import { cascadeFrom } from './deletion/cascade.js';
 import type { ForgetParts } from './parts.js';
 import { summariesOf } from './summary.js';
 

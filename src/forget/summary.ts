@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { MEMVEIL } from '../domain/access.js';
 import type { Blind } from '../domain/brands.js';
-import { distinct, groupBy, itemAt } from '../domain/lists.js';
 import {
   isLive,
   isMemory,
@@ -10,16 +9,17 @@ import {
   type MemoryRecord,
   type Stored,
 } from '../domain/records.js';
-import { toIso, type Instant } from '../domain/time.js';
 import { mostTelling } from '../language/extract.js';
+import { distinct, groupBy, itemAt } from '../platform/lists.js';
+import { toIso, type Instant } from '../platform/time.js';
+import { newRecord } from '../records/new-record.js';
+import { lineOf, quoteOf, type Quote } from '../records/quotes.js';
+import { restoredAt } from '../stores/ledger/marks.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { openMemory, sealMemory } from '../vault/bodies.js';
-import { valueIdsIn } from '../vault/masking.js';
-import { newRecord } from '../vault/new-record.js';
 import { composed } from '../vault/passages.js';
-import { lineOf, quoteOf, type Quote } from '../vault/quotes.js';
 import type { OpenSpace } from '../vault/spaces.js';
-import { restoredAt } from './marks.js';
+import { valueIdsIn } from '../vault/tokens/masking.js';
 
 const MOST_LINES = 3;
 

@@ -4,17 +4,17 @@ import { keepChains } from '../audit/upkeep.js';
 import { systemCaller } from '../auth/permissions.js';
 import { DEFAULT_TENANT } from '../domain/access.js';
 import type { SpaceId } from '../domain/brands.js';
-import { isOutage } from '../domain/errors.js';
-import { groupBy, idsOf } from '../domain/lists.js';
-import { errorFields } from '../domain/log.js';
-import { MINUTE, SECOND } from '../domain/time.js';
+import { isOutage } from '../platform/errors.js';
+import { groupBy, idsOf } from '../platform/lists.js';
+import { errorFields } from '../platform/log.js';
+import { MINUTE, SECOND } from '../platform/time.js';
 import { LEASE } from '../stores/ledger/jobs.js';
+import { markSwept } from '../stores/ledger/marks.js';
 import type { RecordRef } from '../stores/ledger/port.js';
-import { resumeErasures, type Resumed } from './advance.js';
-import { markSwept } from './marks.js';
+import { resumeErasures, type Resumed } from './erasure/advance.js';
 import type { ForgetParts } from './parts.js';
 import { NOTHING_PURGED, purgeAgain, purgeRecords, purgeValues, recordsIn, type Purged } from './purge.js';
-import { replayJournal } from './replay.js';
+import { replayJournal } from './restore/replay.js';
 
 export interface SweepReport {
   removed: Omit<Purged, 'summaries'> & { auditEntries: number };

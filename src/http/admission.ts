@@ -1,7 +1,7 @@
 import type { Scope } from '../domain/access.js';
-import type { Clock } from '../domain/time.js';
+import type { Clock } from '../platform/time.js';
 import type { Api } from './api.js';
-import { Turns } from './turns.js';
+import { Turns } from './fair-queue.js';
 
 const STAFF = new Set<string | undefined>(['admin', 'erase', 'audit:read'] satisfies Scope[]);
 

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import type { FastifyReply } from 'fastify';
-import { errorFields, type Log } from '../domain/log.js';
+import { errorFields, type Log } from '../platform/log.js';
 
 const TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv' };
 

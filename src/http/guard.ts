@@ -1,7 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import type { Authenticate } from '../auth/authenticate.js';
 import { requireScope } from '../auth/permissions.js';
-import { MemveilError } from '../domain/errors.js';
+import { MemveilError } from '../platform/errors.js';
 import { checkQueryString } from './input.js';
 import type { LimitSignIn } from './rate-limit.js';
 

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { inject } from 'light-my-request';
 import type { ClientOptions } from '../client/transport.js';
-import { traceHeaders } from '../domain/steps.js';
+import { traceHeaders } from '../platform/steps.js';
 import type { Api } from './api.js';
 
 /**

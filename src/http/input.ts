@@ -1,8 +1,8 @@
 import type { FastifyRequest } from 'fastify';
 import { CallerId } from '../contract/common.js';
 import { parse } from '../contract/parse.js';
-import { invalidField, MemveilError } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
+import { invalidField, MemveilError } from '../platform/errors.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 

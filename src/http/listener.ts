@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer, type RequestListener, type Server } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
-import { codeOf, SetupError } from '../domain/errors.js';
-import { SECOND } from '../domain/time.js';
-import { tlsOptions, type TlsFiles } from './tls.js';
+import { codeOf, SetupError } from '../platform/errors.js';
+import { SECOND } from '../platform/time.js';
+import { tlsOptions, type TlsFiles } from '../settings/tls.js';
 
 /** A port that is ours. Requests wait on it until there is something to serve them. */
 export interface Listener {

@@ -1,8 +1,8 @@
 import type { FastifyRequest } from 'fastify';
 import type { RecallReply } from '../contract/recall.js';
 import type { Intent } from '../domain/intents.js';
-import { within } from '../domain/steps.js';
-import { SECOND } from '../domain/time.js';
+import { within } from '../platform/steps.js';
+import { SECOND } from '../platform/time.js';
 import type { RequestEnd, RequestKind } from '../telemetry/port.js';
 import type { Telemetry } from '../telemetry/telemetry.js';
 import type { Api } from './api.js';

@@ -2,7 +2,7 @@ import swagger from '@fastify/swagger';
 import { jsonSchemaTransform } from 'fastify-type-provider-zod';
 import { z } from 'zod';
 import { Problem } from '../contract/common.js';
-import { VERSION } from '../domain/version.js';
+import { VERSION } from '../platform/version.js';
 import type { Api } from './api.js';
 
 const PROBLEM = { description: 'A problem', content: { 'application/problem+json': { schema: Problem } } };

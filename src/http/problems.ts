@@ -1,8 +1,8 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Problem } from '../contract/common.js';
-import { codeOf, MemveilError, PROBLEMS } from '../domain/errors.js';
 import { LIMITS } from '../domain/limits.js';
-import { errorFields, type Log } from '../domain/log.js';
+import { codeOf, MemveilError, PROBLEMS } from '../platform/errors.js';
+import { errorFields, type Log } from '../platform/log.js';
 
 /** Answers any error with an RFC 9457 document. Only our own messages are shown: others may quote their input. */
 export function problemHandler(

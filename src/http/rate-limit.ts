@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { Credential } from '../auth/authenticate.js';
 import { WrongCredential } from '../auth/wrong-credential.js';
-import { MemveilError } from '../domain/errors.js';
-import { MINUTE, SECOND, type Clock } from '../domain/time.js';
+import { MemveilError } from '../platform/errors.js';
+import { MINUTE, SECOND, type Clock } from '../platform/time.js';
 
 const MOST_NAMES = 50_000;
 

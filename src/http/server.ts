@@ -5,7 +5,7 @@ import type { Authenticate, AuthSettings } from '../auth/authenticate.js';
 import { newTraceId } from '../auth/permissions.js';
 import { parse } from '../contract/parse.js';
 import { LIMITS } from '../domain/limits.js';
-import type { RouterParts } from '../router/parts.js';
+import type { RouterParts } from '../services.js';
 import type { Telemetry } from '../telemetry/telemetry.js';
 import { admitInTurn } from './admission.js';
 import type { Api } from './api.js';

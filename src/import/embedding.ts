@@ -1,7 +1,7 @@
-import { safeMessage } from '../domain/errors.js';
-import { catchUp } from '../memory/indexing.js';
-import type { MemoryParts } from '../memory/parts.js';
+import { catchUp } from '../indexing/outbox.js';
+import type { MemoryParts } from '../memory-parts.js';
 import { urgently } from '../models/tagger.js';
+import { safeMessage } from '../platform/errors.js';
 
 /** While one stores its vectors, the others keep the model busy. */
 const RUNS = 4;

@@ -1,9 +1,9 @@
 /** Chat history, and mem0's memories. */
 import { LAYERS } from '../domain/access.js';
-import { canonicalJson } from '../domain/json.js';
-import { groupBy } from '../domain/lists.js';
-import { fromIso, hasPassed } from '../domain/time.js';
-import { isEmpty, mediaIn, readMessage } from '../memory/messages.js';
+import { isEmpty, mediaIn, readMessage } from '../masking/messages.js';
+import { canonicalJson } from '../platform/json.js';
+import { groupBy } from '../platform/lists.js';
+import { fromIso, hasPassed } from '../platform/time.js';
 import type { Cipher } from '../vault/keys/cipher.js';
 import type { Entry } from './entry.js';
 import { inLots } from './lots.js';

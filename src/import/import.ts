@@ -1,6 +1,6 @@
 import type { Caller } from '../domain/access.js';
-import { MemveilError, safeMessage, SetupError } from '../domain/errors.js';
-import type { MemoryParts } from '../memory/parts.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { MemveilError, safeMessage, SetupError } from '../platform/errors.js';
 import { Embedding } from './embedding.js';
 import { checkExport } from './export/check.js';
 import { checkHistory, type HistoryOptions } from './history.js';

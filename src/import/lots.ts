@@ -1,4 +1,4 @@
-import { KeyedLock } from '../domain/keyed-lock.js';
+import { KeyedLock } from '../platform/keyed-lock.js';
 import { sizeOf, type Entry } from './entry.js';
 
 /** What one user's lot may hold, and all the lots that wait. */

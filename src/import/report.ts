@@ -1,4 +1,4 @@
-import type { MemveilError } from '../domain/errors.js';
+import type { MemveilError } from '../platform/errors.js';
 
 const PROBLEMS_KEPT = 100;
 

@@ -1,7 +1,7 @@
 import type { Caller } from '../domain/access.js';
-import { CLOSED_TO_WRITES, MemveilError, type ErrorCode } from '../domain/errors.js';
-import type { Clock } from '../domain/time.js';
-import type { MemoryParts } from '../memory/parts.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { CLOSED_TO_WRITES, MemveilError, type ErrorCode } from '../platform/errors.js';
+import type { Clock } from '../platform/time.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import type { Embedding } from './embedding.js';
 import type { Report } from './report.js';

@@ -1,9 +1,9 @@
 import type { Layer } from '../domain/access.js';
-import { canonicalJson } from '../domain/json.js';
 import { LIMITS } from '../domain/limits.js';
-import { itemAt } from '../domain/lists.js';
 import { isLive, isMemory, MEMORY_KINDS } from '../domain/records.js';
-import { remember } from '../memory/remember.js';
+import { canonicalJson } from '../platform/json.js';
+import { itemAt } from '../platform/lists.js';
+import { remember } from '../remember/remember.js';
 import { openMemory } from '../vault/bodies.js';
 import { agentLabel, labelsOf, seriesKey, sourceKeyOf } from '../vault/labels.js';
 import { sizeOf, type Entry } from './entry.js';

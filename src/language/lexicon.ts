@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { builtFile } from '../domain/built-file.js';
+import { builtFile } from '../platform/built-file.js';
 
 export const LEXICON_FILE = 'lexicon.txt';
 

@@ -1,5 +1,5 @@
 import type { Range } from '../domain/pii.js';
-import { MINUTE, type Instant } from '../domain/time.js';
+import { MINUTE, type Instant } from '../platform/time.js';
 import type { Days, Direction, Wall } from './calendar.js';
 import { guessLanguage } from './guess.js';
 import { phrasesOfAll, wordsOfAll } from './languages.js';

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import { distinct } from '../domain/lists.js';
 import { formatToken, numberedTokensIn, TOKEN_PATTERN } from '../domain/tokens.js';
+import { distinct } from '../platform/lists.js';
 import { german } from './de/index.js';
 import { wordsOfAll } from './detection.js';
 import { spanish } from './es/index.js';

@@ -1,4 +1,4 @@
-import { DAY } from '../domain/time.js';
+import { DAY } from '../platform/time.js';
 import { daysFrom, monthsFrom, turnOf, unitAt, yearOf } from './calendar.js';
 import type { Cycle, Days, Direction, Wall } from './calendar.js';
 import { UNITS, type Part, type Role } from './time-parts.js';

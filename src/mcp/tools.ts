@@ -6,7 +6,7 @@ import { RecordId } from '../contract/common.js';
 import { Fact, ListFactsQuery } from '../contract/facts.js';
 import { Memory, RememberRequest } from '../contract/memories.js';
 import { RecallReply, RecallRequest } from '../contract/recall.js';
-import { VERSION } from '../domain/version.js';
+import { VERSION } from '../platform/version.js';
 
 /** Whose memory the tools work on. No tool has an argument for it, so no text in a prompt can change it. */
 export interface Subject {

@@ -1,8 +1,8 @@
 import type { BedrockRuntime } from '@aws-sdk/client-bedrock-runtime';
 import { z } from 'zod';
-import { explainAwsError } from '../domain/aws.js';
-import { MemveilError, safeMessage } from '../domain/errors.js';
-import type { Clock } from '../domain/time.js';
+import { explainAwsError } from '../platform/aws.js';
+import { MemveilError, safeMessage } from '../platform/errors.js';
+import type { Clock } from '../platform/time.js';
 import { TextRefused, type Embedder } from './embedder.js';
 import { embedderFailure, overQuota, remoteEmbedder } from './remote-embedder.js';
 

@@ -1,8 +1,8 @@
 /** Which special categories a text reveals, by a head on its token states. */
-import { builtFile } from '../domain/built-file.js';
 import type { MaskedText } from '../domain/brands.js';
 import { SPECIAL_CATEGORIES, type SpecialCategory } from '../domain/categories.js';
-import { itemAt } from '../domain/lists.js';
+import { builtFile } from '../platform/built-file.js';
+import { itemAt } from '../platform/lists.js';
 import type { HeadEncoder } from './embedder.js';
 import { softmax } from './heads.js';
 

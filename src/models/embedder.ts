@@ -1,7 +1,7 @@
 import type { MaskedText } from '../domain/brands.js';
-import { MemveilError } from '../domain/errors.js';
 import type { Range } from '../domain/pii.js';
-import type { Progress } from '../domain/progress.js';
+import { MemveilError } from '../platform/errors.js';
+import type { Progress } from '../platform/progress.js';
 
 export type Purpose = 'query' | 'passage';
 

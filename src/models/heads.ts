@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { builtFile } from '../domain/built-file.js';
+import { builtFile } from '../platform/built-file.js';
 
 /** What a query wants. A `request` asks for help, and a `followup` means nothing without the turns before it. */
 export const QUERY_KINDS = ['fact', 'history', 'request', 'followup', 'none'] as const;

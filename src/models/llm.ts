@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { MaskedText } from '../domain/brands.js';
-import { MemveilError, safeMessage } from '../domain/errors.js';
+import { MemveilError, safeMessage } from '../platform/errors.js';
 import { postJson } from './openai-http.js';
 
 /** A language model. The instruction is ours; all that comes from a user is masked. */

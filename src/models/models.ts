@@ -1,6 +1,6 @@
-import { distinct } from '../domain/lists.js';
-import type { Progress } from '../domain/progress.js';
-import type { Clock } from '../domain/time.js';
+import { distinct } from '../platform/lists.js';
+import type { Progress } from '../platform/progress.js';
+import type { Clock } from '../platform/time.js';
 import { bedrockEmbedder, type BedrockOptions } from './bedrock-embedder.js';
 import type { Embedder, HeadEncoder } from './embedder.js';
 import {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { safeMessage } from '../domain/errors.js';
-import { SECOND, type Clock } from '../domain/time.js';
+import { safeMessage } from '../platform/errors.js';
+import { SECOND, type Clock } from '../platform/time.js';
 import { TextRefused, type Embedder } from './embedder.js';
 import { postJson } from './openai-http.js';
 import { embedderFailure, overQuota, remoteEmbedder } from './remote-embedder.js';

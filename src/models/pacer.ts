@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MemveilError } from '../domain/errors.js';
-import { MINUTE, SECOND } from '../domain/time.js';
+import { MemveilError } from '../platform/errors.js';
+import { MINUTE, SECOND } from '../platform/time.js';
 import type { Purpose } from './embedder.js';
 
 /** A query does not wait for its turn. It may take one that lies so far ahead. */

@@ -1,6 +1,6 @@
-import { MemveilError } from '../domain/errors.js';
-import { chunks } from '../domain/lists.js';
-import { SECOND, type Clock } from '../domain/time.js';
+import { MemveilError } from '../platform/errors.js';
+import { chunks } from '../platform/lists.js';
+import { SECOND, type Clock } from '../platform/time.js';
 import { toUnitLength, type Embedder, type Purpose } from './embedder.js';
 import { pacer } from './pacer.js';
 

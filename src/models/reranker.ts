@@ -1,5 +1,5 @@
 import type { MaskedText } from '../domain/brands.js';
-import type { Progress } from '../domain/progress.js';
+import type { Progress } from '../platform/progress.js';
 
 /** A cross-encoder: it reads a query and a text together, which is slower than comparing their vectors. */
 export interface Reranker {

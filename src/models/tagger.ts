@@ -1,4 +1,4 @@
-import type { Progress } from '../domain/progress.js';
+import type { Progress } from '../platform/progress.js';
 import type { HintedText } from './embedder.js';
 import type { TaggedWord } from './value-spans.js';
 

@@ -1,7 +1,7 @@
 import type { RecallReply } from '../contract/recall.js';
-import { isOutage } from '../domain/errors.js';
-import { errorFields } from '../domain/log.js';
-import type { RouterParts } from './parts.js';
+import { isOutage } from '../platform/errors.js';
+import { errorFields } from '../platform/log.js';
+import type { RouterParts } from '../services.js';
 
 export type Degraded = RecallReply['degraded'][number];
 

@@ -1,10 +1,10 @@
 import type { RecallReply } from '../contract/recall.js';
-import { maskQuery } from '../vault/masking.js';
-import { KnownValues } from '../vault/tokens/known-values.js';
-import type { Findings } from './find.js';
+import { KnownValues } from '../detect/known-values/known-values.js';
+import type { RouterParts } from '../services.js';
+import { maskQuery } from '../vault/tokens/masking.js';
 import type { Classification } from './intent.js';
-import type { RouterParts } from './parts.js';
 import type { Scope } from './query.js';
+import type { Findings } from './search/find.js';
 
 const CUES = new Map([
   ['<own>', "It speaks of something that is the asker's own."],

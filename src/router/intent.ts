@@ -1,10 +1,10 @@
 import BayesClassifier from 'natural/lib/natural/classifiers/bayes_classifier.js';
 import { INTENTS, type Intent } from '../domain/intents.js';
-import { distinct } from '../domain/lists.js';
 import { languageOfWord, LANGUAGES, phrasesOfAll, wordsOfAll } from '../language/languages.js';
 import { stem } from '../language/terms.js';
 import { wordsIn } from '../language/words.js';
 import type { Odds, QueryKind } from '../models/heads.js';
+import { distinct } from '../platform/lists.js';
 
 /** The likeliest first. */
 type Ranking = { intent: Intent; confidence: number }[];

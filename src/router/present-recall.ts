@@ -1,19 +1,19 @@
 import type { Fact } from '../contract/facts.js';
 import type { RecallReply, RecallRequest } from '../contract/recall.js';
-import { itemAt } from '../domain/lists.js';
-import { mapWithPauses } from '../domain/pause.js';
 import { isFact, type MemoryRecord, type Stored } from '../domain/records.js';
-import type { Instant } from '../domain/time.js';
+import { onlyRestates } from '../facts/restates.js';
 import { termsOf } from '../language/terms.js';
-import { onlyRestates } from '../memory/facts/restates.js';
-import { presentFacts, presentMemory } from '../memory/present.js';
-import type { Window } from '../memory/sessions/window.js';
+import { itemAt } from '../platform/lists.js';
+import { mapWithPauses } from '../platform/pause.js';
+import type { Instant } from '../platform/time.js';
+import { presentFacts, presentMemory } from '../records/present.js';
+import type { Window } from '../sessions/window.js';
 import { openFact, openMemory } from '../vault/bodies.js';
 import { passagesOf } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { packContext, type Turn } from './context/pack.js';
-import type { Findings, FoundFact, FoundMemory } from './find.js';
 import type { Profile } from './profile.js';
+import type { Findings, FoundFact, FoundMemory } from './search/find.js';
 
 interface Gathered {
   own: OpenSpace | null;

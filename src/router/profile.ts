@@ -1,7 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { SpaceId } from '../domain/brands.js';
 import { holdsAt, THE_USER } from '../domain/facts.js';
-import { idsOf } from '../domain/lists.js';
 import {
   factMatches,
   isFact,
@@ -14,12 +13,13 @@ import {
   type RecordFilter,
   type Stored,
 } from '../domain/records.js';
-import type { Instant } from '../domain/time.js';
-import { entityKey, predicateKey } from '../memory/facts/entities.js';
 import { STANDING_KINDS } from '../models/heads.js';
+import { idsOf } from '../platform/lists.js';
+import type { Instant } from '../platform/time.js';
+import { isSingleValued } from '../policy/policy.js';
 import type { Ledger } from '../stores/ledger/port.js';
+import { entityKey, predicateKey } from '../vault/entity-keys.js';
 import { standingLabel } from '../vault/labels.js';
-import { isSingleValued } from '../vault/policy/policy.js';
 import { IDLE_LIFETIME, type OpenSpace } from '../vault/spaces.js';
 
 /**

@@ -1,16 +1,16 @@
+import { KnownValues } from '../detect/known-values/known-values.js';
 import type { Place } from '../domain/access.js';
 import type { MaskedText } from '../domain/brands.js';
-import { isOutage } from '../domain/errors.js';
-import { itemAt } from '../domain/lists.js';
-import { fromIso, MINUTE } from '../domain/time.js';
 import type { Embedder } from '../models/embedder.js';
 import { readQueryState, type QueryOdds } from '../models/heads.js';
-import type { Policy } from '../vault/policy/policy.js';
+import { isOutage } from '../platform/errors.js';
+import { itemAt } from '../platform/lists.js';
+import { fromIso, MINUTE } from '../platform/time.js';
+import type { Policy } from '../policy/policy.js';
+import type { RouterParts } from '../services.js';
 import type { OpenSpace } from '../vault/spaces.js';
-import { KnownValues } from '../vault/tokens/known-values.js';
-import type { RouterParts } from './parts.js';
-import { readQuestion, type Question } from './question.js';
 import { orDegraded, type Degraded } from './degraded.js';
+import { readQuestion, type Question } from './question.js';
 
 const CACHE_LIFETIME = 10 * MINUTE;
 const PLAINLY_HISTORY = 0.8;

@@ -1,14 +1,14 @@
+import type { Detection } from '../detect/detector.js';
+import type { KnownValues } from '../detect/known-values/known-values.js';
 import type { MaskedText } from '../domain/brands.js';
-import { distinct } from '../domain/lists.js';
-import type { Instant } from '../domain/time.js';
 import { formatToken, numberedTokensIn } from '../domain/tokens.js';
 import { phrasesOfAll } from '../language/languages.js';
 import { periodIn, type Period } from '../language/period.js';
 import { termsOf } from '../language/terms.js';
 import { wordsIn, type Word } from '../language/words.js';
-import type { Detection } from '../vault/detect/detector.js';
-import { maskQuery, type TokenSpan } from '../vault/masking.js';
-import type { KnownValues } from '../vault/tokens/known-values.js';
+import { distinct } from '../platform/lists.js';
+import type { Instant } from '../platform/time.js';
+import { maskQuery, type TokenSpan } from '../vault/tokens/masking.js';
 
 /** One thing that a query is about: a word, or a masked value. */
 export interface Concept {

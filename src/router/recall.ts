@@ -2,23 +2,23 @@ import { eventOf } from '../audit/events.js';
 import { placeFor } from '../auth/permissions.js';
 import type { RecallReply, RecallRequest } from '../contract/recall.js';
 import type { Caller } from '../domain/access.js';
-import { distinct, idsOf } from '../domain/lists.js';
 import { isLive, type Stored } from '../domain/records.js';
-import { step } from '../domain/steps.js';
-import { fromIso, type Instant } from '../domain/time.js';
-import { mayReveal } from '../memory/present.js';
-import { sessionIn } from '../memory/reading.js';
-import { shownIn } from '../memory/sessions/sessions.js';
-import { readWindow, type Window } from '../memory/sessions/window.js';
+import { distinct, idsOf } from '../platform/lists.js';
+import { step } from '../platform/steps.js';
+import { fromIso, type Instant } from '../platform/time.js';
+import { mayReveal } from '../records/present.js';
+import { sessionIn } from '../records/read.js';
+import type { RouterParts } from '../services.js';
+import { shownIn } from '../sessions/sessions.js';
+import { readWindow, type Window } from '../sessions/window.js';
 import { blindFilter, readerOf } from '../vault/labels.js';
 import { about, type OpenSpace } from '../vault/spaces.js';
 import { explainRecall } from './explain.js';
-import { find, nothingFound, type Findings } from './find.js';
-import type { RouterParts } from './parts.js';
 import { presentRecall } from './present-recall.js';
 import type { Profile } from './profile.js';
 import type { Scope } from './query.js';
 import { chooseRoute } from './route.js';
+import { find, nothingFound, type Findings } from './search/find.js';
 
 /** Mask, classify, search, add the profile, check against the ledger, pack. Stores nothing. */
 export async function recall(

@@ -3,11 +3,11 @@ import { numberedTokensIn } from '../domain/tokens.js';
 import { tellingTerms } from '../language/extract.js';
 import { termsOf } from '../language/terms.js';
 import { wordsIn } from '../language/words.js';
-import { isSmallTalk } from '../memory/retention-class.js';
 import type { Odds, QueryKind } from '../models/heads.js';
-import { maskKnown } from '../vault/masking.js';
+import type { RouterParts } from '../services.js';
+import { isSmallTalk } from '../understanding/retention-class.js';
+import { maskKnown } from '../vault/tokens/masking.js';
 import type { Classification } from './intent.js';
-import type { RouterParts } from './parts.js';
 import { readQuery, type Query, type Scope } from './query.js';
 
 /** The head must be this sure that a query is a follow-up. Reading a whole question with the turns before it costs little. */

@@ -3,9 +3,9 @@
  * So an index that was lost, or left behind for another, cannot pass for whole.
  */
 import { randomUUID } from 'node:crypto';
-import { isOutage, MemveilError } from '../domain/errors.js';
 import type { IndexName } from '../domain/records.js';
-import { SECOND } from '../domain/time.js';
+import { isOutage, MemveilError } from '../platform/errors.js';
+import { SECOND } from '../platform/time.js';
 import type { Ledger } from './ledger/port.js';
 import type { DurableStore } from './store.js';
 import type { Stores } from './stores.js';

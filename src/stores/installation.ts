@@ -1,5 +1,5 @@
-import { MemveilError, SetupError } from '../domain/errors.js';
 import { INDEXES, type IndexName } from '../domain/records.js';
+import { MemveilError, SetupError } from '../platform/errors.js';
 import { claimStamp, faultOf, stampInUse } from './index-stamps.js';
 import { Outage } from './remote.js';
 import { moveFault } from './sql/move.js';

@@ -3,9 +3,9 @@
  * copied to the key store. So a request that the ledger refused leaves no entry, which a replay could carry out
  * on what was written afterwards.
  */
-import { MemveilError } from '../domain/errors.js';
-import { KeyedLock } from '../domain/keyed-lock.js';
-import { idsOf } from '../domain/lists.js';
+import { MemveilError } from '../platform/errors.js';
+import { KeyedLock } from '../platform/keyed-lock.js';
+import { idsOf } from '../platform/lists.js';
 import type { Stores } from './stores.js';
 
 const PAGE = 100;

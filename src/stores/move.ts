@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { SetupError } from '../domain/errors.js';
-import type { Log } from '../domain/log.js';
-import type { Progress } from '../domain/progress.js';
 import { INDEXES } from '../domain/records.js';
+import { SetupError } from '../platform/errors.js';
+import type { Log } from '../platform/log.js';
+import type { Progress } from '../platform/progress.js';
 import { sqlKeyStore, type KeySchema } from './keys/sql.js';
 import { sqlLedger } from './ledger/sql/ledger.js';
 import type { LedgerSchema } from './ledger/sql/schema.js';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, MemveilError, safeMessage } from '../domain/errors.js';
-import type { Log } from '../domain/log.js';
-import { HOUR, SECOND } from '../domain/time.js';
+import { codeOf, MemveilError, safeMessage } from '../platform/errors.js';
+import type { Log } from '../platform/log.js';
+import { HOUR, SECOND } from '../platform/time.js';
 
 /** How to reach a store that is a service. */
 export interface Address {

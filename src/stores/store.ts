@@ -1,4 +1,4 @@
-import { SetupError } from '../domain/errors.js';
+import { SetupError } from '../platform/errors.js';
 
 export const STORE_NAMES = ['ledger', 'keys', 'graph', 'vector', 'cache'] as const;
 export type StoreName = (typeof STORE_NAMES)[number];

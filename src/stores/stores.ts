@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Log } from '../domain/log.js';
-import type { Clock } from '../domain/time.js';
+import type { Log } from '../platform/log.js';
+import type { Clock } from '../platform/time.js';
 import { memoryCache } from './cache/memory.js';
 import type { Cache } from './cache/port.js';
 import { redisCache } from './cache/redis.js';

@@ -1,7 +1,7 @@
 import { Counter, Histogram, Registry } from 'prom-client';
 import { INTENTS } from '../domain/intents.js';
 import { PII_TYPES } from '../domain/pii.js';
-import type { Policies, Policy } from '../vault/policy/policy.js';
+import type { Policies, Policy } from '../policy/policy.js';
 import type { RequestEnd, RequestKind } from './port.js';
 
 const BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];

@@ -1,5 +1,5 @@
 import type { Intent } from '../domain/intents.js';
-import type { Step } from '../domain/steps.js';
+import type { Step } from '../platform/steps.js';
 
 export interface TraceSettings {
   /** Where OTLP over HTTP is posted. */

@@ -1,5 +1,5 @@
-import type { Log } from '../domain/log.js';
 import type { Models } from '../models/models.js';
+import type { Log } from '../platform/log.js';
 import type { Stores } from '../stores/stores.js';
 import { Metrics } from './metrics.js';
 import type { TraceSettings, Tracing } from './port.js';

@@ -1,7 +1,7 @@
 /** Each call to a port becomes a step that is named after the method. Arguments and results are never looked at. */
 import { types } from 'node:util';
-import { step, type StepFacts } from '../domain/steps.js';
 import type { Models } from '../models/models.js';
+import { step, type StepFacts } from '../platform/steps.js';
 import type { StoreName } from '../stores/store.js';
 import type { Stores } from '../stores/stores.js';
 

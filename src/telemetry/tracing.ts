@@ -18,11 +18,11 @@ import {
   TraceIdRatioBasedSampler,
   type SpanExporter,
 } from '@opentelemetry/sdk-trace-node';
-import { MemveilError, safeMessage } from '../domain/errors.js';
-import type { Log } from '../domain/log.js';
-import { within, type Step } from '../domain/steps.js';
-import { SECOND } from '../domain/time.js';
-import { VERSION } from '../domain/version.js';
+import { MemveilError, safeMessage } from '../platform/errors.js';
+import type { Log } from '../platform/log.js';
+import { within, type Step } from '../platform/steps.js';
+import { SECOND } from '../platform/time.js';
+import { VERSION } from '../platform/version.js';
 import type { RequestStart, RequestTrace, TraceSettings, Tracing } from './port.js';
 
 /** With its retries. It fits between the grace for requests at shutdown and the kill that follows. */

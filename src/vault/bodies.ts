@@ -1,8 +1,6 @@
 /** Sealing and opening records, each with the key of its owner. */
 import type { Sealed } from '../domain/brands.js';
-import { MemveilError } from '../domain/errors.js';
 import { expiryOf, type OpenFact } from '../domain/facts.js';
-import { mapObject, type JsonObject } from '../domain/json.js';
 import {
   isFact,
   isLive,
@@ -16,8 +14,10 @@ import {
   type WorkKind,
   type WorkRecord,
 } from '../domain/records.js';
-import type { Instant } from '../domain/time.js';
 import type { TaskBody, WorkBodies } from '../domain/work.js';
+import { MemveilError } from '../platform/errors.js';
+import { mapObject, type JsonObject } from '../platform/json.js';
+import type { Instant } from '../platform/time.js';
 import { limitOf } from './categories.js';
 import type { Cipher } from './keys/cipher.js';
 import type { OpenSpace } from './spaces.js';

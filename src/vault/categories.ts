@@ -2,7 +2,7 @@
 import type { Blind } from '../domain/brands.js';
 import { ruleFor, SPECIAL_CATEGORIES, type SpecialCategory } from '../domain/categories.js';
 import type { LedgerRecord } from '../domain/records.js';
-import type { Instant } from '../domain/time.js';
+import type { Instant } from '../platform/time.js';
 import type { Cipher } from './keys/cipher.js';
 import type { OpenSpace } from './spaces.js';
 

@@ -1,11 +1,11 @@
 import type { MemoryFilter } from '../contract/memories.js';
 import type { Caller } from '../domain/access.js';
 import type { Blind } from '../domain/brands.js';
-import { canonicalJson, mapObject, type JsonObject } from '../domain/json.js';
-import { distinct } from '../domain/lists.js';
 import { PUBLISHED, type Reader, type RecordFilter } from '../domain/records.js';
-import { fromIso, type Instant } from '../domain/time.js';
 import { foldWord } from '../language/words.js';
+import { canonicalJson, mapObject, type JsonObject } from '../platform/json.js';
+import { distinct } from '../platform/lists.js';
+import { fromIso, type Instant } from '../platform/time.js';
 import type { RecordQuery } from '../stores/ledger/port.js';
 import type { Cipher } from './keys/cipher.js';
 import type { OpenSpace } from './spaces.js';

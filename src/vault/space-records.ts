@@ -1,10 +1,10 @@
+import type { KnownValues } from '../detect/known-values/known-values.js';
 import type { Blind, SpaceId } from '../domain/brands.js';
-import { distinct } from '../domain/lists.js';
 import { pagesOf, takePage } from '../domain/paging.js';
 import type { FactRecord, LedgerRecord, Stored } from '../domain/records.js';
+import { distinct } from '../platform/lists.js';
 import type { RecordQuery, RecordTable } from '../stores/ledger/port.js';
 import type { Cipher } from './keys/cipher.js';
-import type { KnownValues } from './tokens/known-values.js';
 
 /** A space as the owner of records: the key that seals them, and the values that they must not show. */
 export interface Owner {

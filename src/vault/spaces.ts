@@ -1,21 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
+import { KnownValues } from '../detect/known-values/known-values.js';
 import type { Place, Team, User } from '../domain/access.js';
 import type { Blind, SpaceId } from '../domain/brands.js';
-import { MemveilError } from '../domain/errors.js';
-import { KeyedLock } from '../domain/keyed-lock.js';
-import { mapWithPauses } from '../domain/pause.js';
-import { MINUTE, type Clock } from '../domain/time.js';
+import { MemveilError } from '../platform/errors.js';
+import { KeyedLock } from '../platform/keyed-lock.js';
+import { mapWithPauses } from '../platform/pause.js';
+import { MINUTE, type Clock } from '../platform/time.js';
+import type { Policy } from '../policy/policy.js';
 import type { KeyStore } from '../stores/keys/port.js';
 import type { Change, Ledger, Space } from '../stores/ledger/port.js';
+import type { AllowLists } from './allow-lists.js';
 import { Cipher } from './keys/cipher.js';
 import { missingKey, type Keyring } from './keys/keyring.js';
-import type { AllowLists } from './policy/allow-lists.js';
-import type { Policy } from './policy/policy.js';
 import { SpaceRecords, type Owner } from './space-records.js';
 import { openEntry } from './tokens/entries.js';
-import { KnownValues } from './tokens/known-values.js';
 
 /** A space at one version, with its key unwrapped and its vault read. */
 export interface OpenSpace extends Space {

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Team, User } from '../domain/access.js';
 import type { Blind } from '../domain/brands.js';
-import { distinct } from '../domain/lists.js';
+import { distinct } from '../platform/lists.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { Cipher } from './keys/cipher.js';
 import { missingKey, type Keyring } from './keys/keyring.js';

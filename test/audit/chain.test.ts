@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { readHead } from '../../src/audit/checkpoints.js';
 import { verifyChains } from '../../src/audit/verify.js';
 import { linkAfter } from '../../src/domain/audit.js';
-import { DAY } from '../../src/domain/time.js';
+import { DAY } from '../../src/platform/time.js';
 import { policyFile } from '../support/files.js';
 import { startService } from '../support/service.js';
 import { isEmbedded } from '../support/stack.js';

@@ -5,7 +5,7 @@ import {
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose';
 import { expect, it, onTestFinished } from 'vitest';
 import { warningsAbout } from '../../src/cli/warnings.js';
-import { readSettings } from '../../src/settings.js';
+import { readSettings } from '../../src/settings/settings.js';
 import { loopbackServer } from '../support/loopback.js';
 import { START, startService } from '../support/service.js';
 

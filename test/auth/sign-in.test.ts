@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { warningsAbout } from '../../src/cli/warnings.js';
-import { DAY, MINUTE, SECOND, toIso } from '../../src/domain/time.js';
-import { readSettings } from '../../src/settings.js';
+import { DAY, MINUTE, SECOND, toIso } from '../../src/platform/time.js';
+import { readSettings } from '../../src/settings/settings.js';
 import { ROOT_KEY } from '../support/client.js';
 import { eventually } from '../support/process.js';
 import { START, startService } from '../support/service.js';

@@ -1,8 +1,8 @@
 import { copyFileSync, existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { expectStillForgotten, forgetThings, populate } from '../support/forgetting.js';
 import { filesIn, fingerprintOf, temporaryFolder } from '../support/files.js';
+import { expectStillForgotten, forgetThings, populate } from '../support/forgetting.js';
 import { runCommand } from '../support/process.js';
 import { startService } from '../support/service.js';
 

@@ -1,7 +1,7 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { DAY } from '../../src/domain/time.js';
+import { DAY } from '../../src/platform/time.js';
 import { temporaryFolder } from '../support/files.js';
 import { embeddingServer } from '../support/loopback.js';
 import { runCommand } from '../support/process.js';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { Memveil, MemveilError } from '../../src/client/index.js';
-import { builtFile } from '../../src/domain/built-file.js';
+import { builtFile } from '../../src/platform/built-file.js';
 import { ROOT_KEY } from '../support/client.js';
 import { times, turnsOf } from '../support/layers.js';
 import { loopbackServer } from '../support/loopback.js';

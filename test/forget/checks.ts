@@ -1,6 +1,6 @@
 /** What must hold between the product and the model. */
 import { expect } from 'vitest';
-import { idsOf } from '../../src/domain/lists.js';
+import { idsOf } from '../../src/platform/lists.js';
 import { markersIn } from './driver.js';
 import type { ModelUser } from './model.js';
 

@@ -1,8 +1,8 @@
 import { base, Faker } from '@faker-js/faker';
 import { expect, it, vi } from 'vitest';
 import { verifyChains } from '../../src/audit/verify.js';
-import { MINUTE } from '../../src/domain/time.js';
-import { resumeErasures } from '../../src/forget/advance.js';
+import { resumeErasures } from '../../src/forget/erasure/advance.js';
+import { MINUTE } from '../../src/platform/time.js';
 import { fakeEmbedder } from '../support/fake-embedder.js';
 import { temporaryFolder } from '../support/files.js';
 import { embeddingServer } from '../support/loopback.js';

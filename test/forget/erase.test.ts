@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { compactVerify, createLocalJWKSet } from 'jose';
 import { expect, it } from 'vitest';
-import { DAY } from '../../src/domain/time.js';
+import { DAY } from '../../src/platform/time.js';
 import { filesIn } from '../support/files.js';
 import { eventually } from '../support/process.js';
 import { startService } from '../support/service.js';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { DAY } from '../../src/domain/time.js';
+import { DAY } from '../../src/platform/time.js';
 import { startService } from '../support/service.js';
 
 async function underHold() {

@@ -1,7 +1,7 @@
 /** Sessions, teams, tasks, relays and decisions are exported, swept, held and erased as messages are. */
 import { expect, it, vi } from 'vitest';
-import { ExportLine } from '../../src/contract/export.js';
-import { DAY, HOUR, MINUTE } from '../../src/domain/time.js';
+import { ExportLine } from '../../src/contract/compliance/export.js';
+import { DAY, HOUR, MINUTE } from '../../src/platform/time.js';
 import { agentOf, DESK, fillLayers } from '../support/layers.js';
 import { startService } from '../support/service.js';
 

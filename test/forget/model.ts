@@ -1,5 +1,5 @@
 /** What memveil should hold for one user, in the simplest form that can say so. It knows no store, sweep or fault. */
-import { DAY } from '../../src/domain/time.js';
+import { DAY } from '../../src/platform/time.js';
 
 export interface Said {
   id: string;

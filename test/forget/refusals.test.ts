@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, it, onTestFinished } from 'vitest';
-import { DAY, MINUTE } from '../../src/domain/time.js';
+import { DAY, MINUTE } from '../../src/platform/time.js';
 import { outage, startService } from '../support/service.js';
 import { isEmbedded } from '../support/stack.js';
 

@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { DAY, HOUR } from '../../src/domain/time.js';
-import { putBack } from '../../src/forget/restore.js';
-import { finishRestore } from '../../src/memory/after-restore.js';
-import { readSettings } from '../../src/settings.js';
+import { finishRestore } from '../../src/forget/restore/finish-restore.js';
+import { putBack } from '../../src/forget/restore/restore.js';
+import { DAY, HOUR } from '../../src/platform/time.js';
+import { readSettings } from '../../src/settings/settings.js';
 import { snapshot } from '../../src/stores/backup.js';
 import { Masters } from '../../src/vault/keys/masters.js';
 import { storesWith } from '../stores/adapters.js';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { DAY, HOUR } from '../../src/domain/time.js';
+import { DAY, HOUR } from '../../src/platform/time.js';
 import { policyFile } from '../support/files.js';
 import { START, startService } from '../support/service.js';
 

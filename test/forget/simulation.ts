@@ -1,8 +1,8 @@
 /** Does random things to the product and to the model alike, and compares what they hold. */
 import { expect } from 'vitest';
-import { idsOf } from '../../src/domain/lists.js';
 import { DEFAULT_LIFETIMES } from '../../src/domain/retention.js';
-import { DAY, HOUR, MINUTE, toIso } from '../../src/domain/time.js';
+import { idsOf } from '../../src/platform/lists.js';
+import { DAY, HOUR, MINUTE, toIso } from '../../src/platform/time.js';
 import { expectNothingForgotten, expectNothingLeft, expectStoresMatch } from './checks.js';
 import { AGENTS, markersIn, type Driver } from './driver.js';
 import { ModelUser } from './model.js';

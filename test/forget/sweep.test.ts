@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { DAY, HOUR } from '../../src/domain/time.js';
+import { DAY, HOUR } from '../../src/platform/time.js';
 import { startService } from '../support/service.js';
 
 it('what has an explicit expiry is gone from every read at that instant, with its fact and its value', async () => {

@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { builtFile } from '../../src/domain/built-file.js';
-import { DAY, MINUTE } from '../../src/domain/time.js';
+import { builtFile } from '../../src/platform/built-file.js';
+import { DAY, MINUTE } from '../../src/platform/time.js';
 import { agentOf } from '../support/layers.js';
 import { startService } from '../support/service.js';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { toIso } from '../../src/domain/time.js';
 import { mentionsTime, periodIn, periodsTold } from '../../src/language/period.js';
+import { toIso } from '../../src/platform/time.js';
 
 /** A Wednesday. */
 const NOW = Date.parse('2026-02-11T12:00:00Z');

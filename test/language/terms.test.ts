@@ -4,7 +4,7 @@ import { wordsOfAll } from '../../src/language/detection.js';
 import { tellingTerms } from '../../src/language/extract.js';
 import { isStopWord, termsOf } from '../../src/language/terms.js';
 import { foldWord } from '../../src/language/words.js';
-import { inferRetention } from '../../src/memory/retention-class.js';
+import { inferRetention } from '../../src/understanding/retention-class.js';
 
 const finds = (query: string, message: string) =>
   termsOf(query).some((term) => termsOf(message).includes(term));

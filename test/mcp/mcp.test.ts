@@ -1,7 +1,7 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, it, onTestFinished } from 'vitest';
-import { builtFile } from '../../src/domain/built-file.js';
+import { builtFile } from '../../src/platform/built-file.js';
 import { ROOT_KEY } from '../support/client.js';
 import { temporaryFolder } from '../support/files.js';
 import { runCommand, startServer } from '../support/process.js';

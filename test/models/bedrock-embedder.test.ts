@@ -1,7 +1,7 @@
 import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { TextRefused } from '../../src/models/embedder.js';
 import { createModels } from '../../src/models/models.js';
-import { readSettings } from '../../src/settings.js';
+import { readSettings } from '../../src/settings/settings.js';
 import { composed } from '../../src/vault/passages.js';
 import { isolateAws } from '../services/aws.js';
 import { bagOfWords } from '../support/fake-embedder.js';

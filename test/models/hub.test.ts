@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { isPulled, pull } from '../../src/models/hub/pull.js';
-import { readSettings } from '../../src/settings.js';
+import { readSettings } from '../../src/settings/settings.js';
 import { filesIn, temporaryFolder } from '../support/files.js';
 import { loopbackServer } from '../support/loopback.js';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { KnownValues } from '../../src/detect/known-values/known-values.js';
 import { placesOf } from '../../src/models/local/tokenizer.js';
-import { KnownValues } from '../../src/vault/tokens/known-values.js';
 import { Restored } from '../../src/vault/tokens/restored.js';
 
 it("finds each token's place, past line breaks, unknown characters and other normal forms", () => {

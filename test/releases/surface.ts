@@ -7,7 +7,7 @@ export async function surfaceOf(root: string, openApi): Promise<string[]> {
   const lines = [
     ...routesIn(openApi),
     ...commandsOf((await load('dist/cli/program.js')).createProgram()),
-    ...(await load('dist/settings.js')).SETTING_NAMES.map((name) => `setting ${name}`),
+    ...(await load('dist/settings/settings.js')).SETTING_NAMES.map((name) => `setting ${name}`),
   ];
   const { Memveil } = await load('dist/client/index.js');
   for (const [name, member] of Object.entries(new Memveil({ apiKey: 'none' })).filter(

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { estimateTokens } from '../../src/language/token-count.js';
-import { readPolicies } from '../../src/policy-file.js';
+import { readPolicies } from '../../src/settings/policy-file.js';
 import { fileWith } from '../support/files.js';
 import { startService } from '../support/service.js';
 

@@ -5,7 +5,7 @@ import { devNull } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { readSettings } from '../../src/settings.js';
+import { readSettings } from '../../src/settings/settings.js';
 import { temporaryFolder } from '../support/files.js';
 import { fromConda, python } from './servers/install.js';
 

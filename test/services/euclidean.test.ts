@@ -1,6 +1,6 @@
 import { S3Vectors } from '@aws-sdk/client-s3vectors';
 import { beforeAll, expect, inject, it, onTestFinished } from 'vitest';
-import { reindex } from '../../src/memory/reindex.js';
+import { reindex } from '../../src/indexing/reindex.js';
 import { bagOfWords } from '../support/fake-embedder.js';
 import { temporaryFolder } from '../support/files.js';
 import { startService } from '../support/service.js';

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
+import { blind, newSpace, sealed, storesWith, time } from '../stores/adapters.js';
 import { startService } from '../support/service.js';
 import { introduce } from './installation.js';
 import { callQdrant, callRedis, keysInRedis, runCypher } from './places.js';
-import { blind, newSpace, sealed, storesWith, time } from '../stores/adapters.js';
 import { newStack } from './stacks.js';
 
 it('Neo4j holds facts as relationships between unique nodes, and no node outlives its last fact', async () => {

@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { fakeEmbedder } from '../support/fake-embedder.js';
 import { temporaryFolder } from '../support/files.js';
 import { expectStillForgotten, forgetThings, populate } from '../support/forgetting.js';
 import { startService } from '../support/service.js';
 import { installationOn } from './installation.js';
 import { callRedis, keysInRedis } from './places.js';
 import { program } from './servers/install.js';
-import { fakeEmbedder } from '../support/fake-embedder.js';
 import { newStack } from './stacks.js';
 
 const postgres = (tool: string, ...args: string[]) => execFileSync(program(tool, 'postgresql'), args);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { S3Vectors } from '@aws-sdk/client-s3vectors';
 import { beforeAll, expect, inject, it, onTestFinished } from 'vitest';
-import { reindex } from '../../src/memory/reindex.js';
+import { reindex } from '../../src/indexing/reindex.js';
 import { temporaryFolder } from '../support/files.js';
 import { eventually } from '../support/process.js';
 import { startService } from '../support/service.js';

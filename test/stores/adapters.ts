@@ -1,7 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import type { Blind, Sealed, SpaceId } from '../../src/domain/brands.js';
-import { readSettings } from '../../src/settings.js';
+import { readSettings } from '../../src/settings/settings.js';
 import { closeStores, createStores, type Stores } from '../../src/stores/stores.js';
 import { temporaryFolder } from '../support/files.js';
 import { storesOf } from '../support/stack.js';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { MemveilError } from '../../src/domain/errors.js';
 import { toUnitLength } from '../../src/models/embedder.js';
+import { MemveilError } from '../../src/platform/errors.js';
 
 /** Texts that share words get similar vectors. It knows nothing of meaning. */
 export function bagOfWords(text: string, dimensions = 256) {

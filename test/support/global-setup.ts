@@ -1,7 +1,7 @@
-import { safeMessage } from '../../src/domain/errors.js';
 import { pull } from '../../src/models/hub/pull.js';
 import { localModels } from '../../src/models/models.js';
-import { readSettings } from '../../src/settings.js';
+import { safeMessage } from '../../src/platform/errors.js';
+import { readSettings } from '../../src/settings/settings.js';
 import { MODEL_ENVIRONMENT } from './models.js';
 
 /** Fetches the default models once, so that the tests which need them can run offline. */

@@ -1,8 +1,8 @@
-import type { Detection } from '../../src/vault/detect/detector.js';
-import { replaceSpans, type Field } from '../../src/vault/detect/inspection.js';
-import { maskAndLearn } from '../../src/vault/masking.js';
-import { DEFAULT_POLICY } from '../../src/vault/policy/policy.js';
-import { KnownValues } from '../../src/vault/tokens/known-values.js';
+import type { Detection } from '../../src/detect/detector.js';
+import { replaceSpans, type Field } from '../../src/detect/inspection.js';
+import { KnownValues } from '../../src/detect/known-values/known-values.js';
+import { DEFAULT_POLICY } from '../../src/policy/policy.js';
+import { maskAndLearn } from '../../src/vault/tokens/masking.js';
 
 /** A space's vault, with no store behind it. */
 export function vault(detection: Partial<Detection> = {}) {

@@ -1,7 +1,7 @@
 import type { TestContext } from 'vitest';
 import type { ModelSource } from '../../src/models/hub/catalog.js';
 import { isPulled } from '../../src/models/hub/pull.js';
-import { readSettings } from '../../src/settings.js';
+import { readSettings } from '../../src/settings/settings.js';
 
 const { modelDir, hubUrl } = readSettings(process.env).models.hub;
 

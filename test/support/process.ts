@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, vi } from 'vitest';
-import { builtFile } from '../../src/domain/built-file.js';
+import { builtFile } from '../../src/platform/built-file.js';
 import { clientOver, ROOT_KEY } from './client.js';
 import { MODEL_ENVIRONMENT } from './models.js';
 import { storesOf } from './stack.js';

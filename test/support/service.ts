@@ -1,11 +1,11 @@
 import { onTestFinished } from 'vitest';
 import { openApp, type App } from '../../src/app.js';
-import { MemveilError } from '../../src/domain/errors.js';
 import { sweep } from '../../src/forget/sweep.js';
 import { buildApi } from '../../src/http/server.js';
-import { catchUp } from '../../src/memory/indexing.js';
+import { catchUp } from '../../src/indexing/outbox.js';
 import { createModels } from '../../src/models/models.js';
-import { readSettings } from '../../src/settings.js';
+import { MemveilError } from '../../src/platform/errors.js';
+import { readSettings } from '../../src/settings/settings.js';
 import { clientOver, ROOT_KEY } from './client.js';
 import { fakeEmbedder } from './fake-embedder.js';
 import { temporaryFolder } from './files.js';

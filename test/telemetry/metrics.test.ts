@@ -1,8 +1,8 @@
 import { expect, it, vi } from 'vitest';
 import { SCOPES } from '../../src/domain/access.js';
-import { SECOND } from '../../src/domain/time.js';
+import { scraper } from '../../src/health/scrape.js';
+import { SECOND } from '../../src/platform/time.js';
 import { Metrics } from '../../src/telemetry/metrics.js';
-import { scraper } from '../../src/telemetry/scrape.js';
 import { startService } from '../support/service.js';
 
 const KEY = 'metrics-key-for-tests-0123456789';

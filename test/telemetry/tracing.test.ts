@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { writeFileSync } from 'node:fs';
 import { expect, it, vi } from 'vitest';
-import { step, within } from '../../src/domain/steps.js';
-import { readSettings } from '../../src/settings.js';
+import { step, within } from '../../src/platform/steps.js';
+import { readSettings } from '../../src/settings/settings.js';
 import { startTracing } from '../../src/telemetry/tracing.js';
 import { temporaryFolder } from '../support/files.js';
 import { fillLayers } from '../support/layers.js';

@@ -1,8 +1,8 @@
 /** Reads the examples of facts: a message on each line, with marks such as `{lives_in:ended Ghent}`. */
-import { SetupError } from '../../src/domain/errors.js';
 import type { Range } from '../../src/domain/pii.js';
-import { readText } from '../../src/domain/text-file.js';
 import { COLUMNS, leadOf, type SpanLabel, type Stance, type Whose } from '../../src/models/fact-spans.js';
+import { SetupError } from '../../src/platform/errors.js';
+import { readText } from '../../src/platform/text-file.js';
 
 export interface Mark {
   text: string;

@@ -1,9 +1,9 @@
-import { chunks } from '../../src/domain/lists.js';
 import { mean } from '../../src/eval/measures.js';
 import { percent, table } from '../../src/eval/report.js';
 import type { HeadEncoder } from '../../src/models/embedder.js';
 import { COLUMNS, factSpansIn, stancesLike, type FactSpan } from '../../src/models/fact-spans.js';
 import { applyLayer, sigmoid, type Layer } from '../../src/models/heads.js';
+import { chunks } from '../../src/platform/lists.js';
 import { questionsIn, type Examples } from '../examples.js';
 import { fitLogistic } from '../fit-logistic.js';
 import { Random } from '../random.js';

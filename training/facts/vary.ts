@@ -1,6 +1,6 @@
 /** Makes further examples of facts from the written ones. */
-import { groupBy } from '../../src/domain/lists.js';
 import { LONGEST, type SpanLabel } from '../../src/models/fact-spans.js';
+import { groupBy } from '../../src/platform/lists.js';
 import type { Random } from '../random.js';
 import { marksIn, textOf, type Mark, type Marked } from './marked.js';
 

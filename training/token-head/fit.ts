@@ -3,10 +3,10 @@ import { closeSync, mkdirSync, openSync, rmSync, writeFileSync, writeSync } from
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { progressBar } from '../../src/cli/output.js';
-import { SetupError } from '../../src/domain/errors.js';
-import { chunks } from '../../src/domain/lists.js';
 import type { Range } from '../../src/domain/pii.js';
 import type { HeadEncoder, HintedText } from '../../src/models/embedder.js';
+import { SetupError } from '../../src/platform/errors.js';
+import { chunks } from '../../src/platform/lists.js';
 
 const PYTHON = process.env['PYTHON'] ?? 'python3';
 const BATCH = 256;

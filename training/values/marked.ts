@@ -1,8 +1,8 @@
 /** Reads the examples of personal values: a message on each line, with marks such as `⟦PERSON:Ruth Okoye⟧`. */
-import { SetupError } from '../../src/domain/errors.js';
 import type { Span } from '../../src/domain/pii.js';
-import { readText } from '../../src/domain/text-file.js';
 import { VALUE_LABELS, type ValueLabel } from '../../src/models/value-spans.js';
+import { SetupError } from '../../src/platform/errors.js';
+import { readText } from '../../src/platform/text-file.js';
 
 /** The head is not asked about a part with no label. */
 export interface Part {

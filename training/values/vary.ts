@@ -1,8 +1,8 @@
 /** Makes further examples of personal values from the written ones. */
 import { allFakers } from '@faker-js/faker';
-import { groupBy } from '../../src/domain/lists.js';
+import { MASKED_MARK } from '../../src/detect/head/hints.js';
 import { LONGEST } from '../../src/models/fact-spans.js';
-import { MASKED_MARK } from '../../src/vault/detect/head/hints.js';
+import { groupBy } from '../../src/platform/lists.js';
 import type { Random } from '../random.js';
 import { textOf, type Part, type ValueExample } from './marked.js';
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Erasure } from '../../../src/contract/erasures.js';
+import type { Erasure } from '../../../src/contract/compliance/erasures.js';
 import { ageOf, Section, Stored, Table, Time } from '../../parts/display.js';
 import { Paged } from '../../parts/paged.js';
 import { useSession } from '../../session.js';

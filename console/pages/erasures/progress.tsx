@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
-import type { Erasure } from '../../../src/contract/erasures.js';
-import { SECOND } from '../../../src/domain/time.js';
+import type { Erasure } from '../../../src/contract/compliance/erasures.js';
+import { SECOND } from '../../../src/platform/time.js';
 import { ageOf, Badge, Details, Section, Stored, Table, Time } from '../../parts/display.js';
 import { Loaded, useLoad, usePolling } from '../../parts/requests.js';
 import { useSession } from '../../session.js';

@@ -1,6 +1,6 @@
 import { compactVerify, createLocalJWKSet, decodeJwt, type JSONWebKeySet } from 'jose';
 import type { VNode } from 'preact';
-import type { Erasure, SignedReceipt } from '../../../src/contract/erasures.js';
+import type { Erasure, SignedReceipt } from '../../../src/contract/compliance/erasures.js';
 import { counted, Details, Section, Stored, Table, Time } from '../../parts/display.js';
 import { download } from '../../parts/download.js';
 import { Loaded, useLoad } from '../../parts/requests.js';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Fact } from '../../../src/contract/facts.js';
-import { distinct, itemAt } from '../../../src/domain/lists.js';
+import { distinct, itemAt } from '../../../src/platform/lists.js';
 import { wordsOf } from '../../parts/display.js';
 
 const MOST_FACTS = 24;

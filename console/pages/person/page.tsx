@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Inventory } from '../../../src/contract/inventory.js';
+import type { Inventory } from '../../../src/contract/compliance/inventory.js';
 import { Badge, Section, wordsOf } from '../../parts/display.js';
 import { downloadLines } from '../../parts/download.js';
 import { Confirm, UserIdForm } from '../../parts/forms.js';

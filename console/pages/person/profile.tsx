@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { MemveilError } from '../../../src/client/errors.js';
 import type { Fact } from '../../../src/contract/facts.js';
-import { groupBy } from '../../../src/domain/lists.js';
+import { groupBy } from '../../../src/platform/lists.js';
 import { Badge, counted, FactText, Section, Stored, Table, Time, wordsOf } from '../../parts/display.js';
 import { Confirm } from '../../parts/forms.js';
 import { Paged } from '../../parts/paged.js';

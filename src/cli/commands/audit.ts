@@ -3,12 +3,12 @@ import { checkpoint, readHead, type ChainParts, type SignedHead } from '../../au
 import { exportAudit } from '../../audit/export.js';
 import { verifyChains, type ChainReport } from '../../audit/verify.js';
 import { systemCaller } from '../../auth/permissions.js';
-import { AuditExportQuery } from '../../contract/audit.js';
 import { Name } from '../../contract/common.js';
+import { AuditExportQuery } from '../../contract/compliance/audit.js';
 import { parse } from '../../contract/parse.js';
 import { DEFAULT_TENANT } from '../../domain/access.js';
-import { SetupError } from '../../domain/errors.js';
-import { checkTenantExists } from '../../forget/erase-tenant.js';
+import { checkTenantExists } from '../../forget/erasure/erase-tenant.js';
+import { SetupError } from '../../platform/errors.js';
 import { jwsIn, readInput } from '../input.js';
 import { EXIT, print, subcommand, writeOut, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';

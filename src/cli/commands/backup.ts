@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { SetupError } from '../../domain/errors.js';
-import { writeTextWhole } from '../../domain/whole-file.js';
-import { readSettings } from '../../settings.js';
+import { SetupError } from '../../platform/errors.js';
+import { writeTextWhole } from '../../platform/whole-file.js';
+import { readSettings } from '../../settings/settings.js';
 import { snapshot } from '../../stores/backup.js';
 import { journalText, readJournalFile } from '../../stores/keys/journal-file.js';
 import type { Stores } from '../../stores/stores.js';

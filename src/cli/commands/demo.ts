@@ -6,7 +6,7 @@ import { Memveil } from '../../client/memveil.js';
 import { listen } from '../../http/listener.js';
 import { buildApi } from '../../http/server.js';
 import type { Embedder } from '../../models/embedder.js';
-import { readSettings } from '../../settings.js';
+import { readSettings } from '../../settings/settings.js';
 import { fillSample, SAMPLE_USER } from '../demo-data.js';
 import { tellStory } from '../demo-story.js';
 import { print, subcommand, type OutputOptions } from '../output.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { readSettings } from '../../settings.js';
+import { readSettings } from '../../settings/settings.js';
 import { checkUp, type Checkup } from '../checkup.js';
 import { EXIT, print, subcommand, type OutputOptions } from '../output.js';
 

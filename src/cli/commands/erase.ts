@@ -6,11 +6,11 @@ import {
   TenantErasureRequest,
   type Erasure,
   type ErasurePreview,
-} from '../../contract/erasures.js';
+} from '../../contract/compliance/erasures.js';
 import { parse } from '../../contract/parse.js';
 import { DEFAULT_TENANT, type Caller } from '../../domain/access.js';
-import { checkTenantExists, eraseTenant, previewTenantErasure } from '../../forget/erase-tenant.js';
 import { erase, previewErasure } from '../../forget/erase.js';
+import { checkTenantExists, eraseTenant, previewTenantErasure } from '../../forget/erasure/erase-tenant.js';
 import type { ForgetParts } from '../../forget/parts.js';
 import { describeErasure, describePreview, summaryOf } from '../describe-erasure.js';
 import { encodingOption } from '../input.js';

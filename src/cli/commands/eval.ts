@@ -1,6 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { RecallRequest } from '../../contract/recall.js';
-import { SetupError } from '../../domain/errors.js';
 import { LIMITS } from '../../domain/limits.js';
 import { compare, type CompareOptions } from '../../eval/compare.js';
 import { generateDialogues } from '../../eval/generate.js';
@@ -8,7 +7,8 @@ import { readDialogues, type ReadOptions } from '../../eval/read.js';
 import { answersTable, needsTable, scoresTable, sweepTable } from '../../eval/report.js';
 import { recommend } from '../../eval/sweep.js';
 import { DATE_ORDERS } from '../../import/read/dates.js';
-import { readSettings } from '../../settings.js';
+import { SetupError } from '../../platform/errors.js';
+import { readSettings } from '../../settings/settings.js';
 import { encodingOption } from '../input.js';
 import { print, subcommand, type OutputOptions } from '../output.js';
 import { withTemporaryApp } from '../temporary-app.js';

@@ -3,8 +3,8 @@ import { systemCaller, userFor } from '../../auth/permissions.js';
 import { CallerId, Name } from '../../contract/common.js';
 import { parse } from '../../contract/parse.js';
 import { DEFAULT_TENANT } from '../../domain/access.js';
-import { checkTenantExists } from '../../forget/erase-tenant.js';
-import { exportUser } from '../../memory/export.js';
+import { checkTenantExists } from '../../forget/erasure/erase-tenant.js';
+import { exportUser } from '../../people/export.js';
 import { subcommand, writeOut } from '../output.js';
 import { withApp } from '../with-app.js';
 

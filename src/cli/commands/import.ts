@@ -9,7 +9,7 @@ import { checkFile, importFile, type FileOptions, type Target } from '../../impo
 import { DATE_ORDERS } from '../../import/read/dates.js';
 import { FORMATS } from '../../import/read/items.js';
 import type { Summary } from '../../import/report.js';
-import { readSettings } from '../../settings.js';
+import { readSettings } from '../../settings/settings.js';
 import { inspectInstallation } from '../../stores/installation.js';
 import { describeProblem, describeSummary } from '../describe-import.js';
 import { encodingOption } from '../input.js';

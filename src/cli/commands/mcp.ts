@@ -3,8 +3,8 @@ import type { Command } from 'commander';
 import { Memveil } from '../../client/memveil.js';
 import { CallerId } from '../../contract/common.js';
 import { parse } from '../../contract/parse.js';
-import { SetupError } from '../../domain/errors.js';
 import { openMemveil } from '../../embedded.js';
+import { SetupError } from '../../platform/errors.js';
 import { subcommand } from '../output.js';
 import { stopSignal } from '../stop-signal.js';
 

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { safeMessage, SetupError } from '../../domain/errors.js';
 import { pull } from '../../models/hub/pull.js';
 import { localModels } from '../../models/models.js';
-import { readSettings } from '../../settings.js';
+import { safeMessage, SetupError } from '../../platform/errors.js';
+import { readSettings } from '../../settings/settings.js';
 import { print, progressBar, subcommand, type OutputOptions } from '../output.js';
 
 export function modelsCommand(program: Command): void {

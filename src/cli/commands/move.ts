@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { SetupError } from '../../domain/errors.js';
 import { INDEXES, type IndexName } from '../../domain/records.js';
-import { createLog } from '../../log.js';
-import { rebuildsUnderWay } from '../../memory/reindex.js';
-import { readSettings } from '../../settings.js';
+import { rebuildsUnderWay } from '../../indexing/reindex.js';
+import { SetupError } from '../../platform/errors.js';
+import { createLog } from '../../settings/log.js';
+import { readSettings } from '../../settings/settings.js';
 import { inspectInstallation } from '../../stores/installation.js';
 import { filesLeftBehind, moveToServices } from '../../stores/move.js';
 import type { Stores } from '../../stores/stores.js';

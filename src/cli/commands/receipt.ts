@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
-import type { SignedReceipt } from '../../contract/erasures.js';
-import { SetupError } from '../../domain/errors.js';
-import { canonicalJson, isObject, jsonIn } from '../../domain/json.js';
-import { verifyReceipt } from '../../forget/receipts.js';
+import type { SignedReceipt } from '../../contract/compliance/erasures.js';
+import { verifyReceipt } from '../../forget/erasure/receipts.js';
+import { SetupError } from '../../platform/errors.js';
+import { canonicalJson, isObject, jsonIn } from '../../platform/json.js';
 import { describeFindings } from '../describe-erasure.js';
 import { jwsIn, readInput } from '../input.js';
 import { EXIT, print, subcommand, type OutputOptions } from '../output.js';

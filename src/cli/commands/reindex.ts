@@ -1,12 +1,12 @@
 import { Option, type Command } from 'commander';
 import type { App } from '../../app.js';
-import { SetupError } from '../../domain/errors.js';
 import { INDEXES, type IndexName } from '../../domain/records.js';
-import { measuredSize } from '../../memory/embedder-record.js';
-import { rereadFacts, type Rereading } from '../../memory/facts/reread/reread.js';
-import { reindex, type Rebuild } from '../../memory/reindex.js';
+import { rereadFacts, type Rereading } from '../../facts/reread/reread.js';
+import { measuredSize } from '../../indexing/embedder-record.js';
+import { reindex, type Rebuild } from '../../indexing/reindex.js';
 import { ENCODER } from '../../models/hub/catalog.js';
 import { embedderName } from '../../models/local/embedder.js';
+import { SetupError } from '../../platform/errors.js';
 import { inspectInstallation } from '../../stores/installation.js';
 import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { storesFor } from '../../app.js';
-import { putBack, type RestoreOrder } from '../../forget/restore.js';
-import { createLog } from '../../log.js';
-import { finishRestore, type Restored } from '../../memory/after-restore.js';
-import { readSettings } from '../../settings.js';
+import { finishRestore, type Restored } from '../../forget/restore/finish-restore.js';
+import { putBack, type RestoreOrder } from '../../forget/restore/restore.js';
+import { createLog } from '../../settings/log.js';
+import { readSettings } from '../../settings/settings.js';
 import { Masters } from '../../vault/keys/masters.js';
 import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { SetupError } from '../../domain/errors.js';
+import { SetupError } from '../../platform/errors.js';
 import { parseMasterKey } from '../../vault/keys/master-key.js';
-import { rotateMasterKey } from '../../vault/keys/rotate.js';
+import { rotateMasterKey } from '../../vault/keys/rewrap.js';
 import { print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { consolidateDue } from '../../consolidation/consolidate.js';
 import { sweep } from '../../forget/sweep.js';
-import { consolidateDue } from '../../memory/consolidation/consolidate.js';
 import { EXIT, print, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
 

@@ -4,8 +4,8 @@ import { Name } from '../../contract/common.js';
 import { parse } from '../../contract/parse.js';
 import { UnlearnRequest, type Unlearnt } from '../../contract/unlearning.js';
 import { DEFAULT_TENANT } from '../../domain/access.js';
-import { checkTenantExists } from '../../forget/erase-tenant.js';
-import { unlearn } from '../../memory/unlearn.js';
+import { checkTenantExists } from '../../forget/erasure/erase-tenant.js';
+import { unlearn } from '../../masking/unlearn.js';
 import { print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
 

@@ -1,6 +1,6 @@
 import type { LanguageModelMiddleware } from 'ai';
 import { isText, maskBase64, maskBytes } from '../chat/files.js';
-import type { Veil } from '../chat/veil.js';
+import type { Veil } from '../chat/masker.js';
 
 type Call = Parameters<NonNullable<LanguageModelMiddleware['wrapGenerate']>>[0];
 export type Params = Call['params'];

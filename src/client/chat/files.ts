@@ -1,4 +1,4 @@
-import type { Veil } from './veil.js';
+import type { Veil } from './masker.js';
 
 const TEXT_TYPE = /^(?:text|message)\/|[/+-](?:json|jsonl|ndjson|xml|yaml|toml|csv|sql|javascript)\b/i;
 

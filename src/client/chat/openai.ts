@@ -1,9 +1,9 @@
-import { isObject, jsonIn } from '../../domain/json.js';
+import { isObject, jsonIn } from '../../platform/json.js';
 import type { Memveil } from '../memveil.js';
 import { maskDataUrl } from './files.js';
+import type { Veil } from './masker.js';
 import { ChunkedText, type Encoding } from './restorer.js';
 import { Turn, type MemoryOptions } from './turn.js';
-import type { Veil } from './veil.js';
 
 interface ToolCall {
   index?: number;

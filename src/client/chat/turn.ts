@@ -1,10 +1,10 @@
 import type { KnownValues } from '../../contract/messages.js';
-import { CLOSED_TO_WRITES } from '../../domain/errors.js';
 import { LIMITS } from '../../domain/limits.js';
+import { CLOSED_TO_WRITES } from '../../platform/errors.js';
 import { MemveilError } from '../errors.js';
 import type { Memveil, RecallInput } from '../memveil.js';
+import { masked, type Veil } from './masker.js';
 import { Restorer } from './restorer.js';
-import { masked, type Veil } from './veil.js';
 
 export interface MemoryOptions {
   /** May be left out with a credential that is bound to a user. */

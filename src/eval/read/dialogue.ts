@@ -1,6 +1,6 @@
 import { CallerId } from '../../contract/common.js';
 import { parse } from '../../contract/parse.js';
-import { invalidField } from '../../domain/errors.js';
+import { invalidField } from '../../platform/errors.js';
 import type { Dialogue, Turn } from '../data-set.js';
 import { readQuestion } from './question.js';
 import { fieldsIn, readTurns, timeIn } from './turns.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parse } from '../../contract/parse.js';
-import { invalidField } from '../../domain/errors.js';
-import { isObject } from '../../domain/json.js';
+import { invalidField } from '../../platform/errors.js';
+import { isObject } from '../../platform/json.js';
 import type { Dialogue, Turn } from '../data-set.js';
 
 const Session = z.array(

@@ -1,8 +1,8 @@
-import { isObject, jsonIn } from '../../domain/json.js';
 import { formatOf } from '../../import/read/items.js';
 import { isJsonFiller, jsonItemsOf, jsonLinesOf, type JsonItem } from '../../import/read/json.js';
 import { linesOf, type Source } from '../../import/read/source.js';
 import type { Position } from '../../import/report.js';
+import { isObject, jsonIn } from '../../platform/json.js';
 import { NAMES, valueNamed } from './values.js';
 
 /** What should be one dialogue, and where it stands in the file. */

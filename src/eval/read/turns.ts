@@ -1,7 +1,7 @@
-import { invalidField, MemveilError } from '../../domain/errors.js';
 import { entryOf } from '../../import/read/entries.js';
 import { fieldsOf, isBlank, type Fields } from '../../import/read/fields.js';
-import { readMessage } from '../../memory/messages.js';
+import { readMessage } from '../../masking/messages.js';
+import { invalidField, MemveilError } from '../../platform/errors.js';
 import type { Turn } from '../data-set.js';
 import { listFrom, objectAt, textAt, timeAt, type Reading } from './values.js';
 

@@ -1,9 +1,9 @@
-import { invalidField } from '../../domain/errors.js';
-import { isObject } from '../../domain/json.js';
-import { toIso } from '../../domain/time.js';
 import type { Dates } from '../../import/read/dates.js';
 import { isBlank } from '../../import/read/fields.js';
 import { plainName } from '../../import/read/table.js';
+import { invalidField } from '../../platform/errors.js';
+import { isObject } from '../../platform/json.js';
+import { toIso } from '../../platform/time.js';
 
 /** The names of what a data set has beyond a chat history, as `plainName` leaves them. The earlier counts. */
 export const NAMES = {

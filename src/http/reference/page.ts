@@ -1,6 +1,6 @@
-import { PROBLEMS } from '../../domain/errors.js';
 import { LIMITS } from '../../domain/limits.js';
-import { groupBy } from '../../domain/lists.js';
+import { PROBLEMS } from '../../platform/errors.js';
+import { groupBy } from '../../platform/lists.js';
 import type { OpenApiDocument, Operation, Payload } from './document.js';
 import { field, fieldsOf, typeOf } from './fields.js';
 import { code, html, joined, prose, textOf, type Content } from './html.js';

@@ -1,7 +1,7 @@
 import { createKey, listKeys, revokeKey } from '../../auth/api-keys.js';
 import { IdParams, NoContent, pageOf } from '../../contract/common.js';
 import { CreatedKey, CreateKeyRequest, Key, ListKeysQuery, Me } from '../../contract/keys.js';
-import type { RouterParts } from '../../router/parts.js';
+import type { RouterParts } from '../../services.js';
 import type { Api } from '../api.js';
 
 export function adminRoutes(api: Api, parts: RouterParts): void {

@@ -3,17 +3,17 @@ import { checkpointFor } from '../../audit/checkpoints.js';
 import { exportAudit } from '../../audit/export.js';
 import { listAudit } from '../../audit/list.js';
 import { chainStateFor } from '../../audit/verify.js';
+import { pageOf } from '../../contract/common.js';
 import {
   AuditCheckpoint,
   AuditEntry,
   AuditExportQuery,
   AuditQuery,
   ChainState,
-} from '../../contract/audit.js';
-import { pageOf } from '../../contract/common.js';
+} from '../../contract/compliance/audit.js';
 import { Status } from '../../contract/health.js';
-import { statusFor } from '../../router/health.js';
-import type { RouterParts } from '../../router/parts.js';
+import { statusFor } from '../../health/health.js';
+import type { RouterParts } from '../../services.js';
 import type { Api } from '../api.js';
 import { download, fileIn } from '../download.js';
 import { withUser } from '../input.js';

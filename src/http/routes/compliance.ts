@@ -1,24 +1,24 @@
 import { z } from 'zod';
 import { tenantFor } from '../../auth/permissions.js';
 import { IdParams, NoContent, pageOf, UserQuery } from '../../contract/common.js';
-import { Deletion, DeletionRequest } from '../../contract/deletions.js';
+import { Deletion, DeletionRequest } from '../../contract/compliance/deletions.js';
 import {
   Erasure,
   ErasurePreview,
   ErasureRequest,
   ListErasuresQuery,
   TenantErasureRequest,
-} from '../../contract/erasures.js';
-import { ExportLine } from '../../contract/export.js';
-import { Hold, HoldRequest, HoldsQuery, TenantQuery } from '../../contract/holds.js';
-import { eraseTenant, previewTenantErasure } from '../../forget/erase-tenant.js';
+} from '../../contract/compliance/erasures.js';
+import { ExportLine } from '../../contract/compliance/export.js';
+import { Hold, HoldRequest, HoldsQuery, TenantQuery } from '../../contract/compliance/holds.js';
+import { forgetSome } from '../../forget/deletion/forget-some.js';
 import { erase, previewErasure } from '../../forget/erase.js';
+import { eraseTenant, previewTenantErasure } from '../../forget/erasure/erase-tenant.js';
+import { followErasure, listErasures } from '../../forget/erasure/read-erasures.js';
 import { liftHold, listHolds, placeHold } from '../../forget/holds.js';
-import { followErasure, listErasures } from '../../forget/read-erasures.js';
 import { liftSuppression } from '../../forget/suppression.js';
-import { exportUser } from '../../memory/export.js';
-import { forgetSome } from '../../memory/forget-some.js';
-import type { RouterParts } from '../../router/parts.js';
+import { exportUser } from '../../people/export.js';
+import type { RouterParts } from '../../services.js';
 import type { Api } from '../api.js';
 import { download, fileIn } from '../download.js';
 import { idempotencyKeyOf, withUser } from '../input.js';

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { builtFile } from '../../domain/built-file.js';
+import { builtFile } from '../../platform/built-file.js';
 import type { Api } from '../api.js';
 
 /** The page may load its own files and call this server, and nothing else. No string can become markup or script. */

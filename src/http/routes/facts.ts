@@ -7,11 +7,11 @@ import {
   StateFactsReply,
   StateFactsRequest,
 } from '../../contract/facts.js';
-import { listFacts, listPredicates } from '../../memory/facts/read-facts.js';
-import { retractFact } from '../../memory/facts/retract.js';
-import { stateFacts } from '../../memory/facts/state-facts.js';
-import { forgetOne } from '../../memory/forget-one.js';
-import type { RouterParts } from '../../router/parts.js';
+import { listFacts, listPredicates } from '../../facts/list-facts.js';
+import { retractFact } from '../../facts/retract.js';
+import { stateFacts } from '../../facts/state-facts.js';
+import { forgetOne } from '../../forget/deletion/forget-one.js';
+import type { RouterParts } from '../../services.js';
 import type { Api } from '../api.js';
 import { idempotencyKeyOf, withUser } from '../input.js';
 

@@ -7,9 +7,9 @@ import {
   UnmaskRequest,
 } from '../../contract/masking.js';
 import { UnlearnRequest, Unlearnt } from '../../contract/unlearning.js';
-import { detectIn, mask, unmask } from '../../memory/mask.js';
-import { unlearn } from '../../memory/unlearn.js';
-import type { RouterParts } from '../../router/parts.js';
+import { detectIn, mask, unmask } from '../../masking/mask.js';
+import { unlearn } from '../../masking/unlearn.js';
+import type { RouterParts } from '../../services.js';
 
 import type { Api } from '../api.js';
 

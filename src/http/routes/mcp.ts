@@ -1,8 +1,8 @@
 import { userFor } from '../../auth/permissions.js';
 import { Memveil } from '../../client/memveil.js';
 import { UserQuery } from '../../contract/common.js';
-import { invalidField, MemveilError } from '../../domain/errors.js';
-import type { RouterParts } from '../../router/parts.js';
+import { invalidField, MemveilError } from '../../platform/errors.js';
+import type { RouterParts } from '../../services.js';
 import type { Api } from '../api.js';
 import { inProcessFetch } from '../in-process.js';
 import { withUser } from '../input.js';

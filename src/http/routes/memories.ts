@@ -1,6 +1,7 @@
+import { consolidate } from '../../consolidation/consolidate.js';
 import { IdParams, NoContent, pageOf, ReadQuery, UserQuery, WhereQuery } from '../../contract/common.js';
+import { Inventory } from '../../contract/compliance/inventory.js';
 import { Consolidation } from '../../contract/consolidation.js';
-import { Inventory } from '../../contract/inventory.js';
 import {
   Event,
   ListEventsQuery,
@@ -10,13 +11,12 @@ import {
   RememberRequest,
 } from '../../contract/memories.js';
 import { RecallReply, RecallRequest } from '../../contract/recall.js';
-import { consolidate } from '../../memory/consolidation/consolidate.js';
-import { forgetOne } from '../../memory/forget-one.js';
-import { inventoryOf } from '../../memory/inventory.js';
-import { getMemory, listEvents, listMemories } from '../../memory/read-memories.js';
-import { remember } from '../../memory/remember.js';
-import type { RouterParts } from '../../router/parts.js';
+import { forgetOne } from '../../forget/deletion/forget-one.js';
+import { inventoryOf } from '../../people/inventory.js';
+import { getMemory, listEvents, listMemories } from '../../remember/list-memories.js';
+import { remember } from '../../remember/remember.js';
 import { recall } from '../../router/recall.js';
+import type { RouterParts } from '../../services.js';
 import type { Api } from '../api.js';
 import { idempotencyKeyOf, withUser } from '../input.js';
 

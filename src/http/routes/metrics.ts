@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { hashKey, ROOT_GRANT } from '../../auth/api-keys.js';
 import type { Credential } from '../../auth/authenticate.js';
-import { MemveilError } from '../../domain/errors.js';
-import type { RouterParts } from '../../router/parts.js';
-import { scraper } from '../../telemetry/scrape.js';
+import { scraper } from '../../health/scrape.js';
+import { MemveilError } from '../../platform/errors.js';
+import type { RouterParts } from '../../services.js';
 import type { Telemetry } from '../../telemetry/telemetry.js';
 import type { Api } from '../api.js';
 

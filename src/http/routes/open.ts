@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Jwks } from '../../contract/erasures.js';
+import { Jwks } from '../../contract/compliance/erasures.js';
 import { Liveness, Readiness } from '../../contract/health.js';
-import { readiness } from '../../router/health.js';
-import type { RouterParts } from '../../router/parts.js';
+import { readiness } from '../../health/health.js';
+import type { RouterParts } from '../../services.js';
 import type { Api } from '../api.js';
 
 export function openRoutes(api: Api, parts: RouterParts): void {

@@ -1,6 +1,6 @@
 import type { FastifyRequest } from 'fastify';
 import type { JwtSettings } from '../../auth/jwt.js';
-import { invalidField } from '../../domain/errors.js';
+import { invalidField } from '../../platform/errors.js';
 import type { Api } from '../api.js';
 
 const WELL_KNOWN = '/.well-known/oauth-protected-resource';

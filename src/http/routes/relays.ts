@@ -1,9 +1,9 @@
 import { IdParams, pageOf, UserQuery } from '../../contract/common.js';
 import { ListRelaysQuery, Relay, RelayHeader, RelayRequest } from '../../contract/relays.js';
 import { SessionQuery } from '../../contract/sessions.js';
-import type { RouterParts } from '../../router/parts.js';
-import { acknowledgeRelay, listRelays, readRelay } from '../../router/relay/receive.js';
-import { sendRelay } from '../../router/relay/send.js';
+import { acknowledgeRelay, listRelays, readRelay } from '../../relays/receive.js';
+import { sendRelay } from '../../relays/send.js';
+import type { RouterParts } from '../../services.js';
 import type { Api } from '../api.js';
 import { idempotencyKeyOf, withUser } from '../input.js';
 

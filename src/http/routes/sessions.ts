@@ -6,8 +6,8 @@ import {
   SessionParams,
   SessionQuery,
 } from '../../contract/sessions.js';
-import { endSession, getSession, listSessions } from '../../memory/sessions/sessions.js';
-import type { RouterParts } from '../../router/parts.js';
+import type { RouterParts } from '../../services.js';
+import { endSession, getSession, listSessions } from '../../sessions/sessions.js';
 import type { Api } from '../api.js';
 import { withUser } from '../input.js';
 

@@ -10,11 +10,11 @@ import {
   Resumption,
   Task,
 } from '../../contract/tasks.js';
-import { forgetOne } from '../../memory/forget-one.js';
-import { createTask, decideApproval, writeCheckpoint } from '../../memory/tasks/checkpoints.js';
-import { claimEffect, settleEffect } from '../../memory/tasks/effects.js';
-import { getTask, listTasks, resumeTask } from '../../memory/tasks/read-tasks.js';
-import type { RouterParts } from '../../router/parts.js';
+import { forgetOne } from '../../forget/deletion/forget-one.js';
+import type { RouterParts } from '../../services.js';
+import { createTask, decideApproval, writeCheckpoint } from '../../tasks/checkpoints.js';
+import { claimEffect, settleEffect } from '../../tasks/effects.js';
+import { getTask, listTasks, resumeTask } from '../../tasks/read-tasks.js';
 import type { Api } from '../api.js';
 import { idempotencyKeyOf, withUser } from '../input.js';
 

@@ -8,10 +8,10 @@ import {
   TeamGrant,
   TeamRequest,
 } from '../../contract/teams.js';
-import { acceptProposal, listProposals, rejectProposal } from '../../memory/teams/proposals.js';
-import { listDisputes, resolveDispute } from '../../memory/teams/review-disputes.js';
-import { listTeams } from '../../memory/teams/teams.js';
-import type { RouterParts } from '../../router/parts.js';
+import type { RouterParts } from '../../services.js';
+import { acceptProposal, listProposals, rejectProposal } from '../../teams/proposals.js';
+import { listDisputes, resolveDispute } from '../../teams/review-disputes.js';
+import { listTeams } from '../../teams/teams.js';
 import type { Api } from '../api.js';
 
 export function teamRoutes(api: Api, parts: RouterParts): void {

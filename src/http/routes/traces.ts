@@ -1,7 +1,7 @@
 import { Decision, DecisionRequest, Trace, TraceParams } from '../../contract/traces.js';
-import { attachDecision } from '../../memory/traces/attach-decision.js';
-import { explainTrace } from '../../memory/traces/explain-trace.js';
-import type { RouterParts } from '../../router/parts.js';
+import type { RouterParts } from '../../services.js';
+import { attachDecision } from '../../traces/attach-decision.js';
+import { explainTrace } from '../../traces/explain-trace.js';
 import type { Api } from '../api.js';
 import { idempotencyKeyOf } from '../input.js';
 

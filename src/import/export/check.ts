@@ -1,5 +1,5 @@
 import { CallerId } from '../../contract/common.js';
-import { isObject } from '../../domain/json.js';
+import { isObject } from '../../platform/json.js';
 import { jsonLinesOf } from '../read/json.js';
 import type { Source } from '../read/source.js';
 import type { Checked } from '../run.js';

@@ -1,8 +1,8 @@
-import { ExportLine } from '../../contract/export.js';
+import { ExportLine } from '../../contract/compliance/export.js';
 import { parse } from '../../contract/parse.js';
-import { MemveilError } from '../../domain/errors.js';
-import { isObject } from '../../domain/json.js';
-import { hasPassed, type Instant } from '../../domain/time.js';
+import { MemveilError } from '../../platform/errors.js';
+import { isObject } from '../../platform/json.js';
+import { hasPassed, type Instant } from '../../platform/time.js';
 import { jsonLinesOf } from '../read/json.js';
 import type { Source } from '../read/source.js';
 import { reasonOf, type Problem } from '../report.js';

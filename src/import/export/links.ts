@@ -1,6 +1,6 @@
 import { placeFor } from '../../auth/permissions.js';
 import { isFact, isLive, isMemory, type LedgerRecord } from '../../domain/records.js';
-import { write } from '../../memory/write.js';
+import { write } from '../../records/write.js';
 import { openFact, openMemory, sealFact, sealMemory } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import type { Run } from '../run.js';

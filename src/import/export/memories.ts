@@ -1,11 +1,11 @@
 import { filledText, Name } from '../../contract/common.js';
 import { RememberRequest } from '../../contract/memories.js';
 import { parse } from '../../contract/parse.js';
-import { MemveilError } from '../../domain/errors.js';
 import { LIMITS } from '../../domain/limits.js';
-import { chunks, itemAt } from '../../domain/lists.js';
-import { messagesOf } from '../../memory/messages.js';
-import { remember } from '../../memory/remember.js';
+import { messagesOf } from '../../masking/messages.js';
+import { MemveilError } from '../../platform/errors.js';
+import { chunks, itemAt } from '../../platform/lists.js';
+import { remember } from '../../remember/remember.js';
 import type { Entry } from '../entry.js';
 import { jsonLinesOf } from '../read/json.js';
 import { reasonOf } from '../report.js';

@@ -1,14 +1,14 @@
+import type { Field } from '../../detect/inspection.js';
 import type { MaskedText } from '../../domain/brands.js';
 import { THE_USER } from '../../domain/facts.js';
 import { isMemory } from '../../domain/records.js';
 import { TOKEN_PATTERN } from '../../domain/tokens.js';
-import { entityKey } from '../../memory/facts/entities.js';
-import { sourceOf } from '../../memory/facts/sources.js';
-import type { Statement } from '../../memory/facts/statements.js';
+import { sourceOf } from '../../facts/sources.js';
+import type { Statement } from '../../facts/statements.js';
 import { openMemory } from '../../vault/bodies.js';
-import type { Field } from '../../vault/detect/inspection.js';
+import { entityKey } from '../../vault/entity-keys.js';
 import type { OpenSpace } from '../../vault/spaces.js';
-import { asStructure } from '../../vault/structure.js';
+import { asStructure } from '../../vault/tokens/structure.js';
 import type { Run } from '../run.js';
 import { endOf, type LineOf } from './lines.js';
 

@@ -1,6 +1,6 @@
-import { DAY, MINUTE, SECOND, type Instant } from '../../domain/time.js';
 import { LANGUAGES } from '../../language/languages.js';
 import { offsetAt } from '../../language/period.js';
+import { DAY, MINUTE, SECOND, type Instant } from '../../platform/time.js';
 
 export const DATE_ORDERS = ['dmy', 'mdy'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];

@@ -1,13 +1,13 @@
 import { Name } from '../../contract/common.js';
 import { RememberRequest } from '../../contract/memories.js';
 import { parse } from '../../contract/parse.js';
-import { invalidField, MemveilError } from '../../domain/errors.js';
-import { jsonIn } from '../../domain/json.js';
-import { itemAt } from '../../domain/lists.js';
 import type { Role } from '../../domain/records.js';
 import type { MemoryRetention } from '../../domain/retention.js';
-import { toIso } from '../../domain/time.js';
-import { isEmpty, mediaIn, messagesOf, readMessage } from '../../memory/messages.js';
+import { isEmpty, mediaIn, messagesOf, readMessage } from '../../masking/messages.js';
+import { invalidField, MemveilError } from '../../platform/errors.js';
+import { jsonIn } from '../../platform/json.js';
+import { itemAt } from '../../platform/lists.js';
+import { toIso } from '../../platform/time.js';
 import type { Entry } from '../entry.js';
 import { reasonOf, type Problem } from '../report.js';
 import type { Dates } from './dates.js';

@@ -1,5 +1,5 @@
 /** Each format, as the same stream of rows with named fields. */
-import { isObject, jsonIn } from '../../domain/json.js';
+import { isObject, jsonIn } from '../../platform/json.js';
 import type { Position } from '../report.js';
 import { fieldNamed, fieldsOf, isBlank, type Fields } from './fields.js';
 import { isJsonFiller, isListName, jsonItemsOf, jsonLinesOf, type JsonItem } from './json.js';

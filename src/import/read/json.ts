@@ -1,5 +1,5 @@
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
-import { isObject, jsonIn } from '../../domain/json.js';
+import { isObject, jsonIn } from '../../platform/json.js';
 import { isFiller, linesOf, LONGEST_ITEM, type Source } from './source.js';
 import { plainName } from './table.js';
 

@@ -1,8 +1,8 @@
 /** From the words that a rule has matched to a claim's value. */
 import { claim, ownership, valueIn, type Claim, type Companion } from '../fact-rules.js';
 import { foldWord } from '../words.js';
-import { companions, topics } from './fact-words.js';
 import { dictionaryForm, inCaseOf } from './dictionary-form.js';
+import { companions, topics } from './fact-words.js';
 import { readingsOf } from './morphology.js';
 
 const END =

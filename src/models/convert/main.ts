@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { chmod, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeWhole } from '../../domain/whole-file.js';
+import { writeWhole } from '../../platform/whole-file.js';
 import { bertToOnnx, type BertConfig } from './bert.js';
 import { openSafetensors } from './safetensors.js';
 

@@ -3,8 +3,8 @@ import { constants, createReadStream, existsSync } from 'node:fs';
 import { mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { SetupError } from '../../domain/errors.js';
-import { SECOND } from '../../domain/time.js';
+import { SetupError } from '../../platform/errors.js';
+import { SECOND } from '../../platform/time.js';
 
 /** A download may take as long as it likes, so long as bytes keep coming. */
 const STALL_LIMIT = 30 * SECOND;

@@ -3,9 +3,9 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, isAbsolute, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { SetupError } from '../../domain/errors.js';
-import type { Progress } from '../../domain/progress.js';
-import { builtFile } from '../../domain/built-file.js';
+import { builtFile } from '../../platform/built-file.js';
+import { SetupError } from '../../platform/errors.js';
+import type { Progress } from '../../platform/progress.js';
 import type { ModelSource } from './catalog.js';
 import { download } from './download.js';
 

@@ -1,5 +1,5 @@
-import { MemveilError } from '../../domain/errors.js';
-import { itemAt } from '../../domain/lists.js';
+import { MemveilError } from '../../platform/errors.js';
+import { itemAt } from '../../platform/lists.js';
 import type { HeadEncoder } from '../embedder.js';
 import type { EmbeddingModel, ModelSource } from '../hub/catalog.js';
 import type { HubOptions } from '../hub/pull.js';

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 
 import ort from 'onnxruntime-node';
-import { itemAt } from '../../domain/lists.js';
 import type { Range } from '../../domain/pii.js';
+import { itemAt } from '../../platform/lists.js';
 import { loadTokenizer, placesOf, readJson } from './tokenizer.js';
 
 /** The most tokens that a BERT model has positions for. */

@@ -1,7 +1,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { MemveilError } from '../../domain/errors.js';
-import { builtFile } from '../../domain/built-file.js';
+import { builtFile } from '../../platform/built-file.js';
+import { MemveilError } from '../../platform/errors.js';
 import type { Calls, WorkerReply } from './protocol.js';
 
 interface Unanswered {

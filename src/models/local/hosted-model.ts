@@ -1,7 +1,7 @@
-import { safeMessage } from '../../domain/errors.js';
-import type { Progress } from '../../domain/progress.js';
-import { repeat, type Repeating } from '../../domain/repeat.js';
-import { MINUTE, SECOND } from '../../domain/time.js';
+import { safeMessage } from '../../platform/errors.js';
+import type { Progress } from '../../platform/progress.js';
+import { repeat, type Repeating } from '../../platform/repeat.js';
+import { MINUTE, SECOND } from '../../platform/time.js';
 import type { ModelSource } from '../hub/catalog.js';
 import { folderOf, isPulled, pull, type HubOptions } from '../hub/pull.js';
 import type { ModelHost } from './host.js';

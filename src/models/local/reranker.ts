@@ -1,4 +1,4 @@
-import { MemveilError } from '../../domain/errors.js';
+import { MemveilError } from '../../platform/errors.js';
 import type { ModelSource } from '../hub/catalog.js';
 import type { HubOptions } from '../hub/pull.js';
 import type { Reranker } from '../reranker.js';

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { itemAt } from '../../domain/lists.js';
+import { itemAt } from '../../platform/lists.js';
 import type { Encoder } from './encoder.js';
 
 /** A batch is cut at this many tokens, padding included, which bounds how long a query waits for it. */

@@ -1,6 +1,6 @@
-import { builtFile } from '../../domain/built-file.js';
-import { MemveilError } from '../../domain/errors.js';
-import { itemAt } from '../../domain/lists.js';
+import { builtFile } from '../../platform/built-file.js';
+import { MemveilError } from '../../platform/errors.js';
+import { itemAt } from '../../platform/lists.js';
 import type { HeadEncoder } from '../embedder.js';
 import { ENCODER, type TaggerModel } from '../hub/catalog.js';
 import type { HubOptions } from '../hub/pull.js';

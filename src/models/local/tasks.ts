@@ -1,4 +1,4 @@
-import { itemAt } from '../../domain/lists.js';
+import { itemAt } from '../../platform/lists.js';
 import { HINT_BITS, toUnitLength, type HintedText, type TokenPass } from '../embedder.js';
 import type { WordTag } from '../tagger.js';
 import { MAX_TOKENS, type Encoder, type TokenHead } from './encoder.js';

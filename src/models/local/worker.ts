@@ -1,8 +1,8 @@
 /** A program: hosts all local models for the process that forked it. */
 import { availableParallelism } from 'node:os';
 import { LRUCache } from 'lru-cache';
-import { safeMessage } from '../../domain/errors.js';
-import { SECOND } from '../../domain/time.js';
+import { safeMessage } from '../../platform/errors.js';
+import { SECOND } from '../../platform/time.js';
 import { loadEncoder, loadTokenHead, type Encoder, type TokenHead } from './encoder.js';
 import type { WorkerReply, WorkerRequest } from './protocol.js';
 import { Scheduler } from './scheduler.js';

@@ -1,5 +1,5 @@
-import { mapWithPauses } from '../../domain/pause.js';
 import { termsOf } from '../../language/terms.js';
+import { mapWithPauses } from '../../platform/pause.js';
 
 /** A sentence with the query's terms that it has. */
 interface Sentence {

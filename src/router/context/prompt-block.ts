@@ -1,5 +1,5 @@
-import { groupBy } from '../../domain/lists.js';
 import { sizeOf, tokensIn, type Size } from '../../language/token-count.js';
+import { groupBy } from '../../platform/lists.js';
 
 /** In the order in which they are printed. */
 const SECTIONS = ['warning', 'note', 'tasks', 'profile', 'facts', 'history', 'summary', 'session'] as const;

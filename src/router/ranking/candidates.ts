@@ -1,5 +1,5 @@
-import { topIndexes } from '../../domain/lists.js';
-import type { Document, KeywordIndex } from '../keyword-index.js';
+import type { Document, KeywordIndex } from '../../indexing/keywords/keyword-index.js';
+import { topIndexes } from '../../platform/lists.js';
 import type { KeywordEvidence } from './keywords.js';
 
 /** A memory is relevant by itself with this share of the query's words. */

@@ -1,7 +1,7 @@
 import type { Signal } from '../../domain/signals.js';
-import { DAY, type Instant } from '../../domain/time.js';
+import { questionBefore, type Document, type KeywordIndex } from '../../indexing/keywords/keyword-index.js';
 import type { QueryOdds } from '../../models/heads.js';
-import { questionBefore, type Document, type KeywordIndex } from '../keyword-index.js';
+import { DAY, type Instant } from '../../platform/time.js';
 import type { Question } from '../question.js';
 import type { KeywordEvidence } from './keywords.js';
 import { saidIn, toldOf } from './periods.js';

@@ -1,4 +1,4 @@
-import type { Document, KeywordIndex } from '../keyword-index.js';
+import type { Document, KeywordIndex } from '../../indexing/keywords/keyword-index.js';
 import type { Concept } from '../question.js';
 
 /** BM25's usual constants. */

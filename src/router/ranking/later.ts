@@ -1,7 +1,7 @@
-import { distinct } from '../../domain/lists.js';
 import type { FactRecord } from '../../domain/records.js';
-import { MINUTE } from '../../domain/time.js';
-import type { Document, KeywordIndex } from '../keyword-index.js';
+import type { Document, KeywordIndex } from '../../indexing/keywords/keyword-index.js';
+import { distinct } from '../../platform/lists.js';
+import { MINUTE } from '../../platform/time.js';
 
 /** How many of the user's next turns may still correct a statement. */
 const NEXT_TURNS = 3;

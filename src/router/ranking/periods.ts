@@ -1,6 +1,6 @@
-import { DAY } from '../../domain/time.js';
+import type { Document } from '../../indexing/keywords/keyword-index.js';
 import type { Period } from '../../language/period.js';
-import type { Document } from '../keyword-index.js';
+import { DAY } from '../../platform/time.js';
 
 /** People tell of a thing in the days after it. */
 const TOLD_WITHIN = 8 * DAY;

@@ -1,8 +1,8 @@
 import { SIGNALS, type Signals } from '../../domain/signals.js';
-import type { Instant } from '../../domain/time.js';
 import { numberedTokensIn } from '../../domain/tokens.js';
+import type { Document, KeywordIndex } from '../../indexing/keywords/keyword-index.js';
 import type { QueryOdds } from '../../models/heads.js';
-import type { Document, KeywordIndex } from '../keyword-index.js';
+import type { Instant } from '../../platform/time.js';
 import type { Question } from '../question.js';
 import { matchesOf } from './candidates.js';
 import { COLUMNS, tabulate, type FeatureTable } from './features.js';

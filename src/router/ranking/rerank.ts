@@ -1,11 +1,11 @@
-import { isOutage } from '../../domain/errors.js';
-import { itemAt } from '../../domain/lists.js';
 import { isMemory } from '../../domain/records.js';
 import { scaledSignals } from '../../domain/signals.js';
+import { isOutage } from '../../platform/errors.js';
+import { itemAt } from '../../platform/lists.js';
+import type { RouterParts } from '../../services.js';
 import { openMemory } from '../../vault/bodies.js';
-import { maskedNow } from '../../vault/masked-now.js';
-import type { RouterParts } from '../parts.js';
-import type { Search } from '../search.js';
+import { maskedNow } from '../../vault/tokens/masked-now.js';
+import type { Search } from '../search/search.js';
 import type { Ranked } from './rank.js';
 
 const RERANKED = 20;

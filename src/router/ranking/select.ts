@@ -1,4 +1,4 @@
-import { questionBefore, type Document, type KeywordIndex } from '../keyword-index.js';
+import { questionBefore, type Document, type KeywordIndex } from '../../indexing/keywords/keyword-index.js';
 import type { Ranked } from './rank.js';
 
 /** A memory is relevant while its odds of being the answer are at least e to this power of the best one's. */

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Sealed, SpaceId } from '../../domain/brands.js';
-import type { Clock, Instant } from '../../domain/time.js';
+import type { Clock, Instant } from '../../platform/time.js';
 import { REMOVAL_LIFETIME, type Cache } from './port.js';
 
 const ENTRY_OVERHEAD_BYTES = 600;

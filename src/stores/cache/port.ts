@@ -1,5 +1,5 @@
 import type { Blind, Sealed, SpaceId } from '../../domain/brands.js';
-import { MINUTE } from '../../domain/time.js';
+import { MINUTE } from '../../platform/time.js';
 import type { Store } from '../store.js';
 
 /** A space as a request found it. */

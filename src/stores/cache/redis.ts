@@ -1,6 +1,6 @@
 import type { Sealed, SpaceId } from '../../domain/brands.js';
-import { MemveilError } from '../../domain/errors.js';
-import { SECOND, type Clock } from '../../domain/time.js';
+import { MemveilError } from '../../platform/errors.js';
+import { SECOND, type Clock } from '../../platform/time.js';
 import { Remote, type Address } from '../remote.js';
 import { REMOVAL_LIFETIME, type Cache } from './port.js';
 import { connect, type Connection } from './redis-connection.js';

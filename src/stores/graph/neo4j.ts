@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Driver } from 'neo4j-driver';
-import { codeOf } from '../../domain/errors.js';
-import { chunks } from '../../domain/lists.js';
+import { codeOf } from '../../platform/errors.js';
+import { chunks } from '../../platform/lists.js';
 import { BULK_DEADLINE, credentialsIn, Outage, Remote, type Address } from '../remote.js';
 import { checkVersion } from '../store.js';
 import { cypherFor } from './cypher.js';

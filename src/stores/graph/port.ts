@@ -1,6 +1,6 @@
 import type { Blind, SpaceId } from '../../domain/brands.js';
 import type { Edge } from '../../domain/records.js';
-import type { Instant } from '../../domain/time.js';
+import type { Instant } from '../../platform/time.js';
 import type { DurableStore } from '../store.js';
 
 /** Entities, and facts as the edges between them. An entity exists only while an edge touches it. */

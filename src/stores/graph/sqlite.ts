@@ -1,6 +1,6 @@
 import type { Kysely } from 'kysely';
 import type { Blind, SpaceId } from '../../domain/brands.js';
-import { distinct } from '../../domain/lists.js';
+import { distinct } from '../../platform/lists.js';
 import { COUNT, countOf, inSlices } from '../sql/database.js';
 import { durableSqlStore, type Migration } from '../sql/durable.js';
 import { preparedOver } from '../sql/prepared.js';

@@ -3,9 +3,9 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
-import { safeMessage, SetupError } from '../../domain/errors.js';
-import { jsonLines } from '../../domain/json.js';
 import { pagesOf } from '../../domain/paging.js';
+import { safeMessage, SetupError } from '../../platform/errors.js';
+import { jsonLines } from '../../platform/json.js';
 import type { Journal, JournalRow } from './port.js';
 
 const FORMAT = 'memveil-journal';

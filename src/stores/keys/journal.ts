@@ -1,6 +1,6 @@
 import { sql, type Kysely } from 'kysely';
 import type { Sealed } from '../../domain/brands.js';
-import { SetupError } from '../../domain/errors.js';
+import { SetupError } from '../../platform/errors.js';
 import { inSlices, lock } from '../sql/database.js';
 import type { Journal, JournalEntry, JournalEvent, JournalRow } from './port.js';
 import type { KeySchema } from './sql.js';

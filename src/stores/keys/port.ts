@@ -1,5 +1,5 @@
 import type { Blind, Sealed, SpaceId, WrappedKey } from '../../domain/brands.js';
-import type { Instant } from '../../domain/time.js';
+import type { Instant } from '../../platform/time.js';
 import type { DurableStore } from '../store.js';
 
 /** Wrapped keys and the journal. It stands apart from the data, so that a data backup holds no keys. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { SpaceId } from '../../domain/brands.js';
 import { isFact, type LedgerRecord } from '../../domain/records.js';
-import { SECOND, type Instant } from '../../domain/time.js';
+import { SECOND, type Instant } from '../../platform/time.js';
 import type { Job, Lease } from './port.js';
 
 /** How long a job is its holder's alone. After a crash, this is how long it waits for another. */

@@ -1,26 +1,26 @@
 import type { AuditEvent } from '../../domain/audit.js';
 import type { Blind } from '../../domain/brands.js';
 import type { LedgerRecord } from '../../domain/records.js';
-import type { Instant } from '../../domain/time.js';
+import type { Instant } from '../../platform/time.js';
 import type { JournalEvent } from '../keys/port.js';
 import type { DurableStore } from '../store.js';
-import type { ApiKeyTable, RememberedRequest, RequestTable } from './tables/access.js';
-import type { AuditTable } from './tables/audit.js';
-import type { BarTable, ErasureTable, HoldTable, UnjournaledTable } from './tables/forgetting.js';
-import type { LeaseTable, StateTable } from './tables/installation.js';
-import type { Job, Lease, Outbox } from './tables/outbox.js';
-import type { RecordTable, TombstoneTable } from './tables/records.js';
-import type { SessionTable, Space, SpaceTable } from './tables/spaces.js';
-import type { ValueTable, VaultEntry } from './tables/values.js';
+import type { ApiKeyTable, RememberedRequest, RequestTable } from './port/access.js';
+import type { AuditTable } from './port/audit.js';
+import type { BarTable, ErasureTable, HoldTable, UnjournaledTable } from './port/forgetting.js';
+import type { LeaseTable, StateTable } from './port/installation.js';
+import type { Job, Lease, Outbox } from './port/outbox.js';
+import type { RecordTable, TombstoneTable } from './port/records.js';
+import type { SessionTable, Space, SpaceTable } from './port/spaces.js';
+import type { ValueTable, VaultEntry } from './port/values.js';
 
-export type * from './tables/access.js';
-export type * from './tables/audit.js';
-export type * from './tables/forgetting.js';
-export type * from './tables/installation.js';
-export type * from './tables/outbox.js';
-export type * from './tables/records.js';
-export type * from './tables/spaces.js';
-export type * from './tables/values.js';
+export type * from './port/access.js';
+export type * from './port/audit.js';
+export type * from './port/forgetting.js';
+export type * from './port/installation.js';
+export type * from './port/outbox.js';
+export type * from './port/records.js';
+export type * from './port/spaces.js';
+export type * from './port/values.js';
 
 /** The source of truth. The graph, the vectors and the cache can all be rebuilt from it. */
 export interface Ledger extends DurableStore {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { sql, type Kysely } from 'kysely';
-import { chunks } from '../../domain/lists.js';
-import { pause } from '../../domain/pause.js';
+import { chunks } from '../../platform/lists.js';
+import { pause } from '../../platform/pause.js';
 
 /** A SQL database as the shared queries need it. Each dialect supplies what cannot be said portably. */
 export interface SqlDatabase<Schema> {

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Kysely } from 'kysely';
-import { MemveilError } from '../../domain/errors.js';
+import { MemveilError } from '../../platform/errors.js';
 import type { SqlDatabase } from './database.js';
 
 /** With so many, a group waits for no more. */

@@ -1,6 +1,6 @@
 import { sql, type Kysely } from 'kysely';
-import { SetupError } from '../../domain/errors.js';
-import type { Progress } from '../../domain/progress.js';
+import { SetupError } from '../../platform/errors.js';
+import type { Progress } from '../../platform/progress.js';
 import type { DurableStore } from '../store.js';
 import { COUNT, countOf, inSlices, type SqlDatabase } from './database.js';
 import { keepOthersOut } from './sqlite.js';

@@ -1,8 +1,8 @@
 /** Connections to PostgreSQL, direct or through a pooler in transaction mode. */
 import type { PostgresPoolClient } from 'kysely';
 import type { ClientBase, Pool, PoolClient } from 'pg';
-import { codeOf, MemveilError } from '../../domain/errors.js';
-import { SECOND } from '../../domain/time.js';
+import { codeOf, MemveilError } from '../../platform/errors.js';
+import { SECOND } from '../../platform/time.js';
 import type { Remote } from '../remote.js';
 
 /** SQLSTATE classes that mean a fault in the statement, and not in the server: data, constraints, syntax. */

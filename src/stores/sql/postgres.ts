@@ -1,7 +1,7 @@
 import { Kysely, PostgresDialect, sql, type PostgresPool } from 'kysely';
 import type { Pool, PoolClient } from 'pg';
-import { codeOf, type MemveilError } from '../../domain/errors.js';
-import { SECOND } from '../../domain/time.js';
+import { codeOf, type MemveilError } from '../../platform/errors.js';
+import { SECOND } from '../../platform/time.js';
 import { BULK_DEADLINE, Remote, type Address } from '../remote.js';
 import type { SqlDatabase } from './database.js';
 import { createPool, guard } from './postgres-connection.js';

@@ -1,5 +1,5 @@
 import { sql, type Compilable, type CompiledQuery, type Kysely, type QueryResult } from 'kysely';
-import { itemAt } from '../../domain/lists.js';
+import { itemAt } from '../../platform/lists.js';
 import { inSlices } from './database.js';
 
 /** Stands for an input's field while a query is built. No stored text has this character. */

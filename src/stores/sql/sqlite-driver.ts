@@ -6,7 +6,7 @@ import {
   type QueryResult,
   type SqliteDialectConfig,
 } from 'kysely';
-import { codeOf } from '../../domain/errors.js';
+import { codeOf } from '../../platform/errors.js';
 
 /** How long a statement waits for another process's lock. */
 export const BUSY_TIMEOUT_MS = 5000;

@@ -4,7 +4,7 @@ import { basename, dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { Kysely, sql, SqliteDialect, type Driver, type SqliteDatabase, type SqliteStatement } from 'kysely';
 import { LRUCache } from 'lru-cache';
-import { codeOf, MemveilError, SetupError } from '../../domain/errors.js';
+import { codeOf, MemveilError, SetupError } from '../../platform/errors.js';
 import { LOCK_FUNCTION, type SqlDatabase } from './database.js';
 import { groupCommit } from './group-commit.js';
 import { BUSY_TIMEOUT_MS, isBusy, SharingDriver } from './sqlite-driver.js';

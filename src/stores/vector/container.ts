@@ -1,5 +1,5 @@
 /** What the adapters share whose service keeps vectors of one size in a collection or an index. */
-import { MemveilError, SetupError } from '../../domain/errors.js';
+import { MemveilError, SetupError } from '../../platform/errors.js';
 
 /** The size of the embedder's vectors. It is asked only when a container is made. */
 export type VectorSize = () => Promise<number>;

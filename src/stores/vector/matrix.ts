@@ -1,7 +1,7 @@
-import { Interned } from '../../domain/interned.js';
-import { itemAt } from '../../domain/lists.js';
 import { matches } from '../../domain/records.js';
-import { hasPassed } from '../../domain/time.js';
+import { Interned } from '../../platform/interned.js';
+import { itemAt } from '../../platform/lists.js';
+import { hasPassed } from '../../platform/time.js';
 import type { Neighbour, Point, VectorSearch } from './port.js';
 import { Rows } from './rows.js';
 

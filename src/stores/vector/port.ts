@@ -1,6 +1,6 @@
 import type { Blind, SpaceId, Turned } from '../../domain/brands.js';
 import type { RecordFilter } from '../../domain/records.js';
-import type { Instant } from '../../domain/time.js';
+import type { Instant } from '../../platform/time.js';
 import type { DurableStore } from '../store.js';
 
 /** One vector for each passage. Deleting and counting go by ids, because not every store can do them by filter. */

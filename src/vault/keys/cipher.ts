@@ -1,7 +1,7 @@
 import { createHmac, type KeyObject } from 'node:crypto';
 import type { Blind, Sealed, Turned } from '../../domain/brands.js';
 import { decrypt, deriveKey, encrypt } from './envelope.js';
-import { turning } from './turn.js';
+import { turning } from './rotate-vector.js';
 
 /** All that one data key can do. `binding` names the place that a sealed value belongs to. */
 export class Cipher {

@@ -6,7 +6,7 @@ import {
   randomBytes,
   type KeyObject,
 } from 'node:crypto';
-import { MemveilError } from '../../domain/errors.js';
+import { MemveilError } from '../../platform/errors.js';
 
 /** The envelope is a stored format: version (1 byte), nonce (12), ciphertext, tag (16). */
 const VERSION = 1;

@@ -11,9 +11,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { codeOf, safeMessage, SetupError } from '../../domain/errors.js';
-import { decodeText } from '../../domain/text-file.js';
-import { syncFolder } from '../../domain/whole-file.js';
+import { codeOf, safeMessage, SetupError } from '../../platform/errors.js';
+import { decodeText } from '../../platform/text-file.js';
+import { syncFolder } from '../../platform/whole-file.js';
 import { formatMasterKey, MASTER_KEY_FORMAT, parseMasterKey, type MasterKeyName } from './master-key.js';
 
 /** Undefined when there is no such file. */

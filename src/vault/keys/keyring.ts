@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { MemveilError, SetupError } from '../../domain/errors.js';
-import type { Clock } from '../../domain/time.js';
+import { MemveilError, SetupError } from '../../platform/errors.js';
+import type { Clock } from '../../platform/time.js';
 import type { KeyName, KeyStore, StoredKey } from '../../stores/keys/port.js';
 import { KEY_BYTES } from './envelope.js';
 import type { MasterKey } from './master-key.js';

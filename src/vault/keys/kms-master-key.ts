@@ -1,7 +1,7 @@
 import type { KMSClientConfig } from '@aws-sdk/client-kms';
 import type { WrappedKey } from '../../domain/brands.js';
-import { MemveilError, safeMessage } from '../../domain/errors.js';
-import { SECOND } from '../../domain/time.js';
+import { MemveilError, safeMessage } from '../../platform/errors.js';
+import { SECOND } from '../../platform/time.js';
 import type { MasterKey } from './master-key.js';
 
 /** For one call, with the SDK's own retries. */

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { renameSync } from 'node:fs';
 import type { KMSClientConfig } from '@aws-sdk/client-kms';
-import { SetupError } from '../../domain/errors.js';
+import { SetupError } from '../../platform/errors.js';
 import { KEY_BYTES } from './envelope.js';
 import { createKeyFile, readKeyFile } from './key-file.js';
 import { kmsMasterKey } from './kms-master-key.js';

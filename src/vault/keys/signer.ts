@@ -1,7 +1,7 @@
 import { createPrivateKey, createPublicKey, type KeyObject } from 'node:crypto';
 import { CompactSign, compactVerify, createLocalJWKSet, type JWK } from 'jose';
-import { codeOf } from '../../domain/errors.js';
-import { itemAt } from '../../domain/lists.js';
+import { codeOf } from '../../platform/errors.js';
+import { itemAt } from '../../platform/lists.js';
 import type { KeyStore } from '../../stores/keys/port.js';
 import type { Keyring } from './keyring.js';
 

@@ -1,7 +1,7 @@
+import type { KnownValues } from '../../detect/known-values/known-values.js';
 import type { MaskedText } from '../../domain/brands.js';
 import type { Range } from '../../domain/pii.js';
 import { TOKEN_PATTERN } from '../../domain/tokens.js';
-import type { KnownValues } from './known-values.js';
 
 /** A masked text with its values back in it, for a head to read. What is found in it leaves only masked. */
 export class Restored {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { idsOf } from '../../../src/domain/lists.js';
+import { idsOf } from '../../../src/platform/lists.js';
 import { leaseFor } from '../../../src/stores/ledger/jobs.js';
 import type { Ledger } from '../../../src/stores/ledger/port.js';
 import { newSpace } from '../adapters.js';

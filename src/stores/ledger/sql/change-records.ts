@@ -1,6 +1,6 @@
 import type { SpaceId } from '../../../domain/brands.js';
-import { idsOf } from '../../../domain/lists.js';
 import type { LedgerRecord } from '../../../domain/records.js';
+import { idsOf } from '../../../platform/lists.js';
 import { inSlices } from '../../sql/database.js';
 import { inserting, preparedOver } from '../../sql/prepared.js';
 import type { Change } from '../port.js';

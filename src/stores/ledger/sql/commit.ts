@@ -1,16 +1,16 @@
 import { sql } from 'kysely';
 import type { Blind, SpaceId } from '../../../domain/brands.js';
-import { distinct } from '../../../domain/lists.js';
 import type { LedgerRecord } from '../../../domain/records.js';
-import type { Instant } from '../../../domain/time.js';
+import { distinct } from '../../../platform/lists.js';
+import type { Instant } from '../../../platform/time.js';
 import { inSlices, type SqlDatabase } from '../../sql/database.js';
 import { inserting, prepared } from '../../sql/prepared.js';
 import { versionAfter, type Change, type Lease, type Space } from '../port.js';
-import { appendAudit } from './audit.js';
 import { putRecords, removeRecords } from './change-records.js';
-import { insertRequest } from './requests.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
-import { queueForJournal } from './unjournaled.js';
+import { appendAudit } from './tables/audit.js';
+import { insertRequest } from './tables/requests.js';
+import { queueForJournal } from './tables/unjournaled.js';
 
 class Conflict extends Error {}
 

@@ -1,6 +1,6 @@
 import { sql, type Expression, type SqlBool } from 'kysely';
 import type { Blind, SpaceId } from '../../../domain/brands.js';
-import type { Instant } from '../../../domain/time.js';
+import type { Instant } from '../../../platform/time.js';
 import { FENCE } from './schema.js';
 
 /** The row's space takes changes. A fenced space is left to its erasure. */

@@ -1,6 +1,6 @@
 import type { Blind, SpaceId } from '../../../domain/brands.js';
 import type { Edge, LedgerRecord, SourceStub, Stored } from '../../../domain/records.js';
-import { earlier } from '../../../domain/time.js';
+import { earlier } from '../../../platform/time.js';
 import type { RecordRow } from './schema.js';
 
 export function toRow(space: SpaceId, record: LedgerRecord, version: number): RecordRow {

@@ -1,6 +1,6 @@
 import type { QdrantClient } from '@qdrant/js-client-rest';
-import { MemveilError } from '../../../domain/errors.js';
-import { isObject } from '../../../domain/json.js';
+import { MemveilError } from '../../../platform/errors.js';
+import { isObject } from '../../../platform/json.js';
 import { credentialsIn, Outage, Remote, type Address } from '../../remote.js';
 import { wrongSize } from '../container.js';
 

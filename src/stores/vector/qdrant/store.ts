@@ -1,6 +1,6 @@
 import type { Schemas } from '@qdrant/js-client-rest';
 import type { SpaceId } from '../../../domain/brands.js';
-import { chunks } from '../../../domain/lists.js';
+import { chunks } from '../../../platform/lists.js';
 import { BULK_DEADLINE, type Address } from '../../remote.js';
 import { checkVersion, ClearingRefused } from '../../store.js';
 import {

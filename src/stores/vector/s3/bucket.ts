@@ -1,6 +1,6 @@
 import type * as Sdk from '@aws-sdk/client-s3vectors';
-import { explainAwsError } from '../../../domain/aws.js';
-import { chunks } from '../../../domain/lists.js';
+import { explainAwsError } from '../../../platform/aws.js';
+import { chunks } from '../../../platform/lists.js';
 import { Outage, Remote, type Address } from '../../remote.js';
 import { wrongSize } from '../container.js';
 

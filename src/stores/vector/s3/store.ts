@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { SpaceId } from '../../../domain/brands.js';
-import { MemveilError } from '../../../domain/errors.js';
+import { MemveilError } from '../../../platform/errors.js';
 import type { Address } from '../../remote.js';
 import { checkVersion, ClearingRefused } from '../../store.js';
 import {

@@ -1,0 +1,55 @@
+import type { SpaceId } from '../domain/brands.js';
+import { isMemory, WRITTEN_KINDS, type MemoryRecord, type Stored } from '../domain/records.js';
+import type { Said } from '../facts/extract.js';
+import { pause } from '../platform/pause.js';
+import type { Instant } from '../platform/time.js';
+import type { Policy } from '../policy/policy.js';
+import type { Change } from '../stores/ledger/port.js';
+import { openMemory } from '../vault/bodies.js';
+import type { OpenSpace } from '../vault/spaces.js';
+
+export interface Episode extends Said {
+  record: Stored<MemoryRecord>;
+}
+
+/** The newest so many are compared. */
+const MOST_EPISODES = 5000;
+const PAGE = 250;
+
+/** Not small talk, not versioned, and not what its writer asked to have forgotten at a set time. */
+function isEpisode({ record, body }: Said): boolean {
+  const isPlain = record.kind !== 'procedure' && body.title === undefined && body.document === undefined;
+  return isPlain && record.status === 'active' && record.retention !== 'transient' && !record.explicitExpiry;
+}
+
+/** What a write adds to the episodes that wait. They are counted only where consolidation runs by itself. */
+export function episodesAmong(
+  { consolidation }: Policy,
+  fresh: readonly Said[],
+  at: Instant,
+): Change['episodes'] {
+  const count =
+    (consolidation.afterEpisodes ?? consolidation.every) === undefined ? 0 : fresh.filter(isEpisode).length;
+  return count > 0 ? { count, at } : undefined;
+}
+
+/** In the order of their writing. */
+export async function episodesOf(
+  space: OpenSpace,
+  now: Instant,
+  owners: readonly SpaceId[] | undefined,
+): Promise<Episode[]> {
+  const episodes: Episode[] = [];
+  const query = { kinds: WRITTEN_KINDS, labels: [], liveAt: now, owners, newestFirst: true, limit: PAGE };
+  for await (const page of space.records.pages(query)) {
+    episodes.push(
+      ...page
+        .filter(isMemory)
+        .map((record) => ({ record, body: openMemory(space, record) }))
+        .filter(isEpisode),
+    );
+    if (episodes.length >= MOST_EPISODES) break;
+    await pause();
+  }
+  return episodes.toReversed();
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { AUDIT_ACTIONS } from '../../domain/audit-actions.js';
+import { CallerId, Name, Paging, Time, TraceId, UtcTime } from '../common.js';
+
+export const AuditFilter = z.strictObject({
+  userId: CallerId.optional(),
+  space: z
+    .uuid('must be the `space` of an entry')
+    .optional()
+    .describe('Finds the entries of a user who has been erased.'),
+  agent: Name.optional(),
+  action: z.enum(AUDIT_ACTIONS).optional(),
+  traceId: TraceId.optional(),
+  after: Time.optional(),
+  before: Time.optional(),
+});
+export type AuditFilter = z.infer<typeof AuditFilter>;
+
+export const AuditExportQuery = AuditFilter.extend({ format: z.enum(['jsonl', 'csv']).default('jsonl') });
+export type AuditExportQuery = z.infer<typeof AuditExportQuery>;
+
+export const AuditQuery = AuditFilter.extend({
+  order: z.enum(['oldest', 'newest']).optional().describe('Which come first. The default is the oldest.'),
+  ...Paging,
+});
+export type AuditQuery = z.infer<typeof AuditQuery>;
+
+export const AuditEntry = z.object({
+  seq: z.int(),
+  at: UtcTime,
+  action: z.enum(AUDIT_ACTIONS),
+  agent: z.string(),
+  credential: z.string(),
+  space: z.string().nullable().describe("The random id of the user's memory"),
+  ids: z.array(z.string()),
+  traceId: z.string(),
+  hash: z.string(),
+});
+export type AuditEntry = z.infer<typeof AuditEntry>;
+
+export const AuditCheckpoint = z.object({
+  seq: z.int(),
+  hash: z.string(),
+  jws: z.string().describe('Keep it outside memveil, for `memveil audit verify --checkpoints`.'),
+});
+export type AuditCheckpoint = z.infer<typeof AuditCheckpoint>;
+
+export const ChainState = z.object({
+  agedOut: z.int().describe('How many old entries have aged out'),
+  verified: z.int().describe('How many entries after those are sound'),
+  brokenAt: z.int().nullable().describe('The first entry that cannot be trusted'),
+  fault: z.string().nullable(),
+  head: z.string().describe('The hash of the last sound entry'),
+});
+export type ChainState = z.infer<typeof ChainState>;

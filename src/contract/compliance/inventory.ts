@@ -1,0 +1,15 @@
+import { z } from 'zod';
+import { Category } from '../common.js';
+
+export const Inventory = z.object({
+  state: z.enum(['unknown', 'stored', 'being_erased']),
+  suppressed: z.boolean(),
+  values: z
+    .array(z.object({ type: z.string(), count: z.int() }))
+    .describe('The kinds of personal data in the vault'),
+  categories: z
+    .array(z.object({ category: Category, count: z.int() }))
+    .describe('The special categories, each with its number of memories and facts'),
+  teams: z.array(z.string()).describe("Those of the caller's teams that hold records about the user"),
+});
+export type Inventory = z.infer<typeof Inventory>;

@@ -1,0 +1,54 @@
+/** The head has the last word on what the rules find by a shape, a loose cue or a word list. */
+import { isCyrillic } from '../../language/languages.js';
+import type { TaggedWord } from '../../models/value-spans.js';
+import { countWhile } from '../../platform/lists.js';
+import type { Finding } from '../recognizer.js';
+import { isSpelt, SURE } from './values.js';
+
+/** How probable the head must find what a rule has found. Overruling a rule unmasks something, so little is asked. */
+const LEAST = {
+  value: 0.1,
+  address: 0.3,
+  addressEdge: 0.05,
+  sureName: 0.1,
+  likelyName: 0.3,
+  sureRussianName: 0.01,
+};
+
+/** What stands of a finding. `words` are all that the head has read of the text, in order. */
+export function judged(doubt: Finding, text: string, words: readonly TaggedWord[]): Finding[] {
+  const own = words
+    .slice(
+      countWhile(words, ({ end }) => end <= doubt.start),
+      countWhile(words, ({ start }) => start < doubt.end),
+    )
+    .filter((word) => isSpelt(text, word));
+  if (own.length === 0) return [doubt];
+  const reaching = (least: number): TaggedWord[] => own.filter(({ personal }) => personal >= least);
+
+  if (doubt.type === 'PERSON') {
+    if (doubt.announced) return [doubt];
+    const unsure = doubt.unsure === true || reaching(LEAST.likelyName).length === 0;
+    // Russian morphology knows where a name ends. Elsewhere the rules only make each word likelier.
+    if (isCyrillic(text.charAt(doubt.start).toLowerCase()))
+      return reaching(doubt.unsure ? LEAST.likelyName : LEAST.sureRussianName).length > 0
+        ? [{ ...doubt, unsure }]
+        : [];
+    return reaching(doubt.unsure ? LEAST.likelyName : LEAST.sureName).map(({ start, end }) => ({
+      ...doubt,
+      start,
+      end,
+      unsure,
+    }));
+  }
+  if (doubt.type === 'ADDRESS') {
+    const inside = reaching(LEAST.addressEdge);
+    return reaching(LEAST.address).length > 0
+      ? [{ ...doubt, start: inside[0]!.start, end: inside.at(-1)!.end }]
+      : [];
+  }
+  if (reaching(LEAST.value).length === 0) return [];
+  // "The code is 4417" does not say whether it opens an account or a door.
+  const opensDoor = doubt.type === 'SECRET' && reaching(SURE).some(({ type }) => type === 'ACCESS_CODE');
+  return [opensDoor ? { ...doubt, type: 'ACCESS_CODE' } : doubt];
+}

@@ -1,0 +1,121 @@
+import { isCyrillic } from '../../language/languages.js';
+import { flagsOf, Is } from '../../language/lexicon.js';
+import { readingsOf } from '../../language/ru/morphology.js';
+import { particles } from '../../language/world/names.js';
+import { countWhile } from '../../platform/lists.js';
+import type { Scan } from '../scan.js';
+import { isCapitalised, isUpperCase } from './context.js';
+import { kindOf, type WordKind } from './word-kinds.js';
+
+export const PARTICLES: ReadonlySet<string> = new Set(particles);
+
+/** A text's words as possible parts of names, by index. Past either end there are only words that never are. */
+export class NameWords {
+  readonly #kinds: (WordKind | undefined)[];
+
+  constructor(readonly scan: Scan) {
+    this.#kinds = scan.words.map(() => undefined);
+  }
+
+  kind(at: number): WordKind {
+    const word = this.scan.words[at];
+    return word ? (this.#kinds[at] ??= this.#isFragment(at) ? 'never' : kindOf(word.folded)) : 'never';
+  }
+
+  is(at: number, ...kinds: WordKind[]): boolean {
+    return kinds.includes(this.kind(at));
+  }
+
+  folded(at: number): string {
+    return this.scan.words[at]?.folded ?? '';
+  }
+
+  has(at: number, flags: number): boolean {
+    return (flagsOf(this.folded(at)) & flags) !== 0;
+  }
+
+  isRussian(at: number): boolean {
+    return isCyrillic(this.folded(at));
+  }
+
+  isCapitalised(at: number): boolean {
+    const word = this.scan.words[at];
+    return word !== undefined && isCapitalised(word);
+  }
+
+  /** Capitalised, and not all in capitals: only then does the letter case say anything. */
+  isCased(at: number): boolean {
+    const word = this.scan.words[at];
+    return word !== undefined && isCapitalised(word) && !isUpperCase(word);
+  }
+
+  /** Whether a word follows the one before it as the words of one name do. */
+  isJoined(at: number): boolean {
+    if (at <= 0 || at >= this.scan.words.length) return false;
+    const gap = this.scan.gap(at);
+    const afterLetter = this.folded(at - 1).length === 1;
+    return gap === ' ' || gap === '-' || (afterLetter && /^(?:'|\. ?)$/.test(gap));
+  }
+
+  isInitial(at: number): boolean {
+    const { text = '' } = this.scan.words[at] ?? {};
+    if (!/^\p{L}$/u.test(text) || this.scan.gap(at) === "'") return false;
+    const dotted = this.scan.gap(at + 1).startsWith('.');
+    if (this.isCapitalised(at))
+      return dotted || (this.isCased(at - 1) && this.isCased(at + 1) && text !== 'I' && !this.isRussian(at));
+    if (this.isRussian(at)) {
+      const surname = (other: number): boolean => this.is(other, 'family', 'wordFamily');
+      const afterName =
+        surname(at - 1) || this.is(at - 1, 'given') || (this.folded(at - 1).length === 1 && surname(at - 2));
+      // Without its dot, a letter that is also a word counts only as one of a pair, or at the very end.
+      const paired = this.is(at - 1, 'family')
+        ? /^[а-я]$/.test(this.scan.words[at + 1]?.text ?? '')
+        : this.is(at - 2, 'family') && this.folded(at - 1).length === 1;
+      return afterName && (dotted || paired || (at === this.scan.words.length - 1 && text !== 'я'));
+    }
+    return !/[aiuy]/.test(text) && this.is(at - 1, 'given', 'wordGiven', 'unknown');
+  }
+
+  isParticle(at: number): boolean {
+    return (
+      PARTICLES.has(this.folded(at)) &&
+      this.isJoined(at + 1) &&
+      (!this.is(at, 'given') || this.scan.gap(at + 1) === '-')
+    );
+  }
+
+  isPlace(at: number): boolean {
+    return this.isRussian(at)
+      ? readingsOf(this.folded(at)).place >= 0.5
+      : this.has(at, Is.Place | Is.Town | Is.Thing);
+  }
+
+  /** Whether the word belongs to a cue such as "card" or "phone number". */
+  isCue(at: number): boolean {
+    const { cues } = this.scan;
+    return (cues[countWhile(cues, ({ to }) => to <= at)]?.from ?? Infinity) <= at;
+  }
+
+  /** Part of an identifier, a path, a domain or a contraction such as "don't". */
+  #isFragment(at: number): boolean {
+    const { scan } = this;
+    const [before, after] = [scan.gap(at), scan.gap(at + 1)];
+    const glued = (gap: string, other: number): boolean =>
+      this.folded(other) !== '' &&
+      (gap === '' ||
+        gap === '_' ||
+        (gap === '.' &&
+          this.folded(other).length > 1 &&
+          this.folded(at).length > 1 &&
+          !this.isRussian(at) &&
+          !this.isCapitalised(Math.max(at, other))));
+    return (
+      glued(before, at - 1) ||
+      glued(after, at + 1) ||
+      /[@\\]$/.test(before) ||
+      /^[(@=]/.test(after) ||
+      (after === "'" && this.folded(at + 1) === 't') ||
+      (after === '-' && /^(?:vous|tu|moi|nous)$/.test(this.folded(at + 1)))
+    );
+  }
+}

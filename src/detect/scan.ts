@@ -1,0 +1,194 @@
+import type { Range } from '../domain/pii.js';
+import type { Announced } from '../language/language.js';
+import { isCyrillic, LANGUAGES, phrasesOfAll } from '../language/languages.js';
+import { flagsOf } from '../language/lexicon.js';
+import { Phrases, type PhraseMatch } from '../language/phrases.js';
+import { readingsOf } from '../language/ru/morphology.js';
+import { isOneSlipFrom } from '../language/typos.js';
+import { foldWord, wordsIn, type Word } from '../language/words.js';
+import { countWhile } from '../platform/lists.js';
+import { tableIn } from './table.js';
+
+const CUES = new Phrases<Announced>(
+  LANGUAGES.flatMap(({ cues }) => Object.entries(cues.announce) as [Announced, string[]][]),
+);
+const LINKS = phrasesOfAll(({ cues }) => cues.links);
+const REQUESTS = phrasesOfAll(({ cues }) => cues.requests);
+
+const OFTEN_MISTYPED = LANGUAGES.flatMap(({ cues }) => cues.oftenMistyped);
+
+/** How many words may stand between a cue and its value, and how far into an answer the value may come. */
+const CUE_REACH = 6;
+const ANSWER_REACH = 8;
+/** Only the end of a long message can still be its question. */
+const QUESTION_LENGTH = 400;
+
+/** Another value, the end of a sentence or an empty line ends a cue's reach. A short word's full stop is an abbreviation's. */
+const BARRIER = /\ufffc|\d{4}|[\p{L}\d]{5}[.!;]\s|\n\s*\n/u;
+
+/** What a text answers. It is read for cues, and never masked. */
+export interface Lead {
+  /** The other speaker's last message. */
+  question?: string | undefined;
+  /** The name under which the whole text is a value: a key of metadata, or a fact's predicate. */
+  key?: string | undefined;
+  /** The text is a search query, so it answers nothing. */
+  query?: boolean;
+}
+
+export interface Cue {
+  types: readonly Announced[];
+  /** Nothing but linking words such as "number is" stands between the cue and the value. */
+  direct: boolean;
+  /** At most one other word does. */
+  near?: boolean;
+}
+
+const NO_CUE: Cue = { types: [], direct: false };
+
+/** A text in plain view, with what several recognizers need of it worked out once. */
+export class Scan {
+  readonly words: readonly Word[];
+  readonly hasDigits: boolean;
+  #cues: PhraseMatch<Announced>[] | undefined;
+  #asked: Announced[] | undefined;
+  #table: ((position: number) => readonly Announced[]) | undefined;
+
+  constructor(
+    readonly text: string,
+    readonly lead: Lead = {},
+  ) {
+    this.words = wordsOfCode(text);
+    this.hasDigits = /\d/.test(text);
+  }
+
+  /** What the lead asks for. */
+  get asked(): readonly Announced[] {
+    return (this.#asked ??= askedBy(this.lead));
+  }
+
+  get cues(): readonly PhraseMatch<Announced>[] {
+    return (this.#cues ??= CUES.all(this.hasDigits ? this.words.map(respelled) : this.words));
+  }
+
+  /** The characters before a word, back to the word before it. */
+  gap(index: number): string {
+    return this.text.slice(this.words[index - 1]?.end ?? 0, this.words[index]?.start);
+  }
+
+  /** The index of the first word that ends after a position. */
+  wordAt(position: number): number {
+    return countWhile(this.words, (word) => word.end <= position);
+  }
+
+  startsSentence(index: number): boolean {
+    return index === 0 || /[.!?:\n•*"«“(|>]|\s[-—]\s/.test(this.gap(index));
+  }
+
+  /** The index of the first word from `index` on that is no linking word. */
+  pastLinks(index: number): number {
+    let position = index;
+    for (
+      let link = LINKS.at(this.words, position);
+      link && link.to - index <= CUE_REACH;
+      link = LINKS.at(this.words, position)
+    )
+      position = link.to;
+    return position;
+  }
+
+  /** In a pasted table, a column's heading announces its cells. */
+  #columnCue(position: number): Cue | undefined {
+    this.#table ??= tableIn(this.text, announces);
+    const types = this.#table(position);
+    return types.length > 0 ? { types, direct: true } : undefined;
+  }
+
+  /** What a value is said to be: by the nearest cue before it, else by one just after it, else by the question. */
+  cueFor({ start, end }: Range): Cue {
+    const column = this.#columnCue(start);
+    if (column) return column;
+    const index = this.wordAt(start);
+    const passed = countWhile(this.cues, ({ to }) => to <= index);
+    const before = this.cues[passed - 1];
+    if (
+      before &&
+      index - before.to <= CUE_REACH &&
+      !BARRIER.test(this.text.slice(this.words[before.to - 1]?.end, start))
+    ) {
+      const direct = this.pastLinks(before.to) >= index;
+      if (direct || !/[.!?]\s/.test(this.text.slice(this.words[before.to - 1]?.end, start)))
+        return { types: before.values, direct, near: index - this.pastLinks(before.to) <= 1 };
+    }
+
+    const next = this.wordAt(end);
+    const after = this.cues[countWhile(this.cues, ({ from }) => from < next)];
+    if (
+      after &&
+      after.from <= this.pastLinks(next) &&
+      /^[ (-]{1,3}$/.test(this.text.slice(end, this.words[next]?.start))
+    ) {
+      // A cue with a number of its own speaks of that one.
+      if (
+        !/^ *[:#]? *[+(\d]/.test(
+          this.gap(this.pastLinks(after.to)) + (this.words[this.pastLinks(after.to)]?.text ?? ''),
+        )
+      ) {
+        return { types: after.values, direct: /^(is|это|est|ist|es)$/.test(this.words[next]?.folded ?? '') };
+      }
+    }
+    return index <= ANSWER_REACH && this.asked.length > 0 ? { types: this.asked, direct: true } : NO_CUE;
+  }
+}
+
+/** What a heading, a key or a label says of its value. */
+export function announces(label: string): readonly Announced[] {
+  return CUES.all(wordsOfCode(label)).at(-1)?.values ?? [];
+}
+
+/** A mistyped cue is a cue. A word that is in the dictionary is taken as meant. */
+function respelled(word: Word): Word {
+  const { folded } = word;
+  if (folded.length < 6) return word;
+  const meant = OFTEN_MISTYPED.find((cue) => isOneSlipFrom(folded, cue));
+  const isWord =
+    meant === undefined ||
+    (isCyrillic(folded) ? readingsOf(folded).partOfSpeech !== undefined : flagsOf(folded) !== 0);
+  return isWord ? word : { ...word, folded: meant };
+}
+
+/** Words, with an identifier such as `phoneNumber` in its parts. */
+function wordsOfCode(text: string): Word[] {
+  const words = wordsIn(text);
+  if (!/\b[a-z]{2,}[A-Z]/.test(text)) return words;
+  return words.flatMap((word) => {
+    if (!/^[a-z]{2,20}(?:[A-Z][a-z]{1,20}){1,5}$/.test(word.text)) return [word];
+    return [...word.text.matchAll(/[A-Z]?[a-z]+/g)].map(({ 0: part, index }) => ({
+      text: part.toLowerCase(),
+      folded: foldWord(part),
+      start: word.start + index,
+      end: word.start + index + part.length,
+    }));
+  });
+}
+
+function askedBy({ question, key }: Lead): Announced[] {
+  if (key !== undefined) return [...announces(key)];
+  const sentences = question?.slice(-QUESTION_LENGTH).match(/[^.!?]+[.!?]*/g) ?? [];
+  const asking = sentences.filter(
+    (sentence) => /[?:]\s*$/.test(sentence) || REQUESTS.all(wordsIn(sentence)).length > 0,
+  );
+  const words = wordsIn(asking.slice(-2).join(' '));
+  const cues = CUES.all(words);
+  // In "the PIN of your card" and "the card for this order" the first is asked for; in "name and card", both.
+  const listed = cues.filter(({ from }, i) => {
+    const previous = cues[i - 1];
+    return (
+      !previous ||
+      !words.slice(previous.to, from).some(({ folded }) => /^(for|on|with|от|для|по|к|pour)$/.test(folded))
+    );
+  });
+  // "The last four digits" are a card's only when nothing else is named.
+  const named = listed.filter(({ from }) => !/^(last|последние)$/.test(words[from]?.folded ?? ''));
+  return (named.length > 0 ? named : listed).flatMap(({ values }) => values);
+}

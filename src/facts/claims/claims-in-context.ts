@@ -1,0 +1,106 @@
+import { holdsAt, THE_USER } from '../../domain/facts.js';
+import { audienceOf, isLive, PUBLISHED } from '../../domain/records.js';
+import type { Claim } from '../../language/fact-rules.js';
+import type { MemoryParts } from '../../memory-parts.js';
+import { itemAt } from '../../platform/lists.js';
+import type { Instant } from '../../platform/time.js';
+import { isSmallTalk } from '../../understanding/retention-class.js';
+import { openFact, openLiveMemory } from '../../vault/bodies.js';
+import { entityKey } from '../../vault/entity-keys.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import { namesPart, partsOf } from './corrections.js';
+import { mayLean, turnsBefore, type Turn } from './previous-turns.js';
+import { readClaims } from './read-claims.js';
+
+interface Message extends Turn {
+  question: string | undefined;
+}
+
+export interface Claimed {
+  /** What a message says of its speaker. */
+  claims: Claim[];
+  /** The id of that speaker's turn that it was read with. */
+  previous: string | undefined;
+}
+
+/** The parts of a value, and the id of the message that stated it. */
+interface Stated {
+  parts: string[];
+  source: string;
+}
+
+/** A message is compared with so many of the latest values. */
+const MOST_VALUES = 100;
+
+/**
+ * Reads each of a call's messages with its speaker's turn before it. One that claims nothing but names a value, such
+ * as "the nut thing was a false alarm", is read again with the turn that stated that value.
+ */
+export async function claimsInContext(
+  parts: MemoryParts,
+  space: OpenSpace,
+  messages: readonly Message[],
+  now: Instant,
+): Promise<Claimed[]> {
+  async function read(some: readonly Message[], earlier: readonly (Turn | undefined)[]): Promise<Claimed[]> {
+    const utterances = some.map(({ record: { at }, body: { text }, question }, i) => ({
+      text,
+      at,
+      question,
+      earlier: earlier[i]?.body.text,
+    }));
+    const claims = await readClaims(parts, space, utterances);
+    return claims.map((own, i) => ({ claims: own, previous: earlier[i]?.record.id }));
+  }
+
+  const claimed = await read(messages, await turnsBefore(space, messages, now));
+  if (parts.encoder?.problem() !== null) return claimed;
+
+  let stored: Stated[] | undefined;
+  const inCall: Stated[] = [];
+  for (const [i, message] of messages.entries()) {
+    const { claims, previous } = itemAt(claimed, i);
+    const { text } = message.body;
+    inCall.push(...claims.map(({ value }) => ({ parts: partsOf(value), source: message.record.id })));
+    if (claims.length > 0 || !mayLean(message) || text.includes('?') || isSmallTalk(text)) continue;
+
+    stored ??= await storedValues(space, now);
+    const said = partsOf(text);
+    const named = [...stored, ...inCall.slice(-MOST_VALUES)].findLast((value) =>
+      namesPart(said, value.parts),
+    );
+    if (!named || named.source === previous) continue;
+    const turn =
+      messages.find(({ record }) => record.id === named.source) ??
+      (await openLiveMemory(space, named.source, now));
+    if (!turn || !isOwnEarlier(turn, message)) continue;
+    const again = itemAt(await read([{ ...message, question: undefined }], [turn]), 0);
+    const takenBack = again.claims.filter(
+      ({ ofTurnBefore, value }) => ofTurnBefore && namesPart(said, partsOf(value)),
+    );
+    claimed[i] = { ...again, claims: takenBack };
+  }
+  return claimed;
+}
+
+/** Those of the user's current facts, oldest first. */
+async function storedValues(space: OpenSpace, now: Instant): Promise<Stated[]> {
+  return (await space.records.about(entityKey(space, THE_USER)))
+    .filter((fact) => isLive(fact, now) && PUBLISHED.includes(fact.status) && holdsAt(fact.edge, now))
+    .toSorted((a, b) => a.at - b.at)
+    .slice(-MOST_VALUES)
+    .flatMap((fact) =>
+      fact.sources
+        .slice(-1)
+        .map(({ id }) => ({ parts: partsOf(openFact(space, fact).body.value), source: id })),
+    );
+}
+
+function isOwnEarlier(turn: Turn, { record, body }: Turn): boolean {
+  return (
+    turn.body.role === 'user' &&
+    turn.body.name === body.name &&
+    audienceOf(turn.record) === audienceOf(record) &&
+    turn.record.at <= record.at
+  );
+}

@@ -1,0 +1,60 @@
+import { isMemory, type MemoryBody, type MemoryRecord } from '../../domain/records.js';
+import { LONGEST } from '../../models/fact-spans.js';
+import { HOUR, type Instant } from '../../platform/time.js';
+import { openMemory } from '../../vault/bodies.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+
+export interface Turn {
+  record: Omit<MemoryRecord, 'body'>;
+  body: MemoryBody;
+}
+
+/** The speaker's last turn is among so many messages, if there is one. */
+export const LOOK_BACK = 6;
+/** After this long, "sorry, I meant…" is not about the turn before. */
+const LONGEST_PAUSE = 6 * HOUR;
+
+/** Of the turns before a message, the speaker's last, if the message may lean on it. */
+export function turnBefore(message: Turn, earlier: readonly Turn[]): Turn | undefined {
+  const { record, body } = message;
+  if (!mayLean(message)) return undefined;
+  return earlier.findLast(
+    (turn) =>
+      turn.record.kind === 'message' &&
+      turn.body.role === 'user' &&
+      turn.body.name === body.name &&
+      turn.record.session === record.session &&
+      turn.record.agent === record.agent &&
+      turn.record.private === record.private &&
+      turn.record.at <= record.at &&
+      record.at - turn.record.at <= LONGEST_PAUSE,
+  );
+}
+
+/** For each of a call's new messages, its speaker's turn before it, in the call or in the ledger. */
+export async function turnsBefore(
+  space: OpenSpace,
+  messages: readonly Turn[],
+  now: Instant,
+): Promise<(Turn | undefined)[]> {
+  const first = messages.slice(0, LOOK_BACK).find(mayLean)?.record;
+  const stored = first
+    ? await space.records.list({
+        kinds: ['message'],
+        liveAt: now,
+        labels: [],
+        session: first.session ?? undefined,
+        newestFirst: true,
+        limit: LOOK_BACK,
+      })
+    : [];
+  const opened = stored.filter(isMemory).map((record) => ({ record, body: openMemory(space, record) }));
+  const turns = [...opened.toReversed(), ...messages];
+  return messages.map((message, i) =>
+    turnBefore(message, turns.slice(Math.max(0, opened.length + i - LOOK_BACK), opened.length + i)),
+  );
+}
+
+export function mayLean({ record, body }: Turn): boolean {
+  return record.kind === 'message' && body.text.length <= LONGEST.leaning;
+}

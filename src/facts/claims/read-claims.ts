@@ -1,0 +1,88 @@
+import type { KnownValues } from '../../detect/known-values/known-values.js';
+import type { MaskedText } from '../../domain/brands.js';
+import type { Claim } from '../../language/fact-rules.js';
+import type { MemoryParts } from '../../memory-parts.js';
+import { factSpansIn, lastQuestionIn, leadOf, LONGEST } from '../../models/fact-spans.js';
+import { isOutage } from '../../platform/errors.js';
+import { itemAt } from '../../platform/lists.js';
+import { mapWithPauses } from '../../platform/pause.js';
+import type { Instant } from '../../platform/time.js';
+import { LONGEST_READ } from '../../understanding/apply-heads.js';
+import { isSmallTalk } from '../../understanding/retention-class.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import { Restored } from '../../vault/tokens/restored.js';
+import { ownPredicatesOf } from './own-predicates.js';
+import { claimsByRules } from './rule-claims.js';
+import { claimsOfSpans, disownedIn, type Message } from './span-claims.js';
+
+export interface Utterance {
+  text: MaskedText;
+  at: Instant;
+  /** What the other side said last, masked or not. */
+  question: string | undefined;
+  /** The speaker's turn before, if the message may lean on it. */
+  earlier: MaskedText | undefined;
+}
+
+/** What each message says of its speaker: by the head, or by the rules while there is no encoder. */
+export async function readClaims(
+  parts: MemoryParts,
+  space: Pick<OpenSpace, 'values' | 'policy'>,
+  utterances: readonly Utterance[],
+): Promise<Claim[][]> {
+  try {
+    if (parts.encoder?.problem() === null)
+      return (await readByHead(parts, space, utterances)).map(({ claims }) => claims);
+  } catch (error) {
+    if (!isOutage(error)) throw error;
+  }
+  return mapWithPauses(utterances, ({ text }) => claimsByRules(text));
+}
+
+/** The head reads a message with its values back in it, since a town or a firm may have been masked as a name. */
+export async function readByHead(
+  { encoder, heads }: MemoryParts,
+  { values, policy }: Pick<OpenSpace, 'values' | 'policy'>,
+  utterances: readonly Utterance[],
+): Promise<{ claims: Claim[]; disowned: string[] }[]> {
+  const readable = utterances.flatMap((utterance, index) =>
+    utterance.text.length > LONGEST_READ || isIdle(utterance)
+      ? []
+      : [{ ...utterance, index, message: inContext(utterance, values) }],
+  );
+  const readings = utterances.map(() => ({ claims: [] as Claim[], disowned: [] as string[] }));
+  if (!encoder || readable.length === 0) return readings;
+
+  const own = await ownPredicatesOf(policy, encoder, heads.facts.calibration);
+  const passes = await encoder.readTokens(
+    readable.map(({ message }) => message.restored.text),
+    { head: heads.facts.file, withStates: own !== undefined },
+  );
+  for (const [i, { index, at, message }] of readable.entries()) {
+    const pass = itemAt(passes, i);
+    const spans = factSpansIn(message.restored.text, pass, heads.facts.calibration).map((span) => ({
+      ...span,
+      own: own?.(span, pass),
+    }));
+    readings[index] = { claims: claimsOfSpans(spans, message, at), disowned: disownedIn(spans, message) };
+  }
+  return readings;
+}
+
+/** "No" says nothing by itself, but may take back the turn before. */
+function isIdle({ text, earlier }: Utterance): boolean {
+  return text === '' || (earlier === undefined && isSmallTalk(text));
+}
+
+function inContext({ text, earlier: whole, question = '' }: Utterance, values: KnownValues): Message {
+  const own = values.restore(text);
+  const isCut = whole !== undefined && whole.length > LONGEST.earlier;
+  const earlier = isCut ? whole.slice(0, Math.max(0, whole.lastIndexOf(' ', LONGEST.earlier))) : whole;
+  const asked = own.length <= LONGEST.answer ? lastQuestionIn(values.restore(question)) : undefined;
+  const restored = new Restored(leadOf(earlier, asked) + text, values);
+  return {
+    restored,
+    earlierEnd: values.restore(earlier ?? '').length,
+    from: restored.text.length - own.length,
+  };
+}

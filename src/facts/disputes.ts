@@ -1,0 +1,69 @@
+/** When agents of a team contradict each other, nothing is overwritten: every version stands until one is chosen. */
+import { contradict, endedAt, type OpenFact } from '../domain/facts.js';
+import { isLive, type FactRecord, type Resolution, type Stored } from '../domain/records.js';
+import type { Lifetimes } from '../domain/retention.js';
+import type { Instant } from '../platform/time.js';
+import type { Conflicts } from '../policy/policy.js';
+import type { OpenSpace } from '../vault/spaces.js';
+
+/**
+ * The facts that stand against this one now. The stored status only says that there once were some, so a dispute
+ * ends by itself when the other side expires, is retracted or is deleted.
+ */
+export async function rivalsOf(
+  space: OpenSpace,
+  fact: FactRecord,
+  now: Instant,
+): Promise<Stored<FactRecord>[]> {
+  if (fact.status !== 'disputed') return [];
+  return (await space.records.about(fact.edge.subject)).filter(
+    (other) => other.status === 'disputed' && isLive(other, now) && contradict(fact.edge, other.edge, now),
+  );
+}
+
+export function backersOf({ body }: OpenFact): string[] {
+  return body.backers ?? [body.agent];
+}
+
+/** Undefined when the rule cannot tell. `sides` has the version that was stated last at its end. */
+export function winnerBy({ rule, trusted }: Conflicts, sides: readonly OpenFact[]): OpenFact | undefined {
+  switch (rule) {
+    case 'manual':
+      return undefined;
+    case 'newest':
+      return sides.toSorted((a, b) => a.body.assertedAt - b.body.assertedAt).at(-1);
+    case 'most_confident':
+      return soleBest(sides, ({ body }) => body.confidence);
+    case 'trusted_agent':
+      return soleBest(sides, (side) =>
+        Math.max(0, ...backersOf(side).map((agent) => trusted.toReversed().indexOf(agent) + 1)),
+      );
+  }
+}
+
+function soleBest(sides: readonly OpenFact[], scoreOf: (side: OpenFact) => number): OpenFact | undefined {
+  const best = Math.max(...sides.map(scoreOf));
+  const [winner, another] = sides.filter((side) => scoreOf(side) === best);
+  return another ? undefined : winner;
+}
+
+/** The sides as they are once one has won. An older loser held until the winner began, and a newer one never did. */
+export function resolved(
+  winner: OpenFact,
+  losers: readonly OpenFact[],
+  how: Omit<Resolution, 'winner'>,
+  lifetimes: Lifetimes,
+): OpenFact[] {
+  const { id, edge } = winner.record;
+  const settled = ({ record, body }: OpenFact): OpenFact => ({
+    record: { ...record, status: 'active' },
+    body: { ...body, resolution: { ...how, winner: id } },
+  });
+  const before = losers.findLast(({ record }) => record.edge.validFrom <= edge.validFrom);
+  return [
+    settled({ ...winner, body: { ...winner.body, supersedes: before?.record.id ?? winner.body.supersedes } }),
+    ...losers.map((loser) =>
+      endedAt(settled(loser), Math.max(loser.record.edge.validFrom, edge.validFrom), how.at, lifetimes),
+    ),
+  ];
+}

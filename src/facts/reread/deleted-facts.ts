@@ -1,0 +1,103 @@
+/** A deleted fact leaves nothing but its id, on the audit trail. From that, this works out what must not be read again. */
+import type { AuditEntry } from '../../domain/audit.js';
+import type { OpenFact } from '../../domain/facts.js';
+import { LIMITS } from '../../domain/limits.js';
+import { pagesOf } from '../../domain/paging.js';
+import type { Claim } from '../../language/fact-rules.js';
+import { idsOf } from '../../platform/lists.js';
+import type { Instant } from '../../platform/time.js';
+import type { Ledger } from '../../stores/ledger/port.js';
+import type { AuditQuery } from '../../stores/ledger/port/audit.js';
+import { LONGEST_READ } from '../../understanding/apply-heads.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import { namesValue } from '../claims/corrections.js';
+import { claimsByRules } from '../claims/rule-claims.js';
+import { statesFacts, type Claiming } from '../extract.js';
+
+/** Nothing like the `lost` claims may be read from a message that was stored by then. With none named, nothing at all. */
+export interface Ban {
+  until: Instant;
+  lost: Claim[];
+}
+
+export async function bansIn(
+  { audit }: Ledger,
+  { id, tenant }: OpenSpace,
+  messages: readonly Claiming[],
+  facts: readonly OpenFact[],
+  now: Instant,
+): Promise<Ban[]> {
+  async function entriesOf(query: Pick<AuditQuery, 'action' | 'agent'>): Promise<AuditEntry[]> {
+    const entries = [];
+    const pages = pagesOf<AuditEntry>((last) =>
+      audit.list(tenant, { ...query, space: id, cursor: last?.seq, limit: LIMITS.pageSize }),
+    );
+    for await (const page of pages) entries.push(...page);
+    return entries;
+  }
+
+  // A restore deletes again under memveil's own name, and does not say of what kind the records were.
+  const deletions = [
+    ...(await entriesOf({ action: 'fact.delete' })),
+    ...(await entriesOf({ action: 'deletion', agent: 'memveil' })),
+  ];
+  // What the rules once read and is gone may also have expired on request, or been deleted before an export.
+  const vanished = messages
+    .filter((said) => isByRules(said) && statesFacts(said) && said.body.text.length <= LONGEST_READ)
+    .flatMap((said) => claimsWithoutFact(said, facts));
+  const bans = vanished.length > 0 ? [{ until: now, lost: vanished }] : [];
+  if (deletions.length === 0) return bans;
+  const [writes, stated] = [
+    await entriesOf({ action: 'memory.write' }),
+    await entriesOf({ action: 'fact.write' }),
+  ];
+
+  const traced = deletions.map(({ ids, at }) => {
+    const concerns = (entry: AuditEntry): boolean => entry.ids.some((other) => ids.includes(other));
+    const written = new Set(
+      stated.some(concerns) ? [] : writes.filter(concerns).flatMap((entry) => entry.ids),
+    );
+    const lost = messages
+      .filter(({ record }) => written.has(record.id))
+      .flatMap((said) => claimsWithoutFact(said, facts));
+    return { until: at, lost };
+  });
+  return [...bans, ...traced];
+}
+
+/**
+ * A lost claim's value is banned under any predicate, since readers differ in those. So is its whole predicate, or the
+ * value that it had replaced would be current again.
+ */
+export function isBanned({ record }: Claiming, claim: Claim, bans: readonly Ban[]): boolean {
+  const isLike = (other: Claim): boolean =>
+    predicatesOf(claim).some((predicate) => predicatesOf(other).includes(predicate)) ||
+    valuesOf(claim).some((value) => valuesOf(other).some((lost) => namesValue(value, lost)));
+  return bans.some(
+    ({ until, lost }) => record.createdAt <= until && (lost.length === 0 || lost.some(isLike)),
+  );
+}
+
+/** A message that the heads have not read had its facts from the rules. */
+function isByRules({ record, body }: Claiming): boolean {
+  return body.reading === undefined && record.vectorIds.length > 0;
+}
+
+export function claimsWithoutFact(said: Claiming, facts: readonly OpenFact[]): Claim[] {
+  const own = facts.filter((fact) => idsOf(fact.record.sources).includes(said.record.id));
+  return (isByRules(said) ? claimsByRules(said.body.text) : said.claims).filter(
+    (claim) =>
+      !claim.ended &&
+      valuesOf(claim).some((value) => !own.some((fact) => namesValue(value, fact.body.value))),
+  );
+}
+
+function valuesOf({ value, about }: Claim): string[] {
+  return [value, about?.ofTurnBefore ? '' : (about?.noun ?? ''), about?.name ?? ''].filter(
+    (text) => text !== '',
+  );
+}
+
+function predicatesOf({ predicate, about }: Claim): string[] {
+  return [predicate, about?.link ?? ''].filter((name) => name !== '');
+}

@@ -1,0 +1,67 @@
+import type { OpenFact } from '../../domain/facts.js';
+import { isFact, soleReaderOf, type FactRecord } from '../../domain/records.js';
+import type { Claim } from '../../language/fact-rules.js';
+import { idsOf } from '../../platform/lists.js';
+import type { Instant } from '../../platform/time.js';
+import { isSingleValued } from '../../policy/policy.js';
+import { openFact } from '../../vault/bodies.js';
+import { composed } from '../../vault/passages.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import { namesValue, predicateOf } from '../claims/corrections.js';
+import { Extraction, RULE_CONFIDENCE, type Said } from '../extract.js';
+import { Timelines } from '../timelines.js';
+import type { Reread } from './messages.js';
+
+const MISREAD = composed('It was misread from its message.');
+
+/** A fact of format version 1 does not say where it came from, but the rules gave all of theirs one confidence. */
+function isStatedByCaller({ body }: OpenFact): boolean {
+  return body.onlyRead === undefined
+    ? body.standalone || body.authoritative || body.confidence !== RULE_CONFIDENCE
+    : !body.onlyRead;
+}
+
+/** Not if the message has given such a fact before, however it was spelt, or if the value has been retracted since. */
+export function isNew(space: OpenSpace, { record }: Said, claim: Claim, facts: readonly OpenFact[]): boolean {
+  const predicate = claim.predicate || (claim.about?.link ?? '');
+  const value = claim.value || (claim.about?.noun ?? '');
+  return (
+    claim.ended === true ||
+    !facts.some((fact) => {
+      if (predicateOf(fact) !== predicate && claim.corrects !== 'bare') return false;
+      const isSame = namesValue(value, fact.body.value);
+      if (fact.body.retraction) return isSame && record.createdAt <= fact.body.retraction.at;
+      return (
+        idsOf(fact.record.sources).includes(record.id) && (isSame || isSingleValued(space.policy, predicate))
+      );
+    })
+  );
+}
+
+/** The messages all have the same readers. */
+export async function place(
+  space: OpenSpace,
+  messages: readonly Reread[],
+  now: Instant,
+): Promise<FactRecord[]> {
+  const records = new Map(messages.map(({ record }) => [record.id, record]));
+  let placing: Reread['record'] | undefined;
+  // The messages of one call may share their time, so their order must keep an earlier one from undoing a later.
+  const isOfLater = ({ record }: OpenFact): boolean =>
+    record.sources.some(({ id, at }) => at === placing?.at && (records.get(id)?.seq ?? 0) > placing.seq);
+  const reader = messages[0] ? soleReaderOf(messages[0].record) : null;
+  const timelines = new Timelines(space, now, reader, (fact) => isStatedByCaller(fact) || isOfLater(fact));
+
+  for (const { record, disowned } of messages.filter((said) => said.disowned.length > 0)) {
+    for (const stored of (await space.records.derivedFrom([record.id])).filter(isFact)) {
+      const fact = (await timelines.about(openFact(space, stored).body.subject)).find(
+        (own) => own.record.id === stored.id,
+      );
+      if (!fact || fact.body.retraction || fact.record.sources.length > 1 || isStatedByCaller(fact)) continue;
+      if (disowned.some((value) => namesValue(value, fact.body.value)))
+        await timelines.retract(fact, MISREAD);
+    }
+  }
+  await new Extraction(timelines, space, now).placeAll(messages, ({ record }) => (placing = record));
+  return [...timelines.changed.values()];
+}

@@ -1,0 +1,104 @@
+/** Reads stored messages again, so that their users gain from a better reader. */
+import { eventOf } from '../../audit/events.js';
+import { systemCaller } from '../../auth/permissions.js';
+import type { OpenFact } from '../../domain/facts.js';
+import { isFact, soleReaderOf, type FactRecord } from '../../domain/records.js';
+import { applyLease } from '../../indexing/outbox.js';
+import type { MemoryParts } from '../../memory-parts.js';
+import { groupBy, idsOf } from '../../platform/lists.js';
+import type { Progress } from '../../platform/progress.js';
+import { leaseFor } from '../../stores/ledger/jobs.js';
+import { openFact } from '../../vault/bodies.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import { statesFacts } from '../extract.js';
+import { bansIn, claimsWithoutFact, isBanned } from './deleted-facts.js';
+import { readMessages, recordsOf, saveReadings } from './messages.js';
+import { isNew, place } from './place.js';
+
+export interface Rereading {
+  users: number;
+  messages: number;
+  /** Facts. */
+  added: number;
+  ended: number;
+  retracted: number;
+  /** Messages of which something was left unread, because it could have brought back a deleted fact. */
+  skipped: number;
+}
+
+/** Each user's facts change in one commit, so a run that breaks off can simply be run again. */
+export async function rereadFacts(
+  parts: MemoryParts,
+  { dryRun }: { dryRun: boolean },
+  progress: Progress,
+): Promise<Rereading> {
+  const { ledger } = parts.stores;
+  const ids = [];
+  for (const { tenant } of await ledger.audit.chains())
+    for await (const { id, team } of ledger.spaces.each(tenant)) if (team === null) ids.push(id);
+
+  const total: Rereading = { users: 0, messages: 0, added: 0, ended: 0, retracted: 0, skipped: 0 };
+  for (const [done, id] of ids.entries()) {
+    const space = await parts.spaces.get(id);
+    const own = space && (await rereadUser(parts, space, dryRun));
+    for (const [name, count] of Object.entries(own ?? {})) total[name as keyof Rereading] += count;
+    progress('reading facts again', done + 1, ids.length);
+  }
+  return total;
+}
+
+async function rereadUser(parts: MemoryParts, opened: OpenSpace, dryRun: boolean): Promise<Rereading | null> {
+  const read = await readMessages(parts, opened);
+  // Reading took time, in which messages and facts may have been deleted.
+  const outcome = await parts.spaces.change(opened.id, async (space) => {
+    const now = parts.clock();
+    const live = new Set(idsOf(await recordsOf(space, ['message', 'note'], now)));
+    const messages = read.filter(({ record }) => live.has(record.id));
+    const before = (await recordsOf(space, ['fact'], now))
+      .filter(isFact)
+      .map((fact) => openFact(space, fact));
+    const bans = await bansIn(parts.stores.ledger, space, messages, before, now);
+    const skipped = new Set(
+      messages.filter((said) => said.claims.some((claim) => isBanned(said, claim, bans))),
+    );
+    const fresh = messages.filter(statesFacts).map((said) => ({
+      ...said,
+      claims: said.claims.filter(
+        (claim) => !isBanned(said, claim, bans) && isNew(space, said, claim, before),
+      ),
+    }));
+
+    const put: FactRecord[] = [];
+    for (const own of groupBy(fresh, ({ record }) => soleReaderOf(record)).values())
+      put.push(...(await place(space, own, now)));
+    const lease = dryRun || put.length === 0 ? null : leaseFor(space.id, put, now);
+    const audit = [eventOf(systemCaller('memveil', space.tenant), 'fact.write', space.id, idsOf(put), now)];
+    const counts = { users: 1, messages: fresh.length, skipped: skipped.size, ...tally(before, put) };
+    // A message whose fact is gone stays as the rules read it, so that the next run sees that too.
+    const unread = messages.filter(
+      (said) =>
+        said.reading &&
+        !said.body.reading &&
+        !skipped.has(said) &&
+        claimsWithoutFact(said, before).length === 0,
+    );
+    return { change: lease && { put, index: lease, audit }, result: { lease, counts, unread } };
+  });
+  if (outcome?.lease) await applyLease(parts, outcome.lease);
+  if (outcome && !dryRun) await saveReadings(parts, opened, outcome.unread);
+  return outcome?.counts ?? null;
+}
+
+function tally(
+  before: readonly OpenFact[],
+  after: readonly FactRecord[],
+): Pick<Rereading, 'added' | 'ended' | 'retracted'> {
+  const old = new Map(before.map(({ record }) => [record.id, record]));
+  const count = (test: (fact: FactRecord, was: OpenFact['record']) => boolean): number =>
+    after.filter((fact) => old.has(fact.id) && test(fact, old.get(fact.id)!)).length;
+  return {
+    added: after.filter(({ id }) => !old.has(id)).length,
+    ended: count(({ edge }, was) => edge.validUntil !== null && was.edge.validUntil === null),
+    retracted: count(({ status }, was) => status === 'retracted' && was.status !== 'retracted'),
+  };
+}

@@ -1,0 +1,27 @@
+import type { Blind } from '../domain/brands.js';
+import type { FactRecord } from '../domain/records.js';
+
+/** One subject's facts, filed so that a statement need not go through all of them. */
+export class SubjectFacts {
+  readonly #files = new Map<string, Map<string, FactRecord>>();
+
+  constructor(facts: readonly FactRecord[]) {
+    for (const fact of facts) this.put(fact);
+  }
+
+  /** Adds a fact, or replaces its earlier state. */
+  put(fact: FactRecord): void {
+    const { predicate, object } = fact.edge;
+    for (const name of [nameOf(), nameOf(predicate), nameOf(predicate, object)])
+      this.#files.set(name, (this.#files.get(name) ?? new Map<string, FactRecord>()).set(fact.id, fact));
+  }
+
+  /** All of them, those of a predicate, or those that also have this object. */
+  with(predicate?: Blind, object?: Blind): FactRecord[] {
+    return [...(this.#files.get(nameOf(predicate, object))?.values() ?? [])];
+  }
+}
+
+function nameOf(predicate = '', object = ''): string {
+  return `${predicate} ${object}`;
+}

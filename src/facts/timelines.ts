@@ -1,0 +1,271 @@
+import type { AuditAction } from '../domain/audit-actions.js';
+import type { Blind, MaskedText } from '../domain/brands.js';
+import { contradict, endedAt, holdsAt, predecessorOf, type OpenFact } from '../domain/facts.js';
+import { predicateName } from '../domain/predicates.js';
+import { isLive, soleReaderOf, type Edge, type FactRecord } from '../domain/records.js';
+import { mapWithPauses, pause } from '../platform/pause.js';
+import { earlier, type Instant } from '../platform/time.js';
+import { isSingleValued } from '../policy/policy.js';
+import { openFact, sealFact } from '../vault/bodies.js';
+import { entityKey, predicateKey } from '../vault/entity-keys.js';
+import { composed } from '../vault/passages.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import { backersOf, resolved, winnerBy } from './disputes.js';
+import { confirmed, edgeOf, factOf, type Statement } from './statements.js';
+import { SubjectFacts } from './subject-facts.js';
+
+/** The reason of a retraction that was read from a message. */
+export const TAKEN_BACK = composed('The speaker took it back.');
+
+/**
+ * Places statements on the timelines of their subjects and predicates. A repeat confirms; a change ends the
+ * fact before it; and a statement that arrives late takes its place in the past, displacing nothing newer.
+ */
+export class Timelines {
+  /** For each subject, its live facts as they stand after the statements so far. */
+  readonly #subjects = new Map<Blind, SubjectFacts>();
+  readonly #changed = new Map<string, FactRecord>();
+  readonly #opened = new WeakMap<FactRecord, OpenFact>();
+
+  /** The disputes that the statements opened or ended, for the audit trail. */
+  readonly disputes: { action: AuditAction; ids: string[] }[] = [];
+
+  /** With `privateTo`, these are the timelines of one agent's private facts, which stand apart from all others. */
+  constructor(
+    private readonly space: OpenSpace,
+    private readonly now: Instant,
+    private readonly privateTo: Blind | null = null,
+    /** Facts that are neither confirmed, replaced nor ended. A statement that would touch one is set aside. */
+    private readonly isFixed: (fact: OpenFact) => boolean = () => false,
+  ) {}
+
+  /** Every fact that was made or changed, by id. They belong in one commit. */
+  get changed(): ReadonlyMap<string, FactRecord> {
+    return this.#changed;
+  }
+
+  async about(subject: string, only?: { predicate: string; value: string }): Promise<OpenFact[]> {
+    const { space } = this;
+    const facts = await this.#factsOf(entityKey(space, subject));
+    const records = only
+      ? facts.with(predicateKey(space, only.predicate), entityKey(space, only.value))
+      : facts.with();
+    return mapWithPauses(records, (record) => this.#open(record));
+  }
+
+  /**
+   * Returns the id of the fact that now says this. Null when the statement is set aside: a system of record says
+   * otherwise, or the same was retracted as never true and this is its source again.
+   */
+  async state(statement: Statement): Promise<string | null> {
+    await pause();
+    const single = isSingleValued(this.space.policy, predicateName(statement.predicate));
+    const { edge, timeline } = await this.#timeline(statement, { ofItsValue: !single && !statement.topic });
+    const retracted = timeline.filter(
+      ({ record }) => record.status === 'retracted' && record.edge.object === edge.object,
+    );
+    if (retracted.some((fact) => isSourceAgain(fact, statement))) return null;
+
+    const rivals = timeline.filter(
+      ({ record, body }) =>
+        record.status !== 'retracted' &&
+        (single ||
+          record.edge.object === edge.object ||
+          (body.topic !== null && body.topic === statement.topic)),
+    );
+    const holding = rivals.filter(({ record }) => holdsAt(record.edge, statement.validFrom));
+    if (holding.some(this.isFixed)) return null;
+    const others = holding.filter(({ record }) => record.edge.object !== edge.object);
+    if (
+      !statement.authoritative &&
+      others.length === holding.length &&
+      others.some(({ body }) => body.authoritative)
+    )
+      return null;
+
+    const opposed = rivals.filter(
+      (fact) => contradict(fact.record.edge, edge, this.now) && this.#isAnotherAgents(fact, statement.agent),
+    );
+    const id = this.#place(
+      statement,
+      rivals.filter((fact) => !opposed.includes(fact)),
+    );
+    if (this.space.team !== null && single) await this.#dispute(this.space.team, statement, id);
+    return id;
+  }
+
+  #place(statement: Statement, rivals: readonly OpenFact[]): string {
+    const { validFrom, authoritative = false } = statement;
+    const { record: fresh, body: said } = factOf(this.space, statement, this.now);
+    const holding = rivals.filter(({ record }) => holdsAt(record.edge, validFrom));
+    const standing =
+      holding.findLast(({ record }) => record.edge.object === fresh.edge.object) ?? holding.at(-1);
+    if (standing?.record.edge.object === fresh.edge.object) {
+      // An agent that comes round to another's version gives up its own.
+      for (const own of holding)
+        if (own !== standing && own.record.status === 'disputed') this.#saveEnded(own, validFrom);
+      return this.#save(confirmed(standing, statement));
+    }
+
+    // A system of record outranks what was said in chat, even if that was said later.
+    const later = rivals.filter(({ record }) => record.edge.validFrom > validFrom);
+    const overruled = later.filter(
+      ({ record, body }) => authoritative && !body.authoritative && record.edge.validFrom <= this.now,
+    );
+    for (const fact of overruled) this.#saveEnded(fact, fact.record.edge.validFrom);
+    const starts = later
+      .filter((fact) => !overruled.includes(fact))
+      .map(({ record }) => record.edge.validFrom);
+
+    // The standing fact was said again after this statement's time, so it is the newer word and stays.
+    const outlived =
+      standing !== undefined &&
+      standing.body.assertedAt > validFrom &&
+      authoritative <= standing.body.authoritative;
+    const inherited = overruled.length > 0 ? null : (standing?.record.edge.validUntil ?? null);
+    const validUntil = starts.reduce(earlier, outlived ? standing.body.assertedAt : inherited);
+    if (standing && !outlived) this.#saveEnded(standing, validFrom);
+    const supersedes = standing && !outlived ? standing.record.id : null;
+    return this.#saveEnded(
+      { record: { ...fresh, private: this.privateTo !== null }, body: { ...said, supersedes } },
+      validUntil,
+    );
+  }
+
+  /** In a team, a fact that another agent stands behind. */
+  #isAnotherAgents(fact: OpenFact, agent: string): boolean {
+    return this.space.team !== null && backersOf(fact).some((backer) => backer !== agent);
+  }
+
+  /** Marks the fact that was just stated and those that contradict it, and lets the team's rule choose if it can. */
+  async #dispute(team: string, statement: Statement, id: string): Promise<void> {
+    const { timeline } = await this.#timeline(statement);
+    const stated = timeline.find(({ record }) => record.id === id);
+    if (!stated) return;
+    const rivals = timeline
+      .filter(
+        ({ record }) =>
+          record.status !== 'retracted' && contradict(record.edge, stated.record.edge, this.now),
+      )
+      .map((fact) => ({
+        ...fact,
+        body: { ...fact.body, backers: backersOf(fact).filter((agent) => agent !== statement.agent) },
+      }));
+    if (rivals.length === 0) {
+      if (stated.record.status !== 'disputed') return;
+      this.#save({ ...stated, record: { ...stated.record, status: 'active' } });
+      this.disputes.push({ action: 'dispute.resolve', ids: [id] });
+      return;
+    }
+
+    const sides = [...rivals, stated];
+    this.disputes.push({ action: 'dispute.open', ids: sides.map(({ record }) => record.id) });
+    const { conflicts, lifetimes } = this.space.policy;
+    const rules = conflicts.get(team);
+    const winner = rules && winnerBy(rules, sides);
+    if (!winner) {
+      for (const { record, body } of sides) this.#save({ record: { ...record, status: 'disputed' }, body });
+      return;
+    }
+    const how = { rule: rules.rule, agent: null, reason: null, at: this.now };
+    const outcome = resolved(
+      winner,
+      sides.filter((side) => side !== winner),
+      how,
+      lifetimes,
+    );
+    this.disputes.push({ action: 'dispute.resolve', ids: outcome.map((fact) => this.#save(fact)) });
+  }
+
+  /** The facts of a subject that a message of that time can end or take back: those that held, or had been announced. */
+  async current(
+    subject: string,
+    at: Instant,
+    only?: { predicate: string; value: string },
+  ): Promise<OpenFact[]> {
+    return (await this.about(subject, only)).filter((fact) => mayEnd(fact, at) && !this.isFixed(fact));
+  }
+
+  /** What is known of a pet or a relative becomes history with them. */
+  async endFact(fact: OpenFact, at: Instant): Promise<void> {
+    this.#saveEnded(fact, at);
+    const theirs = fact.body.entity === null ? [] : await this.about(fact.body.entity);
+    for (const own of theirs)
+      if (holdsAt(own.record.edge, at) && !this.isFixed(own)) this.#saveEnded(own, at);
+  }
+
+  /** Marks a fact as never true. What it had replaced runs on for as long as it would have. */
+  async retract({ record, body }: OpenFact, reason: MaskedText): Promise<void> {
+    const { now, space } = this;
+    const timeline = (await this.#factsOf(record.edge.subject)).with();
+    const before = predecessorOf({ record, body }, timeline, now);
+    this.#save({
+      record: { ...record, status: 'retracted' },
+      body: { ...body, retraction: { reason, at: now }, historyUntil: now + space.policy.lifetimes.fact },
+    });
+    if (before && !this.isFixed(this.#open(before)))
+      this.#saveEnded(this.#open(before), record.edge.validUntil);
+    for (const own of body.entity === null ? [] : await this.current(body.entity, record.at))
+      this.#saveEnded(own, own.record.edge.validFrom);
+  }
+
+  async #timeline(
+    statement: Statement,
+    { ofItsValue = false } = {},
+  ): Promise<{ edge: Edge; timeline: OpenFact[] }> {
+    const edge = edgeOf(this.space, statement);
+    const facts = (await this.#factsOf(edge.subject)).with(
+      edge.predicate,
+      ofItsValue ? edge.object : undefined,
+    );
+    return {
+      edge,
+      timeline: facts
+        .toSorted((a, b) => a.edge.validFrom - b.edge.validFrom)
+        .map((record) => this.#open(record)),
+    };
+  }
+
+  #open(record: FactRecord): OpenFact {
+    const fact = this.#opened.get(record) ?? openFact(this.space, record);
+    this.#opened.set(record, fact);
+    return fact;
+  }
+
+  async #factsOf(subject: Blind): Promise<SubjectFacts> {
+    let facts = this.#subjects.get(subject);
+    if (!facts) {
+      const stored = (await this.space.records.about(subject)).filter(
+        (fact) =>
+          isLive(fact, this.now) && fact.status !== 'proposed' && soleReaderOf(fact) === this.privateTo,
+      );
+      facts = new SubjectFacts(stored);
+      this.#subjects.set(subject, facts);
+    }
+    return facts;
+  }
+
+  #saveEnded(fact: OpenFact, validUntil: Instant | null): string {
+    return this.#save(endedAt(fact, validUntil, this.now, this.space.policy.lifetimes));
+  }
+
+  #save(fact: OpenFact): string {
+    const record = sealFact(this.space, fact);
+    this.#subjects.get(record.edge.subject)?.put(record);
+    this.#changed.set(record.id, record);
+    return record.id;
+  }
+}
+
+/** Chat ends neither what a system of record says, nor what was said again later. */
+function mayEnd({ record, body }: OpenFact, at: Instant): boolean {
+  const stands =
+    record.edge.validFrom > at ? record.at <= at : holdsAt(record.edge, at) && body.assertedAt <= at;
+  return stands && record.status !== 'retracted' && !body.authoritative;
+}
+
+/** A speaker who has taken something back may say it again in the same words, but a caller's retraction outlasts that. */
+function isSourceAgain({ record, body }: OpenFact, { sources }: Statement): boolean {
+  const by = body.retraction?.reason === TAKEN_BACK ? 'id' : 'digest';
+  return record.sources.some((source) => sources.some(({ stub }) => stub[by] === source[by]));
+}

@@ -1,0 +1,98 @@
+import type { DeletionRequest } from '../../contract/compliance/deletions.js';
+import type { Blind } from '../../domain/brands.js';
+import { isFact, matches, type LedgerRecord, type RecordFilter } from '../../domain/records.js';
+import { MemveilError } from '../../platform/errors.js';
+import { pause } from '../../platform/pause.js';
+import type { Ledger } from '../../stores/ledger/port.js';
+import { openFact, textsOf } from '../../vault/bodies.js';
+import { categoryLabel } from '../../vault/categories.js';
+import { blindFilter } from '../../vault/labels.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import type { Entry } from '../../vault/tokens/entries.js';
+import { maskKnown, valueIdsIn } from '../../vault/tokens/masking.js';
+import { asStructure } from '../../vault/tokens/structure.js';
+
+export interface Selection {
+  /** Records, and sources that have aged out. */
+  ids: string[];
+  /** Some of what is meant was deleted before, and has not been purged yet. */
+  lingers: boolean;
+  /** Every spelling of the value that was named. */
+  values: Entry[];
+}
+
+const PAGE = 200;
+/** Whoever asks to forget a value is sure that it is personal. */
+const ANY_VALUE = { evenUnsure: true };
+
+/** Finds what a narrower deletion means: all that passes every selector which it gives. `session` is the label of its `sessionId`. */
+export async function select(
+  ledger: Ledger,
+  space: OpenSpace,
+  request: DeletionRequest,
+  session: Blind | null,
+): Promise<Selection> {
+  const { tag, value, category } = request;
+  const common = blindFilter(space, { ...request, tags: tag === undefined ? [] : [tag] }, session);
+  // A team's record about a user holds a value only as plain text, from before the user's vault knew it.
+  const known = { ...space, values: space.owner.values };
+  const values = value === undefined ? [] : spellingsOf(known, value);
+  const valueIds = new Set(values.map(({ id }) => id));
+
+  const [ids, hidden] = [new Set<string>(), new Set<string>()];
+  const aboutOne = space.owner.id === space.id ? undefined : space.owner.id;
+  for await (const page of ledger.records.pages(space.id, PAGE, aboutOne)) {
+    for (const record of await space.records.admit(page)) {
+      await pause();
+      if (value !== undefined && !holdsAny(known, record, valueIds)) continue;
+      const filter = category
+        ? withLabel(common, categoryLabel(space.records.ownerOf(record).cipher, category))
+        : common;
+      const found = record.deletedAt === null ? ids : hidden;
+      const sources = record.sources.filter((stub) => matches(stub, filter));
+      if (value === undefined) for (const { id } of sources) found.add(id);
+      const isMeant =
+        value === undefined
+          ? matches(record, filter) && isOwnWrite(space, record, filter)
+          : matches(record, filter) || (sources.length > 0 && sources.length === record.sources.length);
+      if (isMeant) found.add(record.id);
+    }
+  }
+  return { ids: [...ids], lingers: hidden.size > 0, values: aboutOne === undefined ? values : [] };
+}
+
+function withLabel(filter: RecordFilter, label: Blind): RecordFilter {
+  return { ...filter, labels: [...filter.labels, label] };
+}
+
+/** A fact that was read from messages goes only when they all do, which the cascade sees to. One that was stated is a write of its own. */
+function isOwnWrite(space: OpenSpace, record: LedgerRecord, filter: RecordFilter): boolean {
+  if (!isFact(record) || openFact(space, record).body.standalone) return true;
+  return filter.labels.length > 0 && !record.sources.some(({ labels }) => labels.includes(record.agent));
+}
+
+/** Every spelling of the one value that the whole text names, by a spelling or by a token. */
+function spellingsOf(space: OpenSpace, text: string): Entry[] {
+  const { values } = space;
+  const known = values.entries.filter(({ spelling }) => spelling !== null);
+  const named =
+    known.find(({ spelling }) => spelling === text) ??
+    values.entryOf(maskKnown(text.trim(), space, ANY_VALUE));
+  const spellings = known.filter(
+    ({ token }) => token.type === named?.token.type && token.number === named.token.number,
+  );
+  if (spellings.length > 0) return spellings;
+  const reason =
+    'The vault has no such value. Give one of its spellings or its token, as the export lists them.';
+  throw new MemveilError('not_found', reason, { field: 'value' });
+}
+
+/** Also in plain text, where it was written before it was known. */
+function holdsAny(space: OpenSpace, record: LedgerRecord, valueIds: ReadonlySet<string>): boolean {
+  if (record.valueIds.some((id) => valueIds.has(id))) return true;
+  const masked = textsOf(space, record).map(
+    (text) =>
+      (isFact(record) ? asStructure(space.policy, text) : undefined) ?? maskKnown(text, space, ANY_VALUE),
+  );
+  return valueIdsIn(masked, space.values).some((id) => valueIds.has(id));
+}

@@ -1,0 +1,81 @@
+import type { ErasurePreview } from '../../contract/compliance/erasures.js';
+import type { SpaceId } from '../../domain/brands.js';
+import type { Stored } from '../../domain/records.js';
+import { ifDown } from '../../platform/errors.js';
+import type { Ledger, Space } from '../../stores/ledger/port.js';
+import type { Stores } from '../../stores/stores.js';
+
+/** Each place that holds something of a space: the store that it is in, and how that store is asked. */
+export const HOLDERS = {
+  ledger: { store: 'ledger', check: "Counted the space's records, and every row that links them." },
+  vault: { store: 'ledger', check: "Counted the space's vault entries." },
+  graph: { store: 'graph', check: "Counted the space's edges, valid or not. Entities go with their edges." },
+  vector: { store: 'vector', check: 'Looked up every vector id that the ledger had for the space.' },
+  cache: { store: 'cache', check: "Counted the space's entries." },
+  teams: {
+    store: 'ledger',
+    check:
+      "Counted teams' records about the user. Each goes after its edge is removed and its vectors are not found.",
+  },
+} as const;
+
+const PAGE = 500;
+
+export type Holder = keyof typeof HOLDERS;
+export const HOLDER_NAMES = Object.keys(HOLDERS) as Holder[];
+
+/** Asks one store how much it holds of a space. */
+export async function countIn(
+  { ledger, graph, vector, cache }: Stores,
+  holder: Holder,
+  space: SpaceId,
+): Promise<number> {
+  switch (holder) {
+    case 'ledger':
+      return (await ledger.erasures.count(space)).records;
+    case 'vault':
+      return (await ledger.erasures.count(space)).values;
+    case 'graph':
+      return graph.count(space);
+    case 'vector':
+      return vector.count(space, await ledger.erasures.vectorIds(space));
+    case 'cache':
+      return cache.count(space);
+    case 'teams': {
+      let count = 0;
+      for (const team of await ledger.spaces.teamsOf(space))
+        count += (await ownedIn(ledger, team.id, space)).length;
+      return count;
+    }
+  }
+}
+
+/** A team's records about one user, in any state. */
+export async function ownedIn(ledger: Ledger, team: SpaceId, owner: SpaceId): Promise<Stored[]> {
+  const records: Stored[] = [];
+  for await (const page of ledger.records.pages(team, PAGE, owner)) records.push(...page);
+  return records;
+}
+
+/** A store that is down has a count of null. */
+export async function previewOf(
+  stores: Stores,
+  spaces: AsyncIterable<Space> | Space[],
+): Promise<ErasurePreview> {
+  const counts = HOLDER_NAMES.map((store) => ({
+    store,
+    adapter: stores[HOLDERS[store].store].adapter,
+    count: 0 as number | null,
+  }));
+  const preview: ErasurePreview = { status: 'preview', users: 0, held: 0, stores: counts };
+  for await (const { id, team, held } of spaces) {
+    preview.users += Number(team === null);
+    preview.held += Number(held);
+    for (const line of counts) {
+      const { store, count: before } = line;
+      if (before !== null)
+        line.count = await countIn(stores, store, id).then((count) => before + count, ifDown(null));
+    }
+  }
+  return preview;
+}

@@ -1,0 +1,91 @@
+/** The physical removal of a whole space, for an erasure: its key first, and then what each store holds. */
+import type { SpaceId } from '../../domain/brands.js';
+import { TOMBSTONE_LIFETIME } from '../../domain/retention.js';
+import type { Instant } from '../../platform/time.js';
+import { flushJournal } from '../../stores/journaling.js';
+import type { Erasure } from '../../stores/ledger/port.js';
+import type { Stores } from '../../stores/stores.js';
+import type { ForgetParts } from '../parts.js';
+import { uncache, unindex, vectorIdsOf } from '../purge.js';
+import { countIn, ownedIn, type Holder } from './counts.js';
+import type { Counts } from './receipts.js';
+
+/** Destroys a fenced space's key, unless a hold came first. It is `gone` once its bytes have left the key store. */
+export async function destroyKey(
+  { stores, spaces, clock }: ForgetParts,
+  tenant: string,
+  space: SpaceId,
+  { isJournaled = false } = {},
+): Promise<'held' | 'lingering' | 'gone'> {
+  const name = { kind: 'space', id: space } as const;
+  if (!(await stores.ledger.spaces.doom(space, { despiteHolds: isJournaled }))) return 'held';
+  // On the record, so that after a restore no hold that was placed later can keep what had gone.
+  if (!isJournaled && (await stores.keys.get(name))) {
+    // The erasure's own entry comes first, also when the process that began it has died.
+    await flushJournal(stores);
+    await stores.keys.journal.append({ kind: 'destruction', tenant, space, at: clock() });
+  }
+  return (await spaces.destroyKey(space)) && (await stores.keys.get(name)) === null ? 'gone' : 'lingering';
+}
+
+/** Empties every store of a doomed space. Each count is the store's own answer, before and after. Null while anything remains. */
+export async function purgeSpace(
+  { stores, clock }: ForgetParts,
+  erasure: Erasure,
+  space: SpaceId,
+): Promise<Counts | null> {
+  const { ledger, graph, vector } = stores;
+
+  /** The first count is kept, so that an erasure which is resumed reports the same. */
+  async function found(holder: Holder): Promise<number> {
+    const count = await countIn(stores, holder, space);
+    return (await ledger.erasures.noteFound(erasure.id, holder, count))[holder] ?? count;
+  }
+
+  async function empty(holder: Holder, remove: () => Promise<void>): Promise<Counts[Holder]> {
+    const before = await found(holder);
+    await remove();
+    return difference(before, await countIn(stores, holder, space));
+  }
+
+  const emptying = [
+    empty('graph', () => graph.removeSpace(space)),
+    empty('vector', async () => vector.remove(space, await ledger.erasures.vectorIds(space))),
+    empty('cache', () => uncache(stores, space)),
+    empty('teams', () => purgeFromTeams(stores, space, clock())),
+  ] as const;
+  // One store that is down does not keep the others from being emptied.
+  await Promise.allSettled(emptying);
+  const indexes = await Promise.all(emptying);
+  // The ledger holds the ids by which the indexes are emptied, so it waits until they are.
+  if (indexes.some(({ remaining }) => remaining > 0)) return null;
+
+  const [records, values] = [await found('ledger'), await found('vault')];
+  await ledger.erasures.purge(space, clock() + TOMBSTONE_LIFETIME);
+  await ledger.scrub();
+  const left = await ledger.erasures.count(space);
+  if (left.records + left.links + left.values > 0) return null;
+  return {
+    ledger: difference(records, left.records + left.links),
+    vault: difference(values, left.values),
+    graph: indexes[0],
+    vector: indexes[1],
+    cache: indexes[2],
+    teams: indexes[3],
+  };
+}
+
+/** Removes the records that teams have about a doomed user. The ledger's rows stay until the vectors are seen to be gone. */
+async function purgeFromTeams(stores: Stores, owner: SpaceId, now: Instant): Promise<void> {
+  const { ledger, vector } = stores;
+  for (const team of await ledger.spaces.teamsOf(owner)) {
+    const records = await ownedIn(ledger, team.id, owner);
+    await unindex(stores, team.id, records);
+    if ((await vector.count(team.id, vectorIdsOf(records))) === 0)
+      await ledger.erasures.purgeOwned(team.id, owner, now + TOMBSTONE_LIFETIME);
+  }
+}
+
+function difference(before: number, remaining: number): Counts[Holder] {
+  return { deleted: before - remaining, remaining };
+}

@@ -1,0 +1,122 @@
+import {
+  SignedReceipt,
+  type Erasure as ErasureReply,
+  type Receipt,
+} from '../../contract/compliance/erasures.js';
+import type { Sealed } from '../../domain/brands.js';
+import { pagesOf } from '../../domain/paging.js';
+import { codeOf } from '../../platform/errors.js';
+import { toIso, type Instant } from '../../platform/time.js';
+import type { Erasure } from '../../stores/ledger/port.js';
+import type { Stores } from '../../stores/stores.js';
+import type { Cipher } from '../../vault/keys/cipher.js';
+import { verifySigned, type Signer } from '../../vault/keys/signer.js';
+import { HOLDER_NAMES, HOLDERS, type Holder } from './counts.js';
+
+const RECEIPT_TYPE = 'memveil-receipt+jws';
+const NOT_ASKED = 'Not asked: the ledger knew no such user.';
+const PAGE = 200;
+
+export type Findings = Omit<Receipt, 'jws'>;
+export type Counts = Record<Holder, { deleted: number; remaining: number }>;
+
+/** `cipher` is the tenant's, throughout this file: the record of an erasure or a hold outlives the user's key. */
+export function sealReference(cipher: Cipher, id: string, reference: string | null): Sealed {
+  return cipher.seal(`reference:${id}`, { reference });
+}
+
+/** Null also when it was sealed by a tenant's key that a restore has lost. That must not keep an erasure from completing. */
+export function openReference(cipher: Cipher, id: string, sealed: Sealed): string | null {
+  try {
+    return (cipher.open(`reference:${id}`, sealed) as { reference: string | null }).reference;
+  } catch (error) {
+    if (codeOf(error) === 'unreadable') return null;
+    throw error;
+  }
+}
+
+const referenceOf = (cipher: Cipher, { id, parent, request }: Erasure): string | null =>
+  openReference(cipher, parent ?? id, request);
+
+const receiptOf = (cipher: Cipher, { id, receipt }: Erasure): Receipt | null =>
+  receipt && (cipher.open(`receipt:${id}`, receipt) as Receipt);
+
+/** With no counts there was no space. Every store files what it holds under one, so none was asked. */
+export function findingsOf(stores: Stores, counts: Counts | null, users: number): Findings {
+  return {
+    users,
+    keyDestroyed: counts !== null,
+    keyCheck: counts ? stores.keys.howDestroyed : NOT_ASKED,
+    stores: HOLDER_NAMES.map((store) => ({
+      store,
+      adapter: stores[HOLDERS[store].store].adapter,
+      ...(counts?.[store] ?? { deleted: 0, remaining: 0 }),
+      check: counts ? HOLDERS[store].check : NOT_ASKED,
+    })),
+  };
+}
+
+/** A tenant's findings are the sums of its users' receipts. */
+export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Erasure): Promise<Findings> {
+  const sums = Object.fromEntries(HOLDER_NAMES.map((name) => [name, { deleted: 0, remaining: 0 }])) as Counts;
+  let [users, spaces] = [0, 0];
+  for await (const page of pagesOf<Erasure>((last) =>
+    stores.ledger.erasures.partsOf(id, last?.id ?? '', PAGE),
+  )) {
+    for (const { store, deleted, remaining } of page.flatMap(
+      (part) => receiptOf(cipher, part)?.stores ?? [],
+    )) {
+      sums[store as Holder].deleted += deleted;
+      sums[store as Holder].remaining += remaining;
+    }
+    users += page.filter(({ scope }) => scope === 'user').length;
+    spaces += page.length;
+  }
+  return findingsOf(stores, spaces > 0 ? sums : null, users);
+}
+
+/** Signs what was checked. It names no user. */
+export async function issueReceipt(
+  signer: Signer,
+  cipher: Cipher,
+  erasure: Erasure,
+  findings: Findings,
+  at: Instant,
+): Promise<Sealed> {
+  const { id, tenant, scope } = erasure;
+  const times = { requestedAt: toIso(erasure.requestedAt), completedAt: toIso(at) };
+  const signed: SignedReceipt = {
+    version: 1,
+    id,
+    tenant,
+    scope,
+    reference: referenceOf(cipher, erasure),
+    ...times,
+    ...findings,
+  };
+  const jws = await signer.sign(RECEIPT_TYPE, signed);
+  return cipher.seal(`receipt:${id}`, { ...findings, jws } satisfies Receipt);
+}
+
+/** Needs nothing but public keys. */
+export async function verifyReceipt(
+  jws: string,
+  keys: readonly object[],
+): Promise<{ receipt: SignedReceipt } | { fault: string }> {
+  const outcome = await verifySigned(jws, RECEIPT_TYPE, keys);
+  if ('fault' in outcome) return outcome;
+  const { data: receipt } = SignedReceipt.safeParse(outcome.payload);
+  return receipt ? { receipt } : { fault: 'it is in a newer format. Upgrade memveil' };
+}
+
+export function presentErasure(cipher: Cipher, erasure: Erasure, isHeld: boolean): ErasureReply {
+  return {
+    id: erasure.id,
+    scope: erasure.scope,
+    status: erasure.completedAt !== null ? 'completed' : isHeld ? 'held' : 'pending',
+    reference: referenceOf(cipher, erasure),
+    requestedAt: toIso(erasure.requestedAt),
+    completedAt: toIso(erasure.completedAt),
+    receipt: receiptOf(cipher, erasure),
+  };
+}

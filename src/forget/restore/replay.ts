@@ -1,0 +1,115 @@
+import { eventOf } from '../../audit/events.js';
+import { systemCaller } from '../../auth/permissions.js';
+import { ERASED_SESSION_CLOSURE } from '../../domain/retention.js';
+import { SetupError } from '../../platform/errors.js';
+import type { Instant } from '../../platform/time.js';
+import { flushJournal } from '../../stores/journaling.js';
+import type { JournalEntry } from '../../stores/keys/port.js';
+import { markReplayed, replayedTo, restoredAt } from '../../stores/ledger/marks.js';
+import type { Space } from '../../stores/ledger/port.js';
+import type { Stores } from '../../stores/stores.js';
+import { applyDeletion } from '../deletion/delete.js';
+import { beginErasure } from '../erase.js';
+import { destroyKey } from '../erasure/purge-space.js';
+import { applyLifting } from '../holds.js';
+import type { ForgetParts } from '../parts.js';
+
+const PAGE = 500;
+
+/** Stops a start on a key store that was put back by hand: it may hold keys that were destroyed since. */
+export async function checkJournalIsWhole({ ledger, keys }: Stores): Promise<void> {
+  if ((await replayedTo(ledger)) <= (await keys.journal.last())) return;
+  throw new SetupError(
+    'The key store is older than the ledger. Run "memveil restore" with the newest journal.',
+  );
+}
+
+/**
+ * Makes sure that the ledger reflects the journal up to `until`. It lags when it comes from an older backup or from
+ * a replica that was behind. Applying an entry twice changes nothing.
+ */
+export async function replayJournal(parts: ForgetParts, until: Instant): Promise<void> {
+  const { ledger, keys } = parts.stores;
+  await flushJournal(parts.stores);
+  let mark = await replayedTo(ledger);
+  for (;;) {
+    const page = await keys.journal.after(mark, PAGE);
+    const firstLater = page.findIndex(({ at }) => at > until);
+    const entries = firstLater < 0 ? page : page.slice(0, firstLater);
+    const last = entries.at(-1);
+    if (!last) return;
+
+    for (const entry of entries) if (entry.kind !== 'restore') await apply(parts, entry);
+    mark = last.seq;
+    await markReplayed(ledger, mark);
+  }
+}
+
+async function apply(
+  parts: ForgetParts,
+  entry: Exclude<JournalEntry, { kind: 'restore' }>,
+): Promise<unknown> {
+  const { ledger, keys } = parts.stores;
+  const { tenant, at } = entry;
+  const caller = systemCaller('memveil', tenant);
+  switch (entry.kind) {
+    case 'erasure': {
+      const space = await spaceToErase(parts.stores, entry);
+      return space?.fenced === false && beginErasure(parts, caller, { ...entry, space: space.id });
+    }
+    case 'closure':
+      return ledger.bars.closeSession(
+        { id: entry.space, tenant },
+        entry.session,
+        at + ERASED_SESSION_CLOSURE,
+      );
+    case 'tenant-erasure':
+      return (await ledger.erasures.get(entry.id)) ?? beginErasure(parts, caller, { ...entry, space: 'all' });
+    case 'destruction': {
+      const isLeft =
+        (await ledger.spaces.get(entry.space)) ?? (await keys.get({ kind: 'space', id: entry.space }));
+      return isLeft && destroyKey(parts, tenant, entry.space, { isJournaled: true });
+    }
+    case 'deletion':
+      // With no key, the space was erased later in the journal, and that entry takes everything.
+      return (
+        (await keys.get({ kind: 'space', id: entry.space })) &&
+        applyDeletion(parts, caller, { ...entry, action: 'deletion', isJournaled: true })
+      );
+    case 'hold': {
+      const { id, lookup, request } = entry;
+      const audit = eventOf(caller, 'hold.place', null, [id], parts.clock());
+      return ledger.holds.place(
+        { id, tenant, lookup, request, placedAt: at },
+        { audit },
+        { evenWithoutKey: true },
+      );
+    }
+    case 'lifting':
+      return applyLifting(parts, caller, entry);
+    case 'suppression':
+      return ledger.bars.suppress({ order: entry.seq, ...entry });
+    case 'revocation':
+      return ledger.apiKeys.remove(entry.id, {
+        audit: eventOf(caller, 'key.revoke', null, [entry.id], parts.clock()),
+      });
+  }
+}
+
+/** The space that an erasure names or, after a restore, one that its user had by then in a ledger which never saw it. */
+async function spaceToErase(
+  { ledger, keys }: Stores,
+  { id, tenant, space, lookup, at }: JournalEntry & { kind: 'erasure' },
+): Promise<Space | null> {
+  const named = space && (await ledger.spaces.get(space));
+  if (
+    named ||
+    lookup === undefined ||
+    ((await restoredAt(ledger)) ?? 0) < at ||
+    (await ledger.erasures.get(id))
+  )
+    return named;
+  const other = await ledger.spaces.find({ tenant, lookup });
+  const key = other && (await keys.get({ kind: 'space', id: other.id }));
+  return key && key.createdAt > at ? null : other;
+}

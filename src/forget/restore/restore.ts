@@ -1,0 +1,157 @@
+import { pagesOf } from '../../domain/paging.js';
+import { INDEXES } from '../../domain/records.js';
+import { MemveilError, SetupError } from '../../platform/errors.js';
+import type { Clock } from '../../platform/time.js';
+import {
+  checkNotInUse,
+  isInPlace,
+  removeEmbeddedIndexes,
+  stageKeys,
+  stageLedger,
+  type Staged,
+} from '../../stores/backup.js';
+import { useStamp } from '../../stores/index-stamps.js';
+import { journalPages, readJournalFile } from '../../stores/keys/journal-file.js';
+import type { JournalEntry, KeyStore } from '../../stores/keys/port.js';
+import { markRestored, replayedTo } from '../../stores/ledger/marks.js';
+import type { Ledger } from '../../stores/ledger/port.js';
+import { closeStores, embeddedFile, type Stores, type StoreSettings } from '../../stores/stores.js';
+import { Keyring } from '../../vault/keys/keyring.js';
+import type { Masters } from '../../vault/keys/masters.js';
+
+/** The files to restore from. A store with none stays as it is. */
+export interface RestoreOrder {
+  data?: string | undefined;
+  keys?: string | undefined;
+  journal?: string | undefined;
+  /** Replace embedded stores that exist. */
+  replace?: boolean | undefined;
+  /** Go on with no journal, or one that is known to be too old. */
+  force?: boolean | undefined;
+}
+
+interface Site {
+  settings: StoreSettings;
+  /** The stores as the settings name them. They are closed at the end. */
+  inPlace: Stores;
+  masters: Masters;
+  clock: Clock;
+}
+
+/**
+ * Puts backups in place, with every journal entry that can be had, and with the keys destroyed that the journal says
+ * were. What it leaves cannot be started on until the indexes are rebuilt, and any start then replays the whole journal.
+ * Every check comes before the first change.
+ */
+export async function putBack(site: Site, order: RestoreOrder): Promise<void> {
+  const { settings, inPlace, masters, clock } = site;
+  const staged: Staged<unknown>[] = [];
+  const using = <Store>(copy: Staged<Store>): Store => (staged.push(copy), copy.store);
+  try {
+    await checkNotInUse(settings);
+    checkNothingIsOverwritten(settings, order);
+    const keys = order.keys === undefined ? inPlace.keys : using(await stageKeys(settings, order.keys));
+    const ledger = order.data === undefined ? inPlace.ledger : using(await stageLedger(settings, order.data));
+    const installation = await installationOf(keys, ledger);
+    await new Keyring(keys, masters, clock).checkMasters();
+    // A key store in PostgreSQL may itself have just been restored, so only an embedded one is taken for today's.
+    const isTodays = isInPlace(settings, 'keys') && (await readableStamp(inPlace.keys)) === installation;
+    const todays = isTodays ? inPlace.keys : undefined;
+    if (todays && todays !== keys) await checkNoKeyIsLost(ledger, todays, keys);
+    await gatherJournals(order, { keys, todays, ledger, installation });
+
+    await destroyJournaledKeys(keys);
+    // The numbers jump to the present time, so that none is used again which a journal that was lost had used.
+    await keys.journal.append({ kind: 'restore', at: clock() }, clock());
+    for (const index of INDEXES) await useStamp(ledger, index, null);
+    await markRestored(ledger, clock());
+
+    await closeStores(inPlace);
+    await removeEmbeddedIndexes(settings);
+    for (const copy of staged) await copy.commit();
+  } finally {
+    await Promise.all([closeStores(inPlace), ...staged.map((copy) => copy.discard())]);
+  }
+}
+
+function checkNothingIsOverwritten(settings: StoreSettings, { data, keys, replace }: RestoreOrder): void {
+  for (const [name, backup] of [
+    ['ledger', data],
+    ['keys', keys],
+  ] as const) {
+    if (backup !== undefined && !replace && isInPlace(settings, name))
+      throw new SetupError(
+        `${embeddedFile(settings, name)} exists. Add --replace to lose what it holds beyond the backup.`,
+      );
+  }
+}
+
+async function installationOf(keys: KeyStore, ledger: Ledger): Promise<string> {
+  const [ofKeys, ofData] = [await keys.inspect(), await ledger.inspect()];
+  if (ofKeys === null)
+    throw new SetupError(
+      'There is no key store. Give its backup with --keys, or restore its database first.',
+    );
+  if (ofData === null)
+    throw new SetupError('There is no ledger. Give its backup with --data, or restore its database first.');
+  if (ofKeys !== ofData) throw new SetupError('The keys and the data belong to different installations.');
+  return ofKeys;
+}
+
+async function checkNoKeyIsLost(ledger: Ledger, todays: KeyStore, backup: KeyStore): Promise<void> {
+  for (const { tenant } of await ledger.audit.chains()) {
+    for await (const { id } of ledger.spaces.each(tenant)) {
+      const name = { kind: 'space', id } as const;
+      if (!(await backup.get(name)) && (await todays.get(name)))
+        throw new SetupError(
+          'The key store in place has keys that the data needs and the backup lacks. Leave out --keys.',
+        );
+    }
+  }
+}
+
+/** Adds the journal file's entries to the key store's own, and those of an embedded key store that is being replaced. */
+async function gatherJournals(
+  order: RestoreOrder,
+  {
+    keys,
+    todays,
+    ledger,
+    installation,
+  }: { keys: KeyStore; todays: KeyStore | undefined; ledger: Ledger; installation: string },
+): Promise<void> {
+  const file = order.journal === undefined ? undefined : await readJournalFile(order.journal);
+  if (file && file.installation !== installation)
+    throw new SetupError('The journal belongs to another installation.');
+  const newest = Math.max(file?.last ?? 0, await keys.journal.last(), (await todays?.journal.last()) ?? 0);
+
+  const risk = 'erased users, deleted records and revoked keys may come back, and holds may be lost';
+  if (!file && !todays && !order.force)
+    throw new SetupError(`Give the newest journal with --journal. Without it ${risk}; --force accepts that.`);
+  if (newest < (await replayedTo(ledger)) && !order.force)
+    throw new SetupError(
+      `The journal is older than the data. Give the newest one. With this one ${risk}; --force accepts that.`,
+    );
+
+  for (const store of [keys, ledger]) await store.prepare(installation);
+  if (todays && todays !== keys)
+    for await (const rows of journalPages(todays.journal)) await keys.journal.merge(rows);
+  if (order.journal !== undefined) await readJournalFile(order.journal, (rows) => keys.journal.merge(rows));
+}
+
+/** A key store that is damaged is the very reason for some restores. */
+function readableStamp(keys: KeyStore): Promise<string | null> {
+  return keys.inspect().catch((error: unknown) => {
+    if (error instanceof MemveilError) return null;
+    throw error;
+  });
+}
+
+async function destroyJournaledKeys(keys: KeyStore): Promise<void> {
+  for await (const entries of pagesOf<JournalEntry>((last) => keys.journal.after(last?.seq ?? 0, 500))) {
+    for (const entry of entries) {
+      const key = entry.kind === 'destruction' && (await keys.get({ kind: 'space', id: entry.space }));
+      if (key) await keys.destroy(key);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+import { Gauge, Registry } from 'prom-client';
+import { targetsInUse } from '../indexing/outbox.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { SECOND, type Instant } from '../platform/time.js';
+import type { Backlog } from '../stores/ledger/port.js';
+import { STORE_NAMES } from '../stores/store.js';
+import type { Metrics } from '../telemetry/metrics.js';
+
+const GAUGES = {
+  store_up: 'Whether the store answers.',
+  backlog_known: 'Whether the ledger gave this backlog. If not, its gauges are left out.',
+  outbox_jobs: 'Jobs that are left to the background.',
+  outbox_lag_seconds: 'The age of the oldest record that has such a job.',
+  sweeper_due_records: 'Expired or deleted records that are not yet purged, outside legal holds.',
+  sweeper_lag_seconds: 'How long the first of those has been due.',
+  open_erasures: 'Erasures that are accepted and not complete.',
+  open_erasure_age_seconds: 'The time since the oldest of those was requested.',
+};
+
+interface Sample {
+  gauge: keyof typeof GAUGES;
+  labels: Record<string, string>;
+  value: number;
+}
+
+type Reading = () => Promise<Sample[]>;
+
+/** Well within the ten seconds that Prometheus waits by default. */
+const PATIENCE = 3 * SECOND;
+
+/** Gives the text of a scrape: the app's counts, and the gauges as the stores have them now. */
+export function scraper(parts: MemoryParts, metrics: Metrics, patience = PATIENCE): () => Promise<string> {
+  const pings = STORE_NAMES.map((store) =>
+    flagged({ gauge: 'store_up', labels: { store } }, patience, () =>
+      parts.stores[store].ping().then(() => []),
+    ),
+  );
+  const backlogs = Object.entries(backlogsOf(parts)).map(([backlog, read]) =>
+    flagged({ gauge: 'backlog_known', labels: { backlog } }, patience, read),
+  );
+  return async () => {
+    const samples = await Promise.all([...pings, ...backlogs].map((read) => read()));
+    return Registry.merge([metrics.registry, registryOf(samples.flat())]).metrics();
+  };
+}
+
+function backlogsOf(parts: MemoryParts): Record<string, Reading> {
+  const { stores, clock } = parts;
+  const { outbox, records, erasures } = stores.ledger;
+
+  const ageOf = (since: Instant | null): number =>
+    since === null ? 0 : Math.max(0, clock() - since) / SECOND;
+  const pair = (
+    size: Sample['gauge'],
+    age: Sample['gauge'],
+    { count, since }: Backlog,
+    labels = {},
+  ): Sample[] => [
+    { gauge: size, labels, value: count },
+    { gauge: age, labels, value: ageOf(since) },
+  ];
+
+  return {
+    async outbox() {
+      const samples: Sample[] = [];
+      for (const target of targetsInUse(parts))
+        samples.push(
+          ...pair('outbox_jobs', 'outbox_lag_seconds', await outbox.backlog(target, clock()), { target }),
+        );
+      return samples;
+    },
+    sweeper: async () => pair('sweeper_due_records', 'sweeper_lag_seconds', await records.backlog(clock())),
+    erasures: async () =>
+      Object.entries(await erasures.backlog()).flatMap(([status, backlog]) =>
+        pair('open_erasures', 'open_erasure_age_seconds', backlog, { status }),
+      ),
+  };
+}
+
+/** Adds a flag that is 1 with the samples, and 0 alone when they cannot be had in time. */
+function flagged(flag: Omit<Sample, 'value'>, patience: number, read: Reading): Reading {
+  // A slow query is waited for again, so that scrapes do not pile more of them on a struggling store.
+  let running: Promise<Sample[] | null> | undefined;
+  return async () => {
+    running ??= read()
+      .catch(() => null)
+      .finally(() => (running = undefined));
+    let timer: NodeJS.Timeout | undefined;
+    const late = new Promise<null>((resolve) => (timer = setTimeout(resolve, patience, null)));
+    const samples = await Promise.race([running, late]);
+    clearTimeout(timer);
+    return [{ ...flag, value: samples ? 1 : 0 }, ...(samples ?? [])];
+  };
+}
+
+/** Made anew for each scrape: a gauge that lived on would show an old value, or zero, for one that is unknown. */
+function registryOf(samples: readonly Sample[]): Registry {
+  const registry = new Registry();
+  for (const [name, help] of Object.entries(GAUGES)) {
+    const own = samples.filter(({ gauge }) => gauge === name);
+    if (!own[0]) continue;
+    const labelNames = Object.keys(own[0].labels);
+    const gauge = new Gauge({ name: `memveil_${name}`, help, labelNames, registers: [registry] });
+    for (const { labels, value } of own) gauge.set(labels, value);
+  }
+  return registry;
+}

@@ -1,0 +1,139 @@
+import type { MaskedText } from '../domain/brands.js';
+import { isFact, isLive, isMemory, type MemoryRecord, type Stored } from '../domain/records.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { MemveilError } from '../platform/errors.js';
+import { chunks, itemAt } from '../platform/lists.js';
+import { SECOND, type Instant } from '../platform/time.js';
+import { LEASE } from '../stores/ledger/jobs.js';
+import type { Job } from '../stores/ledger/port.js';
+import { openMemory } from '../vault/bodies.js';
+import { mayGoOut } from '../vault/categories.js';
+import { passagesOf } from '../vault/passages.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import { maskedNow } from '../vault/tokens/masked-now.js';
+import { checkVector } from './embedder-record.js';
+
+const PASSAGES_PER_BATCH = 32;
+
+/** A write to an index begins only with this much of the lease left, because purging waits no longer than the lease. */
+const LEASE_MARGIN = 20 * SECOND;
+
+interface Passage {
+  id: string;
+  record: Stored<MemoryRecord>;
+  text: MaskedText;
+}
+
+/** Carries out leased jobs of one space and one index, a batch at a time, renewing the lease as it goes. */
+export class IndexRun {
+  /** The jobs that are not done yet. */
+  open: readonly Job[];
+
+  constructor(
+    private readonly parts: MemoryParts,
+    jobs: readonly Job[],
+    public leaseUntil: Instant,
+  ) {
+    this.open = jobs;
+  }
+
+  async finish(): Promise<void> {
+    const { stores, spaces, clock } = this.parts;
+    const { space: spaceId, index } = itemAt(this.open, 0);
+    const space = await spaces.get(spaceId);
+    const stored = (await space?.records.get(this.open.map(({ record }) => record))) ?? [];
+    const records = stored.filter((record) => isLive(record, clock())).toSorted((a, b) => a.seq - b.seq);
+
+    if (space && index === 'vector') await this.#embed(space, records.filter(isMemory));
+    else if (records.length > 0) {
+      await this.#holdLease();
+      await stores.graph.put(
+        spaceId,
+        records
+          .filter(isFact)
+          .map(({ id, version, expiresAt, edge }) => ({ id, version, expiresAt, ...edge })),
+      );
+    }
+    await this.#complete(this.open);
+  }
+
+  /** Releases the open jobs. If the ledger is down, it goes on trying in the background until the lease is out anyway. */
+  async giveBack(retryAt: Instant): Promise<void> {
+    const { stores, clock } = this.parts;
+    const ids = this.open.map(({ id }) => id);
+    await stores.ledger.outbox.release(ids, this.leaseUntil, retryAt).catch(() => {
+      if (clock() < this.leaseUntil) setTimeout(() => void this.giveBack(retryAt), SECOND).unref();
+    });
+  }
+
+  async #embed(space: OpenSpace, records: readonly Stored<MemoryRecord>[]): Promise<void> {
+    const { embedder, stores } = this.parts;
+    if (!embedder) throw new MemveilError('unavailable', 'There is no embedder.');
+    const batches = chunks(
+      records
+        .filter((record) => !embedder.remote || mayGoOut(space, record))
+        .flatMap((record) => passagesIn(space, record)),
+      PASSAGES_PER_BATCH,
+    );
+
+    for (const [number, batch] of batches.entries()) {
+      // Once an erasure has fenced the space, no more of its text goes to the embedder.
+      if (number > 0 && (await stores.ledger.spaces.get(space.id))?.fenced !== false) return;
+      if (number > 0) await this.#checkOwners(space, batch);
+      const vectors = await embedder.embed(
+        batch.map(({ text }) => text),
+        'passage',
+      );
+      await checkVector(stores.ledger, embedder.model, itemAt(vectors, 0), { storing: true });
+      await this.#holdLease();
+      await stores.vector.put(
+        space.id,
+        batch.map(({ id, record: { id: record, at, expiresAt, labels } }, i) => ({
+          id,
+          record,
+          at,
+          expiresAt,
+          labels,
+          vector: space.cipher.turn(itemAt(vectors, i)),
+        })),
+      );
+      const whole = new Set(
+        batch.filter(({ id, record }) => id === record.vectorIds.at(-1)).map(({ record }) => record.id),
+      );
+      await this.#complete(this.open.filter(({ record }) => whole.has(record)));
+    }
+  }
+
+  /** The same holds for a user whom a team's records are about. The next run passes over theirs. */
+  async #checkOwners(space: OpenSpace, batch: readonly Passage[]): Promise<void> {
+    if ((await space.records.admit(batch.map(({ record }) => record))).length < batch.length)
+      throw new MemveilError('unavailable', 'A user whom the records are about is being erased.');
+  }
+
+  /** Renewing fails when the jobs were purged, taken over or fenced while the lease was out, and then nothing is written. */
+  async #holdLease(): Promise<void> {
+    const now = this.parts.clock();
+    if (this.leaseUntil - now >= LEASE_MARGIN) return;
+    const { ledger } = this.parts.stores;
+    const ids = this.open.map(({ id }) => id);
+    const renewed = await ledger.outbox.renew(ids, this.leaseUntil, now + LEASE);
+    if (renewed) this.leaseUntil = now + LEASE;
+    // A fence that went up during the renewal is seen here; an erasure that fences later sees the lease.
+    if (!renewed || (await ledger.spaces.get(itemAt(this.open, 0).space))?.fenced !== false)
+      throw new MemveilError('unavailable', 'The lease was lost.');
+  }
+
+  async #complete(jobs: readonly Job[]): Promise<void> {
+    await this.parts.stores.ledger.outbox.complete(jobs.map(({ id }) => id));
+    this.open = this.open.filter((job) => !jobs.includes(job));
+  }
+}
+
+function passagesIn(space: OpenSpace, record: Stored<MemoryRecord>): Passage[] {
+  const text = maskedNow(space, record, openMemory(space, record).text);
+  return passagesOf(text, record.vectorIds.length).map((passage, i) => ({
+    id: itemAt(record.vectorIds, i),
+    record,
+    text: passage,
+  }));
+}

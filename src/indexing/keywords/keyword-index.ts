@@ -1,0 +1,188 @@
+import type { Blind, SpaceId } from '../../domain/brands.js';
+import type { Reading } from '../../domain/records.js';
+import { Interned } from '../../platform/interned.js';
+import type { Instant } from '../../platform/time.js';
+import { Postings } from './postings.js';
+import { SimilarTerms } from './similar-terms.js';
+
+/** What ranking needs to know of a memory. None of it is its text. */
+export interface Entry {
+  id: string;
+  at: Instant;
+  expiresAt: Instant | null;
+  mergedInto: string | null;
+  labels: readonly Blind[];
+  /** The agent that alone may read it. */
+  privateTo: Blind | null;
+  owner: SpaceId;
+  session: Blind | null;
+  /** The terms of the speaker's name. */
+  speaker: readonly string[];
+  byAssistant: boolean;
+  characters: number;
+  hasNumber: boolean;
+  hasName: boolean;
+  /** It asks something, so the next turn is its answer. */
+  asks: boolean;
+  /** It says when something happened. */
+  dated: boolean;
+  /** What the head read in it, if it was read. */
+  reading: Reading | undefined;
+}
+
+export interface Document extends Omit<Entry, 'reading'> {
+  lasting: number;
+  change: number;
+  salience: number;
+  /** The periods that it speaks of. They are read only once a query names one. */
+  told: readonly { from: Instant; until: Instant }[] | undefined;
+  /** Where its terms begin among the postings. */
+  firstPosting: number;
+  /** Its number, and its session's, for keeping scores in arrays. */
+  slot: number;
+  sessionSlot: number | null;
+  length: number;
+  /** The turns before and after it in its session. */
+  previous: Document | undefined;
+  next: Document | undefined;
+  removed: boolean;
+}
+
+/** Taken for a memory that no head has read. */
+const USUAL_SALIENCE = 0.25;
+
+/** The terms of one space's memories. It lives in memory only: on a disk they would give the text away. */
+export class KeywordIndex {
+  readonly #byId = new Map<string, Document>();
+  readonly #bySlot: Document[] = [];
+  readonly #similar = new SimilarTerms();
+  readonly #postings = new Postings((term) => this.#similar.add(term));
+  readonly #shared = new Interned();
+  readonly #lastInSession = new Map<Blind, Document>();
+  readonly #speakers = new Set<string>();
+  #totalLength = 0;
+
+  get size(): number {
+    return this.#byId.size;
+  }
+
+  get slots(): number {
+    return this.#bySlot.length;
+  }
+
+  get sessions(): number {
+    return this.#lastInSession.size;
+  }
+
+  get meanLength(): number {
+    return this.#totalLength / this.size || 1;
+  }
+
+  /** Removed documents stay in the lists until the index is built anew, which is worth it once they are many. */
+  get isWorn(): boolean {
+    return this.slots - this.size > Math.max(100, this.size);
+  }
+
+  get(id: string): Document | undefined {
+    return this.#byId.get(id);
+  }
+
+  /** In the order of writing. */
+  all(): Iterable<Document> {
+    return this.#byId.values();
+  }
+
+  writtenAfter({ slot }: Document): Document | undefined {
+    return this.#bySlot[slot + 1];
+  }
+
+  /** The share of their terms that two documents have in common. */
+  likeness(a: Document, b: Document): number {
+    if (Math.max(a.length, b.length) > 2 * Math.min(a.length, b.length)) return 0;
+    const common = this.#postings.inCommon(a, b);
+    return common / (a.length + b.length - common) || 0;
+  }
+
+  termsLike(term: string): string[] {
+    return this.#similar.to(term, (part) => this.#postings.has(part));
+  }
+
+  has(term: string): boolean {
+    return this.postings(term).some(({ document }) => !document.removed);
+  }
+
+  isSpeaker(term: string): boolean {
+    return this.#speakers.has(term);
+  }
+
+  /** The documents that have a term, also those that were removed, and how many times each has it. */
+  postings(term: string): { document: Document; times: number }[] {
+    return this.#postings
+      .occurrencesOf(term)
+      .map(({ slot, times }) => ({ document: this.#bySlot[slot]!, times }));
+  }
+
+  add(entry: Entry, terms: readonly string[]): void {
+    const known = this.#byId.get(entry.id);
+    if (known) {
+      known.expiresAt = entry.expiresAt;
+      known.mergedInto = entry.mergedInto;
+      return;
+    }
+    const previous = entry.session === null ? undefined : this.#lastInSession.get(entry.session);
+    const { id, at, expiresAt, labels, privateTo, owner, session, speaker, reading } = entry;
+    const sessionSlot = session === null ? null : (previous?.sessionSlot ?? this.sessions);
+    // Field by field: documents made by spreading get a slow layout, and ranking reads thousands of them.
+    const document: Document = {
+      id,
+      at,
+      expiresAt,
+      mergedInto: entry.mergedInto,
+      labels: this.#shared.of(labels),
+      privateTo: this.#shared.of(privateTo),
+      owner: this.#shared.of(owner),
+      session: this.#shared.of(session),
+      speaker: this.#shared.of(speaker),
+      byAssistant: entry.byAssistant,
+      characters: entry.characters,
+      hasNumber: entry.hasNumber,
+      hasName: entry.hasName,
+      asks: entry.asks,
+      dated: entry.dated,
+      lasting: reading?.lasting ?? 0,
+      change: reading?.change ?? 0,
+      salience: reading?.salience ?? USUAL_SALIENCE,
+      told: undefined,
+      firstPosting: this.#postings.size,
+      slot: this.slots,
+      sessionSlot,
+      length: terms.length,
+      previous,
+      next: undefined,
+      removed: false,
+    };
+    if (previous) previous.next = document;
+    if (entry.session !== null) this.#lastInSession.set(entry.session, document);
+    this.#byId.set(entry.id, document);
+    this.#bySlot.push(document);
+    this.#totalLength += terms.length;
+    for (const term of entry.speaker) this.#speakers.add(term);
+    this.#postings.add(terms, document.slot);
+  }
+
+  remove(id: string): void {
+    const document = this.#byId.get(id);
+    if (!document) return;
+    document.removed = true;
+    this.#byId.delete(id);
+    this.#totalLength -= document.length;
+  }
+}
+
+/** A reply of this many characters may mean nothing without its question. */
+const SHORT_ANSWER = 40;
+
+/** The turn that a short answer depends on. */
+export function questionBefore({ characters, previous }: Document): Document | undefined {
+  return characters <= SHORT_ANSWER && previous?.asks && !previous.removed ? previous : undefined;
+}

@@ -1,0 +1,137 @@
+import { LRUCache } from 'lru-cache';
+import type { SpaceId } from '../../domain/brands.js';
+import { isMemory, soleReaderOf, type MemoryRecord } from '../../domain/records.js';
+import { mentionsTime, periodsTold } from '../../language/period.js';
+import { termsOf } from '../../language/terms.js';
+import { KeyedLock } from '../../platform/keyed-lock.js';
+import { chunks, idsOf } from '../../platform/lists.js';
+import { mapWithPauses, pause } from '../../platform/pause.js';
+import type { Ledger } from '../../stores/ledger/port.js';
+import { openMemory } from '../../vault/bodies.js';
+import { IDLE_LIFETIME, type OpenSpace } from '../../vault/spaces.js';
+import { KeywordIndex } from './keyword-index.js';
+
+/** The cache's size, in documents. */
+const CACHED_DOCUMENTS = 160_000;
+/** What an index costs beside its documents. In a small one, nearly every term is new. */
+const INDEX_COST = 100;
+const PAGE = 50;
+/** The periods that a text speaks of are looked for in so many of its first characters. */
+const TOLD_WITHIN = 10_000;
+/** A long text is read in such pieces. */
+const PIECE = /[^]{1,4000}\S{0,100}/g;
+
+/**
+ * The keyword indexes of the spaces last used, each brought up to its space's version by deltas from the ledger.
+ * An idle one is dropped well before the tombstones that it has not seen are.
+ */
+export class KeywordIndexes {
+  readonly #lock = new KeyedLock();
+  readonly #held = new LRUCache<SpaceId, { index: KeywordIndex; version: number; unlearnt: string }>({
+    maxSize: CACHED_DOCUMENTS,
+    sizeCalculation: ({ index }) => Math.min(index.slots + INDEX_COST, CACHED_DOCUMENTS),
+    ttl: IDLE_LIFETIME,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+  });
+
+  /** A recall that was in flight at their erasure must not leave their words here. */
+  readonly #forgotten = new LRUCache<SpaceId, true>({ max: 10_000, ttl: IDLE_LIFETIME });
+
+  constructor(private readonly ledger: Ledger) {}
+
+  /** `withPeriods` also reads which periods the memories speak of, which is slow and which few queries need. */
+  async of(space: OpenSpace, { withPeriods = false } = {}): Promise<KeywordIndex> {
+    const held = this.#held.get(space.id);
+    const index =
+      held && held.version >= space.version
+        ? held.index
+        : await this.#lock.run(space.id, () => this.#update(space));
+    if (withPeriods) await this.#lock.run(space.id, () => readPeriods(space, index));
+    return index;
+  }
+
+  forget(space: SpaceId): void {
+    this.#forgotten.set(space, true);
+    this.#held.delete(space);
+  }
+
+  async #update(space: OpenSpace): Promise<KeywordIndex> {
+    const held = this.#held.get(space.id);
+    if (held && held.version >= space.version) return held.index;
+    // Unlearning a value changes how records read, and not the records.
+    const unlearnt = idsOf(space.values.unlearnt).join();
+    const isUsable = held?.unlearnt === unlearnt && !held.index.isWorn;
+    const { index, version } = isUsable ? held : { index: new KeywordIndex(), version: 0 };
+    if (version >= space.version) return index;
+
+    for (let reached = version; ;) {
+      const page = await this.ledger.records.changedSince(space.id, reached, PAGE);
+      for (const record of await space.records.admit(page.filter(isMemory))) {
+        if (record.deletedAt !== null || record.status !== 'active') {
+          index.remove(record.id);
+          continue;
+        }
+        const { id, at, expiresAt, labels, owner, session } = record;
+        const { text, name, role, title, reading } = openMemory(space, record);
+        const byAssistant = role === 'assistant';
+        const pieces =
+          space.values.withUnlearnt(title === undefined ? text : `${title}\n${text}`).match(PIECE) ?? [];
+        const terms = await mapWithPauses(pieces, (piece) => termsIn(space, record, piece));
+        index.add(
+          {
+            id,
+            at,
+            expiresAt,
+            mergedInto: record.mergedInto,
+            labels,
+            privateTo: soleReaderOf(record),
+            owner,
+            session,
+            speaker: byAssistant ? [] : termsOf(name ?? ''),
+            byAssistant,
+            characters: text.length,
+            hasNumber: /(?<![_.\d])\d/.test(text),
+            hasName: /[\p{Ll},] \p{Lu}\p{L}/u.test(text),
+            reading,
+            asks: text.includes('?'),
+            dated: mentionsTime(text),
+          },
+          terms.flat(),
+        );
+      }
+      if (page.length < PAGE) break;
+      reached = page.at(-1)?.version ?? reached;
+    }
+    if (version > 0) for (const id of await this.ledger.tombstones.since(space.id, version)) index.remove(id);
+    if (!this.#forgotten.has(space.id)) this.#held.set(space.id, { index, version: space.version, unlearnt });
+    return index;
+  }
+}
+
+/**
+ * A name is filed under its token and under its own words, so it is found in any form. That also finds an ordinary word
+ * that was taken for a name. A team's record about a user has no tokens to restore.
+ */
+function termsIn({ id, values }: OpenSpace, { owner }: MemoryRecord, text: string): string[] {
+  const names = owner === id ? (text.match(/\[(?:TEAM_)?PERSON_[\d.]+\]/g) ?? []) : [];
+  if (names.length === 0) return termsOf(text);
+  return [
+    ...termsOf(text),
+    ...termsOf(names.map((token) => values.entryOf(token)?.spelling ?? '').join(' '), text),
+  ];
+}
+
+async function readPeriods(space: OpenSpace, index: KeywordIndex): Promise<void> {
+  const unread = [...index.all()].filter(({ dated, told }) => dated && told === undefined);
+  for (const page of chunks(unread, PAGE)) {
+    const records = (await space.records.get(idsOf(page))).filter(isMemory);
+    for (const document of page) {
+      await pause();
+      const record = records.find(({ id }) => id === document.id);
+      document.told = record
+        ? periodsTold(openMemory(space, record).text.slice(0, TOLD_WITHIN), record.at)
+        : [];
+    }
+  }
+}

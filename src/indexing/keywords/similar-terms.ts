@@ -1,0 +1,37 @@
+import { addTo } from '../../platform/lists.js';
+
+/** Shorter parts of words match by chance. */
+const SHORTEST_PART = 5;
+/** The least that a compound adds before its last part. */
+const SHORTEST_MODIFIER = 3;
+const WORD = /^\p{L}{5,40}$/u;
+
+/** Finds the terms that begin with a term or end in it, and the reverse: "Rechnung" and "Stromrechnung", "Strom" and "Stromrechnung". */
+export class SimilarTerms {
+  readonly #byStart = new Map<string, string[]>();
+  readonly #byEnd = new Map<string, string[]>();
+
+  add(term: string): void {
+    if (!WORD.test(term)) return;
+    if (term.length > SHORTEST_PART) addTo(this.#byStart, term.slice(0, SHORTEST_PART), term);
+    if (term.length >= SHORTEST_PART + SHORTEST_MODIFIER)
+      addTo(this.#byEnd, term.slice(-SHORTEST_PART), term);
+  }
+
+  /** `isKnown` says whether the index has a term. */
+  to(term: string, isKnown: (term: string) => boolean): string[] {
+    if (!WORD.test(term)) return [];
+    const starting = this.#byStart.get(term.slice(0, SHORTEST_PART)) ?? [];
+    const ending = this.#byEnd.get(term.slice(-SHORTEST_PART)) ?? [];
+    const parts: string[] = [];
+    for (let length = SHORTEST_PART; length < term.length; length++) {
+      parts.push(term.slice(0, length));
+      if (term.length - length >= SHORTEST_MODIFIER) parts.push(term.slice(-length));
+    }
+    return [
+      ...starting.filter((other) => other.length > term.length && other.startsWith(term)),
+      ...ending.filter((other) => other.length >= term.length + SHORTEST_MODIFIER && other.endsWith(term)),
+      ...parts.filter(isKnown),
+    ];
+  }
+}

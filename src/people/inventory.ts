@@ -1,0 +1,67 @@
+import { eventOf } from '../audit/events.js';
+import { hasRight, userFor } from '../auth/permissions.js';
+import type { UserQuery } from '../contract/common.js';
+import type { Inventory } from '../contract/compliance/inventory.js';
+import type { Caller } from '../domain/access.js';
+import { SPECIAL_CATEGORIES, type SpecialCategory } from '../domain/categories.js';
+import { LIMITS } from '../domain/limits.js';
+import { MEMORY_KINDS } from '../domain/records.js';
+import { isSuppressed } from '../forget/suppression.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { distinct, groupBy, idsOf } from '../platform/lists.js';
+import type { Instant } from '../platform/time.js';
+import { liveValueIds } from '../records/storage-masking.js';
+import { categoriesOf } from '../vault/categories.js';
+import type { OpenSpace } from '../vault/spaces.js';
+
+/** Whether a user is known, and which kinds of personal data are held. It shows no value. */
+export async function inventoryOf(
+  parts: MemoryParts,
+  caller: Caller,
+  { userId }: UserQuery,
+): Promise<Inventory> {
+  const { ledger } = parts.stores;
+  const now = parts.clock();
+  const user = await userFor(parts.tenants, caller, userId);
+  const suppressed = await isSuppressed(parts, user);
+  const space = await parts.spaces.find(user);
+  if (!space)
+    return {
+      state: (await ledger.spaces.find(user)) ? 'being_erased' : 'unknown',
+      suppressed,
+      values: [],
+      categories: [],
+      teams: [],
+    };
+
+  const { entries } = space.values;
+  const live = new Set(await liveValueIds(ledger, space.id, idsOf(entries), now));
+  const tokens = entries.filter(({ id, unlearnt }) => live.has(id) && !unlearnt).map(({ token }) => token);
+  // The spellings of one value share its number.
+  const values = [...groupBy(tokens, ({ type }) => type)].map(([type, own]) => ({
+    type,
+    count: distinct(own.map(({ number }) => number)).length,
+  }));
+  const teams = (await ledger.spaces.teamsOf(space.id)).flatMap(({ team }) =>
+    team !== null && hasRight(caller, team, 'read') ? team : [],
+  );
+  await parts.audit.recordRead(eventOf(caller, 'memory.read', space.id, [], now), { reveal: false });
+  return {
+    state: 'stored',
+    suppressed,
+    values: values.toSorted((a, b) => (a.type < b.type ? -1 : 1)),
+    categories: await countCategories(space, now),
+    teams,
+  };
+}
+
+async function countCategories(space: OpenSpace, now: Instant): Promise<Inventory['categories']> {
+  const found: SpecialCategory[] = [];
+  const kinds = [...MEMORY_KINDS, 'fact' as const];
+  for await (const page of space.records.pages({ kinds, labels: [], liveAt: now, limit: LIMITS.pageSize }))
+    found.push(...page.flatMap((record) => categoriesOf(space, record)));
+  return SPECIAL_CATEGORIES.map((category) => ({
+    category,
+    count: found.filter((other) => other === category).length,
+  })).filter(({ count }) => count > 0);
+}

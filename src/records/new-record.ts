@@ -1,0 +1,40 @@
+import { randomUUID } from 'node:crypto';
+import type { Blind } from '../domain/brands.js';
+import type { Common, LedgerRecord } from '../domain/records.js';
+import type { Instant } from '../platform/time.js';
+import { agentLabel, labelsOf } from '../vault/labels.js';
+import type { OpenSpace } from '../vault/spaces.js';
+
+interface Birth<Kind> {
+  kind: Kind;
+  agent: string;
+  session: Blind | null;
+  now: Instant;
+}
+
+/** What every new record begins with: published, for all agents, derived from nothing, and in no index. */
+export function newRecord<const Kind extends LedgerRecord['kind']>(
+  space: OpenSpace,
+  { kind, agent, session, now }: Birth<Kind>,
+): Omit<Common, 'body' | 'retention' | 'expiresAt'> & { kind: Kind; edge: null } {
+  return {
+    id: randomUUID(),
+    owner: space.owner.id,
+    kind,
+    status: 'active',
+    at: now,
+    createdAt: now,
+    explicitExpiry: false,
+    deletedAt: null,
+    private: false,
+    session,
+    agent: agentLabel(space.cipher, agent),
+    labels: labelsOf(space, { session, agent, kind }),
+    sourceKey: null,
+    valueIds: [],
+    vectorIds: [],
+    sources: [],
+    mergedInto: null,
+    edge: null,
+  };
+}

@@ -1,0 +1,40 @@
+import type { MaskedText } from '../domain/brands.js';
+import { isFact, type MemoryRecord, type SourceStub } from '../domain/records.js';
+import { bestSentence } from '../language/extract.js';
+import { idsOf } from '../platform/lists.js';
+import { openMemory, stubOf } from '../vault/bodies.js';
+import { limitOf } from '../vault/categories.js';
+import { composed } from '../vault/passages.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import { valueIdsIn } from '../vault/tokens/masking.js';
+
+/** A sentence of one memory, for a summary or an insight. */
+export interface Quote {
+  speaker: string;
+  text: string;
+  source: SourceStub;
+  valueIds: string[];
+}
+
+/** None of a system prompt, or of a special category whose life is limited. */
+export function quoteOf<R extends MemoryRecord>(space: OpenSpace, record: R): (Quote & { record: R })[] {
+  const { text: whole, name, role } = openMemory(space, record);
+  if (role === 'system' || role === 'developer' || limitOf(space, record) !== null) return [];
+  const speaker = (name ?? role).replace(/\s+/g, ' ');
+  const text = bestSentence(whole).replace(/\s+/g, ' ');
+  const valueIds = valueIdsIn([speaker, text], space.values).filter((id) => record.valueIds.includes(id));
+  return [{ speaker, text, source: stubOf(space, record, whole), valueIds, record }];
+}
+
+export function lineOf({ speaker, text }: Quote): MaskedText {
+  return composed(`${speaker}: ${text}`);
+}
+
+/** The ids of those that a fact came from. The graph keeps a fact current, and a quotation of its source would go stale. */
+export async function thatStatedFacts(
+  space: OpenSpace,
+  memories: readonly MemoryRecord[],
+): Promise<Set<string>> {
+  const facts = (await space.records.derivedFrom(idsOf(memories))).filter(isFact);
+  return new Set(facts.flatMap(({ sources }) => idsOf(sources)));
+}

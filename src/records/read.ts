@@ -1,0 +1,86 @@
+import { eventOf } from '../audit/events.js';
+import { placeFor } from '../auth/permissions.js';
+import type { WhereQuery } from '../contract/common.js';
+import { partyOf, type Caller, type Place, type TeamRight } from '../domain/access.js';
+import type { AuditAction } from '../domain/audit-actions.js';
+import type { Blind } from '../domain/brands.js';
+import { takePage } from '../domain/paging.js';
+import { ofKind, type Reader, type Stored, type WorkKind, type WorkRecord } from '../domain/records.js';
+import type { WorkBodies } from '../domain/work.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { MemveilError } from '../platform/errors.js';
+import { idsOf } from '../platform/lists.js';
+import type { RecordQuery } from '../stores/ledger/port.js';
+import { openWork } from '../vault/bodies.js';
+import { readableBy, readerOf } from '../vault/labels.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import { mayReveal, type View } from './present.js';
+
+/** One caller's look into one space. */
+export interface Reading {
+  place: Place;
+  view: View;
+  reader: Reader;
+  /** Leaves out what is not for the caller. In a team, a request that names a user gets only what is about them. */
+  query: ReturnType<typeof readableBy>;
+  /** Puts the read on the audit trail. It must come before the reply. */
+  audit(action: AuditAction, shown: readonly { id: string }[]): Promise<void>;
+}
+
+/** Null when there is nothing to read: the user or the team is unknown, or is being erased. */
+export async function beginReading(
+  parts: MemoryParts,
+  caller: Caller,
+  request: WhereQuery & { reveal?: boolean | undefined },
+  right: TeamRight = 'read',
+): Promise<Reading | null> {
+  const reveal = mayReveal(caller, request.reveal);
+  const place = await placeFor(parts.tenants, caller, request, right);
+  const space = await parts.spaces.at(place);
+  if (!space) return null;
+  const reader = readerOf(space, caller, parts.clock());
+  const aboutOne = place.team !== null && request.userId !== undefined;
+  const owners = aboutOne ? [space.owner.id].filter((id) => id !== space.id) : reader.owners;
+  return {
+    place,
+    reader,
+    view: { ...space, reveal, now: reader.now },
+    query: { ...readableBy(reader), owners },
+    audit: (action, shown) =>
+      parts.audit.recordRead(eventOf(caller, action, space.id, idsOf(shown), reader.now), { reveal }),
+  };
+}
+
+/** The same for what does not exist and for what is somebody else's. */
+export function noSuch(what: string): MemveilError {
+  return new MemveilError('not_found', `This user or team has no such ${what}.`);
+}
+
+/** The label of a request's session. A team's record about a user carries the user's, so that it goes with that session. */
+export function sessionIn(
+  { tenants }: MemoryParts,
+  place: Place,
+  sessionId: string | undefined,
+): Promise<Blind | null> {
+  return tenants.session(partyOf(place), sessionId);
+}
+
+/** A full page of the records of one kind whose sealed part passes a test, the newest first. */
+export async function pageWhere<Kind extends WorkKind>(
+  space: OpenSpace,
+  query: Omit<RecordQuery, 'kinds'>,
+  kind: Kind,
+  passes: (body: WorkBodies[Kind]) => boolean,
+): Promise<{ rows: Stored<WorkRecord<Kind>>[]; nextCursor: string | null }> {
+  const found: Stored<WorkRecord<Kind>>[] = [];
+  for await (const page of space.records.pages({
+    ...query,
+    kinds: [kind],
+    newestFirst: true,
+    limit: Math.max(query.limit + 1, 100),
+  })) {
+    found.push(...page.filter(ofKind(kind)).filter((record) => passes(openWork<Kind>(space, record))));
+    if (found.length > query.limit) break;
+  }
+  return takePage(found, query.limit);
+}

@@ -1,0 +1,179 @@
+import { eventOf } from '../audit/events.js';
+import { forgottenSince, type Idempotency } from '../auth/idempotency.js';
+import type { Caller, Place } from '../domain/access.js';
+import type { AuditAction } from '../domain/audit-actions.js';
+import type { Blind } from '../domain/brands.js';
+import { LIMITS } from '../domain/limits.js';
+import {
+  INDEXES,
+  isLive,
+  isVisible,
+  type IndexName,
+  type LedgerRecord,
+  type RecordStatus,
+} from '../domain/records.js';
+import { applyLease, isInUse } from '../indexing/outbox.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { MemveilError } from '../platform/errors.js';
+import { distinct, idsOf } from '../platform/lists.js';
+import type { Instant } from '../platform/time.js';
+import { isIndexed, leaseFor } from '../stores/ledger/jobs.js';
+import { versionAfter, type Change, type Lease } from '../stores/ledger/port.js';
+import { writerOf } from '../vault/labels.js';
+import { about, type OpenSpace, type Plan } from '../vault/spaces.js';
+import type { View } from './present.js';
+import { noSuch } from './read.js';
+import type { StorageMasking } from './storage-masking.js';
+
+/** What a request would write, worked out from the space as it stands. */
+export interface Draft {
+  masking?: StorageMasking;
+  /** Vault entries to keep for a while, though no record may use them. */
+  held?: string[];
+  /** New records and changed ones. */
+  put: LedgerRecord[];
+  /** The records that the reply shows, whether they are new or were there before. */
+  shown: LedgerRecord[];
+  /** For the audit trail, after the write's own entry. */
+  events?: readonly { action: AuditAction; ids: string[] }[];
+  also?: Pick<Change, 'queue' | 'sessionEndedAt' | 'episodes'>;
+}
+
+interface Write<D extends Draft = Draft> {
+  place: Place;
+  session: Blind | null;
+  action: AuditAction;
+  idempotency?: Idempotency;
+  /** It is run again after a lost race, so whatever else it finds out belongs in its result. */
+  draft: (space: OpenSpace, now: Instant) => Promise<D>;
+}
+
+interface Amendment<R extends LedgerRecord> extends Omit<Write, 'session' | 'draft'> {
+  id: string;
+  /** What the record is called, if it is not found. */
+  what: string;
+  is: (record: LedgerRecord) => record is R;
+  statuses?: readonly RecordStatus[];
+  /** A team's space comes `about` the record's owner. */
+  draft: (space: OpenSpace, record: R, now: Instant) => Promise<Draft>;
+}
+
+export interface Written<D extends Draft = Draft> {
+  /** The space as the write left it. */
+  view: View;
+  shown: LedgerRecord[];
+  pending: IndexName[];
+  /** The one that was committed. Null when the request is a repeat. */
+  draft: D | null;
+}
+
+type Committed<D extends Draft> = Omit<Written<D>, 'pending'> & { lease: Lease | null };
+
+/** One commit for the records, their vault values, the outbox and the audit entry; then the indexes. */
+export async function write<D extends Draft>(
+  parts: MemoryParts,
+  caller: Caller,
+  order: Write<D>,
+): Promise<Written<D>> {
+  // Asked before a space is made, so that repeating a request does not bring an erased user back even as an empty one.
+  await order.idempotency?.earlierIds();
+  return indexed(parts, await parts.spaces.write(order.place, order.session, planOf(parts, caller, order)));
+}
+
+/** A write that begins from one record, which the caller must be able to see. */
+export async function amend<R extends LedgerRecord>(
+  parts: MemoryParts,
+  caller: Caller,
+  order: Amendment<R>,
+): Promise<Written> {
+  const plan = planOf(parts, caller, {
+    ...order,
+    session: null,
+    async draft(space, now) {
+      const [record] = await space.records.get([order.id]);
+      if (!record || !isVisible(record, writerOf(space, caller, now), order.statuses) || !order.is(record))
+        throw noSuch(order.what);
+      return order.draft(about(space, space.records.ownerOf(record)), record, now);
+    },
+  });
+  const committed = await parts.spaces.changeAt(order.place, plan);
+  if (!committed) throw noSuch(order.what);
+  return indexed(parts, committed);
+}
+
+function planOf<D extends Draft>(
+  parts: MemoryParts,
+  caller: Caller,
+  { session, action, idempotency, draft: makeDraft }: Write<D>,
+): Plan<Committed<D>> {
+  return async (space) => {
+    const now = parts.clock();
+    const view = { ...space, reveal: false, now };
+    const earlierIds = await idempotency?.earlierIds();
+    if (earlierIds)
+      return {
+        change: null,
+        result: { view, shown: await stillThere(view, earlierIds), draft: null, lease: null },
+      };
+
+    const draft = await makeDraft(space, now);
+    const { masking, held = [], put, shown, events = [], also } = draft;
+    const values = masking?.values ?? space.values;
+    const request = idempotency?.remember(idsOf(shown));
+    if (put.length + held.length === 0 && !request && !also)
+      return { change: null, result: { view: { ...view, values }, shown, draft, lease: null } };
+
+    const live = put.filter((record) => isLive(record, now));
+    const lease = leaseFor(space.id, live, now);
+    const linked = live.flatMap(({ valueIds }) => valueIds);
+    if (linked.length > LIMITS.valueUsesPerCall) {
+      throw new MemveilError(
+        'invalid_request',
+        `The records of one call may use personal values at most ${LIMITS.valueUsesPerCall} times. Send less at once.`,
+      );
+    }
+    // What a team writes about a user is on that user's trail too.
+    const trails = distinct([space.id, ...put.map(({ owner }) => owner)]);
+    const audit = [
+      ...trails.map((trail) => eventOf(caller, action, trail, idsOf(put), now)),
+      ...events.map((event) => eventOf(caller, event.action, space.id, event.ids, now)),
+    ];
+    const change = {
+      ...also,
+      ...(await masking?.change({ linked, held })),
+      put,
+      index: lease,
+      request,
+      session,
+      audit,
+    };
+    return {
+      change,
+      result: { view: { ...view, values, version: versionAfter(space, change) }, shown, draft, lease },
+    };
+  };
+}
+
+async function stillThere({ records, now }: View, ids: readonly string[]): Promise<LedgerRecord[]> {
+  const found = new Map((await records.get(ids)).map((record) => [record.id, record]));
+  return ids.map((id) => {
+    const record = found.get(id);
+    if (!record || !isLive(record, now)) throw forgottenSince();
+    return record;
+  });
+}
+
+/** A record that was there before may itself still be on its way to an index, and the reply must say so. */
+async function indexed<D extends Draft>(
+  parts: MemoryParts,
+  { view, shown, draft, lease }: Committed<D>,
+): Promise<Written<D>> {
+  const failed = lease ? await applyLease(parts, lease) : [];
+  const ours = new Set(lease?.jobs.map(({ record }) => record));
+  const others = shown.filter((record) => isIndexed(record) && !ours.has(record.id));
+  const waiting = await parts.stores.ledger.outbox.waiting(view.id, idsOf(others));
+  const pending = INDEXES.filter(
+    (index) => isInUse(parts, index) && (failed.includes(index) || waiting.includes(index)),
+  );
+  return { view, shown, draft, pending };
+}

@@ -1,0 +1,105 @@
+import { placeFor } from '../auth/permissions.js';
+import type { Page, UserQuery } from '../contract/common.js';
+import type { ListRelaysQuery, Relay, RelayHeader } from '../contract/relays.js';
+import type { SessionQuery } from '../contract/sessions.js';
+import type { Caller } from '../domain/access.js';
+import { holdsAt } from '../domain/facts.js';
+import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
+import { isFact, isVisible, ofKind, type WorkRecord } from '../domain/records.js';
+import { itemAt } from '../platform/lists.js';
+import { presentTask } from '../records/present-task.js';
+import { presentRelay, relayHeader } from '../records/present-work.js';
+import { presentAll } from '../records/present.js';
+import { beginReading, noSuch, pageWhere } from '../records/read.js';
+import { amend } from '../records/write.js';
+import { packContext } from '../router/context/pack.js';
+import type { RouterParts } from '../services.js';
+import { presentDigest } from '../sessions/digest.js';
+import { openWork, sealWork } from '../vault/bodies.js';
+
+const CONTEXT_TOKENS = 4000;
+
+/** Only headers, the newest first. That is all that a sender sees of a relay. */
+export async function listRelays(
+  parts: RouterParts,
+  caller: Caller,
+  query: ListRelaysQuery,
+): Promise<Page<RelayHeader>> {
+  const reading = await beginReading(parts, caller, query);
+  if (!reading) return EMPTY_PAGE;
+  const { box, cursor, limit } = query;
+  const { rows, nextCursor } = await pageWhere(
+    reading.view,
+    { ...reading.query, cursor: readCursor(cursor), limit },
+    'relay',
+    ({ from, to, acknowledgedAt }) =>
+      (box === 'sent' ? from : to) === caller.agent && (box !== 'waiting' || acknowledgedAt === null),
+  );
+  await reading.audit('relay.read', rows);
+  return { items: rows.map((record) => relayHeader(reading.view, record)), nextCursor };
+}
+
+/** Looks its references up as they are now, and as the addressee may see them. */
+export async function readRelay(
+  parts: RouterParts,
+  caller: Caller,
+  id: string,
+  query: SessionQuery,
+): Promise<Relay> {
+  const reading = await beginReading(parts, caller, query);
+  const record = (await reading?.view.records.get([id]))?.find(ofKind('relay'));
+  if (
+    !reading ||
+    !record ||
+    !isVisible(record, reading.reader) ||
+    openWork(reading.view, record).to !== caller.agent
+  )
+    throw noSuch('relay');
+
+  const { view, reader } = reading;
+  const { ids, ...relay } = presentRelay(view, record);
+  const records = (await view.records.get(ids))
+    .filter((found) => isVisible(found, reader) && (!isFact(found) || holdsAt(found.edge, view.now)))
+    .toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+  await reading.audit('relay.read', [record, ...records]);
+
+  const { memories: turns, facts } = await presentAll(view, records);
+  const tasks = records.filter(ofKind('task')).map((task) => presentTask(view, task));
+  const digest = records.find(ofKind('digest'));
+  const summary = (digest && presentDigest(view, digest)) || null;
+  const { context } = await packContext(
+    {
+      facts,
+      session: turns,
+      sessionSummary: summary ?? undefined,
+      degraded: [],
+      handOver: { ...relay, tasks },
+    },
+    { maxTokens: CONTEXT_TOKENS, timeZone: 'UTC' },
+  );
+  return { ...relay, summary, turns, facts, tasks, gone: ids.length - records.length, context };
+}
+
+/** It stays readable until it expires. */
+export async function acknowledgeRelay(
+  parts: RouterParts,
+  caller: Caller,
+  id: string,
+  request: UserQuery,
+): Promise<RelayHeader> {
+  const { view, shown } = await amend<WorkRecord<'relay'>>(parts, caller, {
+    place: await placeFor(parts.tenants, caller, request, 'read'),
+    id,
+    what: 'relay',
+    is: ofKind('relay'),
+    action: 'relay.acknowledge',
+    async draft(space, record, now) {
+      const body = openWork(space, record);
+      if (body.to !== caller.agent) throw noSuch('relay');
+      if (body.acknowledgedAt !== null) return { put: [], shown: [record] };
+      const relay = sealWork<'relay'>(space, record, { ...body, acknowledgedAt: now });
+      return { put: [relay], shown: [relay] };
+    },
+  });
+  return relayHeader(view, itemAt(shown.filter(ofKind('relay')), 0));
+}

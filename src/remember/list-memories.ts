@@ -1,0 +1,91 @@
+import type { Page, ReadQuery } from '../contract/common.js';
+import type { Event, ListEventsQuery, ListMemoriesQuery, Memory } from '../contract/memories.js';
+import type { Caller } from '../domain/access.js';
+import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
+import { isMemory, isVisible, MEMORY_KINDS, PUBLISHED, WITH_EARLIER_VERSIONS } from '../domain/records.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { presentAll, presentMemories, presentMemory } from '../records/present.js';
+import { beginReading, noSuch, sessionIn, type Reading } from '../records/read.js';
+import type { RecordQuery } from '../stores/ledger/port.js';
+import { blindFilter } from '../vault/labels.js';
+
+export async function listMemories(
+  parts: MemoryParts,
+  caller: Caller,
+  query: ListMemoriesQuery,
+): Promise<Page<Memory>> {
+  const reading = await beginReading(parts, caller, query);
+  if (!reading) return EMPTY_PAGE;
+  const narrowed = await narrowing(parts, reading, query);
+  const { labels, session, after, before } = narrowed;
+  const { rows, nextCursor } = await reading.view.records.page({
+    ...narrowed,
+    kinds: query.kind === undefined ? MEMORY_KINDS : [query.kind],
+    statuses: query.history ? WITH_EARLIER_VERSIONS : PUBLISHED,
+    // A filter may pass a near-duplicate and not the memory that stands for it.
+    unmerged: !query.history && labels.length === 0 && (session ?? after ?? before) === undefined,
+    cursor: readCursor(query.cursor),
+  });
+  await reading.audit('memory.read', rows);
+  return { items: await presentMemories(reading.view, rows), nextCursor };
+}
+
+export async function getMemory(
+  parts: MemoryParts,
+  caller: Caller,
+  id: string,
+  query: ReadQuery,
+): Promise<Memory> {
+  const reading = await beginReading(parts, caller, query);
+  const [record] = (await reading?.view.records.get([id])) ?? [];
+  if (!reading || !record || !isMemory(record) || !isVisible(record, reading.reader, WITH_EARLIER_VERSIONS))
+    throw noSuch('memory');
+  await reading.audit('memory.read', [record]);
+  return presentMemory(reading.view, record);
+}
+
+/** In order of time, whenever they were written, and each with what led to it. */
+export async function listEvents(
+  parts: MemoryParts,
+  caller: Caller,
+  query: ListEventsQuery,
+): Promise<Page<Event>> {
+  const reading = await beginReading(parts, caller, query);
+  if (!reading) return EMPTY_PAGE;
+  const { view, reader } = reading;
+  const [cursor, cursorAt] = query.cursor?.split('.').map(Number) ?? [];
+  const { rows, nextCursor } = await view.records.page({
+    ...(await narrowing(parts, reading, query)),
+    kinds: ['event'],
+    cursor,
+    byTime: { cursorAt },
+  });
+  const events = await presentMemories(view, rows);
+  const causes = (await view.records.get(events.flatMap((event) => event.causes ?? []))).filter((record) =>
+    isVisible(record, reader, WITH_EARLIER_VERSIONS),
+  );
+  await reading.audit('memory.read', [...rows, ...causes]);
+
+  const { memories, facts } = await presentAll(view, causes);
+  const shown = new Map([...memories, ...facts].map((cause) => [cause.id, cause]));
+  const items = events.map((event) => ({
+    ...event,
+    causedBy: (event.causes ?? []).flatMap((id) => shown.get(id) ?? []),
+  }));
+  return { items, nextCursor };
+}
+
+async function narrowing(
+  parts: MemoryParts,
+  { place, view, query: readable }: Reading,
+  query: ListEventsQuery & Pick<ListMemoriesQuery, 'title'>,
+): Promise<Omit<RecordQuery, 'kinds'>> {
+  const { tag, sessionId, order, limit } = query;
+  return {
+    ...readable,
+    ...blindFilter(view, { ...query, kind: undefined, tags: tag === undefined ? [] : [tag] }, null),
+    session: (await sessionIn(parts, place, sessionId)) ?? undefined,
+    newestFirst: order === 'newest',
+    limit,
+  };
+}

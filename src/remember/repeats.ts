@@ -1,0 +1,60 @@
+import type { Blind } from '../domain/brands.js';
+import { isLive, isMemory, type LedgerRecord, type MemoryRecord } from '../domain/records.js';
+import type { ReadMessage } from '../masking/messages.js';
+import { MemveilError } from '../platform/errors.js';
+import type { Instant } from '../platform/time.js';
+import { openMemory } from '../vault/bodies.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import type { DraftMemory } from './draft-memories.js';
+
+/** Refuses a request that gives one source id to two texts, before anything is made for it. */
+export function checkRepeatsWithin(messages: readonly ReadMessage[]): void {
+  const texts = new Map<string, string>();
+  messages.forEach(({ message: { sourceId }, parts }, index) => {
+    if (sourceId === undefined) return;
+    const text = JSON.stringify(parts.map((part) => part.text));
+    if ((texts.get(sourceId) ?? text) !== text) throw conflict(index);
+    texts.set(sourceId, text);
+  });
+}
+
+/** A message whose source id is known stores nothing new, and is answered with the memory that it made before. */
+export async function settleRepeats(
+  space: OpenSpace,
+  memories: readonly DraftMemory[],
+  now: Instant,
+): Promise<{ put: LedgerRecord[]; shown: MemoryRecord[] }> {
+  const keys = memories.flatMap(({ record }) => record.sourceKey ?? []);
+  const holders = (await space.records.bySourceKey(keys)).filter(isMemory);
+  // An expired record that the sweeper has not reached gives up its source id.
+  const put: LedgerRecord[] = holders
+    .filter((held) => !isLive(held, now))
+    .map((held) => ({ ...held, sourceKey: null }));
+  const known = new Map<Blind | null, MemoryRecord>(
+    holders.filter((held) => isLive(held, now)).map((held) => [held.sourceKey, held]),
+  );
+
+  const shown = memories.map(({ index, record, body }) => {
+    const earlier = known.get(record.sourceKey);
+    if (!earlier) {
+      if (record.sourceKey !== null) known.set(record.sourceKey, record);
+      put.push(record);
+      return record;
+    }
+    if (plainOf(space, openMemory(space, earlier).text) !== plainOf(space, body.text)) throw conflict(index);
+    return earlier;
+  });
+  return { put, shown };
+}
+
+/** Secrets are not kept, and their numbers differ from call to call, so they cannot be compared. */
+function plainOf({ values }: OpenSpace, masked: string): string {
+  return values.restore(masked.replace(/\[SECRET_[\d.]+\]/g, '[SECRET]'));
+}
+
+function conflict(index: number): MemveilError {
+  const field = `messages[${index}].sourceId`;
+  return new MemveilError('source_conflict', `${field}: already holds another text in this session`, {
+    field,
+  });
+}

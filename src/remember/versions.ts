@@ -1,0 +1,86 @@
+/** Notes and procedures that share a title are versions of one thing. Only the latest is recalled. */
+import { audienceOf, isMemory, type MemoryRecord } from '../domain/records.js';
+import type { Said } from '../facts/extract.js';
+import { canonicalJson } from '../platform/json.js';
+import { itemAt } from '../platform/lists.js';
+import type { Instant } from '../platform/time.js';
+import { openMemory, sealMemory } from '../vault/bodies.js';
+import { labelsOf } from '../vault/labels.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import type { DraftMemory } from './draft-memories.js';
+
+const PAGE = 500;
+
+/** Numbers what one call writes under a title. The same content again is no new version: it was checked, and is kept longer. */
+export async function settleVersions(
+  space: OpenSpace,
+  memories: readonly DraftMemory[],
+  now: Instant,
+): Promise<{ put: MemoryRecord[]; shown: MemoryRecord[] }> {
+  const first = itemAt(memories, 0);
+  const series = await seriesOf(space, first, now);
+  const current = series.filter(({ record }) => record.status === 'active');
+  if (first.record.status === 'active' && contentOf(current) === contentOf(memories)) {
+    const { expiresAt, explicitExpiry } = first.record;
+    const checked = current.map(({ record, body }) =>
+      sealMemory(
+        space,
+        { ...record, expiresAt, explicitExpiry },
+        { ...body, document: first.body.document ?? body.document },
+      ),
+    );
+    return { put: checked, shown: checked };
+  }
+
+  const version = 1 + series.reduce((highest, { body }) => Math.max(highest, body.version ?? 0), 0);
+  const fresh = memories.map(({ record, body }) => sealMemory(space, record, { ...body, version }));
+  const replaced = first.record.status === 'active' ? current.map(superseded) : [];
+  return { put: [...replaced, ...fresh], shown: fresh };
+}
+
+/** Publishes a proposed memory, with the rest of its version. That replaces earlier versions, and yields to a later one. */
+export async function published(
+  space: OpenSpace,
+  proposal: MemoryRecord,
+  now: Instant,
+): Promise<{ put: MemoryRecord[]; shown: MemoryRecord[] }> {
+  const said = { record: proposal, body: openMemory(space, proposal) };
+  const { version = 0, title } = said.body;
+  const series = title === undefined ? [said] : await seriesOf(space, said, now);
+  const current = series.filter(({ record }) => record.status === 'active');
+  const isLatest = current.every(({ body }) => (body.version ?? 0) < version);
+  const shown = series
+    .filter(({ body }) => body.version === said.body.version)
+    .map(({ record }): MemoryRecord => ({ ...record, status: isLatest ? 'active' : 'superseded' }));
+  return { put: [...(isLatest ? current.map(superseded) : []), ...shown], shown };
+}
+
+async function seriesOf(
+  space: OpenSpace,
+  { record: like, body: { series: key } }: Said,
+  now: Instant,
+): Promise<Said[]> {
+  const query = {
+    kinds: [like.kind],
+    labels: labelsOf(space, { session: null, series: key }),
+    liveAt: now,
+    owners: [like.owner],
+    limit: PAGE,
+  };
+  const series: Said[] = [];
+  for await (const page of space.records.pages(query)) {
+    for (const record of page.filter(isMemory))
+      if (audienceOf(record) === audienceOf(like)) series.push({ record, body: openMemory(space, record) });
+  }
+  return series;
+}
+
+function contentOf(version: readonly Said[]): string {
+  return canonicalJson(
+    version.map(({ body: { text, role, name, tags, metadata } }) => [text, role, name, tags, metadata]),
+  );
+}
+
+function superseded({ record }: Said): MemoryRecord {
+  return { ...record, status: 'superseded' };
+}

@@ -1,0 +1,156 @@
+import type { RecallRequest } from '../../contract/recall.js';
+import type { Caller } from '../../domain/access.js';
+import type { Intent } from '../../domain/intents.js';
+import { DEFAULT_TOP_K } from '../../domain/limits.js';
+import type { FactRecord, Stored } from '../../domain/records.js';
+import { scaledSignals } from '../../domain/signals.js';
+import { isInUse } from '../../indexing/outbox.js';
+import { CHARACTERS_PER_TOKEN } from '../../language/token-count.js';
+import { interleaved } from '../../platform/lists.js';
+import { fromIso } from '../../platform/time.js';
+import { sessionIn } from '../../records/read.js';
+import type { RouterParts } from '../../services.js';
+import { blindFilter, readerOf } from '../../vault/labels.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import type { Query, Scope } from '../query.js';
+import { searchFacts } from './facts.js';
+import { searchHistory, type Found, type History } from './history.js';
+import type { Search } from './search.js';
+
+export interface FoundFact {
+  space: OpenSpace;
+  record: Stored<FactRecord>;
+}
+
+export type FoundMemory = Found & { space: OpenSpace };
+
+/** Each record comes with the space that it was found in. The lists hold `topK`; the context may be packed from more. */
+export interface Findings extends Pick<Search, 'searched' | 'degraded'> {
+  facts: FoundFact[];
+  memories: FoundMemory[];
+  packed: { facts: FoundFact[]; memories: FoundMemory[] };
+  /** The query's, by which the relevant part of a long text is known. */
+  terms: string[];
+}
+
+export type Ask = Pick<RecallRequest, 'topK' | 'maxTokens' | 'asOf' | 'filter' | 'minScore'>;
+
+const MOST_PACKED_FACTS = 30;
+
+export function nothingFound(): Findings {
+  const packed = { facts: [], memories: [] };
+  return { facts: [], memories: [], packed, terms: [], searched: new Set(), degraded: new Set() };
+}
+
+/** Searches by the route: the graph for a fact, and history in any case, because it may hold a later word on the matter. */
+export async function find(
+  parts: RouterParts,
+  caller: Caller,
+  scope: Scope,
+  { intent, query }: { intent: Intent; query: Query },
+  ask: Ask,
+): Promise<Findings> {
+  const searches = await beginSearches(parts, caller, scope, query, ask);
+  const [first] = searches;
+  if (!first) return nothingFound();
+  const { reader, question, topK, searched, degraded } = first;
+
+  // A question about a period that is over asks what was true at its end.
+  const validAt = fromIso(ask.asOf) ?? Math.min(reader.now, (question.period?.until ?? Infinity) - 1);
+  const asksFacts = intent === 'factual_recall' || ask.asOf !== undefined;
+  const answers = await Promise.all(
+    searches
+      // A team's facts have no message behind them that history could find.
+      .filter(({ space }) => asksFacts || space.team !== null)
+      .flatMap(bySubject)
+      .map(async (search) =>
+        (await searchFacts(parts, search, validAt)).map((fact) => ({ ...fact, space: search.space })),
+      ),
+  );
+  const facts = interleaved(answers).slice(0, ask.topK ?? MOST_PACKED_FACTS);
+
+  const histories = await Promise.all(
+    searches.map(async (search) => {
+      const { space } = search;
+      const current = validAt === reader.now ? facts.filter((fact) => fact.space.id === space.id) : [];
+      return { space, ...(await searchHistory(parts, search, current)) };
+    }),
+  );
+  const { listed, packed } = merged(histories, ask.minScore ?? 0);
+  const memories = listed.slice(0, topK);
+  return {
+    facts: facts.slice(0, topK),
+    memories,
+    packed: { facts, memories: ask.topK === undefined ? packed : memories },
+    terms: question.concepts.flatMap(({ terms }) => terms),
+    searched,
+    degraded,
+  };
+}
+
+async function beginSearches(
+  parts: RouterParts,
+  caller: Caller,
+  { place, own, team }: Scope,
+  query: Query,
+  { topK, maxTokens, filter = {}, minScore = 0 }: Ask,
+): Promise<Search[]> {
+  const now = parts.clock();
+  const session = await sessionIn(parts, place, filter.sessionId);
+  const searched: Search['searched'] = new Set();
+  const { degraded } = query;
+
+  return Promise.all(
+    [own, team]
+      .filter((space) => space !== null)
+      .map(async (space): Promise<Search> => {
+        for (const index of await parts.stores.ledger.outbox.behind(space.id, now))
+          if (isInUse(parts, index)) degraded.add(index);
+        return {
+          space,
+          query,
+          question: query.questionFor(space.values),
+          reader: readerOf(space, caller, now),
+          filter: blindFilter(space, filter, session),
+          topK: topK ?? DEFAULT_TOP_K,
+          characters: topK === undefined ? maxTokens * CHARACTERS_PER_TOKEN : undefined,
+          minScore,
+          searched,
+          degraded,
+        };
+      }),
+  );
+}
+
+/** In a team, the facts about the user and the team's own are two graphs. */
+function bySubject(search: Search): Search[] {
+  const { space } = search;
+  if (space.owner.id === space.id) return [search];
+  return [search, { ...search, space: { ...space, owner: space.records.ownerOf({ owner: space.id }) } }];
+}
+
+/** A score is relative to its space's best match, so each space's are scaled by how near that match is. */
+function merged(
+  histories: readonly (History & { space: OpenSpace })[],
+  minScore: number,
+): { listed: FoundMemory[]; packed: FoundMemory[] } {
+  const best = Math.max(...histories.map(({ nearest }) => nearest));
+  const scaled = (list: 'listed' | 'packed'): FoundMemory[][] =>
+    histories.map(({ space, nearest, [list]: found }) => {
+      const scale = (1 + nearest) / (1 + best);
+      return found
+        .map((item) => ({
+          ...item,
+          space,
+          score: item.score * scale,
+          signals: () => scaledSignals(item.signals(), scale),
+        }))
+        .filter(({ score }) => score >= minScore);
+    });
+  return {
+    listed: scaled('listed')
+      .flat()
+      .toSorted((a, b) => b.score - a.score),
+    packed: interleaved(scaled('packed')),
+  };
+}

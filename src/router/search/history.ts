@@ -1,0 +1,156 @@
+import { statusOf } from '../../domain/facts.js';
+import {
+  isFact,
+  isFor,
+  isLive,
+  isMemory,
+  isVisible,
+  matches,
+  type FactRecord,
+  type MemoryRecord,
+  type Reader,
+  type Stored,
+} from '../../domain/records.js';
+import { questionBefore, type Document } from '../../indexing/keywords/keyword-index.js';
+import { distinct } from '../../platform/lists.js';
+import { hasPassed } from '../../platform/time.js';
+import type { RouterParts } from '../../services.js';
+import { lastSourceOf, saidLater, type AnsweringFact } from '../ranking/later.js';
+import { rank, type Ranked } from '../ranking/rank.js';
+import { rerank } from '../ranking/rerank.js';
+import { forContext, withoutMerged, withRestatementsLast } from '../ranking/select.js';
+import { nearestTo } from './nearest.js';
+import type { Search } from './search.js';
+
+export interface Found extends Omit<Ranked, 'document'> {
+  record: Stored<MemoryRecord>;
+  /** The facts that came from it, and have since been superseded or retracted. */
+  outdatedFacts: FactRecord[];
+  /** The turn that it answers, if it is too short to be understood alone. */
+  question: Stored<MemoryRecord> | undefined;
+}
+
+export interface History {
+  /** The best `topK`. */
+  listed: Found[];
+  /** What the context is packed from, the most useful first. */
+  packed: Found[];
+  /** The highest closeness of any of them, which unlike a score can be compared with another space's. */
+  nearest: number;
+}
+
+/** Only the best facts bring along what was said after them. */
+const FOLLOWED_FACTS = 2;
+
+/** Vector and keyword search propose, the ranker weighs their signals, and the ledger has the last word. */
+export async function searchHistory(
+  parts: RouterParts,
+  search: Search,
+  facts: readonly AnsweringFact[],
+): Promise<History> {
+  const { space, question, query, filter, topK, minScore, characters } = search;
+  const [closeness, index] = await Promise.all([
+    nearestTo(parts, search),
+    parts.keywords.of(space, { withPeriods: question.period !== undefined }),
+  ]);
+  const odds = await query.odds();
+  search.searched.add('keyword');
+
+  // Embedding may have taken a while, and what expired meanwhile is gone.
+  const reader = { ...search.reader, now: parts.clock() };
+  const isEligible = (document: Document): boolean =>
+    !hasPassed(document.expiresAt, reader.now) &&
+    (document.privateTo === null || document.privateTo === reader.agent) &&
+    (reader.owners?.includes(document.owner) ?? true) &&
+    matches(document, filter) &&
+    !query.earlier.has(document.id);
+  const followed = facts.slice(0, FOLLOWED_FACTS);
+  const later = followed.flatMap((fact) => saidLater(index, fact, isEligible));
+  const sources = followed.flatMap(({ record }) => lastSourceOf(index, record) ?? []);
+
+  const { ranker } = parts;
+  const ranked = rank({
+    index,
+    question,
+    odds,
+    closeness,
+    required: [...later, ...sources],
+    isEligible,
+    now: reader.now,
+    ranker,
+  });
+  const ordered = laterFirst(await rerank(parts, search, withoutMerged(ranked)), later, sources).filter(
+    ({ score }) => score >= minScore,
+  );
+
+  const listed = withRestatementsLast(index, ordered, topK).slice(0, topK);
+  const packed = characters === undefined ? listed : forContext(index, ordered, characters);
+  const found = await confirm(search, reader, distinct([...listed, ...packed]));
+  const confirmed = (list: readonly Ranked[]): Found[] => list.flatMap((item) => found.get(item) ?? []);
+  return {
+    listed: confirmed(listed),
+    packed: confirmed(packed),
+    nearest: Math.max(0, ...listed.map(({ document }) => closeness.get(document.id) ?? 0)),
+  };
+}
+
+/** What was said after a fact may overrule it, so it comes first. The fact's own source follows the best of the rest. */
+function laterFirst(
+  ranked: readonly Ranked[],
+  later: readonly Document[],
+  sources: readonly Document[],
+): readonly Ranked[] {
+  const [best] = ranked;
+  if (!best || later.length + sources.length === 0) return ranked;
+  const other = ranked.find(({ document }) => !sources.includes(document) && !later.includes(document));
+  const first = distinct([...later, other?.document, ...sources]);
+  const raised = first
+    .flatMap((document) => ranked.find((item) => item.document === document) ?? [])
+    .map((item): Ranked => ({
+      document: item.document,
+      score: best.score,
+      logOdds: 0,
+      signals() {
+        const signals = item.signals();
+        return { ...signals, neighbours: signals.neighbours + best.score - item.score };
+      },
+    }));
+  return [...raised, ...ranked.filter(({ document }) => !first.includes(document))];
+}
+
+/** Those that the ledger still holds for this reader. */
+async function confirm(
+  { space, filter }: Search,
+  reader: Reader,
+  ranked: readonly Ranked[],
+): Promise<Map<Ranked, Found>> {
+  const ids = ranked.map(({ document }) => document.id);
+  const questionIds = ranked.flatMap(({ document }) => questionBefore(document)?.id ?? []);
+  const [stored, derived] = await Promise.all([
+    space.records.get(distinct([...ids, ...questionIds])),
+    space.records.derivedFrom(ids),
+  ]);
+  const records = new Map(
+    stored
+      .filter(isMemory)
+      .filter((record) => isVisible(record, reader) && matches(record, filter))
+      .map((record) => [record.id, record]),
+  );
+  const outdated = derived
+    .filter(isFact)
+    .filter(
+      (fact) =>
+        isLive(fact, reader.now) &&
+        isFor(fact, reader) &&
+        ['superseded', 'retracted'].includes(statusOf(fact, reader.now)),
+    );
+
+  const found = ranked.flatMap((item): [Ranked, Found][] => {
+    const { document, ...ranking } = item;
+    const record = records.get(document.id);
+    const outdatedFacts = outdated.filter(({ sources }) => sources.some(({ id }) => id === document.id));
+    const question = records.get(questionBefore(document)?.id ?? '');
+    return record ? [[item, { ...ranking, record, outdatedFacts, question }]] : [];
+  });
+  return new Map(found);
+}

@@ -1,0 +1,68 @@
+import { ruleFor } from '../../domain/categories.js';
+import { checkVector } from '../../indexing/embedder-record.js';
+import { isCyrillic } from '../../language/languages.js';
+import { categorise } from '../../models/categories.js';
+import { toUnitLength } from '../../models/embedder.js';
+import { applyLayer, type Adapter } from '../../models/heads.js';
+import type { RouterParts } from '../../services.js';
+import { orDegraded } from '../degraded.js';
+import type { Search } from './search.js';
+
+/** One page of the strictest vector store. */
+const NEAREST = 100;
+
+interface Probe {
+  vector: Float32Array;
+  closenessOf(cosine: number): number;
+}
+
+/**
+ * The nearest records by their best passage, with their closeness: 0 for unrelated texts, and 1 for the same.
+ * Empty if the vectors cannot be had, or say nothing in the query's language.
+ */
+export async function nearestTo(parts: RouterParts, search: Search): Promise<Map<string, number>> {
+  const { embedder, stores, heads } = parts;
+  const { space, query, question, filter, reader } = search;
+  const best = new Map<string, number>();
+  if (!embedder) return best;
+
+  await orDegraded(parts, search, 'vector', async () => {
+    if (embedder.remote && !(await queryMayGoOut(parts, search))) return;
+    const plain = await query.vectorBy(embedder);
+    const probe: Probe =
+      embedder.model === heads.adapter.embedder
+        ? adapted(plain, heads.adapter)
+        : { vector: plain, closenessOf: (cosine) => cosine };
+    const vector = space.cipher.turn(probe.vector);
+    await checkVector(stores.ledger, embedder.model, vector, { storing: false });
+    const neighbours = await stores.vector.search(space.id, {
+      vector,
+      filter,
+      now: reader.now,
+      limit: NEAREST,
+    });
+    search.searched.add('vector');
+    if (embedder.englishOnly && question.words.some(({ folded }) => isCyrillic(folded))) return;
+    for (const { record, score } of neighbours)
+      if (!best.has(record)) best.set(record, probe.closenessOf(score));
+  });
+  return best;
+}
+
+/** A query can reveal as much as a message. */
+async function queryMayGoOut({ encoder }: RouterParts, { space, query }: Search): Promise<boolean> {
+  const { categories } = space.policy;
+  if (categories.size === 0) return true;
+  const [read] = encoder ? await categorise(encoder, [query.masked], { urgent: true }) : [];
+  return read !== undefined && ruleFor(categories, read.categories).remote;
+}
+
+function adapted(plain: Float32Array, adapter: Adapter): Probe {
+  const { unrelated, same } = adapter;
+  const vector = applyLayer(adapter, plain);
+  const length = Math.hypot(...vector);
+  return {
+    vector: toUnitLength(vector),
+    closenessOf: (cosine) => (cosine * length - unrelated) / (same - unrelated),
+  };
+}

@@ -1,0 +1,24 @@
+import type { RecallReply } from '../../contract/recall.js';
+import type { Reader, RecordFilter } from '../../domain/records.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import type { Degraded } from '../degraded.js';
+import type { Query } from '../query.js';
+import type { Question } from '../question.js';
+
+type Searched = RecallReply['route']['searched'][number];
+
+/** One recall under way in one space: what it looks for, and the record of where it has looked and what failed it. */
+export interface Search {
+  space: OpenSpace;
+  reader: Reader;
+  query: Query;
+  /** The query in the terms of this space's vault. */
+  question: Question;
+  filter: RecordFilter;
+  topK: number;
+  minScore: number;
+  /** How much text the context can take. Undefined when `topK` caps it. */
+  characters: number | undefined;
+  searched: Set<Searched>;
+  degraded: Set<Degraded>;
+}

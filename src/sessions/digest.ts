@@ -1,0 +1,95 @@
+/** A session's rolling summary: a few sentences quoted from it, chosen anew as it grows. */
+import { MEMVEIL } from '../domain/access.js';
+import type { Blind } from '../domain/brands.js';
+import {
+  isLive,
+  isMemory,
+  ofKind,
+  PUBLISHED,
+  WRITTEN_KINDS,
+  type MemoryRecord,
+  type Stored,
+  type WorkRecord,
+} from '../domain/records.js';
+import { mostTelling } from '../language/extract.js';
+import { distinct, idsOf } from '../platform/lists.js';
+import { mapWithPauses } from '../platform/pause.js';
+import { earlier, type Instant } from '../platform/time.js';
+import { newRecord } from '../records/new-record.js';
+import { showing, type View } from '../records/present.js';
+import { lineOf, quoteOf, thatStatedFacts } from '../records/quotes.js';
+import { openMemory, openWork, sealWork } from '../vault/bodies.js';
+import type { OpenSpace } from '../vault/spaces.js';
+
+const MOST_LINES = 8;
+const PAGE = 200;
+
+const keyOf = ({ cipher }: OpenSpace, session: Blind): Blind => cipher.blind('digest', session);
+
+/** Live or not. */
+export async function digestOf(space: OpenSpace, session: Blind): Promise<WorkRecord<'digest'> | undefined> {
+  return (await space.records.bySourceKey([keyOf(space, session)])).find(ofKind('digest'));
+}
+
+export function presentDigest(view: View, digest: WorkRecord<'digest'>): string {
+  return openWork(view, digest).lines.map(showing(view, digest)).join('\n');
+}
+
+/** Every agent reads the summary, so it quotes nothing private. Nor does it quote what a later version may replace. */
+export function maySummarise(record: MemoryRecord): boolean {
+  return (
+    !record.private &&
+    record.retention !== 'transient' &&
+    (record.kind === 'message' || record.kind === 'event')
+  );
+}
+
+/**
+ * The records to put so that the summary covers the whole session. It expires with the first of its sources and is
+ * deleted with any of them, and is then made again from the messages that are left.
+ */
+export async function rolledDigest(space: OpenSpace, session: Blind, now: Instant): Promise<WorkRecord[]> {
+  const before = await digestOf(space, session);
+  const standing = before && isLive(before, now) ? before : undefined;
+  const { through: from = 0 } = standing ? openWork(space, standing) : {};
+  const quoted = (await space.records.get(idsOf(standing?.sources ?? []))).filter(isMemory);
+
+  let lines = quoted.toSorted((a, b) => a.seq - b.seq).flatMap((record) => quoteOf(space, record));
+  let last: Stored<MemoryRecord> | undefined;
+  const query = {
+    kinds: WRITTEN_KINDS,
+    statuses: PUBLISHED,
+    labels: [],
+    session,
+    liveAt: now,
+    cursor: from,
+    limit: PAGE,
+  };
+  for await (const page of space.records.pages(query)) {
+    const messages = page.filter(isMemory).filter(maySummarise);
+    const stated = await thatStatedFacts(space, messages);
+    const quotable = messages.filter(({ id }) => !stated.has(id));
+    const fresh = await mapWithPauses(quotable, (record) => quoteOf(space, record));
+    lines = mostTelling([...lines, ...fresh.flat()], MOST_LINES);
+    last = messages.at(-1) ?? last;
+  }
+  if (!last) return [];
+
+  const ends = (lines.length > 0 ? lines.map(({ record }) => record) : [last]).map(
+    ({ expiresAt }) => expiresAt,
+  );
+  const digest = sealWork<'digest'>(
+    space,
+    {
+      ...(standing ?? newRecord(space, { kind: 'digest', agent: MEMVEIL, session, now })),
+      retention: 'episode',
+      at: last.at,
+      expiresAt: ends.reduce(earlier),
+      sourceKey: keyOf(space, session),
+      valueIds: distinct(lines.flatMap(({ valueIds }) => valueIds)),
+      sources: lines.map(({ source }) => source),
+    },
+    { sessionId: openMemory(space, last).sessionId ?? '', lines: lines.map(lineOf), through: last.seq },
+  );
+  return before && !standing ? [{ ...before, sourceKey: null }, digest] : [digest];
+}

@@ -1,0 +1,99 @@
+import { eventOf } from '../audit/events.js';
+import { placeFor, requireLayer } from '../auth/permissions.js';
+import type { Page, UserQuery } from '../contract/common.js';
+import type { ListedSession, ListSessionsQuery, Session, SessionQuery } from '../contract/sessions.js';
+import type { Caller } from '../domain/access.js';
+import { EMPTY_PAGE, readCursor, takePage } from '../domain/paging.js';
+import { isMemory, ofKind, SESSION_KINDS } from '../domain/records.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { idsOf } from '../platform/lists.js';
+import { toIso, type Instant } from '../platform/time.js';
+import { beginReading, noSuch, sessionIn } from '../records/read.js';
+import { summaryFor } from '../records/write-only.js';
+import { openMemory } from '../vault/bodies.js';
+import { presentDigest, rolledDigest } from './digest.js';
+import { readWindow, type Window } from './window.js';
+
+/** The last written first. */
+export async function listSessions(
+  parts: MemoryParts,
+  caller: Caller,
+  query: ListSessionsQuery,
+): Promise<Page<ListedSession>> {
+  const reading = await beginReading(parts, caller, query);
+  if (!reading) return EMPTY_PAGE;
+  const { view, reader } = reading;
+  const page = { cursor: readCursor(query.cursor), limit: query.limit + 1 };
+  const { rows, nextCursor } = takePage(
+    await parts.stores.ledger.sessions.list(view.id, reader, page),
+    query.limit,
+  );
+
+  const items: ListedSession[] = [];
+  for (const { session, messages, firstAt, lastAt, endedAt } of rows) {
+    // The caller's id of a session is kept only inside its messages.
+    const [message] = await view.records.list({ ...reading.query, kinds: SESSION_KINDS, session, limit: 1 });
+    const id = message && isMemory(message) ? openMemory(view, message).sessionId : null;
+    if (id !== null)
+      items.push({
+        ...stateOf(id, endedAt),
+        messageCount: messages,
+        firstAt: toIso(firstAt),
+        lastAt: toIso(lastAt),
+      });
+  }
+  await reading.audit('session.read', []);
+  return { items, nextCursor };
+}
+
+export async function getSession(
+  parts: MemoryParts,
+  caller: Caller,
+  id: string,
+  query: SessionQuery,
+): Promise<Session> {
+  const reading = await beginReading(parts, caller, query);
+  const session = reading && (await sessionIn(parts, reading.place, id));
+  const window =
+    session && (await readWindow(parts, { space: reading.view, session, agent: caller.agent }, reading.view));
+  if (!window || window.messages.length === 0) throw noSuch('session');
+  await reading.audit('session.read', shownIn(window));
+  return { ...stateOf(id, window.endedAt), summary: window.summary?.text || null, messages: window.messages };
+}
+
+/** Takes a session out of working memory, and completes its summary. What it said stays remembered, and a new message opens it again. */
+export async function endSession(
+  parts: MemoryParts,
+  caller: Caller,
+  id: string,
+  { userId }: UserQuery,
+): Promise<Omit<Session, 'messages'>> {
+  requireLayer(caller, 'messages');
+  const place = await placeFor(parts.tenants, caller, { userId }, 'write');
+  const session = await sessionIn(parts, place, id);
+  const ended =
+    session &&
+    (await parts.spaces.changeAt(place, async (space) => {
+      const { messages, summary, endedAt } = await readWindow(parts, { space, session, agent: caller.agent });
+      if (messages.length === 0) return { change: null, result: null };
+      const now = parts.clock();
+      const put = await rolledDigest(space, session, now);
+      const digest = put.findLast(ofKind('digest'));
+      const text = digest ? presentDigest({ ...space, reveal: false, now }, digest) : summary?.text;
+      const audit = [eventOf(caller, 'session.end', space.id, idsOf(put), now)];
+      return {
+        change: { put, session, sessionEndedAt: endedAt ?? now, audit },
+        result: { ...stateOf(id, endedAt ?? now), summary: summaryFor(caller, text) },
+      };
+    }));
+  if (!ended) throw noSuch('session');
+  return ended;
+}
+
+export function shownIn({ messages, summary }: Window): { id: string }[] {
+  return summary ? [...messages, summary] : messages;
+}
+
+function stateOf(id: string, endedAt: Instant | null): Pick<Session, 'id' | 'status' | 'endedAt'> {
+  return { id, status: endedAt === null ? 'open' : 'ended', endedAt: toIso(endedAt) };
+}

@@ -1,0 +1,123 @@
+import type { Memory } from '../contract/memories.js';
+import type { Blind } from '../domain/brands.js';
+import { isLive, isMemory, SESSION_KINDS } from '../domain/records.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { ifDown } from '../platform/errors.js';
+import { idsOf } from '../platform/lists.js';
+import { fromIso, MINUTE, type Instant } from '../platform/time.js';
+import { presentMemories } from '../records/present.js';
+import { openWork } from '../vault/bodies.js';
+import { readableBy, readerOf } from '../vault/labels.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import { digestOf, maySummarise, presentDigest } from './digest.js';
+
+export const WINDOW = 10;
+
+const CACHE_LIFETIME = 10 * MINUTE;
+
+export interface InSession {
+  space: OpenSpace;
+  session: Blind;
+  /** Who reads. */
+  agent: string;
+}
+
+/** A session's working memory, as one agent sees it. */
+interface Contents {
+  /** The last ones, oldest first. */
+  messages: Memory[];
+  summary: { id: string; text: string; expiresAt: Instant | null } | null;
+  /** The ids of those messages that the summary has yet to consider. */
+  unsummarised: string[];
+  endedAt: Instant | null;
+}
+
+export interface Window extends Contents, InSession {
+  cacheFailed: boolean;
+}
+
+/** It is valid for one version of its space and until its first expiry, so nothing has to tell a replica to drop it. */
+interface Cached {
+  version: number;
+  until: Instant;
+  contents: Contents;
+}
+
+/** From the cache, or else from the ledger. What is revealed is never cached. */
+export async function readWindow(
+  parts: MemoryParts,
+  where: InSession,
+  { reveal = false } = {},
+): Promise<Window> {
+  if (reveal) return { ...where, ...(await fromLedger(parts, where, reveal)), cacheFailed: false };
+  const cached = await fromCache(parts, where).catch(ifDown(undefined));
+  if (cached) return { ...where, ...cached, cacheFailed: false };
+  const contents = await fromLedger(parts, where, reveal);
+  const isEmpty = contents.messages.length === 0;
+  const cacheFailed = cached === undefined || !(isEmpty || (await keepWindow(parts, where, contents)));
+  return { ...where, ...contents, cacheFailed };
+}
+
+/** False when the cache is down. */
+export async function keepWindow(
+  { stores, clock }: MemoryParts,
+  where: InSession,
+  contents: Contents,
+): Promise<boolean> {
+  const { space } = where;
+  const now = clock();
+  const ends = [
+    ...contents.messages.map(({ expiresAt }) => fromIso(expiresAt ?? undefined)),
+    contents.summary?.expiresAt,
+  ];
+  const until = Math.min(now + CACHE_LIFETIME, ...ends.map((end) => end ?? Infinity));
+  if (until <= now) return true;
+  const key = keyOf(where);
+  const sealed = space.cipher.seal(`window:${key}`, {
+    version: space.version,
+    until,
+    contents,
+  } satisfies Cached);
+  return stores.cache.set(space, key, sealed, until - now).then(() => true, ifDown(false));
+}
+
+const keyOf = ({ space, session, agent }: InSession): Blind => space.cipher.blind('window', session, agent);
+
+async function fromCache({ stores, clock }: MemoryParts, where: InSession): Promise<Contents | null> {
+  const { space } = where;
+  const key = keyOf(where);
+  const sealed = await stores.cache.get(space.id, key);
+  const cached = sealed && (space.cipher.open(`window:${key}`, sealed) as Cached);
+  return cached && cached.version === space.version && cached.until > clock() ? cached.contents : null;
+}
+
+async function fromLedger(
+  { stores, clock }: MemoryParts,
+  { space, session, agent }: InSession,
+  reveal: boolean,
+): Promise<Contents> {
+  const now = clock();
+  const view = { ...space, reveal, now };
+  const readable = readableBy(readerOf(space, { agent, user: null }, now));
+  const found = await space.records.list({
+    ...readable,
+    kinds: SESSION_KINDS,
+    session,
+    newestFirst: true,
+    limit: WINDOW,
+  });
+  const records = found.filter(isMemory).toReversed();
+  if (records.length === 0) return { messages: [], summary: null, unsummarised: [], endedAt: null };
+
+  const stored = await digestOf(space, session);
+  const digest = stored && isLive(stored, now) ? stored : undefined;
+  const through = digest ? openWork(space, digest).through : 0;
+  return {
+    messages: await presentMemories(view, records),
+    summary: digest
+      ? { id: digest.id, text: presentDigest(view, digest), expiresAt: digest.expiresAt }
+      : null,
+    unsummarised: idsOf(records.filter((record) => record.seq > through && maySummarise(record))),
+    endedAt: await stores.ledger.sessions.endedAt(space.id, session),
+  };
+}

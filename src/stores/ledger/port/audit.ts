@@ -1,0 +1,42 @@
+import type { AuditAction } from '../../../domain/audit-actions.js';
+import type { AuditEntry, AuditEvent, ChainHead } from '../../../domain/audit.js';
+import type { Instant } from '../../../platform/time.js';
+
+export interface AuditQuery {
+  space?: string | undefined;
+  agent?: string | undefined;
+  action?: AuditAction | undefined;
+  traceId?: string | undefined;
+  after?: Instant | undefined;
+  before?: Instant | undefined;
+  newestFirst?: boolean;
+  cursor?: number | undefined;
+  limit: number;
+}
+
+export interface Chain {
+  tenant: string;
+  head: ChainHead;
+  /** The last entry that has a checkpoint. */
+  signedTo: number;
+  /** The signed head of the entries that have aged out. */
+  start: string | null;
+  oldestAt: Instant | null;
+}
+
+export interface Checkpoint {
+  seq: number;
+  jws: string;
+}
+
+export interface AuditTable {
+  append(events: readonly AuditEvent[]): Promise<void>;
+  list(tenant: string, query: AuditQuery): Promise<AuditEntry[]>;
+  /** Every tenant's, or one's. */
+  chains(tenant?: string): Promise<Chain[]>;
+  addCheckpoint(tenant: string, checkpoint: Checkpoint): Promise<void>;
+  /** In order. */
+  checkpoints(tenant: string, after: number, limit: number): Promise<Checkpoint[]>;
+  /** Removes the entries and checkpoints up to a signed start. */
+  startAfter(tenant: string, start: Checkpoint): Promise<void>;
+}

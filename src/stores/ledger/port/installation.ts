@@ -1,0 +1,17 @@
+import type { Instant } from '../../../platform/time.js';
+
+/** Named pieces of work that one process at a time should do. A lease saves effort: nothing is wrong if two overlap. */
+export interface LeaseTable {
+  /** Takes a lease that is free, has run out, or is the holder's own. */
+  take(name: string, holder: string, now: Instant, until: Instant): Promise<boolean>;
+  release(name: string, holder: string): Promise<void>;
+  removeExpired(now: Instant): Promise<void>;
+}
+
+/** Small facts about the installation, such as which embedder filled the vector store. */
+export interface StateTable {
+  get(name: string): Promise<string | null>;
+  set(name: string, value: string | null): Promise<void>;
+  /** Sets a value unless there is one, and returns the value that stands. */
+  claim(name: string, value: string): Promise<string>;
+}

@@ -1,0 +1,129 @@
+import { CHAIN_START, linkAfter, type AuditEvent, type ChainHead } from '../../../../domain/audit.js';
+import type { SpaceId } from '../../../../domain/brands.js';
+import { groupBy, itemAt } from '../../../../platform/lists.js';
+import { inserting, prepared } from '../../../sql/prepared.js';
+import type { AuditTable } from '../../port.js';
+import type { LedgerDb, LedgerSchema } from '../schema.js';
+
+export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
+  return {
+    append: (events) => db.transaction().execute((tx) => appendAudit(tx, events)),
+
+    async list(tenant, { space, agent, action, traceId, after, before, newestFirst, cursor, limit }) {
+      // A filter that few entries pass reads far for one page.
+      let select = bulk.selectFrom('audit').selectAll().where('tenant', '=', tenant);
+      if (space !== undefined) select = select.where('space', '=', space as SpaceId);
+      if (agent !== undefined) select = select.where('agent', '=', agent);
+      if (action !== undefined) select = select.where('action', '=', action);
+      if (traceId !== undefined) select = select.where('trace_id', '=', traceId);
+      if (after !== undefined) select = select.where('at', '>=', after);
+      if (before !== undefined) select = select.where('at', '<', before);
+      if (cursor !== undefined) select = select.where('seq', newestFirst ? '<' : '>', cursor);
+      const rows = await select
+        .orderBy('seq', newestFirst ? 'desc' : 'asc')
+        .limit(limit)
+        .execute();
+      return rows.map(({ ids, trace_id, ...row }) => ({ ...row, ids: idsIn(ids), traceId: trace_id }));
+    },
+
+    async chains(tenant) {
+      const chains = db.selectFrom('chains').selectAll('chains');
+      const rows = await (tenant === undefined ? chains : chains.where('tenant', '=', tenant))
+        .select((eb) =>
+          eb
+            .selectFrom('audit')
+            .select('at')
+            .whereRef('audit.tenant', '=', 'chains.tenant')
+            .orderBy('audit.seq')
+            .limit(1)
+            .as('oldest'),
+        )
+        .orderBy('tenant')
+        .execute();
+      return rows.map(({ seq, hash, signed_to, start_seq: _startSeq, oldest, ...row }) => ({
+        ...row,
+        head: { seq, hash },
+        signedTo: signed_to,
+        oldestAt: oldest,
+      }));
+    },
+
+    addCheckpoint: (tenant, { seq, jws }) =>
+      db.transaction().execute(async (tx) => {
+        await tx
+          .updateTable('chains')
+          .set({ signed_to: seq })
+          .where('tenant', '=', tenant)
+          .where('signed_to', '<', seq)
+          .execute();
+        await tx
+          .insertInto('checkpoints')
+          .values({ tenant, seq, jws })
+          .onConflict((conflict) => conflict.doNothing())
+          .execute();
+      }),
+
+    checkpoints: (tenant, after, limit) =>
+      db
+        .selectFrom('checkpoints')
+        .select(['seq', 'jws'])
+        .where('tenant', '=', tenant)
+        .where('seq', '>', after)
+        .orderBy('seq')
+        .limit(limit)
+        .execute(),
+
+    startAfter: (tenant, { seq, jws }) =>
+      db.transaction().execute(async (tx) => {
+        await tx
+          .updateTable('chains')
+          .set({ start: jws, start_seq: seq })
+          .where('tenant', '=', tenant)
+          .where('start_seq', '<', seq)
+          .execute();
+        for (const table of ['audit', 'checkpoints'] as const)
+          await tx.deleteFrom(table).where('tenant', '=', tenant).where('seq', '<=', seq).execute();
+      }),
+  };
+}
+
+/** An entry that was tampered with must still be read, so that its hash can show it. */
+function idsIn(column: string): string[] {
+  try {
+    return [JSON.parse(column) as string[]].flat();
+  } catch {
+    return [column];
+  }
+}
+
+const lockChain = prepared((tx: LedgerDb, { tenant }: { tenant: string }) =>
+  tx
+    .insertInto('chains')
+    .values({ tenant, ...CHAIN_START, signed_to: 0, start: null, start_seq: 0 })
+    .onConflict((conflict) => conflict.column('tenant').doUpdateSet((eb) => ({ seq: eb.ref('chains.seq') })))
+    .returning(['seq', 'hash']),
+);
+const addEntries = inserting((tx: LedgerDb, rows: LedgerSchema['audit'][]) =>
+  tx.insertInto('audit').values(rows),
+);
+const moveHead = prepared((tx: LedgerDb, { tenant, ...head }: ChainHead & { tenant: string }) =>
+  tx.updateTable('chains').set(head).where('tenant', '=', tenant),
+);
+
+/**
+ * Extends each tenant's chain, inside the transaction of the change that the events describe. It must be that
+ * transaction's last step: a chain's row is locked until the commit, and locks taken in one order cannot deadlock.
+ */
+export async function appendAudit(tx: LedgerDb, events: readonly AuditEvent[]): Promise<void> {
+  const byTenant = [...groupBy(events, (event) => event.tenant)].toSorted(([a], [b]) => (a < b ? -1 : 1));
+  for (const [tenant, own] of byTenant) {
+    let head: ChainHead = itemAt((await lockChain(tx, { tenant })).rows, 0);
+    const rows = own.map((event) => {
+      const { ids, traceId, ...entry } = linkAfter(head, event);
+      head = { seq: entry.seq, hash: entry.hash };
+      return { ...entry, ids: JSON.stringify(ids), trace_id: traceId };
+    });
+    await addEntries(tx, rows);
+    await moveHead(tx, { tenant, ...head });
+  }
+}

@@ -1,0 +1,66 @@
+import type { Blind } from '../../../../domain/brands.js';
+import { hasPassed } from '../../../../platform/time.js';
+import { lock } from '../../../sql/database.js';
+import { preparedOver } from '../../../sql/prepared.js';
+import type { BarTable } from '../../port.js';
+import type { LedgerDb } from '../schema.js';
+import { queueForJournal } from './unjournaled.js';
+
+const barsOn = preparedOver((db: LedgerDb, { tenant }: { tenant: string }, lookups: Blind[]) =>
+  db.selectFrom('bars').selectAll().where('tenant', '=', tenant).where('lookup', 'in', lookups),
+);
+
+export function barTable(db: LedgerDb): BarTable {
+  return {
+    suppress: (event) =>
+      db.transaction().execute(async (tx) => {
+        const { tenant, lookup, lifted } = event;
+        await lockUser(tx, lookup);
+        const [bar] = await barsOn(tx, { tenant }, [lookup]);
+        // By the clock too, since a restored ledger does not know of the numbers that were given out after its backup.
+        const seq = event.order ?? Math.max((bar?.seq ?? 0) + 1, event.at);
+        if (event.order === undefined) await queueForJournal(tx, { ...event, order: seq });
+        const order = { until: lifted ? 0 : null, seq };
+        await tx
+          .insertInto('bars')
+          .values({ tenant, lookup, ...order })
+          .onConflict((conflict) =>
+            conflict.columns(['tenant', 'lookup']).doUpdateSet(order).where('bars.seq', '<', seq),
+          )
+          .execute();
+      }),
+
+    closeSession: ({ id, tenant }, session, until, journal) =>
+      db.transaction().execute(async (tx) => {
+        // The new version sends a write that has already passed its check back to check again.
+        await tx
+          .updateTable('spaces')
+          .set((eb) => ({ version: eb('version', '+', 1) }))
+          .where('id', '=', id)
+          .execute();
+        await tx
+          .insertInto('bars')
+          .values({ tenant, lookup: session, until, seq: 0 })
+          .onConflict((conflict) =>
+            conflict.columns(['tenant', 'lookup']).doUpdateSet({ until }).where('bars.until', '<', until),
+          )
+          .execute();
+        await queueForJournal(tx, journal);
+      }),
+
+    async among(tenant, lookups, now) {
+      const bars = await barsOn(db, { tenant }, lookups);
+      return bars.filter(({ until }) => !hasPassed(until, now)).map(({ lookup }) => lookup);
+    },
+
+    async removeExpired(now) {
+      // A lifted suppression stays, so that replaying the older order cannot bring the bar back.
+      await db.deleteFrom('bars').where('until', '>', 0).where('until', '<=', now).execute();
+    },
+  };
+}
+
+/** A user's space is made either before they are barred, and is then found by their erasure, or not at all. */
+export function lockUser(tx: LedgerDb, lookup: Blind): Promise<void> {
+  return lock(tx, `user ${lookup}`);
+}

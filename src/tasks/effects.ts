@@ -1,0 +1,99 @@
+import type { ClaimRequest, OutcomeRequest, Task } from '../contract/tasks.js';
+import type { Caller } from '../domain/access.js';
+import { LIMITS } from '../domain/limits.js';
+import type { Effect, TaskBody } from '../domain/work.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { invalidField, MemveilError } from '../platform/errors.js';
+import { restoredAt } from '../stores/ledger/marks.js';
+import { changeTask } from './change-task.js';
+import { blockedBy, obstaclesToEffects, requireOwner } from './obstacles.js';
+
+/** Of all who claim one key, one succeeds, and only that one may carry the effect out. */
+export function claimEffect(
+  parts: MemoryParts,
+  caller: Caller,
+  id: string,
+  request: ClaimRequest,
+): Promise<Task> {
+  const { key } = request;
+  return changeTask(parts, caller, {
+    id,
+    request,
+    action: 'effect.claim',
+    effect: key,
+    async change(task, _masking, now) {
+      requireOwner(caller, task);
+      const { status: effectStatus = 'failed', attempt = 0 } =
+        task.effects.find((effect) => effect.key === key) ?? {};
+      if (effectStatus !== 'failed') {
+        const reason = `key: this effect is already ${effectStatus}. Do not carry it out.`;
+        throw new MemveilError('effect_claimed', reason, { field: 'key', details: { effectStatus } });
+      }
+      const [obstacle] = obstaclesToEffects(task, await restoredAt(parts.stores.ledger), now);
+      if (obstacle) throw blockedBy(obstacle);
+      return withEffect(task, {
+        key,
+        step: task.currentStep,
+        stepKey: task.stepKey,
+        attempt: attempt + 1,
+        status: 'claimed',
+        result: null,
+        agent: caller.agent,
+        at: now,
+      });
+    },
+  });
+}
+
+/** Records what became of an effect. After a restore, that may be one whose claim the backup lacks. */
+export function settleEffect(
+  parts: MemoryParts,
+  caller: Caller,
+  id: string,
+  request: OutcomeRequest,
+): Promise<Task> {
+  const { key, status } = request;
+  const field = request.result === undefined ? undefined : { text: request.result };
+  return changeTask(parts, caller, {
+    id,
+    request,
+    action: 'effect.settle',
+    effect: key,
+    fields: field && [field],
+    async change(task, masking, now) {
+      const claim = task.effects.find((effect) => effect.key === key);
+      // The agent that made the claim knows its outcome, even if it has handed the task over since.
+      if (claim?.agent !== caller.agent) requireOwner(caller, task);
+      if (!claim && task.reconciledWith === (await restoredAt(parts.stores.ledger)))
+        throw new MemveilError('task_blocked', 'key: no effect has been claimed under it.', { field: 'key' });
+      if (claim?.status === 'confirmed' && status === 'failed')
+        throw blockedBy({ detail: 'The effect is confirmed, and cannot fail.' });
+      if (claim && status === 'failed' && claim.attempt !== (request.attempt ?? 1))
+        throw new MemveilError('task_blocked', `attempt: the effect's claim is attempt ${claim.attempt}.`, {
+          field: 'attempt',
+        });
+      const effect = claim ?? {
+        key,
+        step: task.currentStep,
+        stepKey: task.stepKey,
+        attempt: 1,
+        result: null,
+        agent: caller.agent,
+      };
+      return withEffect(task, {
+        ...effect,
+        status,
+        result: field ? masking.of(field).text : effect.result,
+        at: now,
+      });
+    },
+  });
+}
+
+function withEffect(task: TaskBody, effect: Effect): TaskBody {
+  const at = task.effects.findIndex(({ key }) => key === effect.key);
+  if (at >= 0) return { ...task, effects: task.effects.with(at, effect) };
+  if (task.effects.length >= LIMITS.taskEffects)
+    throw invalidField('key', `a task may have at most ${LIMITS.taskEffects} effects`);
+  return { ...task, effects: [...task.effects, effect] };
+}

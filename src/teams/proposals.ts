@@ -1,0 +1,113 @@
+import { onlyProposes, placeFor, requireLayer, requireScope } from '../auth/permissions.js';
+import type { Page } from '../contract/common.js';
+import type { Accepted, Proposal, ReviewQuery, TeamRequest } from '../contract/teams.js';
+import type { Caller } from '../domain/access.js';
+import type { AuditAction } from '../domain/audit-actions.js';
+import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
+import { isFact, isMemory, WRITTEN_KINDS, type FactRecord, type MemoryRecord } from '../domain/records.js';
+import { stateAll } from '../facts/state-facts.js';
+import { statementOf } from '../facts/statements.js';
+import { Timelines } from '../facts/timelines.js';
+import { forget } from '../forget/deletion/forget-one.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { idsOf } from '../platform/lists.js';
+import type { Instant } from '../platform/time.js';
+import { presentAll, presentFact, presentMemory } from '../records/present.js';
+import { beginReading } from '../records/read.js';
+import { amend, type Draft, type Written } from '../records/write.js';
+import { published } from '../remember/versions.js';
+import { openFact } from '../vault/bodies.js';
+import type { OpenSpace } from '../vault/spaces.js';
+
+/** A team's writers see all that waits, and an agent that may only propose sees its own. */
+export async function listProposals(
+  parts: MemoryParts,
+  caller: Caller,
+  query: ReviewQuery,
+): Promise<Page<Proposal>> {
+  const reading = await beginReading(parts, caller, query, 'propose');
+  if (!reading) return EMPTY_PAGE;
+  const { view, reader, place } = reading;
+  const { rows, nextCursor } = await view.records.page({
+    ...reading.query,
+    kinds: [...WRITTEN_KINDS, 'fact'],
+    statuses: ['proposed'],
+    labels: onlyProposes(caller, place) ? [reader.agent] : [],
+    cursor: readCursor(query.cursor),
+    limit: query.limit,
+  });
+  await reading.audit('proposal.read', rows);
+  const items = rows.map((record) => ({
+    id: record.id,
+    memory: isMemory(record) ? presentMemory(view, record) : null,
+    fact: isFact(record) ? presentFact(view, record) : null,
+  }));
+  return { items, nextCursor };
+}
+
+/** A fact is then stated in its proposer's name, so it may confirm another, or be disputed. */
+export async function acceptProposal(
+  parts: MemoryParts,
+  caller: Caller,
+  id: string,
+  request: TeamRequest,
+): Promise<Accepted> {
+  const { view, shown, pending } = await decide(
+    parts,
+    caller,
+    id,
+    request,
+    'proposal.accept',
+    async (space, record, now) => {
+      if (isMemory(record)) return published(space, record, now);
+      const stated = await stateAll(new Timelines(space, now), [statementOf(space, openFact(space, record))]);
+      const isAbsorbed = !idsOf(stated.put).includes(id);
+      return isAbsorbed ? { ...stated, put: [...stated.put, { ...record, deletedAt: now }] } : stated;
+    },
+  );
+  return { ...(await presentAll(view, shown)), pending };
+}
+
+export async function rejectProposal(
+  parts: MemoryParts,
+  caller: Caller,
+  id: string,
+  request: TeamRequest,
+): Promise<void> {
+  // Hidden by compare-and-swap first, so that a proposal which another writer has just accepted is not deleted.
+  const { view } = await decide(
+    parts,
+    caller,
+    id,
+    request,
+    'proposal.reject',
+    async (_space, record, now) => ({
+      put: [{ ...record, deletedAt: now, sourceKey: null }],
+      shown: [],
+    }),
+  );
+  await forget(parts, caller, { space: view.id, ids: [id], valueIds: [], action: 'proposal.reject' });
+}
+
+async function decide(
+  parts: MemoryParts,
+  caller: Caller,
+  id: string,
+  request: TeamRequest,
+  action: AuditAction,
+  draft: (space: OpenSpace, record: MemoryRecord | FactRecord, now: Instant) => Promise<Draft>,
+): Promise<Written> {
+  requireScope(caller, 'memory:read');
+  return amend<MemoryRecord | FactRecord>(parts, caller, {
+    place: await placeFor(parts.tenants, caller, request, 'write'),
+    id,
+    what: 'proposal',
+    is: (record): record is MemoryRecord | FactRecord => isMemory(record) || isFact(record),
+    statuses: ['proposed'],
+    action,
+    draft(space, record, now) {
+      requireLayer(caller, isFact(record) ? 'facts' : 'messages');
+      return draft(space, record, now);
+    },
+  });
+}

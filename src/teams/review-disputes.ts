@@ -1,0 +1,90 @@
+import { placeFor, requireLayer, requireScope } from '../auth/permissions.js';
+import type { Page } from '../contract/common.js';
+import type { Dispute, ResolveRequest, ReviewQuery } from '../contract/teams.js';
+import type { Caller } from '../domain/access.js';
+import { EMPTY_PAGE, readCursor, takePage } from '../domain/paging.js';
+import { isFact, type FactRecord } from '../domain/records.js';
+import { resolved, rivalsOf } from '../facts/disputes.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { distinct } from '../platform/lists.js';
+import { presentFacts } from '../records/present.js';
+import { beginReading, noSuch } from '../records/read.js';
+import { maskForRecords } from '../records/storage-masking.js';
+import { amend } from '../records/write.js';
+import { openFact, sealFact } from '../vault/bodies.js';
+
+export async function listDisputes(
+  parts: MemoryParts,
+  caller: Caller,
+  query: ReviewQuery,
+): Promise<Page<Dispute>> {
+  const reading = await beginReading(parts, caller, query);
+  if (!reading) return EMPTY_PAGE;
+  const { view } = reading;
+  const disputes: { seq: number; sides: FactRecord[] }[] = [];
+  const flagged = {
+    ...reading.query,
+    kinds: ['fact'],
+    statuses: ['disputed'],
+    cursor: readCursor(query.cursor),
+    limit: query.limit + 1,
+  } as const;
+  for await (const page of view.records.pages(flagged)) {
+    for (const fact of page.filter(isFact)) {
+      const rivals = await rivalsOf(view, fact, view.now);
+      // A dispute is listed once, under its oldest side.
+      if (rivals.length > 0 && rivals.every(({ seq }) => seq > fact.seq))
+        disputes.push({ seq: fact.seq, sides: [fact, ...rivals] });
+    }
+    if (disputes.length > query.limit) break;
+  }
+  const { rows, nextCursor } = takePage(disputes, query.limit);
+  await reading.audit(
+    'fact.read',
+    rows.flatMap(({ sides }) => sides),
+  );
+  return {
+    items: await Promise.all(rows.map(async ({ sides }) => ({ facts: await presentFacts(view, sides) }))),
+    nextCursor,
+  };
+}
+
+/** Ends a dispute in favour of one fact. The others stay in the history, and each says who chose, when and why. */
+export async function resolveDispute(
+  parts: MemoryParts,
+  caller: Caller,
+  id: string,
+  request: ResolveRequest,
+): Promise<Dispute> {
+  requireScope(caller, 'memory:read');
+  requireLayer(caller, 'facts');
+  const { view, shown } = await amend<FactRecord>(parts, caller, {
+    place: await placeFor(parts.tenants, caller, request, 'write'),
+    id,
+    what: 'disputed fact',
+    is: isFact,
+    action: 'dispute.resolve',
+    async draft(space, winner, now) {
+      const losers = (await rivalsOf(space, winner, now)).map((rival) => openFact(space, rival));
+      if (losers.length === 0) throw noSuch('disputed fact');
+      const field = { text: request.reason ?? '' };
+      const masking = await maskForRecords(parts, space, [field], undefined);
+      const { text } = masking.of(field);
+      const how = {
+        rule: 'manual',
+        agent: caller.agent,
+        reason: text === '' ? null : text,
+        at: now,
+      } as const;
+      const put = resolved(openFact(space, winner), losers, how, space.policy.lifetimes).map(
+        ({ record, body }) =>
+          sealFact(space, {
+            record: { ...record, valueIds: distinct([...record.valueIds, ...masking.valueIds([text])]) },
+            body,
+          }),
+      );
+      return { masking, put, shown: put };
+    },
+  });
+  return { facts: await presentFacts(view, shown.filter(isFact)) };
+}

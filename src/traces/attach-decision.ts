@@ -1,0 +1,97 @@
+import { createHash } from 'node:crypto';
+import { idempotencyOf } from '../auth/idempotency.js';
+import { placeFor } from '../auth/permissions.js';
+import type { Decision, DecisionRequest } from '../contract/traces.js';
+import type { Caller } from '../domain/access.js';
+import { isFor, isLive, isMemory, ofKind } from '../domain/records.js';
+import type { DecisionBody } from '../domain/work.js';
+import type { MemoryParts } from '../memory-parts.js';
+import { distinct, idsOf, itemAt } from '../platform/lists.js';
+import { newRecord } from '../records/new-record.js';
+import { presentDecision } from '../records/present-work.js';
+import { write } from '../records/write.js';
+import { openMemory, openWork, sealWork } from '../vault/bodies.js';
+import { readerOf } from '../vault/labels.js';
+import { lookUp, type Found } from './look-up.js';
+
+/** The decision is kept with the user if one is named, so that it goes with them, and else with the team. */
+export async function attachDecision(
+  parts: MemoryParts,
+  caller: Caller,
+  traceId: string,
+  request: DecisionRequest,
+  idempotencyKey?: string,
+): Promise<Decision> {
+  const named = await placeFor(parts.tenants, caller, request, 'read');
+  const references = (request.used ?? []).map((used) => (typeof used === 'string' ? { id: used } : used));
+  const spaces = await Promise.all([
+    named.user && parts.spaces.find(named.user),
+    named.team && parts.spaces.at(named),
+  ]);
+  const now = parts.clock();
+  const found = await lookUp(
+    spaces,
+    idsOf(references),
+    (space, record) => isLive(record, now) && isFor(record, readerOf(space, caller, now)),
+  );
+
+  const body: DecisionBody = {
+    traceId,
+    homes: distinct([...found.values()].map(({ space }) => space.id)),
+    agent: caller.agent,
+    mode: request.mode,
+    used: references.map((reference) => usedOf(reference, found.get(reference.id))),
+    tools: (request.tools ?? []).map(({ name, inputHash = null, outputHash = null }) => ({
+      name,
+      inputHash,
+      outputHash,
+    })),
+    outputHash: request.outputHash ?? null,
+  };
+  const { view, shown } = await write(
+    parts,
+    { ...caller, traceId },
+    {
+      place: named.user ? { team: null, user: named.user } : named,
+      session: null,
+      action: 'decision.write',
+      idempotency: await idempotencyOf(parts, caller, idempotencyKey, {
+        operation: `decide ${traceId}`,
+        body: request,
+      }),
+      async draft(space) {
+        const record = newRecord(space, { kind: 'decision', agent: caller.agent, session: null, now });
+        const expiresAt = now + space.policy.lifetimes.decision;
+        const decision = sealWork(space, { ...record, retention: 'decision', expiresAt }, body);
+        return { put: [decision], shown: [decision] };
+      },
+    },
+  );
+  return presentDecision(view, itemAt(shown.filter(ofKind('decision')), 0));
+}
+
+/** The hash is of the sealed bytes, so it tells one revision from another and says nothing of what was in it. */
+function usedOf(
+  { id, revision }: { id: string; revision?: number | undefined },
+  found: Found | undefined,
+): DecisionBody['used'][number] {
+  const unknown = {
+    id,
+    kind: found?.record.kind ?? null,
+    revision: revision ?? null,
+    version: null,
+    hash: null,
+  };
+  if (!found) return unknown;
+  const { space, record } = found;
+  // A memory's version is the same in all of its revisions.
+  const ofMemory = isMemory(record) ? (openMemory(space, record).version ?? null) : null;
+  if ((revision ?? record.version) !== record.version) return { ...unknown, version: ofMemory };
+  const version = ofKind('task')(record) ? openWork<'task'>(space, record).version : ofMemory;
+  return {
+    ...unknown,
+    revision: record.version,
+    version,
+    hash: createHash('sha256').update(record.body).digest('hex'),
+  };
+}

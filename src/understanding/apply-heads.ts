@@ -1,0 +1,92 @@
+import type { Blind, MaskedText } from '../domain/brands.js';
+import type { MemoryBody, MemoryRecord, Reading } from '../domain/records.js';
+import { statesFacts } from '../facts/extract.js';
+import type { MemoryParts } from '../memory-parts.js';
+import type { Embedder } from '../models/embedder.js';
+import { runHead, STANDING_KINDS, type Heads, type Odds, type StatementKind } from '../models/heads.js';
+import { isOutage } from '../platform/errors.js';
+import { distinct, itemAt } from '../platform/lists.js';
+import type { Cipher } from '../vault/keys/cipher.js';
+import { standingLabel } from '../vault/labels.js';
+import { passagesOf } from '../vault/passages.js';
+
+/** The encoder's vectors of a write's passages, kept so that indexing need not make them again. */
+export type EncodedPassages = Map<MaskedText, Float32Array>;
+
+/** A line in every context must be right, so this much certainty is asked of it. */
+const SURE_OF_STANDING = 0.6;
+/** A longer text is something pasted or generated, and is not read. */
+export const LONGEST_READ = 1200;
+
+interface Unread {
+  record: Pick<MemoryRecord, 'kind' | 'vectorIds'>;
+  body: MemoryBody;
+}
+
+/** What the heads make of each message. Without the encoder nothing is read, and the write goes on. */
+export async function applyHeads(
+  { encoder, heads }: MemoryParts,
+  memories: readonly Unread[],
+  encoded: EncodedPassages,
+): Promise<(Reading | undefined)[]> {
+  if (!encoder || encoder.problem() !== null) return [];
+  const passages = memories.map(({ record, body }) => {
+    const isRead =
+      (record.kind === 'message' || statesFacts({ record, body })) && body.text.length <= LONGEST_READ;
+    return isRead ? passagesOf(body.text, record.vectorIds.length) : [];
+  });
+  try {
+    await encodeOnce(encoder, passages.flat(), encoded);
+  } catch (error) {
+    if (isOutage(error)) return [];
+    throw error;
+  }
+  return memories.map(({ body }, i) => {
+    const states = itemAt(passages, i).map((text) => encoded.get(text)!);
+    return states.length > 0 ? readingOf(heads, states, body.role === 'user') : undefined;
+  });
+}
+
+/** A memory's labels, with the one by which the standing profile finds it. */
+export function labelsWith(cipher: Cipher, labels: Blind[], reading: Reading | undefined): Blind[] {
+  return reading?.standing ? [...labels, standingLabel(cipher, reading.standing.predicate)] : labels;
+}
+
+/** Where the encoder is also the embedder, the parts with an embedder that makes no vector a second time. */
+export function reusing(parts: MemoryParts, encoded: EncodedPassages): MemoryParts {
+  const { embedder, encoder } = parts;
+  if (!embedder || embedder.model !== encoder?.model) return parts;
+  return { ...parts, embedder: { ...embedder, embed: (texts) => encodeOnce(embedder, texts, encoded) } };
+}
+
+export async function encodeOnce(
+  model: Embedder,
+  texts: readonly MaskedText[],
+  encoded: EncodedPassages,
+): Promise<Float32Array[]> {
+  const fresh = distinct(texts).filter((text) => !encoded.has(text));
+  const vectors = fresh.length > 0 ? await model.embed(fresh, 'passage') : [];
+  fresh.forEach((text, i) => encoded.set(text, itemAt(vectors, i)));
+  return texts.map((text) => encoded.get(text)!);
+}
+
+/** Each figure is that of the passage where it is highest. Only a user states anything of the user. */
+function readingOf(heads: Heads, states: readonly Float32Array[], byUser: boolean): Reading {
+  const highest = (values: readonly number[]): number => Math.round(100 * Math.max(0, ...values)) / 100;
+  const stated = byUser ? states.map((state) => runHead(heads.statement, state)) : [];
+  return {
+    salience: highest(states.map((state) => runHead(heads.salience, state).salient)),
+    lasting: highest(stated.map(({ other, change }) => 1 - other - change)),
+    change: highest(stated.map(({ change }) => change)),
+    // The later passages are single sentences, and so the more exact.
+    standing: stated
+      .flatMap((odds, passage) => standingIn(odds).map((predicate) => ({ predicate, passage })))
+      .at(-1),
+  };
+}
+
+/** The kinds overlap, as in "I am deaf, so write to me", and so their odds count together. */
+function standingIn(odds: Odds<StatementKind>): string[] {
+  const total = STANDING_KINDS.reduce((sum, kind) => sum + odds[kind], 0);
+  return total >= SURE_OF_STANDING ? [STANDING_KINDS.reduce((a, b) => (odds[b] > odds[a] ? b : a))] : [];
+}

@@ -1,0 +1,156 @@
+import { inspect, keptValuesIn, type Detection } from '../../detect/detector.js';
+import { Inspection, replaceSpans, type Field } from '../../detect/inspection.js';
+import { KnownValues } from '../../detect/known-values/known-values.js';
+import { Scan } from '../../detect/scan.js';
+import type { MaskedText } from '../../domain/brands.js';
+import { LIMITS } from '../../domain/limits.js';
+import type { Span } from '../../domain/pii.js';
+import {
+  bareToken,
+  formatToken,
+  numberedTokensIn,
+  TOKEN_PATTERN,
+  withBareTokens,
+} from '../../domain/tokens.js';
+import { MemveilError } from '../../platform/errors.js';
+import { chunks, distinct, itemAt } from '../../platform/lists.js';
+import { mapWithPauses } from '../../platform/pause.js';
+import type { Entry } from './entries.js';
+import { inspectToMask } from './inspect-to-mask.js';
+
+export type TokenSpan = Span & { token: string };
+
+export interface Masked {
+  text: MaskedText;
+  /** Offsets index the input. */
+  spans: TokenSpan[];
+}
+
+/** The outcome of masking the fields of one call. Nothing is stored until `added` is committed. */
+export interface Masking {
+  of(field: Field): Masked;
+  /** The space's values together with those that this call brought. */
+  values: KnownValues;
+  added: Entry[];
+}
+
+/** Masks the fields of one call, and gives each new value its token. With `unstored`, those are tokens that no vault gives out. */
+export async function maskAndLearn(
+  fields: readonly Field[],
+  detection: Detection,
+  { unstored = false } = {},
+): Promise<Masking> {
+  const values = detection.values.draft({ unstored });
+  // Secrets are numbered in a vault of their own, which is dropped when the call ends.
+  const secrets = new KnownValues();
+  function vaultFor(type: string): KnownValues {
+    if (values.size + secrets.size < LIMITS.valuesPerCall) return type === 'SECRET' ? secrets : values;
+    throw new MemveilError(
+      'invalid_request',
+      `A call may bring at most ${LIMITS.valuesPerCall} new personal values. Send less at once.`,
+    );
+  }
+  for (const { text } of fields)
+    for (const token of numberedTokensIn(text)) vaultFor(token.type).reserve(token);
+
+  const tokenFor: TokenFor = (type, spelling, unsure) => {
+    if (detection.policy.actions.get(type) === 'drop') return bareToken(type);
+    const theirs = detection.beside?.lookUp(type, spelling);
+    return formatToken(
+      theirs && !values.lookUp(type, spelling)
+        ? theirs
+        : vaultFor(type).learn(type, spelling, { unsure }).token,
+    );
+  };
+  const masked = new Map(
+    await mapWithPauses(
+      await inspectToMask(fields, detection),
+      (inspection) => [inspection.field, replace(inspection, tokenFor)] as const,
+    ),
+  );
+
+  return {
+    values,
+    added: values.entries,
+    of(field) {
+      const result = masked.get(field);
+      if (!result) throw new RangeError('The field was not among those masked');
+      return result;
+    },
+  };
+}
+
+/** Masks a query, and learns nothing: a value that the space does not know becomes a bare token. */
+export async function maskQuery(text: string, detection: Detection): Promise<Masked> {
+  return replace(
+    itemAt(await inspectToMask([{ text, query: true }], detection), 0),
+    lookingUpIn(detection.values, detection.beside),
+  );
+}
+
+/** Passes stored text over the values known today, so that what was learnt or unlearnt late holds for older records too. */
+export function maskKnown(
+  stored: string,
+  { values, policy }: Omit<Detection, 'tagger'>,
+  { evenUnsure = false } = {},
+): MaskedText {
+  const text = values.withUnlearnt(stored);
+  if (values.isEmpty || (/^\[[A-Z_]+[\d.]*\]$/.test(text) && values.entryOf(text))) return text as MaskedText;
+  const inspection = new Inspection({ text }, { policy, values });
+  const known = values.find(inspection.scan, { evenUnsure });
+  if (known.length === 0) return text as MaskedText;
+  inspection.add([...known, ...keptValuesIn(inspection.scan, policy)]);
+  inspection.settle();
+  return replace(inspection, lookingUpIn(values)).text;
+}
+
+/** Masked text stays masked when its tokens lose their numbers. */
+export function bare(text: MaskedText, options?: { keepTeams: boolean }): MaskedText {
+  return withBareTokens(text, options) as MaskedText;
+}
+
+const TEXTS_AT_ONCE = 4;
+
+/** The spans of each text, judged alone. */
+export async function detect(texts: readonly string[], rules: Omit<Detection, 'values'>): Promise<Span[][]> {
+  const detection = { ...rules, values: new KnownValues() };
+  const spans: Span[][] = [];
+  for (const batch of chunks(texts, TEXTS_AT_ONCE)) {
+    const inspected = await Promise.all(batch.map((text) => inspect([{ text }], detection)));
+    spans.push(
+      ...inspected.flat().map((inspection) => inspection.spans.map(({ unsure: _unsure, ...span }) => span)),
+    );
+  }
+  return spans;
+}
+
+/** The vault entries whose tokens these texts use. */
+export function valueIdsIn(texts: readonly string[], values: KnownValues): string[] {
+  const entries = distinct(texts.flatMap((text) => text.match(TOKEN_PATTERN) ?? [])).map((token) =>
+    values.entryOf(token),
+  );
+  return distinct(entries.flatMap((entry) => (entry && entry.spelling !== null ? [entry.id] : [])));
+}
+
+/** The unlearnt entries whose spellings stand in these texts. */
+export function unlearntIn(texts: readonly string[], values: KnownValues): string[] {
+  if (values.unlearnt.length === 0) return [];
+  return texts.flatMap((text) => values.findUnlearnt(new Scan(text)).map(({ type: id }) => id));
+}
+
+type TokenFor = (type: string, spelling: string, unsure?: boolean) => string;
+
+function lookingUpIn(known: KnownValues, beside?: KnownValues): TokenFor {
+  return (type, spelling) => {
+    const token = known.lookUp(type, spelling) ?? beside?.lookUp(type, spelling);
+    return token ? formatToken(token) : bareToken(type);
+  };
+}
+
+function replace({ field: { text }, spans: found }: Inspection, tokenFor: TokenFor): Masked {
+  const spans = found.map(({ unsure, ...span }) => ({
+    ...span,
+    token: tokenFor(span.type, text.slice(span.start, span.end), unsure),
+  }));
+  return { text: replaceSpans(text, spans, ({ token }) => token) as MaskedText, spans };
+}
