@@ -10,7 +10,7 @@ import { caller, storeIn } from '../src/eval/systems.js';
 import { listFacts } from '../src/facts/list-facts.js';
 import { chunks, groupBy } from '../src/platform/lists.js';
 import { remember } from '../src/remember/remember.js';
-import type { RouterParts } from '../src/services.js';
+import type { Services } from '../src/services.js';
 import { readSettings } from '../src/settings/settings.js';
 import { judge, type Case, type Outcome } from './facts/score.js';
 import { linesOf } from './support/files.js';
@@ -27,8 +27,11 @@ export async function run(): Promise<void> {
       (line) => JSON.parse(line) as Case,
     ),
   }));
-  await withTemporaryApp(readSettings(process.env), async ({ parts }) => {
-    const setUps = { default: parts, 'no model': { ...parts, embedder: null, encoder: null, tagger: null } };
+  await withTemporaryApp(readSettings(process.env), async ({ services }) => {
+    const setUps = {
+      default: services,
+      'no model': { ...services, embedder: null, encoder: null, tagger: null },
+    };
     for (const { name, cases } of sets)
       for (const [setUp, used] of Object.entries(setUps))
         console.log(report(`${name}, ${setUp}`, await measure(used, `${name} ${setUp}`, cases)));
@@ -43,19 +46,22 @@ export async function run(): Promise<void> {
     );
     console.log('A write that reads facts, against one that does not:');
     console.log(
-      `${await cost(parts, talks)} times in whole conversations, and ${await cost(parts, dense)} times on these cases.`,
+      `${await cost(services, talks)} times in whole conversations, and ${await cost(services, dense)} times on these cases.`,
     );
   });
 }
 
 /** Each case is a new user, and each of its messages a call of its own. */
-export async function measure(parts: RouterParts, name: string, cases: readonly Case[]): Promise<Outcome[]> {
+export async function measure(services: Services, name: string, cases: readonly Case[]): Promise<Outcome[]> {
   const outcomes = [];
   for (const [i, own] of cases.entries()) {
     const userId = `${name} ${i}`;
     for (const message of own.messages)
-      await storeIn(parts).remember({ userId, sessionId: 'chat', messages: [message] });
-    const { items } = await listFacts(parts, caller, { ...ListFactsQuery.parse({ userId }), reveal: true });
+      await storeIn(services).remember({ userId, sessionId: 'chat', messages: [message] });
+    const { items } = await listFacts(services, caller, {
+      ...ListFactsQuery.parse({ userId }),
+      reveal: true,
+    });
     outcomes.push(judge(own, items));
   }
   return outcomes;
@@ -88,7 +94,7 @@ export function report(title: string, outcomes: readonly Outcome[]): string {
 
 /** The same messages are written with and without the right to write facts, in turn. */
 async function cost(
-  parts: RouterParts,
+  services: Services,
   writes: readonly { userId: string; messages: Case['messages'] }[],
 ): Promise<string> {
   const callers = [caller, { ...caller, layers: caller.layers.filter((layer) => layer !== 'facts') }];
@@ -99,7 +105,7 @@ async function cost(
       await sleep(2100);
       for (const { userId, messages } of block) {
         const request = RememberRequest.parse({ userId: `${side} ${userId}`, sessionId: 'chat', messages });
-        totals[side]! += (await timed(() => remember(parts, callers[side]!, request))).ms;
+        totals[side]! += (await timed(() => remember(services, callers[side]!, request))).ms;
       }
     }
   }

@@ -90,7 +90,7 @@ async function write({ app }: Site, userId: string, count: number, rest = {}): P
         : `the parcel number ${i} came late again`,
   }));
   for (const batch of chunks(messages, 500))
-    await storeIn(app.parts).remember({ userId, messages: batch, ...rest });
+    await storeIn(app.services).remember({ userId, messages: batch, ...rest });
 }
 
 /** A quarter of the memories are one user's, for the export. */
@@ -100,21 +100,21 @@ async function fill(site: Site, size: number): Promise<void> {
     content: `the parcel ${i} for box${i % 5}@example.org came late`,
   }));
   for (let i = 0; i < size / 4; i += plain.length)
-    await storeIn(site.app.parts).remember({ userId: 'large', messages: plain });
+    await storeIn(site.app.services).remember({ userId: 'large', messages: plain });
   for (let i = 0; i < (size * 3) / 4 / PER_USER; i++) await write(site, `user-${i}`, PER_USER);
 }
 
 async function forgetIn(site: Site, round: number): Promise<void> {
-  const { parts } = site.app;
+  const { services } = site.app;
   const erasure = await timed(() =>
-    erase(parts, systemCaller('cli', DEFAULT_TENANT), { userId: `user-${round * 7}` }),
+    erase(services, systemCaller('cli', DEFAULT_TENANT), { userId: `user-${round * 7}` }),
   );
   if (erasure.result.receipt?.users !== 1) throw new Error('The erasure did not complete.');
   (site.costs[`erasing a user with ${PER_USER} memories, ms`] ??= []).push(erasure.ms);
 
   for (let i = 0; i < 10; i++) await write(site, `user-${110 + i}`, DUE / 10, { ttlSeconds: 10 });
   ahead += 11 * SECOND;
-  const swept = await timed(() => sweep(parts));
+  const swept = await timed(() => sweep(services));
   if (swept.result.removed.memories !== DUE) throw new Error('The sweep did not remove what was due.');
   (site.costs[`sweeping ${DUE} due memories, ms`] ??= []).push(swept.ms);
 }

@@ -102,12 +102,12 @@ function rowsOf(size: number, dialogues: readonly Dialogue[]): Row[] {
 /** Imports a sample and notes the models' inputs, so that the floor has exactly the import's work and no more. */
 async function modelWorkFor(path: string): Promise<ModelWork> {
   const work: ModelWork = { sentences: [], passages: [] };
-  await withTemporaryApp(readSettings(process.env), async ({ parts }) => {
-    const { tagger, embedder } = parts;
+  await withTemporaryApp(readSettings(process.env), async ({ services }) => {
+    const { tagger, embedder } = services;
     if (!tagger || !('read' in tagger) || !embedder || embedder.problem())
       throw new Error('The default set-up is needed.');
     const noting = {
-      ...parts,
+      ...services,
       tagger: {
         ...tagger,
         read: (texts, urgent) => (work.sentences.push(...texts), tagger.read(texts, urgent)),
@@ -120,7 +120,7 @@ async function modelWorkFor(path: string): Promise<ModelWork> {
     const silent = { onProblem() {}, onProgress() {} };
     await importFile(
       checkFile(path, {}, () => {}),
-      { dryRun: false, parts: noting },
+      { dryRun: false, services: noting },
       systemCaller('cli', 'default'),
       silent,
     );

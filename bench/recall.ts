@@ -43,8 +43,8 @@ export async function run(path: string, words: string[]): Promise<void> {
 
 async function generated(): Promise<void> {
   const options = { topK: 10, maxTokens: 1500, window: 20, sweep: false };
-  const { systems } = await withTemporaryApp(readSettings(process.env), ({ parts }) =>
-    compare(parts, generateDialogues(1, 10), options),
+  const { systems } = await withTemporaryApp(readSettings(process.env), ({ services }) =>
+    compare(services, generateDialogues(1, 10), options),
   );
   console.log(`Ten generated dialogues of 50 steps:\n\n${scoresTable(systems, options.topK)}`);
 }

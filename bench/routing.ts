@@ -5,7 +5,7 @@ import { mean } from '../src/eval/measures.js';
 import { percent, table } from '../src/eval/report.js';
 import { caller } from '../src/eval/systems.js';
 import { recall } from '../src/router/recall.js';
-import type { RouterParts } from '../src/services.js';
+import type { Services } from '../src/services.js';
 import { readSettings } from '../src/settings/settings.js';
 import { linesOf } from './support/files.js';
 
@@ -27,11 +27,11 @@ export async function run(folder: string): Promise<void> {
     ),
   };
 
-  const rows = await withTemporaryApp(readSettings(process.env), async ({ parts }) => {
+  const rows = await withTemporaryApp(readSettings(process.env), async ({ services }) => {
     const found: string[][] = [];
     for (const [setUp, used] of Object.entries({
-      default: parts,
-      'no model': { ...parts, encoder: null, tagger: null },
+      default: services,
+      'no model': { ...services, encoder: null, tagger: null },
     }))
       for (const [name, set] of Object.entries(sets))
         found.push([name, setUp, ...(await measureRouting(used, set))]);
@@ -43,12 +43,12 @@ export async function run(folder: string): Promise<void> {
 }
 
 /** Asked for a user of whom nothing is stored, so that the query alone decides. */
-async function measureRouting(parts: RouterParts, set: readonly Row[]): Promise<string[]> {
+async function measureRouting(services: Services, set: readonly Row[]): Promise<string[]> {
   const judged = [];
   for (const { query, route } of set)
     judged.push({
       route,
-      ...(await recall(parts, caller, RecallRequest.parse({ userId: 'nobody', query }))).route,
+      ...(await recall(services, caller, RecallRequest.parse({ userId: 'nobody', query }))).route,
     });
   const needing = judged.filter(({ route }) => route !== 'none');
   const idle = judged.filter(({ route }) => route === 'none');

@@ -19,7 +19,7 @@ const MEANWHILE: Pick<Heavy, 'route' | 'input'>[] = [
 /** How long the heaviest request to each route holds up another user. */
 export async function run(): Promise<void> {
   await withTemporaryApp(readSettings(process.env), async (app) => {
-    const { key } = await replaceRootKey(app.parts);
+    const { key } = await replaceRootKey(app.services);
     const api = await buildApi(app, { rateLimit: 0, concurrency: 0 });
     const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
     function sender({ route, input }: Pick<Heavy, 'route' | 'input'>): () => Promise<void> {

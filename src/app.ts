@@ -20,7 +20,7 @@ import { SECOND, type Clock } from './platform/time.js';
 import { trainClassifier } from './router/intent.js';
 import { Profiles } from './router/profile.js';
 import { loadRanker } from './router/ranking/ranker.js';
-import type { RouterParts } from './services.js';
+import type { Services } from './services.js';
 import { readPolicies } from './settings/policy-file.js';
 import type { Settings } from './settings/settings.js';
 import { checkNoRestoreIsOpen } from './stores/backup.js';
@@ -38,7 +38,7 @@ import { Spaces } from './vault/spaces.js';
 import { Tenants } from './vault/tenants.js';
 
 export interface App {
-  parts: RouterParts;
+  services: Services;
   keyring: Keyring;
   authenticate: Authenticate;
   telemetry: Telemetry;
@@ -64,7 +64,7 @@ export interface AppOptions {
   adaptStores?: (stores: Stores) => Stores;
 }
 
-/** The one place where settings become parts. Every check comes before the first change on disk. */
+/** The one place where settings become services. Every check comes before the first change on disk. */
 export async function openApp(settings: Settings, options: AppOptions): Promise<App> {
   const { log, mode, clock = Date.now } = options;
   const { models = createModels(settings.models, clock), adaptStores = (stores) => stores } = options;
@@ -78,11 +78,11 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
     vector: checkedIndex(adapters, 'vector'),
   };
   const keyring = new Keyring(stores.keys, new Masters(settings.masters), clock);
-  let parts: RouterParts;
+  let services: Services;
   let { policies } = settings;
   try {
     const counted = { ...settings, policies: telemetry.metrics.counting((tenant) => policies(tenant)) };
-    parts = await assemble(counted, keyring, {
+    services = await assemble(counted, keyring, {
       log,
       mode,
       clock,
@@ -97,15 +97,15 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
 
   let timers: Repeating[] = [];
   return {
-    parts,
+    services,
     models,
     keyring,
     telemetry,
-    authenticate: authenticator(parts, settings.auth),
+    authenticate: authenticator(services, settings.auth),
     startBackground() {
-      timers = backgroundJobs(parts, settings, async () => {
+      timers = backgroundJobs(services, settings, async () => {
         if (models.follow(await recordedEmbedder(stores.ledger)))
-          parts.embedder = telemetry.watchModels(models).embedder;
+          services.embedder = telemetry.watchModels(models).embedder;
       });
     },
     reloadPolicies() {
@@ -114,7 +114,9 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
     async close() {
       // The models go first, so that a job which waits for one ends at once.
       await Promise.all([...timers.map((timer) => timer.stop()), models.close()]);
-      await parts.audit.flush().finally(() => Promise.all([closeStores(stores), telemetry.tracing?.close()]));
+      await services.audit
+        .flush()
+        .finally(() => Promise.all([closeStores(stores), telemetry.tracing?.close()]));
     },
   };
 }
@@ -128,7 +130,7 @@ async function assemble(
   settings: Settings,
   keyring: Keyring,
   options: Required<Omit<AppOptions, 'adaptStores'>> & { stores: Stores; telemetry: Telemetry },
-): Promise<RouterParts> {
+): Promise<Services> {
   const { log, mode, clock, stores, telemetry } = options;
   checkNoRestoreIsOpen(settings.stores);
   const found = await inspectInstallation(stores);
@@ -156,7 +158,7 @@ async function assemble(
   const spaces = new Spaces(stores, keyring, allowLists, clock);
   const keywords = new KeywordIndexes(stores.ledger);
   spaces.onKeyDestroyed((space) => keywords.forget(space));
-  const parts: RouterParts = {
+  const services: Services = {
     stores,
     spaces,
     keywords,
@@ -178,8 +180,8 @@ async function assemble(
     classify: trainClassifier(),
   };
   await checkJournalIsWhole(stores);
-  if (mode !== 'restore') await replayJournal(parts, Infinity);
-  return parts;
+  if (mode !== 'restore') await replayJournal(services, Infinity);
+  return services;
 }
 
 /** With no embedder, a vector store is made for the default one. */
@@ -189,11 +191,11 @@ async function vectorSizeOf({ embedder }: Models): Promise<number> {
 
 /** `followEmbedder` lets a server go on through a `reindex` that moves its installation to another local model. */
 function backgroundJobs(
-  parts: RouterParts,
+  services: Services,
   { sweepSeconds }: Settings,
   followEmbedder: () => Promise<void>,
 ): Repeating[] {
-  const { log } = parts;
+  const { log } = services;
 
   /** A job that keeps failing in the same way is logged once. */
   function every(seconds: number, job: string, task: (stopping: AbortSignal) => Promise<unknown>): Repeating {
@@ -210,27 +212,27 @@ function backgroundJobs(
   }
 
   const timers = [
-    every(0.25, 'audit', () => parts.audit.flush()),
+    every(0.25, 'audit', () => services.audit.flush()),
     ...INDEXES.map((index) =>
       every(1, `${index} outbox`, async (stopping) => {
-        const problem = await catchUp(parts, { indexes: [index], stopping });
+        const problem = await catchUp(services, { indexes: [index], stopping });
         if (problem !== null && !stopping.aborted) throw new MemveilError('unavailable', problem);
       }),
     ),
     every(1, 'embedder', followEmbedder),
-    every(1, 'llm', (stopping) => extractWithLlm(parts, stopping)),
-    every(2, 'journal', () => flushJournal(parts.stores)),
-    every(2, 'erasures', (stopping) => resumeErasures(parts, () => !stopping.aborted)),
+    every(1, 'llm', (stopping) => extractWithLlm(services, stopping)),
+    every(2, 'journal', () => flushJournal(services.stores)),
+    every(2, 'erasures', (stopping) => resumeErasures(services, () => !stopping.aborted)),
   ];
   if (sweepSeconds === 0) return timers;
   const sweeper = every(sweepSeconds, 'sweep', async (stopping) => {
-    const { removed, summaries, behind } = await sweep(parts, stopping);
+    const { removed, summaries, behind } = await sweep(services, stopping);
     const counts = { ...removed, summaries, recordsBehind: behind.records, secondsBehind: behind.seconds };
     if (Object.values(counts).some((count) => count > 0)) log.info(counts, 'swept');
   });
   return [
     ...timers,
     sweeper,
-    every(sweepSeconds, 'consolidation', (stopping) => consolidateDue(parts, stopping)),
+    every(sweepSeconds, 'consolidation', (stopping) => consolidateDue(services, stopping)),
   ];
 }

@@ -1,40 +1,70 @@
 import { dirname, join, normalize, sep } from 'node:path';
 import { expect, it } from 'vitest';
+import { groupBy } from '../src/platform/lists.js';
 import { SETTING_NAMES } from '../src/settings/settings.js';
 import { filesIn } from './support/files.js';
 
-const LAYERS = [
-  'cli',
-  'embedded',
-  'app',
-  'settings policy-file log',
-  'http',
-  'mcp',
-  'eval import telemetry',
-  'router',
-  'memory',
-  'forget',
-  'audit auth',
-  'vault',
-  'stores',
-  'models',
-  'language',
-  'client',
-  'contract',
-  'domain',
-];
-const sources = [...filesIn('src')].map(([path, bytes]) => ({ path, code: bytes.toString() }));
-const layerOf = (path: string) =>
-  LAYERS.findIndex((layer) => layer.split(' ').includes(path.split(sep)[0].replace(/\.[jt]s$/, '')));
+/** From the top down. */
+const FOLDERS = [
+  ['cli', 'embedded', 'http', 'mcp'],
+  ['app', 'settings'],
+  ['eval', 'import', 'health', 'people', 'traces', 'relays', 'router', 'teams', 'remember'],
+  ['consolidation', 'masking', 'tasks', 'facts', 'sessions', 'forget'],
+  ['records', 'understanding', 'indexing', 'audit', 'auth', 'telemetry', 'vault', 'policy', 'detect'],
+  ['stores', 'models'],
+  ['language', 'client', 'contract', 'domain', 'platform'],
+].flat();
+const MOST_FILES = 20;
+
+const paths = [...filesIn('src').keys()];
+const sources = [...filesIn('src')]
+  .filter(([path]) => path.endsWith('.ts'))
+  .map(([path, bytes]) => {
+    const code = bytes.toString();
+    const imports = [...code.matchAll(/(?:from |import\()'(\.[^']+)\.js'/g)].map(([, target]) =>
+      normalize(join(dirname(path), `${target}.ts`)),
+    );
+    return { path, code, imports };
+  });
+const folderOf = (path: string) => path.split(sep)[0].replace(/\.ts$/, '');
+const rankOf = (path: string) => FOLDERS.indexOf(folderOf(path));
 
 it('a folder imports only from those below it', () => {
-  const upward = sources.flatMap(({ path, code }) =>
-    [...code.matchAll(/from '(\.[^']+)'/g)]
-      .map(([, target]) => normalize(join(dirname(path), target)))
-      .filter((target) => layerOf(path) < 0 || layerOf(target) < layerOf(path))
-      .map((target) => `${path} imports ${target}`),
-  );
+  // services.ts holds one type and no code. It names parts of every layer, and every use case takes it.
+  const isRanked = (path: string) => path !== 'services.ts';
+  const upward = sources
+    .filter(({ path }) => isRanked(path))
+    .flatMap(({ path, imports }) =>
+      imports
+        .filter((target) => isRanked(target) && (rankOf(path) < 0 || rankOf(target) < rankOf(path)))
+        .map((target) => `${path} imports ${target}`),
+    );
   expect(upward).toEqual([]);
+});
+
+it('no files import each other in a circle, not even for a type', () => {
+  const importsOf = new Map(sources.map(({ path, imports }) => [path, imports]));
+  const [circles, visited] = [new Array<string>(), new Set<string>()];
+  function visit(path: string, way: string[]) {
+    if (way.includes(path)) circles.push([...way.slice(way.indexOf(path)), path].join(' > '));
+    if (visited.has(path)) return;
+    visited.add(path);
+    for (const target of importsOf.get(path) ?? []) visit(target, [...way, path]);
+  }
+  for (const { path } of sources) visit(path, []);
+  expect(circles).toEqual([]);
+});
+
+it(`no folder directly holds more than ${MOST_FILES} files`, () => {
+  const crowded = [...groupBy(paths, dirname)].filter(([, files]) => files.length > MOST_FILES);
+  expect(crowded.map(([folder]) => folder)).toEqual([]);
+});
+
+it('each folder of tests is named for a folder of the source, or is one of those that test the whole', () => {
+  const folders = [...filesIn('test').keys()].filter((path) => path.includes(sep)).map(folderOf);
+  expect(new Set(folders.filter((folder) => !FOLDERS.includes(folder)))).toEqual(
+    new Set(['fixtures', 'outside', 'releases', 'services', 'support']),
+  );
 });
 
 it('only the vault and the stores make branded values', () => {

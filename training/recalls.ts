@@ -1,11 +1,11 @@
 import { withTemporaryApp } from '../src/cli/temporary-app.js';
 import { askAll, load } from '../src/eval/evaluate.js';
-import { router, storeIn, type System } from '../src/eval/systems.js';
+import { routerSystem, storeIn, type System } from '../src/eval/systems.js';
 import type { HeadEncoder } from '../src/models/embedder.js';
 import type { Heads } from '../src/models/heads.js';
 import { MemveilError } from '../src/platform/errors.js';
 import { COLUMNS, type FeatureTable } from '../src/router/ranking/features.js';
-import type { RouterParts } from '../src/services.js';
+import type { Services } from '../src/services.js';
 import { readSettings } from '../src/settings/settings.js';
 import type { TrainingDialogue } from './examples.js';
 import type { RankingSample } from './fit-ranker.js';
@@ -22,17 +22,17 @@ export function recordRecalls(
   const noModels = readSettings({ MEMVEIL_EMBEDDER: 'none', MEMVEIL_TAGGER: 'none' });
   return withTemporaryApp(noModels, async (app) => {
     const withHeads = 'query' in heads;
-    const parts = {
-      ...app.parts,
+    const services = {
+      ...app.services,
       embedder: encoder,
       encoder: withHeads ? { ...encoder, readTokens: withoutFacts } : null,
-      heads: { ...app.parts.heads, ...heads },
+      heads: { ...app.services.heads, ...heads },
     };
     const samples: RankingSample[] = [];
     for (const dialogue of dialogues) {
       const { style, fold } = dialogue;
-      const loaded = await load(storeIn(parts), [dialogue]);
-      const recorders = [parts, { ...parts, embedder: null }].map(recorder);
+      const loaded = await load(storeIn(services), [dialogue]);
+      const recorders = [services, { ...services, embedder: null }].map(recorder);
       const outcomes = await askAll(
         loaded,
         recorders.map(({ system }) => ({ system, setting: { topK: 1 } })),
@@ -73,13 +73,13 @@ function withoutFacts(): Promise<never> {
 }
 
 /** `tables` gets an entry for each question, undefined where nothing was relevant. */
-function recorder(parts: RouterParts): { system: System; tables: (FeatureTable | undefined)[] } {
+function recorder(services: Services): { system: System; tables: (FeatureTable | undefined)[] } {
   const tables: (FeatureTable | undefined)[] = [];
   function ranker(table: FeatureTable): Float32Array {
     tables[tables.length - 1] = table;
     return new Float32Array(COLUMNS.length).fill(1);
   }
-  const recall = router({ ...parts, ranker }, 'historical_context');
+  const recall = routerSystem({ ...services, ranker }, 'historical_context');
   return {
     tables,
     system(request) {

@@ -2,7 +2,7 @@ import { mean } from '../src/eval/measures.js';
 import { percent } from '../src/eval/report.js';
 import { categorise, CATEGORY_KINDS, type CategoryKind } from '../src/models/categories.js';
 import type { HeadEncoder } from '../src/models/embedder.js';
-import { composed } from '../src/vault/passages.js';
+import { composeMasked } from '../src/vault/passages.js';
 import { varied } from './derive.js';
 import type { Example, Examples } from './examples.js';
 import { marksIn, textOf } from './facts/marked.js';
@@ -69,7 +69,7 @@ export async function trainCategories(
   const unseen = written.filter((_, i) => i % KEPT_APART === 0);
   const read = await categorise(
     encoder,
-    unseen.map(({ text }) => composed(text)),
+    unseen.map(({ text }) => composeMasked(text)),
     { head: fitting.file },
   );
   const right = unseen.map(({ labels }, i) => labels.includes(read[i]!.categories[0] ?? 'none'));

@@ -11,7 +11,7 @@ import {
 } from '../src/models/heads.js';
 import { COLUMNS, TRAITS } from '../src/router/ranking/features.js';
 import type { RankerWeights } from '../src/router/ranking/ranker.js';
-import { composed } from '../src/vault/passages.js';
+import { composeMasked } from '../src/vault/passages.js';
 import {
   asKeywords,
   queriesIn,
@@ -45,7 +45,7 @@ export async function trainRecall(
 ): Promise<void> {
   const random = new Random(seed);
   const encode = (texts: readonly string[]): Promise<Float32Array[]> =>
-    encoder.embed(texts.map(composed), 'passage');
+    encoder.embed(texts.map(composeMasked), 'passage');
 
   async function train<Label extends string>(
     head: string,

@@ -1,7 +1,7 @@
 import { percent, table } from '../../src/eval/report.js';
 import { categorise } from '../../src/models/categories.js';
 import type { HeadEncoder } from '../../src/models/embedder.js';
-import { composed } from '../../src/vault/passages.js';
+import { composeMasked } from '../../src/vault/passages.js';
 import { linesOf } from '../support/files.js';
 import { LANGUAGES } from './sets.js';
 
@@ -14,7 +14,7 @@ export async function categoriesTable(encoder: HeadEncoder): Promise<string> {
     );
     const read = await categorise(
       encoder,
-      rows.map(([, text = '']) => composed(text)),
+      rows.map(([, text = '']) => composeMasked(text)),
     );
     for (const [i, [label = '']] of rows.entries())
       judged.push({

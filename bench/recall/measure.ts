@@ -4,7 +4,7 @@ import { askAll } from '../../src/eval/evaluate.js';
 import type { Outcome } from '../../src/eval/judge.js';
 import { storeIn } from '../../src/eval/systems.js';
 import { itemAt } from '../../src/platform/lists.js';
-import type { RouterParts } from '../../src/services.js';
+import type { Services } from '../../src/services.js';
 import { createLog } from '../../src/settings/log.js';
 import { readSettings } from '../../src/settings/settings.js';
 import { inheritedEnvironment } from '../support/environment.js';
@@ -29,10 +29,10 @@ export function measure(set: RecallSet): Promise<Measured> {
       ),
     );
     const baselines = await withCopy((dataDir, origins) =>
-      withParts(dataDir, async (parts) => {
-        const systems = Object.entries(plainSearches(parts));
+      withParts(dataDir, async (services) => {
+        const systems = Object.entries(plainSearches(services));
         const trials = systems.map(([, system]) => ({ system, setting }));
-        const outcomes = await askAll({ dialogues, origins, store: storeIn(parts) }, trials);
+        const outcomes = await askAll({ dialogues, origins, store: storeIn(services) }, trials);
         return Object.fromEntries(systems.map(([label], i) => [label, itemAt(outcomes, i)]));
       }),
     );
@@ -40,14 +40,14 @@ export function measure(set: RecallSet): Promise<Measured> {
   });
 }
 
-async function withParts<T>(dataDir: string, work: (parts: RouterParts) => Promise<T>): Promise<T> {
+async function withParts<T>(dataDir: string, work: (services: Services) => Promise<T>): Promise<T> {
   const settings = readSettings({ ...inheritedEnvironment(), MEMVEIL_DATA_DIR: dataDir });
   const app = await openApp(settings, { mode: 'existing', log: createLog(settings) });
   try {
     await app.models.start(() => {});
     const problems = app.models.problems();
     if (problems.length > 0) throw new Error(problems.join(' '));
-    return await work(app.parts);
+    return await work(app.services);
   } finally {
     await app.close();
   }

@@ -54,14 +54,14 @@ export async function measureCold(site: Site, large: Crowd, bystander: Crowd): P
 }
 
 /** Decrypting the records and finding their terms. Reading them from the ledger is not counted. */
-async function timeOpening({ app: { parts } }: Site, userId: string): Promise<number> {
-  const space = await parts.spaces.find(await parts.tenants.user(DEFAULT_TENANT, userId));
+async function timeOpening({ app: { services } }: Site, userId: string): Promise<number> {
+  const space = await services.spaces.find(await services.tenants.user(DEFAULT_TENANT, userId));
   if (!space) throw new Error('The user is not stored.');
   const records: MemoryRecord[] = [];
   for await (const page of space.records.pages({
     kinds: MEMORY_KINDS,
     labels: [],
-    liveAt: parts.clock(),
+    liveAt: services.clock(),
     limit: 500,
   }))
     records.push(...page.filter(isMemory));

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { TokenEntry } from '../../dist/detect/known-values/entry.js';
 import { DEFAULT_TENANT } from '../../dist/domain/access.js';
 import type { MaskedText } from '../../dist/domain/brands.js';
 import { isMemory, MEMORY_KINDS, type MemoryBody, type MemoryRecord } from '../../dist/domain/records.js';
@@ -8,10 +9,10 @@ import { storeIn } from '../../dist/eval/systems.js';
 import type { Embedder } from '../../dist/models/embedder.js';
 import { chunks, distinct, itemAt } from '../../dist/platform/lists.js';
 import { newRecord } from '../../dist/records/new-record.js';
-import type { RouterParts } from '../../dist/services.js';
+import type { Services } from '../../dist/services.js';
 import { openMemory, sealMemory } from '../../dist/vault/bodies.js';
 import { passagesOf } from '../../dist/vault/passages.js';
-import { sealEntry, type Entry } from '../../dist/vault/tokens/entries.js';
+import { sealEntry } from '../../dist/vault/tokens/entries.js';
 import { maskedNow } from '../../dist/vault/tokens/masked-now.js';
 import { NO_TAGGER, withSite, type Environment } from './site.js';
 
@@ -21,7 +22,7 @@ export interface Cohort extends Pick<Dialogue, 'turns'> {
 }
 
 interface Original {
-  values: Entry[];
+  values: TokenEntry[];
   memories: { record: MemoryRecord; body: MemoryBody; vectors: Float32Array[] }[];
 }
 
@@ -36,12 +37,12 @@ export function fill(environment: Environment, cohorts: readonly Cohort[]): Prom
   return withSite(
     { ...environment, ...NO_TAGGER, MEMVEIL_SWEEP_SECONDS: '0' },
     async (site) => {
-      const { parts } = site.app;
+      const { services } = site.app;
       for (const { turns, userIds } of cohorts) {
         const userId = itemAt(userIds, 0);
-        await load(storeIn(parts), [{ userId, turns, questions: [] }]);
-        const original = await originalOf(parts, remembering(site.embedder), userId);
-        for (const copy of userIds.slice(1)) await copyTo(parts, copy, original);
+        await load(storeIn(services), [{ userId, turns, questions: [] }]);
+        const original = await originalOf(services, remembering(site.embedder), userId);
+        for (const copy of userIds.slice(1)) await copyTo(services, copy, original);
       }
     },
     remembering,
@@ -63,13 +64,13 @@ export function remembering(embedder: Embedder): Embedder {
   };
 }
 
-async function originalOf(parts: RouterParts, embedder: Embedder, userId: string): Promise<Original> {
-  const space = await parts.spaces.find(await parts.tenants.user(DEFAULT_TENANT, userId));
+async function originalOf(services: Services, embedder: Embedder, userId: string): Promise<Original> {
+  const space = await services.spaces.find(await services.tenants.user(DEFAULT_TENANT, userId));
   if (!space) throw new Error('The first user of a cohort was not stored.');
   // Consolidation would merge the turns that are used over again, and leave fewer memories than are claimed.
-  await parts.spaces.change(space.id, async () => ({ change: { episodes: null }, result: null }));
+  await services.spaces.change(space.id, async () => ({ change: { episodes: null }, result: null }));
   const memories: Original['memories'] = [];
-  const query = { kinds: MEMORY_KINDS, labels: [], liveAt: parts.clock(), limit: 500 };
+  const query = { kinds: MEMORY_KINDS, labels: [], liveAt: services.clock(), limit: 500 };
   for await (const page of space.records.pages(query)) {
     for (const record of page.filter(isMemory).filter(({ kind }) => kind === 'message')) {
       const body = openMemory(space, record);
@@ -81,22 +82,22 @@ async function originalOf(parts: RouterParts, embedder: Embedder, userId: string
   return { values: space.values.entries, memories };
 }
 
-async function copyTo(parts: RouterParts, userId: string, { values, memories }: Original): Promise<void> {
-  const user = await parts.tenants.user(DEFAULT_TENANT, userId);
+async function copyTo(services: Services, userId: string, { values, memories }: Original): Promise<void> {
+  const user = await services.tenants.user(DEFAULT_TENANT, userId);
   for (const batch of chunks(memories, MEMORIES_PER_COMMIT)) {
-    const { id, points } = await parts.spaces.write({ user, team: null }, null, async (space) => {
+    const { id, points } = await services.spaces.write({ user, team: null }, null, async (space) => {
       const put: MemoryRecord[] = [];
       for (const { record, body } of batch) {
         const { kind, at, retention, expiresAt, valueIds, vectorIds } = record;
-        const session = await parts.tenants.session(user, body.sessionId ?? undefined);
-        const copy = newRecord(space, { kind, agent: body.agent, session, now: parts.clock() });
+        const session = await services.tenants.session(user, body.sessionId ?? undefined);
+        const copy = newRecord(space, { kind, agent: body.agent, session, now: services.clock() });
         const ids = vectorIds.map(() => randomUUID());
         put.push(sealMemory(space, { ...copy, at, retention, expiresAt, valueIds, vectorIds: ids }, body));
       }
       const turned = put.flatMap(({ id: record, vectorIds, at, expiresAt, labels }, i) =>
         itemAt(batch, i).vectors.map((vector, passage) => ({
           id: itemAt(vectorIds, passage),
-          vector: space.cipher.turn(vector),
+          vector: space.cipher.rotateVector(vector),
           record,
           at,
           expiresAt,
@@ -106,6 +107,6 @@ async function copyTo(parts: RouterParts, userId: string, { values, memories }: 
       const addValues = space.values.isEmpty ? values.map((entry) => sealEntry(space.cipher, entry)) : [];
       return { change: { put, addValues }, result: { id: space.id, points: turned } };
     });
-    await parts.stores.vector.put(id, points);
+    await services.stores.vector.put(id, points);
   }
 }

@@ -1,7 +1,7 @@
 import type { Dialogue } from '../../dist/eval/data-set.js';
 import { table } from '../../dist/eval/report.js';
 import { chunks } from '../../dist/platform/lists.js';
-import { composed } from '../../dist/vault/passages.js';
+import { composeMasked } from '../../dist/vault/passages.js';
 import { ratio, spread, timed } from '../support/timing.js';
 import { fill } from './fill.js';
 import { ASKING_FOR_FACTS, ASKING_FOR_NOTHING, crowdOf, inTurn, PROFILE, type Ask } from './people.js';
@@ -64,7 +64,7 @@ export async function measureLatency(
       for (const ask of block) {
         recalls.push(await timeRecall(site, ask, route));
         // A recall that embeds nothing is set against what embedding its query would have cost.
-        const embed = (): Promise<unknown> => site.embedder.embed([composed(ask.query)], 'query');
+        const embed = (): Promise<unknown> => site.embedder.embed([composeMasked(ask.query)], 'query');
         made.push([...site.takeModelCalls(), ...(route === HISTORY ? [] : [embed])]);
       }
       for (const calls of made) floors.push((await timed(() => oneByOne(calls))).ms);

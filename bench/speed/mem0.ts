@@ -7,7 +7,7 @@ import Database from 'better-sqlite3';
 import type { Turn } from '../../dist/eval/data-set.js';
 import type { Embedder } from '../../dist/models/embedder.js';
 import { itemAt } from '../../dist/platform/lists.js';
-import { composed } from '../../dist/vault/passages.js';
+import { composeMasked } from '../../dist/vault/passages.js';
 import type { Ask } from './people.js';
 
 const VERSION = '3.3.1';
@@ -34,7 +34,7 @@ export async function openMem0(folder: string, name: string, embedder: Embedder)
   const embed = async (texts: string[]): Promise<number[][]> =>
     (
       await embedder.embed(
-        texts.map((text) => composed(text)),
+        texts.map((text) => composeMasked(text)),
         'passage',
       )
     ).map((vector) => [...vector]);

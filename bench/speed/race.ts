@@ -2,7 +2,7 @@ import type { Dialogue } from '../../dist/eval/data-set.js';
 import { evaluate, load } from '../../dist/eval/evaluate.js';
 import { evidenceRecall, mean } from '../../dist/eval/measures.js';
 import { percent, table } from '../../dist/eval/report.js';
-import { router, storeIn } from '../../dist/eval/systems.js';
+import { routerSystem, storeIn } from '../../dist/eval/systems.js';
 import { itemAt } from '../../dist/platform/lists.js';
 import { withFolder } from '../support/files.js';
 import { ratio, spread, timed } from '../support/timing.js';
@@ -53,9 +53,12 @@ export async function race(site: Site, dialogues: readonly Dialogue[], crowd: Cr
 }
 
 /** Of the conversations as they are, one user each. */
-export async function recallAtTen({ app: { parts } }: Site, dialogues: readonly Dialogue[]): Promise<number> {
-  const loaded = await load(storeIn(parts), dialogues);
-  return (await evaluate(loaded, router(parts, 'historical_context'), TOP_K)).scores.evidenceRecall;
+export async function recallAtTen(
+  { app: { services } }: Site,
+  dialogues: readonly Dialogue[],
+): Promise<number> {
+  const loaded = await load(storeIn(services), dialogues);
+  return (await evaluate(loaded, routerSystem(services, 'historical_context'), TOP_K)).scores.evidenceRecall;
 }
 
 async function recallOfMem0(

@@ -2,15 +2,10 @@ import { z } from 'zod';
 import type { AuditCheckpoint } from '../contract/compliance/audit.js';
 import type { Caller } from '../domain/access.js';
 import { CHAIN_START, type ChainHead } from '../domain/audit.js';
-import { toIso, type Clock } from '../platform/time.js';
-import type { Chain, Ledger } from '../stores/ledger/port.js';
-import { verifySigned, type Signer } from '../vault/keys/signer.js';
-
-export interface ChainParts {
-  stores: { ledger: Ledger };
-  signer: Signer;
-  clock: Clock;
-}
+import { toIso } from '../platform/time.js';
+import type { Services } from '../services.js';
+import type { Chain } from '../stores/ledger/port.js';
+import { verifySigned } from '../vault/keys/signer.js';
 
 /** A start has a type of its own, so that nobody can remove entries and pass an old checkpoint off as the start. */
 const TYPES = { checkpoint: 'memveil-checkpoint+jws', start: 'memveil-chain-start+jws' };
@@ -26,7 +21,7 @@ const Signed = z.object({
 export type SignedHead = z.infer<typeof Signed>;
 
 export function signHead(
-  { signer, clock }: ChainParts,
+  { signer, clock }: Services,
   purpose: Purpose,
   tenant: string,
   { seq, hash }: ChainHead,
@@ -42,7 +37,7 @@ export function signHead(
 
 /** Null unless this installation signed it, for this purpose. */
 export async function readHead(
-  { signer }: ChainParts,
+  { signer }: Services,
   purpose: Purpose,
   jws: string,
 ): Promise<SignedHead | null> {
@@ -52,16 +47,16 @@ export async function readHead(
 
 /** Signs a chain's end, and stores that beside the chain. */
 export async function checkpoint(
-  parts: ChainParts,
+  services: Services,
   { tenant, head }: Pick<Chain, 'tenant' | 'head'>,
 ): Promise<string> {
-  const jws = await signHead(parts, 'checkpoint', tenant, head);
-  await parts.stores.ledger.audit.addCheckpoint(tenant, { seq: head.seq, jws });
+  const jws = await signHead(services, 'checkpoint', tenant, head);
+  await services.stores.ledger.audit.addCheckpoint(tenant, { seq: head.seq, jws });
   return jws;
 }
 
 /** For the caller to keep. Nothing is stored. */
-export async function checkpointFor(parts: ChainParts, { tenant }: Caller): Promise<AuditCheckpoint> {
-  const head = (await parts.stores.ledger.audit.chains(tenant))[0]?.head ?? CHAIN_START;
-  return { ...head, jws: await signHead(parts, 'checkpoint', tenant, head) };
+export async function checkpointFor(services: Services, { tenant }: Caller): Promise<AuditCheckpoint> {
+  const head = (await services.stores.ledger.audit.chains(tenant))[0]?.head ?? CHAIN_START;
+  return { ...head, jws: await signHead(services, 'checkpoint', tenant, head) };
 }

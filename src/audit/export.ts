@@ -2,17 +2,18 @@ import { stringify } from 'csv-stringify/sync';
 import type { AuditEntry, AuditExportQuery } from '../contract/compliance/audit.js';
 import type { Caller } from '../domain/access.js';
 import { jsonLines } from '../platform/json.js';
-import { allAudit, type AuditParts } from './list.js';
+import type { Services } from '../services.js';
+import { allAudit } from './list.js';
 
 const COLUMNS = ['seq', 'at', 'action', 'agent', 'credential', 'space', 'ids', 'traceId', 'hash'];
 
 /** The trail as a file, in pieces. */
 export async function exportAudit(
-  parts: AuditParts,
+  services: Services,
   caller: Caller,
   { format, ...filter }: AuditExportQuery,
 ): Promise<AsyncIterable<string>> {
-  const pages = await allAudit(parts, caller, filter);
+  const pages = await allAudit(services, caller, filter);
   return (async function* () {
     // The mark tells a spreadsheet that this is UTF-8.
     if (format === 'csv') yield `\ufeff${COLUMNS.join(',')}\r\n`;

@@ -5,33 +5,25 @@ import type { Caller } from '../domain/access.js';
 import type { AuditEntry as StoredEntry } from '../domain/audit.js';
 import { readCursor, takePage } from '../domain/paging.js';
 import { fromIso, toIso } from '../platform/time.js';
-import type { Stores } from '../stores/stores.js';
-import type { Tenants } from '../vault/tenants.js';
-import type { AuditTrail } from './trail.js';
-
-export interface AuditParts {
-  stores: Stores;
-  tenants: Tenants;
-  audit: AuditTrail;
-}
+import type { Services } from '../services.js';
 
 const PAGE = 500;
 
 /** The caller's tenant's trail. A user-bound credential sees only its own user's part. */
 export async function listAudit(
-  parts: AuditParts,
+  services: Services,
   caller: Caller,
   query: AuditQuery,
 ): Promise<Page<AuditEntry>> {
   const { rows, nextCursor } = takePage(
-    await readAudit(parts, caller, { ...query, limit: query.limit + 1 }),
+    await readAudit(services, caller, { ...query, limit: query.limit + 1 }),
     query.limit,
   );
   return { items: rows.map(presentEntry), nextCursor };
 }
 
 export async function readAudit(
-  { stores: { ledger }, tenants, audit }: AuditParts,
+  { stores: { ledger }, tenants, audit }: Services,
   caller: Caller,
   { userId, after, before, cursor, order, space: spaceId, ...filter }: AuditQuery,
 ): Promise<StoredEntry[]> {
@@ -57,12 +49,12 @@ export function presentEntry({ tenant: _tenant, ...entry }: StoredEntry): AuditE
 
 /** Every entry that passes the filter, a page at a time. The first page is read at once, so that a refusal comes before any output. */
 export async function allAudit(
-  parts: AuditParts,
+  services: Services,
   caller: Caller,
   filter: AuditFilter,
 ): Promise<AsyncIterable<AuditEntry[]>> {
   const pageAt = (cursor?: string): Promise<Page<AuditEntry>> =>
-    listAudit(parts, caller, { ...filter, cursor, limit: PAGE });
+    listAudit(services, caller, { ...filter, cursor, limit: PAGE });
   async function* from(first: Page<AuditEntry>): AsyncIterable<AuditEntry[]> {
     for (let page = first; ; page = await pageAt(page.nextCursor)) {
       yield page.items;

@@ -1,60 +1,68 @@
 import { linkAfter, type AuditEntry } from '../domain/audit.js';
 import { distinct } from '../platform/lists.js';
-import type { Log } from '../platform/log.js';
 import type { Instant } from '../platform/time.js';
-import type { Policies } from '../policy/policy.js';
+import type { Services } from '../services.js';
 import type { Chain } from '../stores/ledger/port.js';
-import { checkpoint, signHead, type ChainParts } from './checkpoints.js';
+import { checkpoint, signHead } from './checkpoints.js';
 import { startOf } from './verify.js';
 
 const BATCH = 500;
 
-type Parts = ChainParts & { policies: Policies; log: Log };
-
 /** Signs the end of each chain that has grown, and removes entries past their retention. Returns how many it removed. */
-export async function keepChains(parts: Parts, stopping?: AbortSignal): Promise<number> {
+export async function maintainChains(services: Services, stopping?: AbortSignal): Promise<number> {
   let removed = 0;
-  for (const chain of await parts.stores.ledger.audit.chains()) {
-    if (chain.head.seq > chain.signedTo) await checkpoint(parts, chain);
-    const cutOff = parts.clock() - parts.policies(chain.tenant).lifetimes.audit;
+  for (const chain of await services.stores.ledger.audit.chains()) {
+    if (chain.head.seq > chain.signedTo) await checkpoint(services, chain);
+    const cutOff = services.clock() - services.policies(chain.tenant).lifetimes.audit;
     if (chain.oldestAt !== null && chain.oldestAt <= cutOff)
-      removed += await ageOut(parts, chain, cutOff, stopping);
+      removed += await ageOut(services, chain, cutOff, stopping);
   }
   return removed;
 }
 
 /** A chain can only lose its beginning. So this stops at an entry of a user under a hold, and at one that was tampered with. */
-async function ageOut(parts: Parts, chain: Chain, cutOff: Instant, stopping?: AbortSignal): Promise<number> {
-  const { audit } = parts.stores.ledger;
+async function ageOut(
+  services: Services,
+  chain: Chain,
+  cutOff: Instant,
+  stopping?: AbortSignal,
+): Promise<number> {
+  const { audit } = services.stores.ledger;
   const { tenant } = chain;
-  const first = await startOf(parts, chain);
+  const first = await startOf(services, chain);
   if (!first) return 0;
 
   let start = first;
   for (let more = true; more && !stopping?.aborted;) {
     const entries = await audit.list(tenant, { cursor: start.seq, limit: BATCH });
     const held = await heldAmong(
-      parts,
+      services,
       entries.filter(({ at }) => at <= cutOff),
     );
     const before = start;
     for (const entry of entries) {
       if (entry.at > cutOff || held.has(entry.space)) break;
       if (linkAfter(start, entry).hash !== entry.hash) {
-        parts.log.warn({ tenant, entry: start.seq + 1 }, 'the audit chain is broken, so it does not age out');
+        services.log.warn(
+          { tenant, entry: start.seq + 1 },
+          'the audit chain is broken, so it does not age out',
+        );
         break;
       }
       start = entry;
     }
     if (start !== before)
-      await audit.startAfter(tenant, { seq: start.seq, jws: await signHead(parts, 'start', tenant, start) });
+      await audit.startAfter(tenant, {
+        seq: start.seq,
+        jws: await signHead(services, 'start', tenant, start),
+      });
     more = start.seq - before.seq === BATCH;
   }
   return start.seq - first.seq;
 }
 
 async function heldAmong(
-  { stores }: Parts,
+  { stores }: Services,
   entries: readonly AuditEntry[],
 ): Promise<Set<AuditEntry['space']>> {
   const held = new Set<AuditEntry['space']>();

@@ -4,8 +4,9 @@ import type { Caller } from '../domain/access.js';
 import { CHAIN_START, linkAfter, type ChainHead } from '../domain/audit.js';
 import { pagesOf } from '../domain/paging.js';
 import { distinct } from '../platform/lists.js';
+import type { Services } from '../services.js';
 import type { Chain, Checkpoint } from '../stores/ledger/port.js';
-import { readHead, type ChainParts, type SignedHead } from './checkpoints.js';
+import { readHead, type SignedHead } from './checkpoints.js';
 import type { AuditTrail } from './trail.js';
 
 export type ChainReport = ChainState & { tenant: string };
@@ -14,15 +15,15 @@ const PAGE = 1000;
 
 /** Checks every tenant's chain against itself, its stored checkpoints, and those that were kept elsewhere. */
 export async function verifyChains(
-  parts: ChainParts,
+  services: Services,
   kept: readonly SignedHead[] = [],
 ): Promise<ChainReport[]> {
-  const { audit } = parts.stores.ledger;
+  const { audit } = services.stores.ledger;
   const reports: ChainReport[] = [];
   for (const tenant of distinct([...(await audit.chains()), ...kept].map((chain) => chain.tenant))) {
     reports.push(
       await verifyTenant(
-        parts,
+        services,
         tenant,
         kept.filter((head) => head.tenant === tenant),
       ),
@@ -33,24 +34,24 @@ export async function verifyChains(
 
 /** It reads the tenant's whole trail, which is not for a credential that is bound to one user. */
 export async function chainStateFor(
-  parts: ChainParts & { audit: AuditTrail },
+  services: Services & { audit: AuditTrail },
   caller: Caller,
 ): Promise<ChainState> {
   requireUnbound(caller, 'verify the chain');
-  await parts.audit.flush();
-  const { tenant: _tenant, ...state } = await verifyTenant(parts, caller.tenant, []);
+  await services.audit.flush();
+  const { tenant: _tenant, ...state } = await verifyTenant(services, caller.tenant, []);
   return state;
 }
 
 async function verifyTenant(
-  parts: ChainParts,
+  services: Services,
   tenant: string,
   kept: readonly SignedHead[],
 ): Promise<ChainReport> {
-  const { audit } = parts.stores.ledger;
+  const { audit } = services.stores.ledger;
   for (;;) {
     const [chain = { tenant, head: CHAIN_START, start: null }] = await audit.chains(tenant);
-    const report = await verifyChain(parts, chain, kept);
+    const report = await verifyChain(services, chain, kept);
     // The sweeper may have aged entries out while they were being read.
     if (report.fault === null || ((await audit.chains(tenant))[0]?.start ?? null) === chain.start)
       return report;
@@ -59,21 +60,21 @@ async function verifyTenant(
 
 /** Where a chain begins. Null if that has been tampered with. */
 export async function startOf(
-  parts: ChainParts,
+  services: Services,
   { tenant, start }: Pick<Chain, 'tenant' | 'start'>,
 ): Promise<ChainHead | null> {
   if (start === null) return CHAIN_START;
-  const signed = await readHead(parts, 'start', start);
+  const signed = await readHead(services, 'start', start);
   return signed?.tenant === tenant ? signed : null;
 }
 
 async function verifyChain(
-  parts: ChainParts,
+  services: Services,
   chain: Pick<Chain, 'tenant' | 'head' | 'start'>,
   kept: readonly SignedHead[],
 ): Promise<ChainReport> {
   const { tenant } = chain;
-  const start = await startOf(parts, chain);
+  const start = await startOf(services, chain);
   /** The last entry that follows from the one before, and the last that a signature vouches for. */
   let [head, vouched] = [start ?? CHAIN_START, start ?? CHAIN_START];
   const report = (fault: string | null, sound = head): ChainReport => ({
@@ -86,10 +87,10 @@ async function verifyChain(
   });
   if (!start) return report("The signed start of the chain is not this installation's.");
 
-  const checkpoints = checkpointsOf(parts, tenant, start.seq, kept);
+  const checkpoints = checkpointsOf(services, tenant, start.seq, kept);
   let next = (await checkpoints.next()).value;
   for (let more = true; more;) {
-    const entries = await parts.stores.ledger.audit.list(tenant, { cursor: head.seq, limit: PAGE });
+    const entries = await services.stores.ledger.audit.list(tenant, { cursor: head.seq, limit: PAGE });
     for (const entry of entries) {
       if (entry.seq !== head.seq + 1) return report(`Entry ${head.seq + 1} was removed.`);
       if (entry.hash !== linkAfter(head, entry).hash)
@@ -121,19 +122,19 @@ async function verifyChain(
 
 /** The stored and the kept checkpoints, in order. A forged one has no hash. */
 async function* checkpointsOf(
-  parts: ChainParts,
+  services: Services,
   tenant: string,
   after: number,
   kept: readonly SignedHead[],
 ): AsyncGenerator<{ seq: number; hash: string | null }, undefined> {
   const waiting = kept.filter(({ seq }) => seq > after).toSorted((a, b) => b.seq - a.seq);
-  const { audit } = parts.stores.ledger;
+  const { audit } = services.stores.ledger;
   for await (const page of pagesOf<Checkpoint>((last) =>
     audit.checkpoints(tenant, last?.seq ?? after, PAGE),
   )) {
     for (const { seq, jws } of page) {
       while ((waiting.at(-1)?.seq ?? Infinity) <= seq) yield* waiting.splice(-1);
-      const signed = await readHead(parts, 'checkpoint', jws);
+      const signed = await readHead(services, 'checkpoint', jws);
       yield { seq, hash: signed?.tenant === tenant && signed.seq === seq ? signed.hash : null };
     }
   }

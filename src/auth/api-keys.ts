@@ -1,21 +1,14 @@
 import { createHash, randomBytes, randomUUID } from 'node:crypto';
-import { eventOf } from '../audit/events.js';
 import type { CreatedKey, CreateKeyRequest, Key } from '../contract/keys.js';
 import { DEFAULT_TENANT, LAYERS, SCOPES, type Caller, type Grant } from '../domain/access.js';
+import { eventOf } from '../domain/audit.js';
 import { invalidField, MemveilError } from '../platform/errors.js';
 import { distinct } from '../platform/lists.js';
-import { fromIso, SECOND, toIso, type Clock, type Instant } from '../platform/time.js';
+import { fromIso, SECOND, toIso, type Instant } from '../platform/time.js';
+import type { Services } from '../services.js';
 import { journaled } from '../stores/journaling.js';
 import type { ApiKey } from '../stores/ledger/port.js';
-import type { Stores } from '../stores/stores.js';
-import type { Tenants } from '../vault/tenants.js';
 import { isAboutUser, systemCaller, tenantFor, userFor } from './permissions.js';
-
-export interface KeyParts {
-  stores: Stores;
-  tenants: Tenants;
-  clock: Clock;
-}
 
 export const ROOT_GRANT: Grant = {
   tenant: DEFAULT_TENANT,
@@ -40,18 +33,18 @@ export function isGuessable(key: string): boolean {
 }
 
 export async function createKey(
-  parts: KeyParts,
+  services: Services,
   caller: Caller,
   request: CreateKeyRequest,
 ): Promise<CreatedKey> {
   const tenant = tenantFor(caller, request.tenant);
   // A user-bound administrator's keys are bound to the same user.
   const bound = isAboutUser(caller, request.userId);
-  const user = bound ? (await userFor(parts.tenants, { ...caller, tenant }, request.userId)).lookup : null;
+  const user = bound ? (await userFor(services.tenants, { ...caller, tenant }, request.userId)).lookup : null;
   const { agent, scopes, teams = {}, layers = LAYERS } = request;
   const expiresAt = fromIso(request.expiresAt) ?? null;
-  if ((expiresAt ?? Infinity) <= parts.clock()) throw invalidField('expiresAt', 'must be in the future');
-  return issue(parts, caller, {
+  if ((expiresAt ?? Infinity) <= services.clock()) throw invalidField('expiresAt', 'must be in the future');
+  return issue(services, caller, {
     expiresAt,
     tenant,
     agent,
@@ -64,7 +57,7 @@ export async function createKey(
 }
 
 export async function listKeys(
-  { stores }: KeyParts,
+  { stores }: Services,
   caller: Caller,
   tenant: string | undefined,
 ): Promise<Key[]> {
@@ -85,36 +78,36 @@ export async function listKeys(
     }));
 }
 
-export async function revokeKey(parts: KeyParts, caller: Caller, id: string): Promise<void> {
-  const key = await parts.stores.ledger.apiKeys.get(id);
+export async function revokeKey(services: Services, caller: Caller, id: string): Promise<void> {
+  const key = await services.stores.ledger.apiKeys.get(id);
   if (!key || !mayManage(caller, key)) throw new MemveilError('not_found', 'There is no such key.');
-  await revoke(parts, caller, key);
+  await revoke(services, caller, key);
 }
 
-export async function revokeAllKeys(parts: KeyParts, caller: Caller, tenant: string): Promise<void> {
-  for (const key of await parts.stores.ledger.apiKeys.list(tenant))
-    if (!key.root) await revoke(parts, caller, key);
+export async function revokeAllKeys(services: Services, caller: Caller, tenant: string): Promise<void> {
+  for (const key of await services.stores.ledger.apiKeys.list(tenant))
+    if (!key.root) await revoke(services, caller, key);
 }
 
 /** Makes the root key if there is none. Of replicas that start at once, one does. */
-export async function firstRootKey(parts: KeyParts): Promise<string | undefined> {
-  const { apiKeys, leases } = parts.stores.ledger;
+export async function firstRootKey(services: Services): Promise<string | undefined> {
+  const { apiKeys, leases } = services.stores.ledger;
   if ((await apiKeys.list(DEFAULT_TENANT)).some((key) => key.root)) return undefined;
-  if (!(await leases.take('root key', randomUUID(), parts.clock(), parts.clock() + 5 * SECOND)))
+  if (!(await leases.take('root key', randomUUID(), services.clock(), services.clock() + 5 * SECOND)))
     return undefined;
-  return (await replaceRootKey(parts)).key;
+  return (await replaceRootKey(services)).key;
 }
 
 /** Makes a new root key, and revokes the one before it. */
-export async function replaceRootKey(parts: KeyParts): Promise<CreatedKey> {
+export async function replaceRootKey(services: Services): Promise<CreatedKey> {
   const caller = systemCaller('memveil', DEFAULT_TENANT);
-  for (const key of await parts.stores.ledger.apiKeys.list(DEFAULT_TENANT))
-    if (key.root) await revoke(parts, caller, key);
-  return issue(parts, caller, { ...ROOT_GRANT, expiresAt: null });
+  for (const key of await services.stores.ledger.apiKeys.list(DEFAULT_TENANT))
+    if (key.root) await revoke(services, caller, key);
+  return issue(services, caller, { ...ROOT_GRANT, expiresAt: null });
 }
 
 async function issue(
-  { stores, clock }: KeyParts,
+  { stores, clock }: Services,
   caller: Caller,
   grant: Grant & { expiresAt: Instant | null },
 ): Promise<CreatedKey> {
@@ -128,7 +121,7 @@ async function issue(
   return { id, key };
 }
 
-async function revoke({ stores, clock }: KeyParts, caller: Caller, { id, tenant }: ApiKey): Promise<void> {
+async function revoke({ stores, clock }: Services, caller: Caller, { id, tenant }: ApiKey): Promise<void> {
   const audit = eventOf({ ...caller, tenant }, 'key.revoke', null, [id], clock());
   const journal = { kind: 'revocation', tenant, id, at: clock() } as const;
   await journaled(stores, () => stores.ledger.apiKeys.remove(id, { audit, journal }));

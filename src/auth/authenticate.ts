@@ -1,14 +1,13 @@
 import { LRUCache } from 'lru-cache';
-import type { Caller } from '../domain/access.js';
+import type { Credential } from '../domain/access.js';
 import { MemveilError } from '../platform/errors.js';
 import { errorFields, type Log } from '../platform/log.js';
 import { hasPassed, MINUTE, type Instant } from '../platform/time.js';
+import type { Services } from '../services.js';
 import type { ApiKey } from '../stores/ledger/port.js';
-import { hashKey, isGuessable, ROOT_GRANT, type KeyParts } from './api-keys.js';
+import { hashKey, isGuessable, ROOT_GRANT } from './api-keys.js';
 import { jwtVerifier, type JwtSettings } from './jwt.js';
 import { WrongCredential } from './wrong-credential.js';
-
-export type Credential = Omit<Caller, 'traceId'> & { guessable?: boolean };
 
 /** Turns a bearer token into what it allows, or rejects. */
 export type Authenticate = (token: string) => Promise<Credential>;
@@ -18,12 +17,15 @@ export interface AuthSettings {
   jwt: JwtSettings | undefined;
 }
 
-export function authenticator(parts: KeyParts & { log: Log }, { rootKey, jwt }: AuthSettings): Authenticate {
-  const { stores, tenants, clock } = parts;
+export function authenticator(
+  services: Services & { log: Log },
+  { rootKey, jwt }: AuthSettings,
+): Authenticate {
+  const { stores, tenants, clock } = services;
   const rootHash = rootKey === undefined ? undefined : hashKey(rootKey);
   const rootCredential = { ...ROOT_GRANT, credential: 'root', guessable: isGuessable(rootKey ?? '') };
   const verifyJwt = jwt && jwtVerifier(jwt, tenants, clock);
-  const noteUse = useRecorder(parts);
+  const noteUse = useRecorder(services);
 
   return async (token) => {
     // Hashes are compared, so the time taken says nothing about the key.
@@ -44,7 +46,7 @@ export function authenticator(parts: KeyParts & { log: Log }, { rootKey, jwt }: 
 }
 
 /** Writes a key's last use at most once a minute. No request waits for that, or fails by it. */
-function useRecorder({ stores, clock, log }: KeyParts & { log: Log }): (key: ApiKey) => void {
+function useRecorder({ stores, clock, log }: Services & { log: Log }): (key: ApiKey) => void {
   const tried = new LRUCache<string, Instant>({ max: 10_000 });
   return ({ id, lastUsedAt }) => {
     const now = clock();

@@ -2,8 +2,8 @@ import type { Caller } from '../domain/access.js';
 import { IDEMPOTENCY_LIFETIME } from '../domain/retention.js';
 import { MemveilError } from '../platform/errors.js';
 import { canonicalJson } from '../platform/json.js';
+import type { Services } from '../services.js';
 import type { RememberedRequest } from '../stores/ledger/port.js';
-import type { KeyParts } from './api-keys.js';
 
 /** Lets a caller repeat a write safely. Only keyed hashes and the ids that were written are kept, never a reply. */
 export interface Idempotency {
@@ -14,7 +14,7 @@ export interface Idempotency {
 }
 
 export async function idempotencyOf(
-  { stores, tenants, clock }: KeyParts,
+  { stores, tenants, clock }: Services,
   caller: Caller,
   idempotencyKey: string | undefined,
   request: { operation: string; body: object },

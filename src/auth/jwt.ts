@@ -2,11 +2,10 @@ import { createRemoteJWKSet, errors, jwtVerify, type JWTPayload } from 'jose';
 import { z } from 'zod';
 import { CallerId, Name } from '../contract/common.js';
 import { Teams } from '../contract/keys.js';
-import { DEFAULT_TENANT, LAYERS, SCOPES } from '../domain/access.js';
+import { DEFAULT_TENANT, LAYERS, SCOPES, type Credential } from '../domain/access.js';
 import { MemveilError } from '../platform/errors.js';
 import type { Clock } from '../platform/time.js';
 import type { Tenants } from '../vault/tenants.js';
-import type { Credential } from './authenticate.js';
 import { WrongCredential } from './wrong-credential.js';
 
 export interface JwtSettings {

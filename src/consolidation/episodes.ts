@@ -1,6 +1,11 @@
 import type { SpaceId } from '../domain/brands.js';
-import { isMemory, WRITTEN_KINDS, type MemoryRecord, type Stored } from '../domain/records.js';
-import type { Said } from '../facts/extract.js';
+import {
+  isMemory,
+  WRITTEN_KINDS,
+  type MemoryRecord,
+  type OpenMemory,
+  type Stored,
+} from '../domain/records.js';
 import { pause } from '../platform/pause.js';
 import type { Instant } from '../platform/time.js';
 import type { Policy } from '../policy/policy.js';
@@ -8,7 +13,7 @@ import type { Change } from '../stores/ledger/port.js';
 import { openMemory } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
-export interface Episode extends Said {
+export interface Episode extends OpenMemory {
   record: Stored<MemoryRecord>;
 }
 
@@ -17,7 +22,7 @@ const MOST_EPISODES = 5000;
 const PAGE = 250;
 
 /** Not small talk, not versioned, and not what its writer asked to have forgotten at a set time. */
-function isEpisode({ record, body }: Said): boolean {
+function isEpisode({ record, body }: OpenMemory): boolean {
   const isPlain = record.kind !== 'procedure' && body.title === undefined && body.document === undefined;
   return isPlain && record.status === 'active' && record.retention !== 'transient' && !record.explicitExpiry;
 }
@@ -25,7 +30,7 @@ function isEpisode({ record, body }: Said): boolean {
 /** What a write adds to the episodes that wait. They are counted only where consolidation runs by itself. */
 export function episodesAmong(
   { consolidation }: Policy,
-  fresh: readonly Said[],
+  fresh: readonly OpenMemory[],
   at: Instant,
 ): Change['episodes'] {
   const count =

@@ -3,16 +3,16 @@ import { MEMVEIL } from '../domain/access.js';
 import { isLive, type MemoryRecord, type SourceStub } from '../domain/records.js';
 import { TOKEN_PATTERN } from '../domain/tokens.js';
 import { mostTelling } from '../language/extract.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { distinct, idsOf, itemAt } from '../platform/lists.js';
 import { errorFields } from '../platform/log.js';
 import { toIso, type Instant } from '../platform/time.js';
 import { newRecord } from '../records/new-record.js';
 import { quoteOf, type Quote } from '../records/quotes.js';
+import type { Services } from '../services.js';
 import { sealMemory, stubOf } from '../vault/bodies.js';
-import { mayGoOut } from '../vault/categories.js';
-import { composed } from '../vault/passages.js';
-import { about, type OpenSpace } from '../vault/spaces.js';
+import { mayLeaveProcess } from '../vault/categories.js';
+import { composeMasked } from '../vault/passages.js';
+import { aboutUser, type OpenSpace } from '../vault/spaces.js';
 import { maskedNow } from '../vault/tokens/masked-now.js';
 import { maskQuery, valueIdsIn } from '../vault/tokens/masking.js';
 import type { Episode } from './episodes.js';
@@ -37,7 +37,7 @@ export interface Finding {
 
 /** Null when an insight already covers the theme. One that covers a part of it hands on its sources, which may have aged out. */
 export async function findingOf(
-  parts: MemoryParts,
+  services: Services,
   space: OpenSpace,
   theme: readonly Episode[],
   now: Instant,
@@ -61,7 +61,7 @@ export async function findingOf(
     .slice(-MOST_SOURCES)
     .toSorted((a, b) => a.at - b.at);
 
-  const sentence = (await askLlm(parts, space, quotes.slice(-MOST_LINES_FOR_LLM))) ?? best.text;
+  const sentence = (await askLlm(services, space, quotes.slice(-MOST_LINES_FOR_LLM))) ?? best.text;
   const usable = new Set(quotes.flatMap(({ valueIds }) => valueIds));
   const valueIds = valueIdsIn([sentence], space.values).filter((id) => usable.has(id));
   return { episodes, replaces: idsOf(earlier), sources, sentence, valueIds };
@@ -72,7 +72,7 @@ export function insightOf(
   { episodes, sources, sentence, valueIds }: Finding,
   now: Instant,
 ): MemoryRecord {
-  const space = about(team, team.records.ownerOf(itemAt(episodes, 0).record));
+  const space = aboutUser(team, team.records.ownerOf(itemAt(episodes, 0).record));
   const days = distinct([sources[0], sources.at(-1)].map((source) => toIso(source?.at ?? now).slice(0, 10)));
   const record = {
     ...newRecord(space, { kind: 'insight', agent: MEMVEIL, session: null, now }),
@@ -83,7 +83,7 @@ export function insightOf(
     vectorIds: [randomUUID()],
     sources,
   };
-  const text = composed(`Came up ${sources.length} times, ${days.join(' to ')}: ${sentence}`);
+  const text = composeMasked(`Came up ${sources.length} times, ${days.join(' to ')}: ${sentence}`);
   return sealMemory(space, record, {
     text,
     role: 'system',
@@ -98,12 +98,12 @@ export function insightOf(
 
 /** Null when there is no LLM that may read them, when it fails, and when it brings a token or a personal value that it was not given. */
 async function askLlm(
-  { llm, tagger, log }: MemoryParts,
+  { llm, tagger, log }: Services,
   space: OpenSpace,
   quotes: readonly (Quote & { record: MemoryRecord })[],
 ): Promise<string | null> {
-  if (!llm || !quotes.every(({ record }) => mayGoOut(space, record))) return null;
-  const input = composed(quotes.map(({ record, text }) => maskedNow(space, record, text)).join('\n'));
+  if (!llm || !quotes.every(({ record }) => mayLeaveProcess(space, record))) return null;
+  const input = composeMasked(quotes.map(({ record, text }) => maskedNow(space, record, text)).join('\n'));
   try {
     const sentence = (await llm.complete({ instruction: INSTRUCTION, input }))
       .replace(/\s+/g, ' ')

@@ -2,7 +2,7 @@ import { flagsOf, Is } from '../language/lexicon.js';
 import type { Tagger } from '../models/tagger.js';
 import { itemAt } from '../platform/lists.js';
 import { mapWithPauses, pause } from '../platform/pause.js';
-import type { Policy } from '../policy/policy.js';
+import type { DetectionPolicy } from './detection-policy.js';
 import { findValues } from './head/find-values.js';
 import { Inspection, type Field } from './inspection.js';
 import { KnownValues } from './known-values/known-values.js';
@@ -17,7 +17,7 @@ export interface Detection {
   values: KnownValues;
   /** What another space in the same call knows: a team beside a user, or a user beside a team. It learns nothing. */
   beside?: KnownValues | undefined;
-  policy: Policy;
+  policy: DetectionPolicy;
   tagger: Tagger | null;
 }
 
@@ -96,9 +96,9 @@ async function applyRules(
       if (isLong) await pause();
     }
   }
-  const isHeld = ({ doubtful = false }: Finding): boolean => hasHead && doubtful;
-  inspection.add(found.filter((finding) => !isHeld(finding)));
-  const findings = found.filter(isHeld);
+  const isForHead = ({ doubtful = false }: Finding): boolean => hasHead && doubtful;
+  inspection.add(found.filter((finding) => !isForHead(finding)));
+  const findings = found.filter(isForHead);
   if (policy.actions.get('PERSON') === 'keep' || (field.patternsOnly && !scan.asked.includes('PERSON')))
     return { findings, names: [] };
 
@@ -143,7 +143,7 @@ async function askModel(
 }
 
 /** The values that the policy leaves readable. A known name inside one of them stays with it. */
-export function keptValuesIn(scan: Scan, policy: Policy): Finding[] {
+export function keptValuesIn(scan: Scan, policy: DetectionPolicy): Finding[] {
   if (![...policy.actions.values()].includes('keep')) return [];
   return RECOGNIZERS.flatMap((recognize) => [...recognize(scan)]).filter(
     ({ type }) => policy.actions.get(type) === 'keep',

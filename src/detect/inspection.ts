@@ -1,7 +1,7 @@
 import type { Range, Span } from '../domain/pii.js';
 import { TOKEN_PATTERN } from '../domain/tokens.js';
 import { countWhile } from '../platform/lists.js';
-import type { Policy } from '../policy/policy.js';
+import type { DetectionPolicy } from './detection-policy.js';
 import type { KnownValues } from './known-values/known-values.js';
 import { FILLER, plainView, type PlainView } from './plain-view.js';
 import type { Finding } from './recognizer.js';
@@ -37,7 +37,7 @@ export class Inspection {
 
   constructor(
     readonly field: Field,
-    private readonly rules: { policy: Policy; values: KnownValues },
+    private readonly rules: { policy: DetectionPolicy; values: KnownValues },
   ) {
     const { policy } = rules;
     this.#hidden = field.text.replace(TOKEN_PATTERN, (token, type: string) =>

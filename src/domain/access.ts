@@ -54,3 +54,5 @@ export const MEMVEIL = 'memveil';
 export function partyOf(place: Place): User {
   return place.team ? (place.user ?? place.team) : place.user;
 }
+
+export type Credential = Omit<Caller, 'traceId'> & { guessable?: boolean };

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Instant } from '../platform/time.js';
+import type { Caller } from './access.js';
 import type { AuditAction } from './audit-actions.js';
 import type { SpaceId } from './brands.js';
 
@@ -33,4 +34,14 @@ export function linkAfter(head: ChainHead, event: AuditEvent): AuditEntry {
     .update(JSON.stringify([head.hash, tenant, seq, at, action, agent, credential, space, ids, traceId]))
     .digest('hex');
   return { tenant, at, action, agent, credential, space, ids, traceId, seq, hash };
+}
+
+export function eventOf(
+  { tenant, agent, credential, traceId }: Caller,
+  action: AuditAction,
+  space: SpaceId | null,
+  ids: readonly string[],
+  at: Instant,
+): AuditEvent {
+  return { tenant, at, action, agent, credential, space, ids, traceId };
 }

@@ -37,7 +37,7 @@ export function statusOf(
 }
 
 /** Ends a fact at `validUntil`, or with null lets it run on. */
-export function endedAt(
+export function endFact(
   { record, body }: OpenFact,
   validUntil: Instant | null,
   now: Instant,

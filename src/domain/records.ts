@@ -49,7 +49,7 @@ export interface Edge {
   validUntil: Instant | null;
 }
 
-export interface Common {
+export interface RecordFields {
   id: string;
   /** The space whose key seals the record: its own, or for a team's record about a user that user's. */
   owner: SpaceId;
@@ -81,16 +81,16 @@ export interface Common {
   body: Sealed;
 }
 
-export type MemoryRecord = Common & { kind: MemoryKind; retention: MemoryRetention; edge: null };
-export type FactRecord = Common & { kind: 'fact'; edge: Edge };
-export type WorkRecord<Kind extends WorkKind = WorkKind> = Common & { kind: Kind; edge: null };
+export type MemoryRecord = RecordFields & { kind: MemoryKind; retention: MemoryRetention; edge: null };
+export type FactRecord = RecordFields & { kind: 'fact'; edge: Edge };
+export type WorkRecord<Kind extends WorkKind = WorkKind> = RecordFields & { kind: Kind; edge: null };
 export type LedgerRecord = MemoryRecord | FactRecord | WorkRecord;
 
 /** A record with its place in the space: `seq` is the version that created it, `version` its last change. */
 export type Stored<R extends LedgerRecord = LedgerRecord> = R & { seq: number; version: number };
 
 /** What the heads read in a message. */
-export interface Reading {
+export interface HeadScores {
   /** How probable it is that it will be asked for. */
   salience: number;
   /** How probable it is that the message says something lasting of its speaker. */
@@ -121,7 +121,7 @@ export interface MemoryBody {
   /** Its writer had no right to write facts, so none are ever read from it. */
   statesNoFacts?: true;
   /** Derived from the text, and absent where no encoder ran. */
-  reading?: Reading;
+  reading?: HeadScores;
 }
 
 /** How a dispute ended. */
@@ -183,11 +183,6 @@ export function ofKind<Kind extends WorkKind>(kind: Kind) {
   return <R extends LedgerRecord>(record: R): record is R & WorkRecord<Kind> => record.kind === kind;
 }
 
-/** Under which heading a report counts a record. */
-export function tallyOf(record: LedgerRecord): 'memories' | 'facts' | 'others' {
-  return isMemory(record) ? 'memories' : isFact(record) ? 'facts' : 'others';
-}
-
 /** Neither deleted nor expired, whether or not the sweeper has run. */
 export function isLive(record: LedgerRecord, now: Instant): boolean {
   return record.deletedAt === null && !hasPassed(record.expiresAt, now);
@@ -212,12 +207,12 @@ export function isVisible(record: LedgerRecord, reader: Reader, statuses = PUBLI
 }
 
 /** The agent that alone may read a record, or null if all may. */
-export function soleReaderOf(record: Pick<Common, 'private' | 'agent'>): Blind | null {
+export function soleReaderOf(record: Pick<RecordFields, 'private' | 'agent'>): Blind | null {
   return record.private ? record.agent : null;
 }
 
 /** Only records with the same readers may replace one another, or a private one would show by what it ends. */
-export function audienceOf(record: Pick<Common, 'owner' | 'private' | 'agent'>): string {
+export function audienceOf(record: Pick<RecordFields, 'owner' | 'private' | 'agent'>): string {
   return record.private ? `${record.owner} ${record.agent}` : record.owner;
 }
 
@@ -237,4 +232,21 @@ export function matches(item: { at: Instant; labels: readonly Blind[] }, filter:
 /** A fact passes a filter by itself, or by any memory that it came from. */
 export function factMatches(fact: FactRecord, filter: RecordFilter): boolean {
   return [fact, ...fact.sources].some((item) => matches(item, filter));
+}
+
+/** Only a user's own words state facts: not the assistant's, not a tool's, not an event, and not a document. */
+export function statesFacts({
+  record,
+  body,
+}: {
+  record: Pick<MemoryRecord, 'kind'>;
+  body: MemoryBody;
+}): boolean {
+  if (body.statesNoFacts || body.title !== undefined || body.document !== undefined) return false;
+  return body.role === 'user' && (record.kind === 'message' || record.kind === 'note');
+}
+
+export interface OpenMemory {
+  record: MemoryRecord;
+  body: MemoryBody;
 }

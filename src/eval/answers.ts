@@ -1,7 +1,7 @@
 import { DEFAULT_TENANT } from '../domain/access.js';
 import type { Llm } from '../models/llm.js';
-import type { RouterParts } from '../services.js';
-import { composed } from '../vault/passages.js';
+import type { Services } from '../services.js';
+import { composeMasked } from '../vault/passages.js';
 import { maskQuery } from '../vault/tokens/masking.js';
 import type { Outcome } from './judge.js';
 import { holds, mean, overlap } from './measures.js';
@@ -20,20 +20,20 @@ const MOST_OF = 0.6;
 
 /** Has an LLM answer each question that has an expected answer. It sees masked text only. */
 export async function scoreAnswers(
-  parts: RouterParts,
+  services: Services,
   llm: Llm,
   asked: readonly Outcome[],
 ): Promise<AnswerScores> {
   const right: number[] = [];
   const grounded: number[] = [];
   for (const { userId, question, context } of asked) {
-    const space = await parts.spaces.find(await parts.tenants.user(DEFAULT_TENANT, userId));
+    const space = await services.spaces.find(await services.tenants.user(DEFAULT_TENANT, userId));
     if (question.answer === undefined || !space) continue;
-    const { text: query } = await maskQuery(question.query, { ...space, tagger: parts.tagger });
-    const input = composed(`${context}\n\nQuestion: ${query}`.trim());
+    const { text: query } = await maskQuery(question.query, { ...space, tagger: services.tagger });
+    const input = composeMasked(`${context}\n\nQuestion: ${query}`.trim());
     const reply = await llm.complete({ instruction: INSTRUCTION, input });
 
-    const restored = await storeIn(parts).unmask(userId, reply);
+    const restored = await storeIn(services).unmask(userId, reply);
     const isRight = holds(restored, question.answer) || overlap(question.answer, restored) >= MOST_OF;
     right.push(Number(isRight && !question.stale.some((value) => holds(restored, value))));
     if (!holds(reply, 'unknown')) grounded.push(overlap(reply, input) || 0);

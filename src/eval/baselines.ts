@@ -4,9 +4,9 @@ import { LIMITS } from '../domain/limits.js';
 import { isMemory } from '../domain/records.js';
 import { estimateTokens } from '../language/token-count.js';
 import { distinct, itemAt } from '../platform/lists.js';
-import { presentMemory } from '../records/present.js';
+import { presentMemory } from '../records/kinds/memory.js';
 import { listMemories } from '../remember/list-memories.js';
-import type { RouterParts } from '../services.js';
+import type { Services } from '../services.js';
 import { maskQuery } from '../vault/tokens/masking.js';
 import { bm25 } from './bm25.js';
 import { caller, type Retrieved, type System } from './systems.js';
@@ -15,29 +15,29 @@ import { caller, type Retrieved, type System } from './systems.js';
 const DEPTH = LIMITS.topK;
 
 /** The searches that recall is set beside, by name. */
-export function plainSearches(parts: RouterParts): Record<string, System> {
+export function plainSearches(services: Services): Record<string, System> {
   return {
-    ...(parts.embedder && { 'plain vector search': plainVectors(parts) }),
-    'plain BM25': plainKeywords(parts),
+    ...(services.embedder && { 'plain vector search': plainVectors(services) }),
+    'plain BM25': plainKeywords(services),
   };
 }
 
 /** What an agent has with no memory: the last messages. */
-export function lastMessages(parts: RouterParts, count: number): System {
+export function lastMessages(services: Services, count: number): System {
   return async ({ userId, maxTokens, reveal }) => {
-    const { items } = await listMemories(parts, caller, { userId, reveal, order: 'newest', limit: count });
+    const { items } = await listMemories(services, caller, { userId, reveal, order: 'newest', limit: count });
     return packed(items, maxTokens);
   };
 }
 
 /** What an agent has with a plain vector store: the nearest messages, whatever they are. */
-export function plainVectors(parts: RouterParts): System {
-  const { embedder, stores, spaces, tenants, tagger, clock } = parts;
+export function plainVectors(services: Services): System {
+  const { embedder, stores, spaces, tenants, tagger, clock } = services;
   return async ({ userId, query, topK = DEPTH, maxTokens, reveal = false }) => {
     const space = await spaces.find(await tenants.user(DEFAULT_TENANT, userId));
     if (!space || !embedder) return packed([]);
     const { text } = await maskQuery(query, { ...space, tagger });
-    const vector = space.cipher.turn(itemAt(await embedder.embed([text], 'query'), 0));
+    const vector = space.cipher.rotateVector(itemAt(await embedder.embed([text], 'query'), 0));
 
     // A long message has many passages, and a summary is no message, so the search widens until it has enough.
     for (let limit = 4 * topK; ; limit *= 4) {
@@ -58,24 +58,24 @@ export function plainVectors(parts: RouterParts): System {
 }
 
 /** What an agent has with a plain keyword index. It sees the messages as they were written, and so does its context. */
-export function plainKeywords(parts: RouterParts): System {
+export function plainKeywords(services: Services): System {
   let index: { newest: string | undefined; search: (query: string) => Memory[] } | undefined;
   return async ({ userId, query, topK = DEPTH, maxTokens }) => {
-    const [last] = (await listMemories(parts, caller, { userId, order: 'newest', limit: 1 })).items;
+    const [last] = (await listMemories(services, caller, { userId, order: 'newest', limit: 1 })).items;
     if (!index || index.newest !== last?.id) {
-      const search = bm25(await messagesOf(parts, userId), ({ name, text }) => `${name ?? ''} ${text}`);
+      const search = bm25(await messagesOf(services, userId), ({ name, text }) => `${name ?? ''} ${text}`);
       index = { newest: last?.id, search };
     }
     return packed(index.search(query).slice(0, topK), maxTokens);
   };
 }
 
-async function messagesOf(parts: RouterParts, userId: string): Promise<Memory[]> {
+async function messagesOf(services: Services, userId: string): Promise<Memory[]> {
   const query = { userId, kind: 'message', history: true, reveal: true, order: 'oldest' } as const;
   const messages: Memory[] = [];
   let cursor: string | undefined;
   do {
-    const page = await listMemories(parts, caller, { ...query, limit: LIMITS.pageSize, cursor });
+    const page = await listMemories(services, caller, { ...query, limit: LIMITS.pageSize, cursor });
     messages.push(...page.items);
     cursor = page.nextCursor ?? undefined;
   } while (cursor !== undefined);

@@ -1,6 +1,6 @@
 import { extractWithLlm } from '../facts/llm-facts.js';
 import { itemAt } from '../platform/lists.js';
-import type { RouterParts } from '../services.js';
+import type { Services } from '../services.js';
 import { scoreAnswers, type AnswerScores } from './answers.js';
 import { lastMessages, plainSearches } from './baselines.js';
 import type { Dialogue } from './data-set.js';
@@ -8,7 +8,7 @@ import { askAll } from './evaluate.js';
 import { load } from './load.js';
 import { scoresOf, type Scores } from './scores.js';
 import { SWEEP, sweepRow, type SweepRow } from './sweep.js';
-import { router, storeIn } from './systems.js';
+import { routerSystem, storeIn } from './systems.js';
 
 export interface CompareOptions {
   topK: number;
@@ -26,18 +26,18 @@ export interface Comparison {
 
 /** Stores the dialogues, and scores recall beside the baselines and at other settings. */
 export async function compare(
-  parts: RouterParts,
+  services: Services,
   dialogues: readonly Dialogue[],
   { topK, maxTokens, window, sweep }: CompareOptions,
 ): Promise<Comparison> {
-  const loaded = await load(storeIn(parts), dialogues);
-  await extractWithLlm(parts);
+  const loaded = await load(storeIn(services), dialogues);
+  await extractWithLlm(services);
 
-  const memveil = router(parts, 'auto');
+  const memveil = routerSystem(services, 'auto');
   const systems = Object.entries({
     memveil,
-    [`last ${window} messages`]: lastMessages(parts, window),
-    ...plainSearches(parts),
+    [`last ${window} messages`]: lastMessages(services, window),
+    ...plainSearches(services),
   });
   const settings = sweep ? SWEEP : [];
   const outcomes = await askAll(loaded, [
@@ -46,11 +46,11 @@ export async function compare(
   ]);
 
   const answers: Comparison['answers'] = {};
-  if (parts.llm) {
+  if (services.llm) {
     const asked = itemAt(outcomes, 0);
     const unaided = asked.map((outcome) => ({ ...outcome, context: '' }));
-    answers['with memory'] = await scoreAnswers(parts, parts.llm, asked);
-    answers['without memory'] = await scoreAnswers(parts, parts.llm, unaided);
+    answers['with memory'] = await scoreAnswers(services, services.llm, asked);
+    answers['without memory'] = await scoreAnswers(services, services.llm, unaided);
   }
   return {
     systems: Object.fromEntries(systems.map(([name], i) => [name, scoresOf(itemAt(outcomes, i))])),

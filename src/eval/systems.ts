@@ -5,7 +5,7 @@ import { DEFAULT_TENANT } from '../domain/access.js';
 import { unmask } from '../masking/mask.js';
 import { remember } from '../remember/remember.js';
 import { recall } from '../router/recall.js';
-import type { RouterParts } from '../services.js';
+import type { Services } from '../services.js';
 
 export interface Request {
   userId: string;
@@ -35,13 +35,13 @@ export interface Store {
 
 export const caller = systemCaller('cli', DEFAULT_TENANT);
 
-export function storeIn(parts: RouterParts): Store {
+export function storeIn(services: Services): Store {
   return {
-    remember: (request) => remember(parts, caller, RememberRequest.parse(request)),
-    unmask: async (userId, text) => (await unmask(parts, caller, { userId, text })).text,
+    remember: (request) => remember(services, caller, RememberRequest.parse(request)),
+    unmask: async (userId, text) => (await unmask(services, caller, { userId, text })).text,
   };
 }
 
-export function router(parts: RouterParts, intent: RecallRequest['intent']): System {
-  return (request) => recall(parts, caller, RecallRequest.parse({ ...request, intent }));
+export function routerSystem(services: Services, intent: RecallRequest['intent']): System {
+  return (request) => recall(services, caller, RecallRequest.parse({ ...request, intent }));
 }

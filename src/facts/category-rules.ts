@@ -1,25 +1,25 @@
 import { categoriesOfPredicate, ruleFor } from '../domain/categories.js';
 import { predicateName } from '../domain/predicates.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { invalidField } from '../platform/errors.js';
 import { distinct, itemAt } from '../platform/lists.js';
 import { earlier } from '../platform/time.js';
 import type { Policy } from '../policy/policy.js';
+import type { Services } from '../services.js';
 import { readCategories } from '../understanding/read-categories.js';
-import { composed } from '../vault/passages.js';
+import { composeMasked } from '../vault/passages.js';
 import type { Statement } from './statements.js';
 
 /** Gives the facts that a caller states their special categories, and the life that the policy allows those. */
 export async function underCategoryRules(
-  parts: MemoryParts,
+  services: Services,
   policy: Policy,
   statements: readonly Statement[],
 ): Promise<Statement[]> {
   // The head has learnt from what people say of themselves.
   const sentences = statements.map(({ predicate, value }) => [
-    composed(`My ${predicate.replaceAll('_', ' ')} is ${value}`),
+    composeMasked(`My ${predicate.replaceAll('_', ' ')} is ${value}`),
   ]);
-  const revealed = await readCategories(parts, policy, sentences);
+  const revealed = await readCategories(services, policy, sentences);
   return statements.map((statement, i) => {
     const { predicate, keepUntil, at } = statement;
     const categories = distinct([...itemAt(revealed, i), ...categoriesOfPredicate(predicateName(predicate))]);

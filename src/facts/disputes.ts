@@ -1,25 +1,8 @@
 /** When agents of a team contradict each other, nothing is overwritten: every version stands until one is chosen. */
-import { contradict, endedAt, type OpenFact } from '../domain/facts.js';
-import { isLive, type FactRecord, type Resolution, type Stored } from '../domain/records.js';
+import { endFact, type OpenFact } from '../domain/facts.js';
+import type { Resolution } from '../domain/records.js';
 import type { Lifetimes } from '../domain/retention.js';
-import type { Instant } from '../platform/time.js';
 import type { Conflicts } from '../policy/policy.js';
-import type { OpenSpace } from '../vault/spaces.js';
-
-/**
- * The facts that stand against this one now. The stored status only says that there once were some, so a dispute
- * ends by itself when the other side expires, is retracted or is deleted.
- */
-export async function rivalsOf(
-  space: OpenSpace,
-  fact: FactRecord,
-  now: Instant,
-): Promise<Stored<FactRecord>[]> {
-  if (fact.status !== 'disputed') return [];
-  return (await space.records.about(fact.edge.subject)).filter(
-    (other) => other.status === 'disputed' && isLive(other, now) && contradict(fact.edge, other.edge, now),
-  );
-}
 
 export function backersOf({ body }: OpenFact): string[] {
   return body.backers ?? [body.agent];
@@ -48,7 +31,7 @@ function soleBest(sides: readonly OpenFact[], scoreOf: (side: OpenFact) => numbe
 }
 
 /** The sides as they are once one has won. An older loser held until the winner began, and a newer one never did. */
-export function resolved(
+export function resolveFor(
   winner: OpenFact,
   losers: readonly OpenFact[],
   how: Omit<Resolution, 'winner'>,
@@ -63,7 +46,7 @@ export function resolved(
   return [
     settled({ ...winner, body: { ...winner.body, supersedes: before?.record.id ?? winner.body.supersedes } }),
     ...losers.map((loser) =>
-      endedAt(settled(loser), Math.max(loser.record.edge.validFrom, edge.validFrom), how.at, lifetimes),
+      endFact(settled(loser), Math.max(loser.record.edge.validFrom, edge.validFrom), how.at, lifetimes),
     ),
   ];
 }

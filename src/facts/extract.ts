@@ -1,11 +1,11 @@
 import { holdsAt, THE_USER, type OpenFact } from '../domain/facts.js';
-import type { MemoryBody, MemoryRecord } from '../domain/records.js';
+import type { OpenMemory } from '../domain/records.js';
 import type { Claim } from '../language/fact-rules.js';
 import { distinct, idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
 import { isSingleValued } from '../policy/policy.js';
 import { entityKey } from '../vault/entity-keys.js';
-import { composed } from '../vault/passages.js';
+import { composeMasked } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { valueIdsIn } from '../vault/tokens/masking.js';
 import { endedBy, namesValue, predicateOf, slipOf } from './claims/corrections.js';
@@ -14,13 +14,8 @@ import type { Statement } from './statements.js';
 import { Subjects } from './subjects.js';
 import { TAKEN_BACK, type Timelines } from './timelines.js';
 
-export interface Said {
-  record: MemoryRecord;
-  body: MemoryBody;
-}
-
 /** A message with what it claims. */
-export interface Claiming extends Said {
+export interface Claiming extends OpenMemory {
   claims: readonly Claim[];
   /** The id of the speaker's turn before it. */
   previous?: string | undefined;
@@ -36,18 +31,6 @@ const OPPOSITES = new Map([
   ['likes', 'dislikes'],
   ['dislikes', 'likes'],
 ]);
-
-/** Only a user's own words state facts: not the assistant's, not a tool's, not an event, and not a document. */
-export function statesFacts({
-  record,
-  body,
-}: {
-  record: Pick<MemoryRecord, 'kind'>;
-  body: MemoryBody;
-}): boolean {
-  if (body.statesNoFacts || body.title !== undefined || body.document !== undefined) return false;
-  return body.role === 'user' && (record.kind === 'message' || record.kind === 'note');
-}
 
 function isSureEnough({ confidence = RULE_CONFIDENCE, ended, corrects }: Claim, least: number): boolean {
   const mustNameFact = ended === true || corrects === 'bare';
@@ -207,9 +190,9 @@ export class Extraction {
   ): Statement {
     const { space } = this;
     return {
-      subject: composed(subject),
-      predicate: composed(predicate),
-      value: composed(value),
+      subject: composeMasked(subject),
+      predicate: composeMasked(predicate),
+      value: composeMasked(value),
       valueIds: valueIdsIn([subject, value], space.values).filter((id) => record.valueIds.includes(id)),
       validFrom: from,
       at,

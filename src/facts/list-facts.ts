@@ -3,18 +3,18 @@ import type { Fact, ListFactsQuery, Predicate } from '../contract/facts.js';
 import type { Caller } from '../domain/access.js';
 import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
 import { isFact, PUBLISHED } from '../domain/records.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { fromIso } from '../platform/time.js';
-import { presentFacts } from '../records/present.js';
-import { beginReading } from '../records/read.js';
+import { presentFacts } from '../records/kinds/fact.js';
+import { beginRead } from '../records/read.js';
+import type { Services } from '../services.js';
 
 /** The profile, straight from the ledger. */
 export async function listFacts(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   query: ListFactsQuery,
 ): Promise<Page<Fact>> {
-  const reading = await beginReading(parts, caller, query);
+  const reading = await beginRead(services, caller, query);
   if (!reading) return EMPTY_PAGE;
   const { view } = reading;
   const validAt = fromIso(query.asOf) ?? (query.history ? undefined : view.now);
@@ -30,7 +30,7 @@ export async function listFacts(
   return { items: await presentFacts(view, rows.filter(isFact)), nextCursor };
 }
 
-export function listPredicates({ policies }: MemoryParts, { tenant }: Caller): Page<Predicate> {
+export function listPredicates({ policies }: Services, { tenant }: Caller): Page<Predicate> {
   const items = [...policies(tenant).predicates].map(([name, { single, description }]) => ({
     name,
     singleValued: single,

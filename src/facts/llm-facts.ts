@@ -1,23 +1,23 @@
 import { z } from 'zod';
-import { eventOf } from '../audit/events.js';
 import { systemCaller } from '../auth/permissions.js';
+import { eventOf } from '../domain/audit.js';
 import { predicateName, PREDICATES } from '../domain/predicates.js';
 import { isFact, soleReaderOf } from '../domain/records.js';
 import { TOKEN_PATTERN } from '../domain/tokens.js';
 import { applyLease } from '../indexing/outbox.js';
 import type { Claim } from '../language/fact-rules.js';
-import type { MemoryParts } from '../memory-parts.js';
 import type { Llm } from '../models/llm.js';
 import { jsonIn } from '../platform/json.js';
 import { idsOf } from '../platform/lists.js';
 import { errorFields } from '../platform/log.js';
 import { MINUTE } from '../platform/time.js';
 import { isSingleValued } from '../policy/policy.js';
+import type { Services } from '../services.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
 import type { Job } from '../stores/ledger/port.js';
 import { openFact, openLiveMemory } from '../vault/bodies.js';
-import { mayGoOut } from '../vault/categories.js';
-import { composed } from '../vault/passages.js';
+import { mayLeaveProcess } from '../vault/categories.js';
+import { composeMasked } from '../vault/passages.js';
 import { maskKnown } from '../vault/tokens/masking.js';
 import { Extraction } from './extract.js';
 import { Timelines } from './timelines.js';
@@ -43,18 +43,18 @@ const LEASE = 15 * MINUTE;
 const PAUSE_AFTER_FAILURE = MINUTE;
 
 /** Asks the LLM about each message that waits for it. When it fails, the message waits on, and nothing else is affected. */
-export async function extractWithLlm(parts: MemoryParts, stopping?: AbortSignal): Promise<void> {
-  const { llm, clock, stores } = parts;
+export async function extractWithLlm(services: Services, stopping?: AbortSignal): Promise<void> {
+  const { llm, clock, stores } = services;
   while (llm && !stopping?.aborted) {
     const leaseUntil = clock() + LEASE;
     const [job] = await stores.ledger.outbox.claim('llm', clock(), leaseUntil, 1);
     if (!job) return;
     try {
-      await runJob(parts, llm, job, stopping);
+      await runJob(services, llm, job, stopping);
       await stores.ledger.outbox.complete([job.id]);
     } catch (error) {
       if (!stopping?.aborted)
-        parts.log.warn(
+        services.log.warn(
           { ...errorFields(error), record: job.record },
           'facts were not extracted, and it will be tried again',
         );
@@ -65,15 +65,15 @@ export async function extractWithLlm(parts: MemoryParts, stopping?: AbortSignal)
 }
 
 async function runJob(
-  parts: MemoryParts,
+  services: Services,
   llm: Llm,
   job: Job,
   stopping: AbortSignal | undefined,
 ): Promise<void> {
-  const before = await parts.spaces.get(job.space);
-  const source = before && (await openLiveMemory(before, job.record, parts.clock()));
-  if (!before || !source || !mayGoOut(before, source.record)) return;
-  const input = composed(maskKnown(source.body.text, before).slice(0, LONGEST_INPUT).toWellFormed());
+  const before = await services.spaces.get(job.space);
+  const source = before && (await openLiveMemory(before, job.record, services.clock()));
+  if (!before || !source || !mayLeaveProcess(before, source.record)) return;
+  const input = composeMasked(maskKnown(source.body.text, before).slice(0, LONGEST_INPUT).toWellFormed());
   const claims = validClaims(
     await llm.complete({ instruction: INSTRUCTION, input, json: true }, stopping),
     input,
@@ -81,10 +81,10 @@ async function runJob(
   if (claims.length === 0) return;
 
   // The message may have been deleted, or its user erased, while the LLM was thinking.
-  const lease = await parts.spaces.change(job.space, async (space) => {
-    const said = await openLiveMemory(space, job.record, parts.clock());
+  const lease = await services.spaces.change(job.space, async (space) => {
+    const said = await openLiveMemory(space, job.record, services.clock());
     if (!said) return { change: null, result: null };
-    const now = parts.clock();
+    const now = services.clock();
     const alreadyRead = (await space.records.derivedFrom([job.record]))
       .filter(isFact)
       .map((fact) => openFact(space, fact).body);
@@ -103,7 +103,7 @@ async function runJob(
     const audit = [eventOf(systemCaller('memveil', space.tenant), 'fact.write', space.id, idsOf(put), now)];
     return { change: { put, index, audit }, result: index };
   });
-  if (lease) await applyLease(parts, lease);
+  if (lease) await applyLease(services, lease);
 }
 
 /** A value must stand in the message, word for word and with its tokens whole. So the model can invent neither a value nor a token. */

@@ -14,7 +14,7 @@ export function onlyRestates(text: string, values: readonly string[]): boolean {
 }
 
 /** A message leaves the standing profile to its facts where they say what it is there for. They are shorter, and follow corrections. */
-export function leftToFacts(
+export function leaveProfileToFacts(
   space: OpenSpace,
   records: readonly LedgerRecord[],
   facts: readonly LedgerRecord[],

@@ -1,28 +1,28 @@
 import { placeFor, requireLayer } from '../auth/permissions.js';
 import type { Fact, RetractRequest } from '../contract/facts.js';
 import type { Caller } from '../domain/access.js';
-import { endedAt, predecessorOf } from '../domain/facts.js';
+import { endFact, predecessorOf } from '../domain/facts.js';
 import { isFact, PUBLISHED, type FactRecord } from '../domain/records.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { distinct, itemAt } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
-import { presentFact } from '../records/present.js';
+import { presentFact } from '../records/kinds/fact.js';
 import { maskForRecords } from '../records/storage-masking.js';
 import { factFor } from '../records/write-only.js';
 import { amend } from '../records/write.js';
+import type { Services } from '../services.js';
 import { openFact, sealFact } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
 /** Marks a fact as never true. Unlike a deletion it stays on the record, and what it had replaced is current again. */
 export async function retractFact(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   request: RetractRequest,
 ): Promise<Fact> {
   requireLayer(caller, 'facts');
-  const { view, shown } = await amend<FactRecord>(parts, caller, {
-    place: await placeFor(parts.tenants, caller, request, 'write'),
+  const { view, shown } = await amend<FactRecord>(services, caller, {
+    place: await placeFor(services.tenants, caller, request, 'write'),
     id,
     what: 'fact',
     is: isFact,
@@ -31,7 +31,7 @@ export async function retractFact(
     async draft(space, stored, now) {
       if (stored.status === 'retracted') return { put: [], shown: [stored] };
       const field = { text: request.reason };
-      const masking = await maskForRecords(parts, space, [field], request.userId);
+      const masking = await maskForRecords(services, space, [field], request.userId);
       const { text } = masking.of(field);
       const { record, body } = openFact(space, stored);
       const retracted = sealFact(space, {
@@ -55,8 +55,8 @@ export async function retractFact(
 /** The facts that ended when this one began, running on for as long as it would have. */
 async function predecessorsOf(space: OpenSpace, fact: FactRecord, now: Instant): Promise<FactRecord[]> {
   const { subject, validUntil } = fact.edge;
-  const before = predecessorOf(openFact(space, fact), await space.records.about(subject), now);
+  const before = predecessorOf(openFact(space, fact), await space.records.factsAbout(subject), now);
   return before
-    ? [sealFact(space, endedAt(openFact(space, before), validUntil, now, space.policy.lifetimes))]
+    ? [sealFact(space, endFact(openFact(space, before), validUntil, now, space.policy.lifetimes))]
     : [];
 }

@@ -1,9 +1,9 @@
 import type { StatedFact } from '../contract/facts.js';
 import type { Place } from '../domain/access.js';
 import { isMemory, isVisible, type MemoryRecord, type Reader, type Stored } from '../domain/records.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { invalidField, type MemveilError } from '../platform/errors.js';
 import { sessionIn } from '../records/read.js';
+import type { Services } from '../services.js';
 import { openMemory, stubOf } from '../vault/bodies.js';
 import { sourceKeyOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
@@ -18,7 +18,7 @@ export function sourceOf(space: OpenSpace, record: MemoryRecord): Statement['sou
 
 /** Finds the memories that a stated fact names as its sources. `factIndex` is for the error. */
 export async function resolveSources(
-  parts: MemoryParts,
+  services: Services,
   { place, space, reader }: { place: Place; space: OpenSpace; reader: Reader },
   references: readonly Reference[],
   factIndex: number,
@@ -26,7 +26,7 @@ export async function resolveSources(
   async function find(reference: Reference): Promise<Stored[]> {
     if (typeof reference === 'string') return space.records.get([reference]);
     if ('memoryId' in reference) return space.records.get([reference.memoryId]);
-    const session = await sessionIn(parts, place, reference.sessionId);
+    const session = await sessionIn(services, place, reference.sessionId);
     return space.records.bySourceKey(
       [null, reader.agent].map((privateTo) => sourceKeyOf(space, session, reference.sourceId, privateTo)),
     );

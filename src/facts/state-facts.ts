@@ -4,14 +4,14 @@ import type { StatedFact, StateFactsReply, StateFactsRequest } from '../contract
 import type { Field } from '../detect/inspection.js';
 import type { Caller } from '../domain/access.js';
 import { THE_TEAM, THE_USER } from '../domain/facts.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { invalidField, MemveilError } from '../platform/errors.js';
 import { pause } from '../platform/pause.js';
 import { fromIso, SECOND } from '../platform/time.js';
-import { presentAll } from '../records/present.js';
+import { presentMemoriesAndFacts } from '../records/kinds.js';
 import { maskForRecords } from '../records/storage-masking.js';
 import { statedFor } from '../records/write-only.js';
 import { write, type Draft } from '../records/write.js';
+import type { Services } from '../services.js';
 import { readerOf } from '../vault/labels.js';
 import { asStructure } from '../vault/tokens/structure.js';
 import { underCategoryRules } from './category-rules.js';
@@ -21,14 +21,14 @@ import { Timelines } from './timelines.js';
 
 /** Stores facts that the caller states. The old value is closed and the new one opened in one commit. */
 export async function stateFacts(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   request: StateFactsRequest,
   idempotencyKey?: string,
 ): Promise<StateFactsReply> {
   requireLayer(caller, 'facts');
-  const place = await placeFor(parts.tenants, caller, request, 'propose');
-  const idempotency = await idempotencyOf(parts, caller, idempotencyKey, {
+  const place = await placeFor(services.tenants, caller, request, 'propose');
+  const idempotency = await idempotencyOf(services, caller, idempotencyKey, {
     operation: 'state',
     body: request,
   });
@@ -36,13 +36,13 @@ export async function stateFacts(
   if (
     firstWithSources >= 0 &&
     !(await idempotency.earlierIds()) &&
-    !(await parts.stores.ledger.spaces.find(place.team ?? place.user))
+    !(await services.stores.ledger.spaces.find(place.team ?? place.user))
   ) {
     throw unknownSource(firstWithSources, 0);
   }
   const stillborn = request.facts.findIndex(
     ({ validFrom, ttlSeconds = Infinity }) =>
-      (fromIso(validFrom) ?? 0) >= parts.clock() + ttlSeconds * SECOND,
+      (fromIso(validFrom) ?? 0) >= services.clock() + ttlSeconds * SECOND,
   );
   if (stillborn >= 0)
     throw invalidField(`facts[${stillborn}].ttlSeconds`, 'counts from now, and would end before validFrom');
@@ -51,14 +51,14 @@ export async function stateFacts(
     fields: fieldsOf({ subject: place.user ? THE_USER : THE_TEAM, ...fact }),
   }));
 
-  const { view, shown, pending } = await write(parts, caller, {
+  const { view, shown, pending } = await write(services, caller, {
     place,
     session: null,
     action: 'fact.write',
     idempotency,
     async draft(space, now) {
       const masking = await maskForRecords(
-        parts,
+        services,
         space,
         stated.flatMap(({ fields }) => Object.values(fields)),
         request.userId,
@@ -83,10 +83,10 @@ export async function stateFacts(
           confidence: fact.confidence ?? 1,
           authoritative: fact.authoritative ?? false,
           agent: caller.agent,
-          sources: await resolveSources(parts, { place, space, reader }, fact.sources ?? [], index),
+          sources: await resolveSources(services, { place, space, reader }, fact.sources ?? [], index),
         });
       }
-      const allowed = await underCategoryRules(parts, space.policy, statements);
+      const allowed = await underCategoryRules(services, space.policy, statements);
       if (onlyProposes(caller, place)) {
         const proposals = allowed.map((statement) => proposalOf(learnt, statement, now));
         return { masking, put: proposals, shown: proposals };
@@ -97,7 +97,7 @@ export async function stateFacts(
       };
     },
   });
-  return { facts: statedFor(caller, (await presentAll(view, shown)).facts), pending };
+  return { facts: statedFor(caller, (await presentMemoriesAndFacts(view, shown)).facts), pending };
 }
 
 export async function stateAll(timelines: Timelines, statements: readonly Statement[]): Promise<Draft> {

@@ -1,6 +1,6 @@
 import type { AuditAction } from '../domain/audit-actions.js';
 import type { Blind, MaskedText } from '../domain/brands.js';
-import { contradict, endedAt, holdsAt, predecessorOf, type OpenFact } from '../domain/facts.js';
+import { contradict, endFact, holdsAt, predecessorOf, type OpenFact } from '../domain/facts.js';
 import { predicateName } from '../domain/predicates.js';
 import { isLive, soleReaderOf, type Edge, type FactRecord } from '../domain/records.js';
 import { mapWithPauses, pause } from '../platform/pause.js';
@@ -8,14 +8,14 @@ import { earlier, type Instant } from '../platform/time.js';
 import { isSingleValued } from '../policy/policy.js';
 import { openFact, sealFact } from '../vault/bodies.js';
 import { entityKey, predicateKey } from '../vault/entity-keys.js';
-import { composed } from '../vault/passages.js';
+import { composeMasked } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
-import { backersOf, resolved, winnerBy } from './disputes.js';
+import { backersOf, resolveFor, winnerBy } from './disputes.js';
 import { confirmed, edgeOf, factOf, type Statement } from './statements.js';
 import { SubjectFacts } from './subject-facts.js';
 
 /** The reason of a retraction that was read from a message. */
-export const TAKEN_BACK = composed('The speaker took it back.');
+export const TAKEN_BACK = composeMasked('The speaker took it back.');
 
 /**
  * Places statements on the timelines of their subjects and predicates. A repeat confirms; a change ends the
@@ -168,7 +168,7 @@ export class Timelines {
       return;
     }
     const how = { rule: rules.rule, agent: null, reason: null, at: this.now };
-    const outcome = resolved(
+    const outcome = resolveFor(
       winner,
       sides.filter((side) => side !== winner),
       how,
@@ -235,7 +235,7 @@ export class Timelines {
   async #factsOf(subject: Blind): Promise<SubjectFacts> {
     let facts = this.#subjects.get(subject);
     if (!facts) {
-      const stored = (await this.space.records.about(subject)).filter(
+      const stored = (await this.space.records.factsAbout(subject)).filter(
         (fact) =>
           isLive(fact, this.now) && fact.status !== 'proposed' && soleReaderOf(fact) === this.privateTo,
       );
@@ -246,7 +246,7 @@ export class Timelines {
   }
 
   #saveEnded(fact: OpenFact, validUntil: Instant | null): string {
-    return this.#save(endedAt(fact, validUntil, this.now, this.space.policy.lifetimes));
+    return this.#save(endFact(fact, validUntil, this.now, this.space.policy.lifetimes));
   }
 
   #save(fact: OpenFact): string {

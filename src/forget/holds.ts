@@ -1,40 +1,40 @@
 import { randomUUID } from 'node:crypto';
-import { eventOf } from '../audit/events.js';
 import { isAboutUser, requireUnbound, userFor } from '../auth/permissions.js';
 import type { Hold as HoldReply, HoldRequest } from '../contract/compliance/holds.js';
 import type { Caller } from '../domain/access.js';
+import { eventOf } from '../domain/audit.js';
 import type { Blind, SpaceId } from '../domain/brands.js';
 import { isLive } from '../domain/records.js';
 import { MemveilError } from '../platform/errors.js';
 import { errorFields } from '../platform/log.js';
 import { toIso, type Instant } from '../platform/time.js';
+import type { Services } from '../services.js';
 import { journaled } from '../stores/journaling.js';
 import type { JournalEvent } from '../stores/keys/port.js';
 import type { Hold } from '../stores/ledger/port.js';
 import type { Cipher } from '../vault/keys/cipher.js';
-import { advance } from './erasure/advance.js';
+import { advanceErasure } from './erasure/advance.js';
 import { openReference, sealReference } from './erasure/receipts.js';
-import type { ForgetParts } from './parts.js';
 import { purgeRecords } from './purge.js';
 
 const PAGE = 200;
 
 /** Defers purging and key destruction for a user. The same reference again is the same hold. */
 export async function placeHold(
-  parts: ForgetParts,
+  services: Services,
   caller: Caller,
   { userId, reference }: HoldRequest,
 ): Promise<HoldReply> {
   checkNotBound(caller);
-  const { ledger } = parts.stores;
-  const user = await userFor(parts.tenants, caller, userId);
-  const cipher = await parts.tenants.cipher(user.tenant);
+  const { ledger } = services.stores;
+  const user = await userFor(services.tenants, caller, userId);
+  const cipher = await services.tenants.cipher(user.tenant);
   const id = randomUUID();
   const standing = await ledger.holds.list(user.tenant, user);
   const hold = standing.find((other) => present(cipher, other).reference === (reference ?? null)) ?? {
     ...user,
     id,
-    placedAt: parts.clock(),
+    placedAt: services.clock(),
     request: sealReference(cipher, id, reference ?? null),
   };
 
@@ -43,7 +43,9 @@ export async function placeHold(
     journal: { kind: 'hold', ...user, id: hold.id, at: hold.placedAt, request: hold.request } as const,
   };
   // The ledger decides a race with the key's destruction.
-  if (!(await journaled(parts.stores, () => ledger.holds.place(hold, recorded, { evenWithoutKey: false })))) {
+  if (
+    !(await journaled(services.stores, () => ledger.holds.place(hold, recorded, { evenWithoutKey: false })))
+  ) {
     throw new MemveilError(
       'nothing_to_hold',
       'There is nothing to hold: this user has been erased, or was never known.',
@@ -53,16 +55,16 @@ export async function placeHold(
 }
 
 export async function listHolds(
-  parts: ForgetParts,
+  services: Services,
   caller: Caller,
   userId: string | undefined,
 ): Promise<HoldReply[]> {
-  const user = isAboutUser(caller, userId) ? await userFor(parts.tenants, caller, userId) : undefined;
-  return holdsOf(parts, caller.tenant, user?.lookup);
+  const user = isAboutUser(caller, userId) ? await userFor(services.tenants, caller, userId) : undefined;
+  return holdsOf(services, caller.tenant, user?.lookup);
 }
 
 export async function holdsOf(
-  { stores, tenants }: ForgetParts,
+  { stores, tenants }: Services,
   tenant: string,
   lookup: Blind | undefined,
 ): Promise<HoldReply[]> {
@@ -70,15 +72,15 @@ export async function holdsOf(
   return (await stores.ledger.holds.list(tenant, { lookup })).map((hold) => present(cipher, hold));
 }
 
-export async function liftHold(parts: ForgetParts, caller: Caller, id: string): Promise<void> {
+export async function liftHold(services: Services, caller: Caller, id: string): Promise<void> {
   checkNotBound(caller);
   const { tenant } = caller;
-  if ((await parts.stores.ledger.holds.list(tenant, { id })).length === 0)
+  if ((await services.stores.ledger.holds.list(tenant, { id })).length === 0)
     throw new MemveilError('not_found', 'There is no such hold.');
-  const lifting = { kind: 'lifting', tenant, id, at: parts.clock() } as const;
-  const freed = await journaled(parts.stores, () => applyLifting(parts, caller, lifting, lifting));
-  const erasure = freed && (await parts.stores.ledger.erasures.ofSpace(freed));
-  if (erasure) await advance(parts, caller, erasure, { patient: true });
+  const lifting = { kind: 'lifting', tenant, id, at: services.clock() } as const;
+  const freed = await journaled(services.stores, () => applyLifting(services, caller, lifting, lifting));
+  const erasure = freed && (await services.stores.ledger.erasures.ofSpace(freed));
+  if (erasure) await advanceErasure(services, caller, erasure, { patient: true });
 }
 
 /**
@@ -86,22 +88,22 @@ export async function liftHold(parts: ForgetParts, caller: Caller, id: string): 
  * hold that a replay has yet to reach. Returns the space that is now free.
  */
 export async function applyLifting(
-  parts: ForgetParts,
+  services: Services,
   caller: Caller,
   { id, at }: { id: string; at: Instant },
   journal?: JournalEvent,
 ): Promise<SpaceId | null> {
-  const { ledger } = parts.stores;
-  const audit = eventOf(caller, 'hold.lift', null, [id], parts.clock());
+  const { ledger } = services.stores;
+  const audit = eventOf(caller, 'hold.lift', null, [id], services.clock());
   const freed = await ledger.holds.lift(caller.tenant, id, { audit, journal });
   if (freed === null || (await ledger.spaces.get(freed))?.fenced !== false) return freed;
   try {
     for await (const page of ledger.records.pages(freed, PAGE)) {
       const due = page.filter((record) => !isLive(record, at)).map((record) => record.id);
-      if (due.length > 0) await purgeRecords(parts, caller, freed, due);
+      if (due.length > 0) await purgeRecords(services, caller, freed, due);
     }
   } catch (error) {
-    parts.log.warn(
+    services.log.warn(
       { ...errorFields(error), traceId: caller.traceId },
       'a hold is lifted, and the sweeper will purge what it kept',
     );

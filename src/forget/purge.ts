@@ -2,19 +2,20 @@
  * The physical removal of records and vault values; that of a whole space is in purge-space.ts.
  * What comes here is already hidden from agents, and a legal hold defers it here.
  */
-import { eventOf } from '../audit/events.js';
 import type { Caller } from '../domain/access.js';
+import { eventOf } from '../domain/audit.js';
 import type { SpaceId } from '../domain/brands.js';
-import { isFact, isLive, tallyOf, type LedgerRecord, type Stored } from '../domain/records.js';
+import { isFact, isLive, type LedgerRecord, type Stored } from '../domain/records.js';
 import { TOMBSTONE_LIFETIME } from '../domain/retention.js';
 import { distinct, idsOf } from '../platform/lists.js';
 import { hasPassed, type Instant } from '../platform/time.js';
+import { kindOf } from '../records/kinds.js';
+import type { Services } from '../services.js';
 import { flushJournal } from '../stores/journaling.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
 import type { Ledger, Tombstone, ValueUse } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
 import { cascadeFrom } from './deletion/cascade.js';
-import type { ForgetParts } from './parts.js';
 import { summariesOf } from './summary.js';
 
 export interface Purged {
@@ -47,22 +48,22 @@ export function recordsIn({ memories, facts, others }: Purged): number {
  * A hold keeps the ledger's rows, from which the rest could be made again.
  */
 export async function purgeRecords(
-  parts: ForgetParts,
+  services: Services,
   caller: Caller,
   spaceId: SpaceId,
   ids: readonly string[],
 ): Promise<Purged> {
-  const { ledger } = parts.stores;
-  const now = parts.clock();
+  const { ledger } = services.stores;
+  const now = services.clock();
   // Whoever holds a lease may be writing the record to an index. Whoever takes one from now on will see that it is dead.
   const leased = new Set(await ledger.outbox.leased(spaceId, now));
   const isReady = (record: LedgerRecord): boolean => !isLive(record, now) && !leased.has(record.id);
   const ready = (await ledger.records.get(spaceId, ids)).filter(isReady);
   if (ready.length === 0) return NOTHING_PURGED;
 
-  await unindex(parts.stores, spaceId, ready);
+  await unindex(services.stores, spaceId, ready);
 
-  const outcome = await parts.spaces.change(spaceId, async (space) => {
+  const outcome = await services.spaces.change(spaceId, async (space) => {
     const records = await notHeld(
       ledger,
       spaceId,
@@ -85,7 +86,7 @@ export async function purgeRecords(
 
     const vectors = vectorIdsOf(records).length;
     const purged = { ...NOTHING_PURGED, vectors, values: dropValues.length, summaries: written.length };
-    for (const record of records) purged[tallyOf(record)]++;
+    for (const record of records) purged[kindOf(record).countedAs]++;
     return {
       change: {
         put: [...survivors.filter((fact) => isLive(fact, now)), ...summaries],
@@ -102,7 +103,7 @@ export async function purgeRecords(
       result: purged,
     };
   });
-  if (outcome?.summaries) await flushJournal(parts.stores);
+  if (outcome?.summaries) await flushJournal(services.stores);
   return outcome ?? NOTHING_PURGED;
 }
 
@@ -138,22 +139,22 @@ async function notHeld(ledger: Ledger, space: SpaceId, records: Stored[]): Promi
 
 /** Empties the vault entries among these that neither a record nor a recent use keeps. */
 export async function purgeValues(
-  parts: ForgetParts,
+  services: Services,
   caller: Caller,
   spaceId: SpaceId,
   ids: readonly string[],
 ): Promise<Purged> {
-  const purged = await parts.spaces.change(spaceId, async (space) => {
+  const purged = await services.spaces.change(spaceId, async (space) => {
     if (space.held) return { change: null, result: null };
-    const now = parts.clock();
-    const lapsed = (await parts.stores.ledger.values.uses(spaceId, ids)).filter((use) =>
-      hasPassed(use.heldUntil, now),
+    const now = services.clock();
+    const lapsed = (await services.stores.ledger.values.uses(spaceId, ids)).filter((use) =>
+      hasPassed(use.keptUntil, now),
     );
     const dropValues = lapsed.filter((use) => isSpent(use, now)).map(({ id }) => id);
     const event = eventOf({ ...caller, tenant: space.tenant }, 'purge', spaceId, dropValues, now);
     return {
       change: {
-        holdValues: { ids: idsOf(lapsed), until: null },
+        keepValues: { ids: idsOf(lapsed), until: null },
         dropValues,
         audit: dropValues.length > 0 ? [event] : [],
       },
@@ -163,13 +164,13 @@ export async function purgeValues(
   return purged ?? NOTHING_PURGED;
 }
 
-function isSpent({ used, heldUntil }: ValueUse, now: Instant): boolean {
-  return !used && (heldUntil === null || heldUntil <= now);
+function isSpent({ used, keptUntil }: ValueUse, now: Instant): boolean {
+  return !used && (keptUntil === null || keptUntil <= now);
 }
 
 /** Purges the indexes once more, in case a write that had timed out landed after the first time. */
-export async function purgeAgain(
-  { stores }: ForgetParts,
+export async function purgeTombstones(
+  { stores }: Services,
   space: SpaceId,
   tombstones: readonly Tombstone[],
 ): Promise<void> {

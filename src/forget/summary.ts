@@ -17,7 +17,7 @@ import { lineOf, quoteOf, type Quote } from '../records/quotes.js';
 import { restoredAt } from '../stores/ledger/marks.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { openMemory, sealMemory } from '../vault/bodies.js';
-import { composed } from '../vault/passages.js';
+import { composeMasked } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { valueIdsIn } from '../vault/tokens/masking.js';
 
@@ -99,7 +99,7 @@ function summaryOf(
 ): MemoryRecord {
   const times = lines.map(({ source }) => source.at);
   const days = distinct([Math.min(...times), Math.max(...times)].map((at) => toIso(at).slice(0, 10)));
-  const text = composed([`From a session of ${days.join(' to ')}:`, ...lines.map(lineOf)].join('\n'));
+  const text = composeMasked([`From a session of ${days.join(' to ')}:`, ...lines.map(lineOf)].join('\n'));
   const record: Omit<MemoryRecord, 'body'> = {
     ...newRecord(space, { kind: 'summary', agent: MEMVEIL, session, now }),
     retention: 'episode',

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { keepChains } from '../audit/upkeep.js';
+import { maintainChains } from '../audit/upkeep.js';
 import { systemCaller } from '../auth/permissions.js';
 import { DEFAULT_TENANT } from '../domain/access.js';
 import type { SpaceId } from '../domain/brands.js';
@@ -8,12 +8,19 @@ import { isOutage } from '../platform/errors.js';
 import { groupBy, idsOf } from '../platform/lists.js';
 import { errorFields } from '../platform/log.js';
 import { MINUTE, SECOND } from '../platform/time.js';
+import type { Services } from '../services.js';
 import { LEASE } from '../stores/ledger/jobs.js';
 import { markSwept } from '../stores/ledger/marks.js';
 import type { RecordRef } from '../stores/ledger/port.js';
 import { resumeErasures, type Resumed } from './erasure/advance.js';
-import type { ForgetParts } from './parts.js';
-import { NOTHING_PURGED, purgeAgain, purgeRecords, purgeValues, recordsIn, type Purged } from './purge.js';
+import {
+  NOTHING_PURGED,
+  purgeTombstones,
+  purgeRecords,
+  purgeValues,
+  recordsIn,
+  type Purged,
+} from './purge.js';
 import { replayJournal } from './restore/replay.js';
 
 export interface SweepReport {
@@ -32,9 +39,9 @@ const BATCH = 200;
 const MOST_OUTAGES = 20;
 
 /** Purges what is due. Agents stopped seeing it when it expired; this makes it so in the stores. */
-export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise<SweepReport> {
-  const { ledger } = parts.stores;
-  const now = parts.clock();
+export async function sweep(services: Services, stopping?: AbortSignal): Promise<SweepReport> {
+  const { ledger } = services.stores;
+  const now = services.clock();
   const caller = systemCaller('sweeper', DEFAULT_TENANT);
   const purged = { ...NOTHING_PURGED };
   const failed = new Set<SpaceId>();
@@ -44,7 +51,7 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
   /** Sweepers share the work by space: each passes over those that another has in hand. */
   async function ifFree(space: SpaceId, work: () => Promise<boolean>): Promise<boolean> {
     const name = `sweep ${space}`;
-    if (!(await ledger.leases.take(name, holder, parts.clock(), parts.clock() + LEASE))) return false;
+    if (!(await ledger.leases.take(name, holder, services.clock(), services.clock() + LEASE))) return false;
     return work().finally(() => ledger.leases.release(name, holder));
   }
 
@@ -64,7 +71,7 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
           stuck.add(space);
           failed.add(space);
           if (isOutage(error)) outages++;
-          parts.log.warn({ ...errorFields(error), space }, 'a space could not be swept');
+          services.log.warn({ ...errorFields(error), space }, 'a space could not be swept');
         }
         await setImmediate();
       }
@@ -78,32 +85,32 @@ export async function sweep(parts: ForgetParts, stopping?: AbortSignal): Promise
   }
 
   // A younger entry may still be in the hands of the request that wrote it.
-  await replayJournal(parts, now - MINUTE);
-  const erasures = await resumeErasures(parts, () => !stopping?.aborted);
+  await replayJournal(services, now - MINUTE);
+  const erasures = await resumeErasures(services, () => !stopping?.aborted);
   await workThrough(
     (except) => ledger.records.due(now, BATCH, except),
-    async (space, items) => count(await purgeRecords(parts, caller, space, idsOf(items))) > 0,
+    async (space, items) => count(await purgeRecords(services, caller, space, idsOf(items))) > 0,
   );
   await workThrough(
     (except) => ledger.values.due(now, BATCH, except),
     async (space, items) => {
-      count(await purgeValues(parts, caller, space, idsOf(items)));
+      count(await purgeValues(services, caller, space, idsOf(items)));
       return true;
     },
   );
   await workThrough(
     (except) => ledger.tombstones.due(now, BATCH, except),
     async (space, items) => {
-      await purgeAgain(parts, space, items);
+      await purgeTombstones(services, space, items);
       return true;
     },
   );
-  for (const table of [ledger.bars, ledger.requests, ledger.leases]) await table.removeExpired(now);
-  const auditEntries = await keepChains(parts, stopping);
+  for (const table of [ledger.suppressions, ledger.requests, ledger.leases]) await table.removeExpired(now);
+  const auditEntries = await maintainChains(services, stopping);
   await markSwept(ledger, now);
   await ledger.scrub();
 
-  const end = parts.clock();
+  const end = services.clock();
   const left = await ledger.records.backlog(end);
   const behind = { records: left.count, seconds: Math.floor((end - (left.since ?? end)) / SECOND) };
   const { summaries, ...removed } = purged;

@@ -5,7 +5,7 @@ import type { Caller } from '../domain/access.js';
 import { isInUse, targetsInUse } from '../indexing/outbox.js';
 import { ifDown, safeMessage } from '../platform/errors.js';
 import { toIso } from '../platform/time.js';
-import type { RouterParts } from '../services.js';
+import type { Services } from '../services.js';
 import { sweptAt } from '../stores/ledger/marks.js';
 import type { Backlog } from '../stores/ledger/port.js';
 import { STORE_NAMES, type StoreName } from '../stores/store.js';
@@ -16,12 +16,12 @@ const CATCHING_UP = "It catches up by itself. If it does not, the server's log s
 const SEE_THE_LOG = 'It is tried again by itself. The server\'s log and "memveil doctor" say why it is down.';
 
 /** Ready while the ledger and the key store answer. Open to all, so it names no host, path or credential. */
-export async function readiness(parts: RouterParts): Promise<Readiness> {
-  const { embedder, tagger, reranker } = parts;
-  const behind = parts.stores.ledger.outbox
-    .behind(null, parts.clock())
-    .then((indexes) => indexes.filter((index) => isInUse(parts, index)), ifDown<string[]>([]));
-  const stores = await Promise.all(STORE_NAMES.map((name) => storeState(parts, name, behind)));
+export async function readiness(services: Services): Promise<Readiness> {
+  const { embedder, tagger, reranker } = services;
+  const behind = services.stores.ledger.outbox
+    .behind(null, services.clock())
+    .then((indexes) => indexes.filter((index) => isInUse(services, index)), ifDown<string[]>([]));
+  const stores = await Promise.all(STORE_NAMES.map((name) => storeState(services, name, behind)));
   const models = [
     modelState('embedder', embedder?.model ?? 'none', embedder),
     modelState('tagger', tagger && !isSkipped(tagger) ? basename(tagger.model) : 'rules', tagger),
@@ -41,16 +41,16 @@ export async function readiness(parts: RouterParts): Promise<Readiness> {
 }
 
 /** The work that waits in the background. */
-export async function statusFor(parts: RouterParts, { root }: Caller): Promise<Status> {
-  const { ledger } = parts.stores;
-  const now = parts.clock();
+export async function statusFor(services: Services, { root }: Caller): Promise<Status> {
+  const { ledger } = services.stores;
+  const now = services.clock();
   const shown = ({ count, since }: Backlog): Omit<Status['sweeper'], 'lastRunAt'> => ({
     count: root ? count : null,
     since: toIso(since),
   });
   return {
     outbox: await Promise.all(
-      targetsInUse(parts).map(async (target) => ({
+      targetsInUse(services).map(async (target) => ({
         target,
         ...shown(await ledger.outbox.backlog(target, now)),
       })),
@@ -59,11 +59,7 @@ export async function statusFor(parts: RouterParts, { root }: Caller): Promise<S
   };
 }
 
-async function storeState(
-  { stores }: RouterParts,
-  name: StoreName,
-  behind: Promise<string[]>,
-): Promise<Part> {
+async function storeState({ stores }: Services, name: StoreName, behind: Promise<string[]>): Promise<Part> {
   const part = { name, using: stores[name].adapter };
   try {
     await stores[name].ping();

@@ -1,7 +1,7 @@
 import { Gauge, Registry } from 'prom-client';
 import { targetsInUse } from '../indexing/outbox.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { SECOND, type Instant } from '../platform/time.js';
+import type { Services } from '../services.js';
 import type { Backlog } from '../stores/ledger/port.js';
 import { STORE_NAMES } from '../stores/store.js';
 import type { Metrics } from '../telemetry/metrics.js';
@@ -29,13 +29,13 @@ type Reading = () => Promise<Sample[]>;
 const PATIENCE = 3 * SECOND;
 
 /** Gives the text of a scrape: the app's counts, and the gauges as the stores have them now. */
-export function scraper(parts: MemoryParts, metrics: Metrics, patience = PATIENCE): () => Promise<string> {
+export function scraper(services: Services, metrics: Metrics, patience = PATIENCE): () => Promise<string> {
   const pings = STORE_NAMES.map((store) =>
     flagged({ gauge: 'store_up', labels: { store } }, patience, () =>
-      parts.stores[store].ping().then(() => []),
+      services.stores[store].ping().then(() => []),
     ),
   );
-  const backlogs = Object.entries(backlogsOf(parts)).map(([backlog, read]) =>
+  const backlogs = Object.entries(backlogsOf(services)).map(([backlog, read]) =>
     flagged({ gauge: 'backlog_known', labels: { backlog } }, patience, read),
   );
   return async () => {
@@ -44,8 +44,8 @@ export function scraper(parts: MemoryParts, metrics: Metrics, patience = PATIENC
   };
 }
 
-function backlogsOf(parts: MemoryParts): Record<string, Reading> {
-  const { stores, clock } = parts;
+function backlogsOf(services: Services): Record<string, Reading> {
+  const { stores, clock } = services;
   const { outbox, records, erasures } = stores.ledger;
 
   const ageOf = (since: Instant | null): number =>
@@ -63,7 +63,7 @@ function backlogsOf(parts: MemoryParts): Record<string, Reading> {
   return {
     async outbox() {
       const samples: Sample[] = [];
-      for (const target of targetsInUse(parts))
+      for (const target of targetsInUse(services))
         samples.push(
           ...pair('outbox_jobs', 'outbox_lag_seconds', await outbox.backlog(target, clock()), { target }),
         );

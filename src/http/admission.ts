@@ -1,7 +1,7 @@
 import type { Scope } from '../domain/access.js';
 import type { Clock } from '../platform/time.js';
 import type { Api } from './api.js';
-import { Turns } from './fair-queue.js';
+import { FairQueue } from './fair-queue.js';
 
 const STAFF = new Set<string | undefined>(['admin', 'erase', 'audit:read'] satisfies Scope[]);
 
@@ -11,7 +11,7 @@ const STAFF = new Set<string | undefined>(['admin', 'erase', 'audit:read'] satis
  */
 export function admitInTurn(api: Api, concurrency: number, clock: Clock): void {
   if (concurrency === 0) return;
-  const turns = new Turns(concurrency, clock);
+  const turns = new FairQueue(concurrency, clock);
 
   api.addHook('onRoute', (route) => {
     if (route.config?.scope === 'open' || route.config?.needsNoTurn) return;

@@ -1,8 +1,7 @@
 import type { IncomingMessage, Server, ServerResponse } from 'node:http';
 import type { FastifyBaseLogger, FastifyInstance } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import type { Credential } from '../auth/authenticate.js';
-import type { Caller, Scope } from '../domain/access.js';
+import type { Caller, Credential, Scope } from '../domain/access.js';
 
 export type Api = FastifyInstance<
   Server,

@@ -20,7 +20,7 @@ interface Line {
  * Decides when each request may start. It waits in a named line, the lines take turns, and the busy ones share
  * `concurrency` equally. So whoever sends too much is the one who waits and is refused.
  */
-export class Turns {
+export class FairQueue {
   /** Those that have requests. The one that last had a turn stands last. */
   readonly #lines = new Map<string, Line>();
   #isTurnDue = false;

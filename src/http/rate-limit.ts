@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { Credential } from '../auth/authenticate.js';
 import { WrongCredential } from '../auth/wrong-credential.js';
+import type { Credential } from '../domain/access.js';
 import { MemveilError } from '../platform/errors.js';
 import { MINUTE, SECOND, type Clock } from '../platform/time.js';
 

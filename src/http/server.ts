@@ -5,7 +5,7 @@ import type { Authenticate, AuthSettings } from '../auth/authenticate.js';
 import { newTraceId } from '../auth/permissions.js';
 import { parse } from '../contract/parse.js';
 import { LIMITS } from '../domain/limits.js';
-import type { RouterParts } from '../services.js';
+import type { Services } from '../services.js';
 import type { Telemetry } from '../telemetry/telemetry.js';
 import { admitInTurn } from './admission.js';
 import type { Api } from './api.js';
@@ -46,13 +46,13 @@ export interface ApiSettings {
 /** The HTTP API, ready to be given requests. */
 export async function buildApi(
   {
-    parts,
+    services,
     authenticate,
     telemetry,
-  }: { parts: RouterParts; authenticate: Authenticate; telemetry: Telemetry },
+  }: { services: Services; authenticate: Authenticate; telemetry: Telemetry },
   { rateLimit, concurrency, failedSignIns = 0, publicUrl, auth }: ApiSettings,
 ): Promise<Api> {
-  const onError = problemHandler(parts.log);
+  const onError = problemHandler(services.log);
   // Fastify's own log is off: it would record URLs, and those may hold user ids.
   const api = Fastify({
     bodyLimit: LIMITS.bodyBytes,
@@ -91,11 +91,11 @@ export async function buildApi(
   });
   api.addHook(
     'onRequest',
-    guard(authenticate, signInLimiter(failedSignIns, parts.clock), rateLimiter(rateLimit, parts.clock)),
+    guard(authenticate, signInLimiter(failedSignIns, services.clock), rateLimiter(rateLimit, services.clock)),
   );
-  admitInTurn(api, concurrency, parts.clock);
+  admitInTurn(api, concurrency, services.clock);
   api.addHook('onResponse', ({ method, routeOptions, id }, { statusCode, elapsedTime }, done) => {
-    parts.log.debug(
+    services.log.debug(
       { method, route: routeOptions.url, status: statusCode, ms: Math.round(elapsedTime), traceId: id },
       'request',
     );
@@ -122,8 +122,8 @@ export async function buildApi(
     adminRoutes,
     openRoutes,
   ])
-    addRoutes(api, parts);
-  metricsRoute(api, parts, telemetry);
+    addRoutes(api, services);
+  metricsRoute(api, services, telemetry);
   if (auth?.jwt) protectedResourceRoutes(api, auth.jwt, publicUrl);
   referenceRoute(api);
   consoleRoutes(api);

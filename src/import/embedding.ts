@@ -1,7 +1,7 @@
 import { catchUp } from '../indexing/outbox.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { urgently } from '../models/tagger.js';
 import { safeMessage } from '../platform/errors.js';
+import type { Services } from '../services.js';
 
 /** While one stores its vectors, the others keep the model busy. */
 const RUNS = 4;
@@ -18,17 +18,17 @@ export class Embedding {
   #hasFailed = false;
   readonly #waiting: (() => void)[] = [];
 
-  constructor(private readonly parts: MemoryParts) {}
+  constructor(private readonly services: Services) {}
 
   /**
-   * The parts for the writes: they embed nothing, and their names are tagged ahead of the passages that wait.
+   * The services for the writes: they embed nothing, and their names are tagged ahead of the passages that wait.
    * Behind those, a write would end only when the model had run out of work. Where the heads' pass gives the
    * vectors anyway, the writes store them, so that nothing is encoded twice.
    */
-  partsForWriting(): MemoryParts {
-    const { embedder, encoder, tagger } = this.parts;
+  partsForWriting(): Services {
+    const { embedder, encoder, tagger } = this.services;
     return {
-      ...this.parts,
+      ...this.services,
       embedder: embedder?.model === encoder?.model ? embedder : null,
       tagger: tagger && urgently(tagger),
     };
@@ -36,7 +36,7 @@ export class Embedding {
 
   /** Told of records that were committed. Resolves once there is room for more. */
   async follow(records: number): Promise<void> {
-    if (!this.parts.embedder || this.#hasFailed) return;
+    if (!this.services.embedder || this.#hasFailed) return;
     this.#behind += records;
     for (let idle = RUNS - this.#running; idle > 0; idle--) void this.#run();
     await this.#until(() => this.#behind < LEAD);
@@ -45,7 +45,7 @@ export class Embedding {
   /** Returns why any index is still behind. */
   async finish(): Promise<string | null> {
     await this.#until(() => false);
-    return catchUp(this.parts).catch(safeMessage);
+    return catchUp(this.services).catch(safeMessage);
   }
 
   async #run(): Promise<void> {
@@ -54,7 +54,7 @@ export class Embedding {
       this.#behind = Math.max(0, this.#behind - jobs);
       this.#wake();
     };
-    const problem = await catchUp(this.parts, { indexes: ['vector'], onDone }).catch(safeMessage);
+    const problem = await catchUp(this.services, { indexes: ['vector'], onDone }).catch(safeMessage);
     // The records are safe in the outbox, so the import goes on without an embedder that is down.
     if (problem !== null) this.#hasFailed = true;
     this.#behind = 0;

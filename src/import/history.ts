@@ -6,7 +6,7 @@ import { groupBy } from '../platform/lists.js';
 import { fromIso, hasPassed } from '../platform/time.js';
 import type { Cipher } from '../vault/keys/cipher.js';
 import type { Entry } from './entry.js';
-import { inLots } from './lots.js';
+import { inBatches } from './batches.js';
 import { Dates, type DateOrder } from './read/dates.js';
 import { entryOf, type Defaults } from './read/entries.js';
 import { itemsOf, type Format } from './read/items.js';
@@ -81,9 +81,9 @@ export function checkHistory(source: Source, format: Format, options: HistoryOpt
   return {
     rows: seen.rows,
     async store(run) {
-      const cipher = await run.parts?.tenants.cipher(run.caller.tenant);
-      await inLots(entries(run, cipher), (lot) =>
-        storeEntries(run, [...groupBy(lot, ({ request }) => request.sessionId).values()].flat(), LAYERS),
+      const cipher = await run.services?.tenants.cipher(run.caller.tenant);
+      await inBatches(entries(run, cipher), (batch) =>
+        storeEntries(run, [...groupBy(batch, ({ request }) => request.sessionId).values()].flat(), LAYERS),
       );
     },
   };

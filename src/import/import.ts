@@ -1,6 +1,6 @@
 import type { Caller } from '../domain/access.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { MemveilError, safeMessage, SetupError } from '../platform/errors.js';
+import type { Services } from '../services.js';
 import { Embedding } from './embedding.js';
 import { checkExport } from './export/check.js';
 import { checkHistory, type HistoryOptions } from './history.js';
@@ -22,8 +22,8 @@ export function checkFile(path: string, options: FileOptions, note: (text: strin
   return format === 'export' ? checkExport(source, options.user) : checkHistory(source, format, options);
 }
 
-/** A dry run takes null for the parts where the tenant has nothing yet, since even looking would make its key. */
-export type Target = { dryRun: false; parts: MemoryParts } | { dryRun: true; parts: MemoryParts | null };
+/** A dry run takes null for the services where the tenant has nothing yet, since even looking would make its key. */
+export type Target = { dryRun: false; services: Services } | { dryRun: true; services: Services | null };
 
 /** The second reading. An outage ends it with a summary of what was stored until then. */
 export async function importFile(
@@ -32,13 +32,13 @@ export async function importFile(
   caller: Caller,
   listener: Listener,
 ): Promise<Summary> {
-  const { parts } = target;
+  const { services } = target;
   const report = new Report(listener);
   const scratch = new Scratch();
-  const embedding = target.dryRun ? null : new Embedding(target.parts);
-  const writing = embedding && { parts: embedding.partsForWriting(), embedding };
+  const embedding = target.dryRun ? null : new Embedding(target.services);
+  const writing = embedding && { services: embedding.partsForWriting(), embedding };
   try {
-    await file.store({ caller, clock: parts?.clock ?? Date.now, report, scratch, parts, writing });
+    await file.store({ caller, clock: services?.clock ?? Date.now, report, scratch, services, writing });
   } catch (error) {
     if (!(error instanceof MemveilError || error instanceof SetupError)) throw error;
     report.summary.stopped = safeMessage(error);

@@ -1,7 +1,7 @@
 import type { Caller } from '../domain/access.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { CLOSED_TO_WRITES, MemveilError, type ErrorCode } from '../platform/errors.js';
 import type { Clock } from '../platform/time.js';
+import type { Services } from '../services.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import type { Embedding } from './embedding.js';
 import type { Report } from './report.js';
@@ -14,9 +14,9 @@ export interface Run {
   report: Report;
   scratch: Scratch;
   /** Null in a dry run for a tenant that has nothing yet. */
-  parts: MemoryParts | null;
-  /** Null in a dry run. Its parts leave the embedding to `embedding`. */
-  writing: { parts: MemoryParts; embedding: Embedding } | null;
+  services: Services | null;
+  /** Null in a dry run. Its services leave the embedding to `embedding`. */
+  writing: { services: Services; embedding: Embedding } | null;
 }
 
 /** Refusals that one row can bring on its batch. */
@@ -44,14 +44,14 @@ export async function together<Row>(
 
 /** The user's memory as it stands, if they have any. In a dry run it refuses what a write would refuse. */
 export async function lookAt(
-  { parts, caller, writing }: Run,
+  { services, caller, writing }: Run,
   userId: string,
   sessionId?: string,
 ): Promise<OpenSpace | null> {
-  if (!parts) return null;
-  const user = await parts.tenants.user(caller.tenant, userId);
-  if (!writing) await parts.spaces.checkWritable(user, await parts.tenants.session(user, sessionId));
-  return parts.spaces.find(user);
+  if (!services) return null;
+  const user = await services.tenants.user(caller.tenant, userId);
+  if (!writing) await services.spaces.checkWritable(user, await services.tenants.session(user, sessionId));
+  return services.spaces.find(user);
 }
 
 /** A file that has been read through once, and found fit to import. */

@@ -67,7 +67,7 @@ async function storeBatch(run: Run, batch: readonly Entry[], layers: readonly La
   if (run.writing && sent.length > 0) {
     const messages = sent.map(({ message }) => message);
     const { memories, skipped } = await remember(
-      run.writing.parts,
+      run.writing.services,
       { ...run.caller, agent, layers },
       { ...request, messages },
     );
@@ -96,8 +96,8 @@ async function storedAmong(run: Run, batch: readonly Entry[]): Promise<Map<strin
   const { userId = '', sessionId, title } = request;
   const ids = new Map<string, string>();
   const space = await lookAt(run, userId, sessionId);
-  if (!space || !run.parts) return ids;
-  const { tenants } = run.parts;
+  if (!space || !run.services) return ids;
+  const { tenants } = run.services;
   const session = await tenants.session(await tenants.user(run.caller.tenant, userId), sessionId);
   const privateTo = request.private ? agentLabel(space.cipher, agent) : null;
   const now = run.clock();

@@ -2,7 +2,7 @@ import type { Embedder } from '../models/embedder.js';
 import { MemveilError, SetupError } from '../platform/errors.js';
 import { itemAt } from '../platform/lists.js';
 import type { Ledger } from '../stores/ledger/port.js';
-import { composed } from '../vault/passages.js';
+import { composeMasked } from '../vault/passages.js';
 
 /** The ledger records which model filled the vector store, because vectors of two models cannot be compared. */
 const FILLED_BY = 'embedder';
@@ -47,7 +47,7 @@ export function recordEmbedder(ledger: Ledger, embedder: Embedder | null): Promi
 
 /** Embeds one fixed word, which also shows that the embedder works. */
 export async function measuredSize(embedder: Embedder): Promise<number> {
-  return itemAt(await embedder.embed([composed('size')], 'query'), 0).length;
+  return itemAt(await embedder.embed([composeMasked('size')], 'query'), 0).length;
 }
 
 function mismatchOf(recorded: string | null, ours: Filler): string | null {

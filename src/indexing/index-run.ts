@@ -1,13 +1,13 @@
 import type { MaskedText } from '../domain/brands.js';
 import { isFact, isLive, isMemory, type MemoryRecord, type Stored } from '../domain/records.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { MemveilError } from '../platform/errors.js';
 import { chunks, itemAt } from '../platform/lists.js';
 import { SECOND, type Instant } from '../platform/time.js';
+import type { Services } from '../services.js';
 import { LEASE } from '../stores/ledger/jobs.js';
 import type { Job } from '../stores/ledger/port.js';
 import { openMemory } from '../vault/bodies.js';
-import { mayGoOut } from '../vault/categories.js';
+import { mayLeaveProcess } from '../vault/categories.js';
 import { passagesOf } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { maskedNow } from '../vault/tokens/masked-now.js';
@@ -30,7 +30,7 @@ export class IndexRun {
   open: readonly Job[];
 
   constructor(
-    private readonly parts: MemoryParts,
+    private readonly services: Services,
     jobs: readonly Job[],
     public leaseUntil: Instant,
   ) {
@@ -38,7 +38,7 @@ export class IndexRun {
   }
 
   async finish(): Promise<void> {
-    const { stores, spaces, clock } = this.parts;
+    const { stores, spaces, clock } = this.services;
     const { space: spaceId, index } = itemAt(this.open, 0);
     const space = await spaces.get(spaceId);
     const stored = (await space?.records.get(this.open.map(({ record }) => record))) ?? [];
@@ -59,7 +59,7 @@ export class IndexRun {
 
   /** Releases the open jobs. If the ledger is down, it goes on trying in the background until the lease is out anyway. */
   async giveBack(retryAt: Instant): Promise<void> {
-    const { stores, clock } = this.parts;
+    const { stores, clock } = this.services;
     const ids = this.open.map(({ id }) => id);
     await stores.ledger.outbox.release(ids, this.leaseUntil, retryAt).catch(() => {
       if (clock() < this.leaseUntil) setTimeout(() => void this.giveBack(retryAt), SECOND).unref();
@@ -67,11 +67,11 @@ export class IndexRun {
   }
 
   async #embed(space: OpenSpace, records: readonly Stored<MemoryRecord>[]): Promise<void> {
-    const { embedder, stores } = this.parts;
+    const { embedder, stores } = this.services;
     if (!embedder) throw new MemveilError('unavailable', 'There is no embedder.');
     const batches = chunks(
       records
-        .filter((record) => !embedder.remote || mayGoOut(space, record))
+        .filter((record) => !embedder.remote || mayLeaveProcess(space, record))
         .flatMap((record) => passagesIn(space, record)),
       PASSAGES_PER_BATCH,
     );
@@ -94,7 +94,7 @@ export class IndexRun {
           at,
           expiresAt,
           labels,
-          vector: space.cipher.turn(itemAt(vectors, i)),
+          vector: space.cipher.rotateVector(itemAt(vectors, i)),
         })),
       );
       const whole = new Set(
@@ -112,9 +112,9 @@ export class IndexRun {
 
   /** Renewing fails when the jobs were purged, taken over or fenced while the lease was out, and then nothing is written. */
   async #holdLease(): Promise<void> {
-    const now = this.parts.clock();
+    const now = this.services.clock();
     if (this.leaseUntil - now >= LEASE_MARGIN) return;
-    const { ledger } = this.parts.stores;
+    const { ledger } = this.services.stores;
     const ids = this.open.map(({ id }) => id);
     const renewed = await ledger.outbox.renew(ids, this.leaseUntil, now + LEASE);
     if (renewed) this.leaseUntil = now + LEASE;
@@ -124,7 +124,7 @@ export class IndexRun {
   }
 
   async #complete(jobs: readonly Job[]): Promise<void> {
-    await this.parts.stores.ledger.outbox.complete(jobs.map(({ id }) => id));
+    await this.services.stores.ledger.outbox.complete(jobs.map(({ id }) => id));
     this.open = this.open.filter((job) => !jobs.includes(job));
   }
 }

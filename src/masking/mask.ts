@@ -1,4 +1,3 @@
-import { eventOf } from '../audit/events.js';
 import { isAboutUser, placeFor } from '../auth/permissions.js';
 import type {
   DetectReply,
@@ -12,14 +11,15 @@ import type { Message } from '../contract/messages.js';
 import { isSkipped } from '../detect/detector.js';
 import { KnownValues } from '../detect/known-values/known-values.js';
 import type { Caller, Place } from '../domain/access.js';
+import { eventOf } from '../domain/audit.js';
 import { TOKEN_PATTERN } from '../domain/tokens.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { CLOSED_TO_WRITES, MemveilError } from '../platform/errors.js';
 import { jsonIn } from '../platform/json.js';
 import { distinct, itemAt } from '../platform/lists.js';
 import { mapWithPauses } from '../platform/pause.js';
 import { sessionIn } from '../records/read.js';
 import { liveValueIds, maskForStorage } from '../records/storage-masking.js';
+import type { Services } from '../services.js';
 import { readWindow } from '../sessions/window.js';
 import { detect, maskAndLearn, valueIdsIn, type Masking } from '../vault/tokens/masking.js';
 import { declaredFields } from './declared-values.js';
@@ -37,11 +37,11 @@ import { attachQuestions } from './questions.js';
 const TOKENS_AT_ONCE = /[^]{1,10000}[^[]*/g;
 
 /** Masks a prompt, and keeps its values so that the reply can be restored. */
-export async function mask(parts: MemoryParts, caller: Caller, request: MaskRequest): Promise<MaskReply> {
+export async function mask(services: Services, caller: Caller, request: MaskRequest): Promise<MaskReply> {
   const messages = messagesOf(request).map(readMessage);
-  const masking = await maskMessages(parts, caller, request, messages);
+  const masking = await maskMessages(services, caller, request, messages);
   if (!request.messages)
-    return { ...masking.of(itemAt(messages.flatMap(fieldsOf), 0)), ...degradation(parts) };
+    return { ...masking.of(itemAt(messages.flatMap(fieldsOf), 0)), ...degradedMasking(services) };
   const spans = await mapWithPauses(messages, (read, message) =>
     fieldsOf(read).flatMap((part) => {
       const path = part.path.join('.');
@@ -52,25 +52,25 @@ export async function mask(parts: MemoryParts, caller: Caller, request: MaskRequ
     messages: await mapWithPauses(messages, (message) => rewrite(message, masking)),
     spans: spans.flat(),
     skipped: mediaIn(request.messages),
-    ...degradation(parts),
+    ...degradedMasking(services),
   };
 }
 
 export async function unmask(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   request: UnmaskRequest,
 ): Promise<UnmaskReply> {
-  const { user, team } = await placeFor(parts.tenants, caller, request, 'read');
+  const { user, team } = await placeFor(services.tenants, caller, request, 'read');
   let { text } = request;
   for (const holder of [user, team]) {
-    const space = holder && (await parts.spaces.find(holder));
+    const space = holder && (await services.spaces.find(holder));
     if (!space) continue;
-    const now = parts.clock();
+    const now = services.clock();
     const live = new Set(
-      await liveValueIds(parts.stores.ledger, space.id, valueIdsIn([request.text], space.values), now),
+      await liveValueIds(services.stores.ledger, space.id, valueIdsIn([request.text], space.values), now),
     );
-    await parts.audit.flush([eventOf(caller, 'reveal', space.id, [...live], now)]);
+    await services.audit.flush([eventOf(caller, 'reveal', space.id, [...live], now)]);
     const pieces = await mapWithPauses(text.match(TOKENS_AT_ONCE) ?? [], (piece) =>
       space.values.restore(piece, ({ id }) => live.has(id)),
     );
@@ -81,57 +81,57 @@ export async function unmask(
 
 /** Stores nothing, and knows nothing of any user. */
 export async function detectIn(
-  parts: MemoryParts,
+  services: Services,
   { tenant }: Caller,
   { texts }: DetectRequest,
 ): Promise<DetectReply> {
-  const policy = await parts.allowLists.policyOf(tenant);
-  const found = await detect(texts, { policy, tagger: parts.tagger });
-  return { results: found.map((spans) => ({ spans })), ...degradation(parts) };
+  const policy = await services.allowLists.policyOf(tenant);
+  const found = await detect(texts, { policy, tagger: services.tagger });
+  return { results: found.map((spans) => ({ spans })), ...degradedMasking(services) };
 }
 
 /** Masking never weakens in silence. */
-export function degradation({ tagger }: MemoryParts): Pick<MaskReply, 'degraded'> {
+export function degradedMasking({ tagger }: Services): Pick<MaskReply, 'degraded'> {
   return isSkipped(tagger) ? { degraded: ['tagger'] } : {};
 }
 
 async function maskMessages(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   request: MaskRequest,
   messages: readonly ReadMessage[],
 ): Promise<Masking> {
   // With a user, the team only lends the tokens that it has. Alone, its vault learns, which takes more than a right to read.
   const named = await placeFor(
-    parts.tenants,
+    services.tenants,
     caller,
     request,
     isAboutUser(caller, request.userId) ? 'read' : 'propose',
   );
   const place: Place = named.user ? { team: null, user: named.user } : named;
-  const beside = named.user && named.team ? (await parts.spaces.find(named.team))?.values : undefined;
-  const session = await sessionIn(parts, place, request.sessionId);
-  const policy = await parts.allowLists.policyOf(caller.tenant);
+  const beside = named.user && named.team ? (await services.spaces.find(named.team))?.values : undefined;
+  const session = await sessionIn(services, place, request.sessionId);
+  const policy = await services.allowLists.policyOf(caller.tenant);
   const fields = [...(await declaredFields(request.knownValues, policy)), ...messages.flatMap(fieldsOf)];
   try {
-    return await parts.spaces.write(place, session, async (space) => {
+    return await services.spaces.write(place, session, async (space) => {
       const window =
         session === null || place.team
           ? null
-          : await readWindow(parts, { space, session, agent: caller.agent });
+          : await readWindow(services, { space, session, agent: caller.agent });
       attachQuestions(window, messages);
-      const masking = await maskForStorage(parts, space, fields, beside);
+      const masking = await maskForStorage(services, space, fields, beside);
       const used = await mapWithPauses(fields, (field) => masking.valueIds([masking.of(field).text]));
-      const held = distinct(used.flat());
-      const audit = [eventOf(caller, 'mask', space.id, held, parts.clock())];
-      return { change: { ...(await masking.change({ held, linked: [] })), session, audit }, result: masking };
+      const kept = distinct(used.flat());
+      const audit = [eventOf(caller, 'mask', space.id, kept, services.clock())];
+      return { change: { ...(await masking.change({ kept, linked: [] })), session, audit }, result: masking };
     });
   } catch (error) {
     if (!(error instanceof MemveilError && CLOSED_TO_WRITES.has(error.code))) throw error;
     // A prompt must never go out unmasked, so it is masked all the same, and nothing is kept.
     attachQuestions(null, messages);
-    const values = (await parts.spaces.at(place))?.values ?? new KnownValues();
-    return maskAndLearn(fields, { values, beside, policy, tagger: parts.tagger }, { unstored: true });
+    const values = (await services.spaces.at(place))?.values ?? new KnownValues();
+    return maskAndLearn(fields, { values, beside, policy, tagger: services.tagger }, { unstored: true });
   }
 }
 

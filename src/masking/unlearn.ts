@@ -1,42 +1,43 @@
-import { eventOf } from '../audit/events.js';
 import { placeFor, requireScope, requireUnbound } from '../auth/permissions.js';
 import type { UnlearnRequest, Unlearnt } from '../contract/unlearning.js';
+import type { TokenEntry } from '../detect/known-values/entry.js';
 import { foldedWords } from '../detect/known-values/identity.js';
 import type { Caller } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit-actions.js';
+import { eventOf } from '../domain/audit.js';
 import type { SpaceId } from '../domain/brands.js';
 import { LIMITS } from '../domain/limits.js';
 import { isLive, isMemory } from '../domain/records.js';
 import { numberedTokensIn } from '../domain/tokens.js';
 import { applyLease, isInUse } from '../indexing/outbox.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { invalidField, MemveilError } from '../platform/errors.js';
 import { distinct, idsOf } from '../platform/lists.js';
 import { liveValueIds } from '../records/storage-masking.js';
+import type { Services } from '../services.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
 import type { OpenSpace } from '../vault/spaces.js';
-import { sealEntry, type Entry } from '../vault/tokens/entries.js';
+import { sealEntry } from '../vault/tokens/entries.js';
 
 /** Says that a value is not personal. Stored text shows it again, its vectors are made anew, and it is no longer masked. */
 export async function unlearn(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   request: UnlearnRequest,
 ): Promise<Unlearnt> {
-  if (request.everywhere) return unlearnEverywhere(parts, caller, request);
+  if (request.everywhere) return unlearnEverywhere(services, caller, request);
   requireScope(caller, 'memory:write');
-  const { team, user } = await placeFor(parts.tenants, caller, request, 'write');
+  const { team, user } = await placeFor(services.tenants, caller, request, 'write');
   if (team) requireUnbound(caller, "unlearn a team's value");
-  const space = await parts.spaces.find(team ?? user);
-  if (space && (await entriesFor(parts, space, request.value)).length > 0)
-    return unlearnIn(parts, caller, space.id, request);
+  const space = await services.spaces.find(team ?? user);
+  if (space && (await entriesFor(services, space, request.value)).length > 0)
+    return unlearnIn(services, caller, space.id, request);
   const reason = 'The vault has no such value. Give it as it was written, or its token.';
   throw new MemveilError('not_found', reason, { field: 'value' });
 }
 
 /** The list comes first, so that no vault learns the value behind the walk. After a break, it can be asked for again. */
 async function unlearnEverywhere(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   request: UnlearnRequest,
 ): Promise<Unlearnt> {
@@ -46,17 +47,17 @@ async function unlearnEverywhere(
   if (numberedTokensIn(value).length > 0)
     throw invalidField('value', 'is a token, which stands for another value for each user');
 
-  await parts.allowLists.change(caller.tenant, (values) => {
+  await services.allowLists.change(caller.tenant, (values) => {
     const others = values.filter((other) => keyOf(other) !== keyOf(value));
     if (undo) return others;
     if (others.length < LIMITS.unlearntValues) return [...others, value];
     throw invalidField('value', `is one too many: a tenant may unlearn ${LIMITS.unlearntValues} values`);
   });
-  await parts.audit.flush([eventOf(caller, actionOf(request), null, [], parts.clock())]);
+  await services.audit.flush([eventOf(caller, actionOf(request), null, [], services.clock())]);
 
   const total: Unlearnt = { spaces: 0, records: 0, pending: [] };
-  for await (const { id } of parts.stores.ledger.spaces.each(caller.tenant)) {
-    const { spaces, records, pending } = await unlearnIn(parts, caller, id, request);
+  for await (const { id } of services.stores.ledger.spaces.each(caller.tenant)) {
+    const { spaces, records, pending } = await unlearnIn(services, caller, id, request);
     total.spaces += spaces;
     total.records += records;
     total.pending = distinct([...total.pending, ...pending]);
@@ -66,19 +67,19 @@ async function unlearnEverywhere(
 
 /** The records keep their tokens, so undoing it is exact. */
 async function unlearnIn(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: SpaceId,
   request: UnlearnRequest,
 ): Promise<Unlearnt> {
   const unlearnt = !request.undo;
-  const done = await parts.spaces.change(id, async (space) => {
-    const entries = (await entriesFor(parts, space, request.value)).filter(
+  const done = await services.spaces.change(id, async (space) => {
+    const entries = (await entriesFor(services, space, request.value)).filter(
       (entry) => (entry.unlearnt ?? false) !== unlearnt,
     );
     if (entries.length === 0) return { change: null, result: null };
-    const now = parts.clock();
-    const using = await parts.stores.ledger.records.using(id, idsOf(entries));
+    const now = services.clock();
+    const using = await services.stores.ledger.records.using(id, idsOf(entries));
     const records = using.filter((record) => isLive(record, now));
     const index = leaseFor(id, records.filter(isMemory), now);
     return {
@@ -91,16 +92,16 @@ async function unlearnIn(
     };
   });
   if (!done) return { spaces: 0, records: 0, pending: [] };
-  const failed = await applyLease(parts, done.index);
-  return { spaces: 1, records: done.records, pending: failed.filter((index) => isInUse(parts, index)) };
+  const failed = await applyLease(services, done.index);
+  return { spaces: 1, records: done.records, pending: failed.filter((index) => isInUse(services, index)) };
 }
 
 /** Those of just these words that have not been forgotten. "Django" may be a spelling of "Django Reinhardt", who stays a person. */
 async function entriesFor(
-  { stores, clock }: MemoryParts,
+  { stores, clock }: Services,
   { id, values }: OpenSpace,
   value: string,
-): Promise<Entry[]> {
+): Promise<TokenEntry[]> {
   const key = keyOf(values.entryOf(value.trim())?.spelling ?? value);
   const entries = values.entries.filter(({ spelling }) => spelling !== null && keyOf(spelling) === key);
   const live = await liveValueIds(stores.ledger, id, idsOf(entries), clock());

@@ -1,30 +1,30 @@
-import { eventOf } from '../audit/events.js';
 import { hasRight, userFor } from '../auth/permissions.js';
 import type { UserQuery } from '../contract/common.js';
 import type { Inventory } from '../contract/compliance/inventory.js';
 import type { Caller } from '../domain/access.js';
+import { eventOf } from '../domain/audit.js';
 import { SPECIAL_CATEGORIES, type SpecialCategory } from '../domain/categories.js';
 import { LIMITS } from '../domain/limits.js';
 import { MEMORY_KINDS } from '../domain/records.js';
 import { isSuppressed } from '../forget/suppression.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { distinct, groupBy, idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
 import { liveValueIds } from '../records/storage-masking.js';
+import type { Services } from '../services.js';
 import { categoriesOf } from '../vault/categories.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
 /** Whether a user is known, and which kinds of personal data are held. It shows no value. */
 export async function inventoryOf(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   { userId }: UserQuery,
 ): Promise<Inventory> {
-  const { ledger } = parts.stores;
-  const now = parts.clock();
-  const user = await userFor(parts.tenants, caller, userId);
-  const suppressed = await isSuppressed(parts, user);
-  const space = await parts.spaces.find(user);
+  const { ledger } = services.stores;
+  const now = services.clock();
+  const user = await userFor(services.tenants, caller, userId);
+  const suppressed = await isSuppressed(services, user);
+  const space = await services.spaces.find(user);
   if (!space)
     return {
       state: (await ledger.spaces.find(user)) ? 'being_erased' : 'unknown',
@@ -45,7 +45,7 @@ export async function inventoryOf(
   const teams = (await ledger.spaces.teamsOf(space.id)).flatMap(({ team }) =>
     team !== null && hasRight(caller, team, 'read') ? team : [],
   );
-  await parts.audit.recordRead(eventOf(caller, 'memory.read', space.id, [], now), { reveal: false });
+  await services.audit.recordRead(eventOf(caller, 'memory.read', space.id, [], now), { reveal: false });
   return {
     state: 'stored',
     suppressed,

@@ -44,3 +44,11 @@ export function jsonIn(text: string): unknown {
     return undefined;
   }
 }
+
+/** Every key, string and number in an object, as text. */
+export function textsInJson(object: JsonObject): string[] {
+  const texts: string[] = [];
+  const collect = (item: string | number): string => String(texts.push(String(item)));
+  mapObject(object, { key: collect, value: collect });
+  return texts;
+}

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { filledText, listOf, TypeName } from '../contract/common.js';
+import { ACTIONS } from '../detect/detection-policy.js';
 import { ValueFinder } from '../detect/known-values/value-finder.js';
 import { predicateName } from '../domain/predicates.js';
 import { Phrases } from '../language/phrases.js';
 import { invalidField } from '../platform/errors.js';
 import { CategoryRules, compileCategories } from './categories.js';
 import { ownPattern } from './own-pattern.js';
-import { ACTIONS, DEFAULT_POLICY, type Policy } from './policy.js';
+import { DEFAULT_POLICY, type Policy } from './policy.js';
 import { compileRetention, RetentionRules } from './retention.js';
 import { compileTeamwork, TeamworkRules } from './teamwork.js';
 

@@ -1,5 +1,5 @@
+import type { DetectionPolicy } from '../detect/detection-policy.js';
 import { ValueFinder } from '../detect/known-values/value-finder.js';
-import type { Recognizer } from '../detect/recognizer.js';
 import type { CategoryRule, SpecialCategory } from '../domain/categories.js';
 import { PII_TYPES, type Range } from '../domain/pii.js';
 import { PREDICATES } from '../domain/predicates.js';
@@ -7,19 +7,10 @@ import type { ConflictRule } from '../domain/records.js';
 import { DEFAULT_LIFETIMES, type Lifetimes, type MemoryRetention } from '../domain/retention.js';
 import { Phrases } from '../language/phrases.js';
 
-export const ACTIONS = ['tokenise', 'drop', 'keep'] as const;
-export type Action = (typeof ACTIONS)[number];
-
 /** What one tenant wants masked, which predicates it has, and how long it keeps things. */
-export interface Policy {
-  /** Every type that its tokens can have, with what is done to it. */
-  actions: ReadonlyMap<string, Action>;
-  /** Values that are never masked. */
-  allowed: Pick<ValueFinder, 'find'>;
+export interface Policy extends DetectionPolicy {
   /** What is done with each special category that is not simply kept. */
   categories: ReadonlyMap<SpecialCategory, CategoryRule>;
-  /** The tenant's own patterns. */
-  recognizers: readonly Recognizer[];
   /** The known predicates, with the tenant's own. */
   predicates: ReadonlyMap<string, { single: boolean; description: string }>;
   /** How a question asks for the tenant's own. */
@@ -37,8 +28,6 @@ export interface Policy {
   conflicts: ReadonlyMap<string, Conflicts>;
   /** When a space is consolidated unasked: once so many episodes wait, or the first of them has waited so long. */
   consolidation: { afterEpisodes?: number | undefined; every?: number | undefined };
-  /** Told the type of each value that is masked under this policy. */
-  onMasked?: (type: string) => void;
 }
 
 export interface PredicateExample extends Range {

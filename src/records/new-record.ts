@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Blind } from '../domain/brands.js';
-import type { Common, LedgerRecord } from '../domain/records.js';
+import type { RecordFields, LedgerRecord } from '../domain/records.js';
 import type { Instant } from '../platform/time.js';
 import { agentLabel, labelsOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
@@ -16,7 +16,7 @@ interface Birth<Kind> {
 export function newRecord<const Kind extends LedgerRecord['kind']>(
   space: OpenSpace,
   { kind, agent, session, now }: Birth<Kind>,
-): Omit<Common, 'body' | 'retention' | 'expiresAt'> & { kind: Kind; edge: null } {
+): Omit<RecordFields, 'body' | 'retention' | 'expiresAt'> & { kind: Kind; edge: null } {
   return {
     id: randomUUID(),
     owner: space.owner.id,

@@ -3,8 +3,8 @@ import { isFact, type MemoryRecord, type SourceStub } from '../domain/records.js
 import { bestSentence } from '../language/extract.js';
 import { idsOf } from '../platform/lists.js';
 import { openMemory, stubOf } from '../vault/bodies.js';
-import { limitOf } from '../vault/categories.js';
-import { composed } from '../vault/passages.js';
+import { categoryExpiryOf } from '../vault/categories.js';
+import { composeMasked } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { valueIdsIn } from '../vault/tokens/masking.js';
 
@@ -19,7 +19,7 @@ export interface Quote {
 /** None of a system prompt, or of a special category whose life is limited. */
 export function quoteOf<R extends MemoryRecord>(space: OpenSpace, record: R): (Quote & { record: R })[] {
   const { text: whole, name, role } = openMemory(space, record);
-  if (role === 'system' || role === 'developer' || limitOf(space, record) !== null) return [];
+  if (role === 'system' || role === 'developer' || categoryExpiryOf(space, record) !== null) return [];
   const speaker = (name ?? role).replace(/\s+/g, ' ');
   const text = bestSentence(whole).replace(/\s+/g, ' ');
   const valueIds = valueIdsIn([speaker, text], space.values).filter((id) => record.valueIds.includes(id));
@@ -27,11 +27,11 @@ export function quoteOf<R extends MemoryRecord>(space: OpenSpace, record: R): (Q
 }
 
 export function lineOf({ speaker, text }: Quote): MaskedText {
-  return composed(`${speaker}: ${text}`);
+  return composeMasked(`${speaker}: ${text}`);
 }
 
 /** The ids of those that a fact came from. The graph keeps a fact current, and a quotation of its source would go stale. */
-export async function thatStatedFacts(
+export async function idsThatStatedFacts(
   space: OpenSpace,
   memories: readonly MemoryRecord[],
 ): Promise<Set<string>> {

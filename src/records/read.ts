@@ -1,23 +1,23 @@
-import { eventOf } from '../audit/events.js';
 import { placeFor } from '../auth/permissions.js';
 import type { WhereQuery } from '../contract/common.js';
 import { partyOf, type Caller, type Place, type TeamRight } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit-actions.js';
+import { eventOf } from '../domain/audit.js';
 import type { Blind } from '../domain/brands.js';
 import { takePage } from '../domain/paging.js';
 import { ofKind, type Reader, type Stored, type WorkKind, type WorkRecord } from '../domain/records.js';
 import type { WorkBodies } from '../domain/work.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { MemveilError } from '../platform/errors.js';
 import { idsOf } from '../platform/lists.js';
+import type { Services } from '../services.js';
 import type { RecordQuery } from '../stores/ledger/port.js';
 import { openWork } from '../vault/bodies.js';
 import { readableBy, readerOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
-import { mayReveal, type View } from './present.js';
+import { mayReveal, type View } from './view.js';
 
 /** One caller's look into one space. */
-export interface Reading {
+export interface SpaceRead {
   place: Place;
   view: View;
   reader: Reader;
@@ -28,17 +28,17 @@ export interface Reading {
 }
 
 /** Null when there is nothing to read: the user or the team is unknown, or is being erased. */
-export async function beginReading(
-  parts: MemoryParts,
+export async function beginRead(
+  services: Services,
   caller: Caller,
   request: WhereQuery & { reveal?: boolean | undefined },
   right: TeamRight = 'read',
-): Promise<Reading | null> {
+): Promise<SpaceRead | null> {
   const reveal = mayReveal(caller, request.reveal);
-  const place = await placeFor(parts.tenants, caller, request, right);
-  const space = await parts.spaces.at(place);
+  const place = await placeFor(services.tenants, caller, request, right);
+  const space = await services.spaces.at(place);
   if (!space) return null;
-  const reader = readerOf(space, caller, parts.clock());
+  const reader = readerOf(space, caller, services.clock());
   const aboutOne = place.team !== null && request.userId !== undefined;
   const owners = aboutOne ? [space.owner.id].filter((id) => id !== space.id) : reader.owners;
   return {
@@ -47,18 +47,18 @@ export async function beginReading(
     view: { ...space, reveal, now: reader.now },
     query: { ...readableBy(reader), owners },
     audit: (action, shown) =>
-      parts.audit.recordRead(eventOf(caller, action, space.id, idsOf(shown), reader.now), { reveal }),
+      services.audit.recordRead(eventOf(caller, action, space.id, idsOf(shown), reader.now), { reveal }),
   };
 }
 
 /** The same for what does not exist and for what is somebody else's. */
-export function noSuch(what: string): MemveilError {
+export function notFound(what: string): MemveilError {
   return new MemveilError('not_found', `This user or team has no such ${what}.`);
 }
 
 /** The label of a request's session. A team's record about a user carries the user's, so that it goes with that session. */
 export function sessionIn(
-  { tenants }: MemoryParts,
+  { tenants }: Services,
   place: Place,
   sessionId: string | undefined,
 ): Promise<Blind | null> {

@@ -1,7 +1,7 @@
-import { eventOf } from '../audit/events.js';
 import { forgottenSince, type Idempotency } from '../auth/idempotency.js';
 import type { Caller, Place } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit-actions.js';
+import { eventOf } from '../domain/audit.js';
 import type { Blind } from '../domain/brands.js';
 import { LIMITS } from '../domain/limits.js';
 import {
@@ -13,23 +13,23 @@ import {
   type RecordStatus,
 } from '../domain/records.js';
 import { applyLease, isInUse } from '../indexing/outbox.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { MemveilError } from '../platform/errors.js';
 import { distinct, idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
+import type { Services } from '../services.js';
 import { isIndexed, leaseFor } from '../stores/ledger/jobs.js';
 import { versionAfter, type Change, type Lease } from '../stores/ledger/port.js';
 import { writerOf } from '../vault/labels.js';
-import { about, type OpenSpace, type Plan } from '../vault/spaces.js';
-import type { View } from './present.js';
-import { noSuch } from './read.js';
+import { aboutUser, type OpenSpace, type Plan } from '../vault/spaces.js';
+import { notFound } from './read.js';
 import type { StorageMasking } from './storage-masking.js';
+import type { View } from './view.js';
 
 /** What a request would write, worked out from the space as it stands. */
 export interface Draft {
   masking?: StorageMasking;
   /** Vault entries to keep for a while, though no record may use them. */
-  held?: string[];
+  kept?: string[];
   /** New records and changed ones. */
   put: LedgerRecord[];
   /** The records that the reply shows, whether they are new or were there before. */
@@ -71,43 +71,46 @@ type Committed<D extends Draft> = Omit<Written<D>, 'pending'> & { lease: Lease |
 
 /** One commit for the records, their vault values, the outbox and the audit entry; then the indexes. */
 export async function write<D extends Draft>(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   order: Write<D>,
 ): Promise<Written<D>> {
   // Asked before a space is made, so that repeating a request does not bring an erased user back even as an empty one.
   await order.idempotency?.earlierIds();
-  return indexed(parts, await parts.spaces.write(order.place, order.session, planOf(parts, caller, order)));
+  return indexed(
+    services,
+    await services.spaces.write(order.place, order.session, planOf(services, caller, order)),
+  );
 }
 
 /** A write that begins from one record, which the caller must be able to see. */
 export async function amend<R extends LedgerRecord>(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   order: Amendment<R>,
 ): Promise<Written> {
-  const plan = planOf(parts, caller, {
+  const plan = planOf(services, caller, {
     ...order,
     session: null,
     async draft(space, now) {
       const [record] = await space.records.get([order.id]);
       if (!record || !isVisible(record, writerOf(space, caller, now), order.statuses) || !order.is(record))
-        throw noSuch(order.what);
-      return order.draft(about(space, space.records.ownerOf(record)), record, now);
+        throw notFound(order.what);
+      return order.draft(aboutUser(space, space.records.ownerOf(record)), record, now);
     },
   });
-  const committed = await parts.spaces.changeAt(order.place, plan);
-  if (!committed) throw noSuch(order.what);
-  return indexed(parts, committed);
+  const committed = await services.spaces.changeAt(order.place, plan);
+  if (!committed) throw notFound(order.what);
+  return indexed(services, committed);
 }
 
 function planOf<D extends Draft>(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   { session, action, idempotency, draft: makeDraft }: Write<D>,
 ): Plan<Committed<D>> {
   return async (space) => {
-    const now = parts.clock();
+    const now = services.clock();
     const view = { ...space, reveal: false, now };
     const earlierIds = await idempotency?.earlierIds();
     if (earlierIds)
@@ -117,10 +120,10 @@ function planOf<D extends Draft>(
       };
 
     const draft = await makeDraft(space, now);
-    const { masking, held = [], put, shown, events = [], also } = draft;
+    const { masking, kept = [], put, shown, events = [], also } = draft;
     const values = masking?.values ?? space.values;
     const request = idempotency?.remember(idsOf(shown));
-    if (put.length + held.length === 0 && !request && !also)
+    if (put.length + kept.length === 0 && !request && !also)
       return { change: null, result: { view: { ...view, values }, shown, draft, lease: null } };
 
     const live = put.filter((record) => isLive(record, now));
@@ -140,7 +143,7 @@ function planOf<D extends Draft>(
     ];
     const change = {
       ...also,
-      ...(await masking?.change({ linked, held })),
+      ...(await masking?.change({ linked, kept })),
       put,
       index: lease,
       request,
@@ -165,15 +168,15 @@ async function stillThere({ records, now }: View, ids: readonly string[]): Promi
 
 /** A record that was there before may itself still be on its way to an index, and the reply must say so. */
 async function indexed<D extends Draft>(
-  parts: MemoryParts,
+  services: Services,
   { view, shown, draft, lease }: Committed<D>,
 ): Promise<Written<D>> {
-  const failed = lease ? await applyLease(parts, lease) : [];
+  const failed = lease ? await applyLease(services, lease) : [];
   const ours = new Set(lease?.jobs.map(({ record }) => record));
   const others = shown.filter((record) => isIndexed(record) && !ours.has(record.id));
-  const waiting = await parts.stores.ledger.outbox.waiting(view.id, idsOf(others));
+  const waiting = await services.stores.ledger.outbox.waiting(view.id, idsOf(others));
   const pending = INDEXES.filter(
-    (index) => isInUse(parts, index) && (failed.includes(index) || waiting.includes(index)),
+    (index) => isInUse(services, index) && (failed.includes(index) || waiting.includes(index)),
   );
   return { view, shown, draft, pending };
 }

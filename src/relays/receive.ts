@@ -7,25 +7,25 @@ import { holdsAt } from '../domain/facts.js';
 import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
 import { isFact, isVisible, ofKind, type WorkRecord } from '../domain/records.js';
 import { itemAt } from '../platform/lists.js';
-import { presentTask } from '../records/present-task.js';
-import { presentRelay, relayHeader } from '../records/present-work.js';
-import { presentAll } from '../records/present.js';
-import { beginReading, noSuch, pageWhere } from '../records/read.js';
+import { presentMemoriesAndFacts } from '../records/kinds.js';
+import { presentDigest } from '../records/kinds/digest.js';
+import { presentRelay, relayHeader } from '../records/kinds/relay.js';
+import { presentTask } from '../records/kinds/task.js';
+import { beginRead, notFound, pageWhere } from '../records/read.js';
 import { amend } from '../records/write.js';
 import { packContext } from '../router/context/pack.js';
-import type { RouterParts } from '../services.js';
-import { presentDigest } from '../sessions/digest.js';
+import type { Services } from '../services.js';
 import { openWork, sealWork } from '../vault/bodies.js';
 
 const CONTEXT_TOKENS = 4000;
 
 /** Only headers, the newest first. That is all that a sender sees of a relay. */
 export async function listRelays(
-  parts: RouterParts,
+  services: Services,
   caller: Caller,
   query: ListRelaysQuery,
 ): Promise<Page<RelayHeader>> {
-  const reading = await beginReading(parts, caller, query);
+  const reading = await beginRead(services, caller, query);
   if (!reading) return EMPTY_PAGE;
   const { box, cursor, limit } = query;
   const { rows, nextCursor } = await pageWhere(
@@ -41,12 +41,12 @@ export async function listRelays(
 
 /** Looks its references up as they are now, and as the addressee may see them. */
 export async function readRelay(
-  parts: RouterParts,
+  services: Services,
   caller: Caller,
   id: string,
   query: SessionQuery,
 ): Promise<Relay> {
-  const reading = await beginReading(parts, caller, query);
+  const reading = await beginRead(services, caller, query);
   const record = (await reading?.view.records.get([id]))?.find(ofKind('relay'));
   if (
     !reading ||
@@ -54,7 +54,7 @@ export async function readRelay(
     !isVisible(record, reading.reader) ||
     openWork(reading.view, record).to !== caller.agent
   )
-    throw noSuch('relay');
+    throw notFound('relay');
 
   const { view, reader } = reading;
   const { ids, ...relay } = presentRelay(view, record);
@@ -63,7 +63,7 @@ export async function readRelay(
     .toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
   await reading.audit('relay.read', [record, ...records]);
 
-  const { memories: turns, facts } = await presentAll(view, records);
+  const { memories: turns, facts } = await presentMemoriesAndFacts(view, records);
   const tasks = records.filter(ofKind('task')).map((task) => presentTask(view, task));
   const digest = records.find(ofKind('digest'));
   const summary = (digest && presentDigest(view, digest)) || null;
@@ -82,20 +82,20 @@ export async function readRelay(
 
 /** It stays readable until it expires. */
 export async function acknowledgeRelay(
-  parts: RouterParts,
+  services: Services,
   caller: Caller,
   id: string,
   request: UserQuery,
 ): Promise<RelayHeader> {
-  const { view, shown } = await amend<WorkRecord<'relay'>>(parts, caller, {
-    place: await placeFor(parts.tenants, caller, request, 'read'),
+  const { view, shown } = await amend<WorkRecord<'relay'>>(services, caller, {
+    place: await placeFor(services.tenants, caller, request, 'read'),
     id,
     what: 'relay',
     is: ofKind('relay'),
     action: 'relay.acknowledge',
     async draft(space, record, now) {
       const body = openWork(space, record);
-      if (body.to !== caller.agent) throw noSuch('relay');
+      if (body.to !== caller.agent) throw notFound('relay');
       if (body.acknowledgedAt !== null) return { put: [], shown: [record] };
       const relay = sealWork<'relay'>(space, record, { ...body, acknowledgedAt: now });
       return { put: [relay], shown: [relay] };

@@ -7,15 +7,15 @@ import { isFact, isVisible, ofKind, type Reader, type Stored } from '../domain/r
 import { invalidField } from '../platform/errors.js';
 import { distinct, idsOf, itemAt } from '../platform/lists.js';
 import { SECOND } from '../platform/time.js';
+import { relayHeader } from '../records/kinds/relay.js';
 import { newRecord } from '../records/new-record.js';
-import { relayHeader } from '../records/present-work.js';
-import { noSuch, pageWhere, sessionIn } from '../records/read.js';
+import { notFound, pageWhere, sessionIn } from '../records/read.js';
 import { maskForRecords } from '../records/storage-masking.js';
 import { write } from '../records/write.js';
 import { readQuery } from '../router/query.js';
 import { find } from '../router/search/find.js';
 import type { Found } from '../router/search/history.js';
-import type { RouterParts } from '../services.js';
+import type { Services } from '../services.js';
 import { shownIn } from '../sessions/sessions.js';
 import { readWindow, WINDOW } from '../sessions/window.js';
 import { sealWork } from '../vault/bodies.js';
@@ -27,29 +27,29 @@ const MOST_TASKS = 20;
 
 /** Hands another agent a digest of a session. It holds only ids, so what is forgotten later is gone from it too. */
 export async function sendRelay(
-  parts: RouterParts,
+  services: Services,
   caller: Caller,
   request: RelayRequest,
   idempotencyKey?: string,
 ): Promise<RelayHeader> {
   const { userId, to, sessionId, topic, note, ttlSeconds } = request;
   if (note !== undefined) requireLayer(caller, 'messages');
-  const place = await placeFor(parts.tenants, caller, { userId }, 'write');
-  const idempotency = await idempotencyOf(parts, caller, idempotencyKey, {
+  const place = await placeFor(services.tenants, caller, { userId }, 'write');
+  const idempotency = await idempotencyOf(services, caller, idempotencyKey, {
     operation: 'relay',
     body: request,
   });
-  const session = await sessionIn(parts, place, sessionId);
-  const ids = (await idempotency.earlierIds()) ? [] : await gather(parts, caller, place, session, request);
+  const session = await sessionIn(services, place, sessionId);
+  const ids = (await idempotency.earlierIds()) ? [] : await gather(services, caller, place, session, request);
 
-  const { view, shown } = await write(parts, caller, {
+  const { view, shown } = await write(services, caller, {
     place,
     session,
     action: 'relay.send',
     idempotency,
     async draft(space, now) {
       const fields = [topic, note].map((text) => ({ text: text ?? '' }));
-      const masking = await maskForRecords(parts, space, fields, userId);
+      const masking = await maskForRecords(services, space, fields, userId);
       const texts = fields.map((field) => masking.of(field).text);
       const [maskedTopic = null, maskedNote = null] = texts.map((text) => (text === '' ? null : text));
       const record = {
@@ -77,18 +77,18 @@ export async function sendRelay(
 
 /** The ids of the turns, the facts and the tasks. Nothing that is private to the sender is among them. */
 async function gather(
-  parts: RouterParts,
+  services: Services,
   caller: Caller,
   place: Place,
   session: Blind | null,
   request: RelayRequest,
 ): Promise<string[]> {
-  const space = await parts.spaces.at(place);
-  const window = space && session && (await readWindow(parts, { space, session, agent: caller.agent }));
-  if (!window) throw noSuch('session');
-  const reader = readerOf(space, caller, parts.clock());
+  const space = await services.spaces.at(place);
+  const window = space && session && (await readWindow(services, { space, session, agent: caller.agent }));
+  if (!window) throw notFound('session');
+  const reader = readerOf(space, caller, services.clock());
   const tasks = await tasksFor(space, reader, session, request.tasks);
-  if (window.messages.length + tasks.length === 0) throw noSuch('session');
+  if (window.messages.length + tasks.length === 0) throw notFound('session');
 
   const { topic, sessionId } = request;
   const shared = (items: readonly { id: string; private?: boolean | undefined }[]): string[] =>
@@ -105,17 +105,17 @@ async function gather(
   }
 
   const scope = { place, policy: space.policy, own: space, team: null };
-  const query = await readQuery(parts, scope, { query: topic, timeZone: 'UTC' });
+  const query = await readQuery(services, scope, { query: topic, timeZone: 'UTC' });
   const ask = { topK: WINDOW, maxTokens: 0 };
   const [history, graph] = [
     await find(
-      parts,
+      services,
       caller,
       scope,
       { intent: 'historical_context', query },
       { ...ask, filter: { sessionId } },
     ),
-    await find(parts, caller, scope, { intent: 'factual_recall', query }, ask),
+    await find(services, caller, scope, { intent: 'factual_recall', query }, ask),
   ];
   // Recall also brings the turns around a match, which need not bear on the topic at all.
   const matchOf = (found: Found): number => found.signals().keyword + found.signals().vector;

@@ -3,20 +3,21 @@ import type { Event, ListEventsQuery, ListMemoriesQuery, Memory } from '../contr
 import type { Caller } from '../domain/access.js';
 import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
 import { isMemory, isVisible, MEMORY_KINDS, PUBLISHED, WITH_EARLIER_VERSIONS } from '../domain/records.js';
-import type { MemoryParts } from '../memory-parts.js';
-import { presentAll, presentMemories, presentMemory } from '../records/present.js';
-import { beginReading, noSuch, sessionIn, type Reading } from '../records/read.js';
+import { presentMemoriesAndFacts } from '../records/kinds.js';
+import { presentMemories, presentMemory } from '../records/kinds/memory.js';
+import { beginRead, notFound, sessionIn, type SpaceRead } from '../records/read.js';
+import type { Services } from '../services.js';
 import type { RecordQuery } from '../stores/ledger/port.js';
 import { blindFilter } from '../vault/labels.js';
 
 export async function listMemories(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   query: ListMemoriesQuery,
 ): Promise<Page<Memory>> {
-  const reading = await beginReading(parts, caller, query);
+  const reading = await beginRead(services, caller, query);
   if (!reading) return EMPTY_PAGE;
-  const narrowed = await narrowing(parts, reading, query);
+  const narrowed = await narrowing(services, reading, query);
   const { labels, session, after, before } = narrowed;
   const { rows, nextCursor } = await reading.view.records.page({
     ...narrowed,
@@ -31,31 +32,31 @@ export async function listMemories(
 }
 
 export async function getMemory(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   query: ReadQuery,
 ): Promise<Memory> {
-  const reading = await beginReading(parts, caller, query);
+  const reading = await beginRead(services, caller, query);
   const [record] = (await reading?.view.records.get([id])) ?? [];
   if (!reading || !record || !isMemory(record) || !isVisible(record, reading.reader, WITH_EARLIER_VERSIONS))
-    throw noSuch('memory');
+    throw notFound('memory');
   await reading.audit('memory.read', [record]);
   return presentMemory(reading.view, record);
 }
 
 /** In order of time, whenever they were written, and each with what led to it. */
 export async function listEvents(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   query: ListEventsQuery,
 ): Promise<Page<Event>> {
-  const reading = await beginReading(parts, caller, query);
+  const reading = await beginRead(services, caller, query);
   if (!reading) return EMPTY_PAGE;
   const { view, reader } = reading;
   const [cursor, cursorAt] = query.cursor?.split('.').map(Number) ?? [];
   const { rows, nextCursor } = await view.records.page({
-    ...(await narrowing(parts, reading, query)),
+    ...(await narrowing(services, reading, query)),
     kinds: ['event'],
     cursor,
     byTime: { cursorAt },
@@ -66,7 +67,7 @@ export async function listEvents(
   );
   await reading.audit('memory.read', [...rows, ...causes]);
 
-  const { memories, facts } = await presentAll(view, causes);
+  const { memories, facts } = await presentMemoriesAndFacts(view, causes);
   const shown = new Map([...memories, ...facts].map((cause) => [cause.id, cause]));
   const items = events.map((event) => ({
     ...event,
@@ -76,15 +77,15 @@ export async function listEvents(
 }
 
 async function narrowing(
-  parts: MemoryParts,
-  { place, view, query: readable }: Reading,
+  services: Services,
+  { place, view, query: readable }: SpaceRead,
   query: ListEventsQuery & Pick<ListMemoriesQuery, 'title'>,
 ): Promise<Omit<RecordQuery, 'kinds'>> {
   const { tag, sessionId, order, limit } = query;
   return {
     ...readable,
     ...blindFilter(view, { ...query, kind: undefined, tags: tag === undefined ? [] : [tag] }, null),
-    session: (await sessionIn(parts, place, sessionId)) ?? undefined,
+    session: (await sessionIn(services, place, sessionId)) ?? undefined,
     newestFirst: order === 'newest',
     limit,
   };

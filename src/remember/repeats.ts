@@ -5,7 +5,7 @@ import { MemveilError } from '../platform/errors.js';
 import type { Instant } from '../platform/time.js';
 import { openMemory } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
-import type { DraftMemory } from './draft-memories.js';
+import type { DraftMemory } from './draft-memory.js';
 
 /** Refuses a request that gives one source id to two texts, before anything is made for it. */
 export function checkRepeatsWithin(messages: readonly ReadMessage[]): void {
@@ -28,10 +28,10 @@ export async function settleRepeats(
   const holders = (await space.records.bySourceKey(keys)).filter(isMemory);
   // An expired record that the sweeper has not reached gives up its source id.
   const put: LedgerRecord[] = holders
-    .filter((held) => !isLive(held, now))
-    .map((held) => ({ ...held, sourceKey: null }));
+    .filter((stored) => !isLive(stored, now))
+    .map((stored) => ({ ...stored, sourceKey: null }));
   const known = new Map<Blind | null, MemoryRecord>(
-    holders.filter((held) => isLive(held, now)).map((held) => [held.sourceKey, held]),
+    holders.filter((stored) => isLive(stored, now)).map((stored) => [stored.sourceKey, stored]),
   );
 
   const shown = memories.map(({ index, record, body }) => {

@@ -1,13 +1,12 @@
 /** Notes and procedures that share a title are versions of one thing. Only the latest is recalled. */
-import { audienceOf, isMemory, type MemoryRecord } from '../domain/records.js';
-import type { Said } from '../facts/extract.js';
+import { audienceOf, isMemory, type MemoryRecord, type OpenMemory } from '../domain/records.js';
 import { canonicalJson } from '../platform/json.js';
 import { itemAt } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
 import { openMemory, sealMemory } from '../vault/bodies.js';
 import { labelsOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
-import type { DraftMemory } from './draft-memories.js';
+import type { DraftMemory } from './draft-memory.js';
 
 const PAGE = 500;
 
@@ -39,7 +38,7 @@ export async function settleVersions(
 }
 
 /** Publishes a proposed memory, with the rest of its version. That replaces earlier versions, and yields to a later one. */
-export async function published(
+export async function publishVersion(
   space: OpenSpace,
   proposal: MemoryRecord,
   now: Instant,
@@ -57,9 +56,9 @@ export async function published(
 
 async function seriesOf(
   space: OpenSpace,
-  { record: like, body: { series: key } }: Said,
+  { record: like, body: { series: key } }: OpenMemory,
   now: Instant,
-): Promise<Said[]> {
+): Promise<OpenMemory[]> {
   const query = {
     kinds: [like.kind],
     labels: labelsOf(space, { session: null, series: key }),
@@ -67,7 +66,7 @@ async function seriesOf(
     owners: [like.owner],
     limit: PAGE,
   };
-  const series: Said[] = [];
+  const series: OpenMemory[] = [];
   for await (const page of space.records.pages(query)) {
     for (const record of page.filter(isMemory))
       if (audienceOf(record) === audienceOf(like)) series.push({ record, body: openMemory(space, record) });
@@ -75,12 +74,12 @@ async function seriesOf(
   return series;
 }
 
-function contentOf(version: readonly Said[]): string {
+function contentOf(version: readonly OpenMemory[]): string {
   return canonicalJson(
     version.map(({ body: { text, role, name, tags, metadata } }) => [text, role, name, tags, metadata]),
   );
 }
 
-function superseded({ record }: Said): MemoryRecord {
+function superseded({ record }: OpenMemory): MemoryRecord {
   return { ...record, status: 'superseded' };
 }

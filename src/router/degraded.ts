@@ -1,13 +1,13 @@
 import type { RecallReply } from '../contract/recall.js';
 import { isOutage } from '../platform/errors.js';
 import { errorFields } from '../platform/log.js';
-import type { RouterParts } from '../services.js';
+import type { Services } from '../services.js';
 
 export type Degraded = RecallReply['degraded'][number];
 
 /** Asks a store that may be down. An outage is named in `degraded`, and never passed off as "nothing known". */
 export async function orDegraded<T>(
-  { log }: RouterParts,
+  { log }: Services,
   { degraded }: { degraded: Set<Degraded> },
   store: Degraded,
   ask: () => Promise<T>,

@@ -1,6 +1,6 @@
 import type { RecallReply } from '../contract/recall.js';
 import { KnownValues } from '../detect/known-values/known-values.js';
-import type { RouterParts } from '../services.js';
+import type { Services } from '../services.js';
 import { maskQuery } from '../vault/tokens/masking.js';
 import type { Classification } from './intent.js';
 import type { Scope } from './query.js';
@@ -20,7 +20,7 @@ const CUES = new Map([
 
 /** What was masked in a query, and why it took its route. */
 export async function explainRecall(
-  { tagger }: RouterParts,
+  { tagger }: Services,
   query: string,
   { own, team, policy }: Scope,
   route: Classification,

@@ -91,7 +91,7 @@ export class Profiles {
     if (!changed || changed.length >= MOST_CHANGES || changed.some(belongs)) {
       const newest = { kinds: ['message' as const], liveAt: now, newestFirst: true, limit: MOST_MESSAGES };
       const found = await Promise.all([
-        space.records.about(user),
+        space.records.factsAbout(user),
         ...labels.map((label) => space.records.list({ ...newest, labels: [label] })),
       ]);
       ids = idsOf(found.flat().filter(belongs));

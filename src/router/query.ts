@@ -7,7 +7,7 @@ import { isOutage } from '../platform/errors.js';
 import { itemAt } from '../platform/lists.js';
 import { fromIso, MINUTE } from '../platform/time.js';
 import type { Policy } from '../policy/policy.js';
-import type { RouterParts } from '../services.js';
+import type { Services } from '../services.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { orDegraded, type Degraded } from './degraded.js';
 import { readQuestion, type Question } from './question.js';
@@ -44,7 +44,7 @@ export interface Query {
   degraded: Set<Degraded>;
 }
 
-export async function readQuery(parts: RouterParts, scope: Scope, asked: Asked): Promise<Query> {
+export async function readQuery(services: Services, scope: Scope, asked: Asked): Promise<Query> {
   const { own, team, policy, place } = scope;
   const { query, earlier = [], timeZone } = asked;
   const [values = new KnownValues(), beside] = [own, team].flatMap((space) => space?.values ?? []);
@@ -52,8 +52,8 @@ export async function readQuery(parts: RouterParts, scope: Scope, asked: Asked):
   const { masked, questionFor } = await readQuestion(
     query,
     turns,
-    { values, beside, policy, tagger: parts.tagger },
-    { now: fromIso(asked.now) ?? parts.clock(), timeZone },
+    { values, beside, policy, tagger: services.tagger },
+    { now: fromIso(asked.now) ?? services.clock(), timeZone },
   );
   const degraded = new Set<Degraded>();
   // A user's query is not cached in a team's space, which their erasure would not clear.
@@ -61,13 +61,13 @@ export async function readQuery(parts: RouterParts, scope: Scope, asked: Asked):
 
   const vectors = new Map<string, Promise<Float32Array>>();
   function vectorBy(model: Embedder): Promise<Float32Array> {
-    const vector = vectors.get(model.model) ?? embed(parts, model, masked, cachedIn, degraded);
+    const vector = vectors.get(model.model) ?? embed(services, model, masked, cachedIn, degraded);
     vectors.set(model.model, vector);
     return vector;
   }
 
   async function readOdds(): Promise<QueryOdds | undefined> {
-    const { encoder, heads } = parts;
+    const { encoder, heads } = services;
     if (!encoder || encoder.problem() !== null) return undefined;
     try {
       const odds = readQueryState(heads, await vectorBy(encoder));
@@ -86,7 +86,7 @@ export async function readQuery(parts: RouterParts, scope: Scope, asked: Asked):
 
 /** Agents repeat themselves, so a query's vector is cached, sealed. */
 async function embed(
-  parts: RouterParts,
+  services: Services,
   model: Embedder,
   masked: MaskedText,
   space: OpenSpace | null,
@@ -94,18 +94,18 @@ async function embed(
 ): Promise<Float32Array> {
   const make = async (): Promise<Float32Array> => itemAt(await model.embed([masked], 'query'), 0);
   if (!space) return make();
-  const { cache } = parts.stores;
+  const { cache } = services.stores;
   const { id, cipher } = space;
   const key = cipher.blind('query vector', model.model, String(model.dimensions), masked);
   const binding = `query:${key}`;
 
-  const cached = await orDegraded(parts, { degraded }, 'cache', async () => {
+  const cached = await orDegraded(services, { degraded }, 'cache', async () => {
     const sealed = await cache.get(id, key);
     return sealed && cipher.openVector(binding, sealed);
   });
   if (cached) return cached;
   const vector = await make();
-  await orDegraded(parts, { degraded }, 'cache', () =>
+  await orDegraded(services, { degraded }, 'cache', () =>
     cache.set(space, key, cipher.sealVector(binding, vector), CACHE_LIFETIME),
   );
   return vector;

@@ -1,14 +1,17 @@
 import type { RecallRequest } from '../contract/recall.js';
+import type { Caller } from '../domain/access.js';
 import { numberedTokensIn } from '../domain/tokens.js';
 import { tellingTerms } from '../language/extract.js';
+import { isSmallTalk } from '../language/small-talk.js';
 import { termsOf } from '../language/terms.js';
 import { wordsIn } from '../language/words.js';
 import type { Odds, QueryKind } from '../models/heads.js';
-import type { RouterParts } from '../services.js';
-import { isSmallTalk } from '../understanding/retention-class.js';
+import { step } from '../platform/steps.js';
+import type { Services } from '../services.js';
 import { maskKnown } from '../vault/tokens/masking.js';
 import type { Classification } from './intent.js';
 import { readQuery, type Query, type Scope } from './query.js';
+import { windowOf } from './scope.js';
 
 /** The head must be this sure that a query is a follow-up. Reading a whole question with the turns before it costs little. */
 const LIKELY_FOLLOW_UP = 0.3;
@@ -21,33 +24,42 @@ export interface Route extends Classification {
   query?: Query;
 }
 
-type Turns = readonly { id: string; text: string }[];
-
-/** Decides where to search, and reads a follow-up with the last turns of its session. `lastTurns` must give them masked. */
-export async function chooseRoute(
-  parts: RouterParts,
+/** Decides where to search. A follow-up is read together with the last turns of its session. */
+export function chooseRoute(
+  services: Services,
+  caller: Caller,
   scope: Scope,
   request: RecallRequest,
-  lastTurns: () => Promise<Turns>,
 ): Promise<Route> {
-  const { intent, query: text } = request;
+  return step('route', () => routeOf(services, caller, scope, request), {
+    describe: ({ intent }) => ({ 'memveil.intent': intent }),
+  });
+}
+
+async function routeOf(
+  services: Services,
+  caller: Caller,
+  scope: Scope,
+  request: RecallRequest,
+): Promise<Route> {
+  const { intent, query: text, sessionId } = request;
   if (intent === 'auto' && isSmallTalk(text)) {
     const odds = [{ intent: 'none' as const, confidence: 1 }];
     return { intent: 'none', confidence: 1, evidence: { odds, features: ['<general>'] } };
   }
 
-  const alone = await readQuery(parts, scope, request);
-  const earlier = isFollowUp(parts, text, await alone.odds())
-    ? (await lastTurns())
+  const alone = await readQuery(services, scope, request);
+  const earlier = isFollowUp(services, text, await alone.odds())
+    ? ((await windowOf(services, caller, scope, { sessionId }))?.messages ?? [])
         .filter((turn) => !repeats(turn.text, alone.masked))
         .slice(-EARLIER.turns)
         .map(({ id, text: said }) => ({ id, text: said.slice(0, EARLIER.length).toWellFormed() }))
     : [];
-  const query = earlier.length > 0 ? await readQuery(parts, scope, { ...request, earlier }) : alone;
+  const query = earlier.length > 0 ? await readQuery(services, scope, { ...request, earlier }) : alone;
   if (intent !== 'auto') return { intent, confidence: 1, query };
 
   const whole = [...earlier.map((turn) => turn.text), text].join('\n');
-  const route = await classify(parts, scope, whole, await query.odds());
+  const route = await classify(services, scope, whole, await query.odds());
   if (earlier.length > 0) route.evidence?.features.push('<follow-up>');
   return route.intent === 'none' ? route : { ...route, query };
 }
@@ -60,7 +72,7 @@ function repeats(turn: string, query: string): boolean {
 
 /** Without the head, a very short query that is about nobody is taken for one. */
 function isFollowUp(
-  { classify: byRules }: RouterParts,
+  { classify: byRules }: Services,
   query: string,
   odds: Odds<QueryKind> | undefined,
 ): boolean {
@@ -73,12 +85,12 @@ function isFollowUp(
 
 /** Before it searches nothing, it makes sure that the query does not name what the memory knows. */
 async function classify(
-  parts: RouterParts,
+  services: Services,
   { own, team }: Scope,
   query: string,
   odds: Odds<QueryKind> | undefined,
 ): Promise<Classification> {
-  const given = parts.classify(query, odds);
+  const given = services.classify(query, odds);
   const guess = given();
   if (guess.intent !== 'none') return guess;
   // A team's knowledge is about the world, so any question may be for it.
@@ -88,7 +100,7 @@ async function classify(
 
   const ifKnown = given('words');
   if (ifKnown.intent === 'none') return guess;
-  const index = await parts.keywords.of(own);
+  const index = await services.keywords.of(own);
   const terms = termsOf(query);
   return terms.length > 0 && terms.filter((term) => index.has(term)).length >= terms.length / 2
     ? ifKnown

@@ -1,30 +1,30 @@
-import { eventOf } from '../audit/events.js';
 import { systemCaller } from '../auth/permissions.js';
 import type { Memory } from '../contract/memories.js';
 import { MEMVEIL } from '../domain/access.js';
+import { eventOf } from '../domain/audit.js';
 import type { Blind, SpaceId } from '../domain/brands.js';
-import type { Said } from '../facts/extract.js';
-import type { MemoryParts } from '../memory-parts.js';
+import type { OpenMemory } from '../domain/records.js';
 import { idsOf } from '../platform/lists.js';
 import { errorFields } from '../platform/log.js';
-import type { View } from '../records/present.js';
-import { maySummarise, rolledDigest } from './digest.js';
+import type { View } from '../records/view.js';
+import type { Services } from '../services.js';
+import { maySummarise, updatedDigest } from './digest.js';
 import { keepWindow, WINDOW, type Window } from './window.js';
 
 /** What one write added to a session. */
-export interface Turn {
+export interface SessionUpdate {
   /** As it was before. */
   window: Window;
-  added: readonly Said[];
+  added: readonly OpenMemory[];
   /** The write may have changed how earlier messages read, by a value that it learnt or a version that it replaced. */
   changesOthers: boolean;
 }
 
 /** After a write: rolls the summary if a message has left the window unconsidered, and else moves the cached window on. Never rejects. */
 export async function advanceSession(
-  parts: MemoryParts,
+  services: Services,
   view: View,
-  { window, added, changesOthers }: Turn,
+  { window, added, changesOthers }: SessionUpdate,
   shown: readonly Memory[],
 ): Promise<void> {
   if (added.length === 0) return;
@@ -36,23 +36,23 @@ export async function advanceSession(
   ];
 
   if (all.slice(0, -WINDOW).some(({ id }) => unsummarised.includes(id)))
-    await roll(parts, view.id, window.session);
+    await roll(services, view.id, window.session);
   else if (!changesOthers && !window.cacheFailed) {
     const contents = { messages: all.slice(-WINDOW), summary: window.summary, unsummarised, endedAt: null };
-    await keepWindow(parts, { ...window, space: view }, contents);
+    await keepWindow(services, { ...window, space: view }, contents);
   }
 }
 
-async function roll(parts: MemoryParts, id: SpaceId, session: Blind): Promise<void> {
+async function roll(services: Services, id: SpaceId, session: Blind): Promise<void> {
   try {
-    await parts.spaces.change(id, async (space) => {
-      const now = parts.clock();
-      const put = await rolledDigest(space, session, now);
+    await services.spaces.change(id, async (space) => {
+      const now = services.clock();
+      const put = await updatedDigest(space, session, now);
       const audit = [eventOf(systemCaller(MEMVEIL, space.tenant), 'session.summarise', id, idsOf(put), now)];
       return { change: put.length > 0 ? { put, audit } : null, result: null };
     });
   } catch (error) {
-    parts.log.warn(
+    services.log.warn(
       { ...errorFields(error), space: id },
       "a session's summary is behind, and a later write will roll it",
     );

@@ -16,8 +16,7 @@ import { distinct, idsOf } from '../platform/lists.js';
 import { mapWithPauses } from '../platform/pause.js';
 import { earlier, type Instant } from '../platform/time.js';
 import { newRecord } from '../records/new-record.js';
-import { showing, type View } from '../records/present.js';
-import { lineOf, quoteOf, thatStatedFacts } from '../records/quotes.js';
+import { lineOf, quoteOf, idsThatStatedFacts } from '../records/quotes.js';
 import { openMemory, openWork, sealWork } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
@@ -29,10 +28,6 @@ const keyOf = ({ cipher }: OpenSpace, session: Blind): Blind => cipher.blind('di
 /** Live or not. */
 export async function digestOf(space: OpenSpace, session: Blind): Promise<WorkRecord<'digest'> | undefined> {
   return (await space.records.bySourceKey([keyOf(space, session)])).find(ofKind('digest'));
-}
-
-export function presentDigest(view: View, digest: WorkRecord<'digest'>): string {
-  return openWork(view, digest).lines.map(showing(view, digest)).join('\n');
 }
 
 /** Every agent reads the summary, so it quotes nothing private. Nor does it quote what a later version may replace. */
@@ -48,7 +43,7 @@ export function maySummarise(record: MemoryRecord): boolean {
  * The records to put so that the summary covers the whole session. It expires with the first of its sources and is
  * deleted with any of them, and is then made again from the messages that are left.
  */
-export async function rolledDigest(space: OpenSpace, session: Blind, now: Instant): Promise<WorkRecord[]> {
+export async function updatedDigest(space: OpenSpace, session: Blind, now: Instant): Promise<WorkRecord[]> {
   const before = await digestOf(space, session);
   const standing = before && isLive(before, now) ? before : undefined;
   const { through: from = 0 } = standing ? openWork(space, standing) : {};
@@ -67,7 +62,7 @@ export async function rolledDigest(space: OpenSpace, session: Blind, now: Instan
   };
   for await (const page of space.records.pages(query)) {
     const messages = page.filter(isMemory).filter(maySummarise);
-    const stated = await thatStatedFacts(space, messages);
+    const stated = await idsThatStatedFacts(space, messages);
     const quotable = messages.filter(({ id }) => !stated.has(id));
     const fresh = await mapWithPauses(quotable, (record) => quoteOf(space, record));
     lines = mostTelling([...lines, ...fresh.flat()], MOST_LINES);

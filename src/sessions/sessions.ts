@@ -1,31 +1,32 @@
-import { eventOf } from '../audit/events.js';
 import { placeFor, requireLayer } from '../auth/permissions.js';
 import type { Page, UserQuery } from '../contract/common.js';
 import type { ListedSession, ListSessionsQuery, Session, SessionQuery } from '../contract/sessions.js';
 import type { Caller } from '../domain/access.js';
+import { eventOf } from '../domain/audit.js';
 import { EMPTY_PAGE, readCursor, takePage } from '../domain/paging.js';
 import { isMemory, ofKind, SESSION_KINDS } from '../domain/records.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { idsOf } from '../platform/lists.js';
 import { toIso, type Instant } from '../platform/time.js';
-import { beginReading, noSuch, sessionIn } from '../records/read.js';
+import { presentDigest } from '../records/kinds/digest.js';
+import { beginRead, notFound, sessionIn } from '../records/read.js';
 import { summaryFor } from '../records/write-only.js';
+import type { Services } from '../services.js';
 import { openMemory } from '../vault/bodies.js';
-import { presentDigest, rolledDigest } from './digest.js';
+import { updatedDigest } from './digest.js';
 import { readWindow, type Window } from './window.js';
 
 /** The last written first. */
 export async function listSessions(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   query: ListSessionsQuery,
 ): Promise<Page<ListedSession>> {
-  const reading = await beginReading(parts, caller, query);
+  const reading = await beginRead(services, caller, query);
   if (!reading) return EMPTY_PAGE;
   const { view, reader } = reading;
   const page = { cursor: readCursor(query.cursor), limit: query.limit + 1 };
   const { rows, nextCursor } = takePage(
-    await parts.stores.ledger.sessions.list(view.id, reader, page),
+    await services.stores.ledger.sessions.list(view.id, reader, page),
     query.limit,
   );
 
@@ -47,37 +48,42 @@ export async function listSessions(
 }
 
 export async function getSession(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   query: SessionQuery,
 ): Promise<Session> {
-  const reading = await beginReading(parts, caller, query);
-  const session = reading && (await sessionIn(parts, reading.place, id));
+  const reading = await beginRead(services, caller, query);
+  const session = reading && (await sessionIn(services, reading.place, id));
   const window =
-    session && (await readWindow(parts, { space: reading.view, session, agent: caller.agent }, reading.view));
-  if (!window || window.messages.length === 0) throw noSuch('session');
+    session &&
+    (await readWindow(services, { space: reading.view, session, agent: caller.agent }, reading.view));
+  if (!window || window.messages.length === 0) throw notFound('session');
   await reading.audit('session.read', shownIn(window));
   return { ...stateOf(id, window.endedAt), summary: window.summary?.text || null, messages: window.messages };
 }
 
 /** Takes a session out of working memory, and completes its summary. What it said stays remembered, and a new message opens it again. */
 export async function endSession(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   { userId }: UserQuery,
 ): Promise<Omit<Session, 'messages'>> {
   requireLayer(caller, 'messages');
-  const place = await placeFor(parts.tenants, caller, { userId }, 'write');
-  const session = await sessionIn(parts, place, id);
+  const place = await placeFor(services.tenants, caller, { userId }, 'write');
+  const session = await sessionIn(services, place, id);
   const ended =
     session &&
-    (await parts.spaces.changeAt(place, async (space) => {
-      const { messages, summary, endedAt } = await readWindow(parts, { space, session, agent: caller.agent });
+    (await services.spaces.changeAt(place, async (space) => {
+      const { messages, summary, endedAt } = await readWindow(services, {
+        space,
+        session,
+        agent: caller.agent,
+      });
       if (messages.length === 0) return { change: null, result: null };
-      const now = parts.clock();
-      const put = await rolledDigest(space, session, now);
+      const now = services.clock();
+      const put = await updatedDigest(space, session, now);
       const digest = put.findLast(ofKind('digest'));
       const text = digest ? presentDigest({ ...space, reveal: false, now }, digest) : summary?.text;
       const audit = [eventOf(caller, 'session.end', space.id, idsOf(put), now)];
@@ -86,7 +92,7 @@ export async function endSession(
         result: { ...stateOf(id, endedAt ?? now), summary: summaryFor(caller, text) },
       };
     }));
-  if (!ended) throw noSuch('session');
+  if (!ended) throw notFound('session');
   return ended;
 }
 

@@ -1,15 +1,16 @@
 import type { Memory } from '../contract/memories.js';
 import type { Blind } from '../domain/brands.js';
 import { isLive, isMemory, SESSION_KINDS } from '../domain/records.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { ifDown } from '../platform/errors.js';
 import { idsOf } from '../platform/lists.js';
 import { fromIso, MINUTE, type Instant } from '../platform/time.js';
-import { presentMemories } from '../records/present.js';
+import { presentDigest } from '../records/kinds/digest.js';
+import { presentMemories } from '../records/kinds/memory.js';
+import type { Services } from '../services.js';
 import { openWork } from '../vault/bodies.js';
 import { readableBy, readerOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
-import { digestOf, maySummarise, presentDigest } from './digest.js';
+import { digestOf, maySummarise } from './digest.js';
 
 export const WINDOW = 10;
 
@@ -45,22 +46,22 @@ interface Cached {
 
 /** From the cache, or else from the ledger. What is revealed is never cached. */
 export async function readWindow(
-  parts: MemoryParts,
+  services: Services,
   where: InSession,
   { reveal = false } = {},
 ): Promise<Window> {
-  if (reveal) return { ...where, ...(await fromLedger(parts, where, reveal)), cacheFailed: false };
-  const cached = await fromCache(parts, where).catch(ifDown(undefined));
+  if (reveal) return { ...where, ...(await fromLedger(services, where, reveal)), cacheFailed: false };
+  const cached = await fromCache(services, where).catch(ifDown(undefined));
   if (cached) return { ...where, ...cached, cacheFailed: false };
-  const contents = await fromLedger(parts, where, reveal);
+  const contents = await fromLedger(services, where, reveal);
   const isEmpty = contents.messages.length === 0;
-  const cacheFailed = cached === undefined || !(isEmpty || (await keepWindow(parts, where, contents)));
+  const cacheFailed = cached === undefined || !(isEmpty || (await keepWindow(services, where, contents)));
   return { ...where, ...contents, cacheFailed };
 }
 
 /** False when the cache is down. */
 export async function keepWindow(
-  { stores, clock }: MemoryParts,
+  { stores, clock }: Services,
   where: InSession,
   contents: Contents,
 ): Promise<boolean> {
@@ -83,7 +84,7 @@ export async function keepWindow(
 
 const keyOf = ({ space, session, agent }: InSession): Blind => space.cipher.blind('window', session, agent);
 
-async function fromCache({ stores, clock }: MemoryParts, where: InSession): Promise<Contents | null> {
+async function fromCache({ stores, clock }: Services, where: InSession): Promise<Contents | null> {
   const { space } = where;
   const key = keyOf(where);
   const sealed = await stores.cache.get(space.id, key);
@@ -92,7 +93,7 @@ async function fromCache({ stores, clock }: MemoryParts, where: InSession): Prom
 }
 
 async function fromLedger(
-  { stores, clock }: MemoryParts,
+  { stores, clock }: Services,
   { space, session, agent }: InSession,
   reveal: boolean,
 ): Promise<Contents> {

@@ -7,14 +7,14 @@ import type { Caller } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit-actions.js';
 import { ofKind, type WorkRecord } from '../domain/records.js';
 import type { TaskBody } from '../domain/work.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { distinct, itemAt } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
-import { presentTask } from '../records/present-task.js';
+import { presentTask, textsOfTask } from '../records/kinds/task.js';
 import { maskForRecords, type StorageMasking } from '../records/storage-masking.js';
 import { taskFor } from '../records/write-only.js';
 import { amend, type Draft, type Written } from '../records/write.js';
-import { openWork, sealWork, textsOfTask } from '../vault/bodies.js';
+import type { Services } from '../services.js';
+import { openWork, sealWork } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { valueIdsIn } from '../vault/tokens/masking.js';
 
@@ -31,18 +31,18 @@ interface TaskChange {
 }
 
 /** Changes a task in one compare-and-swap with its space, so that `change` has always seen the latest state. */
-export async function changeTask(parts: MemoryParts, caller: Caller, order: TaskChange): Promise<Task> {
+export async function changeTask(services: Services, caller: Caller, order: TaskChange): Promise<Task> {
   const { id, request, action, idempotency, fields = [] } = order;
   requireLayer(caller, 'tasks');
-  const written = await amend<WorkRecord<'task'>>(parts, caller, {
-    place: await placeFor(parts.tenants, caller, request, 'write'),
+  const written = await amend<WorkRecord<'task'>>(services, caller, {
+    place: await placeFor(services.tenants, caller, request, 'write'),
     id,
     what: 'task',
     is: ofKind('task'),
     action,
     idempotency,
     async draft(space, record, now) {
-      const masking = await maskForRecords(parts, space, fields, request.userId);
+      const masking = await maskForRecords(services, space, fields, request.userId);
       return draftOf(space, record, await order.change(openWork(space, record), masking, now), masking, now);
     },
   });
@@ -68,7 +68,7 @@ export function draftOf(
   const task = sealWork<'task'>(space, { ...before, retention: 'task', at: now, expiresAt, valueIds }, body);
   return {
     masking,
-    held: before.valueIds.filter((id) => !valueIds.includes(id)),
+    kept: before.valueIds.filter((id) => !valueIds.includes(id)),
     put: [task],
     shown: [task],
   };

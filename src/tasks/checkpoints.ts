@@ -5,39 +5,40 @@ import type { Field } from '../detect/inspection.js';
 import type { Caller } from '../domain/access.js';
 import type { MaskedText } from '../domain/brands.js';
 import type { TaskBody } from '../domain/work.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { MemveilError } from '../platform/errors.js';
 import { SECOND, type Instant } from '../platform/time.js';
+import { approvalStatus, requireOwner } from '../records/kinds/task.js';
 import { metadataFields } from '../records/metadata.js';
 import { newRecord } from '../records/new-record.js';
 import { sessionIn } from '../records/read.js';
 import { maskForRecords, type StorageMasking } from '../records/storage-masking.js';
 import { taskFor } from '../records/write-only.js';
 import { write } from '../records/write.js';
+import type { Services } from '../services.js';
 import { restoredAt } from '../stores/ledger/marks.js';
-import { composed } from '../vault/passages.js';
+import { composeMasked } from '../vault/passages.js';
 import { changeTask, draftOf, taskIn } from './change-task.js';
-import { approvalStatus, blockedBy, CLOSED, requireOwner } from './obstacles.js';
+import { blockedBy, CLOSED } from './obstacles.js';
 
 export async function createTask(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   request: CreateTaskRequest,
   idempotencyKey?: string,
 ): Promise<Task> {
   requireLayer(caller, 'tasks');
-  const place = await placeFor(parts.tenants, caller, request, 'write');
-  const session = await sessionIn(parts, place, request.sessionId);
+  const place = await placeFor(services.tenants, caller, request, 'write');
+  const session = await sessionIn(services, place, request.sessionId);
   const progress = progressIn(request);
-  const written = await write(parts, caller, {
+  const written = await write(services, caller, {
     place,
     session,
     action: 'task.write',
-    idempotency: await idempotencyOf(parts, caller, idempotencyKey, { operation: 'task', body: request }),
+    idempotency: await idempotencyOf(services, caller, idempotencyKey, { operation: 'task', body: request }),
     async draft(space, now) {
-      const masking = await maskForRecords(parts, space, progress.fields, request.userId);
+      const masking = await maskForRecords(services, space, progress.fields, request.userId);
       const blank: TaskBody = {
-        goal: composed(''),
+        goal: composeMasked(''),
         status: 'open',
         owner: caller.agent,
         sessionId: request.sessionId ?? null,
@@ -49,7 +50,7 @@ export async function createTask(
         state: {},
         approval: null,
         effects: [],
-        reconciledWith: await restoredAt(parts.stores.ledger),
+        reconciledWith: await restoredAt(services.stores.ledger),
       };
       const record = newRecord(space, { kind: 'task', agent: caller.agent, session, now });
       return draftOf(space, record, progress.after(blank, masking, now), masking, now);
@@ -62,18 +63,18 @@ export async function createTask(
 
 /** Writes progress, unless another checkpoint has been written since the caller's `version`. */
 export async function writeCheckpoint(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   request: CheckpointRequest,
   idempotencyKey?: string,
 ): Promise<Task> {
   const progress = progressIn(request);
-  return changeTask(parts, caller, {
+  return changeTask(services, caller, {
     id,
     request,
     action: 'task.write',
-    idempotency: await idempotencyOf(parts, caller, idempotencyKey, {
+    idempotency: await idempotencyOf(services, caller, idempotencyKey, {
       operation: `checkpoint ${id}`,
       body: request,
     }),
@@ -82,7 +83,9 @@ export async function writeCheckpoint(
       requireOwner(caller, task);
       checkVersion(task, request.version);
       if (task.status !== 'open') throw blockedBy(CLOSED);
-      const reconciledWith = request.reconciled ? await restoredAt(parts.stores.ledger) : task.reconciledWith;
+      const reconciledWith = request.reconciled
+        ? await restoredAt(services.stores.ledger)
+        : task.reconciledWith;
       return { ...progress.after(task, masking, now), status: request.status ?? task.status, reconciledWith };
     },
   });
@@ -90,13 +93,13 @@ export async function writeCheckpoint(
 
 /** Any agent that may read and write tasks there can decide, and the task says which one did. */
 export function decideApproval(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   request: ApprovalRequest,
 ): Promise<Task> {
   requireScope(caller, 'memory:read');
-  return changeTask(parts, caller, {
+  return changeTask(services, caller, {
     id,
     request,
     action: 'task.approve',

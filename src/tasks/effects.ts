@@ -2,21 +2,22 @@ import type { ClaimRequest, OutcomeRequest, Task } from '../contract/tasks.js';
 import type { Caller } from '../domain/access.js';
 import { LIMITS } from '../domain/limits.js';
 import type { Effect, TaskBody } from '../domain/work.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { invalidField, MemveilError } from '../platform/errors.js';
+import { requireOwner } from '../records/kinds/task.js';
+import type { Services } from '../services.js';
 import { restoredAt } from '../stores/ledger/marks.js';
 import { changeTask } from './change-task.js';
-import { blockedBy, obstaclesToEffects, requireOwner } from './obstacles.js';
+import { blockedBy, obstaclesToEffects } from './obstacles.js';
 
 /** Of all who claim one key, one succeeds, and only that one may carry the effect out. */
 export function claimEffect(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   request: ClaimRequest,
 ): Promise<Task> {
   const { key } = request;
-  return changeTask(parts, caller, {
+  return changeTask(services, caller, {
     id,
     request,
     action: 'effect.claim',
@@ -29,7 +30,7 @@ export function claimEffect(
         const reason = `key: this effect is already ${effectStatus}. Do not carry it out.`;
         throw new MemveilError('effect_claimed', reason, { field: 'key', details: { effectStatus } });
       }
-      const [obstacle] = obstaclesToEffects(task, await restoredAt(parts.stores.ledger), now);
+      const [obstacle] = obstaclesToEffects(task, await restoredAt(services.stores.ledger), now);
       if (obstacle) throw blockedBy(obstacle);
       return withEffect(task, {
         key,
@@ -47,14 +48,14 @@ export function claimEffect(
 
 /** Records what became of an effect. After a restore, that may be one whose claim the backup lacks. */
 export function settleEffect(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   request: OutcomeRequest,
 ): Promise<Task> {
   const { key, status } = request;
   const field = request.result === undefined ? undefined : { text: request.result };
-  return changeTask(parts, caller, {
+  return changeTask(services, caller, {
     id,
     request,
     action: 'effect.settle',
@@ -64,7 +65,7 @@ export function settleEffect(
       const claim = task.effects.find((effect) => effect.key === key);
       // The agent that made the claim knows its outcome, even if it has handed the task over since.
       if (claim?.agent !== caller.agent) requireOwner(caller, task);
-      if (!claim && task.reconciledWith === (await restoredAt(parts.stores.ledger)))
+      if (!claim && task.reconciledWith === (await restoredAt(services.stores.ledger)))
         throw new MemveilError('task_blocked', 'key: no effect has been claimed under it.', { field: 'key' });
       if (claim?.status === 'confirmed' && status === 'failed')
         throw blockedBy({ detail: 'The effect is confirmed, and cannot fail.' });

@@ -1,23 +1,10 @@
 /** What stands in the way of going on with a task. */
 import type { Obstacle } from '../contract/tasks.js';
 import type { Caller } from '../domain/access.js';
-import type { Approval, TaskBody } from '../domain/work.js';
+import type { TaskBody } from '../domain/work.js';
 import { MemveilError } from '../platform/errors.js';
-import { hasPassed, type Instant } from '../platform/time.js';
-
-export function approvalStatus(
-  { status, expiresAt }: Approval,
-  now: Instant,
-): Approval['status'] | 'expired' {
-  return status !== 'denied' && hasPassed(expiresAt, now) ? 'expired' : status;
-}
-
-/** The root key may act for an owner that is gone. */
-const isOwner = ({ agent, root }: Caller, { owner }: TaskBody): boolean => root || agent === owner;
-
-export function requireOwner(caller: Caller, task: TaskBody): void {
-  if (!isOwner(caller, task)) throw new MemveilError('forbidden', "Only the task's owner may do this.");
-}
+import type { Instant } from '../platform/time.js';
+import { approvalStatus, isOwner } from '../records/kinds/task.js';
 
 export const CLOSED: Obstacle = { code: 'closed', detail: 'The task is no longer open.' };
 

@@ -3,24 +3,24 @@ import type { ListTasksQuery, ResumeRequest, Resumption, Task } from '../contrac
 import type { Caller } from '../domain/access.js';
 import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
 import { isVisible, ofKind, type WorkRecord } from '../domain/records.js';
-import type { MemoryParts } from '../memory-parts.js';
-import { presentTask } from '../records/present-task.js';
-import type { View } from '../records/present.js';
-import { beginReading, noSuch, pageWhere, sessionIn } from '../records/read.js';
+import { presentTask } from '../records/kinds/task.js';
+import { beginRead, notFound, pageWhere, sessionIn } from '../records/read.js';
+import type { View } from '../records/view.js';
+import type { Services } from '../services.js';
 import { restoredAt } from '../stores/ledger/marks.js';
 import { openWork } from '../vault/bodies.js';
 import { obstaclesToEffects, obstaclesToWorker } from './obstacles.js';
 
 /** The newest first. */
 export async function listTasks(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   query: ListTasksQuery,
 ): Promise<Page<Task>> {
-  const reading = await beginReading(parts, caller, query);
+  const reading = await beginRead(services, caller, query);
   if (!reading) return EMPTY_PAGE;
   const { view, place } = reading;
-  const session = (await sessionIn(parts, place, query.sessionId)) ?? undefined;
+  const session = (await sessionIn(services, place, query.sessionId)) ?? undefined;
   const { rows, nextCursor } = await pageWhere(
     view,
     { ...reading.query, session, cursor: readCursor(query.cursor), limit: query.limit },
@@ -32,26 +32,26 @@ export async function listTasks(
 }
 
 export async function getTask(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   query: ReadQuery,
 ): Promise<Task> {
-  const { view, record } = await readTask(parts, caller, id, query);
+  const { view, record } = await readTask(services, caller, id, query);
   return presentTask(view, record);
 }
 
 /** Says whether a worker may go on, and whether it may run the current step from its start. Changes nothing. */
 export async function resumeTask(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   request: ResumeRequest,
 ): Promise<Resumption> {
-  const { view, record } = await readTask(parts, caller, id, request);
+  const { view, record } = await readTask(services, caller, id, request);
   const task = openWork(view, record);
   const reasons = [
-    ...obstaclesToEffects(task, await restoredAt(parts.stores.ledger), view.now),
+    ...obstaclesToEffects(task, await restoredAt(services.stores.ledger), view.now),
     ...obstaclesToWorker(task, caller, request.schemaVersion),
   ];
   return {
@@ -63,14 +63,14 @@ export async function resumeTask(
 }
 
 async function readTask(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   query: ReadQuery,
 ): Promise<{ view: View; record: WorkRecord<'task'> }> {
-  const reading = await beginReading(parts, caller, query);
+  const reading = await beginRead(services, caller, query);
   const record = (await reading?.view.records.get([id]))?.find(ofKind('task'));
-  if (!reading || !record || !isVisible(record, reading.reader)) throw noSuch('task');
+  if (!reading || !record || !isVisible(record, reading.reader)) throw notFound('task');
   await reading.audit('task.read', [record]);
   return { view: reading.view, record };
 }

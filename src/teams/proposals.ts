@@ -8,24 +8,26 @@ import { isFact, isMemory, WRITTEN_KINDS, type FactRecord, type MemoryRecord } f
 import { stateAll } from '../facts/state-facts.js';
 import { statementOf } from '../facts/statements.js';
 import { Timelines } from '../facts/timelines.js';
-import { forget } from '../forget/deletion/forget-one.js';
-import type { MemoryParts } from '../memory-parts.js';
+import { deleteAndIndex } from '../forget/deletion/delete-one.js';
 import { idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
-import { presentAll, presentFact, presentMemory } from '../records/present.js';
-import { beginReading } from '../records/read.js';
+import { presentMemoriesAndFacts } from '../records/kinds.js';
+import { presentFact } from '../records/kinds/fact.js';
+import { presentMemory } from '../records/kinds/memory.js';
+import { beginRead } from '../records/read.js';
 import { amend, type Draft, type Written } from '../records/write.js';
-import { published } from '../remember/versions.js';
+import { publishVersion } from '../remember/versions.js';
+import type { Services } from '../services.js';
 import { openFact } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
 /** A team's writers see all that waits, and an agent that may only propose sees its own. */
 export async function listProposals(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   query: ReviewQuery,
 ): Promise<Page<Proposal>> {
-  const reading = await beginReading(parts, caller, query, 'propose');
+  const reading = await beginRead(services, caller, query, 'propose');
   if (!reading) return EMPTY_PAGE;
   const { view, reader, place } = reading;
   const { rows, nextCursor } = await view.records.page({
@@ -47,36 +49,36 @@ export async function listProposals(
 
 /** A fact is then stated in its proposer's name, so it may confirm another, or be disputed. */
 export async function acceptProposal(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   request: TeamRequest,
 ): Promise<Accepted> {
   const { view, shown, pending } = await decide(
-    parts,
+    services,
     caller,
     id,
     request,
     'proposal.accept',
     async (space, record, now) => {
-      if (isMemory(record)) return published(space, record, now);
+      if (isMemory(record)) return publishVersion(space, record, now);
       const stated = await stateAll(new Timelines(space, now), [statementOf(space, openFact(space, record))]);
       const isAbsorbed = !idsOf(stated.put).includes(id);
       return isAbsorbed ? { ...stated, put: [...stated.put, { ...record, deletedAt: now }] } : stated;
     },
   );
-  return { ...(await presentAll(view, shown)), pending };
+  return { ...(await presentMemoriesAndFacts(view, shown)), pending };
 }
 
 export async function rejectProposal(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   request: TeamRequest,
 ): Promise<void> {
   // Hidden by compare-and-swap first, so that a proposal which another writer has just accepted is not deleted.
   const { view } = await decide(
-    parts,
+    services,
     caller,
     id,
     request,
@@ -86,11 +88,16 @@ export async function rejectProposal(
       shown: [],
     }),
   );
-  await forget(parts, caller, { space: view.id, ids: [id], valueIds: [], action: 'proposal.reject' });
+  await deleteAndIndex(services, caller, {
+    space: view.id,
+    ids: [id],
+    valueIds: [],
+    action: 'proposal.reject',
+  });
 }
 
 async function decide(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   request: TeamRequest,
@@ -98,8 +105,8 @@ async function decide(
   draft: (space: OpenSpace, record: MemoryRecord | FactRecord, now: Instant) => Promise<Draft>,
 ): Promise<Written> {
   requireScope(caller, 'memory:read');
-  return amend<MemoryRecord | FactRecord>(parts, caller, {
-    place: await placeFor(parts.tenants, caller, request, 'write'),
+  return amend<MemoryRecord | FactRecord>(services, caller, {
+    place: await placeFor(services.tenants, caller, request, 'write'),
     id,
     what: 'proposal',
     is: (record): record is MemoryRecord | FactRecord => isMemory(record) || isFact(record),

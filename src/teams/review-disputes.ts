@@ -4,21 +4,21 @@ import type { Dispute, ResolveRequest, ReviewQuery } from '../contract/teams.js'
 import type { Caller } from '../domain/access.js';
 import { EMPTY_PAGE, readCursor, takePage } from '../domain/paging.js';
 import { isFact, type FactRecord } from '../domain/records.js';
-import { resolved, rivalsOf } from '../facts/disputes.js';
-import type { MemoryParts } from '../memory-parts.js';
+import { resolveFor } from '../facts/disputes.js';
 import { distinct } from '../platform/lists.js';
-import { presentFacts } from '../records/present.js';
-import { beginReading, noSuch } from '../records/read.js';
+import { presentFacts, rivalsOf } from '../records/kinds/fact.js';
+import { beginRead, notFound } from '../records/read.js';
 import { maskForRecords } from '../records/storage-masking.js';
 import { amend } from '../records/write.js';
+import type { Services } from '../services.js';
 import { openFact, sealFact } from '../vault/bodies.js';
 
 export async function listDisputes(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   query: ReviewQuery,
 ): Promise<Page<Dispute>> {
-  const reading = await beginReading(parts, caller, query);
+  const reading = await beginRead(services, caller, query);
   if (!reading) return EMPTY_PAGE;
   const { view } = reading;
   const disputes: { seq: number; sides: FactRecord[] }[] = [];
@@ -51,24 +51,24 @@ export async function listDisputes(
 
 /** Ends a dispute in favour of one fact. The others stay in the history, and each says who chose, when and why. */
 export async function resolveDispute(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   id: string,
   request: ResolveRequest,
 ): Promise<Dispute> {
   requireScope(caller, 'memory:read');
   requireLayer(caller, 'facts');
-  const { view, shown } = await amend<FactRecord>(parts, caller, {
-    place: await placeFor(parts.tenants, caller, request, 'write'),
+  const { view, shown } = await amend<FactRecord>(services, caller, {
+    place: await placeFor(services.tenants, caller, request, 'write'),
     id,
     what: 'disputed fact',
     is: isFact,
     action: 'dispute.resolve',
     async draft(space, winner, now) {
       const losers = (await rivalsOf(space, winner, now)).map((rival) => openFact(space, rival));
-      if (losers.length === 0) throw noSuch('disputed fact');
+      if (losers.length === 0) throw notFound('disputed fact');
       const field = { text: request.reason ?? '' };
-      const masking = await maskForRecords(parts, space, [field], undefined);
+      const masking = await maskForRecords(services, space, [field], undefined);
       const { text } = masking.of(field);
       const how = {
         rule: 'manual',
@@ -76,7 +76,7 @@ export async function resolveDispute(
         reason: text === '' ? null : text,
         at: now,
       } as const;
-      const put = resolved(openFact(space, winner), losers, how, space.policy.lifetimes).map(
+      const put = resolveFor(openFact(space, winner), losers, how, space.policy.lifetimes).map(
         ({ record, body }) =>
           sealFact(space, {
             record: { ...record, valueIds: distinct([...record.valueIds, ...masking.valueIds([text])]) },

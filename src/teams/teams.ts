@@ -1,10 +1,10 @@
 import type { Page } from '../contract/common.js';
 import type { TeamGrant } from '../contract/teams.js';
 import type { Caller } from '../domain/access.js';
-import type { MemoryParts } from '../memory-parts.js';
+import type { Services } from '../services.js';
 
 /** The teams that the caller has a right in. The root key has all of them. */
-export async function listTeams({ stores }: MemoryParts, caller: Caller): Promise<Page<TeamGrant>> {
+export async function listTeams({ stores }: Services, caller: Caller): Promise<Page<TeamGrant>> {
   const rights = caller.root
     ? (await stores.ledger.spaces.teams(caller.tenant)).map((name) => [name, 'write'] as const)
     : Object.entries(caller.teams);

@@ -5,30 +5,30 @@ import type { Decision, DecisionRequest } from '../contract/traces.js';
 import type { Caller } from '../domain/access.js';
 import { isFor, isLive, isMemory, ofKind } from '../domain/records.js';
 import type { DecisionBody } from '../domain/work.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { distinct, idsOf, itemAt } from '../platform/lists.js';
+import { presentDecision } from '../records/kinds/decision.js';
 import { newRecord } from '../records/new-record.js';
-import { presentDecision } from '../records/present-work.js';
 import { write } from '../records/write.js';
+import type { Services } from '../services.js';
 import { openMemory, openWork, sealWork } from '../vault/bodies.js';
 import { readerOf } from '../vault/labels.js';
 import { lookUp, type Found } from './look-up.js';
 
 /** The decision is kept with the user if one is named, so that it goes with them, and else with the team. */
 export async function attachDecision(
-  parts: MemoryParts,
+  services: Services,
   caller: Caller,
   traceId: string,
   request: DecisionRequest,
   idempotencyKey?: string,
 ): Promise<Decision> {
-  const named = await placeFor(parts.tenants, caller, request, 'read');
+  const named = await placeFor(services.tenants, caller, request, 'read');
   const references = (request.used ?? []).map((used) => (typeof used === 'string' ? { id: used } : used));
   const spaces = await Promise.all([
-    named.user && parts.spaces.find(named.user),
-    named.team && parts.spaces.at(named),
+    named.user && services.spaces.find(named.user),
+    named.team && services.spaces.at(named),
   ]);
-  const now = parts.clock();
+  const now = services.clock();
   const found = await lookUp(
     spaces,
     idsOf(references),
@@ -49,13 +49,13 @@ export async function attachDecision(
     outputHash: request.outputHash ?? null,
   };
   const { view, shown } = await write(
-    parts,
+    services,
     { ...caller, traceId },
     {
       place: named.user ? { team: null, user: named.user } : named,
       session: null,
       action: 'decision.write',
-      idempotency: await idempotencyOf(parts, caller, idempotencyKey, {
+      idempotency: await idempotencyOf(services, caller, idempotencyKey, {
         operation: `decide ${traceId}`,
         body: request,
       }),

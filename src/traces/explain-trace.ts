@@ -1,17 +1,16 @@
-import { eventOf } from '../audit/events.js';
 import { presentEntry, readAudit } from '../audit/list.js';
 import type { Trace } from '../contract/traces.js';
 import type { Caller } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit-actions.js';
-import type { AuditEntry as StoredEntry } from '../domain/audit.js';
+import { eventOf, type AuditEntry as StoredEntry } from '../domain/audit.js';
 import { statusOf } from '../domain/facts.js';
 import { isFact, isLive, ofKind, type Stored, type WorkRecord } from '../domain/records.js';
 import type { DecisionBody } from '../domain/work.js';
-import type { MemoryParts } from '../memory-parts.js';
 import { MemveilError } from '../platform/errors.js';
 import { idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
-import { presentDecision } from '../records/present-work.js';
+import { presentDecision } from '../records/kinds/decision.js';
+import type { Services } from '../services.js';
 import { openWork } from '../vault/bodies.js';
 import { lookUp, type Found } from './look-up.js';
 
@@ -28,16 +27,16 @@ const READS: readonly AuditAction[] = [
 ];
 
 /** Why an agent said or did something, from ids and hashes alone. */
-export async function explainTrace(parts: MemoryParts, caller: Caller, traceId: string): Promise<Trace> {
-  const steps = await readAudit(parts, caller, { traceId, limit: MOST_STEPS });
+export async function explainTrace(services: Services, caller: Caller, traceId: string): Promise<Trace> {
+  const steps = await readAudit(services, caller, { traceId, limit: MOST_STEPS });
   if (steps.length === 0)
     throw new MemveilError('not_found', 'The audit trail has nothing under this trace id.');
   const recalled = new Set(steps.filter(({ action }) => READS.includes(action)).flatMap(({ ids }) => ids));
-  const now = parts.clock();
+  const now = services.clock();
 
   const decisions: Trace['decisions'] = [];
-  for (const { space, record } of await decisionsAmong(parts, steps)) {
-    const homes = await Promise.all(openWork(space, record).homes.map((id) => parts.spaces.get(id)));
+  for (const { space, record } of await decisionsAmong(services, steps)) {
+    const homes = await Promise.all(openWork(space, record).homes.map((id) => services.spaces.get(id)));
     const decision = presentDecision(space, record);
     const found = await lookUp(homes, idsOf(decision.used), (_space, used) => isLive(used, now));
     const used = decision.used.map((item) => ({
@@ -46,7 +45,7 @@ export async function explainTrace(parts: MemoryParts, caller: Caller, traceId: 
       since: fateOf(item, found.get(item.id)?.record, now),
     }));
     decisions.push({ ...decision, used });
-    await parts.audit.recordRead(eventOf(caller, 'decision.read', space.id, [record.id], now), {
+    await services.audit.recordRead(eventOf(caller, 'decision.read', space.id, [record.id], now), {
       reveal: false,
     });
   }
@@ -66,14 +65,14 @@ function fateOf(
 }
 
 async function decisionsAmong(
-  parts: MemoryParts,
+  services: Services,
   steps: readonly StoredEntry[],
 ): Promise<Found<WorkRecord<'decision'>>[]> {
   const found: Found<WorkRecord<'decision'>>[] = [];
   for (const { action, space: id, ids } of steps) {
-    const space = action === 'decision.write' && id !== null ? await parts.spaces.get(id) : null;
+    const space = action === 'decision.write' && id !== null ? await services.spaces.get(id) : null;
     const record = (await space?.records.get(ids))?.find(ofKind('decision'));
-    if (space && record && isLive(record, parts.clock())) found.push({ space, record });
+    if (space && record && isLive(record, services.clock())) found.push({ space, record });
   }
   return found;
 }

@@ -1,11 +1,10 @@
 import type { Blind, MaskedText } from '../domain/brands.js';
-import type { MemoryBody, MemoryRecord, Reading } from '../domain/records.js';
-import { statesFacts } from '../facts/extract.js';
-import type { MemoryParts } from '../memory-parts.js';
+import { statesFacts, type HeadScores, type MemoryBody, type MemoryRecord } from '../domain/records.js';
 import type { Embedder } from '../models/embedder.js';
 import { runHead, STANDING_KINDS, type Heads, type Odds, type StatementKind } from '../models/heads.js';
 import { isOutage } from '../platform/errors.js';
 import { distinct, itemAt } from '../platform/lists.js';
+import type { Services } from '../services.js';
 import type { Cipher } from '../vault/keys/cipher.js';
 import { standingLabel } from '../vault/labels.js';
 import { passagesOf } from '../vault/passages.js';
@@ -25,10 +24,10 @@ interface Unread {
 
 /** What the heads make of each message. Without the encoder nothing is read, and the write goes on. */
 export async function applyHeads(
-  { encoder, heads }: MemoryParts,
+  { encoder, heads }: Services,
   memories: readonly Unread[],
   encoded: EncodedPassages,
-): Promise<(Reading | undefined)[]> {
+): Promise<(HeadScores | undefined)[]> {
   if (!encoder || encoder.problem() !== null) return [];
   const passages = memories.map(({ record, body }) => {
     const isRead =
@@ -48,15 +47,15 @@ export async function applyHeads(
 }
 
 /** A memory's labels, with the one by which the standing profile finds it. */
-export function labelsWith(cipher: Cipher, labels: Blind[], reading: Reading | undefined): Blind[] {
+export function withStandingLabel(cipher: Cipher, labels: Blind[], reading: HeadScores | undefined): Blind[] {
   return reading?.standing ? [...labels, standingLabel(cipher, reading.standing.predicate)] : labels;
 }
 
-/** Where the encoder is also the embedder, the parts with an embedder that makes no vector a second time. */
-export function reusing(parts: MemoryParts, encoded: EncodedPassages): MemoryParts {
-  const { embedder, encoder } = parts;
-  if (!embedder || embedder.model !== encoder?.model) return parts;
-  return { ...parts, embedder: { ...embedder, embed: (texts) => encodeOnce(embedder, texts, encoded) } };
+/** Where the encoder is also the embedder, the services with an embedder that makes no vector a second time. */
+export function reusingVectors(services: Services, encoded: EncodedPassages): Services {
+  const { embedder, encoder } = services;
+  if (!embedder || embedder.model !== encoder?.model) return services;
+  return { ...services, embedder: { ...embedder, embed: (texts) => encodeOnce(embedder, texts, encoded) } };
 }
 
 export async function encodeOnce(
@@ -71,7 +70,7 @@ export async function encodeOnce(
 }
 
 /** Each figure is that of the passage where it is highest. Only a user states anything of the user. */
-function readingOf(heads: Heads, states: readonly Float32Array[], byUser: boolean): Reading {
+function readingOf(heads: Heads, states: readonly Float32Array[], byUser: boolean): HeadScores {
   const highest = (values: readonly number[]): number => Math.round(100 * Math.max(0, ...values)) / 100;
   const stated = byUser ? states.map((state) => runHead(heads.statement, state)) : [];
   return {

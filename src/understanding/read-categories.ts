@@ -1,14 +1,14 @@
 import type { MaskedText } from '../domain/brands.js';
 import { SPECIAL_CATEGORIES, type SpecialCategory } from '../domain/categories.js';
 import type { MemoryBody } from '../domain/records.js';
-import type { MemoryParts } from '../memory-parts.js';
+import { isSmallTalk } from '../language/small-talk.js';
 import { categorise } from '../models/categories.js';
 import { isOutage, MemveilError } from '../platform/errors.js';
 import { distinct, itemAt } from '../platform/lists.js';
 import type { Policy } from '../policy/policy.js';
+import type { Services } from '../services.js';
 import { passagesOf, vectorCount } from '../vault/passages.js';
 import type { EncodedPassages } from './apply-heads.js';
-import { isSmallTalk } from './retention-class.js';
 
 /** Those of its vectors, even if it gets none. */
 export function passagesToRead({ body }: { body: MemoryBody }): MaskedText[] {
@@ -20,7 +20,7 @@ export function passagesToRead({ body }: { body: MemoryBody }): MaskedText[] {
  * policy that restricts any of them then refuses the write. The passages' vectors are left in `encoded`.
  */
 export async function readCategories(
-  { encoder }: MemoryParts,
+  { encoder }: Services,
   policy: Policy,
   passages: readonly (readonly MaskedText[])[],
   encoded: EncodedPassages = new Map(),

@@ -2,7 +2,6 @@
 import type { Sealed } from '../domain/brands.js';
 import { expiryOf, type OpenFact } from '../domain/facts.js';
 import {
-  isFact,
   isLive,
   isMemory,
   type FactBody,
@@ -14,11 +13,9 @@ import {
   type WorkKind,
   type WorkRecord,
 } from '../domain/records.js';
-import type { TaskBody, WorkBodies } from '../domain/work.js';
-import { MemveilError } from '../platform/errors.js';
-import { mapObject, type JsonObject } from '../platform/json.js';
+import type { WorkBodies } from '../domain/work.js';
 import type { Instant } from '../platform/time.js';
-import { limitOf } from './categories.js';
+import { categoryExpiryOf } from './categories.js';
 import type { Cipher } from './keys/cipher.js';
 import type { OpenSpace } from './spaces.js';
 
@@ -83,56 +80,5 @@ export function stubOf(
 ): SourceStub {
   const { id, at, labels, explicitExpiry, expiresAt } = record;
   const digest = cipherOf(space, record).blind('text', text);
-  return { id, at, labels, digest, expiresAt: explicitExpiry ? expiresAt : limitOf(space, record) };
-}
-
-/** Every masked text in a record. */
-export function textsOf(space: Keys, record: LedgerRecord): string[] {
-  if (isFact(record)) {
-    const { subject, predicate, value, retraction, resolution } = openFact(space, record).body;
-    return [subject, predicate, value, retraction?.reason ?? '', resolution?.reason ?? ''];
-  }
-  if (isMemory(record)) {
-    const { text, name, title, tags, metadata } = openMemory(space, record);
-    return [text, name ?? '', title ?? '', ...tags, ...textsInJson(metadata)];
-  }
-  if (Object.hasOwn(TEXTS_OF_WORK, record.kind)) return textsOfWork(space, record);
-  // One from a newer release must not pass for a record with no text.
-  throw new MemveilError('unreadable', `This memveil does not know records of the kind "${record.kind}".`);
-}
-
-const TEXTS_OF_WORK: { [Kind in WorkKind]: (body: WorkBodies[Kind]) => string[] } = {
-  task: textsOfTask,
-  digest: ({ lines }) => lines,
-  relay: ({ topic, note }) => [topic ?? '', note ?? ''],
-  decision: () => [],
-};
-
-function textsOfWork<Kind extends WorkKind>(space: Keys, record: WorkRecord<Kind>): string[] {
-  return TEXTS_OF_WORK[record.kind](openWork(space, record));
-}
-
-export function textsOfTask({
-  goal,
-  currentStep,
-  completedSteps,
-  state,
-  approval,
-  effects,
-}: TaskBody): string[] {
-  const texts = [
-    goal,
-    currentStep,
-    ...completedSteps,
-    approval?.description,
-    ...effects.flatMap(({ step, result }) => [step, result]),
-  ];
-  return [...texts.flatMap((text) => text ?? []), ...textsInJson(state)];
-}
-
-function textsInJson(object: JsonObject): string[] {
-  const texts: string[] = [];
-  const collect = (item: string | number): string => String(texts.push(String(item)));
-  mapObject(object, { key: collect, value: collect });
-  return texts;
+  return { id, at, labels, digest, expiresAt: explicitExpiry ? expiresAt : categoryExpiryOf(space, record) };
 }

@@ -27,13 +27,13 @@ export function categoriesOf({ records }: Pick<OpenSpace, 'records'>, record: La
 }
 
 /** Whether the policy lets a record go to an embedder or an LLM that is a service. */
-export function mayGoOut(space: Pick<OpenSpace, 'records' | 'policy'>, record: Labelled): boolean {
+export function mayLeaveProcess(space: Pick<OpenSpace, 'records' | 'policy'>, record: Labelled): boolean {
   const { categories } = space.policy;
   return categories.size === 0 || ruleFor(categories, categoriesOf(space, record)).remote;
 }
 
 /** When all that comes from a record must end, even if the record itself ages out sooner. Null if the policy sets no limit. */
-export function limitOf(
+export function categoryExpiryOf(
   space: Pick<OpenSpace, 'records' | 'policy'>,
   record: Labelled & Pick<LedgerRecord, 'createdAt'>,
 ): Instant | null {

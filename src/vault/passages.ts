@@ -33,7 +33,7 @@ export function passagesOf(text: MaskedText, count: number): MaskedText[] {
       .slice(first, Math.max(first + 1, Math.floor(((i + 1) * sentences.length) / more)))
       .join(' ');
   });
-  return [...passages, ...groups.map(composed)];
+  return [...passages, ...groups.map(composeMasked)];
 }
 
 /** A short sentence is joined to the next. */
@@ -71,6 +71,6 @@ export function joinParts(parts: readonly { text: MaskedText; tool: string | und
 }
 
 /** Text that is made only of pieces of masked text and of memveil's own words, such as a fact that was read from a message. */
-export function composed(text: string): MaskedText {
+export function composeMasked(text: string): MaskedText {
   return text as MaskedText;
 }

@@ -57,8 +57,8 @@ export class SpaceRecords {
     return this.admit(await this.table.bySourceKey(this.space.id, keys));
   }
 
-  async about(subject: Blind): Promise<Stored<FactRecord>[]> {
-    return this.admit(await this.table.about(this.space.id, subject));
+  async factsAbout(subject: Blind): Promise<Stored<FactRecord>[]> {
+    return this.admit(await this.table.factsAbout(this.space.id, subject));
   }
 
   async derivedFrom(sourceIds: readonly string[]): Promise<Stored[]> {

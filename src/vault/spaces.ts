@@ -28,7 +28,7 @@ export interface OpenSpace extends Space {
 }
 
 /** A team's space, for writing or asking about one user. */
-export function about(team: OpenSpace, user: Owner | null): OpenSpace {
+export function aboutUser(team: OpenSpace, user: Owner | null): OpenSpace {
   if (!user) return team;
   team.records.addOwner(user);
   return { ...team, owner: user };
@@ -80,7 +80,7 @@ export class Spaces {
   /** The user's space, or the team's `about` the user. */
   async at({ team, user }: Place): Promise<OpenSpace | null> {
     const space = await this.find(team ?? user);
-    return space && team && user ? about(space, await this.find(user)) : space;
+    return space && team && user ? aboutUser(space, await this.find(user)) : space;
   }
 
   async get(id: SpaceId): Promise<OpenSpace | null> {
@@ -101,7 +101,7 @@ export class Spaces {
         const user = place.team && place.user && (await this.#writable(place.user, session));
         const space = await this.#writable(home, session);
         if (!space || (place.team && place.user && !user)) return null;
-        return this.#attempt(about(space, user), plan);
+        return this.#attempt(aboutUser(space, user), plan);
       }),
     );
   }
@@ -128,14 +128,14 @@ export class Spaces {
       );
     }
     const lookups = session === null ? [of.lookup] : [of.lookup, session];
-    const barred = await this.stores.ledger.bars.among(of.tenant, lookups, this.clock());
-    if (barred.includes(of.lookup)) {
+    const closed = await this.stores.ledger.suppressions.closedAmong(of.tenant, lookups, this.clock());
+    if (closed.includes(of.lookup)) {
       throw new MemveilError(
         'user_suppressed',
         'This user was erased with "suppress", so nothing is stored for them.',
       );
     }
-    if (barred.length > 0) {
+    if (closed.length > 0) {
       const reason = 'This session was erased, and stays closed for a day. Start a new one.';
       throw new MemveilError('session_erased', reason, { field: 'sessionId' });
     }
@@ -196,14 +196,14 @@ export class Spaces {
 
   async #unlock(space: Space): Promise<Unlocked | null> {
     const { id, vaultVersion } = space;
-    const held = this.#unlocked.get(id) ?? (await this.#unwrap(space));
-    if (!held) return null;
-    const entries = await this.stores.ledger.values.changedSince(id, held.vaultVersion);
-    const opened = await mapWithPauses(entries, (entry) => openEntry(held.cipher, entry));
+    const cached = this.#unlocked.get(id) ?? (await this.#unwrap(space));
+    if (!cached) return null;
+    const entries = await this.stores.ledger.values.changedSince(id, cached.vaultVersion);
+    const opened = await mapWithPauses(entries, (entry) => openEntry(cached.cipher, entry));
     const unlocked = {
-      cipher: held.cipher,
-      values: await held.values.updated(opened),
-      vaultVersion: Math.max(vaultVersion, held.vaultVersion, entries.at(-1)?.version ?? 0),
+      cipher: cached.cipher,
+      values: await cached.values.updated(opened),
+      vaultVersion: Math.max(vaultVersion, cached.vaultVersion, entries.at(-1)?.version ?? 0),
     };
     this.#unlocked.set(id, unlocked);
     return unlocked;

@@ -18,7 +18,7 @@ async function withChain() {
     service.pass(DAY);
   }
   const kept = [
-    await readHead(service.parts, 'checkpoint', (await service.ok('GET', '/audit/checkpoint')).jws),
+    await readHead(service.services, 'checkpoint', (await service.ok('GET', '/audit/checkpoint')).jws),
   ];
   const tamper = (statements: string) =>
     new Database(join(service.dataDir, 'ledger.db')).exec(statements).close();
@@ -26,7 +26,7 @@ async function withChain() {
     service,
     kept,
     tamper,
-    verify: async (against = []) => (await verifyChains(service.parts, against))[0],
+    verify: async (against = []) => (await verifyChains(service.services, against))[0],
   };
 }
 

@@ -1,8 +1,8 @@
 import { parse } from 'csv-parse/sync';
 import { expect, it } from 'vitest';
-import { eventOf } from '../../src/audit/events.js';
 import { verifyChains } from '../../src/audit/verify.js';
 import { systemCaller } from '../../src/auth/permissions.js';
+import { eventOf } from '../../src/domain/audit.js';
 import { startService } from '../support/service.js';
 
 it('records who did what to which ids, when, under which trace', async () => {
@@ -30,7 +30,7 @@ it('records who did what to which ids, when, under which trace', async () => {
     'erasure.request',
     'erasure.complete',
   ]);
-  expect(await verifyChains(service.parts)).toMatchObject([{ verified: 5, brokenAt: null }]);
+  expect(await verifyChains(service.services)).toMatchObject([{ verified: 5, brokenAt: null }]);
 });
 
 it('reveals nothing that it could not first put on the record', async () => {

@@ -137,13 +137,13 @@ it('runs by itself at a count of episodes, or on a schedule, where the policy sa
   });
   await tell(await agentOf(service, 'research', 'write', { tenant: 'acme' }), [...RECURRING, ...RECURRING]);
   await tell(service, [...RECURRING, 'Thanks!']);
-  const runs = [await consolidateDue(service.parts)];
+  const runs = [await consolidateDue(service.services)];
   await tell(service, ['The invoice is wrong']);
-  runs.push(await consolidateDue(service.parts), await consolidateDue(service.parts));
+  runs.push(await consolidateDue(service.services), await consolidateDue(service.services));
   await tell(service, ['The invoice is wrong']);
   for (const hours of [23, 1, 48]) {
     service.pass(hours * HOUR);
-    runs.push(await consolidateDue(service.parts));
+    runs.push(await consolidateDue(service.services));
   }
   expect([runs, (await insightsOf(service)).length, await service.history('invoice')]).toEqual([
     [0, 1, 0, 0, 1, 0],

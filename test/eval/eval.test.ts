@@ -6,24 +6,24 @@ import { generateDialogues } from '../../src/eval/generate.js';
 import { readDialogues } from '../../src/eval/read.js';
 import { scoresOf } from '../../src/eval/scores.js';
 import { recommend, SWEEP, sweepRow } from '../../src/eval/sweep.js';
-import { router, storeIn } from '../../src/eval/systems.js';
+import { routerSystem, storeIn } from '../../src/eval/systems.js';
 import { embeddingServer, llmServer } from '../support/loopback.js';
 import { runCommand } from '../support/process.js';
 import { startService } from '../support/service.js';
 import { LINE, saved } from './files.js';
 
 it('in generated sessions the router gives the current value every time, never a stale one, in a small context', async () => {
-  const { parts } = await startService();
+  const { services } = await startService();
   expect(generateDialogues(5, 3)).toEqual(generateDialogues(5, 3));
-  const loaded = await load(storeIn(parts), generateDialogues(5, 3));
-  const { scores } = await evaluate(loaded, router(parts, 'auto'), 10);
+  const loaded = await load(storeIn(services), generateDialogues(5, 3));
+  const { scores } = await evaluate(loaded, routerSystem(services, 'auto'), 10);
   expect(scores).toMatchObject({ evidenceRecall: 1, current: 1, stale: 0, leaks: 0 });
   expect(scores.contextShare).toBeLessThan(0.2);
 
   // The measures can fail: a window misses and goes stale, and a system that mixes users up leaks.
-  const windowed = (await evaluate(loaded, lastMessages(parts, 60), 10)).scores;
+  const windowed = (await evaluate(loaded, lastMessages(services, 60), 10)).scores;
   expect([windowed.current < 1, windowed.stale > 0]).toEqual([true, true]);
-  const mixedUp = (question) => router(parts, 'auto')({ ...question, userId: 'generated-0' });
+  const mixedUp = (question) => routerSystem(services, 'auto')({ ...question, userId: 'generated-0' });
   expect((await evaluate(loaded, mixedUp, 10)).scores.leaks).toBeGreaterThanOrEqual(10);
 });
 
@@ -60,7 +60,7 @@ const dialogueWith = (
   );
 
 it('a question is right with every needed string, stale with only the old value, and starved when routed to none', async () => {
-  const { parts } = await startService();
+  const { services } = await startService();
   const replies = {
     right: { context: 'LILLE since May, before that Lyon' },
     partly: { context: 'Lille' },
@@ -71,7 +71,7 @@ it('a question is right with every needed string, stale with only the old value,
     starved: { route: { intent: 'none' } },
   };
   const questions = Object.keys(replies).map((query) => ({ query, need: ['Lille', 'may'], stale: 'Lyon' }));
-  const loaded = await load(storeIn(parts), dialogueWith([...questions, { query: 'starved', need: [] }]));
+  const loaded = await load(storeIn(services), dialogueWith([...questions, { query: 'starved', need: [] }]));
   const system = async ({ query }) => ({
     facts: [],
     memories: [],
@@ -87,9 +87,9 @@ it('a question is right with every needed string, stale with only the old value,
 });
 
 it('a question with messages before it goes last, and is asked in the session that has them', async () => {
-  const { parts } = await startService();
+  const { services } = await startService();
   const loaded = await load(
-    storeIn(parts),
+    storeIn(services),
     dialogueWith([
       { query: 'And the kayak?', need: ['kayak is orange'], after: [{ content: 'The kayak is orange' }] },
       { query: 'Which kayak?', need: ['kayak is orange'] },
@@ -97,11 +97,11 @@ it('a question with messages before it goes last, and is asked in the session th
   );
   const sessions = [];
   const watched = async (request) => {
-    const reply = await router(parts, 'auto')(request);
+    const reply = await routerSystem(services, 'auto')(request);
     sessions.push(reply['session'].map(({ text }) => text));
     return reply;
   };
-  const trials = [watched, plainKeywords(parts)].map((system) => ({ system, setting: {} }));
+  const trials = [watched, plainKeywords(services)].map((system) => ({ system, setting: {} }));
   for (const outcomes of await askAll(loaded, trials))
     expect(outcomes.map(({ question, verdict }) => [question.query, verdict.right])).toEqual([
       ['Which kayak?', false],
@@ -111,12 +111,12 @@ it('a question with messages before it goes last, and is asked in the session th
 });
 
 it('a baseline packs what fits, and the sweep counts only the evidence that was packed', async () => {
-  const { parts } = await startService();
-  const loaded = await load(storeIn(parts), dialogueWith([{ query: 'locker, ferry', evidence: [0, 1] }]));
+  const { services } = await startService();
+  const loaded = await load(storeIn(services), dialogueWith([{ query: 'locker, ferry', evidence: [0, 1] }]));
   const settings = [25, 500].map((maxTokens) => ({ topK: undefined, maxTokens }));
   const outcomes = await askAll(
     loaded,
-    settings.map((setting) => ({ system: plainKeywords(parts), setting })),
+    settings.map((setting) => ({ system: plainKeywords(services), setting })),
   );
   const rows = settings.map((setting, i) => sweepRow(setting, outcomes[i]));
   expect(rows.map(({ found }) => found)).toEqual([0.5, 1]);

@@ -33,8 +33,8 @@ it('adds further facts from masked text, tied to their source, and takes nothing
   });
   expect(llm.heard).toEqual([]);
 
-  await extractWithLlm(service.parts);
-  await extractWithLlm(service.parts);
+  await extractWithLlm(service.services);
+  await extractWithLlm(service.services);
   expect(llm.heard).toEqual([TEXT.replace('Zorvan', '[PERSON_2]')]);
   const facts = await service.list('/facts', { reveal: true });
   expect(facts.map(({ predicate, value, sources }) => [predicate, value, sources[0].memoryId])).toEqual([
@@ -54,12 +54,12 @@ it('when the LLM fails, nothing else does, and it is asked again later', async (
   });
   const service = await startService({ environment: { MEMVEIL_LLM_URL: url, MEMVEIL_LLM_MODEL: 'small' } });
   expect((await service.post('/memories', { text: TEXT })).pending).toEqual([]);
-  await extractWithLlm(service.parts);
+  await extractWithLlm(service.services);
   expect(await service.recall('Where do I live?')).toMatchObject({ degraded: [], facts: [{}] });
 
   status = 200;
   service.pass(MINUTE);
-  await extractWithLlm(service.parts);
+  await extractWithLlm(service.services);
   expect(await service.list('/facts')).toHaveLength(2);
 });
 
@@ -71,7 +71,7 @@ it.each(['deleted', 'erased'])(
     const service = await startService({ environment: llm.environment });
     const { id } = await service.remember(TEXT);
     const space = (await service.spaceOf()).id;
-    const extracting = extractWithLlm(service.parts);
+    const extracting = extractWithLlm(service.services);
     await eventually(() => expect(release).toBeDefined());
 
     await (how === 'deleted' ? service.remove(`/memories/${id}`) : service.post('/erasures', {}));
@@ -94,6 +94,6 @@ it("sends no setting that OpenAI's reasoning models refuse", async () => {
     environment: { MEMVEIL_LLM_URL: `${url}/v1`, MEMVEIL_LLM_MODEL: 'o' },
   });
   await service.remember(TEXT);
-  await extractWithLlm(service.parts);
+  await extractWithLlm(service.services);
   expect(sent).toEqual([['model', 'messages', 'max_completion_tokens', 'response_format']]);
 });

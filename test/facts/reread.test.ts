@@ -9,20 +9,20 @@ import { startService } from '../support/service.js';
 async function start(context) {
   needModel(context, ENCODER);
   const service = await startService({ realModels: true });
-  const { encoder } = service.parts;
+  const { encoder } = service.services;
   async function byRules(userId: string, ...texts: string[]) {
-    service.parts.encoder = null;
+    service.services.encoder = null;
     const facts = [];
     for (const text of texts) {
       facts.push(...(await service.post('/memories', { userId, text })).facts);
       service.pass(MINUTE);
     }
-    service.parts.encoder = encoder;
+    service.services.encoder = encoder;
     return facts;
   }
   const values = async (userId: string) =>
     (await service.list('/facts', { userId, reveal: true })).map(({ value }) => value).toSorted();
-  const reread = (dryRun = false) => rereadFacts(service.parts, { dryRun }, () => {});
+  const reread = (dryRun = false) => rereadFacts(service.services, { dryRun }, () => {});
   return { service, byRules, values, reread };
 }
 

@@ -59,7 +59,7 @@ it(
     // By now the leases of the last process are out.
     const embedder = fakeEmbedder('openai:text-embedding-3-small');
     const service = await startService({ dataDir, embedder, time: { now: Date.now() + MINUTE } });
-    expect([(await resumeErasures(service.parts)).pending, await service.catchUp()]).toEqual([0, null]);
+    expect([(await resumeErasures(service.services)).pending, await service.catchUp()]).toEqual([0, null]);
     const { ledger, vector } = service.stores;
     for (const [userId, { acknowledged, erasure }] of users) {
       const space = await service.spaceOf(userId);
@@ -82,7 +82,7 @@ it(
     expect(erasures.length).toBeGreaterThan(ROUNDS);
     for (const { space } of erasures)
       await expectNothingOf(service.stores, space, await ledger.erasures.vectorIds(space));
-    expect(await verifyChains(service.parts)).toMatchObject([{ fault: null }]);
+    expect(await verifyChains(service.services)).toMatchObject([{ fault: null }]);
     if (process.env.KILL_ROUNDS)
       console.log({
         users: users.size,
@@ -106,7 +106,7 @@ it('an erasure that dies at any one of its steps either never began, or finishes
 
     service = await startService({ dataDir });
     const isReadable = (await service.list('/memories', { userId })).length > 0;
-    await resumeErasures(service.parts);
+    await resumeErasures(service.services);
     const erasure = await service.stores.ledger.erasures.ofSpace(space);
     expect(isReadable).toBe(erasure === null);
     outcomes.push(
@@ -154,7 +154,7 @@ it('an erasure that races eight writers and the background jobs leaves no orphan
     });
     await Promise.all(writers);
     const [{ id }] = await erasing;
-    await resumeErasures(first.parts);
+    await resumeErasures(first.services);
 
     expect((await first.ok('GET', `/erasures/${id}`)).status).toBe('completed');
     const vectorIds = puts.flatMap(({ mock }) =>

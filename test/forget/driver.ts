@@ -9,7 +9,8 @@ const FAULTS = ['graph', 'vector', 'cache'];
 
 /** The calls that wait for a store's write lock, and fail while another process has it. */
 const WRITES = {
-  ledger: /^ledger\.(?:commit|erasures\.begin|holds\.(?:place|lift)|bars\.(?:suppress|closeSession))$/,
+  ledger:
+    /^ledger\.(?:commit|erasures\.begin|holds\.(?:place|lift)|suppressions\.(?:suppress|closeSession))$/,
   keys: /^keys\.journal\.(?:append|checkWritable)$/,
 };
 
@@ -110,7 +111,7 @@ export class Driver {
   }
 
   async spaceOf({ tenant, userId }: Party) {
-    return this.service.stores.ledger.spaces.find(await this.service.parts.tenants.user(tenant, userId));
+    return this.service.stores.ledger.spaces.find(await this.service.services.tenants.user(tenant, userId));
   }
 
   /** A word that nothing else in the run has. */

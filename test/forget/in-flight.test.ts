@@ -33,10 +33,10 @@ it('nor a session window that holds a message which has been deleted', async () 
 it("nor does it keep the erased user's words in the keyword index", async () => {
   const service = await startService();
   await service.remember('The router was restarted');
-  const space = await service.parts.spaces.get((await service.spaceOf()).id);
+  const space = await service.services.spaces.get((await service.spaceOf()).id);
   // The key is destroyed, and the records wait for the graph.
   service.down.add('graph');
   await service.post('/erasures', {});
-  const { keywords } = service.parts;
+  const { keywords } = service.services;
   expect(await keywords.of(space)).not.toBe(await keywords.of(space));
 });

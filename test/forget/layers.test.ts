@@ -14,7 +14,7 @@ async function setUp() {
   const { ledger } = service.stores;
   const spaces = [
     (await service.spaceOf()).id,
-    (await ledger.spaces.find(await service.parts.tenants.team('default', 'desk'))).id,
+    (await ledger.spaces.find(await service.services.tenants.team('default', 'desk'))).id,
   ];
   const rows = async () =>
     (await Promise.all(spaces.map((space) => ledger.records.changedSince(space, 0, 1000)))).flat();

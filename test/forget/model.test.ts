@@ -19,7 +19,7 @@ it(
       });
     }
     await simulation.settle();
-    expect((await verifyChains(driver.service.parts)).map(({ fault }) => fault)).toEqual([null, null]);
+    expect((await verifyChains(driver.service.services)).map(({ fault }) => fault)).toEqual([null, null]);
 
     if (process.env.MODEL_STEPS) console.log(driver.tally);
     // The run did meet the states that it is meant to.

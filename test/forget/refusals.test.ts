@@ -155,7 +155,7 @@ it('deletions that run together are each journaled once', async () => {
 
 it('a suppression stands over a lifting from before it that the ledger learns of later', async () => {
   const service = await startService();
-  const user = await service.parts.tenants.user('default', 'anna');
+  const user = await service.services.tenants.user('default', 'anna');
   const lost = await startService({ time: service.time });
   await lost.post('/erasures', { suppress: true });
   await lost.remove('/suppressions');
@@ -163,6 +163,6 @@ it('a suppression stands over a lifting from before it that the ledger learns of
 
   service.pass(MINUTE);
   await service.post('/erasures', { suppress: true });
-  await service.stores.ledger.bars.suppress({ ...lifting, ...user });
+  await service.stores.ledger.suppressions.suppress({ ...lifting, ...user });
   expect((await say(service, 'anna')).body.code).toBe('user_suppressed');
 });

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { finishRestore } from '../../src/forget/restore/finish-restore.js';
-import { putBack } from '../../src/forget/restore/restore.js';
+import { restoreBackup } from '../../src/forget/restore/restore.js';
 import { DAY, HOUR } from '../../src/platform/time.js';
 import { readSettings } from '../../src/settings/settings.js';
 import { snapshot } from '../../src/stores/backup.js';
@@ -30,12 +30,12 @@ async function newSite() {
     restore: async (order: object) => {
       await site.service.close();
       time.now++;
-      await putBack(
+      await restoreBackup(
         { settings, inPlace: storesWith(environment), masters: new Masters(masters), clock: () => time.now },
         { ...order, replace: true },
       );
       site.service = await startService({ dataDir, time, restore: true });
-      await finishRestore(site.service.parts, () => {});
+      await finishRestore(site.service.services, () => {});
       return site.service;
     },
   };

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { Turns } from '../../src/http/fair-queue.js';
+import { FairQueue } from '../../src/http/fair-queue.js';
 import { listen } from '../../src/http/listener.js';
 import { ROOT_KEY } from '../support/client.js';
 import { times } from '../support/layers.js';
@@ -22,14 +22,14 @@ function gate() {
 
 describe('turns', () => {
   it("go round the tenants, however long one tenant's line is", async () => {
-    const [turns, order] = [new Turns(64, () => 0), []];
+    const [turns, order] = [new FairQueue(64, () => 0), []];
     const take = (tenant) => turns.take(tenant, () => order.push(tenant));
     await Promise.all([...times(5, () => take('a')), ...times(2, () => take('b'))]);
     expect(order.join('')).toBe('ababaaa');
   });
 
   it('give a newcomer its share while another tenant holds all there were', async () => {
-    const [turns, started, { opened, open }] = [new Turns(4, () => 0), [], gate()];
+    const [turns, started, { opened, open }] = [new FairQueue(4, () => 0), [], gate()];
     const take = (tenant) => turns.take(tenant, () => (started.push(tenant), opened));
     const all = times(10, () => take('a'));
     await loopTurns(20);
@@ -42,7 +42,7 @@ describe('turns', () => {
   });
 
   it('are given back by work that fails', async () => {
-    const turns = new Turns(1, () => 0);
+    const turns = new FairQueue(1, () => 0);
     const failing = turns.take('a', () => {
       throw new Error('No');
     });
@@ -53,7 +53,7 @@ describe('turns', () => {
 
   it('refuse nobody for a pause of the process, until more wait than could run at once', async () => {
     let now = 0;
-    const turns = new Turns(4, () => (now += 5000));
+    const turns = new FairQueue(4, () => (now += 5000));
     const outcomes = await Promise.allSettled(times(5, () => turns.take('a', () => 'served')));
     expect(outcomes.map(({ value, reason }) => value ?? reason.code)).toEqual([
       ...times(4, () => 'served'),
@@ -62,7 +62,7 @@ describe('turns', () => {
   });
 
   it('take a burst of 2,000 whole, and refuse what is beyond it', async () => {
-    const turns = new Turns(64, () => 0);
+    const turns = new FairQueue(64, () => 0);
     const outcomes = await Promise.allSettled(times(2003, () => turns.take('a', () => null)));
     expect(outcomes.flatMap(({ reason }, i) => (reason ? [[i, reason.code]] : []))).toEqual(
       [2000, 2001, 2002].map((i) => [i, 'overloaded']),

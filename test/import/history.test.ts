@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import type { Entry } from '../../src/import/entry.js';
-import { inLots } from '../../src/import/lots.js';
+import { inBatches } from '../../src/import/batches.js';
 import { fileWith, fingerprintOf, temporaryFolder } from '../support/files.js';
 import { runCommand } from '../support/process.js';
 import { startService } from '../support/service.js';
@@ -149,7 +149,7 @@ it('says so when the embedder is down or the ledger fails, and another run compl
 });
 
 it("gathers users who take turns, keeps each one's order, and reads only so far ahead", async () => {
-  let [read, stored, ahead, flying, mostFlying, lots] = [0, 0, 0, 0, 0, 0];
+  let [read, stored, ahead, flying, mostFlying, batches] = [0, 0, 0, 0, 0, 0];
   const last = new Map<string | undefined, number>();
   function* entries(): Iterable<Entry> {
     while (read++ < 30_000)
@@ -160,17 +160,17 @@ it("gathers users who take turns, keeps each one's order, and reads only so far 
         message: { role: 'user' },
       };
   }
-  await inLots(entries(), async (lot) => {
+  await inBatches(entries(), async (batch) => {
     [ahead, mostFlying] = [Math.max(ahead, read - stored), Math.max(mostFlying, ++flying)];
     await Promise.resolve();
-    expect(lot[0].position.line).toBeGreaterThan(last.get(lot[0].request.userId) ?? 0);
-    last.set(lot[0].request.userId, lot.at(-1).position.line);
-    [stored, flying, lots] = [stored + lot.length, flying - 1, lots + 1];
+    expect(batch[0].position.line).toBeGreaterThan(last.get(batch[0].request.userId) ?? 0);
+    last.set(batch[0].request.userId, batch.at(-1).position.line);
+    [stored, flying, batches] = [stored + batch.length, flying - 1, batches + 1];
   });
   expect(stored).toBe(30_000);
   expect(ahead).toBeLessThan(12_000);
   expect(mostFlying).toBeGreaterThan(1);
-  expect(stored / lots).toBeGreaterThan(40);
+  expect(stored / batches).toBeGreaterThan(40);
 });
 
 it('as a command, changes nothing in a dry run, and tells of a bad row by its line and exit code', async () => {

@@ -6,14 +6,14 @@ export const jsonLines = (lines: unknown[]) => lines.map((line) => `${JSON.strin
 
 /** Imports this content into a service of the test's. */
 export async function importInto(
-  { parts },
+  { services },
   content: string | Buffer,
   { dryRun = false, ...options }: FileOptions & { dryRun?: boolean } = {},
 ) {
   const notes: string[] = [];
   const file = checkFile(fileWith(content), options, (note) => notes.push(note));
   let rows = 0;
-  const summary = await importFile(file, { dryRun, parts }, systemCaller('cli', 'default'), {
+  const summary = await importFile(file, { dryRun, services }, systemCaller('cli', 'default'), {
     onProblem() {},
     onProgress: (done) => (rows = done),
   });

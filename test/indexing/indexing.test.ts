@@ -109,13 +109,16 @@ it('another embedder stops the start until the vectors are rebuilt, which goes o
 
   const rebuilding = await startService({ dataDir, embedder, rebuild: true });
   embedder.beforeAnswering = async () => void (embedder.down = true);
-  expect(await reindex(rebuilding.parts, INDEXES, () => {})).toEqual({
+  expect(await reindex(rebuilding.services, INDEXES, () => {})).toEqual({
     indexed: 2,
     remaining: 1,
     problem: 'The fake embedder is down.',
   });
   Object.assign(embedder, { down: false, beforeAnswering: async () => {} });
-  expect(await reindex(rebuilding.parts, INDEXES, () => {})).toMatchObject({ remaining: 0, problem: null });
+  expect(await reindex(rebuilding.services, INDEXES, () => {})).toMatchObject({
+    remaining: 0,
+    problem: null,
+  });
   expect(embedder.heard).toHaveLength(2);
   const service = await startService({ dataDir, embedder });
   expect((await service.recall('Which plan am I on?')).facts).toHaveLength(1);
@@ -130,7 +133,7 @@ it('a server whose vectors were rebuilt by another embedder says that it is degr
     embedder: fakeEmbedder('another'),
     rebuild: true,
   });
-  await reindex(other.parts, INDEXES, () => {});
+  await reindex(other.services, INDEXES, () => {});
   expect((await service.recall('router', QUERY)).degraded).toEqual(['vector']);
 });
 
@@ -162,11 +165,11 @@ it('an index whose emptying was interrupted is used by nobody until it is rebuil
   await service.state({ predicate: 'plan', value: 'Gold' });
   const rebuilding = await startService({ dataDir: service.dataDir, rebuild: true });
   rebuilding.stores.ledger.outbox.refill = () => Promise.reject(new Error('interrupted'));
-  await expect(reindex(rebuilding.parts, ['graph'], () => {})).rejects.toThrow('interrupted');
+  await expect(reindex(rebuilding.services, ['graph'], () => {})).rejects.toThrow('interrupted');
   expect((await service.recall('Which plan am I on?')).degraded).toEqual(['graph']);
   await expect(startService({ dataDir: service.dataDir })).rejects.toThrow(/run "memveil reindex" again/);
 
-  await reindex(service.parts, ['graph'], () => {});
+  await reindex(service.services, ['graph'], () => {});
   expect(await service.recall('Which plan am I on?')).toMatchObject({
     facts: [{ value: 'Gold' }],
     degraded: [],
@@ -186,7 +189,7 @@ it('a rebuild waits for a write that is on its way to the old index', async () =
   const other = await startService({ dataDir: service.dataDir, embedder, rebuild: true });
   const { outbox } = other.stores.ledger;
   const [held, clear] = [vi.spyOn(outbox, 'held'), vi.spyOn(other.stores.vector, 'clear')];
-  const rebuilding = reindex(other.parts, ['vector'], () => {});
+  const rebuilding = reindex(other.services, ['vector'], () => {});
   await eventually(() => expect(held.mock.calls.length).toBeGreaterThan(2));
   expect(clear).not.toHaveBeenCalled();
   release();
@@ -222,7 +225,7 @@ it('a rebuild takes up the jobs that a server gives back just after it has looke
     );
     return [];
   };
-  expect(await reindex(service.parts, ['vector'], () => {})).toEqual({
+  expect(await reindex(service.services, ['vector'], () => {})).toEqual({
     indexed: 1,
     remaining: 0,
     problem: null,

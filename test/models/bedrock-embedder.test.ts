@@ -2,7 +2,7 @@ import { beforeAll, expect, it, onTestFinished } from 'vitest';
 import { TextRefused } from '../../src/models/embedder.js';
 import { createModels } from '../../src/models/models.js';
 import { readSettings } from '../../src/settings/settings.js';
-import { composed } from '../../src/vault/passages.js';
+import { composeMasked } from '../../src/vault/passages.js';
 import { isolateAws } from '../services/aws.js';
 import { bagOfWords } from '../support/fake-embedder.js';
 import { loopbackServer } from '../support/loopback.js';
@@ -33,7 +33,7 @@ async function titan(failures: [status: number, name: string][] = [], dimensions
   return {
     calls,
     embedder: models.embedder,
-    embed: (...texts: string[]) => models.embedder.embed(texts.map(composed), 'passage'),
+    embed: (...texts: string[]) => models.embedder.embed(texts.map(composeMasked), 'passage'),
   };
 }
 
@@ -71,7 +71,7 @@ it('asks for 1,024 dimensions unless told otherwise, and takes no other size', a
 
 it('does not call beyond the quota that it is given', async () => {
   const { calls, embedder } = await titan([], '256', { MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE: '1' });
-  await embedder.embed([composed('first')], 'query');
-  await expect(embedder.embed([composed('second')], 'query')).rejects.toThrow('REQUESTS_PER_MINUTE');
+  await embedder.embed([composeMasked('first')], 'query');
+  await expect(embedder.embed([composeMasked('second')], 'query')).rejects.toThrow('REQUESTS_PER_MINUTE');
   expect(calls).toHaveLength(1);
 });

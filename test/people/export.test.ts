@@ -110,7 +110,7 @@ it('is read a page at a time, and breaks off with no end line when the user is e
   });
   expect(ofType(await service.export(), 'memory')).toHaveLength(450);
 
-  const pieces = (await exportUser(service.parts, systemCaller('cli', 'default'), 'anna'))[
+  const pieces = (await exportUser(service.services, systemCaller('cli', 'default'), 'anna'))[
     Symbol.asyncIterator
   ]();
   await pieces.next();

@@ -33,7 +33,7 @@ it('fills a budget that is too small for all, and audits all that it gave out', 
   const { context, used, memories } = await service.recall('router', { ...HISTORY, maxTokens: 90 });
   expect(estimateTokens(context)).toBeGreaterThan(80);
   expect([used.length > 5, used.length < 12]).toEqual([true, true]);
-  await service.parts.audit.flush();
+  await service.services.audit.flush();
   const entry = (await service.list('/audit')).find(({ action }) => action === 'recall');
   expect(new Set(entry.ids)).toEqual(new Set([...used, ...memories.map(({ id }) => id)]));
 });

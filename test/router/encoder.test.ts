@@ -95,7 +95,7 @@ it('keeps a standing need in the profile in any language, until its message is d
 it('makes one vector for a write, one for a recall, and none for a greeting', async (context) => {
   const service = await withEncoder(context);
   const heard: string[] = [];
-  const { encoder } = service.parts;
+  const { encoder } = service.services;
   const embed = encoder.embed.bind(encoder);
   encoder.embed = (texts, purpose) => (heard.push(...texts), embed(texts, purpose));
   const readTokens = encoder.readTokens.bind(encoder);

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { textsOf } from '../../src/records/kinds.js';
 import { Remote } from '../../src/stores/remote.js';
-import { textsOf } from '../../src/vault/bodies.js';
 import { startService } from '../support/service.js';
 
 it.each(['vector.search', 'graph.walk', 'cache.get', 'cache.set'])(

@@ -24,9 +24,9 @@ const PLACES = {
 };
 
 async function scoresIn(service) {
-  const { id, cipher } = await service.parts.spaces.get((await service.spaceOf()).id);
+  const { id, cipher } = await service.services.spaces.get((await service.spaceOf()).id);
   const search = {
-    vector: cipher.turn(bagOfWords('router restarted')),
+    vector: cipher.rotateVector(bagOfWords('router restarted')),
     filter: { labels: [] },
     now: 0,
     limit: 9,
@@ -45,7 +45,7 @@ it.each(Object.keys(PLACES))(
 
     const settings = { dataDir, environment: { MEMVEIL_VECTOR_URL: `${url}&metric=euclidean` } };
     await expect(startService(settings)).rejects.toThrow('memveil reindex');
-    await reindex((await startService({ ...settings, rebuild: true })).parts, ['vector'], () => {});
+    await reindex((await startService({ ...settings, rebuild: true })).services, ['vector'], () => {});
     expect([scores.length, await scoresIn(await startService(settings))]).toEqual([
       3,
       scores.map((score) => expect.closeTo(score, 4)),

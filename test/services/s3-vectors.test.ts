@@ -63,7 +63,7 @@ it('gives each tenant an index of its own, and does not take a lost one for an e
   const single = { ...settings, environment: { MEMVEIL_VECTOR_URL: url.replace('true', 'false') } };
   await expect(startService(single)).rejects.toThrow(/memveil reindex/);
   const rebuilt = await startService({ ...single, rebuild: true });
-  await reindex(rebuilt.parts, ['vector'], () => {});
+  await reindex(rebuilt.services, ['vector'], () => {});
   expect([(await indexesInS3(url)).indexes.length, await recalled(rebuilt)]).toEqual([1, WHOLE]);
 });
 
@@ -89,7 +89,7 @@ it('a rebuild that may not delete the index leaves it in use', async () => {
   const service = await startService(settings);
   await introduce(service);
   fake.denied.push('DeleteIndex');
-  await expect(reindex(service.parts, ['vector'], () => {})).rejects.toThrow(
+  await expect(reindex(service.services, ['vector'], () => {})).rejects.toThrow(
     /IAM policy.*Nothing was changed/,
   );
   expect(await recalled(service)).toEqual(WHOLE);
@@ -118,7 +118,7 @@ it('the IAM policies allow exactly the calls that it makes', async () => {
 
   const perTenant = await ownFake({ perTenant: true });
   perTenant.fake.calls.length = 0;
-  await reindex((await startService(perTenant.settings)).parts, ['vector'], () => {});
+  await reindex((await startService(perTenant.settings)).services, ['vector'], () => {});
   const further = perTenant.fake.calls.filter((call) => !allowedBy('serve').includes(call));
   expect(new Set(further)).toEqual(new Set(allowedBy('set-up')));
 });

@@ -146,7 +146,7 @@ it.each([99, 100, 101, 501])('the embedded vector store loads all %i points of a
 it('the embedded vector store gives the cosines of turned vectors to within 0.00002, with or without a filter', () => {
   const cipher = new Cipher(Buffer.alloc(32, 7));
   const vectors = Array.from({ length: 400 }, (_, i) =>
-    cipher.turn(
+    cipher.rotateVector(
       toUnitLength(
         Float32Array.from({ length: 384 }, (_cell, j) => 1 / (1 + Math.abs(j - i)) + Math.sin(i * j) / 9),
       ),

@@ -70,7 +70,7 @@ export async function expectStillForgotten(service, things) {
     await service.stores.ledger.spaces.anyIn('acme'),
   ]).toEqual([401, 'user_suppressed', false]);
   await service.remember('Once more', { userId: 'returned' });
-  expect([(await service.spaceOf('returned')).held, await verifyChains(service.parts)]).toMatchObject([
+  expect([(await service.spaceOf('returned')).held, await verifyChains(service.services)]).toMatchObject([
     true,
     [{ fault: null }, { fault: null }],
   ]);

@@ -81,7 +81,7 @@ export async function startService({
     ...client,
     api,
     app,
-    parts: app.parts,
+    services: app.services,
     keyring: app.keyring,
     models,
     stores,
@@ -96,10 +96,10 @@ export async function startService({
     hooks,
     close,
     pass: (ms: number) => void (time.now += ms),
-    sweep: () => sweep(app.parts),
-    catchUp: () => catchUp(app.parts),
+    sweep: () => sweep(app.services),
+    catchUp: () => catchUp(app.services),
     spaceOf: async (userId = 'anna') =>
-      stores.ledger.spaces.find(await app.parts.tenants.user('default', userId)),
+      stores.ledger.spaces.find(await app.services.tenants.user('default', userId)),
   };
 }
 

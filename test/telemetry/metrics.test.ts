@@ -118,7 +118,7 @@ it('leaves out what a ledger that is down cannot tell, and gives the rest', asyn
 it('does not wait for a query that hangs, and does not ask it twice', async () => {
   const { service } = await setUp();
   const query = vi.spyOn(service.stores.ledger.records, 'backlog').mockReturnValue(new Promise(() => {}));
-  const scrape = scraper(service.parts, new Metrics(), 1);
+  const scrape = scraper(service.services, new Metrics(), 1);
   for (const text of [await scrape(), await scrape()]) {
     expect(samplesIn(text, 'backlog_known')).toMatchObject({ '{backlog="sweeper"}': 0 });
     expect(samplesIn(text, 'sweeper_')).toEqual({});

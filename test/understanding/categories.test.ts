@@ -15,7 +15,7 @@ async function withRules(context, categories: object = {}) {
   needModel(context, ENCODER);
   const embedder = Object.assign(fakeEmbedder(), { remote: true });
   const service = await startService({ embedder, environment: policyFile(categories) });
-  await service.parts.encoder.start();
+  await service.services.encoder.start();
   return service;
 }
 

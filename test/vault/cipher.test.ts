@@ -36,13 +36,13 @@ it('hashes differently by key, by purpose and by where the parts are cut', () =>
   expect(new Set(hashes).size).toBe(4);
 });
 
-it('turning keeps cosines within a space, at any size', () => {
+it('rotating keeps cosines within a space, at any size', () => {
   const property = fc.property(
     fc.integer({ min: 1, max: 1600 }),
     fc.uint8Array({ minLength: 32, maxLength: 32 }),
     (size, key) => {
       const [cipher, a, b] = [new Cipher(Buffer.from(key)), wave(size, 1), wave(size, 1.001)];
-      expect(cosine(cipher.turn(a), cipher.turn(b))).toBeCloseTo(cosine(a, b), 4);
+      expect(cosine(cipher.rotateVector(a), cipher.rotateVector(b))).toBeCloseTo(cosine(a, b), 4);
     },
   );
   fc.assert(property, { seed: 1, numRuns: 60 });
@@ -50,9 +50,9 @@ it('turning keeps cosines within a space, at any size', () => {
 
 it("a turned vector resembles neither the original nor another space's", () => {
   const vector = wave(384, 1);
-  const turned = new Cipher(fixedKey).turn(vector);
+  const turned = new Cipher(fixedKey).rotateVector(vector);
   expect(Math.abs(cosine(turned, vector))).toBeLessThan(0.2);
-  expect(Math.abs(cosine(turned, new Cipher(Buffer.alloc(32, 8)).turn(vector)))).toBeLessThan(0.2);
+  expect(Math.abs(cosine(turned, new Cipher(Buffer.alloc(32, 8)).rotateVector(vector)))).toBeLessThan(0.2);
 });
 
 it('keeps its stored formats', () => {
@@ -64,7 +64,7 @@ it('keeps its stored formats', () => {
     ),
   ).toBe('stored long ago');
   expect(cipher.blind('user', 'anna')).toBe('77892b0c23c61d46f03cd4cd334d131e');
-  expect([...cipher.turn(wave(384, 1)).subarray(0, 3)].map((value) => value.toFixed(5))).toEqual([
+  expect([...cipher.rotateVector(wave(384, 1)).subarray(0, 3)].map((value) => value.toFixed(5))).toEqual([
     '-0.00436',
     '0.04920',
     '-0.01855',

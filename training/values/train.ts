@@ -1,4 +1,4 @@
-import { hinted } from '../../src/detect/head/hints.js';
+import { withHints } from '../../src/detect/head/hints.js';
 import { tellingWords } from '../../src/detect/head/pieces.js';
 import { plainView } from '../../src/detect/plain-view.js';
 import { Scan } from '../../src/detect/scan.js';
@@ -96,7 +96,7 @@ function lessonOf({ question, parts }: ValueExample): Lesson {
     { text: leadOf(undefined, question), label: undefined },
     ...parts.map((part) => ({ ...part, text: plainView(part.text).text })),
   ];
-  const input = hinted(textOf(laid));
+  const input = withHints(textOf(laid));
   const labels = laid.flatMap(({ text, label }) =>
     Array.from(text.split(''), () => (label === undefined ? UNASKED : VALUE_LABELS.indexOf(label))),
   );

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { checkpoint, readHead, type ChainParts, type SignedHead } from '../../audit/checkpoints.js';
+import { checkpoint, readHead, type SignedHead } from '../../audit/checkpoints.js';
 import { exportAudit } from '../../audit/export.js';
 import { verifyChains, type ChainReport } from '../../audit/verify.js';
 import { systemCaller } from '../../auth/permissions.js';
@@ -9,6 +9,7 @@ import { parse } from '../../contract/parse.js';
 import { DEFAULT_TENANT } from '../../domain/access.js';
 import { checkTenantExists } from '../../forget/erasure/erase-tenant.js';
 import { SetupError } from '../../platform/errors.js';
+import type { Services } from '../../services.js';
 import { jwsIn, readInput } from '../input.js';
 import { EXIT, print, subcommand, writeOut, type OutputOptions } from '../output.js';
 import { withApp } from '../with-app.js';
@@ -29,8 +30,8 @@ export function auditCommand(program: Command): void {
       'checkpoints that you kept elsewhere, to find a chain that was cut or rewritten',
     )
     .action(async (options: OutputOptions & { checkpoints?: string }) => {
-      const chains = await withApp('existing', async ({ parts }) =>
-        verifyChains(parts, await keptIn(parts, options.checkpoints)),
+      const chains = await withApp('existing', async ({ services }) =>
+        verifyChains(services, await keptIn(services, options.checkpoints)),
       );
       print(options, { chains }, chains.map(describe).join('\n') || 'The audit trail is empty.');
       if (chains.some(({ brokenAt }) => brokenAt !== null)) process.exitCode = EXIT.failed;
@@ -42,9 +43,9 @@ export function auditCommand(program: Command): void {
     "sign the end of every tenant's chain, to keep elsewhere",
     'memveil audit checkpoint >> kept.txt',
   ).action((options: OutputOptions) =>
-    withApp('existing', async ({ parts }) => {
-      for (const chain of await parts.stores.ledger.audit.chains()) {
-        const jws = await checkpoint(parts, chain);
+    withApp('existing', async ({ services }) => {
+      for (const chain of await services.stores.ledger.audit.chains()) {
+        const jws = await checkpoint(services, chain);
         print(options, { tenant: chain.tenant, ...chain.head, jws }, jws);
       }
     }),
@@ -69,18 +70,18 @@ export function auditCommand(program: Command): void {
     .action(async ({ json: _json, tenant, out, user, trace, ...filter }: ExportOptions) => {
       const query = parse(AuditExportQuery, { ...filter, userId: user, traceId: trace }, 'options');
       const caller = systemCaller('cli', parse(Name, tenant, '--tenant'));
-      await withApp('existing', async ({ parts }) => {
-        await checkTenantExists(parts, caller.tenant);
-        await writeOut(out, await exportAudit(parts, caller, query));
+      await withApp('existing', async ({ services }) => {
+        await checkTenantExists(services, caller.tenant);
+        await writeOut(out, await exportAudit(services, caller, query));
       });
     });
 }
 
-async function keptIn(parts: ChainParts, file: string | undefined): Promise<SignedHead[]> {
+async function keptIn(services: Services, file: string | undefined): Promise<SignedHead[]> {
   if (file === undefined) return [];
   const kept: SignedHead[] = [];
   for (const jws of jwsIn(readInput(file))) {
-    const head = await readHead(parts, 'checkpoint', jws);
+    const head = await readHead(services, 'checkpoint', jws);
     if (!head)
       throw new SetupError(
         `Checkpoint ${kept.length + 1} in ${file} is damaged, or was not signed by this installation.`,

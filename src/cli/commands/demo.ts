@@ -42,7 +42,7 @@ interface Server {
 
 /** Runs the real server on a spare port. */
 async function withServer(app: App, work: (server: Server) => Promise<void>): Promise<void> {
-  const { key } = await replaceRootKey(app.parts);
+  const { key } = await replaceRootKey(app.services);
   const api = await buildApi(app, { rateLimit: 0, concurrency: 0 });
   const listener = await listen('127.0.0.1', 0);
   listener.serve((request, response) => api.routing(request, response));

@@ -9,9 +9,10 @@ import {
 } from '../../contract/compliance/erasures.js';
 import { parse } from '../../contract/parse.js';
 import { DEFAULT_TENANT, type Caller } from '../../domain/access.js';
-import { erase, previewErasure } from '../../forget/erase.js';
+import { erase } from '../../forget/erase.js';
+import { previewErasure } from '../../forget/erasure/counts.js';
 import { checkTenantExists, eraseTenant, previewTenantErasure } from '../../forget/erasure/erase-tenant.js';
-import type { ForgetParts } from '../../forget/parts.js';
+import type { Services } from '../../services.js';
 import { describeErasure, describePreview, summaryOf } from '../describe-erasure.js';
 import { encodingOption } from '../input.js';
 import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
@@ -58,12 +59,12 @@ export function eraseCommand(program: Command): void {
       const caller = systemCaller('cli', parse(Name, wholeTenant ?? options.tenant, 'the tenant'));
       const listed = file === undefined ? undefined : readUserList(file, options.encoding);
 
-      const isDone = await withApp('existing', async ({ parts }) => {
-        await checkTenantExists(parts, caller.tenant);
-        if (listed) return eraseList(parts, caller, listed, options);
+      const isDone = await withApp('existing', async ({ services }) => {
+        await checkTenantExists(services, caller.tenant);
+        if (listed) return eraseList(services, caller, listed, options);
         const outcome = await (userId === undefined
-          ? eraseAll(parts, caller, options)
-          : eraseOne(parts, caller, userId, options));
+          ? eraseAll(services, caller, options)
+          : eraseOne(services, caller, userId, options));
         print(
           options,
           outcome,
@@ -78,26 +79,26 @@ export function eraseCommand(program: Command): void {
 const isFinal = ({ status }: Outcome): boolean => status === 'completed' || status === 'preview';
 
 function eraseOne(
-  parts: ForgetParts,
+  services: Services,
   caller: Caller,
   userId: string,
   { reference, suppress, dryRun }: Options,
 ): Promise<Outcome> {
   const request = parse(ErasureRequest, { userId, reference, suppress }, 'userId');
-  return dryRun ? previewErasure(parts, caller, userId) : erase(parts, caller, request);
+  return dryRun ? previewErasure(services, caller, userId) : erase(services, caller, request);
 }
 
 async function eraseAll(
-  parts: ForgetParts,
+  services: Services,
   caller: Caller,
   { reference, dryRun }: Options,
 ): Promise<Outcome> {
   const request = parse(TenantErasureRequest, { tenant: caller.tenant, reference }, 'the tenant');
-  if (dryRun) return previewTenantErasure(parts, caller, request.tenant);
+  if (dryRun) return previewTenantErasure(services, caller, request.tenant);
   let total = 0;
-  for await (const { held } of parts.stores.ledger.spaces.each(request.tenant)) total += Number(!held);
+  for await (const { held } of services.stores.ledger.spaces.each(request.tenant)) total += Number(!held);
   const progress = progressBar();
-  return eraseTenant(parts, caller, request, ({ completed, pending }) => {
+  return eraseTenant(services, caller, request, ({ completed, pending }) => {
     progress('erasing users', Math.min(completed + pending, total), total);
     return true;
   });
@@ -105,7 +106,7 @@ async function eraseAll(
 
 /** Each outcome is printed as it comes, so that no receipt is lost to a break. */
 async function eraseList(
-  parts: ForgetParts,
+  services: Services,
   caller: Caller,
   users: readonly ListedUser[],
   options: Options,
@@ -113,7 +114,7 @@ async function eraseList(
   const progress = progressBar();
   const tally = { unknown: 0, open: 0 };
   for (const [done, { line, userId, reference = options.reference }] of users.entries()) {
-    const outcome = await eraseOne(parts, caller, userId, { ...options, reference });
+    const outcome = await eraseOne(services, caller, userId, { ...options, reference });
     print(options, { line, userId, ...outcome }, `line ${line}  ${userId}  ${summaryOf(outcome)}`);
     tally.unknown += Number((outcome.status === 'preview' ? outcome : outcome.receipt)?.users === 0);
     tally.open += Number(!isFinal(outcome));

@@ -47,13 +47,16 @@ async function run(file: string | undefined, options: Options): Promise<void> {
       ? generateDialogues(options.seed, options.users)
       : readDialogues(file, options, console.error);
 
-  const { systems, answers, sweep } = await withTemporaryApp(readSettings(process.env), async ({ parts }) => {
-    if (parts.embedder?.problem())
-      throw new SetupError(
-        'The embedder is not available. Set MEMVEIL_EMBEDDER=none to score facts and keywords alone.',
-      );
-    return compare(parts, dialogues, options);
-  });
+  const { systems, answers, sweep } = await withTemporaryApp(
+    readSettings(process.env),
+    async ({ services }) => {
+      if (services.embedder?.problem())
+        throw new SetupError(
+          'The embedder is not available. Set MEMVEIL_EMBEDDER=none to score facts and keywords alone.',
+        );
+      return compare(services, dialogues, options);
+    },
+  );
 
   const questions = dialogues.flatMap((dialogue) => dialogue.questions);
   const sections = [

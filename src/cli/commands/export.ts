@@ -19,12 +19,12 @@ export function exportCommand(program: Command): void {
     .option('--out <file>', 'in place of standard output; only you can read it')
     .action(async (userId: string, { tenant, out }: { tenant: string; out?: string }) => {
       const caller = systemCaller('cli', parse(Name, tenant, '--tenant'));
-      await withApp('existing', async ({ parts }) => {
-        await checkTenantExists(parts, caller.tenant);
-        const user = await userFor(parts.tenants, caller, parse(CallerId, userId, 'userId'));
-        if (!(await parts.stores.ledger.spaces.find(user)))
+      await withApp('existing', async ({ services }) => {
+        await checkTenantExists(services, caller.tenant);
+        const user = await userFor(services.tenants, caller, parse(CallerId, userId, 'userId'));
+        if (!(await services.stores.ledger.spaces.find(user)))
           console.error('This user is not known, so the export holds nothing.');
-        await writeOut(out, await exportUser(parts, caller, userId));
+        await writeOut(out, await exportUser(services, caller, userId));
       });
     });
 }

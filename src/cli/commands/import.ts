@@ -93,18 +93,18 @@ type Work = (target: Target) => Promise<Summary>;
 
 /** Importing is often the first thing that is done, so it sets up an installation where there is none. */
 async function withWriting(work: Work): Promise<Summary> {
-  return withApp('create', async ({ parts, models }) => {
+  return withApp('create', async ({ services, models }) => {
     await models.start(progressBar());
     for (const line of models.describe()) if (line.startsWith('WARNING')) console.error(line);
-    return work({ dryRun: false, parts });
+    return work({ dryRun: false, services });
   });
 }
 
 /** It loads no model, and makes neither an installation nor a tenant's key. */
 async function withoutWriting(tenant: string, work: Work): Promise<Summary> {
   const { established } = await withStores(readSettings(process.env), inspectInstallation);
-  if (!established) return work({ dryRun: true, parts: null });
-  return withApp('existing', async ({ parts, keyring }) =>
-    work({ dryRun: true, parts: (await keyring.find({ kind: 'tenant', id: tenant })) ? parts : null }),
+  if (!established) return work({ dryRun: true, services: null });
+  return withApp('existing', async ({ services, keyring }) =>
+    work({ dryRun: true, services: (await keyring.find({ kind: 'tenant', id: tenant })) ? services : null }),
   );
 }

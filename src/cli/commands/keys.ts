@@ -60,26 +60,26 @@ export function keysCommand(program: Command): void {
         },
         'options',
       );
-      printNew(options, await withApp('existing', ({ parts }) => createKey(parts, operator, request)));
+      printNew(options, await withApp('existing', ({ services }) => createKey(services, operator, request)));
     });
 
   subcommand(keys, 'list', "list a tenant's keys", 'memveil keys list --tenant acme')
     .option('--tenant <name>', 'the tenant', DEFAULT_TENANT)
     .action(async (options: OutputOptions & { tenant: string }) => {
-      const items = await withApp('existing', ({ parts }) => listKeys(parts, operator, options.tenant));
+      const items = await withApp('existing', ({ services }) => listKeys(services, operator, options.tenant));
       print(options, { items }, items.map(lineOf).join('\n') || 'This tenant has no keys.');
     });
 
   subcommand(keys, 'revoke <id>', 'revoke a key', 'memveil keys revoke 6f1c0a52-…').action(
     async (id: string, options: OutputOptions) => {
-      await withApp('existing', ({ parts }) => revokeKey(parts, operator, id));
+      await withApp('existing', ({ services }) => revokeKey(services, operator, id));
       print(options, { id, revoked: true }, `Key ${id} is revoked.`);
     },
   );
 
   subcommand(keys, 'reset-root', 'replace the generated root key', 'memveil keys reset-root').action(
     async (options: OutputOptions) => {
-      printNew(options, await withApp('existing', ({ parts }) => replaceRootKey(parts)));
+      printNew(options, await withApp('existing', ({ services }) => replaceRootKey(services)));
     },
   );
 }

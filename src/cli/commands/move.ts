@@ -27,7 +27,7 @@ export function moveCommand(program: Command): void {
 
     const rows = await moveToServices(settings.stores, createLog(settings), progressBar());
     const rebuilt = await withApp('rebuild', async (app) =>
-      rebuild(app, await needingWork(app.parts.stores)),
+      rebuild(app, await needingWork(app.services.stores)),
     );
     const leftBehind = filesLeftBehind(settings.stores);
     print(

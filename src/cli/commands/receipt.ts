@@ -47,7 +47,7 @@ export function receiptCommand(program: Command): void {
     'memveil receipt keys > jwks.json',
   ).action(async () => {
     console.log(
-      JSON.stringify({ keys: await withApp('existing', async ({ parts }) => parts.signer.publicKeys) }),
+      JSON.stringify({ keys: await withApp('existing', async ({ services }) => services.signer.publicKeys) }),
     );
   });
 }

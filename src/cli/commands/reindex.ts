@@ -45,13 +45,13 @@ export function reindexCommand(program: Command): void {
 }
 
 async function readFactsAgain({ dryRun = false, ...output }: Options): Promise<void> {
-  const result = await withApp('existing', async ({ parts }) => {
-    await parts.encoder?.start(progressBar());
-    const problem = parts.encoder
-      ? parts.encoder.problem()
+  const result = await withApp('existing', async ({ services }) => {
+    await services.encoder?.start(progressBar());
+    const problem = services.encoder
+      ? services.encoder.problem()
       : 'This set-up has no model, and the rules have read every message already.';
     if (problem !== null) throw new SetupError(problem);
-    return rereadFacts(parts, { dryRun }, progressBar());
+    return rereadFacts(services, { dryRun }, progressBar());
   });
   print(output, { dryRun, ...result }, describeRereading(result, dryRun));
 }
@@ -68,13 +68,13 @@ function describeRereading(
 }
 
 /** An installation that names no model and has an earlier default moves to today's, unless that cannot be had. */
-async function moveToDefaultEmbedder({ parts, models }: App): Promise<void> {
-  const earlier = parts.embedder?.model;
+async function moveToDefaultEmbedder({ services, models }: App): Promise<void> {
+  const earlier = services.embedder?.model;
   const embedder = models.follow(embedderName(ENCODER));
   if (!embedder) return;
   await embedder.start(progressBar());
   const problem = embedder.problem();
-  if (problem === null) parts.embedder = embedder;
+  if (problem === null) services.embedder = embedder;
   else models.follow(earlier);
   console.error(
     problem === null ? `Moving from ${earlier} to ${embedder.model}.` : `${problem} Keeping ${earlier}.`,
@@ -82,21 +82,21 @@ async function moveToDefaultEmbedder({ parts, models }: App): Promise<void> {
 }
 
 /** With no embedder, vectors that are sound could only be thrown away. */
-async function worthRebuilding({ parts }: App): Promise<readonly IndexName[]> {
-  if (parts.embedder || (await inspectInstallation(parts.stores)).faults.has('vector')) return INDEXES;
+async function worthRebuilding({ services }: App): Promise<readonly IndexName[]> {
+  if (services.embedder || (await inspectInstallation(services.stores)).faults.has('vector')) return INDEXES;
   console.error('There is no embedder, so the vectors are left as they are. "--only vector" empties them.');
   return ['graph'];
 }
 
 /** Makes sure of the embedder first, so that vectors are not thrown away when no new ones can be made. */
-export async function rebuild({ parts }: App, indexes: readonly IndexName[]): Promise<Rebuild> {
-  if (parts.embedder && indexes.includes('vector')) {
-    await parts.embedder.start(progressBar());
-    const problem = parts.embedder.problem();
+export async function rebuild({ services }: App, indexes: readonly IndexName[]): Promise<Rebuild> {
+  if (services.embedder && indexes.includes('vector')) {
+    await services.embedder.start(progressBar());
+    const problem = services.embedder.problem();
     if (problem) throw new SetupError(problem);
-    await measuredSize(parts.embedder);
+    await measuredSize(services.embedder);
   }
-  return reindex(parts, indexes, progressBar());
+  return reindex(services, indexes, progressBar());
 }
 
 export function describeRebuild({ indexed, remaining, problem }: Rebuild): string {

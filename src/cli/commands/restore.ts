@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { storesFor } from '../../app.js';
 import { finishRestore, type Restored } from '../../forget/restore/finish-restore.js';
-import { putBack, type RestoreOrder } from '../../forget/restore/restore.js';
+import { restoreBackup, type RestoreOrder } from '../../forget/restore/restore.js';
 import { createLog } from '../../settings/log.js';
 import { readSettings } from '../../settings/settings.js';
 import { Masters } from '../../vault/keys/masters.js';
@@ -23,13 +23,13 @@ export function restoreCommand(program: Command): void {
     .action(async (options: OutputOptions & RestoreOrder) => {
       const settings = readSettings(process.env);
       const inPlace = storesFor(settings, createLog(settings));
-      await putBack(
+      await restoreBackup(
         { settings: settings.stores, inPlace, masters: new Masters(settings.masters), clock: Date.now },
         options,
       );
-      const restored = await withApp('restore', async ({ parts }) => {
-        await parts.embedder?.start(progressBar());
-        return finishRestore(parts, progressBar());
+      const restored = await withApp('restore', async ({ services }) => {
+        await services.embedder?.start(progressBar());
+        return finishRestore(services, progressBar());
       });
       print(options, restored, describe(restored));
       if (restored.remaining + restored.erasures.pending > 0) process.exitCode = EXIT.unfinished;

@@ -24,8 +24,8 @@ export function rotateKeyCommand(program: Command): void {
           '--to takes "kms:" and a key\'s id, ARN or alias. Give a local key in MEMVEIL_NEXT_MASTER_KEY.',
         );
       }
-      const rotation = await withApp('existing', ({ parts, keyring }) =>
-        rotateMasterKey(parts.stores.keys, keyring, to, progressBar()),
+      const rotation = await withApp('existing', ({ services, keyring }) =>
+        rotateMasterKey(services.stores.keys, keyring, to, progressBar()),
       );
       const nextStep = rotation.settingsUpdated
         ? 'The master key file now holds the new key. Back it up: older backups of the key store need the old one.'

@@ -41,7 +41,7 @@ async function serve(options: OutputOptions): Promise<void> {
     )
       return;
 
-    const rootKey = settings.auth.rootKey === undefined ? await firstRootKey(app.parts) : undefined;
+    const rootKey = settings.auth.rootKey === undefined ? await firstRootKey(app.services) : undefined;
     listener.serve((request, response) => api.routing(request, response));
     app.startBackground();
     const warnings = warningsAbout(settings);
@@ -85,7 +85,12 @@ function watch(models: Models, log: Log): Repeating {
   return repeat(SECOND, look, () => {});
 }
 
-function banner(url: string, settings: Settings, newKey: string | undefined, { parts, models }: App): string {
+function banner(
+  url: string,
+  settings: Settings,
+  newKey: string | undefined,
+  { services, models }: App,
+): string {
   const keyNote = newKey
     ? [`Your root API key, shown only this once:\n\n  ${newKey}\n`]
     : settings.auth.rootKey === undefined
@@ -95,11 +100,11 @@ function banner(url: string, settings: Settings, newKey: string | undefined, { p
       : [];
   const body = '{"userId":"u-42","text":"My name is Anna, write to anna@example.org"}';
   const { dataDir, urls } = settings.stores;
-  const services = STORE_NAMES.filter((name) => urls[name]);
+  const remote = STORE_NAMES.filter((name) => urls[name]);
   const isStateless = urls.ledger && urls.keys && urls.graph && urls.vector;
   return [
     `memveil is listening on ${url}, with ${isStateless ? 'no data of its own' : `its data in ${dataDir}`}`,
-    ...services.map((name) => `The ${name} store: ${parts.stores[name].location}`),
+    ...remote.map((name) => `The ${name} store: ${services.stores[name].location}`),
     `${models.describe().join('\n')}\n`,
     ...keyNote,
     `The console is at ${url}/console, and the API's reference at ${url}/docs\n`,

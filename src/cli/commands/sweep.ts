@@ -11,9 +11,9 @@ export function sweepCommand(program: Command): void {
     'purge what has expired, finish open erasures, and consolidate what is due',
     'memveil sweep --json',
   ).action(async (options: OutputOptions) => {
-    const report = await withApp('existing', async ({ parts }) => ({
-      ...(await sweep(parts)),
-      consolidated: await consolidateDue(parts),
+    const report = await withApp('existing', async ({ services }) => ({
+      ...(await sweep(services)),
+      consolidated: await consolidateDue(services),
     }));
     const { removed, summaries, consolidated, erasures, behind, failed } = report;
     print(

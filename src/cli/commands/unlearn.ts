@@ -36,10 +36,10 @@ export function unlearnCommand(program: Command): void {
       const request = parse(UnlearnRequest, { value, userId, team, everywhere, undo }, 'the value');
       const caller = systemCaller('cli', parse(Name, options.tenant, 'the tenant'));
 
-      const result = await withApp('existing', async ({ parts }) => {
-        await checkTenantExists(parts, caller.tenant);
-        await parts.embedder?.start(progressBar());
-        return unlearn(parts, caller, request);
+      const result = await withApp('existing', async ({ services }) => {
+        await checkTenantExists(services, caller.tenant);
+        await services.embedder?.start(progressBar());
+        return unlearn(services, caller, request);
       });
       print(options, result, describe(result, undo));
     });

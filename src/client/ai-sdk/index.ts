@@ -1,7 +1,7 @@
 /** `memveil/ai-sdk`: automatic memory as middleware for the Vercel AI SDK. */
 import type { LanguageModelMiddleware } from 'ai';
 import { ChunkedText, type Encoding } from '../chat/restorer.js';
-import { Turn, type MemoryOptions } from '../chat/turn.js';
+import { ChatTurn, type MemoryOptions } from '../chat/turn.js';
 import type { Memveil } from '../memveil.js';
 import { maskMessage, textOf, type Params } from './prompt.js';
 
@@ -13,10 +13,10 @@ type StreamPart = Stream extends ReadableStream<infer Part> ? Part : never;
  * in the reply and in tool arguments. A call's `providerOptions.memveil` overrides `options`.
  */
 export function memveilMiddleware(memveil: Memveil, options: MemoryOptions = {}): LanguageModelMiddleware {
-  async function begin(params: Params): Promise<{ turn: Turn; masked: Params; encoding: Encoding }> {
+  async function begin(params: Params): Promise<{ turn: ChatTurn; masked: Params; encoding: Encoding }> {
     const { memveil: own, ...providerOptions } = params.providerOptions ?? {};
-    const turn = new Turn(memveil, overridden(options, own), params.abortSignal);
-    const prompt = await turn.mask((veil) => params.prompt.map((message) => maskMessage(veil, message)));
+    const turn = new ChatTurn(memveil, overridden(options, own), params.abortSignal);
+    const prompt = await turn.mask((masker) => params.prompt.map((message) => maskMessage(masker, message)));
     return {
       turn,
       masked: { ...params, providerOptions, prompt: await turn.withContext(prompt, textOf) },
@@ -57,7 +57,7 @@ function overridden(options: MemoryOptions, own: MemoryOptions = {}): MemoryOpti
   return { ...options, ...(isAnother && { sessionId: undefined, knownValues: undefined }), ...own };
 }
 
-function restoring(turn: Turn, encoding: Encoding): TransformStream<StreamPart, StreamPart> {
+function restoring(turn: ChatTurn, encoding: Encoding): TransformStream<StreamPart, StreamPart> {
   type Kind = 'text-delta' | 'tool-input-delta';
   type Output = TransformStreamDefaultController<StreamPart>;
   const texts = {

@@ -1,6 +1,6 @@
 import type { LanguageModelMiddleware } from 'ai';
 import { isText, maskBase64, maskBytes } from '../chat/files.js';
-import type { Veil } from '../chat/masker.js';
+import type { PromptMasker } from '../chat/masker.js';
 
 type Call = Parameters<NonNullable<LanguageModelMiddleware['wrapGenerate']>>[0];
 export type Params = Call['params'];
@@ -8,11 +8,11 @@ type Message = Params['prompt'][number];
 type Part = Exclude<Message['content'], string>[number];
 type Output = Extract<Part, { type: 'tool-result' }>['output'];
 
-export function maskMessage(veil: Veil, message: Message): Message {
-  if (message.role === 'system') return { ...message, content: veil.text('system', message.content) };
+export function maskMessage(masker: PromptMasker, message: Message): Message {
+  if (message.role === 'system') return { ...message, content: masker.text('system', message.content) };
   return {
     ...message,
-    content: message.content.map((part) => maskPart(veil, message.role, part)),
+    content: message.content.map((part) => maskPart(masker, message.role, part)),
   } as Message;
 }
 
@@ -27,40 +27,40 @@ export function textOf({
     : content.flatMap((part) => (part.type === 'text' ? (part.text ?? []) : [])).join('\n');
 }
 
-function maskPart(veil: Veil, role: 'user' | 'assistant' | 'tool', part: Part): Part {
+function maskPart(masker: PromptMasker, role: 'user' | 'assistant' | 'tool', part: Part): Part {
   switch (part.type) {
     case 'text':
     case 'reasoning':
-      return { ...part, text: veil.text(role, part.text) };
+      return { ...part, text: masker.text(role, part.text) };
     case 'file':
-      return maskFile(veil, part);
+      return maskFile(masker, part);
     case 'tool-call':
-      return { ...part, input: veil.json(part.input) };
+      return { ...part, input: masker.json(part.input) };
     case 'tool-result':
-      return { ...part, output: maskOutput(veil, part.output) };
+      return { ...part, output: maskOutput(masker, part.output) };
     case 'tool-approval-response':
-      return { ...part, reason: part.reason && veil.text('tool', part.reason) };
+      return { ...part, reason: part.reason && masker.text('tool', part.reason) };
   }
 }
 
-function maskOutput(veil: Veil, output: Output): Output {
+function maskOutput(masker: PromptMasker, output: Output): Output {
   switch (output.type) {
     case 'text':
     case 'error-text':
-      return { ...output, value: veil.text('tool', output.value) };
+      return { ...output, value: masker.text('tool', output.value) };
     case 'json':
     case 'error-json':
-      return { ...output, value: veil.json(output.value) as typeof output.value };
+      return { ...output, value: masker.json(output.value) as typeof output.value };
     case 'execution-denied':
-      return { ...output, reason: output.reason && veil.text('tool', output.reason) };
+      return { ...output, reason: output.reason && masker.text('tool', output.reason) };
     case 'content':
       return {
         ...output,
         value: output.value.map((item) =>
           item.type === 'text'
-            ? { ...item, text: veil.text('tool', item.text) }
+            ? { ...item, text: masker.text('tool', item.text) }
             : item.type === 'file-data'
-              ? maskFile(veil, item)
+              ? maskFile(masker, item)
               : item,
         ),
       };
@@ -69,14 +69,14 @@ function maskOutput(veil: Veil, output: Output): Output {
 
 /** A text file is read, and masked. Of any other only the name is. */
 function maskFile<File extends { filename?: string; mediaType: string; data: Uint8Array | string | URL }>(
-  veil: Veil,
+  masker: PromptMasker,
   file: File,
 ): File {
   const { data, mediaType, filename } = file;
-  const named = { ...file, filename: filename && veil.text('tool', filename) };
+  const named = { ...file, filename: filename && masker.text('tool', filename) };
   if (data instanceof URL || !isText(mediaType)) return named;
   return {
     ...named,
-    data: typeof data === 'string' ? maskBase64(veil, mediaType, data) : maskBytes(veil, mediaType, data),
+    data: typeof data === 'string' ? maskBase64(masker, mediaType, data) : maskBytes(masker, mediaType, data),
   };
 }

@@ -18,7 +18,7 @@ interface Piece {
 const JSON_TOKEN = /[{}]|-?\d[\d.eE+-]*|("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g;
 
 /** Masks the strings of a prompt, whatever its shape. */
-export class Veil {
+export class PromptMasker {
   readonly #keys = new Map<string, string>();
   constructor(private readonly maskPiece: (piece: Piece) => string) {}
 
@@ -72,12 +72,12 @@ export class Veil {
 
 /** Makes a masked copy by running `copy` twice: once to gather its strings, and once to put the masked ones in. */
 export async function masked<Prompt>(
-  copy: (veil: Veil) => Prompt,
+  copy: (masker: PromptMasker) => Prompt,
   mask: (messages: Message[]) => Promise<MaskReply>,
   learn: (token: string, value: string) => void,
 ): Promise<Prompt> {
   const pieces: Piece[] = [];
-  copy(new Veil((piece) => (pieces.push({ ...piece, text: piece.text.toWellFormed() }), piece.text)));
+  copy(new PromptMasker((piece) => (pieces.push({ ...piece, text: piece.text.toWellFormed() }), piece.text)));
 
   const long = pieces.find(({ text }) => text.length > LIMITS.textLength);
   if (long)
@@ -99,7 +99,7 @@ export async function masked<Prompt>(
     });
   }
   let next = 0;
-  return copy(new Veil(() => itemAt(texts, next++)));
+  return copy(new PromptMasker(() => itemAt(texts, next++)));
 }
 
 function withTokens(text: string, spans: readonly Span[], from: number): string {

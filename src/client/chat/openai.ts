@@ -1,9 +1,9 @@
 import { isObject, jsonIn } from '../../platform/json.js';
 import type { Memveil } from '../memveil.js';
 import { maskDataUrl } from './files.js';
-import type { Veil } from './masker.js';
+import type { PromptMasker } from './masker.js';
 import { ChunkedText, type Encoding } from './restorer.js';
-import { Turn, type MemoryOptions } from './turn.js';
+import { ChatTurn, type MemoryOptions } from './turn.js';
 
 interface ToolCall {
   index?: number;
@@ -42,8 +42,8 @@ export async function beginChat<Message extends ChatMessage>(
   memveil: Memveil,
   options: MemoryOptions & { messages: readonly Message[]; json?: boolean; signal?: AbortSignal },
 ): Promise<Chat<Message>> {
-  const turn = new Turn(memveil, options, options.signal);
-  const prompt = await turn.mask((veil) => options.messages.map((message) => maskMessage(veil, message)));
+  const turn = new ChatTurn(memveil, options, options.signal);
+  const prompt = await turn.mask((masker) => options.messages.map((message) => maskMessage(masker, message)));
   const content: Encoding = options.json ? 'json' : 'text';
   return {
     messages: await turn.withContext(prompt, textOf),
@@ -60,7 +60,7 @@ export async function beginChat<Message extends ChatMessage>(
   };
 }
 
-function maskMessage<Message extends ChatMessage>(veil: Veil, message: Message): Message {
+function maskMessage<Message extends ChatMessage>(masker: PromptMasker, message: Message): Message {
   // These repeat the content in other forms, and would carry it past the mask.
   const {
     parsed: _parsed,
@@ -70,15 +70,15 @@ function maskMessage<Message extends ChatMessage>(veil: Veil, message: Message):
   } = structuredClone(message) as ChatMessage & Record<string, unknown>;
   const role = (['user', 'assistant', 'system'] as const).find((known) => known === copy.role) ?? 'tool';
   const json = (text: string): string =>
-    typeof jsonIn(text) === 'object' ? veil.jsonText(text) : veil.text('tool', text);
-  const mask = (holder: unknown, key: string, how = (text: string) => veil.text(role, text)): void => {
+    typeof jsonIn(text) === 'object' ? masker.jsonText(text) : masker.text('tool', text);
+  const mask = (holder: unknown, key: string, how = (text: string) => masker.text(role, text)): void => {
     if (isObject(holder) && typeof holder[key] === 'string') holder[key] = how(holder[key]);
   };
 
   // Some providers allow no brackets in a name.
   if (role !== 'tool')
     mask(copy, 'name', (name) =>
-      veil
+      masker
         .name(role, name)
         .replace(/[[\]]/g, '')
         .replace(/\.(?=\d)/g, '_'),
@@ -89,7 +89,7 @@ function maskMessage<Message extends ChatMessage>(veil: Veil, message: Message):
     for (const key of ['text', 'refusal']) mask(part, key);
     if (!isObject(part)) continue;
     mask(part['file'], 'filename');
-    mask(part['file'], 'file_data', (url) => maskDataUrl(veil, url));
+    mask(part['file'], 'file_data', (url) => maskDataUrl(masker, url));
   }
   for (const call of [{ function: copy.function_call }, ...(copy.tool_calls ?? [])] as ToolCall[]) {
     mask(call.function, 'arguments', json);
@@ -126,7 +126,7 @@ async function mapTexts<T extends Texts>(
 }
 
 async function* restoreStream<C extends Chunk>(
-  turn: Turn,
+  turn: ChatTurn,
   chunks: AsyncIterable<C>,
   content: Encoding,
 ): AsyncIterable<C> {

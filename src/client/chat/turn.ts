@@ -3,7 +3,7 @@ import { LIMITS } from '../../domain/limits.js';
 import { CLOSED_TO_WRITES } from '../../platform/errors.js';
 import { MemveilError } from '../errors.js';
 import type { Memveil, RecallInput } from '../memveil.js';
-import { masked, type Veil } from './masker.js';
+import { masked, type PromptMasker } from './masker.js';
 import { Restorer } from './restorer.js';
 
 export interface MemoryOptions {
@@ -25,7 +25,7 @@ export interface MemoryOptions {
 type Outline = readonly { role: string; text: string }[];
 
 /** One call to a model: mask and recall before it, restore and store after it. */
-export class Turn {
+export class ChatTurn {
   readonly restorer: Restorer;
   #said: string[] = [];
 
@@ -41,7 +41,7 @@ export class Turn {
   }
 
   /** Rejects when memveil cannot mask, so that nothing goes out unmasked. */
-  mask<Prompt>(copy: (veil: Veil) => Prompt): Promise<Prompt> {
+  mask<Prompt>(copy: (masker: PromptMasker) => Prompt): Promise<Prompt> {
     const { userId, team, sessionId, knownValues } = this.options;
     return masked(
       copy,

@@ -16,7 +16,7 @@ const LEAST = {
 };
 
 /** What stands of a finding. `words` are all that the head has read of the text, in order. */
-export function judged(doubt: Finding, text: string, words: readonly TaggedWord[]): Finding[] {
+export function judgeByHead(doubt: Finding, text: string, words: readonly TaggedWord[]): Finding[] {
   const own = words
     .slice(
       countWhile(words, ({ end }) => end <= doubt.start),

@@ -6,10 +6,10 @@ import { chunks, countWhile, itemAt } from '../../platform/lists.js';
 import type { Inspection } from '../inspection.js';
 import type { Finding } from '../recognizer.js';
 import type { Scan } from '../scan.js';
-import { judged } from './doubts.js';
-import { hinted } from './hints.js';
+import { judgeByHead } from './doubts.js';
+import { withHints } from './hints.js';
 import { piecesOf, tellingWords } from './pieces.js';
-import { unshouted } from './unshouted.js';
+import { inSentenceCase } from './unshouted.js';
 import { SURE, valuesAmong } from './values.js';
 
 /** Other requests' work can come between two batches. */
@@ -32,14 +32,14 @@ export async function findValues(
       text,
       from: lead.length,
       shift: start - lead.length,
-      input: lead + unshouted(scan.text.slice(start, end)),
+      input: lead + inSentenceCase(scan.text.slice(start, end)),
     }));
   });
 
   const words = inspections.map((): TaggedWord[] => []);
   for (const batch of chunks(pieces, PIECES_PER_BATCH)) {
     const read = await tagger.read(
-      batch.map(({ input }) => hinted(input.toWellFormed())),
+      batch.map(({ input }) => withHints(input.toWellFormed())),
       urgent,
     );
     for (const [i, { text, from, shift }] of batch.entries())
@@ -69,7 +69,7 @@ function settled(
   doubts: readonly Finding[],
 ): Finding[] {
   const { text, asked } = inspection.scan;
-  const standing = doubts.flatMap((doubt) => judged(doubt, text, words));
+  const standing = doubts.flatMap((doubt) => judgeByHead(doubt, text, words));
   const values = valuesAmong(
     text,
     text.length <= LONGEST.answer ? words.map((word) => ifAsked(word, asked)) : words,

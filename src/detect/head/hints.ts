@@ -13,7 +13,7 @@ export const MASKED_MARK = '*';
 const FLAGS = 11;
 
 /** A text as the head reads it. The encoder has met few rare names, and the word lists have. After a change here, train again. */
-export function hinted(text: string): HintedText {
+export function withHints(text: string): HintedText {
   const hints = new Uint32Array(text.length);
   for (const word of wordsIn(text)) hints.fill(hintOf(word), word.start, word.end);
   return { text: text.replaceAll(FILLER, MASKED_MARK), hints };

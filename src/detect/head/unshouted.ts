@@ -7,7 +7,7 @@ import { replaceSpans } from '../inspection.js';
  * put in lower case, but in English the words that no dictionary has keep their first capital.
  * Each character keeps its place.
  */
-export function unshouted(text: string): string {
+export function inSentenceCase(text: string): string {
   const lower = text.toLowerCase();
   if (/\p{Ll}/u.test(text) || !/\p{Lu}{2} \p{Lu}{2,} \p{Lu}{2,} /u.test(text) || lower.length !== text.length)
     return text;

@@ -3,9 +3,9 @@ import type { Span } from '../../domain/pii.js';
 import { formatToken, TOKEN_PATTERN, type Token } from '../../domain/tokens.js';
 import { distinct } from '../../platform/lists.js';
 import { mapWithPauses } from '../../platform/pause.js';
-import type { Entry, Value } from '../../vault/tokens/entries.js';
 import { isEveryday } from '../names/everyday.js';
 import type { Scan } from '../scan.js';
+import type { KnownValue, TokenEntry } from './entry.js';
 import { foldedWords, identityOf } from './identity.js';
 import { NameParts } from './name-parts.js';
 import { ValueFinder } from './value-finder.js';
@@ -15,12 +15,12 @@ const FIRST_UNSTORED = 900_001;
 
 /** A space's vault, opened: which token stands for which text. A draft adds to it without changing it. */
 export class KnownValues {
-  readonly #byToken = new Map<string, Entry>();
-  readonly #bySpelling = new Map<string, Value>();
-  readonly #byIdentity = new Map<string, Value>();
+  readonly #byToken = new Map<string, TokenEntry>();
+  readonly #bySpelling = new Map<string, KnownValue>();
+  readonly #byIdentity = new Map<string, KnownValue>();
   readonly #sure = { finder: new ValueFinder(), names: new NameParts() };
   readonly #unsure = { finder: new ValueFinder(), names: new NameParts() };
-  readonly #unlearnt = { finder: new ValueFinder(), values: new Array<Value>() };
+  readonly #unlearnt = { finder: new ValueFinder(), values: new Array<KnownValue>() };
   /** For each type, and each value's variants, a number below which none is free. */
   readonly #taken = new Map<string, number>();
 
@@ -55,7 +55,7 @@ export class KnownValues {
   }
 
   /** In a draft, only what the draft has added. */
-  get entries(): Entry[] {
+  get entries(): TokenEntry[] {
     return [...this.#byToken.values()];
   }
 
@@ -64,7 +64,7 @@ export class KnownValues {
   }
 
   /** Applies changes from the ledger. Adding is done in place; when a value goes, the rest are indexed anew. */
-  async updated(changes: readonly Entry[]): Promise<KnownValues> {
+  async updated(changes: readonly TokenEntry[]): Promise<KnownValues> {
     const replaces = changes.some(({ token }) => this.#byToken.has(formatToken(token)));
     const target = replaces ? new KnownValues({ ofTeam: this.ofTeam }) : this;
     const entries = new Map(replaces ? this.#byToken : []);
@@ -73,7 +73,7 @@ export class KnownValues {
     return target;
   }
 
-  entryOf(token: string): Entry | undefined {
+  entryOf(token: string): TokenEntry | undefined {
     return this.#byToken.get(token) ?? this.base?.entryOf(token);
   }
 
@@ -101,7 +101,7 @@ export class KnownValues {
   }
 
   /** The entry of this very spelling, made if there is none. Once it has been surely found, it stays sure. */
-  learn(type: string, spelling: string, { unsure }: Pick<Entry, 'unsure'> = {}): Value {
+  learn(type: string, spelling: string, { unsure }: Pick<TokenEntry, 'unsure'> = {}): KnownValue {
     const exact = this.#withSpelling(spelling);
     if (exact?.unsure && !unsure) this.#add({ ...exact, unsure });
     if (exact) return exact;
@@ -129,7 +129,7 @@ export class KnownValues {
   }
 
   /** The values that have been said not to be personal. */
-  get unlearnt(): readonly Value[] {
+  get unlearnt(): readonly KnownValue[] {
     return this.base?.unlearnt ?? this.#unlearnt.values;
   }
 
@@ -144,14 +144,14 @@ export class KnownValues {
   }
 
   /** Puts values back in place of their tokens, in one pass, so that a value is never itself read as a token. */
-  restore(text: string, allowed: (entry: Entry) => boolean = () => true): string {
+  restore(text: string, allowed: (entry: TokenEntry) => boolean = () => true): string {
     return text.replace(TOKEN_PATTERN, (token) => {
       const entry = this.entryOf(token);
       return entry && allowed(entry) ? (entry.spelling ?? token) : token;
     });
   }
 
-  #add(entry: Entry): void {
+  #add(entry: TokenEntry): void {
     const { token, spelling } = entry;
     this.#state = {};
     this.#byToken.set(formatToken(token), entry);
@@ -183,11 +183,11 @@ export class KnownValues {
     );
   }
 
-  #withSpelling(spelling: string): Value | undefined {
+  #withSpelling(spelling: string): KnownValue | undefined {
     return this.#bySpelling.get(spelling) ?? (this.base && this.base.#withSpelling(spelling));
   }
 
-  #withIdentity(identity: string): Value | undefined {
+  #withIdentity(identity: string): KnownValue | undefined {
     return this.#byIdentity.get(identity) ?? (this.base && this.base.#withIdentity(identity));
   }
 

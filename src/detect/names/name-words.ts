@@ -5,7 +5,7 @@ import { particles } from '../../language/world/names.js';
 import { countWhile } from '../../platform/lists.js';
 import type { Scan } from '../scan.js';
 import { isCapitalised, isUpperCase } from './context.js';
-import { kindOf, type WordKind } from './word-kinds.js';
+import { wordKindOf, type WordKind } from './word-kinds.js';
 
 export const PARTICLES: ReadonlySet<string> = new Set(particles);
 
@@ -19,7 +19,7 @@ export class NameWords {
 
   kind(at: number): WordKind {
     const word = this.scan.words[at];
-    return word ? (this.#kinds[at] ??= this.#isFragment(at) ? 'never' : kindOf(word.folded)) : 'never';
+    return word ? (this.#kinds[at] ??= this.#isFragment(at) ? 'never' : wordKindOf(word.folded)) : 'never';
   }
 
   is(at: number, ...kinds: WordKind[]): boolean {

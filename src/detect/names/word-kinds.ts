@@ -29,7 +29,7 @@ const RUSSIAN_SURNAME =
   /..(?:(?:[ое]в|[иы]н)(?:а|у|ым|ой|е|ых)?|(?:ск|цк)(?:ий|ая|ого|ому|им|ой|ую)|енко|[чн][ую]к(?:а|у|ом)?|ян(?:а|у|ом)?|швили|дзе)$/;
 const RUSSIAN_PATRONYMIC = /..(?:[ое]вич(?:а|у|ем|е)?|(?:[ое]в|ич)н(?:а|ы|е|у|ой))$/;
 
-export function kindOf(folded: string): WordKind {
+export function wordKindOf(folded: string): WordKind {
   if (/\d/.test(folded) || folded.length > 30) return 'never';
   if (isCyrillic(folded)) return russianKind(folded);
   return /^\p{sc=Latin}/u.test(folded) ? latinKind(folded) : 'unknown';

@@ -10,7 +10,7 @@ const SURELY_GONE = { usual: 0.6, vital: 0.85, unnamed: 0.85 };
 const SAME_MATTER = { stated: 0.1, bare: 0.01 };
 
 /** `gone` are the spans of the turn before that have ended or were never true, and `spans` are the message's own. */
-export function agreeing<Span extends FactSpan>(
+export function alignWithEarlierTurn<Span extends FactSpan>(
   earlier: readonly Span[],
   spans: readonly Span[],
   message: string,

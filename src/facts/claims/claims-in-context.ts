@@ -1,15 +1,15 @@
 import { holdsAt, THE_USER } from '../../domain/facts.js';
 import { audienceOf, isLive, PUBLISHED } from '../../domain/records.js';
 import type { Claim } from '../../language/fact-rules.js';
-import type { MemoryParts } from '../../memory-parts.js';
+import { isSmallTalk } from '../../language/small-talk.js';
 import { itemAt } from '../../platform/lists.js';
 import type { Instant } from '../../platform/time.js';
-import { isSmallTalk } from '../../understanding/retention-class.js';
+import type { Services } from '../../services.js';
 import { openFact, openLiveMemory } from '../../vault/bodies.js';
 import { entityKey } from '../../vault/entity-keys.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { namesPart, partsOf } from './corrections.js';
-import { mayLean, turnsBefore, type Turn } from './previous-turns.js';
+import { mayDependOnEarlier, turnsBefore, type Turn } from './previous-turns.js';
 import { readClaims } from './read-claims.js';
 
 interface Message extends Turn {
@@ -37,7 +37,7 @@ const MOST_VALUES = 100;
  * as "the nut thing was a false alarm", is read again with the turn that stated that value.
  */
 export async function claimsInContext(
-  parts: MemoryParts,
+  services: Services,
   space: OpenSpace,
   messages: readonly Message[],
   now: Instant,
@@ -49,12 +49,12 @@ export async function claimsInContext(
       question,
       earlier: earlier[i]?.body.text,
     }));
-    const claims = await readClaims(parts, space, utterances);
+    const claims = await readClaims(services, space, utterances);
     return claims.map((own, i) => ({ claims: own, previous: earlier[i]?.record.id }));
   }
 
   const claimed = await read(messages, await turnsBefore(space, messages, now));
-  if (parts.encoder?.problem() !== null) return claimed;
+  if (services.encoder?.problem() !== null) return claimed;
 
   let stored: Stated[] | undefined;
   const inCall: Stated[] = [];
@@ -62,7 +62,8 @@ export async function claimsInContext(
     const { claims, previous } = itemAt(claimed, i);
     const { text } = message.body;
     inCall.push(...claims.map(({ value }) => ({ parts: partsOf(value), source: message.record.id })));
-    if (claims.length > 0 || !mayLean(message) || text.includes('?') || isSmallTalk(text)) continue;
+    if (claims.length > 0 || !mayDependOnEarlier(message) || text.includes('?') || isSmallTalk(text))
+      continue;
 
     stored ??= await storedValues(space, now);
     const said = partsOf(text);
@@ -85,7 +86,7 @@ export async function claimsInContext(
 
 /** Those of the user's current facts, oldest first. */
 async function storedValues(space: OpenSpace, now: Instant): Promise<Stated[]> {
-  return (await space.records.about(entityKey(space, THE_USER)))
+  return (await space.records.factsAbout(entityKey(space, THE_USER)))
     .filter((fact) => isLive(fact, now) && PUBLISHED.includes(fact.status) && holdsAt(fact.edge, now))
     .toSorted((a, b) => a.at - b.at)
     .slice(-MOST_VALUES)

@@ -17,7 +17,7 @@ const LONGEST_PAUSE = 6 * HOUR;
 /** Of the turns before a message, the speaker's last, if the message may lean on it. */
 export function turnBefore(message: Turn, earlier: readonly Turn[]): Turn | undefined {
   const { record, body } = message;
-  if (!mayLean(message)) return undefined;
+  if (!mayDependOnEarlier(message)) return undefined;
   return earlier.findLast(
     (turn) =>
       turn.record.kind === 'message' &&
@@ -37,7 +37,7 @@ export async function turnsBefore(
   messages: readonly Turn[],
   now: Instant,
 ): Promise<(Turn | undefined)[]> {
-  const first = messages.slice(0, LOOK_BACK).find(mayLean)?.record;
+  const first = messages.slice(0, LOOK_BACK).find(mayDependOnEarlier)?.record;
   const stored = first
     ? await space.records.list({
         kinds: ['message'],
@@ -55,6 +55,6 @@ export async function turnsBefore(
   );
 }
 
-export function mayLean({ record, body }: Turn): boolean {
+export function mayDependOnEarlier({ record, body }: Turn): boolean {
   return record.kind === 'message' && body.text.length <= LONGEST.leaning;
 }

@@ -1,14 +1,14 @@
 import type { KnownValues } from '../../detect/known-values/known-values.js';
 import type { MaskedText } from '../../domain/brands.js';
 import type { Claim } from '../../language/fact-rules.js';
-import type { MemoryParts } from '../../memory-parts.js';
+import { isSmallTalk } from '../../language/small-talk.js';
 import { factSpansIn, lastQuestionIn, leadOf, LONGEST } from '../../models/fact-spans.js';
 import { isOutage } from '../../platform/errors.js';
 import { itemAt } from '../../platform/lists.js';
 import { mapWithPauses } from '../../platform/pause.js';
 import type { Instant } from '../../platform/time.js';
+import type { Services } from '../../services.js';
 import { LONGEST_READ } from '../../understanding/apply-heads.js';
-import { isSmallTalk } from '../../understanding/retention-class.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { Restored } from '../../vault/tokens/restored.js';
 import { ownPredicatesOf } from './own-predicates.js';
@@ -26,13 +26,13 @@ export interface Utterance {
 
 /** What each message says of its speaker: by the head, or by the rules while there is no encoder. */
 export async function readClaims(
-  parts: MemoryParts,
+  services: Services,
   space: Pick<OpenSpace, 'values' | 'policy'>,
   utterances: readonly Utterance[],
 ): Promise<Claim[][]> {
   try {
-    if (parts.encoder?.problem() === null)
-      return (await readByHead(parts, space, utterances)).map(({ claims }) => claims);
+    if (services.encoder?.problem() === null)
+      return (await readByHead(services, space, utterances)).map(({ claims }) => claims);
   } catch (error) {
     if (!isOutage(error)) throw error;
   }
@@ -41,7 +41,7 @@ export async function readClaims(
 
 /** The head reads a message with its values back in it, since a town or a firm may have been masked as a name. */
 export async function readByHead(
-  { encoder, heads }: MemoryParts,
+  { encoder, heads }: Services,
   { values, policy }: Pick<OpenSpace, 'values' | 'policy'>,
   utterances: readonly Utterance[],
 ): Promise<{ claims: Claim[]; disowned: string[] }[]> {

@@ -12,7 +12,7 @@ import { periodsTold } from '../../language/period.js';
 import type { FactSpan, Stance } from '../../models/fact-spans.js';
 import type { Instant } from '../../platform/time.js';
 import type { Restored } from '../../vault/tokens/restored.js';
-import { agreeing, isLink } from './across-turns.js';
+import { alignWithEarlierTurn, isLink } from './across-turns.js';
 
 /** `own` is the tenant's predicate that its examples show it to be. */
 type Span = FactSpan & { own?: { predicate: string; confidence: number } | undefined };
@@ -48,7 +48,7 @@ export function claimsOfSpans(
   const earlier = found.filter(({ end }) => end <= earlierEnd);
   const valueOf = (span: Span): string => valueIn(restored, span);
   const own = found.filter(({ start }) => start >= from);
-  const { gone, spans } = agreeing(earlier, own, restored.text.slice(from), valueOf);
+  const { gone, spans } = alignWithEarlierTurn(earlier, own, restored.text.slice(from), valueOf);
   const nearest = (to: Span, is: (span: Span) => boolean): Span | undefined =>
     spans.filter(is).toSorted((a, b) => distance(a, to) - distance(b, to))[0];
   const isKinName = ({ label, whose }: Span): boolean => label === 'name' && whose === 'kin';

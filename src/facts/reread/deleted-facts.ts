@@ -3,6 +3,7 @@ import type { AuditEntry } from '../../domain/audit.js';
 import type { OpenFact } from '../../domain/facts.js';
 import { LIMITS } from '../../domain/limits.js';
 import { pagesOf } from '../../domain/paging.js';
+import { statesFacts } from '../../domain/records.js';
 import type { Claim } from '../../language/fact-rules.js';
 import { idsOf } from '../../platform/lists.js';
 import type { Instant } from '../../platform/time.js';
@@ -12,7 +13,7 @@ import { LONGEST_READ } from '../../understanding/apply-heads.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { namesValue } from '../claims/corrections.js';
 import { claimsByRules } from '../claims/rule-claims.js';
-import { statesFacts, type Claiming } from '../extract.js';
+import type { Claiming } from '../extract.js';
 
 /** Nothing like the `lost` claims may be read from a message that was stored by then. With none named, nothing at all. */
 export interface Ban {

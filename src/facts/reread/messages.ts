@@ -6,28 +6,29 @@ import {
   PUBLISHED,
   RECORD_STATUSES,
   soleReaderOf,
+  statesFacts,
+  type HeadScores,
   type MemoryRecord,
-  type Reading,
   type Stored,
 } from '../../domain/records.js';
-import type { MemoryParts } from '../../memory-parts.js';
 import { chunks, distinct, groupBy, itemAt } from '../../platform/lists.js';
 import type { Instant } from '../../platform/time.js';
-import { applyHeads, labelsWith, type EncodedPassages } from '../../understanding/apply-heads.js';
+import type { Services } from '../../services.js';
+import { applyHeads, withStandingLabel, type EncodedPassages } from '../../understanding/apply-heads.js';
 import { passagesToRead, readCategories } from '../../understanding/read-categories.js';
 import { openMemory, sealMemory } from '../../vault/bodies.js';
 import { categoryLabel } from '../../vault/categories.js';
-import { composed } from '../../vault/passages.js';
+import { composeMasked } from '../../vault/passages.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { LOOK_BACK, turnBefore } from '../claims/previous-turns.js';
 import { readByHead } from '../claims/read-claims.js';
-import { statesFacts, type Claiming } from '../extract.js';
-import { leftToFacts } from '../restates.js';
+import type { Claiming } from '../extract.js';
+import { leaveProfileToFacts } from '../restates.js';
 
 /** What the heads make of one stored message today. */
 export interface Reread extends Claiming {
   disowned: string[];
-  reading: Reading | undefined;
+  reading: HeadScores | undefined;
   categories: SpecialCategory[];
   record: Stored<MemoryRecord>;
 }
@@ -52,16 +53,18 @@ export async function recordsOf(
   return records;
 }
 
-export async function readMessages(parts: MemoryParts, space: OpenSpace): Promise<Reread[]> {
-  const records = (await recordsOf(space, ['message', 'note'], parts.clock())).filter(isMemory);
+export async function readMessages(services: Services, space: OpenSpace): Promise<Reread[]> {
+  const records = (await recordsOf(space, ['message', 'note'], services.clock())).filter(isMemory);
   // A message of format version 1 does not say whether its writer might write facts, but its agent's keys do.
-  const keys = await parts.stores.ledger.apiKeys.list(space.tenant);
-  const barred = new Set(keys.filter(({ layers }) => !layers.includes('facts')).map(({ agent }) => agent));
+  const keys = await services.stores.ledger.apiKeys.list(space.tenant);
+  const withoutRight = new Set(
+    keys.filter(({ layers }) => !layers.includes('facts')).map(({ agent }) => agent),
+  );
   const turns = records.map((record): Pick<Reread, 'record' | 'body'> => {
     const body = openMemory(space, record);
     return {
       record,
-      body: !body.reading && barred.has(body.agent) ? { ...body, statesNoFacts: true } : body,
+      body: !body.reading && withoutRight.has(body.agent) ? { ...body, statesNoFacts: true } : body,
     };
   });
   const messages = [...groupBy(turns, ({ record }) => record.session).values()].flatMap((session) =>
@@ -81,15 +84,15 @@ export async function readMessages(parts: MemoryParts, space: OpenSpace): Promis
   for (const batch of chunks(messages, BATCH)) {
     const encoded: EncodedPassages = new Map();
     const utterances = batch.map((said) => ({
-      text: statesFacts(said) ? said.body.text : composed(''),
+      text: statesFacts(said) ? said.body.text : composeMasked(''),
       at: said.record.at,
       question: said.question,
       earlier: said.earlier,
     }));
-    const claimed = await readByHead(parts, space, utterances);
+    const claimed = await readByHead(services, space, utterances);
     const unread = batch.filter(({ body }) => !body.reading);
-    const revealed = await readCategories(parts, space.policy, unread.map(passagesToRead), encoded);
-    const readings = await applyHeads(parts, unread, encoded);
+    const revealed = await readCategories(services, space.policy, unread.map(passagesToRead), encoded);
+    const readings = await applyHeads(services, unread, encoded);
     read.push(
       ...batch.map((said, i) => ({
         ...said,
@@ -104,32 +107,32 @@ export async function readMessages(parts: MemoryParts, space: OpenSpace): Promis
 
 /** Messages from before the heads gain their readings too, for the ranking and the standing profile, and their special categories. */
 export async function saveReadings(
-  parts: MemoryParts,
+  services: Services,
   space: OpenSpace,
   messages: readonly Reread[],
 ): Promise<void> {
-  for (const batch of chunks(messages, BATCH)) await saveBatch(parts, space, batch);
+  for (const batch of chunks(messages, BATCH)) await saveBatch(services, space, batch);
 }
 
-async function saveBatch(parts: MemoryParts, { id }: OpenSpace, messages: readonly Reread[]): Promise<void> {
+async function saveBatch(services: Services, { id }: OpenSpace, messages: readonly Reread[]): Promise<void> {
   const readings = new Map(
     messages.map(({ record, body: { statesNoFacts }, reading }) => [record.id, { reading, statesNoFacts }]),
   );
   const categories = new Map(messages.map((message) => [message.record.id, message.categories]));
-  await parts.spaces.change(id, async (space) => {
+  await services.spaces.change(id, async (space) => {
     const ids = [...readings.keys()];
     const [records, derived] = [await space.records.get(ids), await space.records.derivedFrom(ids)];
     const put = records
       .filter(isMemory)
-      .filter((record) => isLive(record, parts.clock()))
+      .filter((record) => isLive(record, services.clock()))
       .map((record) => {
         const added = readings.get(record.id);
         const labels = distinct([
-          ...labelsWith(space.cipher, record.labels, added?.reading),
+          ...withStandingLabel(space.cipher, record.labels, added?.reading),
           ...(categories.get(record.id) ?? []).map((category) => categoryLabel(space.cipher, category)),
         ]);
         return sealMemory(space, { ...record, labels }, { ...openMemory(space, record), ...added });
       });
-    return { change: { put: await leftToFacts(space, put, derived) }, result: null };
+    return { change: { put: await leaveProfileToFacts(space, put, derived) }, result: null };
   });
 }

@@ -1,18 +1,18 @@
 import type { OpenFact } from '../../domain/facts.js';
-import { isFact, soleReaderOf, type FactRecord } from '../../domain/records.js';
+import { isFact, soleReaderOf, type FactRecord, type OpenMemory } from '../../domain/records.js';
 import type { Claim } from '../../language/fact-rules.js';
 import { idsOf } from '../../platform/lists.js';
 import type { Instant } from '../../platform/time.js';
 import { isSingleValued } from '../../policy/policy.js';
 import { openFact } from '../../vault/bodies.js';
-import { composed } from '../../vault/passages.js';
+import { composeMasked } from '../../vault/passages.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { namesValue, predicateOf } from '../claims/corrections.js';
-import { Extraction, RULE_CONFIDENCE, type Said } from '../extract.js';
+import { Extraction, RULE_CONFIDENCE } from '../extract.js';
 import { Timelines } from '../timelines.js';
 import type { Reread } from './messages.js';
 
-const MISREAD = composed('It was misread from its message.');
+const MISREAD = composeMasked('It was misread from its message.');
 
 /** A fact of format version 1 does not say where it came from, but the rules gave all of theirs one confidence. */
 function isStatedByCaller({ body }: OpenFact): boolean {
@@ -22,7 +22,12 @@ function isStatedByCaller({ body }: OpenFact): boolean {
 }
 
 /** Not if the message has given such a fact before, however it was spelt, or if the value has been retracted since. */
-export function isNew(space: OpenSpace, { record }: Said, claim: Claim, facts: readonly OpenFact[]): boolean {
+export function isNew(
+  space: OpenSpace,
+  { record }: OpenMemory,
+  claim: Claim,
+  facts: readonly OpenFact[],
+): boolean {
   const predicate = claim.predicate || (claim.about?.link ?? '');
   const value = claim.value || (claim.about?.noun ?? '');
   return (
@@ -39,7 +44,7 @@ export function isNew(space: OpenSpace, { record }: Said, claim: Claim, facts: r
 }
 
 /** The messages all have the same readers. */
-export async function place(
+export async function placeClaims(
   space: OpenSpace,
   messages: readonly Reread[],
   now: Instant,

@@ -1,19 +1,18 @@
 /** Reads stored messages again, so that their users gain from a better reader. */
-import { eventOf } from '../../audit/events.js';
 import { systemCaller } from '../../auth/permissions.js';
+import { eventOf } from '../../domain/audit.js';
 import type { OpenFact } from '../../domain/facts.js';
-import { isFact, soleReaderOf, type FactRecord } from '../../domain/records.js';
+import { isFact, soleReaderOf, statesFacts, type FactRecord } from '../../domain/records.js';
 import { applyLease } from '../../indexing/outbox.js';
-import type { MemoryParts } from '../../memory-parts.js';
 import { groupBy, idsOf } from '../../platform/lists.js';
 import type { Progress } from '../../platform/progress.js';
+import type { Services } from '../../services.js';
 import { leaseFor } from '../../stores/ledger/jobs.js';
 import { openFact } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
-import { statesFacts } from '../extract.js';
 import { bansIn, claimsWithoutFact, isBanned } from './deleted-facts.js';
 import { readMessages, recordsOf, saveReadings } from './messages.js';
-import { isNew, place } from './place.js';
+import { isNew, placeClaims } from './place.js';
 
 export interface Rereading {
   users: number;
@@ -28,36 +27,36 @@ export interface Rereading {
 
 /** Each user's facts change in one commit, so a run that breaks off can simply be run again. */
 export async function rereadFacts(
-  parts: MemoryParts,
+  services: Services,
   { dryRun }: { dryRun: boolean },
   progress: Progress,
 ): Promise<Rereading> {
-  const { ledger } = parts.stores;
+  const { ledger } = services.stores;
   const ids = [];
   for (const { tenant } of await ledger.audit.chains())
     for await (const { id, team } of ledger.spaces.each(tenant)) if (team === null) ids.push(id);
 
   const total: Rereading = { users: 0, messages: 0, added: 0, ended: 0, retracted: 0, skipped: 0 };
   for (const [done, id] of ids.entries()) {
-    const space = await parts.spaces.get(id);
-    const own = space && (await rereadUser(parts, space, dryRun));
+    const space = await services.spaces.get(id);
+    const own = space && (await rereadUser(services, space, dryRun));
     for (const [name, count] of Object.entries(own ?? {})) total[name as keyof Rereading] += count;
     progress('reading facts again', done + 1, ids.length);
   }
   return total;
 }
 
-async function rereadUser(parts: MemoryParts, opened: OpenSpace, dryRun: boolean): Promise<Rereading | null> {
-  const read = await readMessages(parts, opened);
+async function rereadUser(services: Services, opened: OpenSpace, dryRun: boolean): Promise<Rereading | null> {
+  const read = await readMessages(services, opened);
   // Reading took time, in which messages and facts may have been deleted.
-  const outcome = await parts.spaces.change(opened.id, async (space) => {
-    const now = parts.clock();
+  const outcome = await services.spaces.change(opened.id, async (space) => {
+    const now = services.clock();
     const live = new Set(idsOf(await recordsOf(space, ['message', 'note'], now)));
     const messages = read.filter(({ record }) => live.has(record.id));
     const before = (await recordsOf(space, ['fact'], now))
       .filter(isFact)
       .map((fact) => openFact(space, fact));
-    const bans = await bansIn(parts.stores.ledger, space, messages, before, now);
+    const bans = await bansIn(services.stores.ledger, space, messages, before, now);
     const skipped = new Set(
       messages.filter((said) => said.claims.some((claim) => isBanned(said, claim, bans))),
     );
@@ -70,7 +69,7 @@ async function rereadUser(parts: MemoryParts, opened: OpenSpace, dryRun: boolean
 
     const put: FactRecord[] = [];
     for (const own of groupBy(fresh, ({ record }) => soleReaderOf(record)).values())
-      put.push(...(await place(space, own, now)));
+      put.push(...(await placeClaims(space, own, now)));
     const lease = dryRun || put.length === 0 ? null : leaseFor(space.id, put, now);
     const audit = [eventOf(systemCaller('memveil', space.tenant), 'fact.write', space.id, idsOf(put), now)];
     const counts = { users: 1, messages: fresh.length, skipped: skipped.size, ...tally(before, put) };
@@ -84,8 +83,8 @@ async function rereadUser(parts: MemoryParts, opened: OpenSpace, dryRun: boolean
     );
     return { change: lease && { put, index: lease, audit }, result: { lease, counts, unread } };
   });
-  if (outcome?.lease) await applyLease(parts, outcome.lease);
-  if (outcome && !dryRun) await saveReadings(parts, opened, outcome.unread);
+  if (outcome?.lease) await applyLease(services, outcome.lease);
+  if (outcome && !dryRun) await saveReadings(services, opened, outcome.unread);
   return outcome?.counts ?? null;
 }
 

@@ -1,14 +1,15 @@
 import type { DeletionRequest } from '../../contract/compliance/deletions.js';
+import type { TokenEntry } from '../../detect/known-values/entry.js';
 import type { Blind } from '../../domain/brands.js';
 import { isFact, matches, type LedgerRecord, type RecordFilter } from '../../domain/records.js';
 import { MemveilError } from '../../platform/errors.js';
 import { pause } from '../../platform/pause.js';
+import { textsOf } from '../../records/kinds.js';
 import type { Ledger } from '../../stores/ledger/port.js';
-import { openFact, textsOf } from '../../vault/bodies.js';
+import { openFact } from '../../vault/bodies.js';
 import { categoryLabel } from '../../vault/categories.js';
 import { blindFilter } from '../../vault/labels.js';
 import type { OpenSpace } from '../../vault/spaces.js';
-import type { Entry } from '../../vault/tokens/entries.js';
 import { maskKnown, valueIdsIn } from '../../vault/tokens/masking.js';
 import { asStructure } from '../../vault/tokens/structure.js';
 
@@ -18,7 +19,7 @@ export interface Selection {
   /** Some of what is meant was deleted before, and has not been purged yet. */
   lingers: boolean;
   /** Every spelling of the value that was named. */
-  values: Entry[];
+  values: TokenEntry[];
 }
 
 const PAGE = 200;
@@ -26,7 +27,7 @@ const PAGE = 200;
 const ANY_VALUE = { evenUnsure: true };
 
 /** Finds what a narrower deletion means: all that passes every selector which it gives. `session` is the label of its `sessionId`. */
-export async function select(
+export async function selectForDeletion(
   ledger: Ledger,
   space: OpenSpace,
   request: DeletionRequest,
@@ -72,7 +73,7 @@ function isOwnWrite(space: OpenSpace, record: LedgerRecord, filter: RecordFilter
 }
 
 /** Every spelling of the one value that the whole text names, by a spelling or by a token. */
-function spellingsOf(space: OpenSpace, text: string): Entry[] {
+function spellingsOf(space: OpenSpace, text: string): TokenEntry[] {
   const { values } = space;
   const known = values.entries.filter(({ spelling }) => spelling !== null);
   const named =

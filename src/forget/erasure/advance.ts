@@ -1,16 +1,16 @@
 /** The steps of an erasure after its fence. Every one can be repeated, by any process, so no progress needs recording. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import { eventOf } from '../../audit/events.js';
 import { systemCaller } from '../../auth/permissions.js';
 import type { Caller } from '../../domain/access.js';
+import { eventOf } from '../../domain/audit.js';
 import type { SpaceId } from '../../domain/brands.js';
 import { pagesOf } from '../../domain/paging.js';
 import { isOutage } from '../../platform/errors.js';
 import { errorFields } from '../../platform/log.js';
 import { SECOND, type Instant } from '../../platform/time.js';
+import type { Services } from '../../services.js';
 import type { Erasure, Ledger } from '../../stores/ledger/port.js';
 import type { Cipher } from '../../vault/keys/cipher.js';
-import type { ForgetParts } from '../parts.js';
 import { destroyKey, purgeSpace } from './purge-space.js';
 import { findingsOf, issueReceipt, sumOfReceipts, type Findings } from './receipts.js';
 
@@ -25,18 +25,18 @@ export interface Resumed {
 
 /** Takes up the erasures that a crash, an outage or a hold left open. `goOn` is asked before each. */
 export async function resumeErasures(
-  parts: ForgetParts,
+  services: Services,
   goOn: (done: Resumed) => boolean = () => true,
 ): Promise<Resumed> {
   const resumed = { completed: 0, pending: 0 };
   // A tenant's erasure ends after those of its users.
   for (const scope of ['user', 'team', 'tenant'] as const) {
     for await (const open of pagesOf<Erasure>((last) =>
-      parts.stores.ledger.erasures.open(scope, last?.id ?? '', PAGE),
+      services.stores.ledger.erasures.open(scope, last?.id ?? '', PAGE),
     )) {
       for (const erasure of open) {
         if (!goOn(resumed)) return resumed;
-        const outcome = await advance(parts, systemCaller('sweeper', erasure.tenant), erasure, {
+        const outcome = await advanceErasure(services, systemCaller('sweeper', erasure.tenant), erasure, {
           patient: false,
         });
         if (outcome !== 'held') resumed[outcome]++;
@@ -47,21 +47,21 @@ export async function resumeErasures(
 }
 
 /** Takes an erasure as far as it can go. */
-export async function advance(
-  parts: ForgetParts,
+export async function advanceErasure(
+  services: Services,
   caller: Caller,
   erasure: Erasure,
   { patient }: { patient: boolean },
 ): Promise<'completed' | 'pending' | 'held'> {
   const { id, tenant, space } = erasure;
   try {
-    const cipher = await parts.tenants.cipher(tenant);
-    const findings = await carryOut(parts, cipher, erasure, patient ? PATIENCE : 0);
+    const cipher = await services.tenants.cipher(tenant);
+    const findings = await carryOut(services, cipher, erasure, patient ? PATIENCE : 0);
     if (typeof findings === 'string') return findings;
 
-    const now = parts.clock();
-    const receipt = await issueReceipt(parts.signer, cipher, erasure, findings, now);
-    await parts.stores.ledger.erasures.complete(
+    const now = services.clock();
+    const receipt = await issueReceipt(services.signer, cipher, erasure, findings, now);
+    await services.stores.ledger.erasures.complete(
       id,
       now,
       receipt,
@@ -71,7 +71,7 @@ export async function advance(
   } catch (error) {
     // In the background, an outage would be logged again every few seconds.
     const isKnown = !patient && isOutage(error);
-    parts.log[isKnown ? 'debug' : 'warn'](
+    services.log[isKnown ? 'debug' : 'warn'](
       { ...errorFields(error), erasure: id },
       'an erasure is pending, and will be tried again',
     );
@@ -81,27 +81,27 @@ export async function advance(
 
 /** What the receipt is to state, or why there can be none yet. A tenant's erasure only waits for those of its spaces. */
 async function carryOut(
-  parts: ForgetParts,
+  services: Services,
   cipher: Cipher,
   erasure: Erasure,
   patience: number,
 ): Promise<Findings | 'pending' | 'held'> {
-  const { stores } = parts;
+  const { stores } = services;
   const { tenant, scope, space } = erasure;
   if (scope === 'tenant')
     return (await stores.ledger.erasures.waitingFor(erasure)) ?? sumOfReceipts(stores, cipher, erasure);
   if (space === null) return findingsOf(stores, null, 0);
 
-  const key = await destroyKey(parts, tenant, space);
+  const key = await destroyKey(services, tenant, space);
   if (key === 'held') return key;
-  if (!(await writersHaveLeft(parts, space, patience))) return 'pending';
-  const counts = await purgeSpace(parts, erasure, space);
+  if (!(await writesHaveSettled(services, space, patience))) return 'pending';
+  const counts = await purgeSpace(services, erasure, space);
   return key === 'gone' && counts ? findingsOf(stores, counts, Number(scope === 'user')) : 'pending';
 }
 
 /** The fence stops new commits, but a write that committed before it may still be on its way to an index. */
-async function writersHaveLeft(
-  { stores, clock }: ForgetParts,
+async function writesHaveSettled(
+  { stores, clock }: Services,
   space: SpaceId,
   patience: number,
 ): Promise<boolean> {

@@ -1,7 +1,10 @@
+import { userFor } from '../../auth/permissions.js';
 import type { ErasurePreview } from '../../contract/compliance/erasures.js';
+import type { Caller } from '../../domain/access.js';
 import type { SpaceId } from '../../domain/brands.js';
 import type { Stored } from '../../domain/records.js';
 import { ifDown } from '../../platform/errors.js';
+import type { Services } from '../../services.js';
 import type { Ledger, Space } from '../../stores/ledger/port.js';
 import type { Stores } from '../../stores/stores.js';
 
@@ -78,4 +81,14 @@ export async function previewOf(
     }
   }
   return preview;
+}
+
+/** What an erasure would remove, by each store's own count. Changes nothing. */
+export async function previewErasure(
+  services: Services,
+  caller: Caller,
+  userId: string | undefined,
+): Promise<ErasurePreview> {
+  const space = await services.stores.ledger.spaces.find(await userFor(services.tenants, caller, userId));
+  return previewOf(services.stores, space ? [space] : []);
 }

@@ -2,11 +2,11 @@ import { revokeAllKeys } from '../../auth/api-keys.js';
 import type { Erasure, ErasurePreview, TenantErasureRequest } from '../../contract/compliance/erasures.js';
 import { DEFAULT_TENANT, type Caller } from '../../domain/access.js';
 import { MemveilError } from '../../platform/errors.js';
+import type { Services } from '../../services.js';
 import { journaled } from '../../stores/journaling.js';
-import { beginErasure, newOrder } from '../erase.js';
-import type { ForgetParts } from '../parts.js';
 import { resumeErasures, type Resumed } from './advance.js';
 import { previewOf } from './counts.js';
+import { beginErasure, newOrder } from './fence.js';
 import { getErasure } from './read-erasures.js';
 
 /**
@@ -14,37 +14,39 @@ import { getErasure } from './read-erasures.js';
  * the tenant's receipt adds theirs up. It works on those for as long as `goOn` says; the background does the rest.
  */
 export async function eraseTenant(
-  parts: ForgetParts,
+  services: Services,
   caller: Caller,
   { tenant, reference }: TenantErasureRequest,
   goOn: (done: Resumed) => boolean,
 ): Promise<Erasure> {
-  await checkAllowed(parts, caller, tenant);
-  await revokeAllKeys(parts, caller, tenant);
-  await parts.allowLists.change(tenant, () => []);
-  const order = await newOrder(parts, tenant, reference);
+  await checkAllowed(services, caller, tenant);
+  await revokeAllKeys(services, caller, tenant);
+  await services.allowLists.change(tenant, () => []);
+  const order = await newOrder(services, tenant, reference);
   const journal = { kind: 'tenant-erasure', ...order } as const;
-  await journaled(parts.stores, () => beginErasure(parts, caller, { ...order, space: 'all' }, { journal }));
-  await resumeErasures(parts, goOn);
-  return getErasure(parts, caller, order.id);
+  await journaled(services.stores, () =>
+    beginErasure(services, caller, { ...order, space: 'all' }, { journal }),
+  );
+  await resumeErasures(services, goOn);
+  return getErasure(services, caller, order.id);
 }
 
 export async function previewTenantErasure(
-  parts: ForgetParts,
+  services: Services,
   caller: Caller,
   tenant: string,
 ): Promise<ErasurePreview> {
-  await checkAllowed(parts, caller, tenant);
-  return previewOf(parts.stores, parts.stores.ledger.spaces.each(tenant));
+  await checkAllowed(services, caller, tenant);
+  return previewOf(services.stores, services.stores.ledger.spaces.each(tenant));
 }
 
-async function checkAllowed(parts: ForgetParts, caller: Caller, tenant: string): Promise<void> {
+async function checkAllowed(services: Services, caller: Caller, tenant: string): Promise<void> {
   if (!caller.root) throw new MemveilError('forbidden', 'Only the root key may erase a tenant.');
-  await checkTenantExists(parts, tenant);
+  await checkTenantExists(services, tenant);
 }
 
 /** A mistyped tenant would get a signed receipt that nothing was held. */
-export async function checkTenantExists({ stores }: ForgetParts, tenant: string): Promise<void> {
+export async function checkTenantExists({ stores }: Services, tenant: string): Promise<void> {
   if (tenant === DEFAULT_TENANT || (await stores.ledger.audit.chains(tenant)).length > 0) return;
   throw new MemveilError('not_found', 'There is no tenant by that name.', { field: 'tenant' });
 }

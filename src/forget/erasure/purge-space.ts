@@ -2,23 +2,23 @@
 import type { SpaceId } from '../../domain/brands.js';
 import { TOMBSTONE_LIFETIME } from '../../domain/retention.js';
 import type { Instant } from '../../platform/time.js';
+import type { Services } from '../../services.js';
 import { flushJournal } from '../../stores/journaling.js';
 import type { Erasure } from '../../stores/ledger/port.js';
 import type { Stores } from '../../stores/stores.js';
-import type { ForgetParts } from '../parts.js';
 import { uncache, unindex, vectorIdsOf } from '../purge.js';
 import { countIn, ownedIn, type Holder } from './counts.js';
 import type { Counts } from './receipts.js';
 
 /** Destroys a fenced space's key, unless a hold came first. It is `gone` once its bytes have left the key store. */
 export async function destroyKey(
-  { stores, spaces, clock }: ForgetParts,
+  { stores, spaces, clock }: Services,
   tenant: string,
   space: SpaceId,
   { isJournaled = false } = {},
 ): Promise<'held' | 'lingering' | 'gone'> {
   const name = { kind: 'space', id: space } as const;
-  if (!(await stores.ledger.spaces.doom(space, { despiteHolds: isJournaled }))) return 'held';
+  if (!(await stores.ledger.spaces.commitToErasure(space, { despiteHolds: isJournaled }))) return 'held';
   // On the record, so that after a restore no hold that was placed later can keep what had gone.
   if (!isJournaled && (await stores.keys.get(name))) {
     // The erasure's own entry comes first, also when the process that began it has died.
@@ -28,9 +28,9 @@ export async function destroyKey(
   return (await spaces.destroyKey(space)) && (await stores.keys.get(name)) === null ? 'gone' : 'lingering';
 }
 
-/** Empties every store of a doomed space. Each count is the store's own answer, before and after. Null while anything remains. */
+/** Empties every store of a space that is committed to erasure. Each count is the store's own answer, before and after. Null while anything remains. */
 export async function purgeSpace(
-  { stores, clock }: ForgetParts,
+  { stores, clock }: Services,
   erasure: Erasure,
   space: SpaceId,
 ): Promise<Counts | null> {
@@ -75,7 +75,7 @@ export async function purgeSpace(
   };
 }
 
-/** Removes the records that teams have about a doomed user. The ledger's rows stay until the vectors are seen to be gone. */
+/** Removes the records that teams have about a user who is committed to erasure. The ledger's rows stay until the vectors are seen to be gone. */
 async function purgeFromTeams(stores: Stores, owner: SpaceId, now: Instant): Promise<void> {
   const { ledger, vector } = stores;
   for (const team of await ledger.spaces.teamsOf(owner)) {

@@ -3,20 +3,20 @@ import type { Page } from '../../contract/common.js';
 import type { Erasure as ErasureReply, ListErasuresQuery } from '../../contract/compliance/erasures.js';
 import type { Caller } from '../../domain/access.js';
 import { ifDown, invalidField, MemveilError } from '../../platform/errors.js';
+import type { Services } from '../../services.js';
 import type { Erasure, Ledger } from '../../stores/ledger/port.js';
-import type { ForgetParts } from '../parts.js';
 import { previewOf } from './counts.js';
 import { presentErasure } from './receipts.js';
 
-export async function getErasure(parts: ForgetParts, caller: Caller, id: string): Promise<ErasureReply> {
-  return present(parts, await readable(parts, caller, id));
+export async function getErasure(services: Services, caller: Caller, id: string): Promise<ErasureReply> {
+  return present(services, await readable(services, caller, id));
 }
 
 /** With what each store still holds, while it is open. */
-export async function followErasure(parts: ForgetParts, caller: Caller, id: string): Promise<ErasureReply> {
-  const { stores } = parts;
-  const erasure = await readable(parts, caller, id);
-  const reply = await present(parts, erasure);
+export async function followErasure(services: Services, caller: Caller, id: string): Promise<ErasureReply> {
+  const { stores } = services;
+  const erasure = await readable(services, caller, id);
+  const reply = await present(services, erasure);
   const space =
     erasure.completedAt === null && erasure.space !== null
       ? await stores.ledger.spaces.get(erasure.space)
@@ -30,22 +30,22 @@ export async function followErasure(parts: ForgetParts, caller: Caller, id: stri
 }
 
 export async function listErasures(
-  parts: ForgetParts,
+  services: Services,
   caller: Caller,
   { status, cursor, limit }: ListErasuresQuery,
 ): Promise<Page<ErasureReply>> {
   requireUnbound(caller, 'list erasures');
-  const { erasures } = parts.stores.ledger;
+  const { erasures } = services.stores.ledger;
   const after = cursor === undefined ? null : await erasures.get(cursor);
   if (cursor !== undefined && after?.tenant !== caller.tenant)
     throw invalidField('cursor', 'must be the nextCursor of an earlier page');
   const found = await erasures.list(caller.tenant, { open: status === 'open', after, limit: limit + 1 });
   const items: ErasureReply[] = [];
-  for (const erasure of found.slice(0, limit)) items.push(await present(parts, erasure));
+  for (const erasure of found.slice(0, limit)) items.push(await present(services, erasure));
   return { items, nextCursor: found.length > limit ? (items.at(-1)?.id ?? null) : null };
 }
 
-async function readable({ stores: { ledger } }: ForgetParts, caller: Caller, id: string): Promise<Erasure> {
+async function readable({ stores: { ledger } }: Services, caller: Caller, id: string): Promise<Erasure> {
   const erasure = await ledger.erasures.get(id);
   if (!erasure || !(await mayRead(ledger, caller, erasure)))
     throw new MemveilError('not_found', 'There is no such erasure.');
@@ -75,7 +75,7 @@ async function mayRead(
   );
 }
 
-async function present({ stores, tenants }: ForgetParts, erasure: Erasure): Promise<ErasureReply> {
+async function present({ stores, tenants }: Services, erasure: Erasure): Promise<ErasureReply> {
   const isHeld =
     erasure.completedAt === null && (await stores.ledger.erasures.waitingFor(erasure)) === 'held';
   return presentErasure(await tenants.cipher(erasure.tenant), erasure, isHeld);

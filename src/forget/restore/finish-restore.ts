@@ -1,9 +1,9 @@
-import { eventOf } from '../../audit/events.js';
 import { systemCaller } from '../../auth/permissions.js';
+import { eventOf } from '../../domain/audit.js';
 import { INDEXES } from '../../domain/records.js';
 import { fillAll, startAnew, type Rebuild } from '../../indexing/reindex.js';
-import type { MemoryParts } from '../../memory-parts.js';
 import type { Progress } from '../../platform/progress.js';
+import type { Services } from '../../services.js';
 import { resumeErasures, type Resumed } from '../erasure/advance.js';
 import { replayJournal } from './replay.js';
 
@@ -14,21 +14,21 @@ export interface Restored extends Rebuild {
 }
 
 /** Empties the indexes and the cache, replays the journal, and only then indexes what is left. */
-export async function finishRestore(parts: MemoryParts, progress: Progress): Promise<Restored> {
-  const { ledger, keys, cache } = parts.stores;
-  for (const index of INDEXES) await startAnew(parts, index);
+export async function finishRestore(services: Services, progress: Progress): Promise<Restored> {
+  const { ledger, keys, cache } = services.stores;
+  for (const index of INDEXES) await startAnew(services, index);
   await cache.clear();
   const tenants = (await ledger.audit.chains()).map(({ tenant }) => tenant);
-  await parts.audit.flush(
-    tenants.map((tenant) => eventOf(systemCaller('cli', tenant), 'restore', null, [], parts.clock())),
+  await services.audit.flush(
+    tenants.map((tenant) => eventOf(systemCaller('cli', tenant), 'restore', null, [], services.clock())),
   );
 
-  await replayJournal(parts, Infinity);
-  const erasures = await resumeErasures(parts);
+  await replayJournal(services, Infinity);
+  const erasures = await resumeErasures(services);
   let usersWithoutKey = 0;
   for (const tenant of tenants) {
     for await (const { id, fenced } of ledger.spaces.each(tenant))
       if (!fenced && !(await keys.get({ kind: 'space', id }))) usersWithoutKey++;
   }
-  return { erasures, usersWithoutKey, ...(await fillAll(parts, INDEXES, progress)) };
+  return { erasures, usersWithoutKey, ...(await fillAll(services, INDEXES, progress)) };
 }

@@ -1,18 +1,18 @@
-import { eventOf } from '../../audit/events.js';
 import { systemCaller } from '../../auth/permissions.js';
+import { eventOf } from '../../domain/audit.js';
 import { ERASED_SESSION_CLOSURE } from '../../domain/retention.js';
 import { SetupError } from '../../platform/errors.js';
 import type { Instant } from '../../platform/time.js';
+import type { Services } from '../../services.js';
 import { flushJournal } from '../../stores/journaling.js';
 import type { JournalEntry } from '../../stores/keys/port.js';
 import { markReplayed, replayedTo, restoredAt } from '../../stores/ledger/marks.js';
 import type { Space } from '../../stores/ledger/port.js';
 import type { Stores } from '../../stores/stores.js';
 import { applyDeletion } from '../deletion/delete.js';
-import { beginErasure } from '../erase.js';
+import { beginErasure } from '../erasure/fence.js';
 import { destroyKey } from '../erasure/purge-space.js';
 import { applyLifting } from '../holds.js';
-import type { ForgetParts } from '../parts.js';
 
 const PAGE = 500;
 
@@ -28,9 +28,9 @@ export async function checkJournalIsWhole({ ledger, keys }: Stores): Promise<voi
  * Makes sure that the ledger reflects the journal up to `until`. It lags when it comes from an older backup or from
  * a replica that was behind. Applying an entry twice changes nothing.
  */
-export async function replayJournal(parts: ForgetParts, until: Instant): Promise<void> {
-  const { ledger, keys } = parts.stores;
-  await flushJournal(parts.stores);
+export async function replayJournal(services: Services, until: Instant): Promise<void> {
+  const { ledger, keys } = services.stores;
+  await flushJournal(services.stores);
   let mark = await replayedTo(ledger);
   for (;;) {
     const page = await keys.journal.after(mark, PAGE);
@@ -39,46 +39,48 @@ export async function replayJournal(parts: ForgetParts, until: Instant): Promise
     const last = entries.at(-1);
     if (!last) return;
 
-    for (const entry of entries) if (entry.kind !== 'restore') await apply(parts, entry);
+    for (const entry of entries) if (entry.kind !== 'restore') await apply(services, entry);
     mark = last.seq;
     await markReplayed(ledger, mark);
   }
 }
 
 async function apply(
-  parts: ForgetParts,
+  services: Services,
   entry: Exclude<JournalEntry, { kind: 'restore' }>,
 ): Promise<unknown> {
-  const { ledger, keys } = parts.stores;
+  const { ledger, keys } = services.stores;
   const { tenant, at } = entry;
   const caller = systemCaller('memveil', tenant);
   switch (entry.kind) {
     case 'erasure': {
-      const space = await spaceToErase(parts.stores, entry);
-      return space?.fenced === false && beginErasure(parts, caller, { ...entry, space: space.id });
+      const space = await spaceToErase(services.stores, entry);
+      return space?.fenced === false && beginErasure(services, caller, { ...entry, space: space.id });
     }
     case 'closure':
-      return ledger.bars.closeSession(
+      return ledger.suppressions.closeSession(
         { id: entry.space, tenant },
         entry.session,
         at + ERASED_SESSION_CLOSURE,
       );
     case 'tenant-erasure':
-      return (await ledger.erasures.get(entry.id)) ?? beginErasure(parts, caller, { ...entry, space: 'all' });
+      return (
+        (await ledger.erasures.get(entry.id)) ?? beginErasure(services, caller, { ...entry, space: 'all' })
+      );
     case 'destruction': {
       const isLeft =
         (await ledger.spaces.get(entry.space)) ?? (await keys.get({ kind: 'space', id: entry.space }));
-      return isLeft && destroyKey(parts, tenant, entry.space, { isJournaled: true });
+      return isLeft && destroyKey(services, tenant, entry.space, { isJournaled: true });
     }
     case 'deletion':
       // With no key, the space was erased later in the journal, and that entry takes everything.
       return (
         (await keys.get({ kind: 'space', id: entry.space })) &&
-        applyDeletion(parts, caller, { ...entry, action: 'deletion', isJournaled: true })
+        applyDeletion(services, caller, { ...entry, action: 'deletion', isJournaled: true })
       );
     case 'hold': {
       const { id, lookup, request } = entry;
-      const audit = eventOf(caller, 'hold.place', null, [id], parts.clock());
+      const audit = eventOf(caller, 'hold.place', null, [id], services.clock());
       return ledger.holds.place(
         { id, tenant, lookup, request, placedAt: at },
         { audit },
@@ -86,12 +88,12 @@ async function apply(
       );
     }
     case 'lifting':
-      return applyLifting(parts, caller, entry);
+      return applyLifting(services, caller, entry);
     case 'suppression':
-      return ledger.bars.suppress({ order: entry.seq, ...entry });
+      return ledger.suppressions.suppress({ order: entry.seq, ...entry });
     case 'revocation':
       return ledger.apiKeys.remove(entry.id, {
-        audit: eventOf(caller, 'key.revoke', null, [entry.id], parts.clock()),
+        audit: eventOf(caller, 'key.revoke', null, [entry.id], services.clock()),
       });
   }
 }

@@ -43,7 +43,7 @@ interface Site {
  * were. What it leaves cannot be started on until the indexes are rebuilt, and any start then replays the whole journal.
  * Every check comes before the first change.
  */
-export async function putBack(site: Site, order: RestoreOrder): Promise<void> {
+export async function restoreBackup(site: Site, order: RestoreOrder): Promise<void> {
   const { settings, inPlace, masters, clock } = site;
   const staged: Staged<unknown>[] = [];
   const using = <Store>(copy: Staged<Store>): Store => (staged.push(copy), copy.store);

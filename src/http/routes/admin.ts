@@ -1,10 +1,10 @@
 import { createKey, listKeys, revokeKey } from '../../auth/api-keys.js';
 import { IdParams, NoContent, pageOf } from '../../contract/common.js';
 import { CreatedKey, CreateKeyRequest, Key, ListKeysQuery, Me } from '../../contract/keys.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
 
-export function adminRoutes(api: Api, parts: RouterParts): void {
+export function adminRoutes(api: Api, services: Services): void {
   api.get('/me', {
     config: { scope: 'any' },
     schema: { summary: 'What the credential allows', response: { 200: Me } },
@@ -23,7 +23,7 @@ export function adminRoutes(api: Api, parts: RouterParts): void {
     config: { scope: 'admin' },
     schema: { summary: 'Create an API key', body: CreateKeyRequest, response: { 201: CreatedKey } },
     handler: async (request, reply) =>
-      reply.code(201).send(await createKey(parts, request.caller, request.body)),
+      reply.code(201).send(await createKey(services, request.caller, request.body)),
   });
 
   api.get('/keys', {
@@ -34,7 +34,7 @@ export function adminRoutes(api: Api, parts: RouterParts): void {
       response: { 200: pageOf(Key) },
     },
     handler: async (request) => ({
-      items: await listKeys(parts, request.caller, request.query.tenant),
+      items: await listKeys(services, request.caller, request.query.tenant),
       nextCursor: null,
     }),
   });
@@ -43,7 +43,7 @@ export function adminRoutes(api: Api, parts: RouterParts): void {
     config: { scope: 'admin' },
     schema: { summary: 'Revoke an API key', params: IdParams, response: { 204: NoContent } },
     async handler(request, reply) {
-      await revokeKey(parts, request.caller, request.params.id);
+      await revokeKey(services, request.caller, request.params.id);
       return reply.code(204).send();
     },
   });

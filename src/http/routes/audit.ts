@@ -13,12 +13,12 @@ import {
 } from '../../contract/compliance/audit.js';
 import { Status } from '../../contract/health.js';
 import { statusFor } from '../../health/health.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
 import { download, fileIn } from '../download.js';
 import { withUser } from '../input.js';
 
-export function auditRoutes(api: Api, parts: RouterParts): void {
+export function auditRoutes(api: Api, services: Services): void {
   const config = { scope: 'audit:read' } as const;
 
   api.get('/audit', {
@@ -28,7 +28,7 @@ export function auditRoutes(api: Api, parts: RouterParts): void {
       querystring: AuditQuery,
       response: { 200: pageOf(AuditEntry) },
     },
-    handler: (request) => listAudit(parts, request.caller, withUser(request)),
+    handler: (request) => listAudit(services, request.caller, withUser(request)),
   });
 
   api.get('/audit/export', {
@@ -39,26 +39,26 @@ export function auditRoutes(api: Api, parts: RouterParts): void {
       response: { 200: fileIn('One entry to a line', { jsonl: AuditEntry, csv: z.string() }) },
     },
     async handler(request, reply) {
-      const text = await exportAudit(parts, request.caller, withUser(request));
-      return download(reply, parts.log, { name: 'memveil-audit', format: request.query.format, text });
+      const text = await exportAudit(services, request.caller, withUser(request));
+      return download(reply, services.log, { name: 'memveil-audit', format: request.query.format, text });
     },
   });
 
   api.get('/audit/verification', {
     config,
     schema: { summary: "Check the tenant's whole chain", response: { 200: ChainState } },
-    handler: (request) => chainStateFor(parts, request.caller),
+    handler: (request) => chainStateFor(services, request.caller),
   });
 
   api.get('/status', {
     config,
     schema: { summary: 'What waits for the indexes and the sweeper', response: { 200: Status } },
-    handler: (request) => statusFor(parts, request.caller),
+    handler: (request) => statusFor(services, request.caller),
   });
 
   api.get('/audit/checkpoint', {
     config,
     schema: { summary: "Sign the present end of the tenant's chain", response: { 200: AuditCheckpoint } },
-    handler: (request) => checkpointFor(parts, request.caller),
+    handler: (request) => checkpointFor(services, request.caller),
   });
 }

@@ -11,14 +11,15 @@ import {
 } from '../../contract/compliance/erasures.js';
 import { ExportLine } from '../../contract/compliance/export.js';
 import { Hold, HoldRequest, HoldsQuery, TenantQuery } from '../../contract/compliance/holds.js';
-import { forgetSome } from '../../forget/deletion/forget-some.js';
-import { erase, previewErasure } from '../../forget/erase.js';
+import { deleteSelected } from '../../forget/deletion/delete-selected.js';
+import { erase } from '../../forget/erase.js';
+import { previewErasure } from '../../forget/erasure/counts.js';
 import { eraseTenant, previewTenantErasure } from '../../forget/erasure/erase-tenant.js';
 import { followErasure, listErasures } from '../../forget/erasure/read-erasures.js';
 import { liftHold, listHolds, placeHold } from '../../forget/holds.js';
 import { liftSuppression } from '../../forget/suppression.js';
 import { exportUser } from '../../people/export.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
 import { download, fileIn } from '../download.js';
 import { idempotencyKeyOf, withUser } from '../input.js';
@@ -31,7 +32,7 @@ const ERASURE_REPLIES = { 200: z.union([Erasure, ErasurePreview]), 202: Erasure 
 const statusOf = ({ status }: { status: string }): 200 | 202 =>
   status === 'pending' || status === 'held' ? 202 : 200;
 
-export function complianceRoutes(api: Api, parts: RouterParts): void {
+export function complianceRoutes(api: Api, services: Services): void {
   const config = { scope: 'erase' } as const;
 
   api.post('/erasures', {
@@ -40,8 +41,8 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
     async handler(request, reply) {
       const { caller, body } = request;
       const outcome = await (body.dryRun
-        ? previewErasure(parts, caller, body.userId)
-        : erase(parts, caller, body, idempotencyKeyOf(request)));
+        ? previewErasure(services, caller, body.userId)
+        : erase(services, caller, body, idempotencyKeyOf(request)));
       return reply.code(statusOf(outcome)).send(outcome);
     },
   });
@@ -55,8 +56,13 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
     },
     async handler({ caller, body }, reply) {
       const outcome = await (body.dryRun
-        ? previewTenantErasure(parts, caller, body.tenant)
-        : eraseTenant(parts, caller, body, ({ completed, pending }) => completed + pending <= USERS_AT_ONCE));
+        ? previewTenantErasure(services, caller, body.tenant)
+        : eraseTenant(
+            services,
+            caller,
+            body,
+            ({ completed, pending }) => completed + pending <= USERS_AT_ONCE,
+          ));
       return reply.code(statusOf(outcome)).send(outcome);
     },
   });
@@ -68,13 +74,13 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
       querystring: ListErasuresQuery,
       response: { 200: pageOf(Erasure) },
     },
-    handler: ({ caller, query }) => listErasures(parts, caller, query),
+    handler: ({ caller, query }) => listErasures(services, caller, query),
   });
 
   api.get('/erasures/:id', {
     config,
     schema: { summary: 'Read an erasure and its receipt', params: IdParams, response: { 200: Erasure } },
-    handler: (request) => followErasure(parts, request.caller, request.params.id),
+    handler: (request) => followErasure(services, request.caller, request.params.id),
   });
 
   api.post('/deletions', {
@@ -85,7 +91,7 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
       response: { 200: Deletion, 202: Deletion },
     },
     async handler({ caller, body }, reply) {
-      const deletion = await forgetSome(parts, caller, body);
+      const deletion = await deleteSelected(services, caller, body);
       return reply.code(statusOf(deletion)).send(deletion);
     },
   });
@@ -98,7 +104,7 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
       response: { 204: NoContent },
     },
     async handler(request, reply) {
-      await liftSuppression(parts, request.caller, withUser(request).userId);
+      await liftSuppression(services, request.caller, withUser(request).userId);
       return reply.code(204).send();
     },
   });
@@ -106,7 +112,7 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
   api.post('/holds', {
     config,
     schema: { summary: 'Place a legal hold on a user', body: HoldRequest, response: { 201: Hold } },
-    handler: async ({ caller, body }, reply) => reply.code(201).send(await placeHold(parts, caller, body)),
+    handler: async ({ caller, body }, reply) => reply.code(201).send(await placeHold(services, caller, body)),
   });
 
   api.get('/holds', {
@@ -118,7 +124,7 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
     },
     async handler(request) {
       const caller = { ...request.caller, tenant: tenantFor(request.caller, request.query.tenant) };
-      return { items: await listHolds(parts, caller, withUser(request).userId), nextCursor: null };
+      return { items: await listHolds(services, caller, withUser(request).userId), nextCursor: null };
     },
   });
 
@@ -131,7 +137,7 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
       response: { 204: NoContent },
     },
     async handler({ caller, params, query }, reply) {
-      await liftHold(parts, { ...caller, tenant: tenantFor(caller, query.tenant) }, params.id);
+      await liftHold(services, { ...caller, tenant: tenantFor(caller, query.tenant) }, params.id);
       return reply.code(204).send();
     },
   });
@@ -144,8 +150,8 @@ export function complianceRoutes(api: Api, parts: RouterParts): void {
       response: { 200: fileIn('One of these to a line', { jsonl: ExportLine }) },
     },
     async handler(request, reply) {
-      const text = await exportUser(parts, request.caller, withUser(request).userId);
-      return download(reply, parts.log, { name: 'memveil-export', format: 'jsonl', text });
+      const text = await exportUser(services, request.caller, withUser(request).userId);
+      return download(reply, services.log, { name: 'memveil-export', format: 'jsonl', text });
     },
   });
 }

@@ -10,17 +10,19 @@ import {
 import { listFacts, listPredicates } from '../../facts/list-facts.js';
 import { retractFact } from '../../facts/retract.js';
 import { stateFacts } from '../../facts/state-facts.js';
-import { forgetOne } from '../../forget/deletion/forget-one.js';
-import type { RouterParts } from '../../services.js';
+import { deleteOne } from '../../forget/deletion/delete-one.js';
+import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
 import { idempotencyKeyOf, withUser } from '../input.js';
 
-export function factRoutes(api: Api, parts: RouterParts): void {
+export function factRoutes(api: Api, services: Services): void {
   api.post('/facts', {
     config: { scope: 'memory:write', idempotent: true },
     schema: { summary: 'State facts', body: StateFactsRequest, response: { 201: StateFactsReply } },
     handler: async (request, reply) =>
-      reply.code(201).send(await stateFacts(parts, request.caller, request.body, idempotencyKeyOf(request))),
+      reply
+        .code(201)
+        .send(await stateFacts(services, request.caller, request.body, idempotencyKeyOf(request))),
   });
 
   api.get('/facts', {
@@ -30,7 +32,7 @@ export function factRoutes(api: Api, parts: RouterParts): void {
       querystring: ListFactsQuery,
       response: { 200: pageOf(Fact) },
     },
-    handler: (request) => listFacts(parts, request.caller, withUser(request)),
+    handler: (request) => listFacts(services, request.caller, withUser(request)),
   });
 
   api.delete('/facts/:id', {
@@ -42,7 +44,7 @@ export function factRoutes(api: Api, parts: RouterParts): void {
       response: { 204: NoContent },
     },
     async handler(request, reply) {
-      await forgetOne(parts, request.caller, {
+      await deleteOne(services, request.caller, {
         what: 'fact',
         id: request.params.id,
         ...withUser(request),
@@ -59,12 +61,12 @@ export function factRoutes(api: Api, parts: RouterParts): void {
       body: RetractRequest,
       response: { 200: Fact },
     },
-    handler: (request) => retractFact(parts, request.caller, request.params.id, request.body),
+    handler: (request) => retractFact(services, request.caller, request.params.id, request.body),
   });
 
   api.get('/predicates', {
     config: { scope: 'memory:read' },
     schema: { summary: 'List the known predicates', response: { 200: pageOf(Predicate) } },
-    handler: async (request) => listPredicates(parts, request.caller),
+    handler: async (request) => listPredicates(services, request.caller),
   });
 }

@@ -9,15 +9,14 @@ import {
 import { UnlearnRequest, Unlearnt } from '../../contract/unlearning.js';
 import { detectIn, mask, unmask } from '../../masking/mask.js';
 import { unlearn } from '../../masking/unlearn.js';
-import type { RouterParts } from '../../services.js';
-
+import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
 
-export function maskingRoutes(api: Api, parts: RouterParts): void {
+export function maskingRoutes(api: Api, services: Services): void {
   api.post('/mask', {
     config: { scope: 'memory:write' },
     schema: { summary: 'Mask a prompt', body: MaskRequest, response: { 200: MaskReply } },
-    handler: (request) => mask(parts, request.caller, request.body),
+    handler: (request) => mask(services, request.caller, request.body),
   });
 
   api.post('/unmask', {
@@ -27,7 +26,7 @@ export function maskingRoutes(api: Api, parts: RouterParts): void {
       body: UnmaskRequest,
       response: { 200: UnmaskReply },
     },
-    handler: (request) => unmask(parts, request.caller, request.body),
+    handler: (request) => unmask(services, request.caller, request.body),
   });
 
   api.post('/unlearn', {
@@ -37,7 +36,7 @@ export function maskingRoutes(api: Api, parts: RouterParts): void {
       body: UnlearnRequest,
       response: { 200: Unlearnt },
     },
-    handler: (request) => unlearn(parts, request.caller, request.body),
+    handler: (request) => unlearn(services, request.caller, request.body),
   });
 
   api.post('/detect', {
@@ -47,6 +46,6 @@ export function maskingRoutes(api: Api, parts: RouterParts): void {
       body: DetectRequest,
       response: { 200: DetectReply },
     },
-    handler: (request) => detectIn(parts, request.caller, request.body),
+    handler: (request) => detectIn(services, request.caller, request.body),
   });
 }

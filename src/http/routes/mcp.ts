@@ -2,13 +2,13 @@ import { userFor } from '../../auth/permissions.js';
 import { Memveil } from '../../client/memveil.js';
 import { UserQuery } from '../../contract/common.js';
 import { invalidField, MemveilError } from '../../platform/errors.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
 import { inProcessFetch } from '../in-process.js';
 import { withUser } from '../input.js';
 
 /** MCP over streamable HTTP, with no sessions. Each tool then calls the API with the request's own credential. */
-export function mcpRoutes(api: Api, parts: RouterParts): void {
+export function mcpRoutes(api: Api, services: Services): void {
   api.route({
     method: ['POST', 'GET', 'DELETE'],
     url: '/mcp',
@@ -28,7 +28,7 @@ export function mcpRoutes(api: Api, parts: RouterParts): void {
       const { userId } = withUser(request);
       if (userId === undefined && caller.user === null)
         throw invalidField('Memveil-User', 'is required, unless the credential is bound to a user');
-      await userFor(parts.tenants, caller, userId);
+      await userFor(services.tenants, caller, userId);
 
       // Loaded on first use, so that a server which speaks no MCP does not carry it.
       const [{ createMcpHandler }, { mcpServer }] = await Promise.all([

@@ -11,27 +11,27 @@ import {
   RememberRequest,
 } from '../../contract/memories.js';
 import { RecallReply, RecallRequest } from '../../contract/recall.js';
-import { forgetOne } from '../../forget/deletion/forget-one.js';
+import { deleteOne } from '../../forget/deletion/delete-one.js';
 import { inventoryOf } from '../../people/inventory.js';
 import { getMemory, listEvents, listMemories } from '../../remember/list-memories.js';
 import { remember } from '../../remember/remember.js';
 import { recall } from '../../router/recall.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
 import { idempotencyKeyOf, withUser } from '../input.js';
 
-export function memoryRoutes(api: Api, parts: RouterParts): void {
+export function memoryRoutes(api: Api, services: Services): void {
   api.post('/memories', {
     config: { scope: 'memory:write', idempotent: true },
     schema: { summary: 'Remember messages', body: RememberRequest, response: { 201: RememberReply } },
     handler: async (request, reply) =>
-      reply.code(201).send(await remember(parts, request.caller, request.body, idempotencyKeyOf(request))),
+      reply.code(201).send(await remember(services, request.caller, request.body, idempotencyKeyOf(request))),
   });
 
   api.post('/recall', {
     config: { scope: 'memory:read' },
     schema: { summary: 'Recall what a query needs', body: RecallRequest, response: { 200: RecallReply } },
-    handler: (request) => recall(parts, request.caller, request.body),
+    handler: (request) => recall(services, request.caller, request.body),
   });
 
   api.get('/memories', {
@@ -41,7 +41,7 @@ export function memoryRoutes(api: Api, parts: RouterParts): void {
       querystring: ListMemoriesQuery,
       response: { 200: pageOf(Memory) },
     },
-    handler: (request) => listMemories(parts, request.caller, withUser(request)),
+    handler: (request) => listMemories(services, request.caller, withUser(request)),
   });
 
   api.get('/memories/:id', {
@@ -52,7 +52,7 @@ export function memoryRoutes(api: Api, parts: RouterParts): void {
       querystring: ReadQuery,
       response: { 200: Memory },
     },
-    handler: (request) => getMemory(parts, request.caller, request.params.id, withUser(request)),
+    handler: (request) => getMemory(services, request.caller, request.params.id, withUser(request)),
   });
 
   api.delete('/memories/:id', {
@@ -64,7 +64,7 @@ export function memoryRoutes(api: Api, parts: RouterParts): void {
       response: { 204: NoContent },
     },
     async handler(request, reply) {
-      await forgetOne(parts, request.caller, {
+      await deleteOne(services, request.caller, {
         what: 'memory',
         id: request.params.id,
         ...withUser(request),
@@ -80,7 +80,7 @@ export function memoryRoutes(api: Api, parts: RouterParts): void {
       querystring: UserQuery,
       response: { 200: Inventory },
     },
-    handler: (request) => inventoryOf(parts, request.caller, withUser(request)),
+    handler: (request) => inventoryOf(services, request.caller, withUser(request)),
   });
 
   api.get('/events', {
@@ -90,7 +90,7 @@ export function memoryRoutes(api: Api, parts: RouterParts): void {
       querystring: ListEventsQuery,
       response: { 200: pageOf(Event) },
     },
-    handler: (request) => listEvents(parts, request.caller, withUser(request)),
+    handler: (request) => listEvents(services, request.caller, withUser(request)),
   });
 
   api.post('/consolidations', {
@@ -100,6 +100,6 @@ export function memoryRoutes(api: Api, parts: RouterParts): void {
       body: WhereQuery,
       response: { 200: Consolidation },
     },
-    handler: (request) => consolidate(parts, request.caller, request.body),
+    handler: (request) => consolidate(services, request.caller, request.body),
   });
 }

@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { hashKey, ROOT_GRANT } from '../../auth/api-keys.js';
-import type { Credential } from '../../auth/authenticate.js';
+import type { Credential } from '../../domain/access.js';
 import { scraper } from '../../health/scrape.js';
 import { MemveilError } from '../../platform/errors.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import type { Telemetry } from '../../telemetry/telemetry.js';
 import type { Api } from '../api.js';
 
 /** It is given out on this route alone. Anywhere else the metrics key is an unknown key. */
 const SCRAPER: Credential = { ...ROOT_GRANT, agent: 'metrics', scopes: ['admin'], credential: 'metrics' };
 
-export function metricsRoute(api: Api, parts: RouterParts, { metrics, metricsKey }: Telemetry): void {
-  const scrape = scraper(parts, metrics);
+export function metricsRoute(api: Api, services: Services, { metrics, metricsKey }: Telemetry): void {
+  const scrape = scraper(services, metrics);
   const keyHash = metricsKey === undefined ? undefined : hashKey(metricsKey);
 
   api.get('/metrics', {

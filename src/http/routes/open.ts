@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { Jwks } from '../../contract/compliance/erasures.js';
 import { Liveness, Readiness } from '../../contract/health.js';
 import { readiness } from '../../health/health.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
 
-export function openRoutes(api: Api, parts: RouterParts): void {
+export function openRoutes(api: Api, services: Services): void {
   const config = { scope: 'open' } as const;
 
   api.get('/healthz', {
@@ -21,7 +21,7 @@ export function openRoutes(api: Api, parts: RouterParts): void {
       response: { 200: Readiness, 503: Readiness },
     },
     async handler(_request, reply) {
-      const report = await readiness(parts);
+      const report = await readiness(services);
       return reply.code(report.status === 'unavailable' ? 503 : 200).send(report);
     },
   });
@@ -29,7 +29,7 @@ export function openRoutes(api: Api, parts: RouterParts): void {
   api.get('/.well-known/jwks.json', {
     config,
     schema: { summary: 'The public keys that verify receipts', response: { 200: Jwks } },
-    handler: async () => ({ keys: parts.signer.publicKeys }),
+    handler: async () => ({ keys: services.signer.publicKeys }),
   });
 
   api.get('/openapi.json', {

@@ -3,11 +3,11 @@ import { ListRelaysQuery, Relay, RelayHeader, RelayRequest } from '../../contrac
 import { SessionQuery } from '../../contract/sessions.js';
 import { acknowledgeRelay, listRelays, readRelay } from '../../relays/receive.js';
 import { sendRelay } from '../../relays/send.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
 import { idempotencyKeyOf, withUser } from '../input.js';
 
-export function relayRoutes(api: Api, parts: RouterParts): void {
+export function relayRoutes(api: Api, services: Services): void {
   const config = { scope: 'memory:read' } as const;
 
   api.post('/relays', {
@@ -18,7 +18,9 @@ export function relayRoutes(api: Api, parts: RouterParts): void {
       response: { 201: RelayHeader },
     },
     handler: async (request, reply) =>
-      reply.code(201).send(await sendRelay(parts, request.caller, request.body, idempotencyKeyOf(request))),
+      reply
+        .code(201)
+        .send(await sendRelay(services, request.caller, request.body, idempotencyKeyOf(request))),
   });
 
   api.get('/relays', {
@@ -28,7 +30,7 @@ export function relayRoutes(api: Api, parts: RouterParts): void {
       querystring: ListRelaysQuery,
       response: { 200: pageOf(RelayHeader) },
     },
-    handler: (request) => listRelays(parts, request.caller, withUser(request)),
+    handler: (request) => listRelays(services, request.caller, withUser(request)),
   });
 
   api.get('/relays/:id', {
@@ -39,7 +41,7 @@ export function relayRoutes(api: Api, parts: RouterParts): void {
       querystring: SessionQuery,
       response: { 200: Relay },
     },
-    handler: (request) => readRelay(parts, request.caller, request.params.id, withUser(request)),
+    handler: (request) => readRelay(services, request.caller, request.params.id, withUser(request)),
   });
 
   api.post('/relays/:id/acknowledgement', {
@@ -50,6 +52,6 @@ export function relayRoutes(api: Api, parts: RouterParts): void {
       body: UserQuery,
       response: { 200: RelayHeader },
     },
-    handler: ({ caller, params, body }) => acknowledgeRelay(parts, caller, params.id, body),
+    handler: ({ caller, params, body }) => acknowledgeRelay(services, caller, params.id, body),
   });
 }

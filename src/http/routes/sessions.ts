@@ -6,12 +6,12 @@ import {
   SessionParams,
   SessionQuery,
 } from '../../contract/sessions.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import { endSession, getSession, listSessions } from '../../sessions/sessions.js';
 import type { Api } from '../api.js';
 import { withUser } from '../input.js';
 
-export function sessionRoutes(api: Api, parts: RouterParts): void {
+export function sessionRoutes(api: Api, services: Services): void {
   api.get('/sessions', {
     config: { scope: 'memory:read' },
     schema: {
@@ -19,7 +19,7 @@ export function sessionRoutes(api: Api, parts: RouterParts): void {
       querystring: ListSessionsQuery,
       response: { 200: pageOf(ListedSession) },
     },
-    handler: (request) => listSessions(parts, request.caller, withUser(request)),
+    handler: (request) => listSessions(services, request.caller, withUser(request)),
   });
 
   api.get('/sessions/:id', {
@@ -30,7 +30,7 @@ export function sessionRoutes(api: Api, parts: RouterParts): void {
       querystring: SessionQuery,
       response: { 200: Session },
     },
-    handler: (request) => getSession(parts, request.caller, request.params.id, withUser(request)),
+    handler: (request) => getSession(services, request.caller, request.params.id, withUser(request)),
   });
 
   api.post('/sessions/:id/end', {
@@ -41,6 +41,6 @@ export function sessionRoutes(api: Api, parts: RouterParts): void {
       body: UserQuery,
       response: { 200: Session.omit({ messages: true }) },
     },
-    handler: ({ caller, params, body }) => endSession(parts, caller, params.id, body),
+    handler: ({ caller, params, body }) => endSession(services, caller, params.id, body),
   });
 }

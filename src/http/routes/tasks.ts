@@ -10,15 +10,15 @@ import {
   Resumption,
   Task,
 } from '../../contract/tasks.js';
-import { forgetOne } from '../../forget/deletion/forget-one.js';
-import type { RouterParts } from '../../services.js';
+import { deleteOne } from '../../forget/deletion/delete-one.js';
+import type { Services } from '../../services.js';
 import { createTask, decideApproval, writeCheckpoint } from '../../tasks/checkpoints.js';
 import { claimEffect, settleEffect } from '../../tasks/effects.js';
 import { getTask, listTasks, resumeTask } from '../../tasks/read-tasks.js';
 import type { Api } from '../api.js';
 import { idempotencyKeyOf, withUser } from '../input.js';
 
-export function taskRoutes(api: Api, parts: RouterParts): void {
+export function taskRoutes(api: Api, services: Services): void {
   const [reads, writes] = [{ scope: 'memory:read' }, { scope: 'memory:write' }] as const;
   const params = IdParams;
 
@@ -26,7 +26,9 @@ export function taskRoutes(api: Api, parts: RouterParts): void {
     config: { ...writes, idempotent: true },
     schema: { summary: 'Begin a task', body: CreateTaskRequest, response: { 201: Task } },
     handler: async (request, reply) =>
-      reply.code(201).send(await createTask(parts, request.caller, request.body, idempotencyKeyOf(request))),
+      reply
+        .code(201)
+        .send(await createTask(services, request.caller, request.body, idempotencyKeyOf(request))),
   });
 
   api.get('/tasks', {
@@ -36,20 +38,24 @@ export function taskRoutes(api: Api, parts: RouterParts): void {
       querystring: ListTasksQuery,
       response: { 200: pageOf(Task) },
     },
-    handler: (request) => listTasks(parts, request.caller, withUser(request)),
+    handler: (request) => listTasks(services, request.caller, withUser(request)),
   });
 
   api.get('/tasks/:id', {
     config: reads,
     schema: { summary: 'Read a task', params, querystring: ReadQuery, response: { 200: Task } },
-    handler: (request) => getTask(parts, request.caller, request.params.id, withUser(request)),
+    handler: (request) => getTask(services, request.caller, request.params.id, withUser(request)),
   });
 
   api.delete('/tasks/:id', {
     config: writes,
     schema: { summary: 'Forget a task', params, querystring: WhereQuery, response: { 204: NoContent } },
     async handler(request, reply) {
-      await forgetOne(parts, request.caller, { what: 'task', id: request.params.id, ...withUser(request) });
+      await deleteOne(services, request.caller, {
+        what: 'task',
+        id: request.params.id,
+        ...withUser(request),
+      });
       return reply.code(204).send();
     },
   });
@@ -63,7 +69,7 @@ export function taskRoutes(api: Api, parts: RouterParts): void {
       response: { 200: Task },
     },
     handler: (request) =>
-      writeCheckpoint(parts, request.caller, request.params.id, request.body, idempotencyKeyOf(request)),
+      writeCheckpoint(services, request.caller, request.params.id, request.body, idempotencyKeyOf(request)),
   });
 
   api.post('/tasks/:id/approval', {
@@ -74,7 +80,7 @@ export function taskRoutes(api: Api, parts: RouterParts): void {
       body: ApprovalRequest,
       response: { 200: Task },
     },
-    handler: (request) => decideApproval(parts, request.caller, request.params.id, request.body),
+    handler: (request) => decideApproval(services, request.caller, request.params.id, request.body),
   });
 
   api.post('/tasks/:id/effects', {
@@ -86,7 +92,7 @@ export function taskRoutes(api: Api, parts: RouterParts): void {
       response: { 201: Task },
     },
     handler: async (request, reply) =>
-      reply.code(201).send(await claimEffect(parts, request.caller, request.params.id, request.body)),
+      reply.code(201).send(await claimEffect(services, request.caller, request.params.id, request.body)),
   });
 
   api.post('/tasks/:id/outcomes', {
@@ -97,7 +103,7 @@ export function taskRoutes(api: Api, parts: RouterParts): void {
       body: OutcomeRequest,
       response: { 200: Task },
     },
-    handler: (request) => settleEffect(parts, request.caller, request.params.id, request.body),
+    handler: (request) => settleEffect(services, request.caller, request.params.id, request.body),
   });
 
   api.post('/tasks/:id/resumption', {
@@ -108,6 +114,6 @@ export function taskRoutes(api: Api, parts: RouterParts): void {
       body: ResumeRequest,
       response: { 200: Resumption },
     },
-    handler: (request) => resumeTask(parts, request.caller, request.params.id, request.body),
+    handler: (request) => resumeTask(services, request.caller, request.params.id, request.body),
   });
 }

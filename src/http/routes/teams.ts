@@ -8,13 +8,13 @@ import {
   TeamGrant,
   TeamRequest,
 } from '../../contract/teams.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import { acceptProposal, listProposals, rejectProposal } from '../../teams/proposals.js';
 import { listDisputes, resolveDispute } from '../../teams/review-disputes.js';
 import { listTeams } from '../../teams/teams.js';
 import type { Api } from '../api.js';
 
-export function teamRoutes(api: Api, parts: RouterParts): void {
+export function teamRoutes(api: Api, services: Services): void {
   const [reads, writes] = [{ scope: 'memory:read' }, { scope: 'memory:write' }] as const;
 
   api.get('/teams', {
@@ -23,7 +23,7 @@ export function teamRoutes(api: Api, parts: RouterParts): void {
       summary: 'List the teams that the credential has a right in',
       response: { 200: pageOf(TeamGrant) },
     },
-    handler: ({ caller }) => listTeams(parts, caller),
+    handler: ({ caller }) => listTeams(services, caller),
   });
 
   api.get('/proposals', {
@@ -33,7 +33,7 @@ export function teamRoutes(api: Api, parts: RouterParts): void {
       querystring: ReviewQuery,
       response: { 200: pageOf(Proposal) },
     },
-    handler: ({ caller, query }) => listProposals(parts, caller, query),
+    handler: ({ caller, query }) => listProposals(services, caller, query),
   });
 
   api.post('/proposals/:id/acceptance', {
@@ -44,7 +44,7 @@ export function teamRoutes(api: Api, parts: RouterParts): void {
       body: TeamRequest,
       response: { 200: Accepted },
     },
-    handler: ({ caller, params, body }) => acceptProposal(parts, caller, params.id, body),
+    handler: ({ caller, params, body }) => acceptProposal(services, caller, params.id, body),
   });
 
   api.post('/proposals/:id/rejection', {
@@ -56,7 +56,7 @@ export function teamRoutes(api: Api, parts: RouterParts): void {
       response: { 204: NoContent },
     },
     async handler({ caller, params, body }, reply) {
-      await rejectProposal(parts, caller, params.id, body);
+      await rejectProposal(services, caller, params.id, body);
       return reply.code(204).send();
     },
   });
@@ -68,7 +68,7 @@ export function teamRoutes(api: Api, parts: RouterParts): void {
       querystring: ReviewQuery,
       response: { 200: pageOf(Dispute) },
     },
-    handler: ({ caller, query }) => listDisputes(parts, caller, query),
+    handler: ({ caller, query }) => listDisputes(services, caller, query),
   });
 
   api.post('/facts/:id/resolution', {
@@ -79,6 +79,6 @@ export function teamRoutes(api: Api, parts: RouterParts): void {
       body: ResolveRequest,
       response: { 200: Dispute },
     },
-    handler: ({ caller, params, body }) => resolveDispute(parts, caller, params.id, body),
+    handler: ({ caller, params, body }) => resolveDispute(services, caller, params.id, body),
   });
 }

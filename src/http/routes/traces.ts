@@ -1,11 +1,11 @@
 import { Decision, DecisionRequest, Trace, TraceParams } from '../../contract/traces.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import { attachDecision } from '../../traces/attach-decision.js';
 import { explainTrace } from '../../traces/explain-trace.js';
 import type { Api } from '../api.js';
 import { idempotencyKeyOf } from '../input.js';
 
-export function traceRoutes(api: Api, parts: RouterParts): void {
+export function traceRoutes(api: Api, services: Services): void {
   api.post('/traces/:id/decisions', {
     config: { scope: 'memory:write', idempotent: true },
     schema: {
@@ -19,7 +19,7 @@ export function traceRoutes(api: Api, parts: RouterParts): void {
         .code(201)
         .send(
           await attachDecision(
-            parts,
+            services,
             request.caller,
             request.params.id,
             request.body,
@@ -35,6 +35,6 @@ export function traceRoutes(api: Api, parts: RouterParts): void {
       params: TraceParams,
       response: { 200: Trace },
     },
-    handler: ({ caller, params }) => explainTrace(parts, caller, params.id),
+    handler: ({ caller, params }) => explainTrace(services, caller, params.id),
   });
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { placeFor } from '../../auth/permissions.js';
-import { endedAt } from '../../domain/facts.js';
+import { endFact } from '../../domain/facts.js';
 import { isLive, soleReaderOf, type FactRecord } from '../../domain/records.js';
 import { edgeOf, factOf, type Statement } from '../../facts/statements.js';
 import { Timelines } from '../../facts/timelines.js';
@@ -83,7 +83,7 @@ async function previewed(run: Run, { userId }: Export, facts: readonly ExportedF
 /** The facts are all of one agent, and all private or none. */
 async function placed(
   run: Run,
-  { parts }: NonNullable<Run['writing']>,
+  { services }: NonNullable<Run['writing']>,
   { userId }: Export,
   facts: readonly ExportedFact[],
   areHistory: boolean,
@@ -91,13 +91,13 @@ async function placed(
   const { agent, private: isPrivate } = itemAt(facts, 0).line;
   const caller = { ...run.caller, agent };
   let outcomes: Outcome[] = [];
-  await write(parts, caller, {
-    place: await placeFor(parts.tenants, caller, { userId }, 'write'),
+  await write(services, caller, {
+    place: await placeFor(services.tenants, caller, { userId }, 'write'),
     session: null,
     action: 'fact.write',
     async draft(found, now) {
       const masking = await maskForRecords(
-        parts,
+        services,
         found,
         facts.flatMap(({ fields }) => Object.values(fields)),
         userId,
@@ -114,7 +114,7 @@ async function placed(
         const statement = { ...said, id: randomUUID(), valueIds };
         let id: string | null | undefined = (await twinOf(space, line, statement, now))?.id;
         if (id === undefined && areHistory) {
-          const { record, body } = endedAt(
+          const { record, body } = endFact(
             factOf(space, statement, now),
             endOf(line.validUntil),
             now,
@@ -167,7 +167,7 @@ async function twinOf(
 ): Promise<FactRecord | undefined> {
   const { subject, predicate, object, validFrom } = edgeOf(space, statement);
   const privateTo = line.private ? agentLabel(space.cipher, line.agent) : null;
-  return (await space.records.about(subject)).find(
+  return (await space.records.factsAbout(subject)).find(
     (other) =>
       isLive(other, now) &&
       other.edge.predicate === predicate &&

@@ -11,7 +11,7 @@ const PAGE = 200;
 /** Gives events their causes and facts their predecessors, once all of those have their new ids. */
 export async function restoreLinks({ writing, caller, scratch }: Run, file: Export): Promise<void> {
   if (!writing) return;
-  const { parts } = writing;
+  const { services } = writing;
   function* links(type: 'memory' | 'fact'): Iterable<[id: string, targets: string[]]> {
     for (const line of linesOfType(file, type)) {
       const exported =
@@ -24,8 +24,8 @@ export async function restoreLinks({ writing, caller, scratch }: Run, file: Expo
   for (const type of ['memory', 'fact'] as const) {
     for (const page of inPages(links(type), PAGE)) {
       const targets = new Map(page);
-      await write(parts, caller, {
-        place: await placeFor(parts.tenants, caller, { userId: file.userId }, 'write'),
+      await write(services, caller, {
+        place: await placeFor(services.tenants, caller, { userId: file.userId }, 'write'),
         session: null,
         action: `${type}.write`,
         async draft(space, now) {

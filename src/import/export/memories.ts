@@ -16,14 +16,14 @@ import { leftOutAs, readLine, type Export, type LineOf } from './lines.js';
 export async function storeValues(run: Run, { userId, values }: Export): Promise<void> {
   async function declare(lines: readonly LineOf<'value'>[]): Promise<void> {
     const space = await lookAt(run, userId);
-    const held = new Set(space?.values.entries.map(({ token, spelling }) => `${token.type} ${spelling}`));
-    const isKnown = lines.map(({ valueType, value }) => held.has(`${valueType} ${value}`));
+    const known = new Set(space?.values.entries.map(({ token, spelling }) => `${token.type} ${spelling}`));
+    const isKnown = lines.map(({ valueType, value }) => known.has(`${valueType} ${value}`));
     const knownValues = lines
       .filter((_, i) => !isKnown[i])
       .map(({ valueType: type, value }) => ({ type, value }));
     // An empty message is not stored, and what is declared with it is.
     if (run.writing && knownValues.length > 0)
-      await remember(run.writing.parts, run.caller, {
+      await remember(run.writing.services, run.caller, {
         userId,
         knownValues,
         messages: [{ role: 'user', content: '' }],

@@ -1,12 +1,12 @@
 import type { Blind, SpaceId } from '../../domain/brands.js';
-import type { Reading } from '../../domain/records.js';
+import type { HeadScores } from '../../domain/records.js';
 import { Interned } from '../../platform/interned.js';
 import type { Instant } from '../../platform/time.js';
 import { Postings } from './postings.js';
 import { SimilarTerms } from './similar-terms.js';
 
 /** What ranking needs to know of a memory. None of it is its text. */
-export interface Entry {
+export interface IndexEntry {
   id: string;
   at: Instant;
   expiresAt: Instant | null;
@@ -27,10 +27,10 @@ export interface Entry {
   /** It says when something happened. */
   dated: boolean;
   /** What the head read in it, if it was read. */
-  reading: Reading | undefined;
+  reading: HeadScores | undefined;
 }
 
-export interface Document extends Omit<Entry, 'reading'> {
+export interface Document extends Omit<IndexEntry, 'reading'> {
   lasting: number;
   change: number;
   salience: number;
@@ -79,7 +79,7 @@ export class KeywordIndex {
   }
 
   /** Removed documents stay in the lists until the index is built anew, which is worth it once they are many. */
-  get isWorn(): boolean {
+  get needsRebuild(): boolean {
     return this.slots - this.size > Math.max(100, this.size);
   }
 
@@ -122,7 +122,7 @@ export class KeywordIndex {
       .map(({ slot, times }) => ({ document: this.#bySlot[slot]!, times }));
   }
 
-  add(entry: Entry, terms: readonly string[]): void {
+  add(entry: IndexEntry, terms: readonly string[]): void {
     const known = this.#byId.get(entry.id);
     if (known) {
       known.expiresAt = entry.expiresAt;

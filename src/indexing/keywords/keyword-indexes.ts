@@ -27,7 +27,7 @@ const PIECE = /[^]{1,4000}\S{0,100}/g;
  */
 export class KeywordIndexes {
   readonly #lock = new KeyedLock();
-  readonly #held = new LRUCache<SpaceId, { index: KeywordIndex; version: number; unlearnt: string }>({
+  readonly #cached = new LRUCache<SpaceId, { index: KeywordIndex; version: number; unlearnt: string }>({
     maxSize: CACHED_DOCUMENTS,
     sizeCalculation: ({ index }) => Math.min(index.slots + INDEX_COST, CACHED_DOCUMENTS),
     ttl: IDLE_LIFETIME,
@@ -42,10 +42,10 @@ export class KeywordIndexes {
 
   /** `withPeriods` also reads which periods the memories speak of, which is slow and which few queries need. */
   async of(space: OpenSpace, { withPeriods = false } = {}): Promise<KeywordIndex> {
-    const held = this.#held.get(space.id);
+    const cached = this.#cached.get(space.id);
     const index =
-      held && held.version >= space.version
-        ? held.index
+      cached && cached.version >= space.version
+        ? cached.index
         : await this.#lock.run(space.id, () => this.#update(space));
     if (withPeriods) await this.#lock.run(space.id, () => readPeriods(space, index));
     return index;
@@ -53,16 +53,16 @@ export class KeywordIndexes {
 
   forget(space: SpaceId): void {
     this.#forgotten.set(space, true);
-    this.#held.delete(space);
+    this.#cached.delete(space);
   }
 
   async #update(space: OpenSpace): Promise<KeywordIndex> {
-    const held = this.#held.get(space.id);
-    if (held && held.version >= space.version) return held.index;
+    const cached = this.#cached.get(space.id);
+    if (cached && cached.version >= space.version) return cached.index;
     // Unlearning a value changes how records read, and not the records.
     const unlearnt = idsOf(space.values.unlearnt).join();
-    const isUsable = held?.unlearnt === unlearnt && !held.index.isWorn;
-    const { index, version } = isUsable ? held : { index: new KeywordIndex(), version: 0 };
+    const isUsable = cached?.unlearnt === unlearnt && !cached.index.needsRebuild;
+    const { index, version } = isUsable ? cached : { index: new KeywordIndex(), version: 0 };
     if (version >= space.version) return index;
 
     for (let reached = version; ;) {
@@ -104,7 +104,8 @@ export class KeywordIndexes {
       reached = page.at(-1)?.version ?? reached;
     }
     if (version > 0) for (const id of await this.ledger.tombstones.since(space.id, version)) index.remove(id);
-    if (!this.#forgotten.has(space.id)) this.#held.set(space.id, { index, version: space.version, unlearnt });
+    if (!this.#forgotten.has(space.id))
+      this.#cached.set(space.id, { index, version: space.version, unlearnt });
     return index;
   }
 }

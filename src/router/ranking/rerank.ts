@@ -2,7 +2,7 @@ import { isMemory } from '../../domain/records.js';
 import { scaledSignals } from '../../domain/signals.js';
 import { isOutage } from '../../platform/errors.js';
 import { itemAt } from '../../platform/lists.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import { openMemory } from '../../vault/bodies.js';
 import { maskedNow } from '../../vault/tokens/masked-now.js';
 import type { Search } from '../search/search.js';
@@ -14,7 +14,7 @@ const SHARE = 0.15;
 
 /** Lets the cross-encoder reorder the best, if there is one. While it is down, the order stays as it is. */
 export async function rerank(
-  { reranker }: RouterParts,
+  { reranker }: Services,
   { space, question }: Search,
   ranked: Ranked[],
 ): Promise<Ranked[]> {

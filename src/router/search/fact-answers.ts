@@ -44,7 +44,7 @@ export function rootOf({ id, team, owner }: OpenSpace): string {
 }
 
 /** A fact answers a question only when both its subject and its predicate are the ones asked for. */
-export function answer(question: Question, known: readonly Fact[], space: OpenSpace): Fact[] {
+export function answeringFacts(question: Question, known: readonly Fact[], space: OpenSpace): Fact[] {
   const cued = cuedPredicates(question, space.policy);
   const about = subjectsOf(question, known, space);
   if (!about) return [];

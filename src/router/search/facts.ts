@@ -4,12 +4,12 @@ import { factMatches, isFact, isVisible, type FactRecord, type Stored } from '..
 import { termsOf } from '../../language/terms.js';
 import { idsOf } from '../../platform/lists.js';
 import type { Instant } from '../../platform/time.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import { openFact } from '../../vault/bodies.js';
 import { entityKey, predicateKey } from '../../vault/entity-keys.js';
 import { orDegraded } from '../degraded.js';
 import type { AnsweringFact } from '../ranking/later.js';
-import { answer, cuedPredicates, rootOf } from './fact-answers.js';
+import { answeringFacts, cuedPredicates, rootOf } from './fact-answers.js';
 import type { Search } from './search.js';
 
 /** From a person to their dog, and from the dog to its name and breed. */
@@ -19,7 +19,7 @@ const LONGEST_NAME = 3;
 
 /** Walks the graph from the user and from whatever the query names, and keeps the facts that it asks for. */
 export async function searchFacts(
-  parts: RouterParts,
+  services: Services,
   search: Search,
   validAt: Instant,
 ): Promise<(AnsweringFact & { record: Stored<FactRecord> })[]> {
@@ -30,9 +30,9 @@ export async function searchFacts(
   );
   const from = [rootOf(space), ...named, ...phrases].map((name) => entityKey(space, name));
 
-  const steps = await orDegraded(parts, search, 'graph', async () => {
+  const steps = await orDegraded(services, search, 'graph', async () => {
     const walk = (predicates?: Blind[]) =>
-      parts.stores.graph.walk(space.id, {
+      services.stores.graph.walk(space.id, {
         from,
         predicates,
         depth: DEPTH,
@@ -59,7 +59,7 @@ export async function searchFacts(
   const known = records
     .filter(isFact)
     .filter((record) => isVisible(record, reader) && holdsAt(record.edge, validAt));
-  const facts = answer(
+  const facts = answeringFacts(
     question,
     known.map((record) => ({ ...openFact(space, record), record })),
     space,

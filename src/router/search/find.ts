@@ -9,7 +9,7 @@ import { CHARACTERS_PER_TOKEN } from '../../language/token-count.js';
 import { interleaved } from '../../platform/lists.js';
 import { fromIso } from '../../platform/time.js';
 import { sessionIn } from '../../records/read.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import { blindFilter, readerOf } from '../../vault/labels.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import type { Query, Scope } from '../query.js';
@@ -44,13 +44,13 @@ export function nothingFound(): Findings {
 
 /** Searches by the route: the graph for a fact, and history in any case, because it may hold a later word on the matter. */
 export async function find(
-  parts: RouterParts,
+  services: Services,
   caller: Caller,
   scope: Scope,
   { intent, query }: { intent: Intent; query: Query },
   ask: Ask,
 ): Promise<Findings> {
-  const searches = await beginSearches(parts, caller, scope, query, ask);
+  const searches = await beginSearches(services, caller, scope, query, ask);
   const [first] = searches;
   if (!first) return nothingFound();
   const { reader, question, topK, searched, degraded } = first;
@@ -64,7 +64,7 @@ export async function find(
       .filter(({ space }) => asksFacts || space.team !== null)
       .flatMap(bySubject)
       .map(async (search) =>
-        (await searchFacts(parts, search, validAt)).map((fact) => ({ ...fact, space: search.space })),
+        (await searchFacts(services, search, validAt)).map((fact) => ({ ...fact, space: search.space })),
       ),
   );
   const facts = interleaved(answers).slice(0, ask.topK ?? MOST_PACKED_FACTS);
@@ -73,7 +73,7 @@ export async function find(
     searches.map(async (search) => {
       const { space } = search;
       const current = validAt === reader.now ? facts.filter((fact) => fact.space.id === space.id) : [];
-      return { space, ...(await searchHistory(parts, search, current)) };
+      return { space, ...(await searchHistory(services, search, current)) };
     }),
   );
   const { listed, packed } = merged(histories, ask.minScore ?? 0);
@@ -89,14 +89,14 @@ export async function find(
 }
 
 async function beginSearches(
-  parts: RouterParts,
+  services: Services,
   caller: Caller,
   { place, own, team }: Scope,
   query: Query,
   { topK, maxTokens, filter = {}, minScore = 0 }: Ask,
 ): Promise<Search[]> {
-  const now = parts.clock();
-  const session = await sessionIn(parts, place, filter.sessionId);
+  const now = services.clock();
+  const session = await sessionIn(services, place, filter.sessionId);
   const searched: Search['searched'] = new Set();
   const { degraded } = query;
 
@@ -104,8 +104,8 @@ async function beginSearches(
     [own, team]
       .filter((space) => space !== null)
       .map(async (space): Promise<Search> => {
-        for (const index of await parts.stores.ledger.outbox.behind(space.id, now))
-          if (isInUse(parts, index)) degraded.add(index);
+        for (const index of await services.stores.ledger.outbox.behind(space.id, now))
+          if (isInUse(services, index)) degraded.add(index);
         return {
           space,
           query,

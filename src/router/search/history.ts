@@ -14,7 +14,7 @@ import {
 import { questionBefore, type Document } from '../../indexing/keywords/keyword-index.js';
 import { distinct } from '../../platform/lists.js';
 import { hasPassed } from '../../platform/time.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import { lastSourceOf, saidLater, type AnsweringFact } from '../ranking/later.js';
 import { rank, type Ranked } from '../ranking/rank.js';
 import { rerank } from '../ranking/rerank.js';
@@ -44,20 +44,20 @@ const FOLLOWED_FACTS = 2;
 
 /** Vector and keyword search propose, the ranker weighs their signals, and the ledger has the last word. */
 export async function searchHistory(
-  parts: RouterParts,
+  services: Services,
   search: Search,
   facts: readonly AnsweringFact[],
 ): Promise<History> {
   const { space, question, query, filter, topK, minScore, characters } = search;
   const [closeness, index] = await Promise.all([
-    nearestTo(parts, search),
-    parts.keywords.of(space, { withPeriods: question.period !== undefined }),
+    nearestTo(services, search),
+    services.keywords.of(space, { withPeriods: question.period !== undefined }),
   ]);
   const odds = await query.odds();
   search.searched.add('keyword');
 
   // Embedding may have taken a while, and what expired meanwhile is gone.
-  const reader = { ...search.reader, now: parts.clock() };
+  const reader = { ...search.reader, now: services.clock() };
   const isEligible = (document: Document): boolean =>
     !hasPassed(document.expiresAt, reader.now) &&
     (document.privateTo === null || document.privateTo === reader.agent) &&
@@ -68,7 +68,7 @@ export async function searchHistory(
   const later = followed.flatMap((fact) => saidLater(index, fact, isEligible));
   const sources = followed.flatMap(({ record }) => lastSourceOf(index, record) ?? []);
 
-  const { ranker } = parts;
+  const { ranker } = services;
   const ranked = rank({
     index,
     question,
@@ -79,7 +79,7 @@ export async function searchHistory(
     now: reader.now,
     ranker,
   });
-  const ordered = laterFirst(await rerank(parts, search, withoutMerged(ranked)), later, sources).filter(
+  const ordered = laterFirst(await rerank(services, search, withoutMerged(ranked)), later, sources).filter(
     ({ score }) => score >= minScore,
   );
 

@@ -4,7 +4,7 @@ import { isCyrillic } from '../../language/languages.js';
 import { categorise } from '../../models/categories.js';
 import { toUnitLength } from '../../models/embedder.js';
 import { applyLayer, type Adapter } from '../../models/heads.js';
-import type { RouterParts } from '../../services.js';
+import type { Services } from '../../services.js';
 import { orDegraded } from '../degraded.js';
 import type { Search } from './search.js';
 
@@ -20,20 +20,20 @@ interface Probe {
  * The nearest records by their best passage, with their closeness: 0 for unrelated texts, and 1 for the same.
  * Empty if the vectors cannot be had, or say nothing in the query's language.
  */
-export async function nearestTo(parts: RouterParts, search: Search): Promise<Map<string, number>> {
-  const { embedder, stores, heads } = parts;
+export async function nearestTo(services: Services, search: Search): Promise<Map<string, number>> {
+  const { embedder, stores, heads } = services;
   const { space, query, question, filter, reader } = search;
   const best = new Map<string, number>();
   if (!embedder) return best;
 
-  await orDegraded(parts, search, 'vector', async () => {
-    if (embedder.remote && !(await queryMayGoOut(parts, search))) return;
+  await orDegraded(services, search, 'vector', async () => {
+    if (embedder.remote && !(await queryMayGoOut(services, search))) return;
     const plain = await query.vectorBy(embedder);
     const probe: Probe =
       embedder.model === heads.adapter.embedder
         ? adapted(plain, heads.adapter)
         : { vector: plain, closenessOf: (cosine) => cosine };
-    const vector = space.cipher.turn(probe.vector);
+    const vector = space.cipher.rotateVector(probe.vector);
     await checkVector(stores.ledger, embedder.model, vector, { storing: false });
     const neighbours = await stores.vector.search(space.id, {
       vector,
@@ -50,7 +50,7 @@ export async function nearestTo(parts: RouterParts, search: Search): Promise<Map
 }
 
 /** A query can reveal as much as a message. */
-async function queryMayGoOut({ encoder }: RouterParts, { space, query }: Search): Promise<boolean> {
+async function queryMayGoOut({ encoder }: Services, { space, query }: Search): Promise<boolean> {
   const { categories } = space.policy;
   if (categories.size === 0) return true;
   const [read] = encoder ? await categorise(encoder, [query.masked], { urgent: true }) : [];

@@ -3,7 +3,7 @@ import type { Sealed } from '../../domain/brands.js';
 import { SetupError } from '../../platform/errors.js';
 import { inSlices, lock } from '../sql/database.js';
 import type { Journal, JournalEntry, JournalEvent, JournalRow } from './port.js';
-import type { KeySchema } from './sql.js';
+import type { KeySchema } from './schema.js';
 
 export function sqlJournal(db: Kysely<KeySchema>): Journal {
   const LAST = sql<number>`(select coalesce(max(seq), 0) from journal)`;

@@ -6,7 +6,7 @@ import type { JournalEvent } from '../keys/port.js';
 import type { DurableStore } from '../store.js';
 import type { ApiKeyTable, RememberedRequest, RequestTable } from './port/access.js';
 import type { AuditTable } from './port/audit.js';
-import type { BarTable, ErasureTable, HoldTable, UnjournaledTable } from './port/forgetting.js';
+import type { SuppressionTable, ErasureTable, HoldTable, UnjournaledTable } from './port/forgetting.js';
 import type { LeaseTable, StateTable } from './port/installation.js';
 import type { Job, Lease, Outbox } from './port/outbox.js';
 import type { RecordTable, TombstoneTable } from './port/records.js';
@@ -41,7 +41,7 @@ export interface Ledger extends DurableStore {
   readonly tombstones: TombstoneTable;
   readonly erasures: ErasureTable;
   readonly holds: HoldTable;
-  readonly bars: BarTable;
+  readonly suppressions: SuppressionTable;
   readonly unjournaled: UnjournaledTable;
   readonly requests: RequestTable;
   readonly audit: AuditTable;
@@ -58,7 +58,7 @@ export interface Change {
   /** New entries. Of one that is there already, only `token` is taken. */
   addValues?: readonly VaultEntry[];
   /** Sets how long entries are kept when no record uses them. */
-  holdValues?: { ids: readonly string[]; until: Instant | null };
+  keepValues?: { ids: readonly string[]; until: Instant | null };
   /** Empties entries. Their tokens stay taken. */
   dropValues?: readonly string[];
   /** Outbox jobs, leased to the writer, who applies them before replying. */

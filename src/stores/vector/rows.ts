@@ -5,7 +5,7 @@ const PARTS = 254;
 
 /**
  * Unit vectors side by side, at two bytes to a dimension. The first bytes alone give a cosine to within 0.003 and are
- * quick to scan; both together give it to within 0.00002. That holds because turning spreads a vector evenly.
+ * quick to scan; both together give it to within 0.00002. That holds because the rotation spreads a vector evenly.
  */
 export class Rows {
   #coarse = new Int8Array(0);

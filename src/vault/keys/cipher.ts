@@ -1,19 +1,19 @@
 import { createHmac, type KeyObject } from 'node:crypto';
 import type { Blind, Sealed, Turned } from '../../domain/brands.js';
 import { decrypt, deriveKey, encrypt } from './envelope.js';
-import { turning } from './rotate-vector.js';
+import { vectorRotation } from './rotate-vector.js';
 
 /** All that one data key can do. `binding` names the place that a sealed value belongs to. */
 export class Cipher {
   readonly #sealing: KeyObject;
   readonly #hashing: KeyObject;
-  readonly #turning: KeyObject;
-  #turn: { dimensions: number; apply(vector: Float32Array): Turned } | undefined;
+  readonly #rotationKey: KeyObject;
+  #rotation: { dimensions: number; apply(vector: Float32Array): Turned } | undefined;
 
   constructor(dataKey: Buffer) {
     this.#sealing = deriveKey(dataKey, 'seal');
     this.#hashing = deriveKey(dataKey, 'blind');
-    this.#turning = deriveKey(dataKey, 'turn');
+    this.#rotationKey = deriveKey(dataKey, 'turn');
   }
 
   seal(binding: string, value: object | string): Sealed {
@@ -43,10 +43,10 @@ export class Cipher {
     return hmac.digest().toString('hex', 0, 16) as Blind;
   }
 
-  turn(vector: Float32Array): Turned {
+  rotateVector(vector: Float32Array): Turned {
     const dimensions = vector.length;
-    if (this.#turn?.dimensions !== dimensions)
-      this.#turn = { dimensions, apply: turning(this.#turning, dimensions) };
-    return this.#turn.apply(vector);
+    if (this.#rotation?.dimensions !== dimensions)
+      this.#rotation = { dimensions, apply: vectorRotation(this.#rotationKey, dimensions) };
+    return this.#rotation.apply(vector);
   }
 }

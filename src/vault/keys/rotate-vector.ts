@@ -13,7 +13,7 @@ interface Round {
  * An orthogonal transform chosen by a key: rounds of sign flips, a permutation and Hadamard blocks.
  * Cosines between vectors turned by one key are unchanged. This is obfuscation, not encryption.
  */
-export function turning(key: KeyObject, dimensions: number): (vector: Float32Array) => Turned {
+export function vectorRotation(key: KeyObject, dimensions: number): (vector: Float32Array) => Turned {
   // AES-CTR over zeros is a keyed stream of random numbers.
   const stream = createCipheriv('aes-256-ctr', key, Buffer.alloc(16));
   const rounds = Array.from({ length: ROUNDS }, () =>

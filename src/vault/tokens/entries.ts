@@ -1,23 +1,10 @@
+import type { TokenEntry } from '../../detect/known-values/entry.js';
 import type { Token } from '../../domain/tokens.js';
 import type { VaultEntry } from '../../stores/ledger/port.js';
 import type { Cipher } from '../keys/cipher.js';
 
-/** A token, and the exact text that it stands for. */
-export interface Entry {
-  id: string;
-  token: Token;
-  /** Null when the token stands for nothing, and never will. */
-  spelling: string | null;
-  /** It was never surely detected, so it is masked only where it is detected anew. */
-  unsure?: boolean | undefined;
-  /** Somebody has said that it is not personal. It is not masked, and its token reads as its spelling. */
-  unlearnt?: boolean | undefined;
-}
-
-export type Value = Entry & { spelling: string };
-
 /** The token is sealed too: which kinds of data a space holds is itself worth hiding. */
-export function sealEntry(cipher: Cipher, { id, token, spelling, unsure, unlearnt }: Entry): VaultEntry {
+export function sealEntry(cipher: Cipher, { id, token, spelling, unsure, unlearnt }: TokenEntry): VaultEntry {
   return {
     id,
     token: cipher.seal(`token:${id}`, { ...token, ...(unsure && { unsure }), ...(unlearnt && { unlearnt }) }),
@@ -25,9 +12,9 @@ export function sealEntry(cipher: Cipher, { id, token, spelling, unsure, unlearn
   };
 }
 
-export function openEntry(cipher: Cipher, { id, token: sealed, value }: VaultEntry): Entry {
+export function openEntry(cipher: Cipher, { id, token: sealed, value }: VaultEntry): TokenEntry {
   const spelling = value && (cipher.open(`value:${id}`, value) as string);
   const { unsure, unlearnt, ...token } = cipher.open(`token:${id}`, sealed) as Token &
-    Pick<Entry, 'unsure' | 'unlearnt'>;
+    Pick<TokenEntry, 'unsure' | 'unlearnt'>;
   return { id, token, spelling, unsure, unlearnt };
 }

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { MaskedText } from '../../domain/brands.js';
 import type { LedgerRecord } from '../../domain/records.js';
 import type { OpenSpace } from '../spaces.js';
-import { bare, maskKnown } from './masking.js';
+import { withoutTokenNumbers, maskKnown } from './masking.js';
 
 /** A record's stored text as it may be shown or embedded today, when more values may be known than at its writing. */
 export function maskedNow(
@@ -12,7 +12,7 @@ export function maskedNow(
 ): MaskedText {
   if (record.owner === space.id) return maskKnown(text, space);
   const { values } = space.records.ownerOf(record);
-  return bare(maskKnown(maskKnown(text, { values, policy: space.policy }), space));
+  return withoutTokenNumbers(maskKnown(maskKnown(text, { values, policy: space.policy }), space));
 }
 
 /**

@@ -1,5 +1,6 @@
 import { inspect, keptValuesIn, type Detection } from '../../detect/detector.js';
 import { Inspection, replaceSpans, type Field } from '../../detect/inspection.js';
+import type { TokenEntry } from '../../detect/known-values/entry.js';
 import { KnownValues } from '../../detect/known-values/known-values.js';
 import { Scan } from '../../detect/scan.js';
 import type { MaskedText } from '../../domain/brands.js';
@@ -15,7 +16,6 @@ import {
 import { MemveilError } from '../../platform/errors.js';
 import { chunks, distinct, itemAt } from '../../platform/lists.js';
 import { mapWithPauses } from '../../platform/pause.js';
-import type { Entry } from './entries.js';
 import { inspectToMask } from './inspect-to-mask.js';
 
 export type TokenSpan = Span & { token: string };
@@ -31,7 +31,7 @@ export interface Masking {
   of(field: Field): Masked;
   /** The space's values together with those that this call brought. */
   values: KnownValues;
-  added: Entry[];
+  added: TokenEntry[];
 }
 
 /** Masks the fields of one call, and gives each new value its token. With `unstored`, those are tokens that no vault gives out. */
@@ -105,7 +105,7 @@ export function maskKnown(
 }
 
 /** Masked text stays masked when its tokens lose their numbers. */
-export function bare(text: MaskedText, options?: { keepTeams: boolean }): MaskedText {
+export function withoutTokenNumbers(text: MaskedText, options?: { keepTeams: boolean }): MaskedText {
   return withBareTokens(text, options) as MaskedText;
 }
 

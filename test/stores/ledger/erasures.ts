@@ -21,7 +21,7 @@ export function erasuresSuite(open: () => Promise<Ledger>) {
     await anna.erase('first');
     await ledger.erasures.begin(
       { id: 'all', tenant: 'acme', scope: 'tenant', space: null, requestedAt: 7, request: sealed() },
-      { barSessionsUntil: 100, audit: event },
+      { closeSessionsUntil: 100, audit: event },
     );
     expect(await ledger.erasures.backlog()).toEqual({
       pending: { count: 1, since: 1 },
@@ -54,8 +54,8 @@ export function erasuresSuite(open: () => Promise<Ledger>) {
       [[], []],
     );
     expect([
-      await ledger.bars.among('acme', [blind('chat')], 99),
-      await ledger.bars.among('acme', [blind('chat')], 100),
+      await ledger.suppressions.closedAmong('acme', [blind('chat')], 99),
+      await ledger.suppressions.closedAmong('acme', [blind('chat')], 100),
     ]).toEqual([[blind('chat')], []]);
     expect(await ledger.erasures.count(anna.id)).toEqual({ records: 1, values: 1, links: 3 });
     await ledger.erasures.noteFound('first', 'graph', 4);

@@ -77,7 +77,7 @@ export async function spaceIn(ledger: Ledger, name = 'anna') {
         scope: 'user',
         request: sealed(),
       },
-      { barSessionsUntil: 100, audit: event },
+      { closeSessionsUntil: 100, audit: event },
     );
   return { id, user, record, fact, commit, erase };
 }

@@ -52,7 +52,7 @@ export function outboxSuite(open: () => Promise<Ledger>) {
     await ben.erase();
     await ledger.outbox.refill('vector');
     const earlier = idsOf(await ledger.outbox.claim('vector', 0, 100, 10));
-    expect([await ledger.outbox.held('vector', 99), await ledger.outbox.held('vector', 100)]).toEqual([
+    expect([await ledger.outbox.claimed('vector', 99), await ledger.outbox.claimed('vector', 100)]).toEqual([
       earlier,
       [],
     ]);

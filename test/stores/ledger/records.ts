@@ -6,16 +6,16 @@ import { blind, newSpace, sealed } from '../adapters.js';
 import { event, spaceIn } from './fixtures.js';
 
 export function recordsSuite(open: () => Promise<Ledger>) {
-  it('gives a user one space, and none while barred', async () => {
+  it('gives a user one space, and none while suppressed', async () => {
     const ledger = await open();
     const user = { tenant: 'acme', lookup: blind('anna') };
-    await ledger.bars.suppress({ ...user, lifted: false, order: 2 });
-    await ledger.bars.suppress({ ...user, lifted: true, order: 1 });
+    await ledger.suppressions.suppress({ ...user, lifted: false, order: 2 });
+    await ledger.suppressions.suppress({ ...user, lifted: true, order: 1 });
     expect(await ledger.spaces.create(newSpace(), user)).toBe(false);
     expect(await ledger.spaces.anyIn('acme')).toBe(false);
-    await ledger.bars.suppress({ ...user, lifted: true, order: 3 });
-    await ledger.bars.removeExpired(100);
-    await ledger.bars.suppress({ ...user, lifted: false, order: 2 });
+    await ledger.suppressions.suppress({ ...user, lifted: true, order: 3 });
+    await ledger.suppressions.removeExpired(100);
+    await ledger.suppressions.suppress({ ...user, lifted: false, order: 2 });
     const created = await Promise.all([1, 2, 3].map(() => ledger.spaces.create(newSpace(), user)));
     expect(created.filter(Boolean)).toHaveLength(1);
     expect(await ledger.spaces.find({ ...user, tenant: 'other' })).toBeNull();
@@ -32,10 +32,10 @@ export function recordsSuite(open: () => Promise<Ledger>) {
     await anna.commit({ put: [fact] });
     expect(await ledger.records.get(anna.id, [fact.id, fact.id])).toEqual([{ ...fact, seq: 1, version: 1 }]);
     expect(idsOf(await ledger.records.derivedFrom(anna.id, ['source', 'v']))).toEqual([fact.id]);
-    expect(idsOf(await ledger.records.about(anna.id, blind('s')))).toEqual([fact.id]);
+    expect(idsOf(await ledger.records.factsAbout(anna.id, blind('s')))).toEqual([fact.id]);
     expect(await ledger.records.get(ben.id, [fact.id])).toEqual([]);
     expect(await ledger.records.derivedFrom(ben.id, ['source'])).toEqual([]);
-    expect(await ledger.records.about(ben.id, blind('s'))).toEqual([]);
+    expect(await ledger.records.factsAbout(ben.id, blind('s'))).toEqual([]);
   });
 
   it('lets one of several commits from the same version through', async () => {
@@ -132,9 +132,9 @@ export function recordsSuite(open: () => Promise<Ledger>) {
       { id: 'v', token: sealed(), value: sealed() },
       anna.record({ valueIds: ['v'], expiresAt: 50 }),
     ];
-    await anna.commit({ put: [record], addValues: [entry], holdValues: { ids: ['v'], until: 80 } });
+    await anna.commit({ put: [record], addValues: [entry], keepValues: { ids: ['v'], until: 80 } });
     const { vaultVersion } = await ledger.spaces.get(anna.id);
-    expect(await ledger.values.uses(anna.id, ['v'])).toEqual([{ id: 'v', heldUntil: 80, used: true }]);
+    expect(await ledger.values.uses(anna.id, ['v'])).toEqual([{ id: 'v', keptUntil: 80, used: true }]);
     expect(await ledger.values.uses(anna.id, ['v'], { liveAt: 50 })).toMatchObject([{ used: false }]);
     expect(await ledger.values.uses(anna.id, ['v'], { except: [record.id] })).toMatchObject([
       { used: false },

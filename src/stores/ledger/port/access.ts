@@ -2,7 +2,7 @@ import type { Grant } from '../../../domain/access.js';
 import type { AuditEvent } from '../../../domain/audit.js';
 import type { Blind } from '../../../domain/brands.js';
 import type { Instant } from '../../../platform/time.js';
-import type { Recorded } from './forgetting.js';
+import type { Recorded } from './audit.js';
 
 /** An idempotency key with the ids that its request wrote. */
 export interface RememberedRequest {

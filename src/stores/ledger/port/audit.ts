@@ -1,6 +1,7 @@
 import type { AuditAction } from '../../../domain/audit-actions.js';
 import type { AuditEntry, AuditEvent, ChainHead } from '../../../domain/audit.js';
 import type { Instant } from '../../../platform/time.js';
+import type { JournalEvent } from '../../keys/port.js';
 
 export interface AuditQuery {
   space?: string | undefined;
@@ -39,4 +40,10 @@ export interface AuditTable {
   checkpoints(tenant: string, after: number, limit: number): Promise<Checkpoint[]>;
   /** Removes the entries and checkpoints up to a signed start. */
   startAfter(tenant: string, start: Checkpoint): Promise<void>;
+}
+
+/** What a commit leaves on the record. One that replays the journal has no entry for it. */
+export interface Recorded {
+  audit: AuditEvent;
+  journal?: JournalEvent | undefined;
 }

@@ -4,6 +4,7 @@ import type { Blind, Sealed, SpaceId } from '../../../domain/brands.js';
 import type { Instant } from '../../../platform/time.js';
 import type { JournalEvent } from '../../keys/port.js';
 import type { RememberedRequest } from './access.js';
+import type { Recorded } from './audit.js';
 import type { Backlog } from './records.js';
 import type { Space } from './spaces.js';
 
@@ -11,12 +12,6 @@ import type { Space } from './spaces.js';
 export interface UnjournaledTable {
   oldest(limit: number): Promise<{ id: string; event: JournalEvent }[]>;
   remove(ids: readonly string[]): Promise<void>;
-}
-
-/** What a commit leaves on the record. One that replays the journal has no entry for it. */
-export interface Recorded {
-  audit: AuditEvent;
-  journal?: JournalEvent | undefined;
 }
 
 export interface Erasure {
@@ -39,13 +34,13 @@ export interface Erasure {
 
 export interface ErasureTable {
   /**
-   * Records an erasure, fences its space and bars the space's sessions, in one commit. Returns the erasure
+   * Records an erasure, fences its space and closes the space's sessions, in one commit. Returns the erasure
    * that stands: an earlier one, if it has this id or the space is already being erased. For a tenant it
    * does the same for each space, and gives each an erasure of its own.
    */
   begin(
     erasure: Pick<Erasure, 'id' | 'tenant' | 'scope' | 'space' | 'requestedAt' | 'request'>,
-    also: Recorded & { barSessionsUntil: Instant; request?: RememberedRequest | undefined },
+    also: Recorded & { closeSessionsUntil: Instant; request?: RememberedRequest | undefined },
   ): Promise<Erasure>;
   get(id: string): Promise<Erasure | null>;
   ofSpace(space: SpaceId): Promise<Erasure | null>;
@@ -69,7 +64,7 @@ export interface ErasureTable {
   count(space: SpaceId): Promise<{ records: number; values: number; links: number }>;
   /** Removes all that `count` counts, leaving tombstones. */
   purge(space: SpaceId, recheckAt: Instant): Promise<void>;
-  /** Removes the records of a team that a doomed space owns, with their links, leaving tombstones. */
+  /** Removes the records of a team that an erased space owns, with their links, leaving tombstones. */
   purgeOwned(team: SpaceId, owner: SpaceId, recheckAt: Instant): Promise<void>;
   /** Stores the receipt and removes the space, so that the user can start anew. Does nothing the second time. */
   complete(id: string, at: Instant, receipt: Sealed, audit: AuditEvent): Promise<void>;
@@ -84,7 +79,7 @@ export interface Hold extends User {
 
 /** Legal holds. They are on a user, so they also cover a space that the user gets later. */
 export interface HoldTable {
-  /** False, with nothing placed, when the user has no space that is not doomed. A hold is placed once, whatever became of it. */
+  /** False, with nothing placed, when the user has no space, or only one that is committed to erasure. A hold is placed once, whatever became of it. */
   place(hold: Hold, recorded: Recorded, options: { evenWithoutKey: boolean }): Promise<boolean>;
   /** Returns the space that this was the last hold on, if any. */
   lift(tenant: string, id: string, recorded: Recorded): Promise<SpaceId | null>;
@@ -93,8 +88,8 @@ export interface HoldTable {
 }
 
 /** Users and sessions that may not be written to. */
-export interface BarTable {
-  /** Bars a user, or lifts the bar. A new event is given the user's next `order`, and is queued for the journal. */
+export interface SuppressionTable {
+  /** Suppresses a user, or lifts the suppression. A new event is given the user's next `order`, and is queued for the journal. */
   suppress(event: JournalEvent & { kind: 'suppression' }): Promise<void>;
   closeSession(
     space: Pick<Space, 'id' | 'tenant'>,
@@ -102,6 +97,6 @@ export interface BarTable {
     until: Instant,
     journal?: JournalEvent,
   ): Promise<void>;
-  among(tenant: string, lookups: readonly Blind[], now: Instant): Promise<Blind[]>;
+  closedAmong(tenant: string, lookups: readonly Blind[], now: Instant): Promise<Blind[]>;
   removeExpired(now: Instant): Promise<void>;
 }

@@ -22,13 +22,13 @@ export interface Lease {
 export interface Outbox {
   /** Leases jobs that nobody holds, outside fenced spaces. */
   claim(index: Target, now: Instant, leaseUntil: Instant, limit: number): Promise<Job[]>;
-  /** Extends a lease. False if any of the jobs is no longer held until `heldUntil`, or its space is fenced. */
-  renew(ids: readonly string[], heldUntil: Instant, leaseUntil: Instant): Promise<boolean>;
+  /** Extends a lease. False if any of the jobs is no longer leased until `leasedUntil`, or its space is fenced. */
+  renew(ids: readonly string[], leasedUntil: Instant, leaseUntil: Instant): Promise<boolean>;
   complete(ids: readonly string[]): Promise<void>;
   /** The writer keeps its lease, but replies without these. */
   markLate(ids: readonly string[]): Promise<void>;
   /** Gives jobs back, to be claimed again from `retryAt`, unless another has taken them over. */
-  release(ids: readonly string[], heldUntil: Instant, retryAt: Instant): Promise<void>;
+  release(ids: readonly string[], leasedUntil: Instant, retryAt: Instant): Promise<void>;
   /** The indexes that lack something which a writer may have been told is stored: in one space, or in any open one. */
   behind(space: SpaceId | null, now: Instant): Promise<IndexName[]>;
   /** The indexes that have yet to take any of these records. */
@@ -36,7 +36,7 @@ export interface Outbox {
   /** The records of a space that someone may be writing to an index right now. */
   leased(space: SpaceId, now: Instant): Promise<string[]>;
   /** The jobs that someone may be carrying out right now. */
-  held(index: IndexName, now: Instant): Promise<string[]>;
+  claimed(index: IndexName, now: Instant): Promise<string[]>;
   /** Whether any job is being carried out or can be claimed, outside fenced spaces. One that is paused is neither. */
   hasWork(index: IndexName, now: Instant): Promise<boolean>;
   /** Outside fenced spaces. */

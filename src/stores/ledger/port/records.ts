@@ -46,7 +46,7 @@ export interface RecordTable {
   list(space: SpaceId, query: RecordQuery): Promise<Stored[]>;
   bySourceKey(space: SpaceId, keys: readonly Blind[]): Promise<Stored[]>;
   /** Every fact with this subject. */
-  about(space: SpaceId, subject: Blind): Promise<Stored<FactRecord>[]>;
+  factsAbout(space: SpaceId, subject: Blind): Promise<Stored<FactRecord>[]>;
   derivedFrom(space: SpaceId, sourceIds: readonly string[]): Promise<Stored[]>;
   /** The records that use any of these vault entries. */
   using(space: SpaceId, valueIds: readonly string[]): Promise<Stored[]>;

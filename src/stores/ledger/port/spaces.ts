@@ -21,7 +21,7 @@ export interface Space {
 export interface SpaceTable {
   find(user: User): Promise<Space | null>;
   get(id: SpaceId): Promise<Space | null>;
-  /** Adds a space, unless the user has one or is barred. */
+  /** Adds a space, unless the user has one or is suppressed. */
   create(id: SpaceId, of: User | Team): Promise<boolean>;
   /** The names of the tenant's teams that have a space. */
   teams(tenant: string): Promise<string[]>;
@@ -30,7 +30,7 @@ export interface SpaceTable {
   /** Open spaces in which at least `count` episodes wait, or any have waited `since` then. */
   unconsolidated(tenant: string, due: { count: number; since: Instant }, limit: number): Promise<SpaceId[]>;
   /** Commits a fenced space to the loss of its key, after which no hold can keep it. False if a hold does, or it is not fenced. */
-  doom(id: SpaceId, options: { despiteHolds: boolean }): Promise<boolean>;
+  commitToErasure(id: SpaceId, options: { despiteHolds: boolean }): Promise<boolean>;
   each(tenant: string): AsyncIterable<Space>;
   /** Also of a space that has been erased. */
   tenantOf(id: SpaceId): Promise<string>;

@@ -11,7 +11,7 @@ export interface VaultEntry {
 
 export interface ValueUse {
   id: string;
-  heldUntil: Instant | null;
+  keptUntil: Instant | null;
   /** Whether any record uses it, other than those that were excepted. */
   used: boolean;
 }

@@ -130,7 +130,7 @@ async function noteSession(
 }
 
 async function changeValues(tx: LedgerDb, space: SpaceId, change: Change, version: number): Promise<void> {
-  const { addValues = [], holdValues, dropValues = [] } = change;
+  const { addValues = [], keepValues, dropValues = [] } = change;
   const update = () => tx.updateTable('vault').where('space', '=', space);
   await inSlices(addValues, (entries) =>
     tx
@@ -140,9 +140,9 @@ async function changeValues(tx: LedgerDb, space: SpaceId, change: Change, versio
         conflict.columns(['space', 'id']).doUpdateSet((eb) => ({ token: eb.ref('excluded.token'), version })),
       ),
   );
-  if (holdValues) {
-    await inSlices(holdValues.ids, (ids) =>
-      update().set({ held_until: holdValues.until }).where('id', 'in', ids),
+  if (keepValues) {
+    await inSlices(keepValues.ids, (ids) =>
+      update().set({ held_until: keepValues.until }).where('id', 'in', ids),
     );
   }
   await inSlices(dropValues, (ids) =>

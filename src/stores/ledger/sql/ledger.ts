@@ -15,7 +15,7 @@ import { requestTable } from './tables/requests.js';
 import { sessionTable } from './tables/sessions.js';
 import { spaceTable } from './tables/spaces.js';
 import { stateTable } from './tables/state.js';
-import { barTable } from './tables/suppressions.js';
+import { suppressionTable } from './tables/suppressions.js';
 import { tombstoneTable } from './tables/tombstones.js';
 import { unjournaledTable } from './tables/unjournaled.js';
 import { valueTable } from './tables/values.js';
@@ -34,7 +34,7 @@ export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
     tombstones: tombstoneTable(db),
     erasures: erasureTable(db, bulk),
     holds: holdTable(db),
-    bars: barTable(db),
+    suppressions: suppressionTable(db),
     unjournaled: unjournaledTable(db),
     requests: requestTable(db),
     audit: auditTable(db, bulk),

@@ -39,8 +39,8 @@ export interface RecordRow {
   body: Sealed;
 }
 
-/** A doomed space is fenced, and past the point where a hold could keep its key. */
-export const FENCE = { open: 0, fenced: 1, doomed: 2 } as const;
+/** A space that is `committed` to erasure is fenced, and no hold can keep its key any more. */
+export const FENCE = { open: 0, fenced: 1, committed: 2 } as const;
 
 export interface LedgerSchema {
   spaces: {
@@ -93,6 +93,7 @@ export interface LedgerSchema {
     receipt: Sealed | null;
   };
   /** `until` is null for a suppression, and 0 once that is lifted. */
+  /** Suppressed users, whose `until` is null, and sessions that are closed to writes. */
   bars: { tenant: string; lookup: Blind; until: number | null; seq: number };
   /** The sessions that have written or masked in a space, for an erasure to close. */
   sessions: { space: SpaceId; session: Blind; ended_at: number | null };

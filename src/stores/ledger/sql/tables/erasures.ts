@@ -20,14 +20,14 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
     begin: ({ requestedAt, ...order }, also) =>
       (order.scope === 'tenant' ? bulk : db).transaction().execute(async (tx) => {
         const { id, tenant, scope, space, request } = order;
-        if (space !== null) await fence(tx, sql`spaces.id = ${space}`, also.barSessionsUntil);
+        if (space !== null) await fence(tx, sql`spaces.id = ${space}`, also.closeSessionsUntil);
         const { numInsertedOrUpdatedRows } = await tx
           .insertInto('erasures')
           .values({ ...order, requested_at: requestedAt, found: '{}' })
           .onConflict((conflict) => conflict.doNothing())
           .executeTakeFirst();
         if (scope === 'tenant' && numInsertedOrUpdatedRows === 1n) {
-          await fence(tx, sql`spaces.tenant = ${tenant}`, also.barSessionsUntil);
+          await fence(tx, sql`spaces.tenant = ${tenant}`, also.closeSessionsUntil);
           // A space's id is as random as an erasure's, and serves as one.
           await sql`
             insert into erasures (id, tenant, scope, parent, space, requested_at, request, found)

@@ -15,7 +15,7 @@ export function holdTable(db: LedgerDb): HoldTable {
       .set((eb) => ({ held, version: eb('version', '+', 1) }))
       .where('tenant', '=', tenant)
       .where('lookup', '=', lookup)
-      .where('fenced', '<', FENCE.doomed)
+      .where('fenced', '<', FENCE.committed)
       .returning('id')
       .executeTakeFirst();
 

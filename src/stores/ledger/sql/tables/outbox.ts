@@ -55,13 +55,13 @@ export function outbox(database: SqlDatabase<LedgerSchema>): Outbox {
       });
     },
 
-    async renew(ids, heldUntil, leaseUntil) {
+    async renew(ids, leasedUntil, leaseUntil) {
       const renewed = await inSlices(ids, (slice) =>
         db
           .updateTable('outbox')
           .set({ free_at: leaseUntil })
           .where('id', 'in', slice)
-          .where('free_at', '=', heldUntil)
+          .where('free_at', '=', leasedUntil)
           .where('leased', '=', 1)
           .where(inOpenSpace('outbox'))
           .returning('id'),
@@ -77,11 +77,11 @@ export function outbox(database: SqlDatabase<LedgerSchema>): Outbox {
       await inSlices(ids, (slice) => db.updateTable('outbox').set({ late: 1 }).where('id', 'in', slice));
     },
 
-    async release(ids, heldUntil, retryAt) {
+    async release(ids, leasedUntil, retryAt) {
       const giveBack = db
         .updateTable('outbox')
         .set({ free_at: retryAt, leased: 0, late: 1 })
-        .where('free_at', '=', heldUntil);
+        .where('free_at', '=', leasedUntil);
       await inSlices(ids, (slice) => giveBack.where('id', 'in', slice));
     },
 
@@ -117,7 +117,7 @@ export function outbox(database: SqlDatabase<LedgerSchema>): Outbox {
       return rows.map(({ record }) => record);
     },
 
-    async held(index, now) {
+    async claimed(index, now) {
       const jobs = db.selectFrom('outbox').select('id').where('target', '=', index);
       const rows = await jobs.where('free_at', '>', now).where('leased', '=', 1).execute();
       return rows.map(({ id }) => id);

@@ -90,7 +90,7 @@ export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
       return (await inSlices(keys, (slice) => inSpace(space).where('source_key', 'in', slice))).map(fromRow);
     },
 
-    async about(space, subject) {
+    async factsAbout(space, subject) {
       return (await inSpace(space).where('subject', '=', subject).execute()).map(fromRow).filter(isFact);
     },
 

@@ -28,12 +28,12 @@ export function spaceTable(db: LedgerDb): SpaceTable {
         const { tenant, lookup } = of;
         const team = 'name' in of ? of.name : null;
         await lockUser(tx, lookup);
-        const bar = tx
+        const suppression = tx
           .selectFrom('bars')
           .select('until')
           .where('tenant', '=', tenant)
           .where('lookup', '=', lookup);
-        if ((await bar.executeTakeFirst())?.until === null) return false;
+        if ((await suppression.executeTakeFirst())?.until === null) return false;
         const holds = tx
           .selectFrom('holds')
           .select('id')
@@ -86,15 +86,15 @@ export function spaceTable(db: LedgerDb): SpaceTable {
       return rows.map(({ id }) => id);
     },
 
-    async doom(id, { despiteHolds }) {
+    async commitToErasure(id, { despiteHolds }) {
       const fenced = db
         .updateTable('spaces')
-        .set({ fenced: FENCE.doomed, held: 0 })
+        .set({ fenced: FENCE.committed, held: 0 })
         .where('id', '=', id)
         .where('fenced', '=', FENCE.fenced);
       await (despiteHolds ? fenced : fenced.where(sql<SqlBool>`not ${SPACE_IS_KEPT}`)).execute();
       const row = await spaces.where('id', '=', id).executeTakeFirst();
-      return (row?.fenced ?? FENCE.doomed) === FENCE.doomed;
+      return (row?.fenced ?? FENCE.committed) === FENCE.committed;
     },
 
     async *each(tenant) {

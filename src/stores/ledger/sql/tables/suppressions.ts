@@ -2,23 +2,23 @@ import type { Blind } from '../../../../domain/brands.js';
 import { hasPassed } from '../../../../platform/time.js';
 import { lock } from '../../../sql/database.js';
 import { preparedOver } from '../../../sql/prepared.js';
-import type { BarTable } from '../../port.js';
+import type { SuppressionTable } from '../../port.js';
 import type { LedgerDb } from '../schema.js';
 import { queueForJournal } from './unjournaled.js';
 
-const barsOn = preparedOver((db: LedgerDb, { tenant }: { tenant: string }, lookups: Blind[]) =>
+const rowsOf = preparedOver((db: LedgerDb, { tenant }: { tenant: string }, lookups: Blind[]) =>
   db.selectFrom('bars').selectAll().where('tenant', '=', tenant).where('lookup', 'in', lookups),
 );
 
-export function barTable(db: LedgerDb): BarTable {
+export function suppressionTable(db: LedgerDb): SuppressionTable {
   return {
     suppress: (event) =>
       db.transaction().execute(async (tx) => {
         const { tenant, lookup, lifted } = event;
         await lockUser(tx, lookup);
-        const [bar] = await barsOn(tx, { tenant }, [lookup]);
+        const [row] = await rowsOf(tx, { tenant }, [lookup]);
         // By the clock too, since a restored ledger does not know of the numbers that were given out after its backup.
-        const seq = event.order ?? Math.max((bar?.seq ?? 0) + 1, event.at);
+        const seq = event.order ?? Math.max((row?.seq ?? 0) + 1, event.at);
         if (event.order === undefined) await queueForJournal(tx, { ...event, order: seq });
         const order = { until: lifted ? 0 : null, seq };
         await tx
@@ -48,19 +48,19 @@ export function barTable(db: LedgerDb): BarTable {
         await queueForJournal(tx, journal);
       }),
 
-    async among(tenant, lookups, now) {
-      const bars = await barsOn(db, { tenant }, lookups);
-      return bars.filter(({ until }) => !hasPassed(until, now)).map(({ lookup }) => lookup);
+    async closedAmong(tenant, lookups, now) {
+      const rows = await rowsOf(db, { tenant }, lookups);
+      return rows.filter(({ until }) => !hasPassed(until, now)).map(({ lookup }) => lookup);
     },
 
     async removeExpired(now) {
-      // A lifted suppression stays, so that replaying the older order cannot bring the bar back.
+      // A lifted suppression stays, so that replaying the older order cannot bring it back.
       await db.deleteFrom('bars').where('until', '>', 0).where('until', '<=', now).execute();
     },
   };
 }
 
-/** A user's space is made either before they are barred, and is then found by their erasure, or not at all. */
+/** A user's space is made either before they are suppressed, and is then found by their erasure, or not at all. */
 export function lockUser(tx: LedgerDb, lookup: Blind): Promise<void> {
   return lock(tx, `user ${lookup}`);
 }

@@ -35,7 +35,7 @@ export function valueTable(db: LedgerDb): ValueTable {
           .where('id', 'in', slice)
           .where('value', 'is not', null),
       );
-      return rows.map(({ id, held_until, used }) => ({ id, heldUntil: held_until, used: Boolean(used) }));
+      return rows.map(({ id, held_until, used }) => ({ id, keptUntil: held_until, used: Boolean(used) }));
     },
 
     due: (now, limit, except) =>

@@ -1,53 +1,49 @@
 import { randomUUID } from 'node:crypto';
-import type { RememberRequest } from '../contract/memories.js';
-import type { Field } from '../detect/inspection.js';
-import type { Blind } from '../domain/brands.js';
-import { categoriesOfPredicate, ruleFor } from '../domain/categories.js';
 import type { MemoryBody, MemoryRecord } from '../domain/records.js';
-import { claimsInContext, type Claimed } from '../facts/claims/claims-in-context.js';
-import { statesFacts } from '../facts/extract.js';
-import { fieldsOf, isEmpty, type ReadMessage } from '../masking/messages.js';
-import type { MemoryParts } from '../memory-parts.js';
-import { distinct, itemAt } from '../platform/lists.js';
+import { fieldsOf, isEmpty } from '../masking/messages.js';
+import { attachQuestions } from '../masking/questions.js';
 import { mapWithPauses } from '../platform/pause.js';
 import { fromIso, SECOND, type Instant } from '../platform/time.js';
 import { metadataFields } from '../records/metadata.js';
 import { newRecord } from '../records/new-record.js';
 import { maskForRecords, type StorageMasking } from '../records/storage-masking.js';
-import { applyHeads, labelsWith, type EncodedPassages } from '../understanding/apply-heads.js';
-import { passagesToRead, readCategories } from '../understanding/read-categories.js';
+import type { Services } from '../services.js';
+import { readWindow, type Window } from '../sessions/window.js';
 import { inferRetention } from '../understanding/retention-class.js';
-import { sealMemory } from '../vault/bodies.js';
-import { categoryLabel } from '../vault/categories.js';
 import { agentLabel, labelsOf, seriesKey, sourceKeyOf } from '../vault/labels.js';
 import { joinParts, vectorCount } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
+import type { RememberCall } from './read-request.js';
 
-export interface DraftMemory extends Claimed {
+/** A message that is masked and has its record, but is not sealed yet. */
+export interface MaskedMemory {
   /** Which of the request's messages it is. */
   index: number;
-  record: MemoryRecord;
+  record: Omit<MemoryRecord, 'body'>;
   body: MemoryBody;
+  /** What the other side said last, which the message may answer. */
+  question: string | undefined;
 }
 
-interface Call {
-  request: RememberRequest;
-  messages: readonly ReadMessage[];
-  declared: readonly Field[];
-  session: Blind | null;
-  agent: string;
-  proposed: boolean;
-  readsFacts: boolean;
-  now: Instant;
-  encoded: EncodedPassages;
+export interface MaskedMessages {
+  /** The space, with the values that these messages have brought. */
+  space: OpenSpace;
+  masking: StorageMasking;
+  /** The session as it stood before these messages. */
+  window: Window | null;
+  memories: MaskedMemory[];
 }
 
-/** Masks, reads and seals a request's messages. `refused` are the indexes of those that the policy does not let it store. */
-export async function draftMemories(
-  parts: MemoryParts,
+/** Masks all of a request's texts together, and makes a record of each message that is not empty. */
+export async function maskMessages(
+  services: Services,
   space: OpenSpace,
-  { request, messages, declared, session, agent, proposed, readsFacts, now, encoded }: Call,
-): Promise<{ masking: StorageMasking; memories: DraftMemory[]; refused: number[] }> {
+  { request, place, messages, declared, session, agent, proposed, readsFacts }: RememberCall,
+  now: Instant,
+): Promise<MaskedMessages> {
+  const window =
+    session === null || place.team ? null : await readWindow(services, { space, session, agent });
+  attachQuestions(window, messages);
   const { cipher } = space;
   const isReference = (request.title ?? request.document) !== undefined;
   const { kind = isReference ? 'note' : 'message', sessionId = null, ttlSeconds, causes } = request;
@@ -56,7 +52,7 @@ export async function draftMemories(
   const metadataToMask = metadataFields(request.metadata ?? {});
   const fields = [...declared, ...messages.flatMap(fieldsOf), ...tagFields, ...metadataToMask.fields];
   const masking = await maskForRecords(
-    parts,
+    services,
     space,
     titleField ? [...fields, titleField] : fields,
     request.userId,
@@ -90,19 +86,19 @@ export async function draftMemories(
   const requestedExpiry = ttlSeconds === undefined ? fromIso(request.expiresAt) : now + ttlSeconds * SECOND;
 
   const filled = [...messages.entries()].filter(([, read]) => !isEmpty(read));
-  const unsealed = await mapWithPauses(filled, ([index, read]) => {
+  const memories = await mapWithPauses(filled, ([index, read]) => {
     const { role, at, sourceId = null } = read.message;
     const text = joinParts(read.parts.map((part) => ({ text: masking.of(part).text, tool: part.tool })));
     const name = read.name ? masking.of(read.name).text : null;
     const retention = request.retention ?? (isReference ? 'decision' : inferRetention(kind, text));
-    const isBarred = !readsFacts && space.team === null;
+    const statesNoFacts = !readsFacts && space.team === null;
     const body: MemoryBody = {
       text,
       role,
       name,
       sourceId,
       ...shared,
-      ...(isBarred && { statesNoFacts: true }),
+      ...(statesNoFacts && { statesNoFacts }),
     };
     const record: Omit<MemoryRecord, 'body'> = {
       ...newRecord(space, { kind, agent, session, now }),
@@ -124,42 +120,5 @@ export async function draftMemories(
     return { index, record, body, question: read.parts[0]?.question };
   });
 
-  const revealed = await readCategories(
-    parts,
-    space.policy,
-    await mapWithPauses(unsealed, passagesToRead),
-    encoded,
-  );
-  const stating = readsFacts ? unsealed.filter(statesFacts) : [];
-  const claimed = await claimsInContext(parts, { ...space, values: masking.values }, stating, now);
-  const claimsOf = new Map(stating.map(({ index }, i) => [index, claimed[i]]));
-  // A team's findings are nobody's words about themself.
-  const readings = space.team === null ? await applyHeads(parts, unsealed, encoded) : [];
-
-  const refused: number[] = [];
-  const memories = await mapWithPauses(unsealed, ({ index, record, body: unread }, i): DraftMemory[] => {
-    const read = { claims: [], previous: undefined, ...claimsOf.get(index) };
-    const categories = distinct([
-      ...itemAt(revealed, i),
-      ...read.claims
-        .filter(({ confidence = 1 }) => confidence >= space.policy.minConfidence)
-        .flatMap(({ predicate }) => categoriesOfPredicate(predicate)),
-    ]);
-    const rule = ruleFor(space.policy.categories, categories);
-    if (rule.refused) {
-      refused.push(index);
-      return [];
-    }
-    const body = { ...unread, reading: readings[i] };
-    const own = [
-      ...labelsWith(cipher, labels, body.reading),
-      ...categories.map((category) => categoryLabel(space.owner.cipher, category)),
-    ];
-    const expiresAt = now + rule.lifetime;
-    const shortened = expiresAt <= (record.expiresAt ?? 0) && { expiresAt, explicitExpiry: true };
-    return [
-      { index, record: sealMemory(space, { ...record, ...shortened, labels: own }, body), body, ...read },
-    ];
-  });
-  return { masking, memories: memories.flat(), refused };
+  return { space: { ...space, values: masking.values }, masking, window, memories };
 }

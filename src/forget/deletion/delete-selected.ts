@@ -2,75 +2,75 @@ import { placeFor } from '../../auth/permissions.js';
 import { SELECTORS, type Deletion, type DeletionRequest } from '../../contract/compliance/deletions.js';
 import { partyOf, type Caller, type Place } from '../../domain/access.js';
 import { LIMITS } from '../../domain/limits.js';
-import { tallyOf } from '../../domain/records.js';
 import { formatToken } from '../../domain/tokens.js';
-import type { MemoryParts } from '../../memory-parts.js';
 import { idsOf, itemAt } from '../../platform/lists.js';
+import { kindOf } from '../../records/kinds.js';
 import { sessionIn } from '../../records/read.js';
-import { about, type OpenSpace } from '../../vault/spaces.js';
+import type { Services } from '../../services.js';
+import { aboutUser, type OpenSpace } from '../../vault/spaces.js';
 import { closeSession } from '../suppression.js';
 import { cascadeFrom } from './cascade.js';
-import { forget } from './forget-one.js';
-import { select } from './select.js';
+import { deleteAndIndex } from './delete-one.js';
+import { selectForDeletion } from './select.js';
 
 /**
  * Forgets a session, a time range, an agent's writes, a tag, a special category or a value, with all that derives from them alone: in a
  * user's memory and in what teams hold about that user, or in one team.
  */
-export async function forgetSome(
-  parts: MemoryParts,
+export async function deleteSelected(
+  services: Services,
   caller: Caller,
   request: DeletionRequest,
 ): Promise<Deletion> {
-  const place = await placeFor(parts.tenants, caller, request, 'write');
-  const session = await sessionIn(parts, place, request.sessionId);
-  const spaces = await spacesOf(parts, place);
+  const place = await placeFor(services.tenants, caller, request, 'write');
+  const session = await sessionIn(services, place, request.sessionId);
+  const spaces = await spacesOf(services, place);
   const report: Deletion = { status: 'completed', memories: 0, facts: 0, others: 0, tokens: [], ids: [] };
-  if (spaces.length === 0) return { ...report, status: await statusWithout(parts, place, request) };
+  if (spaces.length === 0) return { ...report, status: await statusWithout(services, place, request) };
 
   const isAlone = SELECTORS.filter((name) => request[name] !== undefined).length === 1;
   // Closed before it is searched, so that nothing is written to it behind the search.
   if (session !== null && isAlone && !request.dryRun && !place.team)
-    await closeSession(parts, itemAt(spaces, spaces.length - 1), session);
+    await closeSession(services, itemAt(spaces, spaces.length - 1), session);
 
   let isPurged = true;
   for (const space of spaces) {
-    const { ids, lingers, values } = await select(parts.stores.ledger, space, request, session);
+    const { ids, lingers, values } = await selectForDeletion(services.stores.ledger, space, request, session);
     // Only for the report, so that a dry run's is the same. The deletion follows the links anew, within each commit.
-    const doomed = (await cascadeFrom(space, ids)).doomed.filter(({ deletedAt }) => deletedAt === null);
-    for (const record of doomed) report[tallyOf(record)]++;
+    const deleted = (await cascadeFrom(space, ids)).deleted.filter(({ deletedAt }) => deletedAt === null);
+    for (const record of deleted) report[kindOf(record).countedAs]++;
     report.tokens.push(...values.map(({ token }) => formatToken(token)));
-    report.ids.push(...idsOf(doomed.slice(0, LIMITS.pageSize - report.ids.length)));
+    report.ids.push(...idsOf(deleted.slice(0, LIMITS.pageSize - report.ids.length)));
     if (request.dryRun) continue;
 
     // With another selector beside it, the value itself goes only if those records were its last.
     const valueIds = isAlone ? idsOf(values) : [];
     const purged =
       ids.length + valueIds.length === 0 ||
-      (await forget(parts, caller, { space: space.id, ids, valueIds, action: 'deletion' }));
+      (await deleteAndIndex(services, caller, { space: space.id, ids, valueIds, action: 'deletion' }));
     isPurged &&= purged && !lingers;
   }
   if (request.dryRun) return { ...report, status: 'preview' };
   if (isPurged) return report;
   return {
     ...report,
-    status: (await parts.stores.ledger.spaces.find(partyOf(place)))?.held ? 'held' : 'pending',
+    status: (await services.stores.ledger.spaces.find(partyOf(place)))?.held ? 'held' : 'pending',
   };
 }
 
 /** The user's own comes last, since a value is looked for in the teams by the user's vault, which it then leaves. */
-async function spacesOf({ spaces, stores }: MemoryParts, place: Place): Promise<OpenSpace[]> {
+async function spacesOf({ spaces, stores }: Services, place: Place): Promise<OpenSpace[]> {
   const space = await spaces.at(place);
   if (!space) return [];
   if (place.team) return place.user && space.owner.id === space.id ? [] : [space];
   const teams = await stores.ledger.spaces.teamsOf(space.id);
   const opened = await Promise.all(teams.map(({ id }) => spaces.get(id)));
-  return [...opened.flatMap((team) => (team ? [about(team, space)] : [])), space];
+  return [...opened.flatMap((team) => (team ? [aboutUser(team, space)] : [])), space];
 }
 
 /** A user who is being erased is hidden already, and their erasure will take it all. */
 async function statusWithout(
-  { stores }: MemoryParts,
+  { stores }: Services,
   place: Place,
   { dryRun }: DeletionRequest,
 ): Promise<Deletion['status']> {

@@ -1,0 +1,15 @@
+import type { Token } from '../../domain/tokens.js';
+
+/** A token, and the exact text that it stands for. */
+export interface TokenEntry {
+  id: string;
+  token: Token;
+  /** Null when the token stands for nothing, and never will. */
+  spelling: string | null;
+  /** It was never surely detected, so it is masked only where it is detected anew. */
+  unsure?: boolean | undefined;
+  /** Somebody has said that it is not personal. It is not masked, and its token reads as its spelling. */
+  unlearnt?: boolean | undefined;
+}
+
+export type KnownValue = TokenEntry & { spelling: string };

@@ -1,0 +1,68 @@
+import { KeyedLock } from '../platform/keyed-lock.js';
+import { sizeOf, type Entry } from './entry.js';
+
+/** What one user's batch may hold, and all the batches that wait. */
+const BATCH = { messages: 400, characters: 500_000 };
+const WAITING = { messages: 10_000, characters: 8_000_000 };
+const IN_FLIGHT = 4;
+
+interface Batch {
+  entries: Entry[];
+  characters: number;
+}
+
+/**
+ * Gathers each user's messages out of a stream in which users may take turns, and hands them to `store` in batches:
+ * several users' at once, and one user's in the order of the file. It stops at the first failure.
+ */
+export async function inBatches(
+  entries: Iterable<Entry>,
+  store: (batch: Entry[]) => Promise<void>,
+): Promise<void> {
+  const turns = new KeyedLock();
+  const flying = new Set<Promise<void>>();
+  const failures: unknown[] = [];
+  try {
+    for (const [user, batch] of batchesOf(entries)) {
+      if (failures.length > 0) break;
+      const flight: Promise<void> = turns
+        .run(user, async () => {
+          if (failures.length === 0) await store(batch).catch((error: unknown) => failures.push(error));
+        })
+        .finally(() => flying.delete(flight));
+      flying.add(flight);
+      if (flying.size >= IN_FLIGHT) await Promise.race(flying);
+    }
+  } finally {
+    await Promise.all(flying);
+  }
+  if (failures.length > 0) throw failures[0];
+}
+
+function* batchesOf(entries: Iterable<Entry>): Iterable<[user: string, batch: Entry[]]> {
+  const waiting = new Map<string, Batch>();
+  const buffered = { messages: 0, characters: 0 };
+  function take(user: string, batch: Batch): [string, Entry[]] {
+    waiting.delete(user);
+    buffered.messages -= batch.entries.length;
+    buffered.characters -= batch.characters;
+    return [user, batch.entries];
+  }
+
+  for (const entry of entries) {
+    const [user, size] = [entry.request.userId ?? '', sizeOf(entry)];
+    const batch = waiting.get(user) ?? { entries: [], characters: 0 };
+    waiting.set(user, batch);
+    batch.entries.push(entry);
+    batch.characters += size;
+    buffered.messages++;
+    buffered.characters += size;
+    if (batch.entries.length >= BATCH.messages || batch.characters >= BATCH.characters)
+      yield take(user, batch);
+    while (buffered.messages > WAITING.messages || buffered.characters > WAITING.characters) {
+      const [oldest] = waiting;
+      if (oldest) yield take(...oldest);
+    }
+  }
+  for (const [user, batch] of waiting) yield take(user, batch);
+}

@@ -1,0 +1,69 @@
+import type { ExportLine } from '../contract/compliance/export.js';
+import { Fact } from '../contract/facts.js';
+import { Memory } from '../contract/memories.js';
+import {
+  isFact,
+  type FactRecord,
+  type LedgerRecord,
+  type MemoryKind,
+  type MemoryRecord,
+  type WorkKind,
+  type WorkRecord,
+} from '../domain/records.js';
+import { MemveilError } from '../platform/errors.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import { decisionKind } from './kinds/decision.js';
+import { digestKind } from './kinds/digest.js';
+import { factKind, presentFacts } from './kinds/fact.js';
+import type { Kind } from './kinds/kind.js';
+import { memoryKind, presentMemories } from './kinds/memory.js';
+import { relayKind } from './kinds/relay.js';
+import { taskKind } from './kinds/task.js';
+import type { View } from './view.js';
+
+type RecordOf<Name> = Name extends MemoryKind
+  ? MemoryRecord
+  : Name extends WorkKind
+    ? WorkRecord<Name>
+    : FactRecord;
+
+/** The table of kinds. The compiler refuses it while any kind of `LedgerRecord` has no row. */
+const KINDS: { [Name in LedgerRecord['kind']]: Kind<RecordOf<Name>> } = {
+  message: memoryKind,
+  event: memoryKind,
+  note: memoryKind,
+  procedure: memoryKind,
+  summary: memoryKind,
+  insight: memoryKind,
+  fact: factKind,
+  digest: digestKind,
+  task: taskKind,
+  relay: relayKind,
+  decision: decisionKind,
+};
+
+export function kindOf({ kind }: LedgerRecord): Kind<LedgerRecord> {
+  if (Object.hasOwn(KINDS, kind)) return KINDS[kind];
+  // A record from a newer release must not pass for one that has nothing to export or to forget.
+  throw new MemveilError('unreadable', `This memveil does not know records of the kind "${kind}".`);
+}
+
+export function textsOf(space: OpenSpace, record: LedgerRecord): string[] {
+  return kindOf(record).sealedTexts(space, record);
+}
+
+export function exportLineOf(view: View, record: LedgerRecord): ExportLine {
+  const kind = kindOf(record);
+  return kind.exportLine(kind.present(view, record), view, record);
+}
+
+/** The memories and the facts among some records. */
+export async function presentMemoriesAndFacts(
+  view: View,
+  records: readonly LedgerRecord[],
+): Promise<{ memories: Memory[]; facts: Fact[] }> {
+  return {
+    memories: await presentMemories(view, records),
+    facts: await presentFacts(view, records.filter(isFact)),
+  };
+}

@@ -1,0 +1,28 @@
+import { Decision } from '../../contract/traces.js';
+import type { WorkRecord } from '../../domain/records.js';
+import { toIso } from '../../platform/time.js';
+import { openWork } from '../../vault/bodies.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import { stateOf } from './export-fields.js';
+import { goesWithAnySource, type Kind } from './kind.js';
+
+/** What an agent did with a recall. It holds ids and hashes, and no text. */
+export const decisionKind: Kind<WorkRecord<'decision'>, Decision> = {
+  sealedTexts: () => [],
+  present: presentDecision,
+  exportLine: (decision, view, record) => ({
+    type: 'decision',
+    ...decision,
+    traceId: openWork(view, record).traceId,
+    team: view.team ?? undefined,
+    state: stateOf(view, record),
+  }),
+  countedAs: 'others',
+  withoutSources: goesWithAnySource,
+  dropsValues: false,
+};
+
+export function presentDecision(space: OpenSpace, record: WorkRecord<'decision'>): Decision {
+  const { traceId: _traceId, homes: _homes, ...decision } = openWork(space, record);
+  return { id: record.id, at: toIso(record.createdAt), ...decision };
+}

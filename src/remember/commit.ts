@@ -1,0 +1,82 @@
+/** What a request to remember commits, and what it answers. */
+import { episodesAmong } from '../consolidation/episodes.js';
+import { RememberReply } from '../contract/memories.js';
+import { Skipped } from '../contract/messages.js';
+import type { Caller } from '../domain/access.js';
+import { leaveProfileToFacts } from '../facts/restates.js';
+import { degradedMasking } from '../masking/mask.js';
+import { isEmpty, mediaIn, type ReadMessage } from '../masking/messages.js';
+import { idsOf } from '../platform/lists.js';
+import type { Instant } from '../platform/time.js';
+import { presentMemoriesAndFacts } from '../records/kinds.js';
+import { rememberedFor } from '../records/write-only.js';
+import type { Draft, Written } from '../records/write.js';
+import type { Services } from '../services.js';
+import { advanceSession, type SessionUpdate } from '../sessions/advance.js';
+import type { DraftFacts } from './draft-facts.js';
+import type { MaskedMessages } from './mask-messages.js';
+import type { RememberCall } from './read-request.js';
+import type { SealedMemories } from './seal-memories.js';
+
+export interface RememberDraft extends Draft {
+  /** How the cached window of the session changes. */
+  session: SessionUpdate | null;
+  skipped: Skipped;
+  /** The ids of the new memories. */
+  made: string[];
+}
+
+export async function joinDraft(
+  { request, declared }: RememberCall,
+  { space, masking, window }: MaskedMessages,
+  memories: SealedMemories,
+  facts: DraftFacts,
+  now: Instant,
+): Promise<RememberDraft> {
+  const { fresh } = memories;
+  // A new value may stand in earlier messages, and a new version replaces an earlier one.
+  const changesOthers =
+    masking.added.length > 0 || (request.title !== undefined && memories.shown.length > 0);
+  const also = {
+    queue: facts.queue,
+    episodes: episodesAmong(space.policy, fresh, now),
+    sessionEndedAt: window?.endedAt ? null : undefined,
+  };
+  return {
+    masking,
+    kept: masking.valueIds(declared.map((field) => masking.of(field).text)),
+    put: [...(await leaveProfileToFacts(space, memories.put, facts.put)), ...facts.put],
+    shown: [...memories.shown, ...facts.shown],
+    also: fresh.length > 0 ? also : undefined,
+    session: window && { window, added: fresh, changesOthers },
+    skipped: [...memories.skipped, ...facts.skipped],
+    made: idsOf(fresh.map(({ record }) => record)),
+  };
+}
+
+/** Also brings the session's cached window up to date, with the memories as the reply shows them. */
+export async function replyTo(
+  services: Services,
+  caller: Caller,
+  { messages }: RememberCall,
+  { view, shown, draft, pending }: Written<RememberDraft>,
+): Promise<RememberReply> {
+  const stored = await presentMemoriesAndFacts(view, shown);
+  if (draft?.session) await advanceSession(services, view, draft.session, stored.memories);
+  return {
+    ...rememberedFor(caller, stored, draft?.made ?? []),
+    pending,
+    skipped: skippedIn(messages, draft?.skipped ?? []),
+    ...degradedMasking(services),
+  };
+}
+
+function skippedIn(messages: readonly ReadMessage[], others: Skipped): Skipped {
+  const media = mediaIn(messages.map(({ message }) => message));
+  const empty = messages.flatMap((message, index) =>
+    isEmpty(message) && !media.some((item) => item.message === index)
+      ? [{ message: index, type: 'empty' }]
+      : [],
+  );
+  return [...media, ...empty, ...others].toSorted((a, b) => a.message - b.message);
+}

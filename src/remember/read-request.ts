@@ -1,0 +1,79 @@
+import { onlyProposes, placeFor, requireLayer } from '../auth/permissions.js';
+import { RememberRequest } from '../contract/memories.js';
+import type { Field } from '../detect/inspection.js';
+import type { Caller, Place } from '../domain/access.js';
+import type { Blind } from '../domain/brands.js';
+import { isFact, isMemory, isVisible, WITH_EARLIER_VERSIONS } from '../domain/records.js';
+import { declaredFields } from '../masking/declared-values.js';
+import { messagesOf, readMessage, type ReadMessage } from '../masking/messages.js';
+import { invalidField } from '../platform/errors.js';
+import { idsOf } from '../platform/lists.js';
+import { fromIso, hasPassed } from '../platform/time.js';
+import { sessionIn } from '../records/read.js';
+import type { Services } from '../services.js';
+import type { EncodedPassages } from '../understanding/apply-heads.js';
+import { readerOf } from '../vault/labels.js';
+import { checkRepeatsWithin } from './repeats.js';
+
+/** A request to remember, checked and read. Nothing in it depends on what the space holds. */
+export interface RememberCall {
+  request: RememberRequest;
+  place: Place;
+  session: Blind | null;
+  agent: string;
+  messages: readonly ReadMessage[];
+  /** The values that the caller declares to be personal. */
+  declared: readonly Field[];
+  /** The memories wait until one of the team's writers accepts them. */
+  proposed: boolean;
+  readsFacts: boolean;
+  /** Filled as the messages are read, so that indexing does not encode them again. */
+  encoded: EncodedPassages;
+}
+
+export async function readRequest(
+  services: Services,
+  caller: Caller,
+  request: RememberRequest,
+): Promise<RememberCall> {
+  requireLayer(caller, 'messages');
+  const place = await placeFor(services.tenants, caller, request, 'propose');
+  const session = await sessionIn(services, place, request.sessionId);
+  const messages = messagesOf(request).map(readMessage);
+  checkRepeatsWithin(messages);
+  const declared = await declaredFields(request.knownValues, services.policies(caller.tenant));
+  if (hasPassed(fromIso(request.expiresAt) ?? null, services.clock()))
+    throw invalidField('expiresAt', 'must be in the future');
+  await checkCauses(services, caller, place, request.causes);
+  return {
+    request,
+    place,
+    session,
+    agent: caller.agent,
+    messages,
+    declared,
+    proposed: onlyProposes(caller, place),
+    // A team's findings are nobody's words about themself.
+    readsFacts: !place.team && caller.layers.includes('facts'),
+    encoded: new Map(),
+  };
+}
+
+async function checkCauses(
+  services: Services,
+  caller: Caller,
+  place: Place,
+  causes: readonly string[] = [],
+): Promise<void> {
+  if (causes.length === 0) return;
+  const space = await services.spaces.at(place);
+  const found = (await space?.records.get(causes)) ?? [];
+  const known = found.filter(
+    (record) =>
+      space &&
+      (isMemory(record) || isFact(record)) &&
+      isVisible(record, readerOf(space, caller, services.clock()), WITH_EARLIER_VERSIONS),
+  );
+  const unknown = causes.findIndex((id) => !idsOf(known).includes(id));
+  if (unknown >= 0) throw invalidField(`causes[${unknown}]`, 'names no memory or fact of this user or team');
+}

@@ -1,0 +1,66 @@
+import { RecallReply } from '../contract/recall.js';
+import type { Caller } from '../domain/access.js';
+import { eventOf } from '../domain/audit.js';
+import { isLive, type Stored } from '../domain/records.js';
+import { distinct, idsOf } from '../platform/lists.js';
+import type { Instant } from '../platform/time.js';
+import type { Services } from '../services.js';
+import { shownIn } from '../sessions/sessions.js';
+import type { Window } from '../sessions/window.js';
+import type { OpenSpace } from '../vault/spaces.js';
+import type { Profile } from './profile.js';
+import type { Scope } from './query.js';
+import type { Route } from './route.js';
+import type { Findings } from './search/find.js';
+
+/** What a recall has gathered, before it is checked. */
+export interface Gathered {
+  found: Findings;
+  profile: Profile;
+  window: Window | null;
+}
+
+/** For each space that was read, the ids that may be shown. */
+export type Checked = Map<OpenSpace, string[]>;
+
+/** Searching took time, in which an erasure may have been accepted or a record may have expired. The ledger has the last word. */
+export async function checkAgainstLedger(
+  { stores }: Services,
+  { own, team }: Scope,
+  { query }: Route,
+  { found, profile, window }: Gathered,
+  now: Instant,
+): Promise<Checked> {
+  const hasOwn = query ?? window ?? profile[0];
+  const checked: Checked = new Map();
+  for (const space of [hasOwn && own, query && team].flatMap((read) => read ?? [])) {
+    if ((await stores.ledger.spaces.get(space.id))?.fenced !== false) continue;
+    const records = [...recordsIn(space, found), ...(space === own ? profile : [])];
+    const live = await space.records.admit(records.filter((record) => isLive(record, now)));
+    checked.set(space, idsOf([...live, ...(space === own && window ? shownIn(window) : [])]));
+  }
+  return checked;
+}
+
+/** Puts what the reply holds on the audit trail of each space. */
+export async function auditRecall(
+  { audit }: Services,
+  caller: Caller,
+  checked: Checked,
+  { facts, memories, used }: Pick<RecallReply, 'facts' | 'memories' | 'used'>,
+  { window, reveal, now }: { window: Window | null; reveal: boolean; now: Instant },
+): Promise<void> {
+  const returned = new Set([...idsOf([...facts, ...memories, ...(window ? shownIn(window) : [])]), ...used]);
+  for (const [space, ids] of checked) {
+    const read = distinct(ids.filter((id) => returned.has(id)));
+    await audit.recordRead(eventOf(caller, 'recall', space.id, read, now), { reveal });
+  }
+}
+
+function recordsIn({ id }: OpenSpace, { memories, packed }: Findings): Stored[] {
+  const turns = [...memories, ...packed.memories].filter(({ space }) => space.id === id);
+  return [
+    ...packed.facts.filter(({ space }) => space.id === id).map(({ record }) => record),
+    ...turns.flatMap(({ record, question }) => (question ? [record, question] : [record])),
+  ];
+}

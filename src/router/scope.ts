@@ -1,0 +1,47 @@
+/** What a recall may read: its spaces, the standing profile and the session. */
+import { placeFor } from '../auth/permissions.js';
+import { RecallRequest } from '../contract/recall.js';
+import type { Caller } from '../domain/access.js';
+import { fromIso } from '../platform/time.js';
+import { sessionIn } from '../records/read.js';
+import type { Services } from '../services.js';
+import { readWindow, type Window } from '../sessions/window.js';
+import { blindFilter, readerOf } from '../vault/labels.js';
+import { aboutUser } from '../vault/spaces.js';
+import type { Profile } from './profile.js';
+import type { Scope } from './query.js';
+
+export async function scopeOf(services: Services, caller: Caller, request: RecallRequest): Promise<Scope> {
+  const { spaces, tenants, allowLists } = services;
+  const place = await placeFor(tenants, caller, request, 'read');
+  const [own, team] = await Promise.all([
+    place.user && spaces.find(place.user),
+    place.team && spaces.find(place.team),
+  ]);
+  const policy = own?.policy ?? (await allowLists.policyOf(caller.tenant));
+  return { place, policy, own, team: team && aboutUser(team, own) };
+}
+
+export async function profileOf(
+  services: Services,
+  caller: Caller,
+  { place, own }: Scope,
+  { profile = true, filter = {}, asOf }: RecallRequest,
+): Promise<Profile> {
+  if (!own || !profile) return [];
+  const now = services.clock();
+  const narrowed = blindFilter(own, filter, await sessionIn(services, place, filter.sessionId));
+  return services.profiles.of(own, readerOf(own, caller, now), narrowed, fromIso(asOf));
+}
+
+/** A session that has ended is no longer working memory. */
+export async function windowOf(
+  services: Services,
+  { agent }: Caller,
+  { place, own }: Scope,
+  { sessionId, reveal = false }: Pick<RecallRequest, 'sessionId' | 'reveal'>,
+): Promise<Window | null> {
+  const session = own && (await sessionIn(services, place, sessionId));
+  const window = own && session && (await readWindow(services, { space: own, session, agent }, { reveal }));
+  return window && window.endedAt === null ? window : null;
+}
