@@ -162,3 +162,9 @@ it('every link leads to a file, and to a heading in it', () => {
   );
   expect(broken).toEqual([]);
 });
+
+it('every example that accepts JWTs requires their user claim', () => {
+  const examples = blocks.filter(({ code }) => code.includes('MEMVEIL_JWT_ISSUER'));
+  expect(examples).not.toEqual([]);
+  expect(examples.filter(({ code }) => !code.includes('MEMVEIL_JWT_REQUIRE_USER=1'))).toEqual([]);
+});

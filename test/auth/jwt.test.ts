@@ -142,3 +142,15 @@ it("leads an MCP host from a 401 to the issuer, as the protocol's own client loo
     'Bearer resource_metadata="https://memory.test/.well-known/oauth-protected-resource/mcp"',
   );
 });
+
+it('counts a forged JWT as a wrong credential, and not one that has expired', async () => {
+  const service = await withIssuer(200, { MEMVEIL_FAILED_SIGN_INS: '1' });
+  const [expired, forged] = [
+    await sign({ exp: 1 }),
+    await sign({}, (await generateKeyPair('ES256')).privateKey),
+  ];
+  const statuses = [];
+  for (const jwt of [expired, expired, forged, forged])
+    statuses.push((await service.as(jwt).call('GET', '/me')).status);
+  expect(statuses).toEqual([401, 401, 401, 429]);
+});

@@ -67,3 +67,9 @@ it('a key is refused from its expiry on, and shows its last use to within a minu
     'expiresAt',
   );
 });
+
+it('wrong credentials are limited with no setting for it', async () => {
+  const { signIn } = await limited({ MEMVEIL_FAILED_SIGN_INS: undefined });
+  for (let i = 0; i < 60; i++) expect(await signIn('guess')).toBe(401);
+  expect(await signIn('guess')).toBe(429);
+});

@@ -82,3 +82,10 @@ it.runIf(isEmbedded)('the doctor goes on past each fault, and makes nothing wher
     /master key +down +MEMVEIL_MASTER_KEY\n.*not the one.*\nembedder +down .*\n.*models pull/,
   );
 });
+
+it('a key that the command makes can expire, and is listed with its expiry and its last use', async () => {
+  const { dataDir } = await startService();
+  const keys = (...args: string[]) => runCommand(['keys', ...args], { MEMVEIL_DATA_DIR: dataDir });
+  await keys('create', '--agent', 'reader', '--scopes', 'memory:read', '--expires', '2999-06-30');
+  expect((await keys('list')).stdout).toMatch(/reader .* expires 2999-06-30.* no use recorded/);
+});

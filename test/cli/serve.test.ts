@@ -169,3 +169,16 @@ it('reads the policy file again on SIGHUP, and keeps the old policy if the new o
     'Write to [EMAIL_1]',
   );
 });
+
+it('warns of a guessable root key and of JWTs that need name no user, at the start and in the doctor', async () => {
+  const environment = {
+    MEMVEIL_DATA_DIR: temporaryFolder(),
+    MEMVEIL_API_KEY: 'secret',
+    MEMVEIL_JWT_ISSUER: 'https://issuer.test',
+    MEMVEIL_JWT_AUDIENCE: 'memveil',
+    MEMVEIL_JWT_JWKS_URL: (await loopbackServer(() => ({ keys: [] }))).url,
+  };
+  const warnings = /^Warning: MEMVEIL_API_KEY .* guess[^]*^Warning: .* EVERY user/m;
+  expect((await startServer(environment)).output.stdout).toMatch(warnings);
+  expect((await runCommand(['doctor'], environment)).stdout).toMatch(warnings);
+});

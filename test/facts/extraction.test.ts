@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { SubjectFacts } from '../../src/facts/subject-facts.js';
 import { DAY } from '../../src/platform/time.js';
 import { temporaryFolder } from '../support/files.js';
 import { startService } from '../support/service.js';
@@ -272,4 +273,35 @@ it('reads a limited number of facts from one call, and names the messages that g
   const body = await service.post('/memories', { messages });
   expect([body.memories.length, body.facts.length]).toEqual([252, 2000]);
   expect(body.skipped).toEqual([250, 251].map((message) => ({ message, type: 'facts' })));
+});
+
+const liking = (count: number) =>
+  Array.from({ length: count }, (_, i) => ({ role: 'user', content: `I like tea a${i}.` }));
+
+it('twice as many likings make it look through at most twice as many facts', async () => {
+  const service = await startService();
+  const lookUp = vi.spyOn(SubjectFacts.prototype, 'with');
+  onTestFinished(() => lookUp.mockRestore());
+  async function lookedThrough(count: number) {
+    lookUp.mockClear();
+    const { facts } = await service.post('/memories', { userId: `user ${count}`, messages: liking(count) });
+    expect(facts).toHaveLength(count);
+    return lookUp.mock.results.flatMap(({ value }) => value).length;
+  }
+  expect(await lookedThrough(40)).toBeLessThanOrEqual(2 * (await lookedThrough(20)));
+});
+
+it('gives other requests a turn between facts that each take longer than a slice', async () => {
+  const service = await startService();
+  let [now, placed, placedAtOnce] = [performance.now(), 0, 0];
+  const { put } = SubjectFacts.prototype;
+  onTestFinished(() => void vi.restoreAllMocks());
+  vi.spyOn(performance, 'now').mockImplementation(() => now);
+  vi.spyOn(SubjectFacts.prototype, 'put').mockImplementation(function (fact) {
+    now += 10;
+    if (placed++ === 0) setImmediate(() => (placedAtOnce = placed));
+    put.call(this, fact);
+  });
+  await service.post('/memories', { messages: liking(20) });
+  expect([placed, placedAtOnce < 5]).toEqual([20, true]);
 });

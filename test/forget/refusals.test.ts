@@ -166,3 +166,35 @@ it('a suppression stands over a lifting from before it that the ledger learns of
   await service.stores.ledger.suppressions.suppress({ ...lifting, ...user });
   expect((await say(service, 'anna')).body.code).toBe('user_suppressed');
 });
+
+it("a tenant's erasure that is refused leaves what is written afterwards", async () => {
+  const service = await startService();
+  await say(service, 'anna');
+  service.hooks.beforeCall = (call) => call === 'ledger.erasures.begin' && Promise.reject(outage());
+  expect((await service.call('POST', '/erasures/tenant', { tenant: 'default' })).status).toBe(503);
+  service.hooks.beforeCall = undefined;
+  expect((await say(service, 'anna', { sourceId: 'second' })).status).toBe(201);
+  expect(await (await restarted(service)).list('/memories')).toHaveLength(2);
+});
+
+it.each([
+  ['a hold whose lifting', '/holds', { userId: 'anna' }, 'ledger.holds.lift'],
+  ['a key whose revocation', '/keys', { agent: 'app', scopes: ['erase'] }, 'ledger.apiKeys.remove'],
+])('%s is refused still stands after a restart', async (_name, url, body, locked) => {
+  const service = await startService();
+  await say(service, 'anna');
+  const { id } = await service.ok('POST', url, body);
+  service.hooks.beforeCall = (call) => call === locked && Promise.reject(outage());
+  expect((await service.call('DELETE', `${url}/${id}`)).status).toBe(503);
+  service.hooks.beforeCall = undefined;
+  expect((await (await restarted(service)).ok('GET', url)).items).toMatchObject([{ id }]);
+});
+
+it('a hold reaches the journal, though the process dies just after the commit', async () => {
+  const service = await startService();
+  await say(service, 'anna');
+  service.hooks.beforeCall = (call) => call === 'keys.journal.append' && Promise.reject(outage());
+  await service.call('POST', '/holds', { userId: 'anna' });
+  service.hooks.beforeCall = undefined;
+  expect(await journalOf(await restarted(service))).toEqual(['hold']);
+});

@@ -1,4 +1,4 @@
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { TextRefused } from '../../src/models/embedder.js';
 import { createModels } from '../../src/models/models.js';
 import { readSettings } from '../../src/settings/settings.js';
@@ -74,4 +74,14 @@ it('does not call beyond the quota that it is given', async () => {
   await embedder.embed([composeMasked('first')], 'query');
   await expect(embedder.embed([composeMasked('second')], 'query')).rejects.toThrow('REQUESTS_PER_MINUTE');
   expect(calls).toHaveLength(1);
+});
+
+it('counts each text against the quota, though several go out together', async () => {
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  const { calls, embedder } = await titan([], '256', { MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE: '120' });
+  const texts = Array.from({ length: 30 }, (_, i) => composed(`word${i}`));
+  await expect(embedder.embed(texts, 'query')).rejects.toThrow('REQUESTS_PER_MINUTE');
+  // Ten seconds' worth may go ahead of their turn.
+  expect(calls.length).toBeLessThanOrEqual(20);
 });

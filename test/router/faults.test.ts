@@ -30,3 +30,14 @@ it("an adapter's own bug is not blamed on its service, and a failed fetch is", a
 it('a record of a kind that this release does not know is not taken for one with no text', () => {
   expect(() => textsOf({}, { kind: 'sketch' })).toThrow('does not know records of the kind "sketch"');
 });
+
+it.each(['cache.get', 'cache.set'])(
+  "a bug in %s is a 500 also when a session's window is read",
+  async (faulty) => {
+    const service = await startService();
+    await service.remember('The router was restarted', { sessionId: 'chat' });
+    await service.stores.cache.clear();
+    service.hooks.beforeCall = (call) => call === faulty && Promise.reject(new TypeError('a bug'));
+    expect((await service.call('GET', '/sessions/chat?userId=anna')).body.code).toBe('internal');
+  },
+);

@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { estimateTokens } from '../../src/language/token-count.js';
 import { readPolicies } from '../../src/settings/policy-file.js';
@@ -79,4 +80,13 @@ it("leaves out another user's, and what is private to another agent", async () =
   await nurse.remember('I am allergic to latex', { private: true });
   expect((await nurse.recall('Hello!')).context).toContain('latex');
   expect([(await greet()).includes('latex'), await greet({ userId: 'ben' })]).toEqual([false, '']);
+});
+
+it('follows a policy file that is read again', async () => {
+  const file = policy('standing: [allergic_to]');
+  const { service, greet } = await withAllergy({ environment: { MEMVEIL_POLICY_FILE: file } });
+  expect(await greet()).toContain(ALLERGY);
+  writeFileSync(file, 'all: { standing: [plan] }');
+  service.app.reloadPolicies();
+  expect(await greet()).toContain('user plan: "Gold"');
 });
