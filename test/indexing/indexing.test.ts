@@ -188,9 +188,9 @@ it('a rebuild waits for a write that is on its way to the old index', async () =
   const embedder = fakeEmbedder('another');
   const other = await startService({ dataDir: service.dataDir, embedder, rebuild: true });
   const { outbox } = other.stores.ledger;
-  const [held, clear] = [vi.spyOn(outbox, 'held'), vi.spyOn(other.stores.vector, 'clear')];
+  const [claimed, clear] = [vi.spyOn(outbox, 'claimed'), vi.spyOn(other.stores.vector, 'clear')];
   const rebuilding = reindex(other.services, ['vector'], () => {});
-  await eventually(() => expect(held.mock.calls.length).toBeGreaterThan(2));
+  await eventually(() => expect(claimed.mock.calls.length).toBeGreaterThan(2));
   expect(clear).not.toHaveBeenCalled();
   release();
   await Promise.all([writing, rebuilding]);

@@ -80,7 +80,7 @@ it('counts each text against the quota, though several go out together', async (
   const clock = vi.spyOn(performance, 'now').mockReturnValue(0);
   onTestFinished(() => clock.mockRestore());
   const { calls, embedder } = await titan([], '256', { MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE: '120' });
-  const texts = Array.from({ length: 30 }, (_, i) => composed(`word${i}`));
+  const texts = Array.from({ length: 30 }, (_, i) => composeMasked(`word${i}`));
   await expect(embedder.embed(texts, 'query')).rejects.toThrow('REQUESTS_PER_MINUTE');
   // Ten seconds' worth may go ahead of their turn.
   expect(calls.length).toBeLessThanOrEqual(20);
