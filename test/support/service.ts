@@ -108,7 +108,8 @@ function closer(app: App | undefined, down: Set<string>) {
   let closing: Promise<void> | undefined;
   const close = () => {
     down.clear();
-    closing ??= app.close();
+    // The stack of an error from closing would keep the app too.
+    closing ??= app.close().finally(() => (closing = Promise.resolve()));
     app = undefined;
     return closing;
   };
