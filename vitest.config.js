@@ -13,6 +13,7 @@ export const WITH_HEADS = [
   'test/facts/{fact-head,reread}.test.ts',
   'test/models/local.test.ts',
   'test/router/encoder.test.ts',
+  'test/tutorial.test.ts',
   'test/understanding/categories.test.ts',
 ];
 

@@ -21,6 +21,7 @@ const run = promisify(execFile);
 const pages = new Map(
   [
     'README.md',
+    'CONTRIBUTING.md',
     'training/README.md',
     ...[...filesIn('docs').keys()].filter((name) => name.endsWith('.md')).map((name) => join('docs', name)),
   ].map((path) => [path, readFileSync(path, 'utf8')]),
