@@ -7,7 +7,7 @@ import type { Services } from '../services.js';
 import type { Chain } from '../stores/ledger/port.js';
 import { verifySigned } from '../vault/keys/signer.js';
 
-/** A start has a type of its own, so that nobody can remove entries and pass an old checkpoint off as the start. */
+/** A chain's start has its own JWS type, so nobody can remove entries and pass an old checkpoint off as the start. */
 const TYPES = { checkpoint: 'memveil-checkpoint+jws', start: 'memveil-chain-start+jws' };
 type Purpose = keyof typeof TYPES;
 
@@ -35,7 +35,7 @@ export function signHead(
   } satisfies SignedHead);
 }
 
-/** Null unless this installation signed it, for this purpose. */
+/** Returns null unless this installation signed the JWS for this purpose. */
 export async function readHead(
   { signer }: Services,
   purpose: Purpose,
@@ -55,7 +55,7 @@ export async function checkpoint(
   return jws;
 }
 
-/** For the caller to keep. Nothing is stored. */
+/** Signs the chain's end for the caller to keep. Nothing is stored. */
 export async function checkpointFor(services: Services, { tenant }: Caller): Promise<AuditCheckpoint> {
   const head = (await services.stores.ledger.audit.chains(tenant))[0]?.head ?? CHAIN_START;
   return { ...head, jws: await signHead(services, 'checkpoint', tenant, head) };

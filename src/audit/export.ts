@@ -7,7 +7,7 @@ import { allAudit } from './list.js';
 
 const COLUMNS = ['seq', 'at', 'action', 'agent', 'credential', 'space', 'ids', 'traceId', 'hash'];
 
-/** The trail as a file, in pieces. */
+/** Streams the audit trail as CSV or JSON Lines. */
 export async function exportAudit(
   services: Services,
   caller: Caller,
@@ -15,13 +15,13 @@ export async function exportAudit(
 ): Promise<AsyncIterable<string>> {
   const pages = await allAudit(services, caller, filter);
   return (async function* () {
-    // The mark tells a spreadsheet that this is UTF-8.
+    // The byte order mark tells a spreadsheet that the file is UTF-8.
     if (format === 'csv') yield `\ufeff${COLUMNS.join(',')}\r\n`;
     for await (const entries of pages) yield format === 'csv' ? asCsv(entries) : jsonLines(entries);
   })();
 }
 
-/** Every cell is quoted, so that no separator which a spreadsheet may guess can begin a cell inside one. */
+/** Every cell is quoted. Otherwise a spreadsheet that guesses another separator could split a cell. */
 function asCsv(entries: readonly AuditEntry[]): string {
   return stringify(
     entries.map((entry) => ({ ...entry, ids: entry.ids.join(' ') })),

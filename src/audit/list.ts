@@ -9,7 +9,7 @@ import type { Services } from '../services.js';
 
 const PAGE = 500;
 
-/** The caller's tenant's trail. A user-bound credential sees only its own user's part. */
+/** Lists the audit trail of the caller's tenant. A user-bound credential sees only its user's entries. */
 export async function listAudit(
   services: Services,
   caller: Caller,
@@ -47,7 +47,7 @@ export function presentEntry({ tenant: _tenant, ...entry }: StoredEntry): AuditE
   return { ...entry, at: toIso(entry.at), ids: [...entry.ids] };
 }
 
-/** Every entry that passes the filter, a page at a time. The first page is read at once, so that a refusal comes before any output. */
+/** Yields all matching entries in pages. The first page is read eagerly, so a refusal comes before any output. */
 export async function allAudit(
   services: Services,
   caller: Caller,

@@ -2,24 +2,24 @@ import type { AuditEvent } from '../domain/audit.js';
 import { KeyedLock } from '../platform/keyed-lock.js';
 import type { AuditTable } from '../stores/ledger/port.js';
 
-/** Beyond this many unwritten events, a read waits for the ledger, and fails with it. */
+/** With this many events unwritten, a read waits for the ledger, and fails if the ledger does. */
 const MOST_WAITING = 5000;
 
-/** Records reads. A change needs nothing from here: its event is part of its own commit. */
+/** Buffers the audit events of reads. A write does not use this class: its event is part of its own commit. */
 export class AuditTrail {
   #waiting: AuditEvent[] = [];
   readonly #lock = new KeyedLock();
 
   constructor(private readonly table: AuditTable) {}
 
-  /** A plain read is committed with the next batch. One that reveals is on the record before this resolves. */
+  /** A plain read is committed with the next batch. A read that reveals values is committed before this resolves. */
   async recordRead(event: AuditEvent, { reveal }: { reveal: boolean }): Promise<void> {
     if (reveal) return this.flush([event, { ...event, action: 'reveal' }]);
     if (this.#waiting.length >= MOST_WAITING) return this.flush([event]);
     this.#waiting.push(event);
   }
 
-  /** Commits the waiting events, and then `events`. If that fails, the waiting ones wait on. */
+  /** Commits the buffered events, then `events`. After a failure the buffered events stay in the buffer. */
   flush(events: readonly AuditEvent[] = []): Promise<void> {
     return this.#lock.run('flush', async () => {
       const count = this.#waiting.length;

@@ -8,7 +8,7 @@ import { startOf } from './verify.js';
 
 const BATCH = 500;
 
-/** Signs the end of each chain that has grown, and removes entries past their retention. Returns how many it removed. */
+/** Signs the end of each chain that has grown, and removes expired entries. Returns the number removed. */
 export async function maintainChains(services: Services, stopping?: AbortSignal): Promise<number> {
   let removed = 0;
   for (const chain of await services.stores.ledger.audit.chains()) {
@@ -20,7 +20,7 @@ export async function maintainChains(services: Services, stopping?: AbortSignal)
   return removed;
 }
 
-/** A chain can only lose its beginning. So this stops at an entry of a user under a hold, and at one that was tampered with. */
+/** A chain can only lose its oldest entries. Removal stops at an entry that is under a hold or was tampered with. */
 async function ageOut(
   services: Services,
   chain: Chain,

@@ -13,7 +13,7 @@ export type ChainReport = ChainState & { tenant: string };
 
 const PAGE = 1000;
 
-/** Checks every tenant's chain against itself, its stored checkpoints, and those that were kept elsewhere. */
+/** Checks every tenant's hash chain against its stored checkpoints, and against those `kept` outside memveil. */
 export async function verifyChains(
   services: Services,
   kept: readonly SignedHead[] = [],
@@ -32,7 +32,7 @@ export async function verifyChains(
   return reports;
 }
 
-/** It reads the tenant's whole trail, which is not for a credential that is bound to one user. */
+/** Verifying reads the tenant's whole trail, so a user-bound credential is refused. */
 export async function chainStateFor(
   services: Services & { audit: AuditTrail },
   caller: Caller,
@@ -58,7 +58,7 @@ async function verifyTenant(
   }
 }
 
-/** Where a chain begins. Null if that has been tampered with. */
+/** Returns the point where a chain begins, or null if its signed start was tampered with. */
 export async function startOf(
   services: Services,
   { tenant, start }: Pick<Chain, 'tenant' | 'start'>,
@@ -75,7 +75,7 @@ async function verifyChain(
 ): Promise<ChainReport> {
   const { tenant } = chain;
   const start = await startOf(services, chain);
-  /** The last entry that follows from the one before, and the last that a signature vouches for. */
+  /** `head` is the last entry with a correct hash. `vouched` is the last entry that a signature covers. */
   let [head, vouched] = [start ?? CHAIN_START, start ?? CHAIN_START];
   const report = (fault: string | null, sound = head): ChainReport => ({
     tenant,
@@ -120,7 +120,7 @@ async function verifyChain(
   return report(null);
 }
 
-/** The stored and the kept checkpoints, in order. A forged one has no hash. */
+/** Yields the stored and the `kept` checkpoints in order. A forged checkpoint has a null hash. */
 async function* checkpointsOf(
   services: Services,
   tenant: string,

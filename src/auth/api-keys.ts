@@ -22,7 +22,7 @@ export const ROOT_GRANT: Grant = {
 
 export const SAFE_KEY = { length: 24, differentCharacters: 10 };
 
-/** A key holds 256 random bits, so a fast hash is enough to keep it. */
+/** A generated key has 256 random bits, so a fast hash is safe. */
 export function hashKey(key: string): string {
   return createHash('sha256').update(key).digest('hex');
 }
@@ -89,7 +89,7 @@ export async function revokeAllKeys(services: Services, caller: Caller, tenant: 
     if (!key.root) await revoke(services, caller, key);
 }
 
-/** Makes the root key if there is none. Of replicas that start at once, one does. */
+/** Creates the root key if there is none. If several replicas start at once, only one creates it. */
 export async function firstRootKey(services: Services): Promise<string | undefined> {
   const { apiKeys, leases } = services.stores.ledger;
   if ((await apiKeys.list(DEFAULT_TENANT)).some((key) => key.root)) return undefined;
@@ -98,7 +98,7 @@ export async function firstRootKey(services: Services): Promise<string | undefin
   return (await replaceRootKey(services)).key;
 }
 
-/** Makes a new root key, and revokes the one before it. */
+/** Creates a new root key, and revokes the previous one. */
 export async function replaceRootKey(services: Services): Promise<CreatedKey> {
   const caller = systemCaller('memveil', DEFAULT_TENANT);
   for (const key of await services.stores.ledger.apiKeys.list(DEFAULT_TENANT))

@@ -9,7 +9,7 @@ import { hashKey, isGuessable, ROOT_GRANT } from './api-keys.js';
 import { jwtVerifier, type JwtSettings } from './jwt.js';
 import { WrongCredential } from './wrong-credential.js';
 
-/** Turns a bearer token into what it allows, or rejects. */
+/** Resolves a bearer token to its credential, or rejects. */
 export type Authenticate = (token: string) => Promise<Credential>;
 
 export interface AuthSettings {
@@ -33,7 +33,7 @@ export function authenticator(
     if (hash === rootHash) return rootCredential;
     if (verifyJwt && token.includes('.')) return verifyJwt(token);
 
-    // Read afresh each time, so that a revocation holds at once on every replica.
+    // The key is never cached, so a revocation applies at once on every replica.
     const key = await stores.ledger.apiKeys.byHash(hash);
     // A root key from the settings takes the place of a generated one.
     if (!key || (key.root && rootHash !== undefined))
@@ -45,7 +45,7 @@ export function authenticator(
   };
 }
 
-/** Writes a key's last use at most once a minute. No request waits for that, or fails by it. */
+/** Records a key's last use, at most once a minute. The write runs in the background and never fails a request. */
 function useRecorder({ stores, clock, log }: Services & { log: Log }): (key: ApiKey) => void {
   const tried = new LRUCache<string, Instant>({ max: 10_000 });
   return ({ id, lastUsedAt }) => {

@@ -9,7 +9,7 @@ import type { RememberedRequest } from '../stores/ledger/port.js';
 export interface Idempotency {
   /** The ids that this request wrote before, or null if it is new. */
   earlierIds(): Promise<string[] | null>;
-  /** What to commit together with the write. */
+  /** Returns the row to commit together with the write. */
   remember(ids: string[]): RememberedRequest | undefined;
 }
 

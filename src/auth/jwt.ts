@@ -9,16 +9,16 @@ import type { Tenants } from '../vault/tenants.js';
 import { WrongCredential } from './wrong-credential.js';
 
 export interface JwtSettings {
-  /** `{tenantid}` in it stands for the token's `tid`, as in Entra's metadata. */
+  /** The placeholder `{tenantid}` stands for the JWT's `tid` claim, as in Microsoft Entra's metadata. */
   issuer: string;
   audiences: readonly string[];
   jwksUrl: string;
-  /** The claim that binds a token to one user. */
+  /** The claim that binds a JWT to one user. */
   userClaim: string;
   requireUser: boolean;
-  /** If set, a token must have it. */
+  /** The claim that names the tenant. If this is set, every JWT must have the claim. */
   tenantClaim: string | undefined;
-  /** The first of them that a token has gives its scopes. */
+  /** The scopes come from the first of these claims that the JWT has. */
   scopeClaims: readonly string[];
   scopePrefix: string;
 }
@@ -40,7 +40,7 @@ const ALGORITHMS = [
 
 const ScopeList = z.union([z.array(z.string()), z.string().transform((scopes) => scopes.split(' '))]);
 const Layers = z.array(z.enum(LAYERS)).default([...LAYERS]);
-/** The issuer's name for a program, which need not be fit for an agent's. */
+/** An OAuth client id serves as the agent's name. An id that is not a valid name is ignored. */
 const ClientName = Name.optional().catch(undefined);
 
 export function jwtVerifier(
@@ -75,7 +75,7 @@ export function jwtVerifier(
     }
 
     const tenant = claim(tenantClaim ?? 'tenant', tenantClaim ? Name : Name.default(DEFAULT_TENANT));
-    // A user claim that cannot be read must not leave the token unbound.
+    // A malformed user claim is refused. Ignoring it would give the JWT access to all users.
     const userId = claim<string | undefined>(userClaim, requireUser ? CallerId : CallerId.optional());
     const [granted = []] = scopeClaims
       .filter((name) => name in payload)

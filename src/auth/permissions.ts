@@ -22,7 +22,7 @@ export function mayRead({ scopes }: Caller): boolean {
   return scopes.includes('memory:read');
 }
 
-/** The user whom a request is about. The tenant always comes from the credential, and so does a fixed user. */
+/** Returns the user whom a request is about. The tenant, and a bound user, always come from the credential. */
 export async function userFor(tenants: Tenants, caller: Caller, userId: string | undefined): Promise<User> {
   if (userId === undefined) {
     if (caller.user === null) throw invalidField('userId', 'is required');
@@ -35,12 +35,12 @@ export async function userFor(tenants: Tenants, caller: Caller, userId: string |
   return user;
 }
 
-/** Whether a request is about one user: it names one, or its credential is bound to one. */
+/** Whether the request names a user, or its credential is bound to a user. */
 export function isAboutUser(caller: Caller, userId: string | undefined): boolean {
   return userId !== undefined || caller.user !== null;
 }
 
-/** `action` ends the refusal's sentence, as in "list erasures". */
+/** Refuses a user-bound credential. `action` completes the error message, as in "list erasures". */
 export function requireUnbound({ user }: Caller, action: string): void {
   if (user !== null)
     throw new MemveilError('forbidden', `A credential that is bound to a user cannot ${action}.`);
@@ -56,7 +56,10 @@ export function hasRight(caller: Caller, team: string, right: TeamRight): boolea
   return granted !== undefined && TEAM_RIGHTS.indexOf(granted) >= TEAM_RIGHTS.indexOf(right);
 }
 
-/** Where a request reads or writes. A team is refused by the credential alone, so the refusal cannot show whether it exists. */
+/**
+ * Resolves where a request reads or writes. Access to a team depends on the credential alone, so a refusal does
+ * not reveal whether the team exists.
+ */
 export async function placeFor(
   tenants: Tenants,
   caller: Caller,
@@ -72,7 +75,7 @@ export async function placeFor(
   };
 }
 
-/** What such a caller writes to the team waits for a writer to accept it. */
+/** Whether the caller's writes to the team are proposals, which a writer must accept. */
 export function onlyProposes(caller: Caller, { team }: Place): boolean {
   return team !== null && !hasRight(caller, team.name, 'write');
 }
@@ -82,7 +85,7 @@ export function tenantFor(caller: Caller, tenant: string = caller.tenant): strin
   throw new MemveilError('forbidden', 'Only the root key may name another tenant.', { field: 'tenant' });
 }
 
-/** memveil itself, or an operator at the command line, who has the master key and so may do anything. */
+/** The caller for memveil's own work and for the command line. Whoever has the master key may do anything. */
 export function systemCaller(agent: 'sweeper' | 'cli' | 'memveil', tenant: string): Caller {
   return {
     tenant,

@@ -1,6 +1,9 @@
 import { MemveilError } from '../platform/errors.js';
 
-/** A credential that may be a guess. One that has expired, or that has a wrong claim under a right signature, is not. */
+/**
+ * Thrown for a credential that may be a guess. Not thrown for an expired key, or for a correctly signed JWT with a
+ * wrong claim.
+ */
 export class WrongCredential extends MemveilError {
   constructor(message: string) {
     super('unauthenticated', message);

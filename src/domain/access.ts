@@ -3,11 +3,11 @@ import type { Blind } from './brands.js';
 export const SCOPES = ['memory:read', 'memory:write', 'pii:reveal', 'erase', 'audit:read', 'admin'] as const;
 export type Scope = (typeof SCOPES)[number];
 
-/** Each includes those before it. */
+/** Each right includes the rights before it. */
 export const TEAM_RIGHTS = ['read', 'propose', 'write'] as const;
 export type TeamRight = (typeof TEAM_RIGHTS)[number];
 
-/** What a right to write can be narrowed to. */
+/** A credential's right to write can be limited to some of these. */
 export const LAYERS = ['messages', 'facts', 'tasks'] as const;
 export type Layer = (typeof LAYERS)[number];
 
@@ -33,13 +33,13 @@ export interface Caller extends Grant {
   traceId: string;
 }
 
-/** A user of a tenant. Their id itself is never kept, not even sealed. */
+/** A user of a tenant. Only a keyed hash of the user's id is stored, never the id. */
 export interface User {
   tenant: string;
   lookup: Blind;
 }
 
-/** A team is found as a user is. Its name is the operator's, and is kept readable. */
+/** A team is looked up like a user. The operator chooses its name, which is stored in plain text. */
 export interface Team extends User {
   name: string;
 }
@@ -47,10 +47,10 @@ export interface Team extends User {
 /** Where a request reads or writes: in a user's memory, or in a team's, perhaps about a user. */
 export type Place = { team: null; user: User } | { team: Team; user: User | null };
 
-/** The agent of what memveil writes by itself. */
+/** The agent name on records that memveil writes by itself. */
 export const MEMVEIL = 'memveil';
 
-/** The user if there is one, and else the team. */
+/** Returns the place's user, or its team if it has no user. */
 export function partyOf(place: Place): User {
   return place.team ? (place.user ?? place.team) : place.user;
 }

@@ -12,15 +12,15 @@ export type SpecialCategory = (typeof SPECIAL_CATEGORIES)[number];
 /** What a tenant does with the records of a category. */
 export interface CategoryRule {
   refused: boolean;
-  /** The longest that they are kept, in milliseconds. */
+  /** The longest time that the records are kept, in milliseconds. */
   lifetime: number;
-  /** They may go to an embedder or an LLM that is a service. */
+  /** Whether the records may be sent to a remote embedder or LLM. */
   remote: boolean;
 }
 
 const KEEP: CategoryRule = { refused: false, lifetime: Infinity, remote: true };
 
-/** Of several categories' rules, the strictest in each respect. */
+/** Combines the rules of several categories, taking the strictest value of each field. */
 export function ruleFor(
   rules: ReadonlyMap<SpecialCategory, CategoryRule>,
   categories: readonly SpecialCategory[],

@@ -5,7 +5,7 @@ import type { Lifetimes } from './retention.js';
 /** The subject of a fact about the person whose memory it is. */
 export const THE_USER = 'user';
 
-/** The subject of a team's fact that names none, and is about no user. */
+/** The default subject of a team's fact that is not about a user. */
 export const THE_TEAM = 'team';
 
 /** A fact with its sealed part opened. */
@@ -20,7 +20,7 @@ export function holdsAt({ validFrom, validUntil }: Validity, instant: Instant): 
   return validFrom <= instant && !hasPassed(validUntil, instant);
 }
 
-/** Whether two facts of a timeline give different values for some time from `now` on. */
+/** Whether two facts give different values for one predicate at some time from `now` on. */
 export function contradict(a: Edge, b: Edge, now: Instant): boolean {
   const from = Math.max(a.validFrom, b.validFrom, now);
   return a.predicate === b.predicate && a.object !== b.object && holdsAt(a, from) && holdsAt(b, from);
@@ -36,7 +36,7 @@ export function statusOf(
   return edge.validFrom > now ? 'scheduled' : 'current';
 }
 
-/** Ends a fact at `validUntil`, or with null lets it run on. */
+/** Ends a fact at `validUntil`. Null leaves the fact open-ended. */
 export function endFact(
   { record, body }: OpenFact,
   validUntil: Instant | null,
@@ -48,7 +48,7 @@ export function endFact(
   return { record: { ...record, edge: { ...record.edge, validUntil } }, body: { ...body, historyUntil } };
 }
 
-/** Among a subject's facts, the one that ended when this one began. */
+/** Finds, among a subject's `others`, the fact that ended when this fact began. */
 export function predecessorOf<R extends FactRecord>(
   { record, body: { supersedes } }: OpenFact,
   others: readonly R[],
@@ -63,13 +63,13 @@ export function predecessorOf<R extends FactRecord>(
       isLive(other, now) &&
       other.edge.validUntil === record.edge.validFrom,
   );
-  // Where the one that it replaced has itself been retracted, an earlier one has taken that one's place.
+  // If the replaced fact has been retracted, an earlier fact has taken its place.
   return ended.find(({ id }) => id === supersedes) ?? (supersedes === null ? undefined : ended.at(-1));
 }
 
 /**
- * A fact ends when the last source that supports it is forgotten, when its statements asked it to,
- * or when its time as history is over, whichever comes first.
+ * A fact expires at the earliest of three times: when its last source is forgotten, at the expiry that callers
+ * asked for, and at the end of its retention as history.
  */
 export function expiryOf({ record, body }: OpenFact): Pick<FactRecord, 'expiresAt' | 'explicitExpiry'> {
   const supported = body.standalone

@@ -1,4 +1,4 @@
-/** What one request may hold. Lengths are in UTF-16 units. */
+/** Size limits of one request. Lengths are in UTF-16 code units. */
 export const LIMITS = {
   bodyBytes: 4 * 1024 * 1024,
   bodyDepth: 32,
@@ -10,16 +10,16 @@ export const LIMITS = {
   messages: 500,
   contentParts: 128,
   facts: 500,
-  /** From the messages of one call. */
+  /** Facts extracted from the messages of one call. */
   factsRead: 2_000,
   predicateLength: 100,
   factValueLength: 2_000,
   factSources: 100,
-  /** New personal values in one call, and uses of values by all of its records together. */
+  /** The new personal values in one call, and the uses of values across all of the call's records. */
   valuesPerCall: 10_000,
   valueUsesPerCall: 20_000,
   knownValues: 500,
-  /** For all of a tenant's users. */
+  /** The size of a tenant's own allow list. */
   unlearntValues: 10_000,
   tags: 32,
   metadataKeys: 64,
@@ -38,5 +38,5 @@ export const LIMITS = {
   ttlSeconds: 100 * 365 * 24 * 3600,
 } as const;
 
-/** How many facts, and how many memories, a recall lists unless it is told. */
+/** How many facts, and how many memories, a recall returns by default. */
 export const DEFAULT_TOP_K = 5;

@@ -1,4 +1,4 @@
-/** Makes a page from rows that were asked for with a limit one higher, which shows whether more follow. */
+/** Builds a page from rows that were fetched with `limit + 1`. The extra row shows whether another page follows. */
 export function takePage<Row extends { seq: number }>(
   rows: Row[],
   limit: number,

@@ -1,4 +1,4 @@
-/** The predicates that memveil knows, and whether a new value replaces the old. */
+/** The built-in predicates. With `single`, a new value replaces the old value. */
 export const PREDICATES = {
   name: { single: true, description: 'What the subject is called' },
   age: { single: true, description: 'Age in years' },

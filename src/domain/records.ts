@@ -8,7 +8,7 @@ export const WRITTEN_KINDS = ['message', 'event', 'note', 'procedure'] as const;
 export const MEMORY_KINDS = [...WRITTEN_KINDS, 'summary', 'insight'] as const;
 export type MemoryKind = (typeof MEMORY_KINDS)[number];
 
-/** What a session is made of. Once that has aged out, its summary stands for it. */
+/** The kinds that make up a session. After its messages age out, the session's summary stands for them. */
 export const SESSION_KINDS = [...WRITTEN_KINDS, 'summary'] as const;
 
 /** Records that serve agents' work, and are never searched. A digest is a session's rolling summary. */
@@ -17,11 +17,11 @@ export type WorkKind = 'digest' | 'task' | 'relay' | 'decision';
 export const ROLES = ['user', 'assistant', 'system', 'developer', 'tool', 'function'] as const;
 export type Role = (typeof ROLES)[number];
 
-/** Only a memory is stored as `superseded`, by a later version. A fact's timeline says that of it. */
+/** Only a memory is stored as `superseded`, by a later version. For a fact, `statusOf` derives that status. */
 export const RECORD_STATUSES = ['active', 'proposed', 'disputed', 'retracted', 'superseded'] as const;
 export type RecordStatus = (typeof RECORD_STATUSES)[number];
 
-/** What recall may return. */
+/** The statuses of the records that recall may return. */
 export const PUBLISHED: readonly RecordStatus[] = ['active', 'disputed'];
 export const WITH_EARLIER_VERSIONS: readonly RecordStatus[] = [...PUBLISHED, 'superseded'];
 
@@ -29,14 +29,20 @@ export const WITH_EARLIER_VERSIONS: readonly RecordStatus[] = [...PUBLISHED, 'su
 export const INDEXES = ['graph', 'vector'] as const;
 export type IndexName = (typeof INDEXES)[number];
 
-/** What a derived record remembers of a source. It outlives a source that ages out, so deletion can still follow it. */
+/**
+ * What a derived record keeps of a source. The stub outlives a source that ages out, so deletion can still follow
+ * the link.
+ */
 export interface SourceStub {
   id: string;
   at: Instant;
   labels: Blind[];
-  /** A keyed hash of its text, by which the same words are known again under another id. */
+  /** A keyed hash of the source's text, to recognise the same words under another id. */
   digest: Blind;
-  /** Set when the source was given an explicit expiry, or the policy limits its category: then its support ends. */
+  /**
+   * When the source stops supporting the record. Set only by an explicit expiry, or a policy limit on its
+   * category.
+   */
   expiresAt: Instant | null;
 }
 
@@ -51,11 +57,11 @@ export interface Edge {
 
 export interface RecordFields {
   id: string;
-  /** The space whose key seals the record: its own, or for a team's record about a user that user's. */
+  /** The space whose key seals the record. For a team's record about a user, this is the user's space. */
   owner: SpaceId;
   status: RecordStatus;
   retention: Retention;
-  /** When it was said, or for a fact last confirmed. */
+  /** When the memory was said, or the fact was last confirmed. */
   at: Instant;
   createdAt: Instant;
   expiresAt: Instant | null;
@@ -67,16 +73,16 @@ export interface RecordFields {
   private: boolean;
   session: Blind | null;
   agent: Blind;
-  /** All that a filter can ask for: session, agent, kind, tags and metadata. */
+  /** Keyed hashes of everything that a filter can match: session, agent, kind, tags and metadata. */
   labels: Blind[];
-  /** Unique in the space: the caller's session and source id. */
+  /** A keyed hash of the caller's session and source id. Unique in the space. */
   sourceKey: Blind | null;
   /** The vault entries whose tokens the record uses. */
   valueIds: string[];
-  /** One for each passage. Unsealed, so that vectors can be deleted after the key is gone. */
+  /** One id for each passage. The ids are not sealed, so vectors can be deleted after the key is destroyed. */
   vectorIds: string[];
   sources: SourceStub[];
-  /** The memory that stands for this one, which says the same. */
+  /** The id of the memory that this duplicate was merged into. */
   mergedInto: string | null;
   body: Sealed;
 }
@@ -86,18 +92,18 @@ export type FactRecord = RecordFields & { kind: 'fact'; edge: Edge };
 export type WorkRecord<Kind extends WorkKind = WorkKind> = RecordFields & { kind: Kind; edge: null };
 export type LedgerRecord = MemoryRecord | FactRecord | WorkRecord;
 
-/** A record with its place in the space: `seq` is the version that created it, `version` its last change. */
+/** A committed record. `seq` is the space's version at its creation, and `version` at its last change. */
 export type Stored<R extends LedgerRecord = LedgerRecord> = R & { seq: number; version: number };
 
-/** What the heads read in a message. */
+/** The heads' scores for a message. */
 export interface HeadScores {
-  /** How probable it is that it will be asked for. */
+  /** The probability that a later query needs the message. */
   salience: number;
-  /** How probable it is that the message says something lasting of its speaker. */
+  /** The probability that the message says something lasting about its speaker. */
   lasting: number;
-  /** How probable it is that it corrects or replaces something said earlier. */
+  /** The probability that the message corrects or replaces something said earlier. */
   change: number;
-  /** What it says that an agent may have to respect always, and in which of its passages. */
+  /** Set if the message may state a standing need, such as an allergy. `passage` is the index of the passage. */
   standing?: { predicate: string; passage: number } | undefined;
 }
 
@@ -111,14 +117,14 @@ export interface MemoryBody {
   agent: string;
   tags: MaskedText[];
   metadata: JsonObject;
-  /** Memories of one kind and title are versions of one thing. */
+  /** Memories with the same kind and title are versions of one document. */
   title?: MaskedText;
   series?: Blind;
   version?: number;
   document?: { version: string; checkedAt: Instant };
-  /** For an event, the ids of what led to it. */
+  /** For an event, the ids of the records that led to it. */
   causes?: string[];
-  /** Its writer had no right to write facts, so none are ever read from it. */
+  /** The writer had no right to write facts, so no facts are ever extracted from this memory. */
   statesNoFacts?: true;
   /** Derived from the text, and absent where no encoder ran. */
   reading?: HeadScores;
@@ -129,7 +135,7 @@ export interface Resolution {
   /** The id of the fact that won. */
   winner: string;
   rule: ConflictRule;
-  /** Who decided, where no rule did. */
+  /** The agent that decided, or null if a rule did. */
   agent: string | null;
   reason: MaskedText | null;
   at: Instant;
@@ -145,29 +151,29 @@ export interface FactBody {
   value: MaskedText;
   /** When the value is a relative or a pet: the subject of their own facts, such as "dog 2". */
   entity: string | null;
-  /** What sort of device or vehicle the value is. */
+  /** The sort of device or vehicle that the value is. */
   topic: string | null;
   /** For a fact about "the user" from a named speaker, the entity key of that name. */
   speaker: Blind | null;
   authoritative: boolean;
-  /** The latest time for which it was stated to hold. */
+  /** The latest time at which the fact was stated to be true. */
   assertedAt: Instant;
   retraction: { reason: MaskedText; at: Instant } | null;
   confidence: number;
   supersedes: string | null;
   agent: string;
-  /** In a team, the agents that have stated it and not contradicted it since. */
+  /** In a team, the agents that have stated the fact and not contradicted it since. */
   backers?: string[];
   resolution?: Resolution;
   /** The caller's own ids of the sources, by memory id. */
   sourceIds: Record<string, string | null>;
-  /** It was read from messages, and never stated through the API. Facts of format version 1 do not say. */
+  /** The fact was extracted from messages, and never stated through the API. Absent in format version 1. */
   onlyRead?: boolean;
   /** Set once the fact has been stated with no source, so that it stands without one. */
   standalone: boolean;
-  /** The end that its statements asked for. */
+  /** The expiry that callers asked for when they stated the fact. */
   keepUntil: Instant | null;
-  /** How long it is kept once superseded. */
+  /** When a superseded fact's retention as history ends. */
   historyUntil: Instant | null;
 }
 
@@ -192,16 +198,16 @@ export function isLive(record: LedgerRecord, now: Instant): boolean {
 export interface Reader {
   agent: Blind;
   now: Instant;
-  /** In a team, for a credential that is bound to a user: the team and that user. Other owners' records are hidden. */
+  /** Set when a user-bound credential reads a team. Records of any other owner are hidden. */
   owners?: readonly SpaceId[] | undefined;
 }
 
-/** Whether a record is for this reader, whatever its status and age. */
+/** Whether the reader has access to a record, regardless of its status and expiry. */
 export function isFor(record: LedgerRecord, { agent, owners }: Reader): boolean {
   return (!record.private || record.agent === agent) && (owners?.includes(record.owner) ?? true);
 }
 
-/** The ledger's last word: every record passes here before it is returned to an agent. */
+/** The final check. Every record must pass it before it is returned to an agent. */
 export function isVisible(record: LedgerRecord, reader: Reader, statuses = PUBLISHED): boolean {
   return isLive(record, reader.now) && statuses.includes(record.status) && isFor(record, reader);
 }
@@ -211,7 +217,10 @@ export function soleReaderOf(record: Pick<RecordFields, 'private' | 'agent'>): B
   return record.private ? record.agent : null;
 }
 
-/** Only records with the same readers may replace one another, or a private one would show by what it ends. */
+/**
+ * Only records with the same audience may replace each other. Otherwise a private record would reveal itself by
+ * ending a shared one.
+ */
 export function audienceOf(record: Pick<RecordFields, 'owner' | 'private' | 'agent'>): string {
   return record.private ? `${record.owner} ${record.agent}` : record.owner;
 }
@@ -229,12 +238,12 @@ export function matches(item: { at: Instant; labels: readonly Blind[] }, filter:
   return filter.labels.length === 0 || filter.labels.every((label) => item.labels.includes(label));
 }
 
-/** A fact passes a filter by itself, or by any memory that it came from. */
+/** A fact passes a filter if the fact itself or any of its sources does. */
 export function factMatches(fact: FactRecord, filter: RecordFilter): boolean {
   return [fact, ...fact.sources].some((item) => matches(item, filter));
 }
 
-/** Only a user's own words state facts: not the assistant's, not a tool's, not an event, and not a document. */
+/** Facts are extracted only from a user's own messages and notes, and not from documents. */
 export function statesFacts({
   record,
   body,

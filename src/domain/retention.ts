@@ -4,7 +4,10 @@ export const MEMORY_RETENTIONS = ['transient', 'episode', 'decision'] as const;
 export type MemoryRetention = (typeof MEMORY_RETENTIONS)[number];
 export type Retention = MemoryRetention | 'fact' | 'task';
 
-/** How long each class is kept: a memory from its write, a fact from when it was superseded, a task from its last change. */
+/**
+ * Milliseconds to keep each class. A memory counts from its write, a fact from when it was superseded, and a task
+ * from its last change.
+ */
 export type Lifetimes = Readonly<Record<Retention | 'audit', number>>;
 
 export const DEFAULT_LIFETIMES: Lifetimes = {

@@ -1,4 +1,4 @@
-/** What a memory's score is made of. */
+/** The components of a memory's ranking score. */
 export const SIGNALS = [
   'keyword',
   'vector',

@@ -1,11 +1,11 @@
-/** What is sealed in the records that serve agents' work. */
+/** The sealed bodies of digests, tasks, relays and decisions. */
 import type { JsonObject } from '../platform/json.js';
 import type { Instant } from '../platform/time.js';
 import type { Blind, MaskedText, SpaceId } from './brands.js';
 
 export interface DigestBody {
   sessionId: string;
-  /** One for each of the record's sources, in their order. */
+  /** One line for each of the record's sources, in the same order. */
   lines: MaskedText[];
   /** The `seq` of the last message that was considered. */
   through: number;
@@ -17,18 +17,18 @@ export const EFFECT_STATUSES = ['claimed', 'confirmed', 'failed'] as const;
 export interface Approval {
   description: MaskedText;
   status: 'pending' | 'granted' | 'denied';
-  /** It must be granted, and acted on, before this. */
+  /** The approval must be granted, and acted on, before this time. */
   expiresAt: Instant;
   decidedBy: string | null;
 }
 
-/** Something done to the world outside, which must not be done twice. */
+/** A side effect in the outside world, which must not happen twice. */
 export interface Effect {
-  /** The caller's idempotency key. Like their other ids it is sealed and not masked, so it comes back exact. */
+  /** The caller's idempotency key. Like all caller ids it is sealed but not masked, so it comes back unchanged. */
   key: string;
   step: MaskedText | null;
   stepKey: Blind | null;
-  /** How many times it has been claimed. */
+  /** How many times the effect has been claimed. */
   attempt: number;
   status: (typeof EFFECT_STATUSES)[number];
   result: MaskedText | null;
@@ -42,10 +42,10 @@ export interface TaskBody {
   owner: string;
   sessionId: string | null;
   schemaVersion: number;
-  /** The number of its checkpoint. */
+  /** The number of the task's latest checkpoint. */
   version: number;
   currentStep: MaskedText | null;
-  /** By this a step is known again. Two that differ may read the same once masked. */
+  /** Identifies the current step. The text cannot: two different steps may read the same once masked. */
   stepKey: Blind | null;
   completedSteps: MaskedText[];
   state: JsonObject;
@@ -61,7 +61,7 @@ export interface RelayBody {
   sessionId: string;
   topic: MaskedText | null;
   note: MaskedText | null;
-  /** What it refers to. Each is looked up when the relay is read. */
+  /** The ids of the records that the relay refers to. They are looked up when the relay is read. */
   ids: string[];
   acknowledgedAt: Instant | null;
 }
@@ -70,7 +70,7 @@ export const DECISION_MODES = ['advised', 'acted'] as const;
 
 export interface DecisionBody {
   traceId: string;
-  /** The spaces that hold what it used. */
+  /** The spaces that contain the records in `used`. */
   homes: SpaceId[];
   agent: string;
   mode: (typeof DECISION_MODES)[number];

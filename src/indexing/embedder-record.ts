@@ -12,7 +12,7 @@ interface Filler {
   dimensions: number | undefined;
 }
 
-/** The name of the model that made the stored vectors, if any has. */
+/** The name of the model that made the stored vectors, if one is recorded. */
 export async function recordedEmbedder(ledger: Ledger): Promise<string | undefined> {
   const recorded = await ledger.state.get(FILLED_BY);
   return recorded === null ? undefined : (JSON.parse(recorded) as Filler).model;
@@ -23,7 +23,7 @@ export async function checkEmbedderAtStart(ledger: Ledger, embedder: Embedder): 
   if (mismatch) throw new SetupError(mismatch);
 }
 
-/** Checks a vector against the record. The first one to be stored makes the record, or completes it. */
+/** Throws if a vector does not match the recorded embedder. Storing the first vector records its model and size. */
 export async function checkVector(
   ledger: Ledger,
   model: string,
@@ -39,13 +39,13 @@ export async function checkVector(
   if (storing && recorded !== text) await ledger.state.set(FILLED_BY, text);
 }
 
-/** For a vector store that has just been emptied, so that a server with the old embedder cannot fill it again. */
+/** Call this right after emptying the vector store, so that a server with the old embedder cannot refill it. */
 export function recordEmbedder(ledger: Ledger, embedder: Embedder | null): Promise<void> {
   const filler: Filler | null = embedder && { model: embedder.model, dimensions: embedder.dimensions };
   return ledger.state.set(FILLED_BY, filler && JSON.stringify(filler));
 }
 
-/** Embeds one fixed word, which also shows that the embedder works. */
+/** Finds the vector size by embedding one word, which also tests the embedder. */
 export async function measuredSize(embedder: Embedder): Promise<number> {
   return itemAt(await embedder.embed([composeMasked('size')], 'query'), 0).length;
 }

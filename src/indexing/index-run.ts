@@ -15,7 +15,7 @@ import { checkVector } from './embedder-record.js';
 
 const PASSAGES_PER_BATCH = 32;
 
-/** A write to an index begins only with this much of the lease left, because purging waits no longer than the lease. */
+/** An index write starts only with this much lease left, because a purge waits only until the lease ends. */
 const LEASE_MARGIN = 20 * SECOND;
 
 interface Passage {
@@ -57,7 +57,7 @@ export class IndexRun {
     await this.#complete(this.open);
   }
 
-  /** Releases the open jobs. If the ledger is down, it goes on trying in the background until the lease is out anyway. */
+  /** Releases the unfinished jobs. If the ledger is down, retries in the background until the lease ends. */
   async giveBack(retryAt: Instant): Promise<void> {
     const { stores, clock } = this.services;
     const ids = this.open.map(({ id }) => id);
@@ -104,13 +104,13 @@ export class IndexRun {
     }
   }
 
-  /** The same holds for a user whom a team's records are about. The next run passes over theirs. */
+  /** Stops the run if a user whom a team's records are about is being erased. The next run skips those records. */
   async #checkOwners(space: OpenSpace, batch: readonly Passage[]): Promise<void> {
     if ((await space.records.admit(batch.map(({ record }) => record))).length < batch.length)
       throw new MemveilError('unavailable', 'A user whom the records are about is being erased.');
   }
 
-  /** Renewing fails when the jobs were purged, taken over or fenced while the lease was out, and then nothing is written. */
+  /** Renews the lease if it is about to end. Throws if the jobs were purged, taken over or fenced in the meantime. */
   async #holdLease(): Promise<void> {
     const now = this.services.clock();
     if (this.leaseUntil - now >= LEASE_MARGIN) return;
@@ -118,7 +118,7 @@ export class IndexRun {
     const ids = this.open.map(({ id }) => id);
     const renewed = await ledger.outbox.renew(ids, this.leaseUntil, now + LEASE);
     if (renewed) this.leaseUntil = now + LEASE;
-    // A fence that went up during the renewal is seen here; an erasure that fences later sees the lease.
+    // This check sees a fence set during the renewal. An erasure that fences later sees the lease.
     if (!renewed || (await ledger.spaces.get(itemAt(this.open, 0).space))?.fenced !== false)
       throw new MemveilError('unavailable', 'The lease was lost.');
   }

@@ -12,13 +12,13 @@ import { IndexRun } from './index-run.js';
 
 const JOBS_PER_CLAIM = 32;
 
-/** How long a write waits for an embedder that is a service, before it answers `pending`. */
+/** How long a write waits for a remote embedder before it answers `pending`. */
 const WAIT_FOR_EMBEDDER = 3 * SECOND;
 
-/** How long a text that the embedder refuses waits before it is offered again. */
+/** How long to wait before retrying a text that the embedder refused. */
 const PAUSE_AFTER_REFUSAL = 10 * MINUTE;
 
-/** Carries out a writer's own jobs. Returns the indexes that could not take them, which the outbox will catch up. */
+/** Runs the jobs that a write has just committed. Returns the indexes that failed, which `catchUp` updates later. */
 export async function applyLease(services: Services, { jobs, leaseUntil }: Lease): Promise<IndexName[]> {
   const problems = await Promise.all(
     INDEXES.map(async (index) => {
@@ -31,7 +31,10 @@ export async function applyLease(services: Services, { jobs, leaseUntil }: Lease
   return INDEXES.filter((_, i) => problems[i] !== null);
 }
 
-/** Stops waiting for jobs that take too long. They go on in the background, and recalls say so meanwhile. */
+/**
+ * Stops waiting for slow jobs. They continue in the background, and recalls report the index as degraded
+ * meanwhile.
+ */
 async function unlessSlow(
   { stores }: Services,
   jobs: readonly Job[],
@@ -47,11 +50,11 @@ async function unlessSlow(
 interface CatchUpOptions {
   indexes?: readonly IndexName[];
   stopping?: AbortSignal;
-  /** Told the size of each batch. */
+  /** Called with the size of each finished batch. */
   onDone?: (jobs: number) => void;
 }
 
-/** Works through the outbox until it is empty or an index fails, and then returns why it failed. */
+/** Runs outbox jobs until none are left or an index fails. Returns the reason for a failure, or null. */
 export async function catchUp(
   services: Services,
   { indexes = INDEXES, stopping, onDone }: CatchUpOptions = {},
@@ -83,7 +86,7 @@ export function isInUse({ embedder }: Services, index: IndexName): boolean {
   return index !== 'vector' || embedder !== null;
 }
 
-/** Jobs for a model that the operator goes without are nobody's lag. */
+/** The targets whose backlog counts as lag. Jobs for a model that is not configured do not count. */
 export function targetsInUse(services: Services): Target[] {
   return [
     ...INDEXES.filter((index) => isInUse(services, index)),
@@ -91,7 +94,10 @@ export function targetsInUse(services: Services): Target[] {
   ];
 }
 
-/** Runs jobs of one space and index. It gives back what it could not do, and returns why. Never rejects: the records are safe. */
+/**
+ * Runs jobs of one space and index. On failure it releases the unfinished jobs and returns the reason. It never
+ * rejects, because the records are already committed.
+ */
 async function runJobs(
   services: Services,
   jobs: readonly Job[],
@@ -104,13 +110,13 @@ async function runJobs(
     return null;
   } catch (error) {
     const refused = error instanceof TextRefused;
-    // One text that the embedder will not take must not hold up those beside it.
+    // One refused text must not block the others in its batch.
     if (refused && oneByOneIfRefused && run.open.length > 1) {
       for (const job of run.open) await runJobs(services, [job], run.leaseUntil);
       return error.message;
     }
     const alone = refused && jobs.length === 1;
-    // An outage is reported where it is watched, once, and not for every write.
+    // An outage is logged once where it is detected, and not again for every write.
     const level = isOutage(error) && !alone ? 'debug' : 'warn';
     services.log[level](
       { ...errorFields(error), index: jobs[0]?.index, record: run.open[0]?.record },

@@ -11,15 +11,15 @@ import { catchUp, isInUse } from './outbox.js';
 export interface Rebuild {
   indexed: number;
   remaining: number;
-  /** Why any remain. */
+  /** Why jobs remain, if any do. */
   problem: string | null;
 }
 
 const PAUSE = 100;
 
 /**
- * Rebuilds indexes from the ledger. Run again after a break, it goes on where it stopped. Servers may run beside it:
- * they report the index as degraded, and those that have the same settings share the work.
+ * Rebuilds indexes from the ledger. After an interruption it resumes where it stopped. Servers may keep running:
+ * they report the index as degraded, and servers with the same settings share the work.
  */
 export async function reindex(
   services: Services,
@@ -46,7 +46,10 @@ export async function fillAll(
   return rebuild;
 }
 
-/** Holds what an index is being filled for, from when it has been emptied until it is full again. */
+/**
+ * The name of the state entry that marks a rebuild. The entry exists from when the index is emptied until it is
+ * full.
+ */
 const markOf = (index: IndexName): string => `${index}-rebuilding-for`;
 
 export async function rebuildsUnderWay({ state }: Ledger): Promise<IndexName[]> {
@@ -68,11 +71,14 @@ async function isUnderWay(services: Services, index: IndexName): Promise<boolean
   );
 }
 
-/** The index is out of use from before it is emptied until its work is on the record, so it never passes for whole. */
+/**
+ * Empties an index and queues its refill. The index is out of use in between, so it is never mistaken for
+ * complete.
+ */
 export async function startAnew(services: Services, index: IndexName): Promise<void> {
   const { ledger } = services.stores;
   const store = services.stores[index];
-  // First of all, so that a store which cannot be used leaves the one in use as it is.
+  // This comes first, so that an unusable new store leaves the current store in use.
   await store.prepare(newStamp((await ledger.inspect()) ?? ''));
   const before = await stampInUse(ledger, index);
   await useStamp(ledger, index, null);
@@ -110,7 +116,7 @@ async function fill(services: Services, index: IndexName, progress: Progress): P
       (await outbox.hasWork(index, services.clock())) &&
       (await isBehind(services, index))
     ) {
-      // A server has the last jobs or has just given them back, or a run that was killed has them until its lease is out.
+      // The last jobs are leased to a server or to a killed run, or a server has just released them.
       await sleep(PAUSE);
       continue;
     }

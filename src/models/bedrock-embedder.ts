@@ -11,7 +11,7 @@ export const TITAN = { model: 'amazon.titan-embed-text-v2:0', sizes: [1024, 512,
 export interface BedrockOptions {
   model: string;
   dimensions: number;
-  /** In place of the region's. */
+  /** Overrides the region's endpoint. */
   endpoint: string | undefined;
   requestsPerMinute?: number | undefined;
 }
@@ -43,7 +43,7 @@ export function bedrockEmbedder(
     {
       model: `bedrock:${model}`,
       dimensions,
-      // Calls that go out together must not use up a small quota.
+      // One batch of parallel calls must not use up a small quota.
       textsAtOnce: Math.min(CALLS_AT_ONCE, Math.ceil((requestsPerMinute ?? Infinity) / 60)),
       requestPerText: true,
       requestsPerMinute,
@@ -58,13 +58,13 @@ export function bedrockEmbedder(
 async function connect(endpoint: string | undefined): Promise<BedrockRuntime> {
   const { BedrockRuntime } = await import('@aws-sdk/client-bedrock-runtime');
   const { NodeHttpHandler } = await import('@smithy/node-http-handler');
-  // The SDK's own choice for Bedrock opens a new HTTP/2 connection for every call.
+  // The SDK's default handler for Bedrock opens a new HTTP/2 connection for every call.
   return new BedrockRuntime({ endpoint, maxAttempts: MOST_ATTEMPTS, requestHandler: new NodeHttpHandler() });
 }
 
 function failure(cause: unknown): MemveilError {
   if (!(cause instanceof Error)) return embedderFailure(safeMessage(cause));
-  // A wrong model id has the same name as a text that is refused.
+  // Bedrock throws the same exception for a wrong model id as for a refused text.
   if (cause.name === 'ValidationException' && !/model identifier/i.test(cause.message))
     return new TextRefused(400);
   if (cause.name === 'ThrottlingException') return overQuota();

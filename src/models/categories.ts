@@ -1,4 +1,4 @@
-/** Which special categories a text reveals, by a head on its token states. */
+/** Detects the special categories that a text reveals, with a head on the text's token states. */
 import type { MaskedText } from '../domain/brands.js';
 import { SPECIAL_CATEGORIES, type SpecialCategory } from '../domain/categories.js';
 import { builtFile } from '../platform/built-file.js';
@@ -6,14 +6,17 @@ import { itemAt } from '../platform/lists.js';
 import type { HeadEncoder } from './embedder.js';
 import { softmax } from './heads.js';
 
-/** The head's columns. It answers in the row of the first token. After a change here, train again. */
+/** The head's output columns, read from the first token's row. Retrain the head after a change here. */
 export const CATEGORY_KINDS = [...SPECIAL_CATEGORIES, 'none'] as const;
 export type CategoryKind = (typeof CATEGORY_KINDS)[number];
 
-/** A text reveals something if that is so probable. It then has each category with this share of the likeliest one's odds. */
+/**
+ * A text has a category only if the probability of any category reaches `least`. It then gets each category whose
+ * probability is at least `share` of the highest.
+ */
 const REVEALS = { least: 0.5, share: 0.5 };
 
-/** The same pass gives each text's vector. */
+/** Returns each text's categories, and its vector from the same encoder pass. */
 export async function categorise(
   encoder: HeadEncoder,
   texts: readonly MaskedText[],

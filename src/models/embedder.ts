@@ -5,21 +5,21 @@ import type { Progress } from '../platform/progress.js';
 
 export type Purpose = 'query' | 'passage';
 
-/** Turns masked text into vectors. It can be given nothing else. */
+/** Converts masked text to vectors. The types keep unmasked text out. */
 export interface Embedder {
   /** Names the model. Vectors made under different names cannot be compared. */
   readonly model: string;
-  /** Undefined when only the first vector will tell. */
+  /** Undefined if the size is not known until the first vector arrives. */
   readonly dimensions: number | undefined;
-  /** Set when the texts go to a service. */
+  /** Set if the texts are sent to an external service. */
   readonly remote?: boolean;
-  /** Set when its vectors say nothing of the meaning of other languages. */
+  /** Set if the vectors are meaningful only for English. */
   readonly englishOnly?: boolean;
   /** Gets the model ready. Never rejects: a failure shows in `problem`, and is retried in the background. */
   start(progress?: Progress): Promise<void>;
   /** Why it cannot embed just now, in words for the operator; null when it can, as far as it knows. */
   problem(): string | null;
-  /** One unit vector for each text. Rejects with `unavailable` when it cannot. */
+  /** Returns one unit vector for each text. Rejects with `unavailable` on failure. */
   embed(texts: readonly MaskedText[], purpose: Purpose): Promise<Float32Array[]>;
   close(): Promise<void>;
 }
@@ -30,27 +30,27 @@ export function toUnitLength(vector: Float32Array): Float32Array {
   return vector.map((value) => value / length);
 }
 
-/** The embedder works, but will not take one of the texts that it was given. */
+/** The embedder works, but rejected one of the texts. */
 export class TextRefused extends MemveilError {
   constructor(status: number) {
     super('unavailable', `The embedder refused a text with HTTP ${status}.`);
   }
 }
 
-/** One pass of the encoder over a text. Each list has an item for each token. */
+/** The result of one encoder pass over a text. Each array has one item for each model token. */
 export interface TokenPass {
   vector: Float32Array;
   places: Range[];
   /** Empty without a head. */
   logits: Float32Array[];
-  /** Empty unless they were asked for. */
+  /** Empty unless `withStates` was set. */
   states: Float32Array[];
 }
 
 /** How many bits a hint has. */
 export const HINT_BITS = 24;
 
-/** A text, and for each of its characters what the word lists know of the word that it is in. */
+/** A text with a hint for each character: bits that say what the word lists know about the character's word. */
 export interface HintedText {
   text: string;
   hints: Uint32Array;
@@ -58,16 +58,16 @@ export interface HintedText {
 
 /** The local model that the heads run on. */
 export interface HeadEncoder extends Embedder {
-  /** The state of a text that is not masked. It is for a head to read, and must never be stored or sent anywhere. */
+  /** The pooled state of unmasked text. Only a head may read it. It must never be stored or sent anywhere. */
   stateOf(text: string): Promise<Float32Array>;
   /**
-   * Runs the head in an ONNX file on texts that need not be masked. A pass's vector may be stored only if its text was,
-   * and if it was read `asEmbedded`, which leaves out what `embed` does.
+   * Runs the head in the ONNX file `head` on texts, which may be unmasked. A resulting vector may be stored only
+   * if the text was masked and `asEmbedded` was set. That option strips from the text what `embed` strips.
    */
   readTokens(
     texts: readonly (string | HintedText)[],
     options: { head?: string; withStates?: boolean; urgent?: boolean; asEmbedded?: boolean },
   ): Promise<TokenPass[]>;
-  /** Whether it has ever been loaded. */
+  /** Whether the model has ever been loaded. */
   hasRun(): boolean;
 }

@@ -1,29 +1,32 @@
-/** What the facts head says of a text's tokens, read as spans. */
+/** Decodes the facts head's per-token output into spans. */
 import type { Range } from '../domain/pii.js';
 import { PREDICATES, type KnownPredicate } from '../domain/predicates.js';
 import type { TokenPass } from './embedder.js';
 import { applyLayer, sigmoid, softmax, type Layer, type Odds } from './heads.js';
 
-/** A `detail` is the value of any other attribute, and a `key` that attribute's name. `when` dates an announced change. */
+/**
+ * `detail` is the value of an attribute with no predicate, and `key` is its name. `when` dates an announced
+ * change.
+ */
 export type SpanLabel = KnownPredicate | 'detail' | 'key' | 'when';
 
-/** The head's columns, in their order. After a change here or in `PREDICATES`, train again. */
+/** The head's output columns, in order. Retrain the head after a change here or in `PREDICATES`. */
 export const COLUMNS = {
   bounds: ['outside', 'first', 'further'],
   label: [...Object.keys(PREDICATES), 'detail', 'key', 'when'] as SpanLabel[],
   stance: [
     'holds',
-    // It corrects a slip. A `meant` value is bare, and means nothing without the turn before.
+    // The value corrects a mistake. A `meant` value stands alone, and needs the previous turn to make sense.
     'fix',
     'meant',
-    // It is denied, or was never true.
+    // The value is denied, or was never true.
     'wrong',
-    // It held until lately. With `over` the span is only a general word: "I quit my job".
+    // The value was true until recently. With `over` the span is only a general word: "I quit my job".
     'ended',
     'over',
     'future',
     'past',
-    // It is not claimed at all.
+    // The value is mentioned but not claimed.
     'no',
   ],
   whose: ['user', 'kin', 'other'],
@@ -36,16 +39,16 @@ export interface FactSpan extends Range {
   label: SpanLabel;
   labels: Odds<SpanLabel>;
   stance: Stance;
-  /** How probable that stance is, with those that are like it. */
+  /** The summed probability of this stance and the stances like it. */
   stanceOdds: number;
   whose: Whose;
-  /** The head's log-odds that it is a span, and for its label, its stance and whose it is. */
+  /** Four log-odds from the head: for the span's bounds, its label, its stance and `whose`. */
   evidence: Float32Array;
-  /** How often a span with such evidence was right, among examples that the head had not seen. */
+  /** The calibrated probability that the span is right, fitted on held-out examples. */
   confidence: number;
 }
 
-/** Stances that are easily taken for one another, and do much the same to the graph. Their odds count together. */
+/** Groups of stances that are easily confused and affect the graph alike. Their probabilities are summed. */
 const ALIKE: readonly (readonly Stance[])[] = [
   ['holds', 'fix'],
   ['wrong', 'ended', 'over'],
@@ -57,8 +60,8 @@ export function stancesLike(stance: Stance): readonly Stance[] {
 }
 
 /**
- * In characters. A message may be an `answer` that means nothing without its question, or be `leaning` on the speaker's
- * turn before. The head then reads those too, and of that turn the `earlier` beginning.
+ * Length limits, in characters. The head reads a message of up to `answer` together with the question before it.
+ * It reads a message of up to `leaning` together with the speaker's previous turn, which is cut at `earlier`.
  */
 export const LONGEST = { answer: 60, leaning: 120, earlier: 200 };
 
@@ -70,12 +73,12 @@ export function lastQuestionIn(text: string): string | undefined {
     ?.trim();
 }
 
-/** What the head reads before a message. */
+/** Builds the context that precedes a message in the head's input. */
 export function leadOf(earlier: string | undefined, question: string | undefined): string {
   return `${earlier === undefined ? '' : `${earlier} || `}${question === undefined ? '' : `${question} >> `}`;
 }
 
-/** The head is asked about each word and each mark, at the token in which it begins. */
+/** Splits a text into words and punctuation marks. Each is classified at the model token where it begins. */
 export function unitsIn(text: string, places: readonly Range[]): (Range & { token: number })[] {
   let token = 0;
   return Array.from(text.matchAll(/[\p{L}\p{N}\p{M}]+|\S/gu)).flatMap(({ 0: unit, index: start }) => {
@@ -85,7 +88,10 @@ export function unitsIn(text: string, places: readonly Range[]): (Range & { toke
   });
 }
 
-/** Neighbouring words with one label are one value, since a list has commas or an "and" between its items. */
+/**
+ * Adjacent words with the same label form one value, because the items of a list have commas or "and" between
+ * them.
+ */
 export function factSpansIn(text: string, { places, logits }: TokenPass, calibration: Layer): FactSpan[] {
   const runs: (Range & { rows: Float32Array[]; bounded: number })[] = [];
   let isOpen = false;
@@ -94,7 +100,7 @@ export function factSpansIn(text: string, { places, logits }: TokenPass, calibra
     const { outside, first, further } = oddsOf('bounds', [row]);
     const last = runs.at(-1);
     if (outside >= 0.5) {
-      // A span is also in doubt if the word after it may belong to it.
+      // A span is less certain if the next word may belong to it.
       if (last && isOpen) last.bounded = Math.min(last.bounded, 1 - further);
     } else if (last && isOpen && (further > first || labelOf(last.rows) === labelOf([row])))
       Object.assign(last, { end, rows: [...last.rows, row], bounded: Math.min(last.bounded, 1 - outside) });
@@ -128,7 +134,7 @@ function labelOf(rows: readonly Float32Array[]): SpanLabel {
 
 type Part = keyof typeof COLUMNS;
 
-/** By the mean of the rows' logits. */
+/** The probabilities of one group of columns, from the mean of the rows' logits. */
 function oddsOf<P extends Part>(part: P, rows: readonly Float32Array[]): Odds<(typeof COLUMNS)[P][number]> {
   const parts = Object.keys(COLUMNS) as Part[];
   const offset = parts.slice(0, parts.indexOf(part)).reduce((sum, before) => sum + COLUMNS[before].length, 0);
@@ -143,7 +149,7 @@ function likeliest<Label extends string>(odds: Odds<Label>): Label {
   return (Object.keys(odds) as Label[]).reduce((a, b) => (odds[b] > odds[a] ? b : a));
 }
 
-/** Beyond these odds, more certainty says nothing more. */
+/** Probabilities are capped here, because higher values carry no more information. */
 const SUREST = 0.995;
 
 function logOdds(probability: number): number {

@@ -5,13 +5,16 @@ import { builtFile } from '../platform/built-file.js';
 export const QUERY_KINDS = ['fact', 'history', 'request', 'followup', 'none'] as const;
 export type QueryKind = (typeof QUERY_KINDS)[number];
 
-/** What a query shows of its answer: that it has a number, is in the assistant's words, or takes several messages. */
+/**
+ * What a query implies about its answer: it contains a number, the assistant said it, or it spans several
+ * messages.
+ */
 export const ANSWER_TRAITS = ['figure', 'byAssistant', 'several'] as const;
 export type AnswerTrait = (typeof ANSWER_TRAITS)[number];
 
 export type QueryOdds = Odds<QueryKind> & Record<AnswerTrait, number>;
 
-/** What a message can say of its speaker that an agent must always respect. Each is also a predicate. */
+/** Standing needs of a speaker, which an agent must always respect. Each is also a predicate. */
 export const STANDING_KINDS = [
   'allergic_to',
   'access_need',
@@ -24,7 +27,7 @@ export const STANDING_KINDS = [
 export const STATEMENT_KINDS = [...STANDING_KINDS, 'preference', 'change', 'other'] as const;
 export type StatementKind = (typeof STATEMENT_KINDS)[number];
 
-/** Whether a message holds something that may be asked for later. */
+/** Whether a later query may need a message. */
 export const SALIENCES = ['salient', 'idle'] as const;
 export type Salience = (typeof SALIENCES)[number];
 
@@ -36,7 +39,7 @@ export interface Layer {
 
 /** A small network on the frozen encoder's state, with ReLU between its layers. `training/` makes it. */
 export interface Head<Label extends string> {
-  /** The name of the model whose states it reads. */
+  /** The name of the encoder that the head was trained on. */
   encoder: string;
   labels: readonly Label[];
   layers: Layer[];
@@ -46,13 +49,13 @@ export interface Head<Label extends string> {
 export type Odds<Label extends string> = Record<Label, number>;
 
 /**
- * Leads from a query's vector to the one that is searched for. A question does not read like its answer, and the
- * encoder's vectors all point much the same way. Mending that in the query needs no change to the stored vectors.
+ * Maps a query's vector to the vector that is searched for. A question does not read like its answer, and the
+ * encoder's vectors all point in a similar direction. Correcting the query leaves the stored vectors unchanged.
  */
 export interface Adapter extends Layer {
-  /** The name of the embedder that it is for. */
+  /** The name of the embedder that the adapter was trained for. */
   embedder: string;
-  /** The usual product of an adapted query with a text that is unrelated, and with the query itself. */
+  /** The typical dot product of an adapted query with an unrelated text, and with the query itself. */
   unrelated: number;
   same: number;
 }
@@ -61,7 +64,7 @@ export interface Adapter extends Layer {
 export interface TokenHeadFile {
   /** The path of its ONNX file. */
   file: string;
-  /** Leads from the evidence for a span to the log-odds that it is right. */
+  /** Maps a span's `evidence` to the log-odds that the span is right. */
   calibration: Layer;
 }
 
@@ -91,7 +94,7 @@ export function readQueryState({ query, answer }: Heads, state: Float32Array): Q
   return { ...runHead(query, state), figure, byAssistant, several };
 }
 
-/** Typed rows are multiplied several times as fast. */
+/** Reads a file of trained weights. Rows become `Float32Array`s, which multiply several times faster. */
 export function readTrained(name: string): unknown {
   return JSON.parse(readFileSync(builtFile(`models/trained/${name}.json`), 'utf8'), (key, value: unknown) =>
     key === 'weights' ? (value as number[][]).map((row) => new Float32Array(row)) : value,

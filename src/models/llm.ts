@@ -3,7 +3,7 @@ import type { MaskedText } from '../domain/brands.js';
 import { MemveilError, safeMessage } from '../platform/errors.js';
 import { postJson } from './openai-http.js';
 
-/** A language model. The instruction is ours; all that comes from a user is masked. */
+/** A language model. memveil writes the instruction, and all user content is masked. */
 export interface Llm {
   readonly model: string;
   /** Rejects with `unavailable` when it fails or takes too long. */
@@ -21,7 +21,7 @@ export interface LlmOptions {
   timeoutMs: number;
 }
 
-/** A reasoning model's thoughts count too. */
+/** The limit includes a reasoning model's thinking tokens. */
 const MOST_TOKENS = 4000;
 
 const Reply = z.object({

@@ -23,7 +23,7 @@ import type { Reranker } from './reranker.js';
 import type { Tagger } from './tagger.js';
 
 export type EmbedderChoice =
-  /** With no model named, the installation's own is used. */
+  /** With no model named, the embedder that the ledger records is used. */
   | { kind: 'local'; model: EmbeddingModel | undefined }
   | ({ kind: 'openai' } & OpenAiOptions)
   | ({ kind: 'bedrock' } & BedrockOptions)
@@ -39,23 +39,25 @@ export interface ModelSettings {
 }
 
 export interface Models {
-  /** Null when the operator chose to go without. */
+  /** Null if the operator turned the embedder off. */
   embedder: Embedder | null;
-  /** What the heads run on, whoever makes the stored vectors. While it is missing, rules stand in for them. */
+  /**
+   * The model that the heads run on, whichever embedder is used. While it is unavailable, rules replace the heads.
+   */
   encoder: HeadEncoder | null;
   tagger: Tagger | null;
   reranker: Reranker | null;
   llm: Llm | null;
   /**
-   * Unless the operator named an embedder, takes up the local one whose name the ledger records.
-   * Returns it if it is another than before.
+   * Switches to the local embedder that the ledger records, unless the operator named one. Returns the new
+   * embedder if it changed.
    */
   follow(recorded: string | undefined): Embedder | undefined;
   /** Resolves after one attempt at getting each model ready. */
   start(progress?: Progress): Promise<void>;
-  /** Why any model that was asked for cannot be used just now. */
+  /** A message for each configured model that is unavailable. */
   problems(): string[];
-  /** A line for the operator on each model, and on what goes missing without it. */
+  /** A status line for each model, which also says what is lost while the model is unavailable. */
   describe(): string[];
   close(): Promise<void>;
 }
@@ -125,7 +127,7 @@ export function localModels(settings: ModelSettings): ModelSource[] {
   );
 }
 
-/** A closed network that has only the earlier default goes on with that. */
+/** An offline installation that has `BERT_NER` but not the encoder keeps using `BERT_NER`. */
 function nameModelOf({ tagger, hub }: ModelSettings): TaggerModel | null {
   if (tagger !== 'auto') return tagger;
   return hub.offline && !isPulled(ENCODER, hub) && isPulled(BERT_NER, hub) ? BERT_NER : null;
@@ -135,7 +137,9 @@ function usesEncoder({ embedder, tagger }: ModelSettings): boolean {
   return embedder.kind === 'local' || tagger !== null;
 }
 
-/** Where nothing is recorded yet, a closed network that has only the earlier default goes on with that. */
+/**
+ * With no embedder recorded, an offline installation that has `ENGLISH_MINILM` but not the encoder keeps using it.
+ */
 function installedModel(recorded: string | undefined, hub: HubOptions): EmbeddingModel | undefined {
   if (recorded !== undefined) return EMBEDDING_MODELS.find((model) => embedderName(model) === recorded);
   return hub.offline && !isPulled(ENCODER, hub) && isPulled(ENGLISH_MINILM, hub) ? ENGLISH_MINILM : undefined;

@@ -15,7 +15,7 @@ export interface OpenAiOptions {
   requestsPerMinute?: number | undefined;
 }
 
-/** Compatible servers take far fewer inputs than OpenAI does; 32 suits most. */
+/** Compatible servers accept far fewer inputs than OpenAI does. 32 suits most. */
 const TEXTS_PER_REQUEST = 32;
 const REFUSALS = [400, 413, 422];
 const MOST_ATTEMPTS = 4;
@@ -28,11 +28,11 @@ const Reply = z.object({
 /** Any server that speaks OpenAI's `/v1/embeddings`. */
 export function openAiEmbedder(options: OpenAiOptions, clock: Clock): Embedder {
   const { model, dimensions, requestsPerMinute } = options;
-  // What the server has shown that it takes.
+  // These two are adjusted to what the server turns out to accept.
   let mostTexts = TEXTS_PER_REQUEST;
   let takesDimensions = dimensions === undefined ? false : undefined;
 
-  /** Texts that are refused together may be too many, so they are sent again in halves. */
+  /** A refused batch may be too large, so it is retried in halves. */
   async function request(input: readonly string[], signal: AbortSignal): Promise<number[][]> {
     const isTried = input.length <= mostTexts;
     const vectors = isTried ? await withOrWithoutDimensions(input, signal) : undefined;
@@ -47,7 +47,7 @@ export function openAiEmbedder(options: OpenAiOptions, clock: Clock): Embedder {
     return all;
   }
 
-  /** vLLM refuses `dimensions` for most models, even where it is their own size. */
+  /** vLLM refuses `dimensions` for most models, even if the value is the model's own size. */
   async function withOrWithoutDimensions(
     input: readonly string[],
     signal: AbortSignal,
@@ -83,7 +83,7 @@ export function openAiEmbedder(options: OpenAiOptions, clock: Clock): Embedder {
   );
 }
 
-/** After a 429 it waits as long as it is told to, or else a random and growing time, and tries again. */
+/** Retries after HTTP 429. Waits for Retry-After if it is given, or else uses exponential backoff with jitter. */
 async function postPatiently(
   server: OpenAiOptions,
   body: object,

@@ -3,12 +3,12 @@ import { MemveilError } from '../platform/errors.js';
 import { MINUTE, SECOND } from '../platform/time.js';
 import type { Purpose } from './embedder.js';
 
-/** A query does not wait for its turn. It may take one that lies so far ahead. */
+/** A query never waits. It borrows from the quota up to this far ahead, and fails beyond that. */
 const AHEAD = 10 * SECOND;
 
 export type Pace = (requests: number, purpose: Purpose, signal: AbortSignal) => Promise<void>;
 
-/** Keeps the requests to a service within a quota. With none, it holds nothing up. */
+/** A rate limiter for requests to a remote embedder. With no quota, it delays nothing. */
 export function pacer(
   perMinute: number | undefined,
   now = (): number => performance.now(),

@@ -8,19 +8,19 @@ const DEADLINE = { query: 5 * SECOND, passage: 20 * SECOND };
 /** After a time-out, calls fail at once for this long, so that a hanging server does not slow every request. */
 const PAUSE_AFTER_TIMEOUT = 5 * SECOND;
 
-/** An embedder that is a service. */
+/** The part of a remote embedder that is specific to its provider. */
 export interface EmbeddingService extends Pick<Embedder, 'model' | 'dimensions' | 'close'> {
   textsAtOnce: number;
-  /** Whether each text counts against the quota, or all that are sent at once count as one request. */
+  /** True if each text counts as a request against the quota. False if a whole batch counts as one. */
   requestPerText: boolean;
   requestsPerMinute: number | undefined;
   /** One vector for each text. */
   request(texts: readonly string[], signal: AbortSignal): Promise<number[][]>;
-  /** Words for a foreign error, which may not be quoted. */
+  /** Translates a provider's error. The original message may contain input, and must not be quoted. */
   failure(cause: unknown): MemveilError;
 }
 
-/** Adds batching, pacing, deadlines and the record of the last failure. */
+/** Adds batching, rate limiting and deadlines, and remembers the last failure. */
 export function remoteEmbedder({ textsAtOnce, ...service }: EmbeddingService, clock: Clock): Embedder {
   let problem: string | null = null;
   let pausedUntil = 0;

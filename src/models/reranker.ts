@@ -7,7 +7,7 @@ export interface Reranker {
   /** Gets the model ready. Never rejects: a failure shows in `problem`, and is retried in the background. */
   start(progress?: Progress): Promise<void>;
   problem(): string | null;
-  /** For each text, from 0 to 1, how well it answers the query. Rejects with `unavailable` when it cannot. */
+  /** Scores from 0 to 1 how well each text answers the query. Rejects with `unavailable` on failure. */
   score(query: MaskedText, texts: readonly MaskedText[]): Promise<number[]>;
   close(): Promise<void>;
 }

@@ -10,18 +10,18 @@ interface Hosted {
   /** Gets the model ready. Never rejects: a failure shows in `problem`, and is retried in the background. */
   start(progress?: Progress): Promise<void>;
   problem(): string | null;
-  /** True while masking may go on by the rules alone. Otherwise it must fail when the model does. */
+  /** True if masking may fall back to the rules alone. Otherwise masking must fail when the model does. */
   mayBeSkipped(): boolean;
   close(): Promise<void>;
 }
 
 /** The detection head on the encoder. */
 export interface ValueTagger extends Hosted {
-  /** The words of each text. Rejects with `unavailable` when it cannot. */
+  /** Tags the words of each text. Rejects with `unavailable` on failure. */
   read(texts: readonly HintedText[], urgent: boolean): Promise<TaggedWord[][]>;
 }
 
-/** How probable it is that a word is part of a person's name, and of any other name: a place, a company. */
+/** The probabilities that a word is part of a person's name, and of another name such as a place or a company. */
 export interface WordTag {
   person: number;
   other: number;
@@ -29,13 +29,13 @@ export interface WordTag {
 
 /** A token classifier of the operator's choice, which settles the names that the rules are unsure of. */
 export interface NameTagger extends Hosted {
-  /** Whether it reads Cyrillic as well as Latin letters. */
+  /** Whether the model reads Cyrillic as well as Latin letters. */
   readonly multilingual: boolean;
-  /** A tag for each word of each sentence. Rejects with `unavailable` when it cannot. */
+  /** Tags each word of each sentence. Rejects with `unavailable` on failure. */
   tag(sentences: readonly (readonly string[])[], urgent: boolean): Promise<WordTag[][]>;
 }
 
-/** The same tagger, with all of its work going ahead of the passages that wait. */
+/** Wraps a tagger so that all of its calls run ahead of waiting writes. */
 export function urgently(tagger: Tagger): Tagger {
   return 'read' in tagger
     ? { ...tagger, read: (texts) => tagger.read(texts, true) }

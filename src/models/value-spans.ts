@@ -1,4 +1,4 @@
-/** What the detection head says of a text's tokens, read as spans. */
+/** Decodes the detection head's per-token output into tagged words. */
 import type { PiiType, Span } from '../domain/pii.js';
 import type { TokenPass } from './embedder.js';
 import { unitsIn } from './fact-spans.js';
@@ -19,11 +19,14 @@ const PERSONAL = [
   'ID',
 ] as const satisfies PiiType[];
 
-/** The head's columns. It also learns places and things, to tell them from people. After a change here, train again. */
+/**
+ * The head's output columns. Places and things help it to tell people apart from them. Retrain after a change
+ * here.
+ */
 export const VALUE_LABELS = [...PERSONAL, 'PLACE', 'THING', 'outside'] as const;
 export type ValueLabel = (typeof VALUE_LABELS)[number];
 
-/** A word or a punctuation mark, with how probable it is that it is part of a personal value, and of which type. */
+/** A word or a punctuation mark. `personal` is the probability that it is part of a personal value. */
 export interface TaggedWord extends Span {
   personal: number;
 }

@@ -17,7 +17,7 @@ const Rule = z.union(
 export const CategoryRules = z.partialRecord(z.enum(['all', ...SPECIAL_CATEGORIES]), Rule);
 type CategoryRules = z.infer<typeof CategoryRules>;
 
-/** A category's rule is that of the last layer which names it, or has one for `all`. */
+/** A category takes its rule from the last layer that has a rule for that category or for `all`. */
 export function compileCategories(layers: readonly CategoryRules[]): Policy['categories'] {
   return new Map(
     SPECIAL_CATEGORIES.flatMap((category) => {

@@ -49,7 +49,9 @@ export type PolicyEntry = z.infer<typeof PolicyEntry>;
 
 type Layers = readonly { path: string; rules: PolicyEntry }[];
 
-/** Later layers add to earlier ones. `path` is where a layer stands in the file, for errors. */
+/**
+ * Merges policy entries. Later layers add to earlier ones. `path` locates a layer in the file, for error messages.
+ */
 export function compilePolicy(layers: Layers): Policy {
   const actions = new Map(DEFAULT_POLICY.actions);
   const recognizers = layers.flatMap(({ path, rules: { patterns = [], types = {} } }) => {
@@ -115,7 +117,7 @@ export function allowing(values: readonly string[], { asCut = false } = {}): Val
   return finder;
 }
 
-/** The last layer that has a list replaces those before it, so that a tenant can also have none. */
+/** The last `standing` list replaces all earlier lists, so a tenant can also choose an empty list. */
 function standingIn(layers: Layers, predicates: Policy['predicates']): readonly string[] {
   const layer = layers.findLast(({ rules }) => rules.standing);
   if (!layer?.rules.standing) return DEFAULT_POLICY.standing;

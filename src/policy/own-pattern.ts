@@ -8,8 +8,9 @@ const STEP = 400;
 const LARGEST_PROGRAM = 500;
 
 /**
- * A tenant's pattern, run by RE2, which does not backtrack. Even RE2 may read to the end of the text for each of many
- * matches, so it is given the text in overlapping windows. Throws when the pattern cannot be used.
+ * Compiles a tenant's regular expression with RE2, which does not backtrack. Even RE2 may scan to the end of the
+ * text for each of many matches, so the text is searched in overlapping windows. Throws if the pattern is
+ * unusable.
  */
 export function ownPattern(type: string, source: string): Recognizer {
   if (source.includes('\b'))

@@ -9,24 +9,27 @@ import { Phrases } from '../language/phrases.js';
 
 /** What one tenant wants masked, which predicates it has, and how long it keeps things. */
 export interface Policy extends DetectionPolicy {
-  /** What is done with each special category that is not simply kept. */
+  /** The rule for each special category. A category with no entry is kept like any other content. */
   categories: ReadonlyMap<SpecialCategory, CategoryRule>;
-  /** The known predicates, with the tenant's own. */
+  /** The built-in predicates and the tenant's custom predicates. */
   predicates: ReadonlyMap<string, { single: boolean; description: string }>;
-  /** How a question asks for the tenant's own. */
+  /** Phrases by which a question asks for a custom predicate. */
   predicateCues: Phrases<string>;
-  /** Sentences that state the tenant's own, each with the place of its value. */
+  /** Example sentences for the custom predicates, each with the range of its value. */
   predicateExamples: readonly PredicateExample[];
-  /** A fact that is read from a message with less confidence is not stored. */
+  /** An extracted fact with a lower confidence is not stored. */
   minConfidence: number;
   /** The predicates that are in every context, the most important first. */
   standing: readonly string[];
   lifetimes: Lifetimes;
-  /** The classes whose sessions leave a summary when they age out. */
+  /** The retention classes whose sessions leave a summary when they age out. */
   summarised: ReadonlySet<MemoryRetention>;
-  /** The teams whose disputes a rule settles. */
+  /** The rule that settles disputes, by team name. */
   conflicts: ReadonlyMap<string, Conflicts>;
-  /** When a space is consolidated unasked: once so many episodes wait, or the first of them has waited so long. */
+  /**
+   * Automatic consolidation runs once `afterEpisodes` episodes wait, or the oldest has waited `every`
+   * milliseconds.
+   */
   consolidation: { afterEpisodes?: number | undefined; every?: number | undefined };
 }
 

@@ -5,7 +5,7 @@ import { DEFAULT_POLICY, type Policy } from './policy.js';
 
 const NOT_DAYS = 'must be a number of days from 0.01 to 36500, such as 30 or 0.5';
 
-/** Three decimals are refused, because "1.000" is a thousand to some. */
+/** Three decimals are refused, because "1.000" means a thousand in some locales. */
 export const Days = z
   .string(NOT_DAYS)
   .regex(/^\d{1,5}(?:\.\d{1,2})?$/, NOT_DAYS)

@@ -1,4 +1,4 @@
-/** Copies of the embedded key store and ledger. The indexes and the cache need none. */
+/** Backup and restore of the embedded key store and ledger. The indexes and the cache need no backup. */
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, rm, chmod } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -18,7 +18,10 @@ const STAGED = '.restoring';
 
 type Backed = 'keys' | 'ledger';
 
-/** Writes a store as it is at one instant, beside a live server. The copy has no free space, and so nothing that was deleted. */
+/**
+ * Writes a consistent snapshot, even while a server runs. The copy has no free pages, so it contains no deleted
+ * data.
+ */
 export async function snapshot(settings: StoreSettings, name: Backed, target: string): Promise<void> {
   checkEmbedded(settings, name, 'pg_dump');
   const database = sqliteFile(embeddedFile(settings, name));
@@ -30,10 +33,10 @@ export async function snapshot(settings: StoreSettings, name: Backed, target: st
   }
 }
 
-/** A copy of a backup beside the file that it is to replace. */
+/** A working copy of a backup, next to the file that it will replace. */
 export interface Staged<Store> {
   store: Store;
-  /** Closes it, and puts it in the place of that file. */
+  /** Closes the copy, and moves it over the live file. */
   commit(): Promise<void>;
   discard(): Promise<void>;
 }
@@ -79,7 +82,7 @@ async function stage<Schema, Store extends DurableStore>(
     discard,
     async commit() {
       await store.close();
-      // The old file's log must not be applied to the new one.
+      // The old file's write-ahead log must not be applied to the new file.
       for (const suffix of ['-wal', '-shm']) await rm(target + suffix, { force: true });
       await putInPlace(copy, target);
     },
@@ -95,7 +98,7 @@ export async function checkNotInUse(settings: StoreSettings): Promise<void> {
   }
 }
 
-/** A copy that was left behind holds old keys, which no erasure would reach. */
+/** Throws if a restore left a working copy behind. Such a copy contains old keys, which no erasure would reach. */
 export function checkNoRestoreIsOpen(settings: StoreSettings): void {
   const copy = (['keys', 'ledger'] as const)
     .map((name) => embeddedFile(settings, name) + STAGED)
@@ -104,7 +107,7 @@ export function checkNoRestoreIsOpen(settings: StoreSettings): void {
     throw new SetupError(`A restore is under way, or was interrupted. Run it again, or delete ${copy}.`);
 }
 
-/** They may be damaged or another installation's, and are rebuilt in any case. */
+/** The index files may be damaged or belong to another installation, and a restore rebuilds them anyway. */
 export async function removeEmbeddedIndexes(settings: StoreSettings): Promise<void> {
   for (const name of ['graph', 'vector'] as const)
     if (!settings.urls[name]) await removeDatabase(embeddedFile(settings, name));

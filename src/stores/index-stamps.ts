@@ -1,6 +1,6 @@
 /**
- * An index is stamped with the installation's id and one of its own, and the ledger records which stamp is in use.
- * So an index that was lost, or left behind for another, cannot pass for whole.
+ * An index's stamp is the installation's id plus a random id, and the ledger records which stamp is in use. So a
+ * lost or outdated index is never mistaken for the current one.
  */
 import { randomUUID } from 'node:crypto';
 import type { IndexName } from '../domain/records.js';
@@ -25,7 +25,7 @@ export const stampInUse = (ledger: Ledger, index: IndexName): Promise<string | n
 export const useStamp = (ledger: Ledger, index: IndexName, stamp: string | null): Promise<void> =>
   ledger.state.set(`${index}-stamp`, stamp ?? EMPTYING);
 
-/** For a first start. Of two at once, the ledger picks one stamp. */
+/** Records a new stamp at the first start. If two replicas race, both get the same stamp. */
 export const claimStamp = (ledger: Ledger, index: IndexName, installation: string): Promise<string> =>
   ledger.state.claim(`${index}-stamp`, newStamp(installation));
 
@@ -40,7 +40,10 @@ export function faultOf(index: IndexName, stamp: string | null, inUse: string | 
 
 const UNCHECKED: ReadonlySet<string | symbol> = new Set(['inspect', 'prepare', 'clear', 'close']);
 
-/** An index whose calls fail unless it is the one in use: it may come back from an outage empty, or be replaced. */
+/**
+ * Wraps an index so that calls fail unless its stamp is in use. An index may return from an outage empty or
+ * replaced.
+ */
 export function checkedIndex<Name extends IndexName>(stores: Stores, index: Name): Stores[Name] {
   const store: DurableStore = stores[index];
   let trusted: { stamp: string | null; until: number } | null = null;
@@ -56,7 +59,7 @@ export function checkedIndex<Name extends IndexName>(stores: Stores, index: Name
     const stamp = await store.inspect();
     const fault = faultOf(index, stamp, inUse ?? stamp);
     if (fault !== null) throw new MemveilError('unavailable', fault);
-    // It may have been down when this process started.
+    // The index may have been down at startup, and so missed its migration.
     if (stamp !== null && !migrated) await store.prepare(stamp);
     migrated = true;
     trusted = { stamp, until: performance.now() + TRUSTED_FOR };

@@ -36,8 +36,8 @@ export async function inspectInstallation(stores: Stores): Promise<Installation>
     return null;
   }
 
-  // Another replica's first start may be under way. It stamps the key store first and makes the signing key last,
-  // so these are read in the opposite order.
+  // Another replica may be in its first start, which stamps the key store first and creates the signing key last.
+  // Reading in the opposite order gives a consistent picture.
   const established = (await stampOf('keys')) !== null && (await stores.keys.list('signing')).length > 0;
   const [vector, graph] = await Promise.all([stampOf('vector'), stampOf('graph')]);
   const stamps = { vector, graph, ledger: await stampOf('ledger') };
@@ -74,8 +74,8 @@ export async function inspectInstallation(stores: Stores): Promise<Installation>
 }
 
 /**
- * Stops a start for any fault but two. A server may start while an index is down, and is degraded until it is back.
- * A rebuild may start with an index that is stale.
+ * Throws for any fault, with two exceptions. A server may start while an index is down, and is degraded until the
+ * index is back. A rebuild may start with a stale index.
  */
 export function checkFaults(
   { established, faults }: Installation,
@@ -89,7 +89,7 @@ export function checkFaults(
   }
 }
 
-/** Creates or migrates the stores, and returns the installation's id. Of two first starts, the key store picks one id. */
+/** Creates or migrates the stores, and returns the installation's id. Racing first starts get the same id. */
 export async function prepareStores(
   stores: Stores,
   { faults }: Installation,

@@ -1,7 +1,7 @@
 /**
- * What must outlast a restore is committed to the ledger together with its journal entry, and the entry is then
- * copied to the key store. So a request that the ledger refused leaves no entry, which a replay could carry out
- * on what was written afterwards.
+ * A change that must outlast a restore is committed to the ledger together with its journal entry. The entry is
+ * then copied to the key store. So a request that the ledger refused leaves no entry, which a replay might
+ * otherwise apply to later writes.
  */
 import { MemveilError } from '../platform/errors.js';
 import { KeyedLock } from '../platform/keyed-lock.js';
@@ -25,7 +25,10 @@ export async function journaled<T>(stores: Stores, commit: () => Promise<T>): Pr
   return result;
 }
 
-/** A process copies each entry once. Two processes may both copy it, and replaying it twice changes nothing. */
+/**
+ * Copies waiting entries to the key store. Two processes may both copy an entry, which is safe: replay is
+ * idempotent.
+ */
 export function flushJournal(stores: Stores): Promise<void> {
   return flushing.run(stores.keys.location, () => copyWaiting(stores));
 }

@@ -14,7 +14,7 @@ import { databaseOf, embeddedFile, type StoreSettings } from './stores.js';
 const MOVABLE = ['keys', 'ledger'] as const;
 type Movable = (typeof MOVABLE)[number];
 
-/** Moves the embedded key store and ledger to the URLs that the settings give them, and counts the rows of each. */
+/** Moves the embedded key store and ledger to their configured URLs. Returns the number of rows of each. */
 export async function moveToServices(
   settings: StoreSettings,
   log: Log,
@@ -37,7 +37,10 @@ export async function moveToServices(
   }
 }
 
-/** Stops a first start on empty databases while the data folder holds an installation, which would seem to have forgotten everyone. */
+/**
+ * Refuses a first start on empty databases while the data folder holds an installation. Otherwise memveil would
+ * seem to have forgotten everyone.
+ */
 export function checkNothingToMove(settings: StoreSettings): void {
   if (!settings.urls.keys || !existsSync(embeddedFile(settings, 'keys'))) return;
   throw new SetupError(
@@ -45,7 +48,7 @@ export function checkNothingToMove(settings: StoreSettings): void {
   );
 }
 
-/** The embedded files of the stores that are now services. No erasure reaches them. */
+/** Leftover embedded files of stores that now have a URL. No erasure reaches these files. */
 export function filesLeftBehind(settings: StoreSettings): string[] {
   return [...MOVABLE, ...INDEXES]
     .filter((name) => settings.urls[name])

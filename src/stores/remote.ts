@@ -3,24 +3,24 @@ import { codeOf, MemveilError, safeMessage } from '../platform/errors.js';
 import type { Log } from '../platform/log.js';
 import { HOUR, SECOND } from '../platform/time.js';
 
-/** How to reach a store that is a service. */
+/** How to reach a remote store. */
 export interface Address {
   url: URL;
   /** The setting that holds the URL, for messages. */
   variable: string;
-  /** For one call, in milliseconds. */
+  /** The timeout of one call, in milliseconds. */
   deadline: number;
   log: Log;
 }
 
-/** What an adapter knows of its service. */
+/** The service-specific parts that an adapter gives to `Remote`. */
 export interface Service {
   name: string;
-  /** What else to say of a certificate that is not trusted. */
+  /** Extra advice for the error about an untrusted certificate. */
   onCertificates?: string;
   /** The cheapest call that needs an answer. */
   probe(signal: AbortSignal): Promise<unknown>;
-  /** The cause and the fix of an error that is the service's own, in words that quote nothing of it. */
+  /** Describes the cause and the fix of a service-specific error. The text must not quote the error's message. */
   explain(error: unknown): string | Outage | undefined;
 }
 
@@ -33,7 +33,7 @@ const UNREACHABLE =
   /^(?:ECONNREFUSED|ECONNRESET|UND_ERR_SOCKET|ENOTFOUND|EAI_AGAIN|E(?:HOST|NET)UNREACH|ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/;
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
 
-/** The service does not answer at all, or only that it cannot serve. */
+/** The service does not answer, or answers only that it is unavailable. */
 export class Outage extends MemveilError {
   constructor(message: string, cause?: unknown) {
     super('unavailable', message, { cause });
@@ -41,8 +41,9 @@ export class Outage extends MemveilError {
 }
 
 /**
- * Gives each call to a service a deadline, and each failure words that are safe to show. Once the service has not
- * answered, calls fail at once until a probe in the background gets through, so no request waits for a dead store.
+ * A circuit breaker for a remote store. It gives each call a deadline, and each failure a message that is safe to
+ * show. After an outage, calls fail at once until a background probe succeeds, so no request waits for a dead
+ * store.
  */
 export class Remote {
   /** The URL without credentials and options. */
@@ -117,7 +118,7 @@ export class Remote {
         () => null,
         (error: unknown) => error,
       );
-      // A refusal is an answer too, and the next call will report it.
+      // Any other error means that the service answers. The next call will report that error.
       this.#outage = failure instanceof Outage ? failure : null;
       if (!this.#outage) return log.info({ store }, `${this.service.name} answers again`);
       await sleep(PAUSE_BETWEEN_PROBES, null, { ref: false });
@@ -125,7 +126,7 @@ export class Remote {
   }
 }
 
-/** What the language throws at faulty code. A failed `fetch` is a `TypeError` too, and has a cause. */
+/** Whether an error comes from a bug in the code. A failed `fetch` is a `TypeError` too, but has a cause. */
 function isBug(error: unknown): error is Error {
   const isOfLanguage = [TypeError, RangeError, ReferenceError].some((kind) => error instanceof kind);
   return isOfLanguage && (error as Error).cause === undefined && codeOf(error) === undefined;

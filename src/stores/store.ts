@@ -7,14 +7,14 @@ export type StoreName = (typeof STORE_NAMES)[number];
 export interface Store {
   /** The adapter's name, for receipts and health reports. */
   readonly adapter: string;
-  /** Where it is, for the operator. It holds no credential. */
+  /** Where the store is, for the operator. Contains no credential. */
   readonly location: string;
   /** Rejects when the store does not answer, or is full. */
   ping(): Promise<void>;
   close(): Promise<void>;
 }
 
-/** A store whose loss matters, and which therefore belongs to one installation. */
+/** A store that belongs to one installation. It carries a stamp, so that a missing or foreign store is detected. */
 export interface DurableStore extends Store {
   /**
    * The store's stamp, or null if it is missing or empty. Changes nothing.
@@ -25,7 +25,7 @@ export interface DurableStore extends Store {
   prepare(stamp: string): Promise<void>;
 }
 
-/** A store may not be emptied with these credentials, and is as it was. */
+/** Thrown by `clear` if the credentials may not empty the store. The store is unchanged. */
 export class ClearingRefused extends SetupError {}
 
 /** Refuses a store whose layout is newer than this version knows. */

@@ -35,9 +35,9 @@ export interface StoreSettings {
   dataDir: string;
   /** A store with no URL is embedded. */
   urls: Partial<Record<StoreName, StoreUrl>>;
-  /** For one call to a service, in milliseconds. */
+  /** The timeout of one call to a remote store, in milliseconds. */
   deadline: number;
-  /** For each PostgreSQL database. */
+  /** The pool size for each PostgreSQL database. */
   connections: number;
 }
 

@@ -8,7 +8,7 @@ interface UrlForm {
   example: string;
   /** Matches the host with the path. */
   place: RegExp;
-  /** Each option with its pattern. Left out where the driver reads its own. */
+  /** The allowed query options, each with its pattern. Omitted if the driver parses its own options. */
   options?: Readonly<Record<string, RegExp>>;
 }
 
@@ -31,7 +31,7 @@ const FORMS: Readonly<Record<StoreName, readonly UrlForm[]>> = {
       schemes: ['neo4j', 'neo4j+s', 'neo4j+ssc', 'bolt', 'bolt+s', 'bolt+ssc'],
       example: 'neo4j://user:password@host:7687',
       place: /^[^/]+(?:\/[\w.-]*)?$/,
-      // It becomes part of each label, which Cypher cannot take as a parameter.
+      // The prefix becomes part of each label, and Cypher cannot take a label as a parameter.
       options: { prefix: /^[A-Za-z][A-Za-z\d]{0,39}$/ },
     },
   ],

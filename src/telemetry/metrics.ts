@@ -6,7 +6,7 @@ import type { RequestEnd, RequestKind } from './port.js';
 
 const BUCKETS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30];
 
-/** What one app has counted since it was opened. No label takes a value that a caller chose. */
+/** One app's Prometheus metrics. No label ever takes a value that a caller chose. */
 export class Metrics {
   readonly registry = new Registry();
 
@@ -44,7 +44,7 @@ export class Metrics {
     if (intent) this.#recalls.observe({ intent }, seconds);
   }
 
-  /** The same policies, with what each masks being counted here. */
+  /** Wraps the policies so that each masked value is counted. */
   counting(policies: Policies): Policies {
     const counted = new WeakMap<Policy, Policy>();
     return (tenant) => {

@@ -4,13 +4,13 @@ import type { Step } from '../platform/steps.js';
 export interface TraceSettings {
   /** Where OTLP over HTTP is posted. */
   url: string;
-  /** The share that is traced of the requests which bring no `traceparent`. */
+  /** The sampling ratio for requests without a `traceparent` header. */
   ratio: number;
 }
 
 export interface RequestKind {
   method: string;
-  /** The route's pattern. A URL may hold a user's id. */
+  /** The route's pattern, and not the URL, which may contain a user's id. */
   route: string;
 }
 
@@ -32,6 +32,6 @@ export interface RequestTrace extends Step {
 export interface Tracing {
   /** Undefined for a request that is not sampled. */
   begin(request: RequestStart): RequestTrace | undefined;
-  /** Sends the spans that wait. Never rejects. */
+  /** Flushes the buffered spans. Never rejects. */
   close(): Promise<void>;
 }

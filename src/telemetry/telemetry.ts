@@ -13,10 +13,10 @@ export interface TelemetrySettings {
 /** One app's metrics and traces. */
 export interface Telemetry {
   metrics: Metrics;
-  /** Reads the metrics, and nothing else. */
+  /** A bearer token that may read the metrics and nothing else. */
   metricsKey: string | undefined;
   tracing: Tracing | undefined;
-  /** With traces off, these give back what they were given. */
+  /** These wrap each call in a span. With tracing off, they return their argument. */
   watchStores(stores: Stores): Stores;
   watchModels(models: Models): Models;
 }

@@ -1,4 +1,4 @@
-/** Each call to a port becomes a step that is named after the method. Arguments and results are never looked at. */
+/** Makes each call to a store or a model a span, named after the method. Arguments and results are never recorded. */
 import { types } from 'node:util';
 import type { Models } from '../models/models.js';
 import { step, type StepFacts } from '../platform/steps.js';
@@ -29,7 +29,7 @@ export function tracedModels(models: Models): Models {
   };
 }
 
-/** Follows tables such as `ledger.records`. Each method, or the `only` one, must be async or an async generator. */
+/** Also wraps nested tables such as `ledger.records`. Every traced method must be async or an async generator. */
 function traced<Port extends object>(port: Port, path: string, facts: StepFacts, only?: string): Port {
   return new Proxy(port, {
     get(target, key) {

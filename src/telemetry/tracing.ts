@@ -25,9 +25,9 @@ import { SECOND } from '../platform/time.js';
 import { VERSION } from '../platform/version.js';
 import type { RequestStart, RequestTrace, TraceSettings, Tracing } from './port.js';
 
-/** With its retries. It fits between the grace for requests at shutdown and the kill that follows. */
+/** Includes retries. At shutdown, the last export must fit between the requests' grace period and the kill. */
 const EXPORT_TIMEOUT = 3 * SECOND;
-/** An export or a tenant's erasure makes calls without number. */
+/** A data export or a tenant's erasure makes an unbounded number of calls. */
 const SPANS_PER_REQUEST = 500;
 
 export function startTracing({ url, ratio }: TraceSettings, log: Log): Tracing {
@@ -60,7 +60,7 @@ export function startTracing({ url, ratio }: TraceSettings, log: Log): Tracing {
   };
 }
 
-/** `tracestate` and `baggage` are left behind: they are the caller's free text. */
+/** `tracestate` and `baggage` are dropped, because they are free text from the caller. */
 function callersContext({ traceId, traceparent = '' }: RequestStart): Context {
   const [, theirTrace, spanId, flags] =
     /^[\da-f]{2}-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})/.exec(traceparent) ?? [];
@@ -103,7 +103,7 @@ function traceUnder(root: Span, tracer: Tracer): RequestTrace {
   };
 }
 
-/** No message and no stack: a foreign error may quote its input. */
+/** Records no message and no stack, because a library's error may quote its input. */
 function fail(span: Span, type: string): void {
   span.setAttribute('error.type', type).setStatus({ code: SpanStatusCode.ERROR });
 }

@@ -8,11 +8,14 @@ import type { Policies, Policy } from '../policy/policy.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import type { Tenants } from './tenants.js';
 
-/** How long another replica may go on with a list that has changed. */
+/** How long a replica may keep using a list that another replica has changed. */
 const FRESH_FOR = 2 * SECOND;
 const CHANGE_LEASE = 30 * SECOND;
 
-/** The values that each tenant has unlearnt for all of its users. They add to its policy's `allow`, and are kept sealed in the ledger. */
+/**
+ * The values that each tenant has unlearnt for all of its users. They extend the policy's `allow` list, and are
+ * stored sealed in the ledger.
+ */
 export class AllowLists {
   readonly #read = new LRUCache<string, { base: Policy; stored: string | null; policy: Policy; at: Instant }>(
     {
@@ -27,10 +30,10 @@ export class AllowLists {
     private readonly clock: Clock,
   ) {}
 
-  /** The tenant's policy, with its list. */
+  /** The tenant's policy, with its unlearnt values added to `allowed`. */
   async policyOf(tenant: string): Promise<Policy> {
     const [base, last, at] = [this.policies(tenant), this.#read.get(tenant), this.clock()];
-    // The policy file may have been read again.
+    // A reload of the policy file invalidates the cached entry.
     const known = last?.base === base ? last : undefined;
     if (known && Math.abs(at - known.at) < FRESH_FOR) return known.policy;
     const stored = await this.ledger.state.get(allowListOf(tenant));

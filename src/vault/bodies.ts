@@ -52,7 +52,7 @@ export async function openLiveMemory(
     : undefined;
 }
 
-/** A fact's expiry follows from the rest of it, so it is worked out anew each time that the fact is sealed. */
+/** A fact's expiry is derived from its other fields, so it is recomputed on every seal. */
 export function sealFact(space: Keys, fact: OpenFact): FactRecord {
   return { ...fact.record, ...expiryOf(fact), body: seal(space, fact.record, fact.body) };
 }

@@ -1,4 +1,7 @@
-/** A record's special categories are keyed labels on it, so its sources' stubs hand them on to all that derives from it. */
+/**
+ * A record's special categories are blind labels. Source stubs copy labels, so derived records inherit the
+ * categories.
+ */
 import type { Blind } from '../domain/brands.js';
 import { ruleFor, SPECIAL_CATEGORIES, type SpecialCategory } from '../domain/categories.js';
 import type { LedgerRecord } from '../domain/records.js';
@@ -10,7 +13,7 @@ type Labelled = Pick<LedgerRecord, 'owner' | 'labels' | 'sources'>;
 
 const made = new WeakMap<Cipher, Map<SpecialCategory, Blind>>();
 
-/** By the key of the record's owner. */
+/** `cipher` must be the cipher of the record's owner. */
 export function categoryLabel(cipher: Cipher, category: SpecialCategory): Blind {
   const labels = made.get(cipher) ?? new Map<SpecialCategory, Blind>();
   const label = labels.get(category) ?? cipher.blind('category', category);
@@ -26,13 +29,16 @@ export function categoriesOf({ records }: Pick<OpenSpace, 'records'>, record: La
   });
 }
 
-/** Whether the policy lets a record go to an embedder or an LLM that is a service. */
+/** Whether the policy lets a record be sent to a remote embedder or LLM. */
 export function mayLeaveProcess(space: Pick<OpenSpace, 'records' | 'policy'>, record: Labelled): boolean {
   const { categories } = space.policy;
   return categories.size === 0 || ruleFor(categories, categoriesOf(space, record)).remote;
 }
 
-/** When all that comes from a record must end, even if the record itself ages out sooner. Null if the policy sets no limit. */
+/**
+ * When everything derived from a record must expire, even if the record itself ages out sooner. Null if the policy
+ * sets no limit.
+ */
 export function categoryExpiryOf(
   space: Pick<OpenSpace, 'records' | 'policy'>,
   record: Labelled & Pick<LedgerRecord, 'createdAt'>,

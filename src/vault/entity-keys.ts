@@ -8,9 +8,9 @@ import type { OpenSpace } from './spaces.js';
 type Keys = Pick<OpenSpace, 'owner' | 'values'>;
 
 /**
- * The graph's key for a subject or a value. It is made from the value and not from its token, so that it is the
- * same for every spelling, and the same before and after a name has been learnt. It is made with the owner's key,
- * so that in a team each user is another "user".
+ * The graph's key for a subject or a value. It hashes the value and not its token, so it is the same for every
+ * spelling, and before and after a name is learnt. It uses the owner's key, so in a team the subject "user"
+ * differs for each user.
  */
 export function entityKey({ owner: { cipher }, values }: Keys, masked: string): Blind {
   const plain = masked.replace(TOKEN_PATTERN, (token) => {

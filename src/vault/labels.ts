@@ -10,12 +10,12 @@ import type { RecordQuery } from '../stores/ledger/port.js';
 import type { Cipher } from './keys/cipher.js';
 import type { OpenSpace } from './spaces.js';
 
-/** What a filter can ask for. */
+/** The properties of a record that a filter can match. */
 export interface Traits {
   session: Blind | null;
   agent?: string | undefined;
   kind?: string | undefined;
-  /** The key of a title. */
+  /** The `seriesKey` of the record's title. */
   series?: Blind | undefined;
   tags?: readonly string[] | undefined;
   metadata?: JsonObject | undefined;
@@ -39,7 +39,10 @@ export function labelsOf({ cipher, values }: Pick<OpenSpace, 'cipher' | 'values'
   ]);
 }
 
-/** By the owner's key and from the title as it was given, since two titles about a user may read the same once masked. */
+/**
+ * Identifies the versions of one title. It hashes the unmasked title with the owner's key, because two titles
+ * about a user may read the same once masked.
+ */
 export function seriesKey({ owner, values }: Pick<OpenSpace, 'owner' | 'values'>, title: string): Blind {
   return owner.cipher.blind('title', foldWord(values.restore(title)).trim());
 }
@@ -53,7 +56,7 @@ export function agentLabel(cipher: Cipher, agent: string): Blind {
   return cipher.blind('agent', agent);
 }
 
-/** `space` is a team's `about` the user, when a credential that is bound to one reads it. */
+/** When a user-bound credential reads a team, `space` must come from `aboutUser`. */
 export function readerOf(
   space: OpenSpace,
   { agent, user }: Pick<Caller, 'agent' | 'user'>,
@@ -91,7 +94,10 @@ export function blindFilter(space: OpenSpace, filter: MemoryFilter, session: Bli
   };
 }
 
-/** The source ids of what is private or proposed stand apart for each agent, or another could learn of them from a conflict. */
+/**
+ * `apartFor` gives an agent its own source ids for private and proposed records. Otherwise another agent could
+ * learn of those records from a conflict.
+ */
 export function sourceKeyOf(
   { owner }: Pick<OpenSpace, 'owner'>,
   session: Blind | null,

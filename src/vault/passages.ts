@@ -3,16 +3,16 @@ import type { MemoryBody } from '../domain/records.js';
 
 /** About what a small embedding model reads well at once. */
 const PASSAGE_LENGTH = 600;
-/** A sentence that a cut falls into is whole in one of the two passages. */
+/** Passages overlap, so that a sentence at a cut is whole in one of the two. */
 const OVERLAP = 100;
-/** How far a cut may move to reach a space. Longer than any token. */
+/** How far a cut may move to reach whitespace. Longer than any token. */
 const SLACK = 60;
 
 function passageCount(text: string): number {
   return Math.max(1, Math.ceil((text.length - OVERLAP) / (PASSAGE_LENGTH - OVERLAP)));
 }
 
-/** People mention things in passing, and in the vector of a long turn an aside is lost. So its sentences get vectors too. */
+/** A passing remark is lost in the vector of a long turn, so the turn's sentences get their own vectors too. */
 const SENTENCES = { from: 200, upTo: 1200, most: 6, shortest: 50 };
 
 /** How many vectors a new memory gets. */
@@ -22,7 +22,7 @@ export function vectorCount({ text, role }: Pick<MemoryBody, 'text' | 'role'>): 
   return passageCount(text) + (sentences > 1 ? sentences : 0);
 }
 
-/** The texts of exactly `count` vectors: a memory's passages, and as far as there are more, its sentences. */
+/** Returns exactly `count` texts to embed: a memory's passages first, then groups of its sentences. */
 export function passagesOf(text: MaskedText, count: number): MaskedText[] {
   const passages = splitPassages(text, Math.min(count, passageCount(text)));
   const more = count - passages.length;
@@ -64,13 +64,13 @@ function boundaryNear(text: string, position: number): number {
   return from + Math.max(0, text.slice(from, from + SLACK).search(/\s/));
 }
 
-/** A message's masked parts as one text. A tool's name is part of the caller's program, not of what anyone said. */
+/** Joins a message's masked parts. A tool's name is not masked, because it comes from the caller's program. */
 export function joinParts(parts: readonly { text: MaskedText; tool: string | undefined }[]): MaskedText {
   const lines = parts.map(({ text, tool }) => (tool === undefined ? text : `${tool}(${text})`));
   return lines.filter((line) => line !== '').join('\n') as MaskedText;
 }
 
-/** Text that is made only of pieces of masked text and of memveil's own words, such as a fact that was read from a message. */
+/** Brands text that consists only of masked text and memveil's own words, such as an extracted fact. */
 export function composeMasked(text: string): MaskedText {
   return text as MaskedText;
 }

@@ -6,7 +6,7 @@ import { distinct } from '../platform/lists.js';
 import type { RecordQuery, RecordTable } from '../stores/ledger/port.js';
 import type { Cipher } from './keys/cipher.js';
 
-/** A space as the owner of records: the key that seals them, and the values that they must not show. */
+/** The space that owns a record. Its key seals the record, and its values are masked in the record. */
 export interface Owner {
   id: SpaceId;
   lookup: Blind;
@@ -15,8 +15,8 @@ export interface Owner {
 }
 
 /**
- * One space's records, for one request. A team's record about a user comes with that user's key, and does not come
- * at all once the user is being erased.
+ * Reads one space's records for one request. For a team's record about a user, it also opens that user's key. It
+ * leaves such a record out once the user is being erased.
  */
 export class SpaceRecords {
   readonly #others = new Map<SpaceId, Owner>();
@@ -45,7 +45,7 @@ export class SpaceRecords {
     };
   }
 
-  /** Every record that passes, a page at a time. */
+  /** Yields every matching record, a page at a time. */
   async *pages(query: RecordQuery): AsyncIterable<Stored[]> {
     const pages = pagesOf<Stored>((last) =>
       this.table.list(this.space.id, { ...query, cursor: last?.seq ?? query.cursor }),
@@ -65,7 +65,7 @@ export class SpaceRecords {
     return this.admit(await this.table.derivedFrom(this.space.id, sourceIds));
   }
 
-  /** Those of these records whose owner, asked just now, is not being erased. */
+  /** Opens each record's owner, and drops the records whose owner is being erased right now. */
   async admit<R extends LedgerRecord>(records: R[]): Promise<R[]> {
     const open = new Set([this.space.id]);
     for (const id of distinct(records.map(({ owner }) => owner))) {

@@ -23,7 +23,7 @@ export interface OpenSpace extends Space {
   values: KnownValues;
   policy: Policy;
   records: SpaceRecords;
-  /** Who owns what is written to it: the space itself, or the user whom a write to a team is about. */
+  /** The owner of new records: the space itself, or the user whom a write to a team is about. */
   owner: Owner;
 }
 
@@ -34,7 +34,7 @@ export function aboutUser(team: OpenSpace, user: Owner | null): OpenSpace {
   return { ...team, owner: user };
 }
 
-/** Works out a change from a space's present state. It is run again if the space changes meanwhile. */
+/** Computes a change from a space's current state. The plan runs again if the space changes before the commit. */
 export type Plan<T> = (space: OpenSpace) => Promise<{ change: Change | null; result: T }>;
 
 interface Unlocked {
@@ -46,13 +46,13 @@ interface Unlocked {
 /** How long a space's key and plain text may stay in a process after their last use there. */
 export const IDLE_LIFETIME = 10 * MINUTE;
 
-/** The cache's size, in vault values. A key costs as much memory as this many of them. */
+/** The cache's size, in vault values. One key counts as `KEY_COST` values. */
 const CACHED_VALUES = 100_000;
 const KEY_COST = 50;
 
 const MAX_ATTEMPTS = 30;
 
-/** The only way to a space's key, and to changing a space. */
+/** All access to a space's key, and every change to a space, goes through this class. */
 export class Spaces {
   readonly #writers = new KeyedLock();
   readonly #unlocking = new KeyedLock();
@@ -77,7 +77,7 @@ export class Spaces {
     return this.#open(await this.stores.ledger.spaces.find(user));
   }
 
-  /** The user's space, or the team's `about` the user. */
+  /** Opens the place's space. For a team with a user, applies `aboutUser`. */
   async at({ team, user }: Place): Promise<OpenSpace | null> {
     const space = await this.find(team ?? user);
     return space && team && user ? aboutUser(space, await this.find(user)) : space;
@@ -87,7 +87,7 @@ export class Spaces {
     return this.#open(await this.stores.ledger.spaces.get(id));
   }
 
-  /** Also a space that is being erased, for as long as a legal hold keeps it. */
+  /** Like `get`, but also opens a fenced space while a legal hold keeps it. */
   async forExport(id: SpaceId): Promise<OpenSpace | null> {
     const space = await this.stores.ledger.spaces.get(id);
     return this.#open(space, { evenFenced: space?.held });
@@ -106,7 +106,7 @@ export class Spaces {
     );
   }
 
-  /** Changes what is already in a place, and makes no space for it. Null if there is none. */
+  /** Changes a place's space without creating it. Returns null if there is no space. */
   changeAt<T>(place: Place, plan: Plan<T>): Promise<T | null> {
     return this.#writers.run((place.team ?? place.user).lookup, () =>
       this.#change(() => this.at(place), plan),
@@ -118,7 +118,7 @@ export class Spaces {
     return this.#change(() => this.get(id), plan);
   }
 
-  /** Refuses as `write` would, and otherwise gives the space's row, if there is one. */
+  /** Throws the same refusals as `write`. Otherwise returns the space's row, if there is one. */
   async checkWritable(of: User | Team, session: Blind | null): Promise<Space | null> {
     const found = await this.stores.ledger.spaces.find(of);
     if (found?.fenced) {
@@ -151,7 +151,7 @@ export class Spaces {
     });
   }
 
-  /** For whatever else holds a space's plain text in this process. */
+  /** Registers a listener, so that other in-process caches can drop a space's plain text. */
   onKeyDestroyed(forget: (space: SpaceId) => void): void {
     this.#forgetters.push(forget);
   }
@@ -174,7 +174,7 @@ export class Spaces {
 
   async #create(user: User | Team): Promise<Space | null> {
     const id = randomUUID() as SpaceId;
-    // The key comes first: a crash in between leaves a key to nothing, never a space without its key.
+    // The key is created first. A crash in between leaves an unused key, never a space without a key.
     await this.keyring.create({ kind: 'space', id });
     if (!(await this.stores.ledger.spaces.create(id, user)))
       await this.stores.keys.destroy({ kind: 'space', id });
@@ -213,7 +213,7 @@ export class Spaces {
     const key = await this.keyring.find({ kind: 'space', id });
     if (key)
       return { cipher: new Cipher(key), values: new KnownValues({ ofTeam: team !== null }), vaultVersion: 0 };
-    // An erasure may have overtaken us. Only a space that is still open must have a key.
+    // An erasure may have destroyed the key just now. A missing key is an error only if the space is not fenced.
     if ((await this.stores.ledger.spaces.get(id))?.fenced === false) throw missingKey({ kind: 'space', id });
     return null;
   }

@@ -28,7 +28,7 @@ export class Tenants {
     return { tenant, lookup: (await this.cipher(tenant)).blind('user', userId) };
   }
 
-  /** The words of a text that are this user's id. The id is not kept, but it can be known again by its hash. */
+  /** Finds the user's id among the words of a text. The id is not stored, so each word is hashed and compared. */
   async idsIn(text: string, { tenant, lookup }: User): Promise<string[]> {
     const cipher = await this.cipher(tenant);
     const words = text.match(/[^\s"'`(),;:/=<>[\]{}]{3,256}/g) ?? [];
@@ -41,7 +41,7 @@ export class Tenants {
     return { tenant, name, lookup: (await this.cipher(tenant)).blind('team', name) };
   }
 
-  /** Under the tenant's key and not the space's, so that a session can stay closed after its user's erasure. */
+  /** Hashes with the tenant's key and not the space's, so that a session can stay closed after its user is erased. */
   async session(user: User, sessionId: string | undefined): Promise<Blind | null> {
     return sessionId === undefined
       ? null

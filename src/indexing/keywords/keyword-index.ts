@@ -5,14 +5,14 @@ import type { Instant } from '../../platform/time.js';
 import { Postings } from './postings.js';
 import { SimilarTerms } from './similar-terms.js';
 
-/** What ranking needs to know of a memory. None of it is its text. */
+/** What ranking needs to know about a memory. It does not include the text. */
 export interface IndexEntry {
   id: string;
   at: Instant;
   expiresAt: Instant | null;
   mergedInto: string | null;
   labels: readonly Blind[];
-  /** The agent that alone may read it. */
+  /** The only agent that may read the memory, or null if all may. */
   privateTo: Blind | null;
   owner: SpaceId;
   session: Blind | null;
@@ -22,11 +22,11 @@ export interface IndexEntry {
   characters: number;
   hasNumber: boolean;
   hasName: boolean;
-  /** It asks something, so the next turn is its answer. */
+  /** The memory asks a question, so the next turn is the answer. */
   asks: boolean;
-  /** It says when something happened. */
+  /** The memory mentions a date or a time. */
   dated: boolean;
-  /** What the head read in it, if it was read. */
+  /** The heads' scores, if an encoder ran on the memory. */
   reading: HeadScores | undefined;
 }
 
@@ -34,11 +34,11 @@ export interface Document extends Omit<IndexEntry, 'reading'> {
   lasting: number;
   change: number;
   salience: number;
-  /** The periods that it speaks of. They are read only once a query names one. */
+  /** The periods that the text mentions. Undefined until a query names a period. */
   told: readonly { from: Instant; until: Instant }[] | undefined;
-  /** Where its terms begin among the postings. */
+  /** The position of the document's first term in the postings. */
   firstPosting: number;
-  /** Its number, and its session's, for keeping scores in arrays. */
+  /** Array indexes for the scores of the document and of its session. */
   slot: number;
   sessionSlot: number | null;
   length: number;
@@ -48,10 +48,10 @@ export interface Document extends Omit<IndexEntry, 'reading'> {
   removed: boolean;
 }
 
-/** Taken for a memory that no head has read. */
+/** The default for a memory that has no head scores. */
 const USUAL_SALIENCE = 0.25;
 
-/** The terms of one space's memories. It lives in memory only: on a disk they would give the text away. */
+/** The inverted index of one space's memories. It is never written to disk, where its terms would reveal the text. */
 export class KeywordIndex {
   readonly #byId = new Map<string, Document>();
   readonly #bySlot: Document[] = [];
@@ -78,7 +78,7 @@ export class KeywordIndex {
     return this.#totalLength / this.size || 1;
   }
 
-  /** Removed documents stay in the lists until the index is built anew, which is worth it once they are many. */
+  /** Removed documents stay in the postings until a rebuild, which pays off once there are many. */
   get needsRebuild(): boolean {
     return this.slots - this.size > Math.max(100, this.size);
   }
@@ -96,7 +96,7 @@ export class KeywordIndex {
     return this.#bySlot[slot + 1];
   }
 
-  /** The share of their terms that two documents have in common. */
+  /** The Jaccard similarity of two documents' terms. */
   likeness(a: Document, b: Document): number {
     if (Math.max(a.length, b.length) > 2 * Math.min(a.length, b.length)) return 0;
     const common = this.#postings.inCommon(a, b);
@@ -115,7 +115,7 @@ export class KeywordIndex {
     return this.#speakers.has(term);
   }
 
-  /** The documents that have a term, also those that were removed, and how many times each has it. */
+  /** The documents that contain a term, including removed ones, each with the term's frequency. */
   postings(term: string): { document: Document; times: number }[] {
     return this.#postings
       .occurrencesOf(term)
@@ -132,7 +132,7 @@ export class KeywordIndex {
     const previous = entry.session === null ? undefined : this.#lastInSession.get(entry.session);
     const { id, at, expiresAt, labels, privateTo, owner, session, speaker, reading } = entry;
     const sessionSlot = session === null ? null : (previous?.sessionSlot ?? this.sessions);
-    // Field by field: documents made by spreading get a slow layout, and ranking reads thousands of them.
+    // The fields are listed one by one: V8 gives spread objects a slow layout, and ranking reads thousands.
     const document: Document = {
       id,
       at,
@@ -179,7 +179,7 @@ export class KeywordIndex {
   }
 }
 
-/** A reply of this many characters may mean nothing without its question. */
+/** A reply of up to this many characters may mean nothing without its question. */
 const SHORT_ANSWER = 40;
 
 /** The turn that a short answer depends on. */

@@ -13,17 +13,17 @@ import { KeywordIndex } from './keyword-index.js';
 
 /** The cache's size, in documents. */
 const CACHED_DOCUMENTS = 160_000;
-/** What an index costs beside its documents. In a small one, nearly every term is new. */
+/** The fixed cost of an index, in documents. In a small index nearly every term is new. */
 const INDEX_COST = 100;
 const PAGE = 50;
-/** The periods that a text speaks of are looked for in so many of its first characters. */
+/** Only this many leading characters of a text are searched for periods. */
 const TOLD_WITHIN = 10_000;
-/** A long text is read in such pieces. */
+/** Splits a long text into pieces, so that other work can run between them. */
 const PIECE = /[^]{1,4000}\S{0,100}/g;
 
 /**
- * The keyword indexes of the spaces last used, each brought up to its space's version by deltas from the ledger.
- * An idle one is dropped well before the tombstones that it has not seen are.
+ * An LRU cache of keyword indexes. Each index is brought up to its space's version with changes from the ledger.
+ * An idle index is evicted long before the ledger drops the tombstones that the index has not seen.
  */
 export class KeywordIndexes {
   readonly #lock = new KeyedLock();
@@ -35,12 +35,12 @@ export class KeywordIndexes {
     updateAgeOnGet: true,
   });
 
-  /** A recall that was in flight at their erasure must not leave their words here. */
+  /** Recently erased spaces. A recall that was in flight during the erasure must not cache their words. */
   readonly #forgotten = new LRUCache<SpaceId, true>({ max: 10_000, ttl: IDLE_LIFETIME });
 
   constructor(private readonly ledger: Ledger) {}
 
-  /** `withPeriods` also reads which periods the memories speak of, which is slow and which few queries need. */
+  /** `withPeriods` also parses the periods that the memories mention. That is slow, and few queries need it. */
   async of(space: OpenSpace, { withPeriods = false } = {}): Promise<KeywordIndex> {
     const cached = this.#cached.get(space.id);
     const index =
@@ -59,7 +59,7 @@ export class KeywordIndexes {
   async #update(space: OpenSpace): Promise<KeywordIndex> {
     const cached = this.#cached.get(space.id);
     if (cached && cached.version >= space.version) return cached.index;
-    // Unlearning a value changes how records read, and not the records.
+    // Unlearning a value changes the text that records show, but not their versions, so the index is rebuilt.
     const unlearnt = idsOf(space.values.unlearnt).join();
     const isUsable = cached?.unlearnt === unlearnt && !cached.index.needsRebuild;
     const { index, version } = isUsable ? cached : { index: new KeywordIndex(), version: 0 };
@@ -111,8 +111,8 @@ export class KeywordIndexes {
 }
 
 /**
- * A name is filed under its token and under its own words, so it is found in any form. That also finds an ordinary word
- * that was taken for a name. A team's record about a user has no tokens to restore.
+ * A name is indexed under both its token and its words, so any form of it matches. So does an ordinary word that
+ * was mistaken for a name. A team's record about a user has no tokens to restore.
  */
 function termsIn({ id, values }: OpenSpace, { owner }: MemoryRecord, text: string): string[] {
   const names = owner === id ? (text.match(/\[(?:TEAM_)?PERSON_[\d.]+\]/g) ?? []) : [];

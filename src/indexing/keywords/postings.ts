@@ -1,8 +1,11 @@
 const NONE = -1;
-/** A posting is its slot, its term's number, and where that term's posting before it stands. */
+/**
+ * A posting takes three cells: the document's slot, the term's number, and the position of the term's previous
+ * posting.
+ */
 const CELLS = 3;
 
-/** A document's postings, which stand side by side. */
+/** A document's postings, which are contiguous. */
 interface Run {
   firstPosting: number;
   length: number;
@@ -11,7 +14,7 @@ interface Run {
 /** For each term, the slots of the documents that have it. Most terms are rare, so all share one array of linked lists. */
 export class Postings {
   readonly #numbers = new Map<string, number>();
-  /** By a term's number, where its newest posting stands. */
+  /** The position of each term's newest posting, indexed by the term's number. */
   readonly #heads: number[] = [];
   #cells = new Int32Array(0);
   #used = 0;
@@ -42,7 +45,7 @@ export class Postings {
     }
   }
 
-  /** The slots that have a term, in the order of adding, and how many times each has it. */
+  /** The slots that contain a term, in insertion order, each with the term's frequency. */
   occurrencesOf(term: string): { slot: number; times: number }[] {
     const found: { slot: number; times: number }[] = [];
     const head = this.#heads[this.#numbers.get(term) ?? NONE] ?? NONE;
@@ -54,7 +57,7 @@ export class Postings {
     return found.toReversed();
   }
 
-  /** How many terms two documents share. Each one's are in the order of their numbers. */
+  /** Counts the terms that two documents share. Each document's postings are sorted by term number. */
   inCommon(a: Run, b: Run): number {
     let count = 0;
     for (let i = 0, j = 0; i < a.length && j < b.length;) {

@@ -2,11 +2,14 @@ import { addTo } from '../../platform/lists.js';
 
 /** Shorter parts of words match by chance. */
 const SHORTEST_PART = 5;
-/** The least that a compound adds before its last part. */
+/** The fewest letters that a compound word has before its last part. */
 const SHORTEST_MODIFIER = 3;
 const WORD = /^\p{L}{5,40}$/u;
 
-/** Finds the terms that begin with a term or end in it, and the reverse: "Rechnung" and "Stromrechnung", "Strom" and "Stromrechnung". */
+/**
+ * Matches compound words with their first or last part, in both directions: "Stromrechnung" with "Strom" and
+ * "Rechnung".
+ */
 export class SimilarTerms {
   readonly #byStart = new Map<string, string[]>();
   readonly #byEnd = new Map<string, string[]>();

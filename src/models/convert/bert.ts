@@ -11,7 +11,7 @@ export interface BertConfig {
   layer_norm_eps: number;
 }
 
-/** Seven bits: on processors without VNNI, the integer product saturates with eight. */
+/** Matrices use seven bits. With eight, the integer product saturates on processors without VNNI. */
 const MATRIX_RANGE = 63;
 const TABLE_RANGE = 127;
 

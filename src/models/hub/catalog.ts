@@ -3,7 +3,7 @@ export interface ModelSource {
   /** The repository on the model hub, or the absolute path of a folder. */
   name: string;
   revision: string;
-  /** SHA-256 by path. With `model.safetensors` among them, the ONNX file is made from that. */
+  /** The SHA-256 of each file, by path. If `model.safetensors` is listed, the ONNX file is converted from it. */
   files: Record<string, string>;
   /** The ONNX file that is run. */
   onnx: string;
@@ -16,7 +16,10 @@ export interface EmbeddingModel extends ModelSource {
   dimensions: number;
   pooling: Pooling;
   englishOnly: boolean;
-  /** People's tokens are left out of what it reads. They all look alike to it, and would outweigh the words around them. */
+  /**
+   * `[PERSON_1]` tokens are stripped from the input. They all look alike to the model, and would outweigh nearby
+   * words.
+   */
   skipsPeople?: boolean;
 }
 

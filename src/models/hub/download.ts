@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { SetupError } from '../../platform/errors.js';
 import { SECOND } from '../../platform/time.js';
 
-/** A download may take as long as it likes, so long as bytes keep coming. */
+/** A download has no overall deadline. It fails only if no bytes arrive for this long. */
 const STALL_LIMIT = 30 * SECOND;
 
 export interface Download {
@@ -18,7 +18,7 @@ export interface Download {
   onBytes: (done: number, total: number | undefined) => void;
 }
 
-/** Fetches a file, going on from where any earlier attempt stopped. It gets its name only when it has the expected hash. */
+/** Downloads a file, resuming any earlier attempt. The file gets its final name only after its hash matches. */
 export async function download(order: Download): Promise<void> {
   const { path, sha256, signal } = order;
   const partial = `${path}.partial`;
@@ -50,7 +50,7 @@ async function sizeOf(path: string): Promise<number> {
   return existsSync(path) ? (await stat(path)).size : 0;
 }
 
-/** Each byte is written at its own place, so two processes can fill the same file. */
+/** Writes at explicit offsets, so two processes can fill the same file. */
 async function fetchFrom(
   offset: number,
   partial: string,
@@ -59,14 +59,14 @@ async function fetchFrom(
   const { EnvHttpProxyAgent, fetch } = await import('undici');
   const dispatcher = new EnvHttpProxyAgent({ headersTimeout: STALL_LIMIT, bodyTimeout: STALL_LIMIT });
   try {
-    // `fetch` drops the token at a redirect to another host.
+    // `fetch` drops the bearer token on a redirect to another host.
     const headers = {
       'accept-encoding': 'identity',
       ...(offset > 0 && { range: `bytes=${offset}-` }),
       ...(token && { authorization: `Bearer ${token}` }),
     };
     const response = await fetch(url, { headers, signal, dispatcher });
-    // There is nothing beyond what we have.
+    // The partial file is already complete.
     if (response.status === 416) return;
     if (!response.ok || !response.body)
       throw new SetupError(`the model hub answered HTTP ${response.status}`);

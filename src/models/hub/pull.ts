@@ -58,7 +58,7 @@ export async function pull(
   }
 
   if (existsSync(join(folder, model.onnx))) return;
-  // In a process of its own: converting takes seconds, and memory that a server would not give back.
+  // Conversion runs in a child process: it takes seconds, and memory that a server would never release.
   const converter = builtFile('models/convert/main.js');
   await promisify(execFile)(process.execPath, [converter, folder, model.onnx], { signal });
   await rm(join(folder, WEIGHTS), { force: true });

@@ -6,16 +6,16 @@ import type { Range } from '../../domain/pii.js';
 import { itemAt } from '../../platform/lists.js';
 import { loadTokenizer, placesOf, readJson } from './tokenizer.js';
 
-/** The most tokens that a BERT model has positions for. */
+/** The maximum sequence length of a BERT model. */
 export const MAX_TOKENS = 512;
 
 /** A tokenizer with its transformer. */
 export interface Encoder {
   /** A token classifier's labels, in the order of its output. */
   labels: readonly string[];
-  /** A text's token ids between the model's start and end marks, cut to fit. */
+  /** A text's token ids, with the model's start and end tokens, truncated to `MAX_TOKENS`. */
   tokenise(text: string): number[];
-  /** The same, and where in the text each token stands. */
+  /** Like `tokenise`, but also returns each token's range in the text. */
   locate(text: string): { ids: number[]; places: Range[] };
   /** For each sequence of ids, the model's row for each token. */
   run(sequences: readonly (readonly number[])[]): Promise<Float32Array[][]>;

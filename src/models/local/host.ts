@@ -19,7 +19,7 @@ export class ModelHost {
   readonly #exitListeners: (() => void)[] = [];
   #nextId = 0;
 
-  /** The listener is told when the worker has gone, and its models with it. */
+  /** The listener is called when the worker exits, which unloads all models. */
   onExit(listener: () => void): void {
     this.#exitListeners.push(listener);
   }

@@ -9,9 +9,9 @@ import type { ModelHost } from './host.js';
 const LOOK_EVERY = SECOND;
 const LONGEST_HUB_PAUSE = 5 * MINUTE;
 
-/** Keeps one model loaded in the worker: pulls it, loads it, and tries again whenever it is not there. */
+/** Keeps one model loaded in the worker. Downloads and loads the model, and retries whenever it is unavailable. */
 export class HostedModel {
-  /** Whether it has ever been loaded. */
+  /** Whether the model has ever been loaded. */
   hasRun = false;
   #problem: string | null = 'it is still loading';
   #retrying: Repeating | undefined;
@@ -34,7 +34,7 @@ export class HostedModel {
       : `The model ${this.source.name} is not available: ${this.#problem}.`;
   }
 
-  /** Resolves after the first attempt, whatever came of it. */
+  /** Resolves after the first attempt, whether or not it succeeded. */
   start(progress?: Progress): Promise<void> {
     this.#starting ??= this.#load(progress).finally(() => {
       if (!this.#closing.signal.aborted)

@@ -23,7 +23,7 @@ export interface Calls {
 
 export type Call = { [Name in keyof Calls]: { name: Name; input: Calls[Name]['input'] } }[keyof Calls];
 
-/** An urgent request is a query: it goes before all waiting writes. */
+/** An urgent request serves a query, and runs ahead of waiting writes. */
 export type WorkerRequest = Call & { id: number; urgent: boolean };
 
 export type WorkerReply = { id: number; output: unknown } | { id: number; error: string };

@@ -7,7 +7,7 @@ const BATCH_TOKENS = 256;
 /** How far down the queue to look for sequences of a similar length. */
 const LOOK_AHEAD = 64;
 
-/** While writes wait, they get one batch after this many of queries, so that a flood of recalls cannot starve them. */
+/** Waiting writes get one batch after this many query batches, so a flood of recalls cannot starve them. */
 const URGENT_BATCHES_IN_A_ROW = 4;
 
 interface Waiting {
@@ -44,14 +44,14 @@ export class Scheduler {
       } catch (error) {
         for (const waiting of batch) waiting.reject(error);
       }
-      // Lets replies out and new requests in.
+      // Yields to the event loop, to send replies and receive new requests.
       await setImmediate();
     }
     this.#running = false;
   }
 }
 
-/** The first in the queue, with others close enough in length that little is spent on padding. */
+/** Takes the first sequence in the queue, and others of similar length, which need little padding. */
 function takeBatch(queue: Waiting[]): Waiting[] {
   const head = queue.splice(0, LOOK_AHEAD);
   const first = itemAt(head, 0);

@@ -15,7 +15,7 @@ export function headTagger(encoder: HeadEncoder): ValueTagger {
     model: ENCODER.name,
     start: (progress) => encoder.start(progress),
     problem: () => encoder.problem(),
-    // Once callers have had the model, losing it fails their requests and does not weaken them.
+    // After the model has loaded once, losing it fails requests. Masking does not silently get weaker.
     mayBeSkipped: () => !encoder.hasRun(),
     close: () => encoder.close(),
 
@@ -27,7 +27,7 @@ export function headTagger(encoder: HeadEncoder): ValueTagger {
   };
 }
 
-/** Masking never goes on without a model that the operator has chosen. */
+/** Wraps a name model that the operator chose. Masking fails while that model is unavailable. */
 export function nameTagger(model: TaggerModel, hub: HubOptions, host: ModelHost): NameTagger {
   const hosted = new HostedModel(model, hub, host);
   return {

@@ -4,10 +4,10 @@ import type { WordTag } from '../tagger.js';
 import { MAX_TOKENS, type Encoder, type TokenHead } from './encoder.js';
 import type { VectorShape } from './protocol.js';
 
-/** Runs one sequence of token ids through the model, when its turn comes. */
+/** Queues one sequence of token ids for the model, and resolves with its rows. */
 export type Run = (ids: readonly number[]) => Promise<Float32Array[]>;
 
-/** A cross-encoder reads this many tokens of a query, and of a text. */
+/** The most model tokens that a cross-encoder reads of a query, and of a text. */
 const PAIR_TOKENS = { query: 64, text: 160 };
 
 export async function embedText(
@@ -19,7 +19,7 @@ export async function embedText(
   return pooled(await run(encoder.tokenise(text)), shape);
 }
 
-/** One pass gives a text's vector, and what a head makes of each of its tokens. */
+/** One encoder pass gives both the text's vector and the head's logits for each token. */
 export async function readTokens(
   encoder: Encoder,
   run: Run,
@@ -51,7 +51,7 @@ function pooled(rows: readonly Float32Array[], { pooling, dimensions }: VectorSh
   return toUnitLength(sum);
 }
 
-/** How probable it is that a text answers a query. RoBERTa parts the two with a doubled end mark. */
+/** The probability that a text answers a query. RoBERTa separates the two with a doubled end token. */
 export async function scorePair(encoder: Encoder, run: Run, query: string, text: string): Promise<number> {
   const [opening = 0, closing = 0] = encoder.tokenise('');
   const first = encoder.tokenise(query).slice(1, -1).slice(-PAIR_TOKENS.query);

@@ -7,7 +7,7 @@ export function readJson(folder: string, file: string): unknown {
   return JSON.parse(readFileSync(join(folder, file), 'utf8'));
 }
 
-/** From `tokenizer.json`, or for an older BERT model from its bare vocabulary. */
+/** Loads `tokenizer.json`, or builds an older BERT model's tokenizer from `vocab.txt`. */
 export function loadTokenizer(folder: string): Tokenizer {
   if (existsSync(join(folder, 'tokenizer.json')))
     return new Tokenizer(readJson(folder, 'tokenizer.json'), {});
@@ -48,8 +48,8 @@ export function loadTokenizer(folder: string): Tokenizer {
 const LONGEST_UNKNOWN = 40;
 
 /**
- * The tokenizer gives no offsets, so SentencePiece's tokens are looked for in the text, in turn and in their normal
- * form. One that is not there, such as the start mark or the token for unknown characters, gets an empty place.
+ * The tokenizer gives no offsets, so each SentencePiece token is searched for in the NFKC form of the text, in
+ * order. A token that is not found, such as the start token or the unknown token, gets an empty range.
  */
 export function placesOf(tokens: readonly string[], text: string): Range[] {
   const characters = Array.from(text.matchAll(/[^\s\p{M}]\p{M}*/gu)).flatMap(({ 0: written, index }) =>

@@ -15,7 +15,7 @@ const encoders = new Map<string, Encoder>();
 const heads = new Map<string, Promise<TokenHead>>();
 const scheduler = new Scheduler();
 
-/** Where masking changes nothing, detection, the categories and the facts all need the same pass. */
+/** Recent encoder passes. If masking leaves a text unchanged, detection, categories and facts share one pass. */
 const recent = new LRUCache<string, Float32Array[]>({
   maxSize: 4096,
   sizeCalculation: (rows) => rows.length,

@@ -50,7 +50,7 @@ export function memoryCache(clock: Clock, maxBytes: number = 16 * 1024 * 1024): 
   };
 }
 
-/** Node cuts small buffers from a shared slab of 8 kB, and one that is kept would keep all of it. */
+/** Node slices small buffers from a shared 8 kB pool. Caching one slice would keep the whole pool alive. */
 function unpooled(value: Sealed): Sealed {
   return Buffer.alloc(value.byteLength, value) as Sealed;
 }

@@ -2,16 +2,16 @@ import type { Blind, Sealed, SpaceId } from '../../domain/brands.js';
 import { MINUTE } from '../../platform/time.js';
 import type { Store } from '../store.js';
 
-/** A space as a request found it. */
+/** A space's id, with the version that a request read. */
 export interface SpaceVersion {
   id: SpaceId;
   version: number;
 }
 
-/** How long a removal keeps out the values of requests that began before it. No request lasts so long. */
+/** How long after `removeSpace` the cache refuses values from older requests. No request lasts this long. */
 export const REMOVAL_LIFETIME = 10 * MINUTE;
 
-/** Sealed values that can be made again. It may lose any of them at any time. */
+/** Sealed values that can be recomputed. The cache may lose any entry at any time. */
 export interface Cache extends Store {
   get(space: SpaceId, key: Blind): Promise<Sealed | null>;
   /** Does nothing if the space has been removed at that version or a later one. */
@@ -19,6 +19,6 @@ export interface Cache extends Store {
   /** Removes all of a space's entries, at a cost that does not depend on other spaces. */
   removeSpace(space: SpaceVersion): Promise<void>;
   count(space: SpaceId): Promise<number>;
-  /** Empties it, for a restore. */
+  /** Empties the cache, for a restore. */
   clear(): Promise<void>;
 }

@@ -19,8 +19,8 @@ interface Primary {
 }
 
 /**
- * It does not reconnect or queue by itself: while Redis is down, a call must fail and not wait. It is ended by
- * `signal`, since the client's own `destroy` leaves a socket that is still connecting.
+ * The connection never reconnects or queues: while Redis is down, a call must fail and not wait. `signal` ends the
+ * connection, because the client's own `destroy` leaks a socket that is still connecting.
  */
 export async function connect(url: URL, signal: AbortSignal): Promise<Connection> {
   const { createClient, createCluster, RESP_TYPES } = await import('@redis/client');

@@ -11,12 +11,12 @@ const DEADLINE = SECOND;
 /** An entry begins with its expiry, in this many decimal digits. */
 const EXPIRY_DIGITS = 15;
 
-/** This field holds the version at which a space was last removed. No entry's key is so short. */
+/** The hash field for the version at which a space was last removed. Entry keys are longer, so none can collide. */
 const REMOVED = 'removed';
 
 /**
- * Stores an entry, and lets the hash live as long as its last entry. Each write also drops the expired among a few
- * random entries, as Redis does with keys, so the hash of a space that is never idle does not grow.
+ * Stores an entry, and extends the hash's TTL to cover it. Each write also samples a few entries and drops the
+ * expired ones, as Redis does with keys. So the hash of a space that is never idle does not grow without bound.
  */
 const SET = `
   local hash, field, value, now, lifetime = KEYS[1], ARGV[1], ARGV[2], tonumber(ARGV[3]), tonumber(ARGV[4])
@@ -68,13 +68,13 @@ export function redisCache(address: Address, clock: Clock): Cache {
     name: 'Redis',
     explain: (error) => explain(error instanceof Error ? error.message : '', address.variable),
     async probe() {
-      // The old connection may lead nowhere.
+      // The old connection may be dead.
       disconnect();
       await pingAll(await connected());
     },
   });
 
-  /** Connecting has the ordinary deadline. */
+  /** Connecting gets the stores' usual deadline. Only the command gets the short `DEADLINE`. */
   async function ask<T>(work: (client: Connection) => Promise<T>): Promise<T> {
     const client = await remote.call(connected);
     return remote.call(() => work(client), DEADLINE);

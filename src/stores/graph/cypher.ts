@@ -18,7 +18,7 @@ export interface Cypher {
 export function cypherFor(prefix: string): Cypher {
   const [Stamp, Space, Entity] = ['Stamp', 'Space', 'Entity'].map((name) => prefix + name);
   const FACT = `${prefix.toUpperCase()}_FACT`;
-  // Writing to a space's node takes its lock. So no entity is removed as unused while an edge to it is being added.
+  // Writing to a space's node locks it, so no entity is removed as unused while an edge to it is being added.
   const lock = 'SET space.locked = true WITH space';
   const deleting = 'WITH node LIMIT $limit DETACH DELETE node RETURN count(*) AS count';
 

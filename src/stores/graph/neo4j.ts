@@ -11,7 +11,7 @@ const LAYOUT_VERSION = 1;
 const PER_STATEMENT = 500;
 const MOST_ATTEMPTS = 6;
 
-/** Lost races, and a cluster's change of leader. Every statement can be repeated. */
+/** The errors of a lost race or a change of cluster leader. Every statement is idempotent, so a retry is safe. */
 const WORTH_REPEATING =
   /^Neo\.TransientError|EntityNotFound|ConstraintValidationFailed|EquivalentSchemaRule|SessionExpired/;
 
@@ -47,7 +47,7 @@ export function neo4jGraph(address: Address): GraphStore {
     name: 'Neo4j',
     explain: (error) => explain(codeOf(error) ?? '', variable),
     probe() {
-      // The old connections may lead nowhere.
+      // The old connections may be dead.
       disconnect().catch(() => {});
       return send('RETURN 1', {}, address.deadline).catch((error: unknown) => {
         throw asConnectionFailure(error, variable);

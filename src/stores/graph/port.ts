@@ -7,7 +7,7 @@ import type { DurableStore } from '../store.js';
 export interface GraphStore extends DurableStore {
   /** Adds edges or updates them. An edge with an older version than the stored one changes nothing. */
   put(space: SpaceId, edges: readonly GraphEdge[]): Promise<void>;
-  /** Follows edges from subject to object, and proposes their ids: nearest first, then the latest. */
+  /** Follows edges from subject to object. Returns their ids, nearest first and then newest first. */
   walk(space: SpaceId, walk: Walk): Promise<Step[]>;
   remove(space: SpaceId, ids: readonly string[]): Promise<void>;
   removeSpace(space: SpaceId): Promise<void>;
@@ -26,13 +26,13 @@ export interface GraphEdge extends Edge {
 
 export interface Walk {
   from: readonly Blind[];
-  /** When given, only edges with one of these are followed. */
+  /** If given, only edges with one of these predicates are followed. */
   predicates?: readonly Blind[] | undefined;
   /** The most edges on a path. */
   depth: number;
-  /** Only edges that held at this time are followed… */
+  /** Only edges that were valid at this time are followed. */
   validAt: Instant;
-  /** …and only those that have not expired by this one. */
+  /** Edges that have expired by this time are not followed. */
   now: Instant;
   limit: number;
 }

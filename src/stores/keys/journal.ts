@@ -15,7 +15,7 @@ export function sqlJournal(db: Kysely<KeySchema>): Journal {
   return {
     append: (event, atLeast = 0) =>
       db.transaction().execute(async (tx) => {
-        // Entries become visible in the order of their numbers, so a reader that has passed one has missed none.
+        // The lock makes entries visible in `seq` order, so a reader never skips an entry.
         await lock(tx, 'journal');
         const seq = Math.max((await lastIn(tx)) + 1, atLeast);
         await tx

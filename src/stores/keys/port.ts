@@ -2,11 +2,11 @@ import type { Blind, Sealed, SpaceId, WrappedKey } from '../../domain/brands.js'
 import type { Instant } from '../../platform/time.js';
 import type { DurableStore } from '../store.js';
 
-/** Wrapped keys and the journal. It stands apart from the data, so that a data backup holds no keys. */
+/** Stores wrapped keys and the journal. It is separate from the data, so that a data backup contains no keys. */
 export interface KeyStore extends DurableStore {
   /**
-   * Adds a key unless one has its kind and id, and returns the key that stands. Null, with nothing added, when the key is
-   * not wrapped by the current master. The very first key makes its master the current one.
+   * Adds a key unless its kind and id exist, and returns the stored key. Returns null and adds nothing if the key
+   * is not wrapped by the current master key. The very first key makes its master key the current one.
    */
   add(key: StoredKey): Promise<StoredKey | null>;
   /** Compare-and-swap of a key's wrapping. False when the key has changed or is gone: a destroyed key is never written back. */
@@ -14,11 +14,13 @@ export interface KeyStore extends DurableStore {
   get(name: KeyName): Promise<StoredKey | null>;
   /** Oldest first. */
   list(kind: KeyKind): Promise<StoredKey[]>;
-  /** Removes a key. True once its bytes have left the store's files, as far as the adapter can see to that. */
+  /**
+   * Removes a key. Returns true once its bytes have left the store's files, as far as the adapter can ensure that.
+   */
   destroy(name: KeyName): Promise<boolean>;
-  /** What `destroy` does and what it leaves, in words for a receipt. */
+  /** Describes what `destroy` does and what may remain. The text goes into erasure receipts. */
   readonly howDestroyed: string;
-  /** Clears replaced bytes out of the store's files. False while something is in the way. */
+  /** Clears replaced bytes out of the store's files. Returns false while a reader blocks that. */
   scrub(): Promise<boolean>;
   readonly masters: MasterTable;
   readonly journal: Journal;
@@ -26,12 +28,12 @@ export interface KeyStore extends DurableStore {
 
 /** Which master keys wrap the keys, by their ids. */
 export interface MasterTable {
-  /** The one that new keys must be wrapped by. Null until there is a key. */
+  /** The master key that must wrap new keys. Null until the first key is added. */
   current(): Promise<string | null>;
   setCurrent(master: string): Promise<void>;
-  /** The current one, and all that still wrap a key. */
+  /** The current master key, and every other that still wraps a key. */
   inUse(): Promise<string[]>;
-  /** The keys that are wrapped by another master than this. */
+  /** The keys that are not wrapped by `master`. */
   listOthers(master: string, limit: number): Promise<StoredKey[]>;
   countOthers(master: string): Promise<number>;
 }
@@ -50,7 +52,10 @@ export interface StoredKey extends KeyName {
   createdAt: Instant;
 }
 
-/** What must stay done even when the data is put back from an older backup. Ids only; `request` is the caller's reference, sealed. */
+/**
+ * A change that must survive a restore from an older backup. Ids only: `request` is the caller's reference,
+ * sealed.
+ */
 export type JournalEvent =
   | ({ tenant: string; at: Instant } & (
       | { kind: 'erasure'; id: string; space: SpaceId | null; lookup?: Blind; request: Sealed }
@@ -60,7 +65,7 @@ export type JournalEvent =
       | { kind: 'deletion'; space: SpaceId; ids: string[]; valueIds: string[] }
       | { kind: 'hold'; id: string; lookup: Blind; request: Sealed }
       | { kind: 'lifting'; id: string }
-      // Of a user's suppressions, the one with the highest `order` stands. In format version 1 that was the entry's `seq`.
+      // A user's suppression event with the highest `order` wins. Format version 1 used the entry's `seq` instead.
       | { kind: 'suppression'; lookup: Blind; lifted: boolean; order?: number }
       | { kind: 'revocation'; id: string }
     ))
@@ -74,17 +79,17 @@ export interface JournalRow {
   event: string;
 }
 
-/** Only ever grows. */
+/** The append-only log that a restore replays. */
 export interface Journal {
   /** Returns the entry's `seq`: the next one, or `atLeast` if that is higher. */
   append(event: JournalEvent, atLeast?: number): Promise<number>;
   /** Rejects as `append` would, and adds nothing. */
   checkWritable(): Promise<void>;
-  /** In order. */
+  /** The entries after `seq`, in order. */
   after(seq: number, limit: number): Promise<JournalEntry[]>;
   rowsAfter(seq: number, limit: number): Promise<JournalRow[]>;
   /** The last entry's `seq`, or 0. */
   last(): Promise<number>;
-  /** Adds the entries of another copy that this one lacks. Throws a `SetupError` if the two disagree on one. */
+  /** Adds the missing entries from another copy of the journal. Throws a `SetupError` if the copies disagree. */
   merge(rows: readonly JournalRow[]): Promise<void>;
 }

@@ -3,8 +3,8 @@ import type { JournalRow, KeyKind } from './port.js';
 
 export interface KeySchema {
   /**
-   * A row is never deleted and never changes its size: a key is blanked where it lies. Otherwise SQLite would move
-   * rows between pages, and that leaves copies of them in free space, even with `secure_delete`.
+   * A row is never deleted or resized: a destroyed key is overwritten with zeros in place. Otherwise SQLite would
+   * move rows between pages, which leaves copies in free space even with `secure_delete`.
    */
   keys: {
     row: string;

@@ -32,7 +32,7 @@ const MIGRATIONS: readonly Migration[] = [
     }),
 ];
 
-/** Spelt out, so that the partial indexes can serve it. */
+/** A literal and not a parameter, so that the partial indexes apply. */
 const STANDS = sql<SqlBool>`blank = 0`;
 
 export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
@@ -75,7 +75,7 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
       }),
 
     async destroy(name) {
-      // A rotation may put another wrapping in the place of the one that was read.
+      // Loops because a rotation may rewrap the key between the read and the overwrite.
       for (let key = await get(name); key; key = await get(name)) await blankOut(db, key);
       return database.scrub();
     },
@@ -98,7 +98,7 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
         );
       },
 
-      // Two ranges, which the index can serve, where "not equal" would read every key for each batch.
+      // The index serves two range queries. "Not equal" would scan every key for each batch.
       async listOthers(master, limit) {
         const below = await keys.where('master', '<', master).limit(limit).execute();
         return below.length > 0 ? below : keys.where('master', '>', master).limit(limit).execute();
@@ -117,7 +117,7 @@ async function insert(tx: Kysely<KeySchema>, { createdAt, ...key }: StoredKey): 
     .execute();
 }
 
-/** False when the key does not stand with this very wrapping. */
+/** Overwrites a key with zeros. Returns false if the key is gone or has been rewrapped. */
 async function blankOut(db: Kysely<KeySchema>, { kind, id, wrapped }: StoredKey): Promise<boolean> {
   const { numUpdatedRows } = await db
     .updateTable('keys')

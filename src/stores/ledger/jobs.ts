@@ -4,7 +4,7 @@ import { isFact, type LedgerRecord } from '../../domain/records.js';
 import { SECOND, type Instant } from '../../platform/time.js';
 import type { Job, Lease } from './port.js';
 
-/** How long a job is its holder's alone. After a crash, this is how long it waits for another. */
+/** How long a worker has a job to itself. After a crash, the job waits this long for another worker. */
 export const LEASE = 30 * SECOND;
 
 export function isIndexed(record: LedgerRecord): boolean {

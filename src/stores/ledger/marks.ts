@@ -1,4 +1,4 @@
-/** Kept in the ledger, so that one which is put back from a backup goes back to its own. */
+/** These are stored in the ledger, so that restoring a backup also restores the values that belong to it. */
 import type { Instant } from '../../platform/time.js';
 import type { Ledger } from './port.js';
 
@@ -30,7 +30,7 @@ async function timeOf({ state }: Ledger, name: string): Promise<Instant | null> 
   return at === null ? null : Number(at);
 }
 
-/** The whole journal is then replayed. */
+/** Records a restore, and resets the replay position so that the whole journal is replayed. */
 export async function markRestored(ledger: Ledger, at: Instant): Promise<void> {
   await markReplayed(ledger, 0);
   await ledger.state.set(RESTORED_AT, String(at));

@@ -25,12 +25,12 @@ export type * from './port/values.js';
 /** The source of truth. The graph, the vectors and the cache can all be rebuilt from it. */
 export interface Ledger extends DurableStore {
   /**
-   * Applies a change, whole or not at all, and durably. Answers false, having changed nothing, when the space
-   * is fenced or no longer at `space.version`, or when the change's idempotency key is taken. The same goes for a
-   * record that another space owns, if it is put while that space is fenced, or purged while it is held.
+   * Applies a change atomically and durably. Returns false and changes nothing if the space is fenced, the space
+   * is no longer at `space.version`, or the idempotency key is taken. For a record that another space owns, it
+   * also returns false on a put while that space is fenced, and on a purge while that space is held.
    */
   commit(space: Pick<Space, 'id' | 'version'>, change: Change): Promise<boolean>;
-  /** Clears deleted bytes out of the store's files where it can. False while something is in the way. */
+  /** Clears deleted bytes out of the store's files where possible. Returns false while a reader blocks that. */
   scrub(): Promise<boolean>;
 
   readonly spaces: SpaceTable;
@@ -55,11 +55,11 @@ export interface Change {
   put?: readonly LedgerRecord[];
   /** Removes records and their outbox jobs. Each leaves a tombstone that falls due at `recheckAt`. */
   purge?: { records: readonly LedgerRecord[]; recheckAt: Instant };
-  /** New entries. Of one that is there already, only `token` is taken. */
+  /** New vault entries. For an existing entry, only `token` is updated. */
   addValues?: readonly VaultEntry[];
-  /** Sets how long entries are kept when no record uses them. */
+  /** Sets how long vault entries are kept when no record uses them. */
   keepValues?: { ids: readonly string[]; until: Instant | null };
-  /** Empties entries. Their tokens stay taken. */
+  /** Removes the values of vault entries. Their tokens are never reused. */
   dropValues?: readonly string[];
   /** Outbox jobs, leased to the writer, who applies them before replying. */
   index?: Lease;
@@ -68,9 +68,9 @@ export interface Change {
   request?: RememberedRequest | undefined;
   /** The session that the change comes from. An erasure closes it, whether or not any record of it is left. */
   session?: Blind | null;
-  /** Ends that session, or with null opens it again. */
+  /** Ends `session` at this time. Null reopens it. */
   sessionEndedAt?: Instant | null;
-  /** How many episodes it adds to those that wait for consolidation, and when. With null, none wait any more. */
+  /** Adds to the count of episodes that await consolidation. Null resets the count. */
   episodes?: { count: number; at: Instant } | null;
   audit?: readonly AuditEvent[];
   journal?: JournalEvent | undefined;

@@ -3,34 +3,34 @@ import { sql, type Kysely } from 'kysely';
 import { chunks } from '../../platform/lists.js';
 import { pause } from '../../platform/pause.js';
 
-/** A SQL database as the shared queries need it. Each dialect supplies what cannot be said portably. */
+/** A SQL database, as the shared queries see it. Each dialect implements the parts that are not portable. */
 export interface SqlDatabase<Schema> {
   readonly adapter: string;
-  /** Where it is, in words that are safe to print. */
+  /** Where the database is. Safe to print. */
   readonly location: string;
   readonly db: Kysely<Schema>;
   /** The same database, with no short deadline: for work that grows with what is stored. */
   readonly bulk: Kysely<Schema>;
   /** A transaction of the write path. It may share its commit with others, and `work` may be run again after a rollback. */
   transact<T>(work: (tx: Kysely<Schema>) => Promise<T>): Promise<T>;
-  /** The same for statements that need not succeed together, which spares a server the transaction's round trips. */
+  /** Like `transact`, for statements that need not be atomic. This saves a server the transaction's round trips. */
   write<T>(work: (db: Kysely<Schema>) => Promise<T>): Promise<T>;
-  /** False when connecting would create it. */
+  /** False if connecting would create the database. */
   exists(): boolean;
   hasTable(db: Kysely<Schema>, name: string): Promise<boolean>;
   /** Throws `storage_full` while there is no room for a write, as far as the adapter can tell. */
   checkRoom(): Promise<void>;
-  /** Clears deleted bytes out of the files. False while a reader is in the way. */
+  /** Clears deleted bytes out of the files. Returns false while a reader blocks that. */
   scrub(): Promise<boolean>;
-  /** What is left of replaced bytes after that, in words for a receipt. */
+  /** Describes what may remain of replaced bytes after `scrub`. The text goes into erasure receipts. */
   readonly whatLingers: string;
   close(): Promise<void>;
 }
 
-/** PostgreSQL's function. SQLite is given one by that name which does nothing, since its writers take turns anyway. */
+/** PostgreSQL's lock function. SQLite gets a no-op of the same name, because it has only one writer at a time. */
 export const LOCK_FUNCTION = 'pg_advisory_xact_lock';
 
-/** Makes the transactions that name the same lock take turns. What follows it sees all that the others committed. */
+/** Takes a named lock until the transaction ends. Later statements see all that earlier lock owners committed. */
 export async function lock<Schema>(tx: Kysely<Schema>, name: string): Promise<void> {
   const key = createHash('sha256').update(`memveil ${name}`).digest().readIntBE(0, 6);
   await sql`select ${sql.raw(LOCK_FUNCTION)}(${key})`.execute(tx);

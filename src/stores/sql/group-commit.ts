@@ -3,18 +3,18 @@ import type { Kysely } from 'kysely';
 import { MemveilError } from '../../platform/errors.js';
 import type { SqlDatabase } from './database.js';
 
-/** With so many, a group waits for no more. */
+/** A group of this size commits without waiting for more members. */
 const ENOUGH = 16;
 
 interface Member<Schema> {
-  /** Does the member's work, and gives the function that tells it so. */
+  /** Runs the member's work. Returns the function that resolves the member's promise after the commit. */
   run(tx: Kysely<Schema>): Promise<() => void>;
   reject(error: unknown): void;
 }
 
 /**
- * Lets transactions that arrive together share one commit, and so one wait for the disk. A group gathers only while
- * each turn of the event loop adds to it. Nobody hears of success before the commit.
+ * Lets concurrent transactions share one commit, and so one disk sync. A group stays open only while each turn of
+ * the event loop adds a member. No member resolves before the commit.
  */
 export function groupCommit<Schema>(db: Kysely<Schema>): SqlDatabase<Schema>['transact'] {
   const gathering: Member<Schema>[] = [];
@@ -37,7 +37,7 @@ export function groupCommit<Schema>(db: Kysely<Schema>): SqlDatabase<Schema>['tr
         for (const member of group) member.reject(error);
         return;
       }
-      // One member's failure is not the others'.
+      // Retries each member alone, so that one failure does not fail the others.
       for (const member of group) await commit([member]);
       return;
     }

@@ -5,12 +5,12 @@ import type { DurableStore } from '../store.js';
 import { COUNT, countOf, inSlices, type SqlDatabase } from './database.js';
 import { keepOthersOut } from './sqlite.js';
 
-/** Before the stamp of a copy that is not complete, and of an original that has been given up. Neither can be started on. */
+/** Stamp prefixes for an incomplete copy and for a retired original. memveil refuses to start on either. */
 const [ARRIVING, MOVED] = ['arriving:', 'moved:'];
 
 const ROWS_PER_PAGE = 500;
 
-/** Any table, as a copy sees it. */
+/** An untyped schema, for copying any table. */
 export type AnySchema = Record<string, Record<string, unknown>>;
 
 export interface MoveEnd {
@@ -28,9 +28,9 @@ export function moveFault(name: string, stamp: string | null): string | null {
 }
 
 /**
- * Checks that an embedded store can be moved into a database, keeps every other process out of it, and returns the
- * move itself. That gives the number of rows copied. At no moment can both ends be started on, and after a break
- * it can be run again.
+ * Checks that an embedded store can be moved into a database, and locks other processes out of it. Returns a
+ * function that does the move and returns the number of rows copied. The two ends are never usable at the same
+ * time, and an interrupted move can be run again.
  */
 export async function prepareMove(
   name: string,

@@ -9,10 +9,10 @@ import type { Remote } from '../remote.js';
 const OWN_FAULT = /^(?:2[123]|42(?!501|P01))/;
 const DISK_FULL = '53100';
 
-/** For a connection, and between the statements of a transaction, even in bulk work. */
+/** The longest wait for a connection, and between the statements of a transaction, even in bulk work. */
 const LONGEST_WAIT = 30 * SECOND;
 
-/** Those that have a session of their own on the server. A pooler lends one for each transaction. */
+/** Clients with their own server session. Behind a pooler, a client borrows a session for each transaction. */
 const direct = new WeakSet<ClientBase>();
 
 export async function createPool(url: URL, deadline: number, connections: number): Promise<Pool> {
@@ -22,7 +22,7 @@ export async function createPool(url: URL, deadline: number, connections: number
   types.setTypeParser(pg.types.builtins.INT8, Number);
 
   async function setUp(client: ClientBase): Promise<void> {
-    // A pooler makes up the process id that it announces.
+    // A pooler announces a fake process id, which is how it is detected.
     const { rows } = await client.query<{ pid: number }>('select pg_backend_pid() as pid');
     if (!('processID' in client) || client.processID !== rows[0]?.pid) return;
     await client.query(
@@ -48,7 +48,10 @@ export async function createPool(url: URL, deadline: number, connections: number
   return pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
 }
 
-/** Unlike libpq, these modes check the certificate and its host name. The driver's next major version would stop doing so. */
+/**
+ * Keeps these SSL modes checking the certificate and its host name. The driver does so today, unlike libpq, but
+ * its next major version will not.
+ */
 function verifying(url: URL): URL {
   const { searchParams: options } = url;
   if (options.has('uselibpqcompat') || !/^(?:prefer|require|verify-ca)$/.test(options.get('sslmode') ?? ''))
@@ -59,15 +62,15 @@ function verifying(url: URL): URL {
 }
 
 /**
- * The server keeps the deadlines too. It gives a statement up just before we do, so none waits on and commits late,
- * and a replica that freezes cannot hold a lock for long.
+ * The server enforces the deadlines too. It cancels a statement just before the client gives up, so no statement
+ * commits late. A frozen replica also cannot keep a lock for long.
  */
 function timeouts(scope: 'session' | 'local', deadline: number): string {
   return `set ${scope} statement_timeout = ${deadline - 100};
     set ${scope} idle_in_transaction_session_timeout = ${Math.min(deadline, LONGEST_WAIT)}`;
 }
 
-/** A connection whose statements have a deadline. After a failure it is closed, which rolls back what it had begun. */
+/** Gives a connection's statements a deadline. After a failure the connection is closed, which rolls it back. */
 export function guard(
   client: PoolClient,
   remote: Remote,
@@ -91,7 +94,10 @@ export function guard(
     }
   }
 
-  /** No setting outlasts its transaction here, so each transaction makes them, and each write is one. */
+  /**
+   * Behind a pooler, settings last only for a transaction. So each transaction sets them, and each write runs in
+   * one.
+   */
   async function sendPooled(text: string, parameters: readonly unknown[] = []): Promise<unknown> {
     if (text === 'begin') {
       inTransaction = true;

@@ -8,7 +8,7 @@ import { createPool, guard } from './postgres-connection.js';
 
 /** Bulk work has connections of its own, so that it cannot keep requests waiting. */
 const BULK_CONNECTIONS = 2;
-/** PostgreSQL does not say how much room it has, so its disk counts as full for this long after it was. */
+/** PostgreSQL does not report free space, so its disk counts as full for this long after a disk-full error. */
 const FULL_FOR = 30 * SECOND;
 
 /** A PostgreSQL database. The driver is neither loaded nor connected until the first query. */

@@ -2,12 +2,12 @@ import { sql, type Compilable, type CompiledQuery, type Kysely, type QueryResult
 import { itemAt } from '../../platform/lists.js';
 import { inSlices } from './database.js';
 
-/** Stands for an input's field while a query is built. No stored text has this character. */
+/** Marks a placeholder while a query is built. No stored text contains this character. */
 const MARK = '\0';
 
 /**
- * A query that is built once for each dialect, for the few that every request runs: building one costs more than
- * SQLite takes to run it. `build` gets placeholders, so it may pass its input on and never look at it.
+ * Compiles a query once for each dialect. Use it for hot queries, where building costs more than SQLite takes to
+ * run them. `build` receives placeholders, so it must pass its input on without inspecting it.
  */
 export function prepared<Schema, Input extends object, Row>(
   build: (db: Kysely<Schema>, input: Input) => Compilable<Row>,
@@ -31,7 +31,7 @@ export function prepared<Schema, Input extends object, Row>(
 /** A recall asks for about this many records at once. */
 const LONGEST_PREPARED_LIST = 20;
 
-/** A query about a list of any length. For short lists it is prepared, once for each length. */
+/** Like `prepared`, for a query over a list of any length. Short lists are compiled once for each length. */
 export function preparedOver<Schema, Input extends object, Item extends string, Row>(
   build: (db: Kysely<Schema>, input: Input, items: Item[]) => Compilable<Row> & { execute(): Promise<Row[]> },
 ): (db: Kysely<Schema>, input: Input, items: readonly Item[]) => Promise<Row[]> {
@@ -48,7 +48,7 @@ export function preparedOver<Schema, Input extends object, Item extends string, 
   };
 }
 
-/** Inserts any number of rows: one, as most changes have, by a prepared query. */
+/** Inserts any number of rows. The common case of one row uses a prepared query. */
 export function inserting<Schema, Row extends object>(
   build: (db: Kysely<Schema>, rows: Row[]) => Compilable & { execute(): Promise<unknown[]> },
 ): (db: Kysely<Schema>, rows: readonly Row[]) => Promise<unknown> {

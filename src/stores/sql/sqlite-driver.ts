@@ -22,7 +22,7 @@ export function isBusy(error: unknown): boolean {
  */
 export class SharingDriver extends SqliteDriver {
   readonly #config: SqliteDialectConfig;
-  /** The caller who has the main connection, with that connection. */
+  /** Maps the caller that is using the main connection to that connection. */
   readonly #holders = new Map<DatabaseConnection, DatabaseConnection>();
   #inTransaction = false;
   #spare: Promise<{ driver: SqliteDriver; connection: DatabaseConnection }> | undefined;
@@ -32,7 +32,7 @@ export class SharingDriver extends SqliteDriver {
     this.#config = config;
   }
 
-  /** Which connection it stands for is settled by its first statement. */
+  /** Returns a stand-in. Its first statement decides whether it uses the main or the spare connection. */
   override async acquireConnection(): Promise<DatabaseConnection> {
     const caller: DatabaseConnection = {
       executeQuery: async (query) => {
@@ -66,7 +66,7 @@ export class SharingDriver extends SqliteDriver {
 
   async #execute<Row>(caller: DatabaseConnection, query: CompiledQuery): Promise<QueryResult<Row>> {
     let main = this.#holders.get(caller);
-    // The spare is used only then, because each commit empties its cache of pages.
+    // The spare connection serves reads only during a transaction, because each commit empties its page cache.
     if (!main && this.#inTransaction && query.sql.startsWith('select'))
       return (await (this.#spare ??= this.#openSpare())).connection.executeQuery(query);
     if (!main) this.#holders.set(caller, (main = await super.acquireConnection()));

@@ -46,13 +46,16 @@ export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
   };
 }
 
-/** SQLite grants this only while no other process has the file open, and keeps it until the file is closed. */
+/**
+ * Locks other processes out until the file is closed. SQLite grants this only if no other process has the file
+ * open.
+ */
 export async function keepOthersOut<Schema>({ db, location }: SqlDatabase<Schema>): Promise<void> {
   try {
     await sql`pragma locking_mode = exclusive`.execute(db);
     await db.transaction().execute(async () => {});
   } catch (error) {
-    // Nobody is using a file that is damaged.
+    // Other errors are ignored: nobody is using a damaged file.
     if (isBusy(error))
       throw new SetupError(`${location} is in use. Stop the server first, so that no write is left behind.`);
   }
@@ -75,7 +78,7 @@ function connect(path: string): SqliteDatabase {
   });
 
   const prepare = (text: string): SqliteStatement => {
-    // Taking the write lock at once makes another process wait its turn, where an upgrade would fail.
+    // `begin immediate` makes a second writer wait. Upgrading a read lock later would fail instead.
     const statement = translating(path, () =>
       connection.prepare<unknown[], unknown[]>(text === 'begin' ? 'begin immediate' : text),
     );
@@ -101,7 +104,7 @@ function connect(path: string): SqliteDatabase {
   };
 }
 
-/** Naming the cells here takes a third less time than letting the driver do it. */
+/** Building row objects here takes a third less time than letting the driver do it. */
 function rowMaker(statement: Database.Statement): (cells: unknown[]) => object {
   const names = statement.columns().map(({ name }) => name);
   const blank: Record<string, unknown> = Object.fromEntries(names.map((name) => [name, null]));

@@ -1,7 +1,7 @@
-/** What the adapters share whose service keeps vectors of one size in a collection or an index. */
+/** Shared by the remote vector adapters. A container is a Qdrant collection or an S3 Vectors index. */
 import { MemveilError, SetupError } from '../../platform/errors.js';
 
-/** The size of the embedder's vectors. It is asked only when a container is made. */
+/** Returns the size of the embedder's vectors. Called only when a container is created. */
 export type VectorSize = () => Promise<number>;
 
 export type Metric = 'cosine' | 'euclidean';
@@ -10,23 +10,26 @@ export function metricOf({ searchParams }: URL): Metric {
   return searchParams.get('metric') === 'euclidean' ? 'euclidean' : 'cosine';
 }
 
-/** A release that knows only cosine distance must refuse a container that has another. */
+/** The metric sets the layout version, so that a release which knows only cosine refuses a Euclidean container. */
 export const LAYOUT_VERSIONS: Record<Metric, number> = { cosine: 1, euclidean: 2 };
 
-/** Under another metric than the URL's its distances would be misread, so it counts as another store. */
+/**
+ * Alters the stamp if the container's metric is not the URL's. Its distances would be misread, so it must count as
+ * another store.
+ */
 export function stampUnder(metric: Metric, stamp: string, version: number): string {
   return version === LAYOUT_VERSIONS[metric] ? stamp : `${stamp}/${version}`;
 }
 
-/** Of two vectors of length 1. */
+/** The cosine of two unit vectors, from their squared Euclidean distance. */
 export function cosineAt(squaredDistance: number): number {
   return 1 - squaredDistance / 2;
 }
 
-/** Stands for "never" among expiries, so that one range filters them all. Exact as a double. */
+/** The expiry of a point that never expires, so that one range filter covers all points. Exact as a double. */
 export const NEVER = 2 ** 53 - 1;
 
-/** The vector of a stamp, which is a point outside every space. Cosine distance takes no zero vector. */
+/** The dummy vector of the point that stores the stamp. It is not zero, because cosine distance refuses that. */
 export function placeholder(size: number): number[] {
   return Array.from({ length: size }, (_, i) => Number(i === 0));
 }

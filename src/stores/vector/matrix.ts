@@ -7,17 +7,17 @@ import { Rows } from './rows.js';
 
 /** What a point costs beside its vector, roughly: ids, times and labels. */
 const POINT_OVERHEAD_BYTES = 290;
-/** Taken beyond the limit, once for the rough order's errors, and once for what has expired and waits for the sweeper. */
+/** Extra candidates. They are added twice: for errors in the coarse order, and for expired points not yet purged. */
 const SPARE_ROWS = 20;
 
-/** One space's points in memory. A search compares the query roughly with all of them, and closely with the nearest. */
+/** One space's points in memory. A search scans all points at low precision, then rescores the nearest. */
 export class Matrix {
   readonly #points: Omit<Point, 'vector'>[] = [];
   readonly #rowOf = new Map<string, number>();
   readonly #labels = new Interned();
   #rows = new Rows(0);
 
-  /** Room for `expected` points is made at once. */
+  /** Preallocates room for `expected` points. */
   constructor(private readonly expected = 0) {}
 
   get bytes(): number {
@@ -59,7 +59,7 @@ export class Matrix {
       .slice(0, limit);
   }
 
-  /** The scan knows no filter. When too few of its nearest pass, it is asked for the order of all. */
+  /** The scan cannot filter. If too few of its nearest rows pass the filter, it is repeated for all rows. */
   #candidates({ vector, filter, now }: VectorSearch, wanted: number): number[] {
     const among = (count: number): number[] => {
       const rows: number[] = [];

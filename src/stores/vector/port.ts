@@ -3,11 +3,14 @@ import type { RecordFilter } from '../../domain/records.js';
 import type { Instant } from '../../platform/time.js';
 import type { DurableStore } from '../store.js';
 
-/** One vector for each passage. Deleting and counting go by ids, because not every store can do them by filter. */
+/**
+ * Stores one vector for each passage. Deleting and counting go by id, because not every store can do them by
+ * filter.
+ */
 export interface VectorStore extends DurableStore {
   /** Adds points, or replaces those with the same id. */
   put(space: SpaceId, points: readonly Point[]): Promise<void>;
-  /** Filters by space, expiry and `filter` first, then proposes the nearest points, best first. */
+  /** Filters by space, expiry and `filter` first, then returns the nearest points, best first. */
   search(space: SpaceId, search: VectorSearch): Promise<Neighbour[]>;
   remove(space: SpaceId, ids: readonly string[]): Promise<void>;
   /** How many of these points the store holds, expired or not. */

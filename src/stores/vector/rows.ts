@@ -1,11 +1,12 @@
 import { exactSearch, MetricKind } from 'usearch';
 
-/** A cell's second byte counts in these parts of its first byte's step. */
+/** A cell's fine byte counts in units of 1/`PARTS` of the coarse byte's step. */
 const PARTS = 254;
 
 /**
- * Unit vectors side by side, at two bytes to a dimension. The first bytes alone give a cosine to within 0.003 and are
- * quick to scan; both together give it to within 0.00002. That holds because the rotation spreads a vector evenly.
+ * Unit vectors, quantised to a coarse byte and a fine byte for each dimension. The coarse bytes are quick to scan,
+ * and give a cosine to within 0.003. Both bytes give it to within 0.00002. These bounds hold because the rotation
+ * spreads a vector evenly over its dimensions.
  */
 export class Rows {
   #coarse = new Int8Array(0);
@@ -45,7 +46,7 @@ export class Rows {
     this.#steps.copyWithin(row, last).pop();
   }
 
-  /** By the first bytes alone, nearest first. */
+  /** Returns row numbers, nearest first, judged by the coarse bytes alone. */
   roughlyNearest(vector: Float32Array, count: number): BigUint64Array {
     const step = stepOf(vector);
     const query = new Int8Array(vector.length);
@@ -63,14 +64,14 @@ export class Rows {
   }
 }
 
-/** So that the largest cell is 127 steps. */
+/** The quantisation step, chosen so that the largest component is 127 steps. */
 function stepOf(vector: Float32Array): number {
   let largest = 0;
   for (let i = 0; i < vector.length; i++) largest = Math.max(largest, Math.abs(vector[i]!));
   return largest / 127;
 }
 
-/** For what fits a byte. Cutting off a positive number is faster than `Math.round`. */
+/** Rounds a value that fits in a signed byte. Truncating a positive number is faster than `Math.round`. */
 function rounded(value: number): number {
   return ((value + 128.5) | 0) - 128;
 }

@@ -50,16 +50,16 @@ const MIGRATIONS: readonly Migration[] = [
 
 /** Room for 100,000 vectors of the default model. */
 const LOADED_BYTES = 110_000_000;
-/** Small spaces load in a moment, and need not fill that room. */
+/** Caps the number of cached spaces. Small spaces reload quickly, and need not fill `LOADED_BYTES`. */
 const LOADED_SPACES = 800;
-/** Other requests get a turn after each page of a space that is being loaded. */
+/** Loading a space yields to the event loop after each page of this many rows. */
 const PAGE = 100;
 const ROW = sql<number>`rowid`;
 
 const rowsOf = prepared((db: VectorDb, { space }: { space: SpaceId }) =>
   db.selectFrom('points').select(ROW.as('row')).where('space', '=', space).orderBy(ROW),
 );
-/** The plus keeps SQLite from going through the space's index. */
+/** The unary plus keeps SQLite from using the index on `space`. */
 const pointsIn = prepared((db: VectorDb, { space, rows }: { space: SpaceId; rows: string }) =>
   db
     .selectFrom('points')
@@ -102,7 +102,7 @@ export function sqliteVectors(path: string): VectorStore {
     return matrix;
   }
 
-  /** Changes a space's rows, and its matrix too if that was current. Answers whether any points are left. */
+  /** Changes a space's rows, and its cached matrix if that is current. Returns whether any points are left. */
   function change(
     space: SpaceId,
     inRows: (tx: VectorDb) => Promise<unknown>,
@@ -165,7 +165,7 @@ export function sqliteVectors(path: string): VectorStore {
   };
 }
 
-/** In the order of the file, where the order of the ids would jump all over it. */
+/** Reads in rowid order, which is sequential in the file. Reading in id order would seek at random. */
 async function loadMatrix(db: VectorDb, space: SpaceId): Promise<Matrix> {
   const rows = (await rowsOf(db, { space })).rows.map(({ row }) => row);
   const matrix = new Matrix(rows.length);
@@ -180,7 +180,7 @@ async function revisionOf(db: VectorDb, space: SpaceId): Promise<string | null> 
   return (await readRevision(db, { space })).rows[0]?.revision ?? null;
 }
 
-/** An empty space has no revision, so that nothing of an erased one is left. */
+/** An empty space has no revision row, so that an erased space leaves nothing behind. */
 async function nextRevision(tx: VectorDb, space: SpaceId): Promise<string | null> {
   if ((await anyPoint(tx, { space })).rows.length === 0) {
     await tx.deleteFrom('revisions').where('space', '=', space).execute();

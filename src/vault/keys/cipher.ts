@@ -3,7 +3,7 @@ import type { Blind, Sealed, Turned } from '../../domain/brands.js';
 import { decrypt, deriveKey, encrypt } from './envelope.js';
 import { vectorRotation } from './rotate-vector.js';
 
-/** All that one data key can do. `binding` names the place that a sealed value belongs to. */
+/** Seals, hashes and rotates with keys derived from one data key. `binding` names where a sealed value belongs. */
 export class Cipher {
   readonly #sealing: KeyObject;
   readonly #hashing: KeyObject;
@@ -20,7 +20,7 @@ export class Cipher {
     return encrypt(this.#sealing, binding, Buffer.from(JSON.stringify(value))) as Sealed;
   }
 
-  /** The envelope is authenticated, so what opens is what was sealed under this binding, and has its type. */
+  /** The envelope is authenticated, so callers may cast the result to the type that was sealed under this binding. */
   open(binding: string, sealed: Sealed): unknown {
     return JSON.parse(decrypt(this.#sealing, binding, sealed).toString());
   }

@@ -27,14 +27,14 @@ export class Keyring {
     }
   }
 
-  /** Stores a random key unless there is one by that name, and returns the key that stands. */
+  /** Stores a new random key unless the name exists. Returns the stored key, unwrapped. */
   async create(name: KeyName): Promise<Buffer> {
     const key = randomBytes(KEY_BYTES);
     const current = await this.store.masters.current();
     const master = current === null ? await this.masters.first() : await this.#master(current);
     const wrapped = await master.wrap(key, contextOf(name));
     const standing = await this.store.add({ ...name, wrapped, master: master.id, createdAt: this.clock() });
-    // Refused: a rotation began meanwhile, so the key must be wrapped by the new master.
+    // The store refused the key because a rotation began meanwhile. Retry with the new master key.
     if (!standing) return this.create(name);
     return standing.wrapped.equals(wrapped) ? key : this.unwrap(standing);
   }
@@ -48,7 +48,7 @@ export class Keyring {
     return (await this.#master(stored.master)).unwrap(stored.wrapped, contextOf(stored));
   }
 
-  /** Wraps a key anew. It changes nothing if the key has been destroyed or rewrapped since it was read. */
+  /** Rewraps a key. Changes nothing if the key was destroyed or rewrapped since it was read. */
   async rewrap(stored: StoredKey, master: MasterKey): Promise<boolean> {
     const wrapped = await master.wrap(await this.unwrap(stored), contextOf(stored));
     return this.store.replace(stored, { wrapped, master: master.id });
@@ -64,7 +64,7 @@ export class Keyring {
   }
 }
 
-/** A key that should be there and is not. That is never a reason to make another, or to purge. */
+/** The error for a key that should exist but does not. That is never a reason to create another key, or to purge. */
 export function missingKey(name: KeyName): MemveilError {
   return new MemveilError(
     'unreadable',
@@ -72,7 +72,7 @@ export function missingKey(name: KeyName): MemveilError {
   );
 }
 
-/** KMS logs the context, so it names nobody: not even the tenant. */
+/** KMS logs the context, so the id is hashed. Not even a tenant's name appears. */
 function contextOf({ kind, id }: KeyName): string {
   return `${kind}:${createHash('sha256').update(id).digest('hex').slice(0, 32)}`;
 }

@@ -4,7 +4,7 @@ import { MemveilError, safeMessage } from '../../platform/errors.js';
 import { SECOND } from '../../platform/time.js';
 import type { MasterKey } from './master-key.js';
 
-/** For one call, with the SDK's own retries. */
+/** The timeout of one call, including the SDK's retries. */
 const DEADLINE = 5 * SECOND;
 
 /** A master key that never leaves AWS KMS. `config` adds to the SDK's usual sources of region and credentials. */

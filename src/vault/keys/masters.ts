@@ -11,7 +11,7 @@ import { formatMasterKey, type MasterKey, type MasterKeyName } from './master-ke
 export interface MasterSettings {
   /** The key itself, or the file that holds it. Only the default file is made when it is missing. */
   current: MasterKeyName | { file: string; isDefault: boolean };
-  /** The key that a rotation moves to. With a key file it may instead be in the same file name with ".next". */
+  /** The key that a rotation moves to. With a key file, it may instead be in `<file>.next`. */
   next: MasterKeyName | undefined;
   kms: KMSClientConfig;
 }
@@ -30,11 +30,11 @@ export class Masters {
     return this.#open(this.#current());
   }
 
-  /** An id that is not known makes it read the key files again, so that a running server follows a rotation. */
+  /** Rereads the key files for an unknown id, so that a running server follows a rotation. */
   async find(id: string): Promise<MasterKey | undefined> {
     const known = (): MasterKey | undefined =>
       [...this.#opened.values()].find((master) => anyRegion(master.id) === anyRegion(id));
-    // The next key is read first, because the end of a rotation renames its file to the other's name.
+    // The next key is read first, because a finished rotation renames that file to the current key's file.
     for (const name of known() ? [] : [this.#next(), this.#current()])
       if (name && !known()) await this.#open(name);
     const master = known();
@@ -56,13 +56,13 @@ export class Masters {
         'The master key comes from the environment. Set MEMVEIL_NEXT_MASTER_KEY, on every server too, and run this again.',
       );
     }
-    // Tried before it is written down, so that a mistyped name leaves nothing behind.
+    // The key is tested before its file is written, so that a mistyped name leaves nothing behind.
     if (to) await (await this.#open(to)).wrap(randomBytes(KEY_BYTES), 'trial');
     createKeyFile(`${current.file}.next`, to ?? newSecret());
     return this.beginRotation(undefined);
   }
 
-  /** Puts the new key's file in the place of the old. False when the settings have to be changed by hand. */
+  /** Replaces the old key file with the new one. Returns false if the operator must change the settings by hand. */
   endRotation(): boolean {
     const { current, next } = this.settings;
     if (next || !('file' in current)) return false;

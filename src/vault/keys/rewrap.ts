@@ -7,17 +7,17 @@ export interface Rotation {
   /** The new master key's id. */
   master: string;
   rewrapped: number;
-  /** False when the operator still has to put the new key in the place of the old in the settings. */
+  /** False if the operator still has to replace the old key in the settings. */
   settingsUpdated: boolean;
-  /** False while a reader keeps the old wrappings in the key store's log. */
+  /** False if a reader kept the old wrapped keys from being cleared out of the write-ahead log. */
   scrubbed: boolean;
 }
 
 const KEYS_AT_ONCE = 16;
 
 /**
- * Wraps every key by a new master key. No data is touched. It can be stopped at any point and run again, and a
- * server can go on beside it: from the first step on, the key store takes no new key under the old master.
+ * Rewraps every key with a new master key, without touching any data. It can be stopped at any point and run
+ * again. Servers may keep running: after `setCurrent`, the key store refuses new keys under the old master key.
  */
 export async function rotateMasterKey(
   store: KeyStore,

@@ -10,8 +10,8 @@ interface Round {
 }
 
 /**
- * An orthogonal transform chosen by a key: rounds of sign flips, a permutation and Hadamard blocks.
- * Cosines between vectors turned by one key are unchanged. This is obfuscation, not encryption.
+ * An orthogonal transform chosen by a key: rounds of sign flips, a permutation and Hadamard blocks. Cosines
+ * between vectors rotated with the same key are unchanged. This is obfuscation, not encryption.
  */
 export function vectorRotation(key: KeyObject, dimensions: number): (vector: Float32Array) => Turned {
   // AES-CTR over zeros is a keyed stream of random numbers.

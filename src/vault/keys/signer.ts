@@ -14,7 +14,7 @@ export interface PublicJwk {
   use: 'sig';
 }
 
-/** The installation's signature. */
+/** Signs receipts and audit checkpoints with the installation's key. */
 export interface Signer {
   /** A compact EdDSA JWS, by the newest key. */
   sign(type: string, payload: object): Promise<string>;
@@ -51,7 +51,7 @@ export async function openSigner(store: KeyStore, keyring: Keyring, installation
   };
 }
 
-/** The payload of a JWS of this type that one of these public keys has signed, or why there is none. */
+/** Verifies a JWS of the given type against these public keys. Returns its payload, or the reason for refusing it. */
 export async function verifySigned(
   jws: string,
   type: string,

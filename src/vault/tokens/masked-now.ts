@@ -4,7 +4,7 @@ import type { LedgerRecord } from '../../domain/records.js';
 import type { OpenSpace } from '../spaces.js';
 import { withoutTokenNumbers, maskKnown } from './masking.js';
 
-/** A record's stored text as it may be shown or embedded today, when more values may be known than at its writing. */
+/** Masks a record's stored text again for display or embedding. More values may be known now than at the write. */
 export function maskedNow(
   space: Pick<OpenSpace, 'id' | 'values' | 'policy' | 'records'>,
   record: Pick<LedgerRecord, 'owner'>,
@@ -16,12 +16,15 @@ export function maskedNow(
 }
 
 /**
- * For the memories last shown, by id: the state of the vault and the policy that had nothing more to mask in their text.
- * The policy is held weakly, because it would keep a memveil that has been closed in memory.
+ * For recently shown memories, by id: the vault state and policy under which nothing more needed masking. The
+ * policy is a weak reference, so that a closed memveil can be garbage-collected.
  */
 const clearAt = new LRUCache<string, { state: object; policy: WeakRef<object> }>({ max: 20_000 });
 
-/** The same for a memory's own text. A recall shows dozens, and mostly the vault has not changed since they were last shown. */
+/**
+ * A cached `maskedNow` for a memory's text. A recall shows dozens of memories, and the vault seldom changes
+ * between recalls.
+ */
 export function memoryTextNow(
   space: Pick<OpenSpace, 'id' | 'values' | 'policy' | 'records'>,
   record: Pick<LedgerRecord, 'id' | 'owner'>,

@@ -29,12 +29,15 @@ export interface Masked {
 /** The outcome of masking the fields of one call. Nothing is stored until `added` is committed. */
 export interface Masking {
   of(field: Field): Masked;
-  /** The space's values together with those that this call brought. */
+  /** The space's values, plus the new values from this call. */
   values: KnownValues;
   added: TokenEntry[];
 }
 
-/** Masks the fields of one call, and gives each new value its token. With `unstored`, those are tokens that no vault gives out. */
+/**
+ * Masks the fields of one call, and gives each new value a token. With `unstored`, the new tokens are ones that no
+ * vault ever issues.
+ */
 export async function maskAndLearn(
   fields: readonly Field[],
   detection: Detection,
@@ -88,7 +91,7 @@ export async function maskQuery(text: string, detection: Detection): Promise<Mas
   );
 }
 
-/** Passes stored text over the values known today, so that what was learnt or unlearnt late holds for older records too. */
+/** Masks stored text with the values known now, so that later learning and unlearning apply to older records too. */
 export function maskKnown(
   stored: string,
   { values, policy }: Omit<Detection, 'tagger'>,
@@ -111,7 +114,7 @@ export function withoutTokenNumbers(text: MaskedText, options?: { keepTeams: boo
 
 const TEXTS_AT_ONCE = 4;
 
-/** The spans of each text, judged alone. */
+/** Detects personal values in each text on its own, with no vault. */
 export async function detect(texts: readonly string[], rules: Omit<Detection, 'values'>): Promise<Span[][]> {
   const detection = { ...rules, values: new KnownValues() };
   const spans: Span[][] = [];
@@ -132,7 +135,7 @@ export function valueIdsIn(texts: readonly string[], values: KnownValues): strin
   return distinct(entries.flatMap((entry) => (entry && entry.spelling !== null ? [entry.id] : [])));
 }
 
-/** The unlearnt entries whose spellings stand in these texts. */
+/** The ids of the unlearnt entries whose spellings occur in these texts. */
 export function unlearntIn(texts: readonly string[], values: KnownValues): string[] {
   if (values.unlearnt.length === 0) return [];
   return texts.flatMap((text) => values.findUnlearnt(new Scan(text)).map(({ type: id }) => id));

@@ -3,7 +3,7 @@ import type { MaskedText } from '../../domain/brands.js';
 import type { Range } from '../../domain/pii.js';
 import { TOKEN_PATTERN } from '../../domain/tokens.js';
 
-/** A masked text with its values back in it, for a head to read. What is found in it leaves only masked. */
+/** Masked text with its values restored, for a head to read. Parts of it may leave only through `masked`. */
 export class Restored {
   readonly text: string;
   readonly #tokens: (Range & { token: string })[] = [];
@@ -11,7 +11,7 @@ export class Restored {
   constructor(masked: string, values: KnownValues) {
     let grown = 0;
     this.text = masked.replace(TOKEN_PATTERN, (token, type: string, _number, _variant, index: number) => {
-      // A secret is not kept, and with its token in it a message would read as a template.
+      // Secrets are not stored. Asterisks replace the token, which would make the message read like a template.
       const spelling = type === 'SECRET' ? '****' : values.restore(token);
       this.#tokens.push({ token, start: index + grown, end: index + grown + spelling.length });
       grown += spelling.length - token.length;
@@ -19,7 +19,7 @@ export class Restored {
     });
   }
 
-  /** A part of the text as it is stored. A value that it touches is in it whole, as its token. */
+  /** Returns a range of the text in masked form. A value that overlaps the range appears as its whole token. */
   masked({ start, end }: Range): MaskedText {
     let [result, position] = ['', start];
     for (const own of this.#tokens.filter((token) => token.start < end && start < token.end)) {

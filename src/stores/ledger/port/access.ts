@@ -7,7 +7,7 @@ import type { Recorded } from './audit.js';
 /** An idempotency key with the ids that its request wrote. */
 export interface RememberedRequest {
   key: Blind;
-  /** Null once the space that it wrote to is erased. */
+  /** A keyed hash of the request. Null once the space that the request wrote to is erased. */
   fingerprint: Blind | null;
   ids: string[];
   at: Instant;

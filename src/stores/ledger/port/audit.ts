@@ -18,7 +18,7 @@ export interface AuditQuery {
 export interface Chain {
   tenant: string;
   head: ChainHead;
-  /** The last entry that has a checkpoint. */
+  /** The `seq` of the last entry that has a checkpoint. */
   signedTo: number;
   /** The signed head of the entries that have aged out. */
   start: string | null;
@@ -33,16 +33,16 @@ export interface Checkpoint {
 export interface AuditTable {
   append(events: readonly AuditEvent[]): Promise<void>;
   list(tenant: string, query: AuditQuery): Promise<AuditEntry[]>;
-  /** Every tenant's, or one's. */
+  /** The chain of one tenant, or of all tenants. */
   chains(tenant?: string): Promise<Chain[]>;
   addCheckpoint(tenant: string, checkpoint: Checkpoint): Promise<void>;
-  /** In order. */
+  /** The checkpoints whose `seq` is above `after`, in order. */
   checkpoints(tenant: string, after: number, limit: number): Promise<Checkpoint[]>;
   /** Removes the entries and checkpoints up to a signed start. */
   startAfter(tenant: string, start: Checkpoint): Promise<void>;
 }
 
-/** What a commit leaves on the record. One that replays the journal has no entry for it. */
+/** The audit event and journal entry to commit with a change. A replay of the journal passes no entry. */
 export interface Recorded {
   audit: AuditEvent;
   journal?: JournalEvent | undefined;

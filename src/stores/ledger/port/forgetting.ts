@@ -8,7 +8,7 @@ import type { Recorded } from './audit.js';
 import type { Backlog } from './records.js';
 import type { Space } from './spaces.js';
 
-/** Journal entries that were committed with what they record, and have yet to reach the key store. */
+/** Journal entries that were committed with their change, and have not reached the key store yet. */
 export interface UnjournaledTable {
   oldest(limit: number): Promise<{ id: string; event: JournalEvent }[]>;
   remove(ids: readonly string[]): Promise<void>;
@@ -19,24 +19,24 @@ export interface Erasure {
   tenant: string;
   /** A team is erased only as a part of its tenant. */
   scope: 'user' | 'team' | 'tenant';
-  /** The erasure of a tenant that this one is part of. */
+  /** The id of the tenant's erasure that this erasure is part of. */
   parent: string | null;
   /** Null for a tenant, and for a user who was unknown. */
   space: SpaceId | null;
   requestedAt: Instant;
   completedAt: Instant | null;
-  /** The caller's reference, under the tenant's key. */
+  /** The caller's reference, sealed with the tenant's key. */
   request: Sealed;
-  /** What each store held when it was first asked, kept so that a resumed erasure reports the same. */
+  /** The first count from each store, kept so that a resumed erasure reports the same numbers. */
   found: Record<string, number>;
   receipt: Sealed | null;
 }
 
 export interface ErasureTable {
   /**
-   * Records an erasure, fences its space and closes the space's sessions, in one commit. Returns the erasure
-   * that stands: an earlier one, if it has this id or the space is already being erased. For a tenant it
-   * does the same for each space, and gives each an erasure of its own.
+   * Records an erasure, fences its space and closes the space's sessions, in one commit. If the id exists or the
+   * space is already being erased, returns that earlier erasure. For a tenant, does the same for each space, and
+   * gives each space its own erasure.
    */
   begin(
     erasure: Pick<Erasure, 'id' | 'tenant' | 'scope' | 'space' | 'requestedAt' | 'request'>,
@@ -44,19 +44,22 @@ export interface ErasureTable {
   ): Promise<Erasure>;
   get(id: string): Promise<Erasure | null>;
   ofSpace(space: SpaceId): Promise<Erasure | null>;
-  /** Those that were asked for, and not their parts: the open ones oldest first, or the complete ones newest first. */
+  /** Lists requested erasures, without their parts. Open erasures come oldest first, completed ones newest first. */
   list(
     tenant: string,
     query: { open: boolean; after: Pick<Erasure, 'id' | 'requestedAt'> | null; limit: number },
   ): Promise<Erasure[]>;
-  /** Those that are not complete, and whose space is under no hold. In the order of their ids, as are `partsOf`. */
+  /** Lists incomplete erasures whose space is not held. This and `partsOf` are ordered by id. */
   open(scope: Erasure['scope'], afterId: string, limit: number): Promise<Erasure[]>;
   partsOf(parent: string, afterId: string, limit: number): Promise<Erasure[]>;
-  /** Whether the users that an erasure covers are still being erased, are all either erased or under a hold, or are erased. */
+  /** `pending` while any covered user is being erased. `held` if only held users remain. Null once all are erased. */
   waitingFor(erasure: Erasure): Promise<'pending' | 'held' | null>;
-  /** All that are not complete. A tenant's counts beside its parts, and as held while any erasure in the tenant is. */
+  /**
+   * Counts incomplete erasures. A tenant's erasure counts in addition to its parts, and counts as held while any
+   * erasure in the tenant is held.
+   */
   backlog(): Promise<Record<'pending' | 'held', Backlog>>;
-  /** Keeps the first count given for each store, and returns all that are kept. */
+  /** Records a store's count unless it already has one. Returns all recorded counts. */
   noteFound(id: string, store: string, count: number): Promise<Erasure['found']>;
   /** The vector ids of a space's records and tombstones. */
   vectorIds(space: SpaceId): Promise<string[]>;
@@ -73,17 +76,20 @@ export interface ErasureTable {
 export interface Hold extends User {
   id: string;
   placedAt: Instant;
-  /** The caller's reference, under the tenant's key. */
+  /** The caller's reference, sealed with the tenant's key. */
   request: Sealed;
 }
 
-/** Legal holds. They are on a user, so they also cover a space that the user gets later. */
+/** Legal holds. A hold is on a user, so it also covers a space that the user gets later. */
 export interface HoldTable {
-  /** False, with nothing placed, when the user has no space, or only one that is committed to erasure. A hold is placed once, whatever became of it. */
+  /**
+   * Returns false and places nothing if the user has no space, or the space is committed to erasure.
+   * `evenWithoutKey` places the hold anyway. Placing an existing id does nothing, even if that hold was lifted.
+   */
   place(hold: Hold, recorded: Recorded, options: { evenWithoutKey: boolean }): Promise<boolean>;
-  /** Returns the space that this was the last hold on, if any. */
+  /** Lifts a hold. Returns the user's space if no other hold remains on it. */
   lift(tenant: string, id: string, recorded: Recorded): Promise<SpaceId | null>;
-  /** Those that stand, oldest first. */
+  /** The active holds, oldest first. */
   list(tenant: string, filter: { id?: string; lookup?: Blind | undefined }): Promise<Hold[]>;
 }
 

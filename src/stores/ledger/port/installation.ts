@@ -1,6 +1,6 @@
 import type { Instant } from '../../../platform/time.js';
 
-/** Named pieces of work that one process at a time should do. A lease saves effort: nothing is wrong if two overlap. */
+/** Leases on named work that one process at a time should do. A lease only saves effort: overlapping is safe. */
 export interface LeaseTable {
   /** Takes a lease that is free, has run out, or is the holder's own. */
   take(name: string, holder: string, now: Instant, until: Instant): Promise<boolean>;
@@ -12,6 +12,6 @@ export interface LeaseTable {
 export interface StateTable {
   get(name: string): Promise<string | null>;
   set(name: string, value: string | null): Promise<void>;
-  /** Sets a value unless there is one, and returns the value that stands. */
+  /** Sets a value unless one exists, and returns the stored value. */
   claim(name: string, value: string): Promise<string>;
 }

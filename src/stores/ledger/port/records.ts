@@ -10,21 +10,21 @@ import type { Instant } from '../../../platform/time.js';
 
 export interface RecordQuery extends RecordFilter {
   kinds: readonly LedgerRecord['kind'][];
-  /** Leaves out what is deleted, or expired by then. */
+  /** Excludes records that are deleted, or expired at this time. */
   liveAt: Instant;
-  /** Leaves out what is private to another agent. */
+  /** Excludes records that are private to another agent. */
   agent?: Blind;
   owners?: readonly SpaceId[] | undefined;
   statuses?: readonly RecordStatus[];
-  /** Leaves out each memory that a live one stands for. */
+  /** Excludes memories that were merged into a live memory. */
   unmerged?: boolean;
   session?: Blind | undefined;
-  /** Only facts that held at that time. */
+  /** Only facts that were valid at this time. */
   validAt?: Instant | undefined;
   newestFirst?: boolean;
   /** The `seq` of the last record of the page before. */
   cursor?: number | undefined;
-  /** In order of `at`, and not of writing. `cursorAt` is that of the last record of the page before. */
+  /** Orders by `at` and not by `seq`. `cursorAt` is the `at` of the previous page's last record. */
   byTime?: { cursorAt: Instant | undefined };
   limit: number;
 }
@@ -34,13 +34,13 @@ export interface RecordRef {
   id: string;
 }
 
-/** Work that waits, and since when the oldest of it has. */
+/** The number of waiting items, and since when the oldest has waited. */
 export interface Backlog {
   count: number;
   since: Instant | null;
 }
 
-/** Except for `list`, these return records in any state. */
+/** Only `list` filters by status and expiry. The other methods also return deleted and expired records. */
 export interface RecordTable {
   get(space: SpaceId, ids: readonly string[]): Promise<Stored[]>;
   list(space: SpaceId, query: RecordQuery): Promise<Stored[]>;
@@ -50,13 +50,13 @@ export interface RecordTable {
   derivedFrom(space: SpaceId, sourceIds: readonly string[]): Promise<Stored[]>;
   /** The records that use any of these vault entries. */
   using(space: SpaceId, valueIds: readonly string[]): Promise<Stored[]>;
-  /** In order of version. */
+  /** The records that changed after `version`, in order of version. */
   changedSince(space: SpaceId, version: number, limit: number): Promise<Stored[]>;
   /** All of a space's records, or those of one owner, in the order of their writing. */
   pages(space: SpaceId, size: number, owner?: SpaceId): AsyncIterable<Stored[]>;
-  /** How many records are due, and since when the oldest is. */
+  /** Counts the records that are due for a purge. */
   backlog(now: Instant): Promise<Backlog>;
-  /** What is deleted or expired and not yet purged, longest overdue first, outside fenced and held spaces. */
+  /** Deleted or expired records that await a purge, longest overdue first, outside fenced and held spaces. */
   due(now: Instant, limit: number, except: readonly SpaceId[]): Promise<RecordRef[]>;
 }
 

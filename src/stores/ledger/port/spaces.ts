@@ -11,7 +11,7 @@ export interface Space {
   team: string | null;
   /** A fenced space is being erased, and takes no more changes. */
   fenced: boolean;
-  /** Under a legal hold, nothing of it is purged. */
+  /** The space is under a legal hold, so nothing in it is purged. */
   held: boolean;
   version: number;
   /** The version at which its vault last changed. */
@@ -25,14 +25,17 @@ export interface SpaceTable {
   create(id: SpaceId, of: User | Team): Promise<boolean>;
   /** The names of the tenant's teams that have a space. */
   teams(tenant: string): Promise<string[]>;
-  /** The teams that hold records which this user's space owns. */
+  /** The team spaces that contain records owned by this user's space. */
   teamsOf(owner: SpaceId): Promise<Space[]>;
-  /** Open spaces in which at least `count` episodes wait, or any have waited `since` then. */
+  /** Unfenced spaces with at least `count` waiting episodes, or with an episode that has waited since `since`. */
   unconsolidated(tenant: string, due: { count: number; since: Instant }, limit: number): Promise<SpaceId[]>;
-  /** Commits a fenced space to the loss of its key, after which no hold can keep it. False if a hold does, or it is not fenced. */
+  /**
+   * Passes the point of no return: from now on, no hold can save the space's key. Returns false if the space is
+   * held or not fenced.
+   */
   commitToErasure(id: SpaceId, options: { despiteHolds: boolean }): Promise<boolean>;
   each(tenant: string): AsyncIterable<Space>;
-  /** Also of a space that has been erased. */
+  /** Returns a space's tenant, even after the space was erased. */
   tenantOf(id: SpaceId): Promise<string>;
   anyIn(tenant: string): Promise<boolean>;
 }
@@ -48,7 +51,7 @@ export interface SessionSpan {
 }
 
 export interface SessionTable {
-  /** The sessions that have messages which the reader may see, the last written first. `cursor` is a `seq`. */
+  /** The sessions with messages that the reader may see, most recently written first. `cursor` is a `seq`. */
   list(
     space: SpaceId,
     reader: Reader,

@@ -5,25 +5,25 @@ import type { RecordRef } from './records.js';
 export interface VaultEntry {
   id: string;
   token: Sealed;
-  /** Null when the token is taken and stands for nothing. */
+  /** Null if the token is reserved but stands for no value. */
   value: Sealed | null;
 }
 
 export interface ValueUse {
   id: string;
   keptUntil: Instant | null;
-  /** Whether any record uses it, other than those that were excepted. */
+  /** Whether any record outside `except` uses the entry. */
   used: boolean;
 }
 
 export interface ValueTable {
   changedSince(space: SpaceId, version: number): Promise<(VaultEntry & { version: number })[]>;
-  /** How the entries that hold a value are used. With `liveAt`, only records live at that time count. */
+  /** Reports the use of each entry that has a value. With `liveAt`, only records that are live at that time count. */
   uses(
     space: SpaceId,
     ids: readonly string[],
     options?: { liveAt?: Instant; except?: readonly string[] },
   ): Promise<ValueUse[]>;
-  /** Entries whose time after their last use has run out, outside fenced and held spaces. */
+  /** Entries whose `keptUntil` has passed, outside fenced and held spaces. */
   due(now: Instant, limit: number, except: readonly SpaceId[]): Promise<RecordRef[]>;
 }

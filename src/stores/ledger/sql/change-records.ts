@@ -7,7 +7,7 @@ import type { Change } from '../port.js';
 import { toRow } from './record-rows.js';
 import type { LedgerDb, LedgerSchema, RecordRow } from './schema.js';
 
-/** All but a record's id, owner, place and time of creation, which never change. */
+/** The columns that an update overwrites. All other columns keep the values of the first write. */
 const CHANGEABLE = [
   'version',
   'status',
@@ -62,7 +62,7 @@ export async function putRecords(
   );
   const before = await linksOf(tx, { space }, idsOf(records));
   const known = new Set(before.map(({ record, target }) => record + target));
-  // A checkpoint seldom changes them, and each page that is written lengthens the wait for the disk.
+  // Skips unchanged links. A task's checkpoint seldom changes them, and each written page slows the commit.
   if (known.size === links.length && links.every(({ record, target }) => known.has(record + target))) return;
   if (known.size > 0) await removeRowsOf(tx, 'links', space, records);
   await addLinks(tx, links);

@@ -32,7 +32,7 @@ interface Swap {
   id: SpaceId;
   before: number;
   version: number;
-  /** Of the new episodes, if any. */
+  /** The number and the time of the new episodes, if any. */
   count: number;
   at: Instant | null;
 }
@@ -75,7 +75,7 @@ async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change:
   await changeValues(tx, space.id, change, version);
   if (change.session) {
     await noteSession(tx, space.id, change.session, change.sessionEndedAt);
-    // So that their erasure closes it too.
+    // Erasing any of these users must close the session too.
     for (const user of users) await noteSession(tx, user, change.session, undefined);
   }
   if (change.index) await addJobs(tx, space.id, change.index);
@@ -89,7 +89,7 @@ function usersOf(space: SpaceId, records: readonly LedgerRecord[]): SpaceId[] {
   return distinct(records.map(({ owner }) => owner)).filter((owner) => owner !== space);
 }
 
-/** Locks their rows, so that an erasure or a hold comes wholly before or after. */
+/** Locks the owners' rows, so that an erasure or a hold happens entirely before or after this commit. */
 async function checkOwners(
   tx: LedgerDb,
   owners: readonly SpaceId[],

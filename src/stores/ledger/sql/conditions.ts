@@ -3,12 +3,12 @@ import type { Blind, SpaceId } from '../../../domain/brands.js';
 import type { Instant } from '../../../platform/time.js';
 import { FENCE } from './schema.js';
 
-/** The row's space takes changes. A fenced space is left to its erasure. */
+/** The row's space is not fenced. Only its erasure may touch a fenced space. */
 export function inOpenSpace(table: string): Expression<SqlBool> {
   return sql<SqlBool>`exists (select 1 from spaces where spaces.id = ${sql.ref(`${table}.space`)} and spaces.fenced = 0)`;
 }
 
-/** The row's space is none of `except`. It is open and under no hold, and so is a record's owner. */
+/** The row's space is not in `except`, not fenced and not held. A record's owner is not fenced or held either. */
 export function mayBePurged(
   table: 'records' | 'vault',
   except: readonly SpaceId[] = [],
@@ -33,10 +33,10 @@ export function recordIsFor(agent: Blind): Expression<SqlBool> {
   return sql<SqlBool>`(records.private = 0 or records.agent = ${agent})`;
 }
 
-/** A team's record about a user. Said in these words, it lets the index of such records be used. */
+/** A team's record about a user. The wording must match the partial index's condition, or the index is not used. */
 export const IS_ABOUT_A_USER = sql<SqlBool>`records.owner <> records.space`;
 
-/** A hold keeps the row of `spaces`: one on its user, or for a team one on a user that it has records about. */
+/** A hold protects the space. A team's space is protected by a hold on any user that it has records about. */
 export const SPACE_IS_KEPT = sql<SqlBool>`(spaces.held = 1 or (spaces.team is not null and spaces.fenced < ${sql.lit(FENCE.committed)} and exists (
   select 1 from records join spaces owners on owners.id = records.owner
   where records.space = spaces.id and ${IS_ABOUT_A_USER} and owners.held = 1

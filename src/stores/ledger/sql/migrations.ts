@@ -70,7 +70,8 @@ const first: Migration = (schema) =>
     links: {
       columns: { space: 'text', target: 'text', record: 'text' },
       primaryKey: ['space', 'target', 'record'],
-      // With the target in it, or SQLite would rather scan the space's part of the primary key.
+      // The index includes `target`. Without that column, SQLite prefers to scan the space's part of the primary
+      // key.
       indexes: [{ on: ['space', 'record', 'target'] }],
     },
     vault: {

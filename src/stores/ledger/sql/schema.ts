@@ -20,7 +20,7 @@ export interface RecordRow {
   expires_at: number | null;
   explicit_expiry: number;
   deleted_at: number | null;
-  /** When the sweeper has work here: the earlier of expiry and deletion. */
+  /** When the record is due for a purge: the earlier of expiry and deletion. */
   due_at: number | null;
   private: number;
   session: Blind | null;
@@ -49,16 +49,22 @@ export interface LedgerSchema {
     lookup: Blind;
     team: string | null;
     fenced: number;
-    /** Whether its user has a hold. It is kept here so that one row's lock decides each race with a purge. */
+    /**
+     * Whether the user is under a hold. The flag is on this row so that one row lock decides every race with a
+     * purge.
+     */
     held: number;
     version: number;
     vault_version: number;
-    /** The episodes that wait for consolidation, and since when. They are counted only where it runs by itself. */
+    /**
+     * The episodes that await consolidation, and since when. Counted only if the policy consolidates
+     * automatically.
+     */
     episodes: number;
     episodes_since: number | null;
   };
   records: RecordRow;
-  /** From a record to each source and vault entry that it depends on, for looking the other way. */
+  /** Links a record to each source and vault entry that it depends on, for reverse lookups. */
   links: { space: SpaceId; target: string; record: string };
   vault: {
     space: SpaceId;
@@ -76,7 +82,7 @@ export interface LedgerSchema {
     /** When the lease ends, or when to try again. */
     free_at: number;
     leased: number;
-    /** Set once the writer has given the job up, and so may have replied without it. */
+    /** Set once the writer has stopped waiting for the job, and so may have replied already. */
     late: number;
   };
   tombstones: { space: SpaceId; id: string; version: number; vector_ids: string; due_at: number };
@@ -92,8 +98,7 @@ export interface LedgerSchema {
     found: string;
     receipt: Sealed | null;
   };
-  /** `until` is null for a suppression, and 0 once that is lifted. */
-  /** Suppressed users, whose `until` is null, and sessions that are closed to writes. */
+  /** Suppressed users and closed sessions. For a user, `until` is null while suppressed and 0 once that is lifted. */
   bars: { tenant: string; lookup: Blind; until: number | null; seq: number };
   /** The sessions that have written or masked in a space, for an erasure to close. */
   sessions: { space: SpaceId; session: Blind; ended_at: number | null };
@@ -127,7 +132,7 @@ export interface LedgerSchema {
     start_seq: number;
   };
   checkpoints: { tenant: string; seq: number; jws: string };
-  /** A lifted hold stays, so that replaying its placing cannot bring it back. */
+  /** A lifted hold keeps its row, so that a journal replay cannot place it again. */
   holds: {
     id: string;
     tenant: string;

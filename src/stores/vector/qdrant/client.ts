@@ -10,7 +10,7 @@ type Call<T> = (api: Api, init: RequestInit) => Promise<{ data: { result?: T } }
 /** Calls to one Qdrant collection, each with a deadline. */
 export class Qdrant {
   readonly remote: Remote;
-  /** As each call names the collection. */
+  /** The collection's name, in the form that API calls take. */
   readonly collection: { collection_name: string };
   readonly described: string;
   #api: Promise<Api> | undefined;
@@ -29,7 +29,7 @@ export class Qdrant {
     return this.remote.call((signal) => this.#send(call, signal), deadline);
   }
 
-  /** Every change asks to be waited for, and counts only once Qdrant says that it can be read. */
+  /** Runs a write, and succeeds only once Qdrant reports it as completed and so readable. */
   async change(call: Call<{ status: string }>, deadline?: number): Promise<void> {
     if ((await this.ask(call, deadline)).status !== 'completed')
       throw new MemveilError('unavailable', 'Qdrant has not completed a write in time. Check its load.');
@@ -59,7 +59,7 @@ async function connect(url: URL): Promise<Api> {
   }).api();
 }
 
-/** The key is known, and may not do this. */
+/** Whether the API key is valid but lacks the permission. */
 export function isForbidden(error: unknown): boolean {
   return error instanceof Error && isObject(error.cause) && error.cause['status'] === 403;
 }

@@ -20,7 +20,7 @@ const STAMP_ID = '00000000-0000-4000-8000-000000000000';
 const POINTS_PER_WRITE = 128;
 const IDS_PER_FILTER = 1000;
 
-/** Every field that a filter names, since strict mode refuses any other. */
+/** Indexes every field that a filter uses, because Qdrant's strict mode refuses filters on other fields. */
 const PAYLOAD_INDEXES: Record<string, Schemas['PayloadFieldSchema']> = {
   space: { type: 'keyword', is_tenant: true },
   labels: { type: 'keyword', enable_hnsw: false },
@@ -28,7 +28,7 @@ const PAYLOAD_INDEXES: Record<string, Schemas['PayloadFieldSchema']> = {
   expiresAt: { type: 'integer', lookup: false, range: true, enable_hnsw: false },
 };
 
-/** Vectors in one Qdrant collection, with a graph for each space and none across them. */
+/** Vectors in one Qdrant collection, with an HNSW graph for each space and none across spaces. */
 export function qdrantVectors(address: Address, vectorSize: VectorSize): VectorStore {
   const qdrant = new Qdrant(address);
   const { collection, described, remote } = qdrant;
@@ -68,7 +68,7 @@ export function qdrantVectors(address: Address, vectorSize: VectorSize): VectorS
     }
   }
 
-  /** The stamp comes last, so a collection that has one is whole. */
+  /** Creates the payload indexes, then the stamp. So a collection with a stamp is completely set up. */
   async function furnish(size: number, stamp: string): Promise<void> {
     for (const [field_name, field_schema] of Object.entries(PAYLOAD_INDEXES))
       await qdrant.change(
@@ -83,7 +83,7 @@ export function qdrantVectors(address: Address, vectorSize: VectorSize): VectorS
     await qdrant.change((api, init) => api.upsertPoints({ ...waited, points: [point] }, init));
   }
 
-  /** False when the key may not do it. */
+  /** Resolves to false if the API key lacks the permission for `work`. */
   function ifAllowed(work: Promise<unknown>): Promise<boolean> {
     return work.then(
       () => true,
@@ -149,8 +149,8 @@ export function qdrantVectors(address: Address, vectorSize: VectorSize): VectorS
     },
 
     /**
-     * Makes the collection anew, since the embedder's size may have changed. Its shards and replicas stay as they were set.
-     * A key that is for this collection alone may only delete its points.
+     * Recreates the collection, because the vector size may have changed. Shard and replica settings are kept. An
+     * API key that is limited to this collection can only delete its points.
      */
     async clear() {
       const [stamped, size] = [await readStamp(), await vectorSize()];

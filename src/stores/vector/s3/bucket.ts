@@ -4,12 +4,12 @@ import { chunks } from '../../../platform/lists.js';
 import { Outage, Remote, type Address } from '../../remote.js';
 import { wrongSize } from '../container.js';
 
-/** The most that one call takes. */
+/** The API's limits on vectors in one call. */
 const PER_CALL = { put: 500, get: 100, delete: 500 };
 /** A request may have 20 MiB, and a number takes up to 25 bytes in JSON. */
 const NUMBERS_PER_PUT = 600_000;
 const GETS_AT_ONCE = 8;
-/** With the SDK's jittered backoff, which doubles from half a second when it is throttled. */
+/** The SDK retries with jittered backoff, which doubles from half a second when it is throttled. */
 const MOST_ATTEMPTS = 5;
 
 export type Metadata = Record<string, string | number | string[]>;
@@ -22,7 +22,7 @@ export interface Entry {
 
 export type Filter = Sdk.QueryVectorsInput['filter'];
 
-/** A vector bucket, with the limits of each call taken care of. */
+/** A client for one vector bucket. It splits calls to stay within the API's limits. */
 export class Bucket {
   /** Each index has its own rate limit, so one that is throttled or failing holds up no other. */
   readonly #remotes = new Map<string, Remote>();
@@ -160,7 +160,7 @@ export class Bucket {
     (await this.#client)?.destroy();
   }
 
-  /** A short page is not the end: only a missing token is. */
+  /** Reads all pages. Only a missing `nextToken` ends the listing, and a short page does not. */
   async #pages<Page extends { nextToken?: string | undefined }>(
     indexName: string,
     page: (client: Sdk.S3Vectors, token: string | undefined, options: CallOptions) => Promise<Page>,

@@ -14,7 +14,7 @@ export function keyOf(space: SpaceId, id: string): string {
 
 export function entryOf(space: SpaceId, { id, vector, record, at, expiresAt, labels }: Point): Entry {
   const metadata = { space, record, at, expiresAt: expiresAt ?? NEVER };
-  // An empty list is refused.
+  // S3 Vectors refuses an empty list as a metadata value.
   return {
     key: keyOf(space, id),
     vector,
@@ -34,7 +34,7 @@ export function filterOf(space: SpaceId, { now, filter: { labels, after, before 
   };
 }
 
-/** The first 72 bits, so that the most labels that a record can have fit into the 2 KB that can be filtered by. */
+/** Keeps a label's first 72 bits, so that all of a record's labels fit in the 2 KB of filterable metadata. */
 function shortened(label: Blind): string {
   return Buffer.from(label, 'hex').toString('base64url', 0, 9);
 }

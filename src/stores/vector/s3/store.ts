@@ -24,8 +24,8 @@ const TENANT_SUFFIX = /^-[\da-f]{16}$/;
 export type TenantOf = (space: SpaceId) => Promise<string>;
 
 /**
- * Vectors in Amazon S3 Vectors. With an index for each tenant, the main index holds only the stamp and a note of
- * each tenant's index, by which one that is lost is told from one that was never needed.
+ * Vectors in Amazon S3 Vectors. With `indexPerTenant`, the main index contains only the stamp and a marker for
+ * each tenant's index. The marker tells a lost index from an index that was never created.
  */
 export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: TenantOf): VectorStore {
   const main = address.url.pathname.slice(1);
@@ -33,7 +33,7 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
   const distanceMetric = metricOf(address.url);
   const version = LAYOUT_VERSIONS[distanceMetric];
   const bucket = new Bucket(address, main);
-  /** The tenants' indexes that are known to be noted. It is emptied whenever the stamp is read, to follow a rebuild. */
+  /** Tenant indexes whose marker has been seen. Cleared whenever the stamp is read, in case of a rebuild. */
   const noted = new Set<string>();
   const indexOf = new LRUCache<SpaceId, string>({
     max: 10_000,
@@ -64,7 +64,10 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
   }
 
   let isSquared: boolean | undefined;
-  /** AWS does not say whether its Euclidean distance is squared. The stamp's opposite, which is 2 away from it, shows that. */
+  /**
+   * AWS does not say whether its Euclidean distance is squared. Querying the opposite of the stamp's vector shows
+   * it: the distance is 2, or 4 if squared.
+   */
   async function cosineReader(size: number): Promise<(distance: number) => number> {
     if (distanceMetric === 'cosine') return (distance) => 1 - distance;
     if (isSquared === undefined) {
@@ -84,7 +87,7 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
     adapter: 's3vectors',
     location: bucket.location,
 
-    /** Under the other layout the vectors are not where they would be looked for, so it counts as another store. */
+    /** A store with the other layout keeps its vectors elsewhere, so it counts as another store. */
     async inspect() {
       const found = await readStamp();
       if (!found) return null;
@@ -152,7 +155,7 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
         : 0;
     },
 
-    /** Makes the index anew, since the embedder's size may have changed. Its encryption stays as it was set. */
+    /** Recreates the index, because the vector size may have changed. Its encryption settings are kept. */
     async clear() {
       const [found, index, dimension] = [await readStamp(), await bucket.describe(main), await vectorSize()];
       if (!found) return;
@@ -176,7 +179,7 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
   };
 }
 
-/** For the steps of `clear` before which nothing has been changed. */
+/** Translates an IAM refusal. Use it only for the steps of `clear` that come before any change. */
 function ifDenied(error: unknown): never {
   if (error instanceof Error && error.cause instanceof Error && error.cause.name === 'AccessDeniedException')
     throw new ClearingRefused(

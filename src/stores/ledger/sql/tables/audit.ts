@@ -10,7 +10,7 @@ export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
     append: (events) => db.transaction().execute((tx) => appendAudit(tx, events)),
 
     async list(tenant, { space, agent, action, traceId, after, before, newestFirst, cursor, limit }) {
-      // A filter that few entries pass reads far for one page.
+      // Uses `bulk`, because a selective filter may scan many rows for one page.
       let select = bulk.selectFrom('audit').selectAll().where('tenant', '=', tenant);
       if (space !== undefined) select = select.where('space', '=', space as SpaceId);
       if (agent !== undefined) select = select.where('agent', '=', agent);
@@ -87,7 +87,7 @@ export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
   };
 }
 
-/** An entry that was tampered with must still be read, so that its hash can show it. */
+/** A tampered entry must still be readable, so that the hash check can report it. */
 function idsIn(column: string): string[] {
   try {
     return [JSON.parse(column) as string[]].flat();

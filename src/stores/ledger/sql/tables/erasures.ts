@@ -28,7 +28,7 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
           .executeTakeFirst();
         if (scope === 'tenant' && numInsertedOrUpdatedRows === 1n) {
           await fence(tx, sql`spaces.tenant = ${tenant}`, also.closeSessionsUntil);
-          // A space's id is as random as an erasure's, and serves as one.
+          // Each part reuses its space's id, which is as random as an erasure's id.
           await sql`
             insert into erasures (id, tenant, scope, parent, space, requested_at, request, found)
             select id, tenant, case when team is null then 'user' else 'team' end, ${id}, id, ${requestedAt}, ${request}, '{}'
@@ -151,7 +151,7 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
     purgeOwned: (team, owner, recheckAt) =>
       bulk.transaction().execute(async (tx) => {
         await lock(tx, `purge ${team}`);
-        // By the new version, each process drops the records from what it holds of the team in memory.
+        // The new version makes every process drop these records from its in-memory copy of the team.
         const space = await tx
           .updateTable('spaces')
           .set((eb) => ({ version: eb('version', '+', 1) }))

@@ -8,7 +8,7 @@ export function holdTable(db: LedgerDb): HoldTable {
   const standing = (connection: LedgerDb, tenant: string) =>
     connection.selectFrom('holds').selectAll().where('tenant', '=', tenant).where('lifted_at', 'is', null);
 
-  /** The new version makes a purge that was worked out before this lose its commit. */
+  /** Also raises the space's version, so that a purge planned before this change fails to commit. */
   const markSpace = (tx: LedgerDb, { tenant, lookup }: Pick<Hold, 'tenant' | 'lookup'>, held: number) =>
     tx
       .updateTable('spaces')

@@ -9,7 +9,7 @@ import type { Outbox } from '../../port.js';
 import { inOpenSpace } from '../conditions.js';
 import type { LedgerDb, LedgerSchema } from '../schema.js';
 
-/** Which indexes have a job that is late, of those that `among` lets through. */
+/** Selects, for each index, whether a job that matches `among` is late. */
 function lateIndexes(db: LedgerDb, now: Instant, among: Expression<SqlBool>) {
   const late = db
     .selectFrom('outbox')
@@ -43,7 +43,7 @@ export function outbox(database: SqlDatabase<LedgerSchema>): Outbox {
       // Nearly always there is nothing to do, and finding that out needs no lock.
       if (!(await free.executeTakeFirst())) return [];
       return db.transaction().execute(async (tx) => {
-        // Claimers take turns, so that each gets jobs of its own.
+        // The lock keeps two workers from claiming the same jobs.
         await lock(tx, `outbox ${index}`);
         return tx
           .updateTable('outbox')
@@ -157,7 +157,7 @@ export function outbox(database: SqlDatabase<LedgerSchema>): Outbox {
       bulk.transaction().execute(async (tx) => {
         await lock(tx, `outbox ${index}`);
         await tx.deleteFrom('outbox').where('target', '=', index).execute();
-        // The ids are new, so that whoever still works on an old job cannot complete its successor.
+        // The jobs get new ids, so a worker that finishes an old job cannot complete its replacement.
         await sql`
           insert into outbox (id, space, record, target, free_at, leased, late)
           select id || ${`/${randomUUID().slice(0, 8)}`}, space, id, ${index}, 0, 0, 1

@@ -35,7 +35,7 @@ export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
       query;
     if (owners?.length === 0) return [];
     let select = inSpace(space).where('kind', 'in', kinds).where(recordIsLive(query.liveAt));
-    // Most records are messages, so the index by kind leaves them out. This lets it be used.
+    // The partial index on `kind` excludes messages, which are most records. This condition lets the query use it.
     if (!kinds.includes('message')) select = select.where(sql<SqlBool>`kind <> 'message'`);
     if (agent !== undefined) select = select.where(recordIsFor(agent));
     if (owners !== undefined) select = select.where('owner', 'in', owners);

@@ -17,7 +17,8 @@ export function suppressionTable(db: LedgerDb): SuppressionTable {
         const { tenant, lookup, lifted } = event;
         await lockUser(tx, lookup);
         const [row] = await rowsOf(tx, { tenant }, [lookup]);
-        // By the clock too, since a restored ledger does not know of the numbers that were given out after its backup.
+        // The order is at least the time, because a restored ledger does not know the numbers issued after its
+        // backup.
         const seq = event.order ?? Math.max((row?.seq ?? 0) + 1, event.at);
         if (event.order === undefined) await queueForJournal(tx, { ...event, order: seq });
         const order = { until: lifted ? 0 : null, seq };
@@ -32,7 +33,7 @@ export function suppressionTable(db: LedgerDb): SuppressionTable {
 
     closeSession: ({ id, tenant }, session, until, journal) =>
       db.transaction().execute(async (tx) => {
-        // The new version sends a write that has already passed its check back to check again.
+        // The new version forces a write that has already passed its check to check again.
         await tx
           .updateTable('spaces')
           .set((eb) => ({ version: eb('version', '+', 1) }))
@@ -54,13 +55,16 @@ export function suppressionTable(db: LedgerDb): SuppressionTable {
     },
 
     async removeExpired(now) {
-      // A lifted suppression stays, so that replaying the older order cannot bring it back.
+      // A lifted suppression keeps its row, so that replaying an older event cannot bring it back.
       await db.deleteFrom('bars').where('until', '>', 0).where('until', '<=', now).execute();
     },
   };
 }
 
-/** A user's space is made either before they are suppressed, and is then found by their erasure, or not at all. */
+/**
+ * Serialises changes about one user. So a space is either created before a suppression, where the erasure finds
+ * it, or not at all.
+ */
 export function lockUser(tx: LedgerDb, lookup: Blind): Promise<void> {
   return lock(tx, `user ${lookup}`);
 }

@@ -19,7 +19,7 @@ export function unjournaledTable(db: LedgerDb): UnjournaledTable {
   };
 }
 
-/** An entry comes after all that were committed before it. Those of commits that overlap may come in any order. */
+/** An entry sorts after all entries committed before it. Entries of concurrent commits may sort in any order. */
 export async function queueForJournal(tx: LedgerDb, event: JournalEvent | undefined): Promise<void> {
   if (!event) return;
   const seq = sql<number>`(select coalesce(max(seq), 0) + 1 from unjournaled)`;
