@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import { maintainChains } from '../audit/upkeep.js';
+import { maintainChains } from '../audit/maintain-chains.js';
 import { systemCaller } from '../auth/permissions.js';
 import { DEFAULT_TENANT } from '../domain/access.js';
 import type { SpaceId } from '../domain/brands.js';

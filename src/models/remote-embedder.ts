@@ -2,7 +2,7 @@ import { MemveilError } from '../platform/errors.js';
 import { chunks } from '../platform/lists.js';
 import { SECOND, type Clock } from '../platform/time.js';
 import { toUnitLength, type Embedder, type Purpose } from './embedder.js';
-import { pacer } from './pacer.js';
+import { pacer } from './rate-limiter.js';
 
 const DEADLINE = { query: 5 * SECOND, passage: 20 * SECOND };
 /** After a time-out, calls fail at once for this long, so that a hanging server does not slow every request. */

@@ -6,7 +6,7 @@ import { predicateName } from '../domain/predicates.js';
 import { Phrases } from '../language/phrases.js';
 import { invalidField } from '../platform/errors.js';
 import { CategoryRules, compileCategories } from './categories.js';
-import { ownPattern } from './own-pattern.js';
+import { ownPattern } from './custom-pattern.js';
 import { DEFAULT_POLICY, type Policy } from './policy.js';
 import { compileRetention, RetentionRules } from './retention.js';
 import { compileTeamwork, TeamworkRules } from './teamwork.js';

@@ -6,7 +6,7 @@ import { SECOND } from '../../platform/time.js';
 import { loadEncoder, loadTokenHead, type Encoder, type TokenHead } from './encoder.js';
 import type { WorkerReply, WorkerRequest } from './protocol.js';
 import { Scheduler } from './scheduler.js';
-import { embedText, readTokens, scorePair, tagWords, type Run } from './tasks.js';
+import { embedText, readTokens, scorePair, tagWords, type Run } from './inference.js';
 
 /** One core is left to the server. Small models gain nothing beyond four. */
 const THREADS = Math.min(4, Math.max(1, availableParallelism() - 1));

@@ -3,7 +3,7 @@ import { Interned } from '../../platform/interned.js';
 import { itemAt } from '../../platform/lists.js';
 import { hasPassed } from '../../platform/time.js';
 import type { Neighbour, Point, VectorSearch } from './port.js';
-import { Rows } from './rows.js';
+import { Rows } from './quantised-vectors.js';
 
 /** What a point costs beside its vector, roughly: ids, times and labels. */
 const POINT_OVERHEAD_BYTES = 290;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { pacer } from '../../src/models/pacer.js';
+import { pacer } from '../../src/models/rate-limiter.js';
 
 it('lets no more requests through in any minute than the quota, and keeps no query waiting', async () => {
   let now = 0;
