@@ -3,11 +3,11 @@ import { KeyedLock } from '../platform/keyed-lock.js';
 import type { AuditTable } from '../stores/ledger/port.js';
 
 /** With this many events unwritten, a read waits for the ledger, and fails if the ledger does. */
-const MOST_WAITING = 5000;
+const MAX_BUFFERED = 5000;
 
 /** Buffers the audit events of reads. A write does not use this class: its event is part of its own commit. */
 export class AuditTrail {
-  #waiting: AuditEvent[] = [];
+  #buffered: AuditEvent[] = [];
   readonly #lock = new KeyedLock();
 
   constructor(private readonly table: AuditTable) {}
@@ -15,17 +15,17 @@ export class AuditTrail {
   /** A plain read is committed with the next batch. A read that reveals values is committed before this resolves. */
   async recordRead(event: AuditEvent, { reveal }: { reveal: boolean }): Promise<void> {
     if (reveal) return this.flush([event, { ...event, action: 'reveal' }]);
-    if (this.#waiting.length >= MOST_WAITING) return this.flush([event]);
-    this.#waiting.push(event);
+    if (this.#buffered.length >= MAX_BUFFERED) return this.flush([event]);
+    this.#buffered.push(event);
   }
 
   /** Commits the buffered events, then `events`. After a failure the buffered events stay in the buffer. */
   flush(events: readonly AuditEvent[] = []): Promise<void> {
     return this.#lock.run('flush', async () => {
-      const count = this.#waiting.length;
+      const count = this.#buffered.length;
       if (count + events.length === 0) return;
-      await this.table.append([...this.#waiting, ...events]);
-      this.#waiting = this.#waiting.slice(count);
+      await this.table.append([...this.#buffered, ...events]);
+      this.#buffered = this.#buffered.slice(count);
     });
   }
 }

@@ -25,7 +25,7 @@ export function authenticator(
   const rootHash = rootKey === undefined ? undefined : hashKey(rootKey);
   const rootCredential = { ...ROOT_GRANT, credential: 'root', guessable: isGuessable(rootKey ?? '') };
   const verifyJwt = jwt && jwtVerifier(jwt, tenants, clock);
-  const noteUse = useRecorder(services);
+  const noteUse = lastUseRecorder(services);
 
   return async (token) => {
     // Hashes are compared, so the time taken says nothing about the key.
@@ -46,7 +46,7 @@ export function authenticator(
 }
 
 /** Records a key's last use, at most once a minute. The write runs in the background and never fails a request. */
-function useRecorder({ stores, clock, log }: Services & { log: Log }): (key: ApiKey) => void {
+function lastUseRecorder({ stores, clock, log }: Services & { log: Log }): (key: ApiKey) => void {
   const tried = new LRUCache<string, Instant>({ max: 10_000 });
   return ({ id, lastUsedAt }) => {
     const now = clock();

@@ -59,7 +59,7 @@ export function jwtVerifier(
       if (cause instanceof errors.JWTExpired) throw refusal('it has expired');
       if (cause instanceof errors.JWTClaimValidationFailed)
         throw refusal(`its "${cause.claim}" claim is not accepted`);
-      if (isIssuersFault(cause))
+      if (isKeyFetchFailure(cause))
         throw new MemveilError('unavailable', "The JWT issuer's keys cannot be fetched.", { cause });
       throw new WrongCredential('The JWT is refused: its form or signature is wrong.');
     }
@@ -67,7 +67,7 @@ export function jwtVerifier(
 
   return async (jwt) => {
     const payload = await verify(jwt);
-    checkMeantForUs(payload, settings);
+    checkIssuerAndAudience(payload, settings);
     function claim<T>(name: string, schema: z.ZodType<T>): T {
       const { success, data } = schema.safeParse(payload[name]);
       if (success) return data;
@@ -96,17 +96,17 @@ export function jwtVerifier(
   };
 }
 
-function checkMeantForUs(payload: JWTPayload, { issuer, audiences }: JwtSettings): void {
+function checkIssuerAndAudience(payload: JWTPayload, { issuer, audiences }: JwtSettings): void {
   const { iss, aud, tid, client_id: client, token_use: use } = payload;
   if (iss !== issuer.replace('{tenantid}', () => String(tid)))
     throw refusal('its "iss" claim is not accepted');
   // Amazon Cognito's access tokens have no audience, and name the app client.
-  const meant: unknown[] = [aud ?? (use === 'access' ? client : undefined)].flat();
-  if (!audiences.some((audience) => meant.includes(audience)))
+  const claimed: unknown[] = [aud ?? (use === 'access' ? client : undefined)].flat();
+  if (!audiences.some((audience) => claimed.includes(audience)))
     throw refusal('its "aud" claim is not accepted');
 }
 
-function isIssuersFault(error: unknown): boolean {
+function isKeyFetchFailure(error: unknown): boolean {
   if (!(error instanceof errors.JOSEError)) return true;
   return (
     error instanceof errors.JWKSTimeout ||

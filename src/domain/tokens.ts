@@ -29,7 +29,7 @@ export function numberedTokensIn(text: string): Token[] {
             type,
             number: Number(number),
             variant: Number(variant ?? 0),
-            ...(isTeams(token, type) && { team: true as const }),
+            ...(isTeamToken(token, type) && { team: true as const }),
           },
         ],
   );
@@ -38,10 +38,10 @@ export function numberedTokensIn(text: string): Token[] {
 /** Makes numbered tokens bare: all of them, or all but a team's. */
 export function withBareTokens(text: string, { keepTeams = false } = {}): string {
   return text.replace(TOKEN_PATTERN, (token, type: string) =>
-    keepTeams && isTeams(token, type) ? token : bareToken(type),
+    keepTeams && isTeamToken(token, type) ? token : bareToken(type),
   );
 }
 
-function isTeams(token: string, type: string): boolean {
+function isTeamToken(token: string, type: string): boolean {
   return token.startsWith(`[TEAM_${type}`);
 }

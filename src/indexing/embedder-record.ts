@@ -5,21 +5,21 @@ import type { Ledger } from '../stores/ledger/port.js';
 import { composeMasked } from '../vault/passages.js';
 
 /** The ledger records which model filled the vector store, because vectors of two models cannot be compared. */
-const FILLED_BY = 'embedder';
+const STATE_KEY = 'embedder';
 
-interface Filler {
+interface EmbedderRecord {
   model: string;
   dimensions: number | undefined;
 }
 
 /** The name of the model that made the stored vectors, if one is recorded. */
 export async function recordedEmbedder(ledger: Ledger): Promise<string | undefined> {
-  const recorded = await ledger.state.get(FILLED_BY);
-  return recorded === null ? undefined : (JSON.parse(recorded) as Filler).model;
+  const recorded = await ledger.state.get(STATE_KEY);
+  return recorded === null ? undefined : (JSON.parse(recorded) as EmbedderRecord).model;
 }
 
 export async function checkEmbedderAtStart(ledger: Ledger, embedder: Embedder): Promise<void> {
-  const mismatch = mismatchOf(await ledger.state.get(FILLED_BY), embedder);
+  const mismatch = mismatchOf(await ledger.state.get(STATE_KEY), embedder);
   if (mismatch) throw new SetupError(mismatch);
 }
 
@@ -30,19 +30,22 @@ export async function checkVector(
   vector: Float32Array,
   { storing }: { storing: boolean },
 ): Promise<void> {
-  const ours: Filler = { model, dimensions: vector.length };
-  const text = JSON.stringify(ours);
+  const current: EmbedderRecord = { model, dimensions: vector.length };
+  const text = JSON.stringify(current);
   const recorded =
-    (await ledger.state.get(FILLED_BY)) ?? (storing ? await ledger.state.claim(FILLED_BY, text) : null);
-  const mismatch = mismatchOf(recorded, ours);
+    (await ledger.state.get(STATE_KEY)) ?? (storing ? await ledger.state.claim(STATE_KEY, text) : null);
+  const mismatch = mismatchOf(recorded, current);
   if (mismatch) throw new MemveilError('unavailable', mismatch);
-  if (storing && recorded !== text) await ledger.state.set(FILLED_BY, text);
+  if (storing && recorded !== text) await ledger.state.set(STATE_KEY, text);
 }
 
 /** Call this right after emptying the vector store, so that a server with the old embedder cannot refill it. */
 export function recordEmbedder(ledger: Ledger, embedder: Embedder | null): Promise<void> {
-  const filler: Filler | null = embedder && { model: embedder.model, dimensions: embedder.dimensions };
-  return ledger.state.set(FILLED_BY, filler && JSON.stringify(filler));
+  const record: EmbedderRecord | null = embedder && {
+    model: embedder.model,
+    dimensions: embedder.dimensions,
+  };
+  return ledger.state.set(STATE_KEY, record && JSON.stringify(record));
 }
 
 /** Finds the vector size by embedding one word, which also tests the embedder. */
@@ -50,17 +53,20 @@ export async function measuredSize(embedder: Embedder): Promise<number> {
   return itemAt(await embedder.embed([composeMasked('size')], 'query'), 0).length;
 }
 
-function mismatchOf(recorded: string | null, ours: Filler): string | null {
+function mismatchOf(recorded: string | null, current: EmbedderRecord): string | null {
   if (recorded === null) return null;
-  const filler = JSON.parse(recorded) as Filler;
-  const [ourSize, itsSize] = [ours.dimensions ?? filler.dimensions, filler.dimensions ?? ours.dimensions];
-  if (filler.model === ours.model && ourSize === itsSize) return null;
+  const record = JSON.parse(recorded) as EmbedderRecord;
+  const [currentSize, recordedSize] = [
+    current.dimensions ?? record.dimensions,
+    record.dimensions ?? current.dimensions,
+  ];
+  if (record.model === current.model && currentSize === recordedSize) return null;
   return (
-    `The stored vectors were made by ${describe(filler)}, but the embedder is now ${describe(ours)}. ` +
+    `The stored vectors were made by ${describe(record)}, but the embedder is now ${describe(current)}. ` +
     'Set it back, or run "memveil reindex" to embed everything anew.'
   );
 }
 
-function describe({ model, dimensions }: Filler): string {
+function describe({ model, dimensions }: EmbedderRecord): string {
   return dimensions === undefined ? model : `${model} (${dimensions} dimensions)`;
 }

@@ -46,7 +46,7 @@ export class IndexRun {
 
     if (space && index === 'vector') await this.#embed(space, records.filter(isMemory));
     else if (records.length > 0) {
-      await this.#holdLease();
+      await this.#renewLease();
       await stores.graph.put(
         spaceId,
         records
@@ -58,11 +58,11 @@ export class IndexRun {
   }
 
   /** Releases the unfinished jobs. If the ledger is down, retries in the background until the lease ends. */
-  async giveBack(retryAt: Instant): Promise<void> {
+  async release(retryAt: Instant): Promise<void> {
     const { stores, clock } = this.services;
     const ids = this.open.map(({ id }) => id);
     await stores.ledger.outbox.release(ids, this.leaseUntil, retryAt).catch(() => {
-      if (clock() < this.leaseUntil) setTimeout(() => void this.giveBack(retryAt), SECOND).unref();
+      if (clock() < this.leaseUntil) setTimeout(() => void this.release(retryAt), SECOND).unref();
     });
   }
 
@@ -85,7 +85,7 @@ export class IndexRun {
         'passage',
       );
       await checkVector(stores.ledger, embedder.model, itemAt(vectors, 0), { storing: true });
-      await this.#holdLease();
+      await this.#renewLease();
       await stores.vector.put(
         space.id,
         batch.map(({ id, record: { id: record, at, expiresAt, labels } }, i) => ({
@@ -97,10 +97,10 @@ export class IndexRun {
           vector: space.cipher.rotateVector(itemAt(vectors, i)),
         })),
       );
-      const whole = new Set(
+      const finished = new Set(
         batch.filter(({ id, record }) => id === record.vectorIds.at(-1)).map(({ record }) => record.id),
       );
-      await this.#complete(this.open.filter(({ record }) => whole.has(record)));
+      await this.#complete(this.open.filter(({ record }) => finished.has(record)));
     }
   }
 
@@ -111,7 +111,7 @@ export class IndexRun {
   }
 
   /** Renews the lease if it is about to end. Throws if the jobs were purged, taken over or fenced in the meantime. */
-  async #holdLease(): Promise<void> {
+  async #renewLease(): Promise<void> {
     const now = this.services.clock();
     if (this.leaseUntil - now >= LEASE_MARGIN) return;
     const { ledger } = this.services.stores;

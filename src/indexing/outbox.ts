@@ -122,7 +122,7 @@ async function runJobs(
       { ...errorFields(error), index: jobs[0]?.index, record: run.open[0]?.record },
       'an index is behind',
     );
-    await run.giveBack(services.clock() + (alone ? PAUSE_AFTER_REFUSAL : 0));
+    await run.release(services.clock() + (alone ? PAUSE_AFTER_REFUSAL : 0));
     return safeMessage(error);
   }
 }

@@ -15,7 +15,7 @@ export interface Rebuild {
   problem: string | null;
 }
 
-const PAUSE = 100;
+const POLL_INTERVAL = 100;
 
 /**
  * Rebuilds indexes from the ledger. After an interruption it resumes where it stopped. Servers may keep running:
@@ -41,7 +41,7 @@ export async function fillAll(
     rebuild.indexed += indexed;
     rebuild.remaining += remaining;
     rebuild.problem ??= problem;
-    if (remaining === 0) await services.stores.ledger.state.set(markOf(index), null);
+    if (remaining === 0) await services.stores.ledger.state.set(rebuildKey(index), null);
   }
   return rebuild;
 }
@@ -50,14 +50,14 @@ export async function fillAll(
  * The name of the state entry that marks a rebuild. The entry exists from when the index is emptied until it is
  * full.
  */
-const markOf = (index: IndexName): string => `${index}-rebuilding-for`;
+const rebuildKey = (index: IndexName): string => `${index}-rebuilding-for`;
 
 export async function rebuildsUnderWay({ state }: Ledger): Promise<IndexName[]> {
-  const marks = await Promise.all(INDEXES.map((index) => state.get(markOf(index))));
+  const marks = await Promise.all(INDEXES.map((index) => state.get(rebuildKey(index))));
   return INDEXES.filter((_, i) => marks[i] !== null);
 }
 
-function purposeOf({ embedder }: Services, index: IndexName, stamp: string | null): string {
+function rebuildTarget({ embedder }: Services, index: IndexName, stamp: string | null): string {
   return JSON.stringify(index === 'vector' ? [stamp, embedder?.model, embedder?.dimensions] : [stamp]);
 }
 
@@ -66,7 +66,7 @@ async function isUnderWay(services: Services, index: IndexName): Promise<boolean
   const stamp = await services.stores[index].inspect();
   return (
     stamp === (await stampInUse(ledger, index)) &&
-    (await ledger.state.get(markOf(index))) === purposeOf(services, index, stamp) &&
+    (await ledger.state.get(rebuildKey(index))) === rebuildTarget(services, index, stamp) &&
     (await isBehind(services, index))
   );
 }
@@ -91,7 +91,7 @@ export async function startAnew(services: Services, index: IndexName): Promise<v
   if (index === 'vector') await recordEmbedder(ledger, services.embedder);
   await ledger.outbox.refill(index);
   const stamp = await store.inspect();
-  await ledger.state.set(markOf(index), purposeOf(services, index, stamp));
+  await ledger.state.set(rebuildKey(index), rebuildTarget(services, index, stamp));
   await useStamp(ledger, index, stamp);
 }
 
@@ -99,7 +99,7 @@ export async function startAnew(services: Services, index: IndexName): Promise<v
 async function waitForWriters({ stores, clock }: Services, index: IndexName): Promise<void> {
   const claimed = (): Promise<string[]> => stores.ledger.outbox.claimed(index, clock());
   const earlier = new Set(await claimed());
-  while ((await claimed()).some((job) => earlier.has(job))) await sleep(PAUSE);
+  while ((await claimed()).some((job) => earlier.has(job))) await sleep(POLL_INTERVAL);
 }
 
 async function fill(services: Services, index: IndexName, progress: Progress): Promise<Rebuild> {
@@ -117,7 +117,7 @@ async function fill(services: Services, index: IndexName, progress: Progress): P
       (await isBehind(services, index))
     ) {
       // The last jobs are leased to a server or to a killed run, or a server has just released them.
-      await sleep(PAUSE);
+      await sleep(POLL_INTERVAL);
       continue;
     }
     const remaining = (await isBehind(services, index)) ? await outbox.size(index) : 0;

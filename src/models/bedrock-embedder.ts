@@ -18,7 +18,7 @@ export interface BedrockOptions {
 
 /** Titan takes one text a call. */
 const CALLS_AT_ONCE = 8;
-const MOST_ATTEMPTS = 5;
+const MAX_ATTEMPTS = 5;
 
 const Reply = z.object({ embedding: z.array(z.number()) });
 
@@ -59,7 +59,7 @@ async function connect(endpoint: string | undefined): Promise<BedrockRuntime> {
   const { BedrockRuntime } = await import('@aws-sdk/client-bedrock-runtime');
   const { NodeHttpHandler } = await import('@smithy/node-http-handler');
   // The SDK's default handler for Bedrock opens a new HTTP/2 connection for every call.
-  return new BedrockRuntime({ endpoint, maxAttempts: MOST_ATTEMPTS, requestHandler: new NodeHttpHandler() });
+  return new BedrockRuntime({ endpoint, maxAttempts: MAX_ATTEMPTS, requestHandler: new NodeHttpHandler() });
 }
 
 function failure(cause: unknown): MemveilError {

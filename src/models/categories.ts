@@ -14,7 +14,7 @@ export type CategoryKind = (typeof CATEGORY_KINDS)[number];
  * A text has a category only if the probability of any category reaches `least`. It then gets each category whose
  * probability is at least `share` of the highest.
  */
-const REVEALS = { least: 0.5, share: 0.5 };
+const THRESHOLDS = { least: 0.5, share: 0.5 };
 
 /** Returns each text's categories, and its vector from the same encoder pass. */
 export async function categorise(
@@ -30,7 +30,7 @@ export async function categorise(
 }
 
 function categoriesBy(odds: Float32Array): SpecialCategory[] {
-  if (1 - itemAt(odds, CATEGORY_KINDS.indexOf('none')) < REVEALS.least) return [];
+  if (1 - itemAt(odds, CATEGORY_KINDS.indexOf('none')) < THRESHOLDS.least) return [];
   const highest = Math.max(...odds.subarray(0, SPECIAL_CATEGORIES.length));
-  return SPECIAL_CATEGORIES.filter((_, i) => itemAt(odds, i) >= REVEALS.share * highest);
+  return SPECIAL_CATEGORIES.filter((_, i) => itemAt(odds, i) >= THRESHOLDS.share * highest);
 }

@@ -150,9 +150,9 @@ function likeliest<Label extends string>(odds: Odds<Label>): Label {
 }
 
 /** Probabilities are capped here, because higher values carry no more information. */
-const SUREST = 0.995;
+const MAX_PROBABILITY = 0.995;
 
 function logOdds(probability: number): number {
-  const capped = Math.min(SUREST, probability);
+  const capped = Math.min(MAX_PROBABILITY, probability);
   return Math.log(capped / (1 - capped));
 }

@@ -22,7 +22,7 @@ export interface LlmOptions {
 }
 
 /** The limit includes a reasoning model's thinking tokens. */
-const MOST_TOKENS = 4000;
+const MAX_COMPLETION_TOKENS = 4000;
 
 const Reply = z.object({
   choices: z.array(z.object({ message: z.object({ content: z.string().nullish() }) })).min(1),
@@ -41,7 +41,7 @@ export function openAiLlm({ model, timeoutMs, ...server }: LlmOptions): Llm {
         model,
         messages,
         // OpenAI's reasoning models refuse `max_tokens`, and any `temperature` but their own.
-        max_completion_tokens: MOST_TOKENS,
+        max_completion_tokens: MAX_COMPLETION_TOKENS,
         ...(json && { response_format: { type: 'json_object' } }),
       };
       try {

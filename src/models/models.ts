@@ -73,7 +73,7 @@ export function createModels(settings: ModelSettings, clock: Clock): Models {
     return made;
   }
 
-  let embedder = choice.kind === 'local' ? local(choice.model ?? ENCODER) : remoteEmbedder(choice, clock);
+  let embedder = choice.kind === 'local' ? local(choice.model ?? ENCODER) : remoteEmbedderFor(choice, clock);
   const encoder = usesEncoder(settings) ? local(ENCODER) : null;
   const nameModel = nameModelOf(settings);
   const tagger = nameModel ? nameTagger(nameModel, hub, host) : settings.tagger && headTagger(local(ENCODER));
@@ -145,7 +145,10 @@ function installedModel(recorded: string | undefined, hub: HubOptions): Embeddin
   return hub.offline && !isPulled(ENCODER, hub) && isPulled(ENGLISH_MINILM, hub) ? ENGLISH_MINILM : undefined;
 }
 
-function remoteEmbedder(choice: Exclude<EmbedderChoice, { kind: 'local' }>, clock: Clock): Embedder | null {
+function remoteEmbedderFor(
+  choice: Exclude<EmbedderChoice, { kind: 'local' }>,
+  clock: Clock,
+): Embedder | null {
   switch (choice.kind) {
     case 'openai':
       return openAiEmbedder(choice, clock);

@@ -18,8 +18,8 @@ export interface OpenAiOptions {
 /** Compatible servers accept far fewer inputs than OpenAI does. 32 suits most. */
 const TEXTS_PER_REQUEST = 32;
 const REFUSALS = [400, 413, 422];
-const MOST_ATTEMPTS = 4;
-const LONGEST_PAUSE_SECONDS = 10;
+const MAX_ATTEMPTS = 4;
+const MAX_RETRY_AFTER_SECONDS = 10;
 
 const Reply = z.object({
   data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()) })),
@@ -29,12 +29,12 @@ const Reply = z.object({
 export function openAiEmbedder(options: OpenAiOptions, clock: Clock): Embedder {
   const { model, dimensions, requestsPerMinute } = options;
   // These two are adjusted to what the server turns out to accept.
-  let mostTexts = TEXTS_PER_REQUEST;
+  let maxTexts = TEXTS_PER_REQUEST;
   let takesDimensions = dimensions === undefined ? false : undefined;
 
   /** A refused batch may be too large, so it is retried in halves. */
   async function request(input: readonly string[], signal: AbortSignal): Promise<number[][]> {
-    const isTried = input.length <= mostTexts;
+    const isTried = input.length <= maxTexts;
     const vectors = isTried ? await withOrWithoutDimensions(input, signal) : undefined;
     if (Array.isArray(vectors)) return vectors;
     if (vectors && input.length === 1) throw vectors;
@@ -43,7 +43,7 @@ export function openAiEmbedder(options: OpenAiOptions, clock: Clock): Embedder {
       ...(await request(input.slice(0, half), signal)),
       ...(await request(input.slice(half), signal)),
     ];
-    if (isTried) mostTexts = Math.min(mostTexts, half);
+    if (isTried) maxTexts = Math.min(maxTexts, half);
     return all;
   }
 
@@ -55,7 +55,7 @@ export function openAiEmbedder(options: OpenAiOptions, clock: Clock): Embedder {
     let refusal = new TextRefused(400);
     for (const sent of takesDimensions === undefined ? [true, false] : [takesDimensions]) {
       const body = { model, input, dimensions: sent ? dimensions : undefined, encoding_format: 'float' };
-      const { status, reply } = await postPatiently(options, body, signal);
+      const { status, reply } = await postWithRetries(options, body, signal);
       if (REFUSALS.includes(status)) {
         refusal = new TextRefused(status);
         continue;
@@ -84,7 +84,7 @@ export function openAiEmbedder(options: OpenAiOptions, clock: Clock): Embedder {
 }
 
 /** Retries after HTTP 429. Waits for Retry-After if it is given, or else uses exponential backoff with jitter. */
-async function postPatiently(
+async function postWithRetries(
   server: OpenAiOptions,
   body: object,
   signal: AbortSignal,
@@ -92,7 +92,7 @@ async function postPatiently(
   for (let attempt = 1; ; attempt++) {
     const answer = await postJson(server, 'embeddings', body, signal);
     const { status, retryAfterSeconds = 0.1 * 2 ** attempt * (1 + Math.random()) } = answer;
-    if (status !== 429 || attempt === MOST_ATTEMPTS || retryAfterSeconds > LONGEST_PAUSE_SECONDS)
+    if (status !== 429 || attempt === MAX_ATTEMPTS || retryAfterSeconds > MAX_RETRY_AFTER_SECONDS)
       return answer;
     await sleep(retryAfterSeconds * SECOND, null, { signal });
   }

@@ -4,25 +4,25 @@ import { MINUTE, SECOND } from '../platform/time.js';
 import type { Purpose } from './embedder.js';
 
 /** A query never waits. It borrows from the quota up to this far ahead, and fails beyond that. */
-const AHEAD = 10 * SECOND;
+const MAX_BORROW = 10 * SECOND;
 
-export type Pace = (requests: number, purpose: Purpose, signal: AbortSignal) => Promise<void>;
+export type RateLimiter = (requests: number, purpose: Purpose, signal: AbortSignal) => Promise<void>;
 
 /** A rate limiter for requests to a remote embedder. With no quota, it delays nothing. */
-export function pacer(
+export function rateLimiter(
   perMinute: number | undefined,
   now = (): number => performance.now(),
   wait = (ms: number, signal: AbortSignal): Promise<unknown> => sleep(ms, null, { signal }),
-): Pace {
-  const gap = perMinute === undefined ? 0 : (MINUTE + AHEAD) / perMinute;
-  let nextTurn = 0;
+): RateLimiter {
+  const gap = perMinute === undefined ? 0 : (MINUTE + MAX_BORROW) / perMinute;
+  let nextSlot = 0;
   return async (requests, purpose, signal) => {
-    while (purpose === 'passage' && nextTurn > now()) await wait(nextTurn - now(), signal);
-    if (nextTurn - now() > AHEAD)
+    while (purpose === 'passage' && nextSlot > now()) await wait(nextSlot - now(), signal);
+    if (nextSlot - now() > MAX_BORROW)
       throw new MemveilError(
         'unavailable',
         'The embedder has had all of MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE.',
       );
-    nextTurn = Math.max(nextTurn, now()) + requests * gap;
+    nextSlot = Math.max(nextSlot, now()) + requests * gap;
   };
 }

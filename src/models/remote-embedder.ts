@@ -2,7 +2,7 @@ import { MemveilError } from '../platform/errors.js';
 import { chunks } from '../platform/lists.js';
 import { SECOND, type Clock } from '../platform/time.js';
 import { toUnitLength, type Embedder, type Purpose } from './embedder.js';
-import { pacer } from './rate-limiter.js';
+import { rateLimiter } from './rate-limiter.js';
 
 const DEADLINE = { query: 5 * SECOND, passage: 20 * SECOND };
 /** After a time-out, calls fail at once for this long, so that a hanging server does not slow every request. */
@@ -24,7 +24,7 @@ export interface EmbeddingService extends Pick<Embedder, 'model' | 'dimensions' 
 export function remoteEmbedder({ textsAtOnce, ...service }: EmbeddingService, clock: Clock): Embedder {
   let problem: string | null = null;
   let pausedUntil = 0;
-  const pace = pacer(service.requestsPerMinute);
+  const waitForQuota = rateLimiter(service.requestsPerMinute);
   const calls = new Set<AbortController>();
 
   async function request(texts: readonly string[], purpose: Purpose): Promise<Float32Array[]> {
@@ -33,7 +33,7 @@ export function remoteEmbedder({ textsAtOnce, ...service }: EmbeddingService, cl
     let timer: NodeJS.Timeout | undefined;
     calls.add(call);
     try {
-      await pace(service.requestPerText ? texts.length : 1, purpose, signal);
+      await waitForQuota(service.requestPerText ? texts.length : 1, purpose, signal);
       timer = setTimeout(() => call.abort(new DOMException('', 'TimeoutError')), DEADLINE[purpose]);
       const vectors = (await service.request(texts, signal)).map((vector) =>
         toUnitLength(Float32Array.from(vector)),

@@ -6,7 +6,7 @@ import { predicateName } from '../domain/predicates.js';
 import { Phrases } from '../language/phrases.js';
 import { invalidField } from '../platform/errors.js';
 import { CategoryRules, compileCategories } from './categories.js';
-import { ownPattern } from './custom-pattern.js';
+import { customPattern } from './custom-pattern.js';
 import { DEFAULT_POLICY, type Policy } from './policy.js';
 import { compileRetention, RetentionRules } from './retention.js';
 import { compileTeamwork, TeamworkRules } from './teamwork.js';
@@ -26,7 +26,7 @@ const Example = filledText(300).regex(/^[^{}]*\{[^{}]*[\p{L}\p{N}][^{}]*\}[^{}]*
   error: 'must have its value in braces, once: "My tier is {Gold}"',
 });
 
-const OwnPredicate = z.strictObject({
+const CustomPredicate = z.strictObject({
   values: z.enum(['single', 'many']),
   description: z.string().optional(),
   cues: listOf(filledText(100), 0, 50).optional(),
@@ -35,7 +35,7 @@ const OwnPredicate = z.strictObject({
 
 /** A tenant's entry in the policy file. */
 export const PolicyEntry = z.strictObject({
-  predicates: z.record(z.string(), OwnPredicate).optional(),
+  predicates: z.record(z.string(), CustomPredicate).optional(),
   minConfidence: Share.optional(),
   standing: listOf(filledText(100), 0, 50).optional(),
   retention: RetentionRules.optional(),
@@ -67,7 +67,7 @@ export function compilePolicy(layers: Layers): Policy {
 
     return patterns.map(({ type, pattern }, index) => {
       try {
-        return ownPattern(type, pattern);
+        return customPattern(type, pattern);
       } catch (error) {
         const reason = error instanceof Error ? error.message : 'unknown error';
         throw invalidField(
@@ -77,14 +77,14 @@ export function compilePolicy(layers: Layers): Policy {
       }
     });
   });
-  const own = layers.flatMap(({ rules }) =>
+  const custom = layers.flatMap(({ rules }) =>
     Object.entries(rules.predicates ?? {}).map(([name, predicate]) => ({
       name: predicateName(name),
       ...predicate,
     })),
   );
   const predicates = new Map(DEFAULT_POLICY.predicates);
-  for (const { name, values, description = '' } of own)
+  for (const { name, values, description = '' } of custom)
     predicates.set(name, { single: values === 'single', description });
   return {
     ...compileRetention(layers.map(({ rules }) => rules.retention ?? {})),
@@ -94,7 +94,7 @@ export function compilePolicy(layers: Layers): Policy {
     categories: compileCategories(layers.map(({ rules }) => rules.categories ?? {})),
     recognizers,
     predicates,
-    predicateExamples: own.flatMap(({ name, examples = [] }) =>
+    predicateExamples: custom.flatMap(({ name, examples = [] }) =>
       examples.map((example) => ({
         predicate: name,
         text: example.replace(/[{}]/g, ''),
@@ -105,7 +105,7 @@ export function compilePolicy(layers: Layers): Policy {
     minConfidence:
       layers.flatMap(({ rules }) => rules.minConfidence ?? []).at(-1) ?? DEFAULT_POLICY.minConfidence,
     standing: standingIn(layers, predicates),
-    predicateCues: new Phrases(own.map(({ name, cues = [] }) => [name, cues])),
+    predicateCues: new Phrases(custom.map(({ name, cues = [] }) => [name, cues])),
   };
 }
 

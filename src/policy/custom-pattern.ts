@@ -5,20 +5,20 @@ import type { Recognizer } from '../detect/recognizer.js';
 const LONGEST_MATCH = 200;
 const STEP = 400;
 /** The time for each character grows with the compiled pattern's size. */
-const LARGEST_PROGRAM = 500;
+const MAX_PROGRAM_SIZE = 500;
 
 /**
  * Compiles a tenant's regular expression with RE2, which does not backtrack. Even RE2 may scan to the end of the
  * text for each of many matches, so the text is searched in overlapping windows. Throws if the pattern is
  * unusable.
  */
-export function ownPattern(type: string, source: string): Recognizer {
+export function customPattern(type: string, source: string): Recognizer {
   if (source.includes('\b'))
     throw new RangeError('it holds a backspace, which is what \\b means in double quotes; use single quotes');
   if (/\\b\[?[^\p{ASCII}]|[^\p{ASCII}]\]?[+*?]?\\b/u.test(source))
     throw new RangeError('\\b works only beside Latin letters and digits; leave it out');
   const pattern = RE2JS.compile(source);
-  if (pattern.programSize() > LARGEST_PROGRAM)
+  if (pattern.programSize() > MAX_PROGRAM_SIZE)
     throw new RangeError('it is too large; split it, or repeat less');
   if (pattern.matches('')) throw new RangeError('it matches the empty text');
 

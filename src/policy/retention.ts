@@ -12,20 +12,20 @@ export const Days = z
   .transform(Number)
   .pipe(z.number().min(0.01, NOT_DAYS).max(36_500, NOT_DAYS));
 
-const Kept = z.strictObject(
+const Lifetime = z.strictObject(
   { days: Days.optional() },
   { error: ({ code }) => (code === 'invalid_type' ? 'must be like {days: 30}' : undefined) },
 );
-const KeptMemory = Kept.extend({ summary: z.stringbool('must be true or false').optional() });
+const MemoryLifetime = Lifetime.extend({ summary: z.stringbool('must be true or false').optional() });
 
 export const RetentionRules = z
   .strictObject({
-    transient: KeptMemory,
-    episode: KeptMemory,
-    decision: KeptMemory,
-    fact: Kept,
-    task: Kept,
-    audit: Kept,
+    transient: MemoryLifetime,
+    episode: MemoryLifetime,
+    decision: MemoryLifetime,
+    fact: Lifetime,
+    task: Lifetime,
+    audit: Lifetime,
   })
   .partial();
 type RetentionRules = z.infer<typeof RetentionRules>;

@@ -10,19 +10,19 @@ import { sqlKeyStore } from './keys/sql.js';
 import type { Ledger } from './ledger/port.js';
 import { sqlLedger } from './ledger/sql/ledger.js';
 import type { SqlDatabase } from './sql/database.js';
-import { keepOthersOut, sqliteFile } from './sql/sqlite.js';
+import { lockExclusively, sqliteFile } from './sql/sqlite.js';
 import type { DurableStore } from './store.js';
 import { embeddedFile, type StoreSettings } from './stores.js';
 
 const STAGED = '.restoring';
 
-type Backed = 'keys' | 'ledger';
+type BackedUpStore = 'keys' | 'ledger';
 
 /**
  * Writes a consistent snapshot, even while a server runs. The copy has no free pages, so it contains no deleted
  * data.
  */
-export async function snapshot(settings: StoreSettings, name: Backed, target: string): Promise<void> {
+export async function snapshot(settings: StoreSettings, name: BackedUpStore, target: string): Promise<void> {
   checkEmbedded(settings, name, 'pg_dump');
   const database = sqliteFile(embeddedFile(settings, name));
   if (!database.exists()) throw new SetupError(`There is no ${database.location}. Check MEMVEIL_DATA_DIR.`);
@@ -49,7 +49,7 @@ export const stageLedger = (settings: StoreSettings, backup: string): Promise<St
 
 async function stage<Schema, Store extends DurableStore>(
   settings: StoreSettings,
-  name: Backed,
+  name: BackedUpStore,
   backup: string,
   open: (database: SqlDatabase<Schema>) => Store,
 ): Promise<Staged<Store>> {
@@ -94,7 +94,7 @@ export async function checkNotInUse(settings: StoreSettings): Promise<void> {
   for (const name of ['keys', 'ledger'] as const) {
     const database = sqliteFile(embeddedFile(settings, name));
     if (!settings.urls[name] && database.exists())
-      await keepOthersOut(database).finally(() => database.close());
+      await lockExclusively(database).finally(() => database.close());
   }
 }
 
@@ -113,7 +113,7 @@ export async function removeEmbeddedIndexes(settings: StoreSettings): Promise<vo
     if (!settings.urls[name]) await removeDatabase(embeddedFile(settings, name));
 }
 
-export function isInPlace(settings: StoreSettings, name: Backed): boolean {
+export function isInPlace(settings: StoreSettings, name: BackedUpStore): boolean {
   return !settings.urls[name] && existsSync(embeddedFile(settings, name));
 }
 
@@ -121,7 +121,7 @@ async function removeDatabase(path: string): Promise<void> {
   for (const suffix of ['-wal', '-shm', '']) await rm(path + suffix, { force: true });
 }
 
-function checkEmbedded({ urls }: StoreSettings, name: Backed, tool: string): void {
+function checkEmbedded({ urls }: StoreSettings, name: BackedUpStore, tool: string): void {
   if (urls[name])
     throw new SetupError(
       `The ${name} store is in PostgreSQL. Use ${tool} for it, and this command for the journal.`,

@@ -66,7 +66,7 @@ export class Remote {
     try {
       return await this.#attempt(work, deadline);
     } catch (error) {
-      if (error instanceof Outage && !this.#outage) void this.#waitOut(error);
+      if (error instanceof Outage && !this.#outage) void this.#probeUntilBack(error);
       throw error;
     }
   }
@@ -108,7 +108,7 @@ export class Remote {
     return message instanceof Outage ? message : new MemveilError('unavailable', message, { cause });
   }
 
-  async #waitOut(outage: Outage): Promise<void> {
+  async #probeUntilBack(outage: Outage): Promise<void> {
     const { log, deadline } = this.address;
     const store = this.location;
     this.#outage = outage;

@@ -34,7 +34,7 @@ export function startTracing({ url, ratio }: TraceSettings, log: Log): Tracing {
   const random = new RandomIdGenerator();
   // The SDK takes a root span's trace id only from its generator, which it asks while the span starts.
   let startingTrace = '';
-  const exporter = reporting(new OTLPTraceExporter({ url, timeoutMillis: EXPORT_TIMEOUT }), log);
+  const exporter = withFailureLog(new OTLPTraceExporter({ url, timeoutMillis: EXPORT_TIMEOUT }), log);
   const provider = new NodeTracerProvider({
     resource: resourceFromAttributes({ 'service.name': 'memveil', 'service.version': VERSION }),
     sampler: new ParentBasedSampler({ root: new TraceIdRatioBasedSampler(ratio) }),
@@ -109,7 +109,7 @@ function fail(span: Span, type: string): void {
 }
 
 /** Logs once when the collector is lost, and once when it is back. */
-function reporting(exporter: SpanExporter, log: Log): SpanExporter {
+function withFailureLog(exporter: SpanExporter, log: Log): SpanExporter {
   let wasFailing = false;
   return {
     export: (spans, done) =>

@@ -11,13 +11,13 @@ import type { OpenSpace } from './spaces.js';
 
 type Labelled = Pick<LedgerRecord, 'owner' | 'labels' | 'sources'>;
 
-const made = new WeakMap<Cipher, Map<SpecialCategory, Blind>>();
+const labelCache = new WeakMap<Cipher, Map<SpecialCategory, Blind>>();
 
 /** `cipher` must be the cipher of the record's owner. */
 export function categoryLabel(cipher: Cipher, category: SpecialCategory): Blind {
-  const labels = made.get(cipher) ?? new Map<SpecialCategory, Blind>();
+  const labels = labelCache.get(cipher) ?? new Map<SpecialCategory, Blind>();
   const label = labels.get(category) ?? cipher.blind('category', category);
-  made.set(cipher, labels.set(category, label));
+  labelCache.set(cipher, labels.set(category, label));
   return label;
 }
 

@@ -56,7 +56,7 @@ const MAX_ATTEMPTS = 30;
 export class Spaces {
   readonly #writers = new KeyedLock();
   readonly #unlocking = new KeyedLock();
-  readonly #forgetters: ((space: SpaceId) => void)[] = [];
+  readonly #keyDestroyedListeners: ((space: SpaceId) => void)[] = [];
   readonly #unlocked = new LRUCache<SpaceId, Unlocked>({
     maxSize: CACHED_VALUES,
     sizeCalculation: ({ values }) => Math.min(KEY_COST + values.size, CACHED_VALUES),
@@ -146,14 +146,14 @@ export class Spaces {
   destroyKey(id: SpaceId): Promise<boolean> {
     return this.#unlocking.run(id, () => {
       this.#unlocked.delete(id);
-      for (const forget of this.#forgetters) forget(id);
+      for (const forget of this.#keyDestroyedListeners) forget(id);
       return this.stores.keys.destroy({ kind: 'space', id });
     });
   }
 
   /** Registers a listener, so that other in-process caches can drop a space's plain text. */
   onKeyDestroyed(forget: (space: SpaceId) => void): void {
-    this.#forgetters.push(forget);
+    this.#keyDestroyedListeners.push(forget);
   }
 
   #change<T>(open: () => Promise<OpenSpace | null>, plan: Plan<T>): Promise<T | null> {

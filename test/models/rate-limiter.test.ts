@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
-import { pacer } from '../../src/models/rate-limiter.js';
+import { rateLimiter } from '../../src/models/rate-limiter.js';
 
 it('lets no more requests through in any minute than the quota, and keeps no query waiting', async () => {
   let now = 0;
-  const pace = pacer(
+  const pace = rateLimiter(
     60,
     () => now,
     async (ms) => (now += ms),

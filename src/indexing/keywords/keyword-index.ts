@@ -49,7 +49,7 @@ export interface Document extends Omit<IndexEntry, 'reading'> {
 }
 
 /** The default for a memory that has no head scores. */
-const USUAL_SALIENCE = 0.25;
+const DEFAULT_SALIENCE = 0.25;
 
 /** The inverted index of one space's memories. It is never written to disk, where its terms would reveal the text. */
 export class KeywordIndex {
@@ -151,7 +151,7 @@ export class KeywordIndex {
       dated: entry.dated,
       lasting: reading?.lasting ?? 0,
       change: reading?.change ?? 0,
-      salience: reading?.salience ?? USUAL_SALIENCE,
+      salience: reading?.salience ?? DEFAULT_SALIENCE,
       told: undefined,
       firstPosting: this.#postings.size,
       slot: this.slots,

@@ -17,7 +17,7 @@ const CACHED_DOCUMENTS = 160_000;
 const INDEX_COST = 100;
 const PAGE = 50;
 /** Only this many leading characters of a text are searched for periods. */
-const TOLD_WITHIN = 10_000;
+const PERIOD_SEARCH_LENGTH = 10_000;
 /** Splits a long text into pieces, so that other work can run between them. */
 const PIECE = /[^]{1,4000}\S{0,100}/g;
 
@@ -131,7 +131,7 @@ async function readPeriods(space: OpenSpace, index: KeywordIndex): Promise<void>
       await pause();
       const record = records.find(({ id }) => id === document.id);
       document.told = record
-        ? periodsTold(openMemory(space, record).text.slice(0, TOLD_WITHIN), record.at)
+        ? periodsTold(openMemory(space, record).text.slice(0, PERIOD_SEARCH_LENGTH), record.at)
         : [];
     }
   }

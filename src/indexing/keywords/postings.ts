@@ -15,7 +15,7 @@ interface Run {
 export class Postings {
   readonly #numbers = new Map<string, number>();
   /** The position of each term's newest posting, indexed by the term's number. */
-  readonly #heads: number[] = [];
+  readonly #newest: number[] = [];
   #cells = new Int32Array(0);
   #used = 0;
 
@@ -39,8 +39,8 @@ export class Postings {
     for (const number of Int32Array.from(terms, (term) => this.#numberOf(term)).toSorted()) {
       this.#cells[this.#used] = slot;
       this.#cells[this.#used + 1] = number;
-      this.#cells[this.#used + 2] = this.#heads[number]!;
-      this.#heads[number] = this.#used;
+      this.#cells[this.#used + 2] = this.#newest[number]!;
+      this.#newest[number] = this.#used;
       this.#used += CELLS;
     }
   }
@@ -48,8 +48,8 @@ export class Postings {
   /** The slots that contain a term, in insertion order, each with the term's frequency. */
   occurrencesOf(term: string): { slot: number; times: number }[] {
     const found: { slot: number; times: number }[] = [];
-    const head = this.#heads[this.#numbers.get(term) ?? NONE] ?? NONE;
-    for (let at = head; at !== NONE; at = this.#cells[at + 2]!) {
+    const newest = this.#newest[this.#numbers.get(term) ?? NONE] ?? NONE;
+    for (let at = newest; at !== NONE; at = this.#cells[at + 2]!) {
       const [slot, last] = [this.#cells[at]!, found.at(-1)];
       if (last?.slot === slot) last.times++;
       else found.push({ slot, times: 1 });
@@ -73,7 +73,7 @@ export class Postings {
   #numberOf(term: string): number {
     let number = this.#numbers.get(term);
     if (number === undefined) {
-      number = this.#heads.push(NONE) - 1;
+      number = this.#newest.push(NONE) - 1;
       this.#numbers.set(term, number);
       this.onNewTerm(term);
     }

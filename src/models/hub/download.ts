@@ -19,14 +19,14 @@ export interface Download {
 }
 
 /** Downloads a file, resuming any earlier attempt. The file gets its final name only after its hash matches. */
-export async function download(order: Download): Promise<void> {
-  const { path, sha256, signal } = order;
+export async function download(request: Download): Promise<void> {
+  const { path, sha256, signal } = request;
   const partial = `${path}.partial`;
   await mkdir(dirname(path), { recursive: true });
   try {
-    for (let isWhole = false; !isWhole;) {
+    for (let isComplete = false; !isComplete;) {
       const before = await sizeOf(partial);
-      isWhole = await fetchFrom(before, partial, order).then(
+      isComplete = await fetchFrom(before, partial, request).then(
         () => true,
         async (error: unknown) => {
           if (signal.aborted || (await sizeOf(partial)) <= before) throw error;

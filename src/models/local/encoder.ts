@@ -32,11 +32,11 @@ export async function loadEncoder(folder: string, onnx: string, threads: number)
   return {
     labels: Object.values((config as { id2label?: Record<string, string> }).id2label ?? {}),
 
-    tokenise: (text) => cutToFit(tokenizer.encode(text).ids),
+    tokenise: (text) => truncate(tokenizer.encode(text).ids),
 
     locate(text) {
       const { ids, tokens } = tokenizer.encode(text);
-      return { ids: cutToFit(ids), places: cutToFit(placesOf(tokens, text)) };
+      return { ids: truncate(ids), places: truncate(placesOf(tokens, text)) };
     },
 
     async run(sequences) {
@@ -67,7 +67,7 @@ export async function loadEncoder(folder: string, onnx: string, threads: number)
   };
 }
 
-function cutToFit<T>(tokens: T[]): T[] {
+function truncate<T>(tokens: T[]): T[] {
   return tokens.length <= MAX_TOKENS ? tokens : [...tokens.slice(0, MAX_TOKENS - 1), ...tokens.slice(-1)];
 }
 

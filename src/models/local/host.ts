@@ -4,7 +4,7 @@ import { builtFile } from '../../platform/built-file.js';
 import { MemveilError } from '../../platform/errors.js';
 import type { Calls, WorkerReply } from './protocol.js';
 
-interface Unanswered {
+interface PendingCall {
   resolve(output: unknown): void;
   reject(error: Error): void;
 }
@@ -15,7 +15,7 @@ interface Unanswered {
  */
 export class ModelHost {
   #worker: ChildProcess | undefined;
-  readonly #unanswered = new Map<number, Unanswered>();
+  readonly #pending = new Map<number, PendingCall>();
   readonly #exitListeners: (() => void)[] = [];
   #nextId = 0;
 
@@ -32,7 +32,7 @@ export class ModelHost {
     const worker = (this.#worker ??= this.#start());
     const id = this.#nextId++;
     return new Promise((resolve, reject) => {
-      this.#unanswered.set(id, { resolve, reject });
+      this.#pending.set(id, { resolve, reject });
       worker.send({ id, name, input, urgent });
     });
   }
@@ -54,23 +54,23 @@ export class ModelHost {
       stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
     });
     worker.on('message', (reply: WorkerReply) => {
-      const caller = this.#unanswered.get(reply.id);
-      this.#unanswered.delete(reply.id);
+      const caller = this.#pending.get(reply.id);
+      this.#pending.delete(reply.id);
       if ('error' in reply)
         caller?.reject(new MemveilError('unavailable', `the model failed to run (${reply.error})`));
       else caller?.resolve(reply.output);
     });
-    worker.on('error', () => this.#lose(worker)).on('exit', () => this.#lose(worker));
+    worker.on('error', () => this.#onWorkerLost(worker)).on('exit', () => this.#onWorkerLost(worker));
     return worker;
   }
 
-  #lose(worker: ChildProcess): void {
+  #onWorkerLost(worker: ChildProcess): void {
     if (this.#worker !== worker) return;
     this.#worker = undefined;
     worker.kill('SIGKILL');
     for (const listener of this.#exitListeners) listener();
-    for (const caller of this.#unanswered.values())
+    for (const caller of this.#pending.values())
       caller.reject(new MemveilError('unavailable', 'the model worker stopped'));
-    this.#unanswered.clear();
+    this.#pending.clear();
   }
 }

@@ -6,8 +6,8 @@ import type { ModelSource } from '../hub/catalog.js';
 import { folderOf, isPulled, pull, type HubOptions } from '../hub/pull.js';
 import type { ModelHost } from './host.js';
 
-const LOOK_EVERY = SECOND;
-const LONGEST_HUB_PAUSE = 5 * MINUTE;
+const RETRY_INTERVAL = SECOND;
+const MAX_HUB_BACKOFF = 5 * MINUTE;
 
 /** Keeps one model loaded in the worker. Downloads and loads the model, and retries whenever it is unavailable. */
 export class HostedModel {
@@ -15,7 +15,7 @@ export class HostedModel {
   hasRun = false;
   #problem: string | null = 'it is still loading';
   #retrying: Repeating | undefined;
-  #hubPause = 2 * SECOND;
+  #hubBackoff = 2 * SECOND;
   #askHubAt = 0;
   #starting: Promise<void> | undefined;
   readonly #closing = new AbortController();
@@ -39,7 +39,7 @@ export class HostedModel {
     this.#starting ??= this.#load(progress).finally(() => {
       if (!this.#closing.signal.aborted)
         this.#retrying = repeat(
-          LOOK_EVERY,
+          RETRY_INTERVAL,
           () => this.#load(progress),
           () => {},
         );
@@ -71,8 +71,8 @@ export class HostedModel {
       this.#problem = isPulled(source, hub)
         ? `${reason}. Remove ${folderOf(source, hub)} if its files are damaged`
         : `${reason}. Run "memveil models pull" where the hub can be reached, and copy that folder to MEMVEIL_MODEL_DIR`;
-      this.#askHubAt = performance.now() + this.#hubPause;
-      this.#hubPause = Math.min(this.#hubPause * 2, LONGEST_HUB_PAUSE);
+      this.#askHubAt = performance.now() + this.#hubBackoff;
+      this.#hubBackoff = Math.min(this.#hubBackoff * 2, MAX_HUB_BACKOFF);
     }
   }
 }

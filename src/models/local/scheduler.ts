@@ -53,15 +53,15 @@ export class Scheduler {
 
 /** Takes the first sequence in the queue, and others of similar length, which need little padding. */
 function takeBatch(queue: Waiting[]): Waiting[] {
-  const head = queue.splice(0, LOOK_AHEAD);
-  const first = itemAt(head, 0);
+  const front = queue.splice(0, LOOK_AHEAD);
+  const first = itemAt(front, 0);
   const slack = Math.ceil(first.ids.length / 8);
   const room = Math.max(1, Math.floor(BATCH_TOKENS / (first.ids.length + slack)));
-  const batch = head
+  const batch = front
     .filter(
       ({ encoder, ids }) => encoder === first.encoder && Math.abs(ids.length - first.ids.length) <= slack,
     )
     .slice(0, room);
-  queue.unshift(...head.filter((waiting) => !batch.includes(waiting)));
+  queue.unshift(...front.filter((waiting) => !batch.includes(waiting)));
   return batch;
 }

@@ -9,10 +9,10 @@ import type { GraphStore, Step } from './port.js';
 
 const LAYOUT_VERSION = 1;
 const PER_STATEMENT = 500;
-const MOST_ATTEMPTS = 6;
+const MAX_ATTEMPTS = 6;
 
 /** The errors of a lost race or a change of cluster leader. Every statement is idempotent, so a retry is safe. */
-const WORTH_REPEATING =
+const RETRYABLE =
   /^Neo\.TransientError|EntityNotFound|ConstraintValidationFailed|EquivalentSchemaRule|SessionExpired/;
 
 type Parameters = Record<string, unknown>;
@@ -65,7 +65,7 @@ export function neo4jGraph(address: Address): GraphStore {
         try {
           return await send<Row>(statement, parameters, deadline);
         } catch (error) {
-          if (attempt === MOST_ATTEMPTS || !WORTH_REPEATING.test(codeOf(error) ?? ''))
+          if (attempt === MAX_ATTEMPTS || !RETRYABLE.test(codeOf(error) ?? ''))
             throw asConnectionFailure(error, variable);
           await sleep(Math.random() * 10 * 2 ** attempt, null, { signal });
         }

@@ -43,7 +43,7 @@ const MIGRATIONS: readonly Migration[] = [
     }),
 ];
 
-const leaving = preparedOver(
+const outgoingEdges = preparedOver(
   (
     db: Kysely<GraphSchema>,
     { space, validAt, now }: { space: SpaceId } & Pick<Walk, 'validAt' | 'now'>,
@@ -99,7 +99,7 @@ export function sqliteGraph(path: string): GraphStore {
       let frontier = distinct(walk.from);
       for (let depth = 1; depth <= walk.depth && steps.length < walk.limit; depth++) {
         for (const entity of frontier) visited.add(entity);
-        const all = await leaving(db, { space, validAt, now }, frontier);
+        const all = await outgoingEdges(db, { space, validAt, now }, frontier);
         const edges = predicates ? all.filter(({ predicate }) => predicates.includes(predicate)) : all;
         for (const { id } of edges.toSorted((a, b) => b.valid_from - a.valid_from)) steps.push({ id, depth });
         frontier = distinct(edges.map(({ object }) => object)).filter((entity) => !visited.has(entity));

@@ -33,14 +33,14 @@ const MIGRATIONS: readonly Migration[] = [
 ];
 
 /** A literal and not a parameter, so that the partial indexes apply. */
-const STANDS = sql<SqlBool>`blank = 0`;
+const NOT_DESTROYED = sql<SqlBool>`blank = 0`;
 
 export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
   const { db, bulk } = database;
   const keys = db
     .selectFrom('keys')
     .select(['kind', 'id', 'wrapped', 'master', 'created_at as createdAt'])
-    .where(STANDS);
+    .where(NOT_DESTROYED);
 
   async function get({ kind, id }: KeyName): Promise<StoredKey | null> {
     return (await keys.where('kind', '=', kind).where('id', '=', id).executeTakeFirst()) ?? null;
@@ -48,7 +48,7 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
 
   return {
     ...durableSqlStore(database, 'keys', MIGRATIONS),
-    howDestroyed: `Overwrote the space's wrapped key if it was there, then asked for it and found none. ${database.whatLingers}`,
+    howDestroyed: `Overwrote the space's wrapped key if it was there, then asked for it and found none. ${database.remnantsNote}`,
     journal: sqlJournal(db),
     get,
 
@@ -69,14 +69,14 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
 
     replace: (key, wrapping) =>
       db.transaction().execute(async (tx) => {
-        const isCurrent = await blankOut(tx, key);
+        const isCurrent = await overwriteKey(tx, key);
         if (isCurrent) await insert(tx, { ...key, ...wrapping });
         return isCurrent;
       }),
 
     async destroy(name) {
       // Loops because a rotation may rewrap the key between the read and the overwrite.
-      for (let key = await get(name); key; key = await get(name)) await blankOut(db, key);
+      for (let key = await get(name); key; key = await get(name)) await overwriteKey(db, key);
       return database.scrub();
     },
 
@@ -92,7 +92,7 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
       },
 
       async inUse() {
-        const wrapping = db.selectFrom('keys').select('master as id').distinct().where(STANDS);
+        const wrapping = db.selectFrom('keys').select('master as id').distinct().where(NOT_DESTROYED);
         return (await bulk.selectFrom('master').select('id').union(wrapping).orderBy('id').execute()).map(
           ({ id }) => id,
         );
@@ -104,7 +104,7 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
         return below.length > 0 ? below : keys.where('master', '>', master).limit(limit).execute();
       },
       countOthers: (master) =>
-        countOf(bulk.selectFrom('keys').select(COUNT).where(STANDS).where('master', '!=', master)),
+        countOf(bulk.selectFrom('keys').select(COUNT).where(NOT_DESTROYED).where('master', '!=', master)),
     },
   };
 }
@@ -118,11 +118,11 @@ async function insert(tx: Kysely<KeySchema>, { createdAt, ...key }: StoredKey): 
 }
 
 /** Overwrites a key with zeros. Returns false if the key is gone or has been rewrapped. */
-async function blankOut(db: Kysely<KeySchema>, { kind, id, wrapped }: StoredKey): Promise<boolean> {
+async function overwriteKey(db: Kysely<KeySchema>, { kind, id, wrapped }: StoredKey): Promise<boolean> {
   const { numUpdatedRows } = await db
     .updateTable('keys')
     .set({ wrapped: Buffer.alloc(wrapped.length) as WrappedKey, blank: 1 })
-    .where(STANDS)
+    .where(NOT_DESTROYED)
     .where('kind', '=', kind)
     .where('id', '=', id)
     .where('wrapped', '=', wrapped)

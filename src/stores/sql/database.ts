@@ -23,7 +23,7 @@ export interface SqlDatabase<Schema> {
   /** Clears deleted bytes out of the files. Returns false while a reader blocks that. */
   scrub(): Promise<boolean>;
   /** Describes what may remain of replaced bytes after `scrub`. The text goes into erasure receipts. */
-  readonly whatLingers: string;
+  readonly remnantsNote: string;
   close(): Promise<void>;
 }
 

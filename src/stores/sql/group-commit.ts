@@ -4,7 +4,7 @@ import { MemveilError } from '../../platform/errors.js';
 import type { SqlDatabase } from './database.js';
 
 /** A group of this size commits without waiting for more members. */
-const ENOUGH = 16;
+const FULL_GROUP = 16;
 
 interface Member<Schema> {
   /** Runs the member's work. Returns the function that resolves the member's promise after the commit. */
@@ -20,7 +20,7 @@ export function groupCommit<Schema>(db: Kysely<Schema>): SqlDatabase<Schema>['tr
   const gathering: Member<Schema>[] = [];
 
   async function gather(): Promise<void> {
-    for (let seen = 0; seen < gathering.length && gathering.length < ENOUGH; await setImmediate())
+    for (let seen = 0; seen < gathering.length && gathering.length < FULL_GROUP; await setImmediate())
       seen = gathering.length;
     await commit(gathering.splice(0));
   }

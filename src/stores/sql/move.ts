@@ -3,7 +3,7 @@ import { SetupError } from '../../platform/errors.js';
 import type { Progress } from '../../platform/progress.js';
 import type { DurableStore } from '../store.js';
 import { COUNT, countOf, inSlices, type SqlDatabase } from './database.js';
-import { keepOthersOut } from './sqlite.js';
+import { lockExclusively } from './sqlite.js';
 
 /** Stamp prefixes for an incomplete copy and for a retired original. memveil refuses to start on either. */
 const [ARRIVING, MOVED] = ['arriving:', 'moved:'];
@@ -39,7 +39,7 @@ export async function prepareMove(
 ): Promise<(progress: Progress) => Promise<number>> {
   if (!from.database.exists())
     throw new SetupError(`There is no ${from.database.location} to move. Check MEMVEIL_DATA_DIR.`);
-  await keepOthersOut(from.database);
+  await lockExclusively(from.database);
   const [original, copy] = [(await from.store.inspect()) ?? '', await to.store.inspect()];
   const id = original.replace(MOVED, '');
   const restamp = (db: Kysely<AnySchema>, installation: string): Promise<unknown> =>

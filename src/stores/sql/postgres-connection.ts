@@ -6,11 +6,11 @@ import { SECOND } from '../../platform/time.js';
 import type { Remote } from '../remote.js';
 
 /** SQLSTATE classes that mean a fault in the statement, and not in the server: data, constraints, syntax. */
-const OWN_FAULT = /^(?:2[123]|42(?!501|P01))/;
+const STATEMENT_ERROR = /^(?:2[123]|42(?!501|P01))/;
 const DISK_FULL = '53100';
 
 /** The longest wait for a connection, and between the statements of a transaction, even in bulk work. */
-const LONGEST_WAIT = 30 * SECOND;
+const MAX_WAIT = 30 * SECOND;
 
 /** Clients with their own server session. Behind a pooler, a client borrows a session for each transaction. */
 const direct = new WeakSet<ClientBase>();
@@ -32,10 +32,10 @@ export async function createPool(url: URL, deadline: number, connections: number
   }
 
   const pool = new pg.Pool({
-    connectionString: verifying(url).href,
+    connectionString: withVerifiedTls(url).href,
     fallback_application_name: 'memveil',
     max: connections,
-    connectionTimeoutMillis: Math.min(deadline, LONGEST_WAIT) + SECOND,
+    connectionTimeoutMillis: Math.min(deadline, MAX_WAIT) + SECOND,
     // oxlint-disable-next-line typescript/no-misused-promises -- The pool does wait for it, though its types say void.
     onConnect: setUp,
     idleTimeoutMillis: 60 * SECOND,
@@ -52,7 +52,7 @@ export async function createPool(url: URL, deadline: number, connections: number
  * Keeps these SSL modes checking the certificate and its host name. The driver does so today, unlike libpq, but
  * its next major version will not.
  */
-function verifying(url: URL): URL {
+function withVerifiedTls(url: URL): URL {
   const { searchParams: options } = url;
   if (options.has('uselibpqcompat') || !/^(?:prefer|require|verify-ca)$/.test(options.get('sslmode') ?? ''))
     return url;
@@ -67,7 +67,7 @@ function verifying(url: URL): URL {
  */
 function timeouts(scope: 'session' | 'local', deadline: number): string {
   return `set ${scope} statement_timeout = ${deadline - 100};
-    set ${scope} idle_in_transaction_session_timeout = ${Math.min(deadline, LONGEST_WAIT)}`;
+    set ${scope} idle_in_transaction_session_timeout = ${Math.min(deadline, MAX_WAIT)}`;
 }
 
 /** Gives a connection's statements a deadline. After a failure the connection is closed, which rolls it back. */
@@ -87,7 +87,7 @@ export function guard(
       broken = true;
       const { cause } = error as MemveilError;
       const code = codeOf(cause) ?? '';
-      if (code !== DISK_FULL) throw OWN_FAULT.test(code) ? cause : error;
+      if (code !== DISK_FULL) throw STATEMENT_ERROR.test(code) ? cause : error;
       const full = new MemveilError('storage_full', "PostgreSQL's disk is full. Free some space.", { cause });
       onFull(full);
       throw full;

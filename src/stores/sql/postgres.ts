@@ -67,7 +67,7 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
       if (full && performance.now() < full.until) throw full.error;
     },
     scrub: async () => true,
-    whatLingers:
+    remnantsNote:
       'PostgreSQL may keep the old bytes in its table and its write-ahead log until it reuses that space.',
     async close() {
       remote.close();

@@ -10,7 +10,7 @@ import { groupCommit } from './group-commit.js';
 import { BUSY_TIMEOUT_MS, isBusy, SharingDriver } from './sqlite-driver.js';
 
 /** A disk with fewer free bytes counts as full: an ordinary commit may not fit. */
-const LEAST_ROOM = 256 * 1024;
+const MIN_FREE_BYTES = 256 * 1024;
 /** Enough for the inner pages of the indexes. The operating system caches the rest. */
 const PAGE_CACHE_KIB = 4000;
 
@@ -32,11 +32,11 @@ export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
     exists: () => existsSync(path),
     hasTable: async (connection, name) =>
       (await sql`select 1 from sqlite_schema where name = ${name}`.execute(connection)).rows.length > 0,
-    whatLingers: "SQLite's write-ahead log was then emptied, so the bytes are in none of its files.",
+    remnantsNote: "SQLite's write-ahead log was then emptied, so the bytes are in none of its files.",
     close: () => db.destroy(),
     async checkRoom() {
       const { bavail, bsize } = await statfs(path);
-      if (bavail * bsize < LEAST_ROOM) throw diskFull(path);
+      if (bavail * bsize < MIN_FREE_BYTES) throw diskFull(path);
     },
     async scrub() {
       // With a reader open, the checkpoint answers busy.
@@ -50,7 +50,7 @@ export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
  * Locks other processes out until the file is closed. SQLite grants this only if no other process has the file
  * open.
  */
-export async function keepOthersOut<Schema>({ db, location }: SqlDatabase<Schema>): Promise<void> {
+export async function lockExclusively<Schema>({ db, location }: SqlDatabase<Schema>): Promise<void> {
   try {
     await sql`pragma locking_mode = exclusive`.execute(db);
     await db.transaction().execute(async () => {});
@@ -62,7 +62,7 @@ export async function keepOthersOut<Schema>({ db, location }: SqlDatabase<Schema
 }
 
 function connect(path: string): SqliteDatabase {
-  const connection = translating(path, () => {
+  const connection = withClearErrors(path, () => {
     if (!existsSync(path)) {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       closeSync(openSync(path, 'a', 0o600));
@@ -79,12 +79,12 @@ function connect(path: string): SqliteDatabase {
 
   const prepare = (text: string): SqliteStatement => {
     // `begin immediate` makes a second writer wait. Upgrading a read lock later would fail instead.
-    const statement = translating(path, () =>
+    const statement = withClearErrors(path, () =>
       connection.prepare<unknown[], unknown[]>(text === 'begin' ? 'begin immediate' : text),
     );
     const toRow = statement.reader ? rowMaker(statement.raw()) : () => null;
     const all: SqliteStatement['all'] = (parameters) =>
-      translating(path, () => statement.all(parameters)).map(toRow);
+      withClearErrors(path, () => statement.all(parameters)).map(toRow);
     return {
       reader: statement.reader,
       all,
@@ -93,7 +93,7 @@ function connect(path: string): SqliteDatabase {
         // SQLite rolls back by itself on a full disk, and a second rollback would hide that error.
         text === 'rollback' && !connection.inTransaction
           ? { changes: 0, lastInsertRowid: 0 }
-          : translating(path, () => statement.run(parameters)),
+          : withClearErrors(path, () => statement.run(parameters)),
     };
   };
   const statements = new LRUCache<string, SqliteStatement>({ max: 500, memoMethod: prepare });
@@ -120,7 +120,7 @@ function diskFull(path: string, cause?: unknown): MemveilError {
   return new MemveilError('storage_full', reason, { cause });
 }
 
-function translating<T>(path: string, action: () => T): T {
+function withClearErrors<T>(path: string, action: () => T): T {
   try {
     return action();
   } catch (cause) {

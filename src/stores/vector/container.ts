@@ -17,7 +17,7 @@ export const LAYOUT_VERSIONS: Record<Metric, number> = { cosine: 1, euclidean: 2
  * Alters the stamp if the container's metric is not the URL's. Its distances would be misread, so it must count as
  * another store.
  */
-export function stampUnder(metric: Metric, stamp: string, version: number): string {
+export function stampForMetric(metric: Metric, stamp: string, version: number): string {
   return version === LAYOUT_VERSIONS[metric] ? stamp : `${stamp}/${version}`;
 }
 
@@ -30,7 +30,7 @@ export function cosineAt(squaredDistance: number): number {
 export const NEVER = 2 ** 53 - 1;
 
 /** The dummy vector of the point that stores the stamp. It is not zero, because cosine distance refuses that. */
-export function placeholder(size: number): number[] {
+export function placeholderVector(size: number): number[] {
   return Array.from({ length: size }, (_, i) => Number(i === 0));
 }
 
@@ -42,7 +42,7 @@ export function wrongSize(container: string): MemveilError {
 }
 
 /** A rebuild empties the container, so one that holds another program's data is never taken over. */
-export function notOurs(container: string, variable: string): SetupError {
+export function foreignContainer(container: string, variable: string): SetupError {
   return new SetupError(
     `${container} exists, but is not empty or not made for this metric and this embedder's size. Name another in ${variable}.`,
   );

@@ -3,7 +3,7 @@ import { Interned } from '../../platform/interned.js';
 import { itemAt } from '../../platform/lists.js';
 import { hasPassed } from '../../platform/time.js';
 import type { Neighbour, Point, VectorSearch } from './port.js';
-import { Rows } from './quantised-vectors.js';
+import { QuantisedVectors } from './quantised-vectors.js';
 
 /** What a point costs beside its vector, roughly: ids, times and labels. */
 const POINT_OVERHEAD_BYTES = 290;
@@ -15,7 +15,7 @@ export class Matrix {
   readonly #points: Omit<Point, 'vector'>[] = [];
   readonly #rowOf = new Map<string, number>();
   readonly #labels = new Interned();
-  #rows = new Rows(0);
+  #rows = new QuantisedVectors(0);
 
   /** Preallocates room for `expected` points. */
   constructor(private readonly expected = 0) {}
@@ -25,7 +25,7 @@ export class Matrix {
   }
 
   put(points: readonly Point[]): void {
-    if (this.#points.length === 0) this.#rows = new Rows(points[0]?.vector.length ?? 0);
+    if (this.#points.length === 0) this.#rows = new QuantisedVectors(points[0]?.vector.length ?? 0);
     this.#rows.reserve(Math.max(this.expected, this.#points.length + points.length));
     for (const { vector, id, record, at, expiresAt, labels } of points) {
       this.#checkSize(vector);

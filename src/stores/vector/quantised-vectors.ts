@@ -8,7 +8,7 @@ const PARTS = 254;
  * and give a cosine to within 0.003. Both bytes give it to within 0.00002. These bounds hold because the rotation
  * spreads a vector evenly over its dimensions.
  */
-export class Rows {
+export class QuantisedVectors {
   #coarse = new Int8Array(0);
   #fine = new Int8Array(0);
   readonly #steps: number[] = [];

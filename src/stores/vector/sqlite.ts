@@ -94,8 +94,8 @@ export function sqliteVectors(path: string): VectorStore {
 
   async function matrixOf(space: SpaceId): Promise<Matrix> {
     const revision = await revisionOf(db, space);
-    const held = loaded.get(space);
-    if (held?.revision === revision) return held.matrix;
+    const cached = loaded.get(space);
+    if (cached?.revision === revision) return cached.matrix;
     // If another process writes meanwhile, the revision is an old one, and the next search loads again.
     const matrix = await loadMatrix(db, space);
     loaded.set(space, { revision, matrix });
@@ -113,11 +113,11 @@ export function sqliteVectors(path: string): VectorStore {
         await inRows(tx);
         return [await revisionOf(tx, space), await nextRevision(tx, space)] as const;
       });
-      const held = loaded.peek(space);
+      const cached = loaded.peek(space);
       loaded.delete(space);
-      if (held?.revision === before && revision !== null) {
-        inMatrix(held.matrix);
-        loaded.set(space, { revision, matrix: held.matrix });
+      if (cached?.revision === before && revision !== null) {
+        inMatrix(cached.matrix);
+        loaded.set(space, { revision, matrix: cached.matrix });
       }
       return revision !== null;
     });
@@ -205,6 +205,6 @@ function toPoint({
   vector,
 }: Omit<VectorSchema['points'], 'space'>): Point {
   // The driver gives each blob a buffer of its own, so it is aligned.
-  const turned = new Float32Array(vector.buffer, vector.byteOffset, vector.byteLength / 4) as Turned;
-  return { id, record, at, expiresAt: expires_at, labels: JSON.parse(labels) as Blind[], vector: turned };
+  const rotated = new Float32Array(vector.buffer, vector.byteOffset, vector.byteLength / 4) as Turned;
+  return { id, record, at, expiresAt: expires_at, labels: JSON.parse(labels) as Blind[], vector: rotated };
 }

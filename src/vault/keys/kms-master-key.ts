@@ -15,7 +15,7 @@ export async function kmsMasterKey(keyId: string, config: KMSClientConfig): Prom
   const client = new KMSClient({ ...config, ...(region && { region }) });
 
   // An alias can be pointed at another key, so the key is known by its ARN.
-  const KeyId = await asking(
+  const KeyId = await callKms(
     async (options) =>
       (await client.send(new DescribeKeyCommand({ KeyId: keyId }), options)).KeyMetadata?.Arn,
   );
@@ -25,18 +25,18 @@ export async function kmsMasterKey(keyId: string, config: KMSClientConfig): Prom
     async wrap(Plaintext, context) {
       const command = new EncryptCommand({ KeyId, Plaintext, EncryptionContext: { memveil: context } });
       return Buffer.from(
-        await asking(async (options) => (await client.send(command, options)).CiphertextBlob),
+        await callKms(async (options) => (await client.send(command, options)).CiphertextBlob),
       ) as WrappedKey;
     },
 
     async unwrap(CiphertextBlob, context) {
       const command = new DecryptCommand({ KeyId, CiphertextBlob, EncryptionContext: { memveil: context } });
-      return Buffer.from(await asking(async (options) => (await client.send(command, options)).Plaintext));
+      return Buffer.from(await callKms(async (options) => (await client.send(command, options)).Plaintext));
     },
   };
 }
 
-async function asking<T>(
+async function callKms<T>(
   call: (options: { abortSignal: AbortSignal }) => Promise<T | undefined>,
 ): Promise<T> {
   try {

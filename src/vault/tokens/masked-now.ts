@@ -19,7 +19,7 @@ export function maskedNow(
  * For recently shown memories, by id: the vault state and policy under which nothing more needed masking. The
  * policy is a weak reference, so that a closed memveil can be garbage-collected.
  */
-const clearAt = new LRUCache<string, { state: object; policy: WeakRef<object> }>({ max: 20_000 });
+const fullyMaskedAt = new LRUCache<string, { state: object; policy: WeakRef<object> }>({ max: 20_000 });
 
 /**
  * A cached `maskedNow` for a memory's text. A recall shows dozens of memories, and the vault seldom changes
@@ -30,9 +30,9 @@ export function memoryTextNow(
   record: Pick<LedgerRecord, 'id' | 'owner'>,
   text: MaskedText,
 ): MaskedText {
-  const [{ state }, { policy }, clear] = [space.values, space, clearAt.get(record.id)];
+  const [{ state }, { policy }, clear] = [space.values, space, fullyMaskedAt.get(record.id)];
   if (record.owner === space.id && clear?.state === state && clear.policy.deref() === policy) return text;
   const masked = maskedNow(space, record, text);
-  if (masked === text) clearAt.set(record.id, { state, policy: new WeakRef(policy) });
+  if (masked === text) fullyMaskedAt.set(record.id, { state, policy: new WeakRef(policy) });
   return masked;
 }

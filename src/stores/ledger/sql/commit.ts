@@ -37,7 +37,7 @@ interface Swap {
   at: Instant | null;
 }
 
-const swap = prepared((tx: LedgerDb, { id, before, version, count, at }: Swap) =>
+const compareAndSwap = prepared((tx: LedgerDb, { id, before, version, count, at }: Swap) =>
   tx
     .updateTable('spaces')
     .set({
@@ -56,7 +56,13 @@ async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change:
 
   // The compare-and-swap that checks the fence, and in PostgreSQL also locks the space.
   const { count = 0, at = null } = episodes ?? {};
-  const { numAffectedRows } = await swap(tx, { id: space.id, before: space.version, version, count, at });
+  const { numAffectedRows } = await compareAndSwap(tx, {
+    id: space.id,
+    before: space.version,
+    version,
+    count,
+    at,
+  });
   if (numAffectedRows === 0n) throw new Conflict();
   const marks = {
     ...(addValues.length + dropValues.length > 0 && { vault_version: version }),

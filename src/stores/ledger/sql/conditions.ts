@@ -37,7 +37,7 @@ export function recordIsFor(agent: Blind): Expression<SqlBool> {
 export const IS_ABOUT_A_USER = sql<SqlBool>`records.owner <> records.space`;
 
 /** A hold protects the space. A team's space is protected by a hold on any user that it has records about. */
-export const SPACE_IS_KEPT = sql<SqlBool>`(spaces.held = 1 or (spaces.team is not null and spaces.fenced < ${sql.lit(FENCE.committed)} and exists (
+export const SPACE_IS_HELD = sql<SqlBool>`(spaces.held = 1 or (spaces.team is not null and spaces.fenced < ${sql.lit(FENCE.committed)} and exists (
   select 1 from records join spaces owners on owners.id = records.owner
   where records.space = spaces.id and ${IS_ABOUT_A_USER} and owners.held = 1
 )))`;

@@ -8,9 +8,9 @@ import {
   LAYOUT_VERSIONS,
   metricOf,
   NEVER,
-  notOurs,
-  placeholder,
-  stampUnder,
+  foreignContainer,
+  placeholderVector,
+  stampForMetric,
   type VectorSize,
 } from '../container.js';
 import type { VectorSearch, VectorStore } from '../port.js';
@@ -69,7 +69,7 @@ export function qdrantVectors(address: Address, vectorSize: VectorSize): VectorS
   }
 
   /** Creates the payload indexes, then the stamp. So a collection with a stamp is completely set up. */
-  async function furnish(size: number, stamp: string): Promise<void> {
+  async function addIndexesAndStamp(size: number, stamp: string): Promise<void> {
     for (const [field_name, field_schema] of Object.entries(PAYLOAD_INDEXES))
       await qdrant.change(
         (api, init) => api.createFieldIndex({ ...waited, field_name, field_schema }, init),
@@ -77,7 +77,7 @@ export function qdrantVectors(address: Address, vectorSize: VectorSize): VectorS
       );
     const point = {
       id: STAMP_ID,
-      vector: placeholder(size),
+      vector: placeholderVector(size),
       payload: { stamp, version: LAYOUT_VERSIONS[metric] },
     };
     await qdrant.change((api, init) => api.upsertPoints({ ...waited, points: [point] }, init));
@@ -97,7 +97,7 @@ export function qdrantVectors(address: Address, vectorSize: VectorSize): VectorS
 
     async inspect() {
       const found = await readStamp();
-      return found && stampUnder(metric, found.stamp, found.version);
+      return found && stampForMetric(metric, found.stamp, found.version);
     },
 
     async prepare(stamp) {
@@ -106,8 +106,8 @@ export function qdrantVectors(address: Address, vectorSize: VectorSize): VectorS
       if (!(await exists())) await create(size);
       const found = await describe();
       if (await readStamp()) return;
-      if (found.points_count || !fits(found, size)) throw notOurs(described, address.variable);
-      await furnish(size, stamp);
+      if (found.points_count || !fits(found, size)) throw foreignContainer(described, address.variable);
+      await addIndexesAndStamp(size, stamp);
     },
 
     async put(space, points) {
@@ -159,7 +159,7 @@ export function qdrantVectors(address: Address, vectorSize: VectorSize): VectorS
       if (await ifAllowed(qdrant.ask((api, init) => api.deleteCollection(collection, init), BULK_DEADLINE))) {
         const { shard_number, replication_factor, write_consistency_factor } = found.config.params;
         await create(size, { shard_number, replication_factor, write_consistency_factor });
-        return furnish(size, stamped.stamp);
+        return addIndexesAndStamp(size, stamped.stamp);
       }
       if (
         fits(found, size) &&

@@ -10,7 +10,7 @@ const PER_CALL = { put: 500, get: 100, delete: 500 };
 const NUMBERS_PER_PUT = 600_000;
 const GETS_AT_ONCE = 8;
 /** The SDK retries with jittered backoff, which doubles from half a second when it is throttled. */
-const MOST_ATTEMPTS = 5;
+const MAX_ATTEMPTS = 5;
 
 export type Metadata = Record<string, string | number | string[]>;
 
@@ -200,7 +200,7 @@ export class Bucket {
         new S3Vectors({
           region: options.get('region') ?? undefined,
           endpoint: options.get('endpoint') ?? undefined,
-          maxAttempts: MOST_ATTEMPTS,
+          maxAttempts: MAX_ATTEMPTS,
         }),
     ));
   }

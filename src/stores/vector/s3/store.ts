@@ -8,9 +8,9 @@ import {
   cosineAt,
   LAYOUT_VERSIONS,
   metricOf,
-  notOurs,
-  placeholder,
-  stampUnder,
+  foreignContainer,
+  placeholderVector,
+  stampForMetric,
   type VectorSize,
 } from '../container.js';
 import type { VectorStore } from '../port.js';
@@ -34,7 +34,7 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
   const version = LAYOUT_VERSIONS[distanceMetric];
   const bucket = new Bucket(address, main);
   /** Tenant indexes whose marker has been seen. Cleared whenever the stamp is read, in case of a rebuild. */
-  const noted = new Set<string>();
+  const marked = new Set<string>();
   const indexOf = new LRUCache<SpaceId, string>({
     max: 10_000,
     fetchMethod: async (space) =>
@@ -48,16 +48,16 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
   async function find(space: SpaceId): Promise<{ index: string; made: boolean }> {
     if (layout === 'single') return { index: main, made: true };
     const index = await indexOf.forceFetch(space);
-    if (!noted.has(index) && (await bucket.get(main, [index])).length > 0) noted.add(index);
-    return { index, made: noted.has(index) };
+    if (!marked.has(index) && (await bucket.get(main, [index])).length > 0) marked.add(index);
+    return { index, made: marked.has(index) };
   }
 
-  async function note(key: string, size: number, metadata: Metadata): Promise<void> {
-    await bucket.put(main, [{ key, vector: placeholder(size), metadata }]);
+  async function putMarker(key: string, size: number, metadata: Metadata): Promise<void> {
+    await bucket.put(main, [{ key, vector: placeholderVector(size), metadata }]);
   }
 
   async function readStamp(): Promise<Metadata | undefined> {
-    noted.clear();
+    marked.clear();
     const [found] = (await bucket.describe(main)) ? await bucket.get(main, [STAMP_KEY]) : [];
     checkVersion(bucket.location, Number(found?.['version'] ?? 0), LAYOUT_VERSIONS.euclidean);
     return found;
@@ -71,7 +71,7 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
   async function cosineReader(size: number): Promise<(distance: number) => number> {
     if (distanceMetric === 'cosine') return (distance) => 1 - distance;
     if (isSquared === undefined) {
-      const opposite = placeholder(size).map((value) => -value);
+      const opposite = placeholderVector(size).map((value) => -value);
       const [stamp] = await bucket.query(main, opposite, { filter: { version: { $eq: version } }, topK: 1 });
       if (!stamp)
         throw new MemveilError(
@@ -91,7 +91,7 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
     async inspect() {
       const found = await readStamp();
       if (!found) return null;
-      const stamp = stampUnder(distanceMetric, String(found['stamp']), Number(found['version']));
+      const stamp = stampForMetric(distanceMetric, String(found['stamp']), Number(found['version']));
       return stamp + (found['layout'] === layout ? '' : `/${String(found['layout'])}`);
     },
 
@@ -103,8 +103,8 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
       // Another replica may have been first.
       if (await readStamp()) return;
       if (!isEmpty || index?.dimension !== dimension || index.distanceMetric !== distanceMetric)
-        throw notOurs(`The S3 Vectors index "${main}"`, address.variable);
-      await note(STAMP_KEY, dimension, { stamp, layout, version });
+        throw foreignContainer(`The S3 Vectors index "${main}"`, address.variable);
+      await putMarker(STAMP_KEY, dimension, { stamp, layout, version });
     },
 
     async put(space, points) {
@@ -112,7 +112,7 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
       if (!made) {
         const like = await bucket.describe(main);
         await bucket.create(index, { ...like, dimension: like?.dimension, distanceMetric });
-        await note(index, like?.dimension ?? 1, { index });
+        await putMarker(index, like?.dimension ?? 1, { index });
       }
       await bucket.put(
         index,
@@ -168,7 +168,7 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
       await bucket.drop(first).catch(ifDenied);
       for (const name of rest) await bucket.drop(name);
       await bucket.create(main, { ...index, dimension, distanceMetric });
-      await note(STAMP_KEY, dimension, { ...found, layout, version });
+      await putMarker(STAMP_KEY, dimension, { ...found, layout, version });
     },
 
     async ping() {

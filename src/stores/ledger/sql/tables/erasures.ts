@@ -3,13 +3,13 @@ import type { SpaceId } from '../../../../domain/brands.js';
 import type { Instant } from '../../../../platform/time.js';
 import { COUNT, countOf, lock } from '../../../sql/database.js';
 import type { Erasure, ErasureTable } from '../../port.js';
-import { IS_ABOUT_A_USER, SPACE_IS_KEPT } from '../conditions.js';
+import { IS_ABOUT_A_USER, SPACE_IS_HELD } from '../conditions.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from '../schema.js';
 import { appendAudit } from './audit.js';
 import { insertRequest } from './requests.js';
 import { queueForJournal } from './unjournaled.js';
 
-const IS_HELD = sql<SqlBool>`exists (select 1 from spaces where spaces.id = erasures.space and ${SPACE_IS_KEPT})`;
+const IS_HELD = sql<SqlBool>`exists (select 1 from spaces where spaces.id = erasures.space and ${SPACE_IS_HELD})`;
 
 export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
   const erasures = db.selectFrom('erasures').selectAll();
@@ -187,19 +187,23 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
 }
 
 /** Fences the spaces that meet a condition, and closes their sessions. */
-async function fence(tx: LedgerDb, meant: Expression<SqlBool>, barSessionsUntil: Instant): Promise<void> {
+async function fence(
+  tx: LedgerDb,
+  condition: Expression<SqlBool>,
+  closeSessionsUntil: Instant,
+): Promise<void> {
   await tx
     .updateTable('spaces')
     .set({ fenced: FENCE.fenced })
-    .where(meant)
+    .where(condition)
     .where('fenced', '=', FENCE.open)
     .execute();
   // A user and a team can share a session, and PostgreSQL refuses to upsert a row twice in one statement.
   await sql`
     insert into bars (tenant, lookup, until, seq)
-    select spaces.tenant, sessions.session, ${barSessionsUntil}, 0
+    select spaces.tenant, sessions.session, ${closeSessionsUntil}, 0
     from sessions join spaces on spaces.id = sessions.space
-    where ${meant}
+    where ${condition}
     group by spaces.tenant, sessions.session
     on conflict (tenant, lookup) do update set until = excluded.until
   `.execute(tx);

@@ -5,11 +5,11 @@ import { lockUser } from './suppressions.js';
 import { queueForJournal } from './unjournaled.js';
 
 export function holdTable(db: LedgerDb): HoldTable {
-  const standing = (connection: LedgerDb, tenant: string) =>
+  const activeHolds = (connection: LedgerDb, tenant: string) =>
     connection.selectFrom('holds').selectAll().where('tenant', '=', tenant).where('lifted_at', 'is', null);
 
   /** Also raises the space's version, so that a purge planned before this change fails to commit. */
-  const markSpace = (tx: LedgerDb, { tenant, lookup }: Pick<Hold, 'tenant' | 'lookup'>, held: number) =>
+  const setHeld = (tx: LedgerDb, { tenant, lookup }: Pick<Hold, 'tenant' | 'lookup'>, held: number) =>
     tx
       .updateTable('spaces')
       .set((eb) => ({ held, version: eb('version', '+', 1) }))
@@ -25,7 +25,7 @@ export function holdTable(db: LedgerDb): HoldTable {
         await lockUser(tx, hold.lookup);
         if (await tx.selectFrom('holds').select('id').where('id', '=', hold.id).executeTakeFirst())
           return true;
-        const space = await markSpace(tx, hold, 1);
+        const space = await setHeld(tx, hold, 1);
         if (!space && !evenWithoutKey) return false;
         await tx
           .insertInto('holds')
@@ -38,19 +38,19 @@ export function holdTable(db: LedgerDb): HoldTable {
 
     lift: (tenant, id, { audit, journal }) =>
       db.transaction().execute(async (tx) => {
-        const hold = await standing(tx, tenant).where('id', '=', id).executeTakeFirst();
+        const hold = await activeHolds(tx, tenant).where('id', '=', id).executeTakeFirst();
         if (!hold) return null;
         await lockUser(tx, hold.lookup);
         await tx.updateTable('holds').set({ lifted_at: audit.at }).where('id', '=', id).execute();
-        const another = await standing(tx, tenant).where('lookup', '=', hold.lookup).executeTakeFirst();
-        const space = await markSpace(tx, hold, another ? 1 : 0);
+        const another = await activeHolds(tx, tenant).where('lookup', '=', hold.lookup).executeTakeFirst();
+        const space = await setHeld(tx, hold, another ? 1 : 0);
         await queueForJournal(tx, journal);
         await appendAudit(tx, [{ ...audit, space: space?.id ?? null }]);
         return another ? null : (space?.id ?? null);
       }),
 
     async list(tenant, { id, lookup }) {
-      let holds = standing(db, tenant);
+      let holds = activeHolds(db, tenant);
       if (id !== undefined) holds = holds.where('id', '=', id);
       if (lookup !== undefined) holds = holds.where('lookup', '=', lookup);
       return (await holds.orderBy('placed_at').orderBy('id').execute()).map(toHold);

@@ -4,7 +4,7 @@ import type { SpaceId } from '../../../../domain/brands.js';
 import { pagesOf } from '../../../../domain/paging.js';
 import { prepared } from '../../../sql/prepared.js';
 import type { Space, SpaceTable } from '../../port.js';
-import { IS_ABOUT_A_USER, SPACE_IS_KEPT } from '../conditions.js';
+import { IS_ABOUT_A_USER, SPACE_IS_HELD } from '../conditions.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from '../schema.js';
 import { lockUser } from './suppressions.js';
 
@@ -92,7 +92,7 @@ export function spaceTable(db: LedgerDb): SpaceTable {
         .set({ fenced: FENCE.committed, held: 0 })
         .where('id', '=', id)
         .where('fenced', '=', FENCE.fenced);
-      await (despiteHolds ? fenced : fenced.where(sql<SqlBool>`not ${SPACE_IS_KEPT}`)).execute();
+      await (despiteHolds ? fenced : fenced.where(sql<SqlBool>`not ${SPACE_IS_HELD}`)).execute();
       const row = await spaces.where('id', '=', id).executeTakeFirst();
       return (row?.fenced ?? FENCE.committed) === FENCE.committed;
     },
