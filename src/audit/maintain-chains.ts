@@ -45,7 +45,7 @@ async function ageOut(
       if (linkAfter(start, entry).hash !== entry.hash) {
         services.log.warn(
           { tenant, entry: start.seq + 1 },
-          'the audit chain is broken, so it does not age out',
+          'the audit chain is broken, so its old entries are kept; run "memveil audit verify"',
         );
         break;
       }

@@ -38,6 +38,6 @@ export async function idempotencyOf(
 }
 
 export function forgottenSince(): MemveilError {
-  const reason = 'What this request wrote has since been forgotten, and is not written again.';
+  const reason = 'The records from this request have since been forgotten, and are not written again.';
   return new MemveilError('forgotten', reason, { field: 'Idempotency-Key' });
 }

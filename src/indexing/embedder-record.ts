@@ -63,7 +63,7 @@ function mismatchOf(recorded: string | null, current: EmbedderRecord): string | 
   if (record.model === current.model && currentSize === recordedSize) return null;
   return (
     `The stored vectors were made by ${describe(record)}, but the embedder is now ${describe(current)}. ` +
-    'Set it back, or run "memveil reindex" to embed everything anew.'
+    'Switch back, or run "memveil reindex" to embed everything again.'
   );
 }
 

@@ -120,7 +120,7 @@ export class IndexRun {
     if (renewed) this.leaseUntil = now + LEASE;
     // This check sees a fence set during the renewal. An erasure that fences later sees the lease.
     if (!renewed || (await ledger.spaces.get(itemAt(this.open, 0).space))?.fenced !== false)
-      throw new MemveilError('unavailable', 'The lease was lost.');
+      throw new MemveilError('unavailable', 'The lease on the indexing jobs was lost.');
   }
 
   async #complete(jobs: readonly Job[]): Promise<void> {

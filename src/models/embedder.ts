@@ -26,7 +26,7 @@ export interface Embedder {
 
 export function toUnitLength(vector: Float32Array): Float32Array {
   const length = Math.sqrt(vector.reduce((sum, value) => sum + value * value, 0));
-  if (!(length > 0 && Number.isFinite(length))) throw new RangeError('The vector has no direction');
+  if (!(length > 0 && Number.isFinite(length))) throw new RangeError('The vector is zero or not finite');
   return vector.map((value) => value / length);
 }
 

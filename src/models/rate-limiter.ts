@@ -21,7 +21,7 @@ export function rateLimiter(
     if (nextSlot - now() > MAX_BORROW)
       throw new MemveilError(
         'unavailable',
-        'The embedder has had all of MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE.',
+        'The embedder has reached the limit in MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE. Try again shortly.',
       );
     nextSlot = Math.max(nextSlot, now()) + requests * gap;
   };

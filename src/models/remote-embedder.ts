@@ -73,7 +73,8 @@ export function remoteEmbedder({ textsAtOnce, ...service }: EmbeddingService, cl
 }
 
 export function overQuota(): MemveilError {
-  const advice = 'Set MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE to your share of it, or have it raised.';
+  const advice =
+    "Set MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE to this server's share of the quota, or have the quota raised.";
   return new MemveilError('unavailable', `The embedder is over a quota. ${advice}`);
 }
 

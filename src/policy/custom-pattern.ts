@@ -19,7 +19,7 @@ export function customPattern(type: string, source: string): Recognizer {
     throw new RangeError('\\b works only beside Latin letters and digits; leave it out');
   const pattern = RE2JS.compile(source);
   if (pattern.programSize() > MAX_PROGRAM_SIZE)
-    throw new RangeError('it is too large; split it, or repeat less');
+    throw new RangeError('it is too large; split it, or use smaller repeat counts');
   if (pattern.matches('')) throw new RangeError('it matches the empty text');
 
   return function* ({ text }) {

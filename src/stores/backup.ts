@@ -124,6 +124,6 @@ async function removeDatabase(path: string): Promise<void> {
 function checkEmbedded({ urls }: StoreSettings, name: BackedUpStore, tool: string): void {
   if (urls[name])
     throw new SetupError(
-      `The ${name} store is in PostgreSQL. Use ${tool} for it, and this command for the journal.`,
+      `The ${name} store is in PostgreSQL. Use ${tool} for that store, and this command only for the journal.`,
     );
 }

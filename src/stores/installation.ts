@@ -48,7 +48,7 @@ export async function inspectInstallation(stores: Stores): Promise<Installation>
       blame(
         'keys',
         'unusable',
-        'The key store is missing, and the data cannot be read without it. Restore it from its backup, or bring it here with "memveil move".',
+        'The key store is missing, and the data cannot be read without it. Restore it from its backup, or copy the embedded one with "memveil move".',
       );
     return { id, established, faults };
   }
@@ -64,7 +64,7 @@ export async function inspectInstallation(stores: Stores): Promise<Installation>
     blame(
       'ledger',
       'unusable',
-      'The ledger is missing. Restore it from its backup, or bring it here with "memveil move".',
+      'The ledger is missing. Restore it from its backup, or copy the embedded one with "memveil move".',
     );
   for (const name of established && !faults.has('ledger') ? INDEXES : []) {
     const fault = faultOf(name, stamps[name], await stampInUse(stores.ledger, name));

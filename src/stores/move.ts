@@ -44,7 +44,7 @@ export async function moveToServices(
 export function checkNothingToMove(settings: StoreSettings): void {
   if (!settings.urls.keys || !existsSync(embeddedFile(settings, 'keys'))) return;
   throw new SetupError(
-    `PostgreSQL is empty, but ${settings.dataDir} holds an installation. Run "memveil move" to bring it over, or set MEMVEIL_DATA_DIR to another folder to start anew.`,
+    `PostgreSQL is empty, but ${settings.dataDir} holds an installation. Run "memveil move" to bring it over, or set MEMVEIL_DATA_DIR to another folder to start a new installation.`,
   );
 }
 

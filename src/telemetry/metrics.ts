@@ -20,7 +20,7 @@ export class Metrics {
 
   readonly #recalls = new Histogram({
     name: 'memveil_recall_duration_seconds',
-    help: 'The same for answered recalls, by the intent that they were routed by.',
+    help: 'The duration of answered recalls, by intent.',
     labelNames: ['intent'],
     buckets: BUCKETS,
     registers: [this.registry],

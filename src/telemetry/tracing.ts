@@ -118,9 +118,9 @@ function withFailureLog(exporter: SpanExporter, log: Log): SpanExporter {
         if (failing && !wasFailing)
           log.warn(
             { error: safeMessage(result.error) },
-            'the trace collector takes no spans, and they are dropped',
+            'the trace collector does not accept spans, so they are dropped',
           );
-        if (wasFailing && !failing) log.info({}, 'the trace collector takes spans again');
+        if (wasFailing && !failing) log.info({}, 'the trace collector accepts spans again');
         wasFailing = failing;
         done(result);
       }),

@@ -15,13 +15,13 @@ it('opens an envelope only with its key, under its binding, and unchanged', () =
   const sealed = cipher.seal('message:1', { text: 'héllo' });
   expect(cipher.open('message:1', sealed)).toEqual({ text: 'héllo' });
   expect(cipher.seal('message:1', { text: 'héllo' })).not.toEqual(sealed);
-  expect(() => cipher.open('message:2', sealed)).toThrow(/does not open/);
-  expect(() => new Cipher(randomBytes(32)).open('message:1', sealed)).toThrow(/does not open/);
+  expect(() => cipher.open('message:2', sealed)).toThrow(/cannot be decrypted/);
+  expect(() => new Cipher(randomBytes(32)).open('message:1', sealed)).toThrow(/cannot be decrypted/);
   for (let i = 0; i < sealed.length; i++) {
     const damaged = Buffer.from(sealed);
     damaged[i] ^= 1;
-    expect(() => cipher.open('message:1', damaged as Sealed)).toThrow(/does not open/);
-    expect(() => cipher.open('message:1', sealed.subarray(0, i) as Sealed)).toThrow(/does not open/);
+    expect(() => cipher.open('message:1', damaged as Sealed)).toThrow(/cannot be decrypted/);
+    expect(() => cipher.open('message:1', sealed.subarray(0, i) as Sealed)).toThrow(/cannot be decrypted/);
   }
 });
 

@@ -91,7 +91,7 @@ async function copyTables(
       last = page.at(-1)?.['rowid'];
     }
     if ((await countOf(to.selectFrom(table).select(COUNT))) !== size)
-      throw new SetupError(`The copy of the table ${table} is not whole. Nothing was moved.`);
+      throw new SetupError(`The copy of the table ${table} is incomplete. Nothing was moved.`);
     await sql`analyze ${sql.table(table)}`.execute(to);
   }
   return total;

@@ -90,7 +90,7 @@ function explain(error: unknown, variable: string): string | undefined {
     '3D000': `The database that ${variable} names does not exist. Create it.`,
     '42501': `The user in ${variable} lacks a privilege. Make it the owner of the database.`,
     '42P01': `The database that ${variable} names has lost memveil's tables. Restore it from its backup.`,
-    '57014': 'PostgreSQL gave up a statement at its deadline. Check its load and its locks.',
+    '57014': 'PostgreSQL cancelled a statement at its deadline. Check its load and its locks.',
     '25006': `The database that ${variable} names is read-only. Name the primary.`,
     '53300':
       'PostgreSQL has no connection left. Raise its max_connections, or lower MEMVEIL_POSTGRES_CONNECTIONS.',

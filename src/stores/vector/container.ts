@@ -37,7 +37,7 @@ export function placeholderVector(size: number): number[] {
 export function wrongSize(container: string): MemveilError {
   return new MemveilError(
     'unavailable',
-    `${container} was made for vectors of another size. Run "memveil reindex" to make it anew.`,
+    `${container} was made for vectors of another size. Run "memveil reindex" to recreate it.`,
   );
 }
 

@@ -47,7 +47,7 @@ export function decrypt(key: KeyObject, binding: string, envelope: Buffer): Buff
   } catch {
     throw new MemveilError(
       'unreadable',
-      'A sealed value does not open: it was changed, moved, or sealed by another key.',
+      'A sealed value cannot be decrypted: it was changed, moved, or sealed by another key.',
     );
   }
 }

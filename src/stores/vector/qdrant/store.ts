@@ -167,7 +167,7 @@ export function qdrantVectors(address: Address, vectorSize: VectorSize): VectorS
       )
         return;
       throw new ClearingRefused(
-        `${described} must be made anew, and the API key in ${address.variable} may not delete it. Nothing was changed. Use a key that may manage collections.`,
+        `${described} must be recreated, and the API key in ${address.variable} may not delete it. Nothing was changed. Use a key that may manage collections.`,
       );
     },
 
