@@ -1,27 +1,20 @@
 import type { MaskedText } from '../domain/brands.js';
 import type { Range } from '../domain/pii.js';
 import { MemveilError } from '../platform/errors.js';
-import type { Progress } from '../platform/progress.js';
+import type { Model } from './model.js';
 
 export type Purpose = 'query' | 'passage';
 
-/** Converts masked text to vectors. The types keep unmasked text out. */
-export interface Embedder {
-  /** Names the model. Vectors made under different names cannot be compared. */
-  readonly model: string;
+/** Converts masked text to vectors. Vectors made under different `model` names cannot be compared. */
+export interface Embedder extends Model {
   /** Undefined if the size is not known until the first vector arrives. */
   readonly dimensions: number | undefined;
   /** Set if the texts are sent to an external service. */
   readonly remote?: boolean;
   /** Set if the vectors are meaningful only for English. */
   readonly englishOnly?: boolean;
-  /** Gets the model ready. Never rejects: a failure shows in `problem`, and is retried in the background. */
-  start(progress?: Progress): Promise<void>;
-  /** Why it cannot embed just now, in words for the operator; null when it can, as far as it knows. */
-  problem(): string | null;
   /** Returns one unit vector for each text. Rejects with `unavailable` on failure. */
   embed(texts: readonly MaskedText[], purpose: Purpose): Promise<Float32Array[]>;
-  close(): Promise<void>;
 }
 
 export function toUnitLength(vector: Float32Array): Float32Array {

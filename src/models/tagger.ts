@@ -1,22 +1,17 @@
-import type { Progress } from '../platform/progress.js';
 import type { HintedText } from './embedder.js';
+import type { Model } from './model.js';
 import type { TaggedWord } from './value-spans.js';
 
 /** A model that finds personal values. It sees raw text, so it only ever runs on this machine. */
 export type Tagger = ValueTagger | NameTagger;
 
-interface Hosted {
-  readonly model: string;
-  /** Gets the model ready. Never rejects: a failure shows in `problem`, and is retried in the background. */
-  start(progress?: Progress): Promise<void>;
-  problem(): string | null;
+interface TaggerBase extends Model {
   /** True if masking may fall back to the rules alone. Otherwise masking must fail when the model does. */
   mayBeSkipped(): boolean;
-  close(): Promise<void>;
 }
 
 /** The detection head on the encoder. */
-export interface ValueTagger extends Hosted {
+export interface ValueTagger extends TaggerBase {
   /** Tags the words of each text. Rejects with `unavailable` on failure. */
   read(texts: readonly HintedText[], urgent: boolean): Promise<TaggedWord[][]>;
 }
@@ -28,7 +23,7 @@ export interface WordTag {
 }
 
 /** A token classifier of the operator's choice, which settles the names that the rules are unsure of. */
-export interface NameTagger extends Hosted {
+export interface NameTagger extends TaggerBase {
   /** Whether the model reads Cyrillic as well as Latin letters. */
   readonly multilingual: boolean;
   /** Tags each word of each sentence. Rejects with `unavailable` on failure. */

@@ -5,6 +5,7 @@ import { ValueFinder } from '../detect/known-values/value-finder.js';
 import { predicateName } from '../domain/predicates.js';
 import { Phrases } from '../language/phrases.js';
 import { invalidField } from '../platform/errors.js';
+import { distinct } from '../platform/lists.js';
 import { CategoryRules, compileCategories } from './categories.js';
 import { customPattern } from './custom-pattern.js';
 import { DEFAULT_POLICY, type Policy } from './policy.js';
@@ -128,5 +129,5 @@ function standingIn(layers: Layers, predicates: Policy['predicates']): readonly 
       `${layer.path}.standing[${unknown}]`,
       'is no known predicate. Declare it under "predicates"',
     );
-  return [...new Set(names)];
+  return distinct(names);
 }

@@ -49,9 +49,9 @@ export function createStores(
   { clock, log, vectorSize }: { clock: Clock; log: Log; vectorSize: VectorSize },
 ): Stores {
   const ledger = sqlLedger(databaseOf(settings, 'ledger', log));
-  const [graph, vector, cache] = (['graph', 'vector', 'cache'] as const).map((name) =>
-    addressOf(settings, name, log),
-  );
+  const graph = addressOf(settings, 'graph', log);
+  const vector = addressOf(settings, 'vector', log);
+  const cache = addressOf(settings, 'cache', log);
   return {
     ledger,
     keys: sqlKeyStore(databaseOf(settings, 'keys', log)),

@@ -9,6 +9,7 @@ import {
   type LedgerRecord,
   type MemoryBody,
   type MemoryRecord,
+  type OpenMemory,
   type SourceStub,
   type WorkKind,
   type WorkRecord,
@@ -41,11 +42,7 @@ export function openMemory(space: Keys, record: MemoryRecord): MemoryBody {
 }
 
 /** The memory with this id, opened, unless it has been deleted or has expired. */
-export async function openLiveMemory(
-  space: Keys,
-  id: string,
-  now: Instant,
-): Promise<{ record: MemoryRecord; body: MemoryBody } | undefined> {
+export async function openLiveMemory(space: Keys, id: string, now: Instant): Promise<OpenMemory | undefined> {
   const [record] = await space.records.get([id]);
   return record && isMemory(record) && isLive(record, now)
     ? { record, body: openMemory(space, record) }

@@ -14,7 +14,7 @@ async function setUp() {
   const made = await makeAdminThings(service, 'anna');
   const scopes = await documentedRoutes(service);
   const rows = everyRoute(world, made);
-  /** A key that is the owner's in all but `wrong`. */
+  /** A key that differs from the owner's only in `wrong`. */
   const keyWith = (wrong: object) =>
     service.withKey({ agent: 'owner', scopes: SCOPES, teams: { desk: 'write' }, ...wrong });
   const holdings = async () => [
@@ -31,17 +31,17 @@ async function setUp() {
     keyWith,
     holdings,
     ids,
-    // A trace's id is the caller's to choose. Once it has attached a decision, it has a trace of its own by that id.
+    // The caller chooses a trace's id. After attaching a decision, the caller has its own trace with that id.
     closed: rows
       .filter(({ route }) => !OPEN.includes(route))
       .toSorted((a, b) => Number(b.route === 'GET /traces/{id}') - Number(a.route === 'GET /traces/{id}')),
   };
 }
 
-/** What the caller has written itself is its own to read, so it writes something else. */
+/** A caller may read its own writes, so this caller writes different content. */
 const harmless = (row: Row): Row => JSON.parse(JSON.stringify(row).replaceAll(SECRET, 'turnip'));
 
-/** It gets none of the content and none of the ids, and an id that exists is refused just as one that does not. */
+/** The caller gets no content and no ids. An id that exists is refused exactly like an id that does not. */
 async function expectNothingShown(client, row: Row, ids: string[]) {
   const own = row.input?.sessionId ? { ...row, input: { ...row.input, sessionId: 'its own' } } : row;
   const reply = await send(client, harmless(own));

@@ -9,7 +9,7 @@ import { loopbackServer } from '../support/loopback.js';
 
 beforeAll(isolateAws);
 
-/** Titan as its guide describes it. It first gives the errors in `failures`, one to a call. */
+/** A mock of Titan, following its guide. It first answers with the errors in `failures`, one for each call. */
 async function titan(failures: [status: number, name: string][] = [], dimensions = '256', rest = {}) {
   const calls = [];
   const { url } = await loopbackServer((text, request, response) => {
@@ -82,6 +82,6 @@ it('counts each text against the quota, though several go out together', async (
   const { calls, embedder } = await titan([], '256', { MEMVEIL_EMBEDDER_REQUESTS_PER_MINUTE: '120' });
   const texts = Array.from({ length: 30 }, (_, i) => composeMasked(`word${i}`));
   await expect(embedder.embed(texts, 'query')).rejects.toThrow('REQUESTS_PER_MINUTE');
-  // Ten seconds' worth may go ahead of their turn.
+  // Queries may borrow ten seconds of quota.
   expect(calls.length).toBeLessThanOrEqual(20);
 });

@@ -73,7 +73,7 @@ it('sends fewer texts at once to a server that refuses so many, from then on', a
   });
   const vectors = await embedder.embed(texts(32), 'passage');
   expect(vectors.map(([x, y]) => Math.round(y / x))).toEqual(texts(32).map(Number));
-  // One text that it will never take says nothing about their number.
+  // A text that the server always refuses says nothing about the batch size that it accepts.
   await expect(embedder.embed([...texts(7), 'bad'], 'passage')).rejects.toBeInstanceOf(TextRefused);
   sizes = [];
   await embedder.embed(texts(32), 'passage');

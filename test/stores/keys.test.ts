@@ -86,7 +86,7 @@ it.runIf(isEmbedded)(
       const [chosen] = i > 500 ? standing.splice((i * 7919) % standing.length, 1) : [];
       if (!chosen) continue;
       gone.push(chosen.wrapped);
-      // A wrapping by KMS is longer.
+      // A key wrapped by KMS is longer.
       const wrapping = { wrapped: randomBytes(184) as WrappedKey, master: 'local:1' };
       if (i % 2) await store.destroy(chosen);
       else if (await store.replace(chosen, wrapping)) standing.push({ ...chosen, ...wrapping });

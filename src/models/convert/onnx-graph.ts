@@ -3,11 +3,7 @@ import protobuf from 'protobufjs/minimal.js';
 type Writer = protobuf.Writer;
 
 /** ONNX's element types. */
-const FLOAT = 1;
-const INT8 = 3;
-const INT32 = 6;
-const INT64 = 7;
-export const ELEMENT = { FLOAT, INT32 } as const;
+export const ELEMENT = { FLOAT: 1, INT8: 3, INT32: 6, INT64: 7 } as const;
 
 /** The domain of ONNX Runtime's fused operators. */
 const RUNTIME_DOMAIN = 'com.microsoft';
@@ -21,20 +17,20 @@ export class OnnxGraph {
 
   /** Declares an input of 64-bit integers, shaped batch by sequence. */
   input(name: string): string {
-    message(this.#graph, 11, (value) => describe(value, name, INT64, ['batch', 'sequence']));
+    message(this.#graph, 11, (value) => describe(value, name, ELEMENT.INT64, ['batch', 'sequence']));
     return name;
   }
 
   output(name: string, source: string): void {
     this.#node('Identity', [source], name, {}, '');
-    message(this.#graph, 12, (value) => describe(value, name, FLOAT, ['batch', 'sequence', 'width']));
+    message(this.#graph, 12, (value) => describe(value, name, ELEMENT.FLOAT, ['batch', 'sequence', 'width']));
   }
 
   constant(shape: readonly number[], values: Float32Array | Int8Array): string {
     const name = this.#nextName();
     message(this.#graph, 5, (tensor) => {
       for (const size of shape) integer(tensor, 1, size);
-      integer(tensor, 2, values instanceof Int8Array ? INT8 : FLOAT);
+      integer(tensor, 2, values instanceof Int8Array ? ELEMENT.INT8 : ELEMENT.FLOAT);
       text(tensor, 8, name);
       tensor.uint32((9 << 3) | 2).bytes(Buffer.from(values.buffer, values.byteOffset, values.byteLength));
     });

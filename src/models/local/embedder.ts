@@ -1,4 +1,3 @@
-import { MemveilError } from '../../platform/errors.js';
 import { itemAt } from '../../platform/lists.js';
 import type { HeadEncoder } from '../embedder.js';
 import type { EmbeddingModel, ModelSource } from '../hub/catalog.js';
@@ -15,12 +14,9 @@ export function embedderName({ name }: ModelSource): string {
 export function localEmbedder(source: EmbeddingModel, hub: HubOptions, host: ModelHost): HeadEncoder {
   const hosted = new HostedModel(source, hub, host);
   const { name: model, pooling, dimensions } = source;
-  function requireLoaded(): void {
-    if (hosted.problem !== null) throw new MemveilError('unavailable', hosted.problem);
-  }
   const embeddable = (text: string): string => (source.skipsPeople ? withoutPeople(text) : text);
   async function encode(texts: readonly string[], urgent: boolean): Promise<Float32Array[]> {
-    requireLoaded();
+    hosted.requireLoaded();
     return host.call('embed', { model, pooling, dimensions, texts: texts.map(embeddable) }, urgent);
   }
 
@@ -35,7 +31,7 @@ export function localEmbedder(source: EmbeddingModel, hub: HubOptions, host: Mod
     embed: (texts, purpose) => encode(texts, purpose === 'query'),
     stateOf: async (text) => itemAt(await encode([text], true), 0),
     async readTokens(given, { head, withStates = false, urgent = false, asEmbedded = false }) {
-      requireLoaded();
+      hosted.requireLoaded();
       const texts = given.map((text) => (asEmbedded && typeof text === 'string' ? embeddable(text) : text));
       return host.call('read', { model, pooling, dimensions, texts, head, withStates }, urgent);
     },

@@ -1,4 +1,4 @@
-import { safeMessage } from '../../platform/errors.js';
+import { MemveilError, safeMessage } from '../../platform/errors.js';
 import type { Progress } from '../../platform/progress.js';
 import { repeat, type Repeating } from '../../platform/repeat.js';
 import { MINUTE, SECOND } from '../../platform/time.js';
@@ -32,6 +32,10 @@ export class HostedModel {
     return this.#problem === null
       ? null
       : `The model ${this.source.name} is not available: ${this.#problem}.`;
+  }
+
+  requireLoaded(): void {
+    if (this.problem !== null) throw new MemveilError('unavailable', this.problem);
   }
 
   /** Resolves after the first attempt, whether or not it succeeded. */

@@ -1,5 +1,6 @@
 import { itemAt } from '../../platform/lists.js';
 import { HINT_BITS, toUnitLength, type HintedText, type TokenPass } from '../embedder.js';
+import { sigmoid } from '../heads.js';
 import type { WordTag } from '../tagger.js';
 import { MAX_TOKENS, type Encoder, type TokenHead } from './encoder.js';
 import type { VectorShape } from './protocol.js';
@@ -57,7 +58,7 @@ export async function scorePair(encoder: Encoder, run: Run, query: string, text:
   const first = encoder.tokenise(query).slice(1, -1).slice(-PAIR_TOKENS.query);
   const second = encoder.tokenise(text).slice(1, -1).slice(0, PAIR_TOKENS.text);
   const rows = await run([opening, ...first, closing, closing, ...second, closing]);
-  return 1 / (1 + Math.exp(-itemAt(itemAt(rows, 0), 0)));
+  return sigmoid(itemAt(itemAt(rows, 0), 0));
 }
 
 /** The tokenizer gives no offsets, so each word is tokenised alone, and takes the label of its first piece. */

@@ -1,4 +1,3 @@
-import { MemveilError } from '../../platform/errors.js';
 import type { ModelSource } from '../hub/catalog.js';
 import type { HubOptions } from '../hub/pull.js';
 import type { Reranker } from '../reranker.js';
@@ -14,7 +13,7 @@ export function localReranker(source: ModelSource, hub: HubOptions, host: ModelH
     close: () => hosted.close(),
 
     async score(query, texts) {
-      if (hosted.problem !== null) throw new MemveilError('unavailable', hosted.problem);
+      hosted.requireLoaded();
       return host.call('rerank', { model: source.name, query, texts }, true);
     },
   };

@@ -59,7 +59,7 @@ export class Keyring {
     if (master) return master;
     throw new MemveilError(
       'unavailable',
-      'The master key has been rotated, and this server has not been given the new one. Configure the new key, and restart the server.',
+      'The master key has been rotated, and this server has not been given the new one. Configure the new key here too.',
     );
   }
 }

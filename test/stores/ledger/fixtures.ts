@@ -24,7 +24,7 @@ export const request = (rest = {}) => ({
   ...rest,
 });
 
-/** A new user's space, with makers of its records and short ways to change and to erase it. */
+/** A new user's space, with helpers that build its records, change it and erase it. */
 export async function spaceIn(ledger: Ledger, name = 'anna') {
   const [id, user] = [newSpace(), { tenant: 'acme', lookup: blind(name) }];
   await ledger.spaces.create(id, user);

@@ -76,9 +76,8 @@ export async function removeRecords(
 ): Promise<void> {
   await removeRowsOf(tx, 'links', space, records);
   await removeRowsOf(tx, 'outbox', space, records);
-  await inSlices(
-    records.map(({ id }) => id),
-    (ids) => tx.deleteFrom('records').where('space', '=', space).where('id', 'in', ids),
+  await inSlices(idsOf(records), (ids) =>
+    tx.deleteFrom('records').where('space', '=', space).where('id', 'in', ids),
   );
   await inSlices(
     records.map(({ id, vectorIds }) => ({
@@ -98,8 +97,7 @@ async function removeRowsOf(
   space: SpaceId,
   records: readonly LedgerRecord[],
 ): Promise<void> {
-  await inSlices(
-    records.map(({ id }) => id),
-    (ids) => tx.deleteFrom(table).where('space', '=', space).where('record', 'in', ids),
+  await inSlices(idsOf(records), (ids) =>
+    tx.deleteFrom(table).where('space', '=', space).where('record', 'in', ids),
   );
 }

@@ -8,8 +8,12 @@ import type { Entry, Filter } from './bucket.js';
 const LABELS_PER_FILTER = 96;
 
 /** With the space in the key, no call can reach another space's vector by its id. */
-export function keyOf(space: SpaceId, id: string): string {
+function keyOf(space: SpaceId, id: string): string {
   return `${space}/${id}`;
+}
+
+export function keysOf(space: SpaceId, ids: readonly string[]): string[] {
+  return ids.map((id) => keyOf(space, id));
 }
 
 export function entryOf(space: SpaceId, { id, vector, record, at, expiresAt, labels }: Point): Entry {

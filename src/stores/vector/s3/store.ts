@@ -6,16 +6,16 @@ import type { Address } from '../../remote.js';
 import { checkVersion, ClearingRefused } from '../../store.js';
 import {
   cosineAt,
+  foreignContainer,
   LAYOUT_VERSIONS,
   metricOf,
-  foreignContainer,
   placeholderVector,
   stampForMetric,
   type VectorSize,
 } from '../container.js';
 import type { VectorStore } from '../port.js';
 import { Bucket, type Metadata } from './bucket.js';
-import { entryOf, filterOf, keyOf } from './layout.js';
+import { entryOf, filterOf, keysOf } from './layout.js';
 
 const STAMP_KEY = 'stamp';
 const TENANT_SUFFIX = /^-[\da-f]{16}$/;
@@ -136,23 +136,12 @@ export function s3Vectors(address: Address, vectorSize: VectorSize, tenantOf: Te
 
     async remove(space, ids) {
       const { index, made } = await find(space);
-      if (made)
-        await bucket.delete(
-          index,
-          ids.map((id) => keyOf(space, id)),
-        );
+      if (made) await bucket.delete(index, keysOf(space, ids));
     },
 
     async count(space, ids) {
       const { index, made } = await find(space);
-      return made
-        ? (
-            await bucket.get(
-              index,
-              ids.map((id) => keyOf(space, id)),
-            )
-          ).length
-        : 0;
+      return made ? (await bucket.get(index, keysOf(space, ids))).length : 0;
     },
 
     /** Recreates the index, because the vector size may have changed. Its encryption settings are kept. */
