@@ -1,6 +1,6 @@
 import type { ExportLine } from '../contract/compliance/export.js';
-import { Fact } from '../contract/facts.js';
-import { Memory } from '../contract/memories.js';
+import type { Fact } from '../contract/facts.js';
+import type { Memory } from '../contract/memories.js';
 import {
   isFact,
   type FactRecord,

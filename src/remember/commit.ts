@@ -1,7 +1,7 @@
 /** What a request to remember commits, and what it answers. */
 import { episodesAmong } from '../consolidation/episodes.js';
-import { RememberReply } from '../contract/memories.js';
-import { Skipped } from '../contract/messages.js';
+import type { RememberReply } from '../contract/memories.js';
+import type { Skipped } from '../contract/messages.js';
 import type { Caller } from '../domain/access.js';
 import { leaveProfileToFacts } from '../facts/restates.js';
 import { degradedMasking } from '../masking/mask.js';

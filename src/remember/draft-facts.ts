@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Skipped } from '../contract/messages.js';
+import type { Skipped } from '../contract/messages.js';
 import { LIMITS } from '../domain/limits.js';
 import { soleReaderOf, statesFacts } from '../domain/records.js';
 import { Extraction } from '../facts/extract.js';

@@ -1,5 +1,5 @@
 import { onlyProposes, placeFor, requireLayer } from '../auth/permissions.js';
-import { RememberRequest } from '../contract/memories.js';
+import type { RememberRequest } from '../contract/memories.js';
 import type { Field } from '../detect/inspection.js';
 import type { Caller, Place } from '../domain/access.js';
 import type { Blind } from '../domain/brands.js';

@@ -1,5 +1,5 @@
 import { idempotencyOf } from '../auth/idempotency.js';
-import { RememberReply, RememberRequest } from '../contract/memories.js';
+import type { RememberReply, RememberRequest } from '../contract/memories.js';
 import type { Caller } from '../domain/access.js';
 import { write } from '../records/write.js';
 import type { Services } from '../services.js';

@@ -1,4 +1,4 @@
-import { Skipped } from '../contract/messages.js';
+import type { Skipped } from '../contract/messages.js';
 import { ruleFor } from '../domain/categories.js';
 import type { LedgerRecord } from '../domain/records.js';
 import { idsOf } from '../platform/lists.js';

@@ -1,4 +1,4 @@
-import { RecallReply } from '../contract/recall.js';
+import type { RecallReply } from '../contract/recall.js';
 import type { Caller } from '../domain/access.js';
 import { eventOf } from '../domain/audit.js';
 import { isLive, type Stored } from '../domain/records.js';

@@ -1,4 +1,4 @@
-import { RecallReply, RecallRequest } from '../contract/recall.js';
+import type { RecallReply, RecallRequest } from '../contract/recall.js';
 import type { Caller } from '../domain/access.js';
 import { mayReveal } from '../records/view.js';
 import type { Services } from '../services.js';

@@ -1,6 +1,6 @@
 /** What a recall may read: its spaces, the standing profile and the session. */
 import { placeFor } from '../auth/permissions.js';
-import { RecallRequest } from '../contract/recall.js';
+import type { RecallRequest } from '../contract/recall.js';
 import type { Caller } from '../domain/access.js';
 import { fromIso } from '../platform/time.js';
 import { sessionIn } from '../records/read.js';

@@ -1,5 +1,5 @@
 import { placeFor, requireLayer } from '../../auth/permissions.js';
-import { WhereQuery } from '../../contract/common.js';
+import type { WhereQuery } from '../../contract/common.js';
 import type { Caller } from '../../domain/access.js';
 import { isFact, isFor, isMemory, ofKind, type LedgerRecord } from '../../domain/records.js';
 import { applyLease } from '../../indexing/outbox.js';

@@ -1,4 +1,4 @@
-import { Decision } from '../../contract/traces.js';
+import type { Decision } from '../../contract/traces.js';
 import type { WorkRecord } from '../../domain/records.js';
 import { toIso } from '../../platform/time.js';
 import { openWork } from '../../vault/bodies.js';

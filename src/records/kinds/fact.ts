@@ -1,4 +1,4 @@
-import { Fact } from '../../contract/facts.js';
+import type { Fact } from '../../contract/facts.js';
 import { contradict, statusOf, THE_USER } from '../../domain/facts.js';
 import { isLive, type FactRecord, type Stored } from '../../domain/records.js';
 import { idsOf } from '../../platform/lists.js';

@@ -1,4 +1,4 @@
-import { Memory } from '../../contract/memories.js';
+import type { Memory } from '../../contract/memories.js';
 import { isMemory, type LedgerRecord, type MemoryRecord } from '../../domain/records.js';
 import { textsInJson } from '../../platform/json.js';
 import { mapWithPauses } from '../../platform/pause.js';
