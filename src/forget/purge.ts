@@ -16,7 +16,7 @@ import { leaseFor } from '../stores/ledger/jobs.js';
 import type { Ledger, Tombstone, ValueUse } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
 import { cascadeFrom } from './deletion/cascade.js';
-import { summariesOf } from './summary.js';
+import { summariesOf } from './session-summaries.js';
 
 export interface Purged {
   memories: number;

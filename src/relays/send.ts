@@ -13,7 +13,7 @@ import { notFound, pageWhere, sessionIn } from '../records/read.js';
 import { maskForRecords } from '../records/storage-masking.js';
 import { write } from '../records/write.js';
 import { readQuery } from '../router/query.js';
-import { find } from '../router/search/find.js';
+import { find } from '../router/search/search-spaces.js';
 import type { Found } from '../router/search/history.js';
 import type { Services } from '../services.js';
 import { shownIn } from '../sessions/sessions.js';

@@ -11,7 +11,7 @@ import type { OpenSpace } from '../vault/spaces.js';
 import type { Profile } from './profile.js';
 import type { Scope } from './query.js';
 import type { Route } from './route.js';
-import type { Findings } from './search/find.js';
+import type { Findings } from './search/search-spaces.js';
 
 /** What a recall has gathered, before it is checked. */
 export interface Gathered {

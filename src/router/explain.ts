@@ -4,7 +4,7 @@ import type { Services } from '../services.js';
 import { maskQuery } from '../vault/tokens/masking.js';
 import type { Classification } from './intent.js';
 import type { Scope } from './query.js';
-import type { Findings } from './search/find.js';
+import type { Findings } from './search/search-spaces.js';
 
 const CUES = new Map([
   ['<own>', "It speaks of something that is the asker's own."],

@@ -14,7 +14,7 @@ import { passagesOf } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { packContext, type Turn } from './context/pack.js';
 import type { Profile } from './profile.js';
-import type { Findings, FoundFact, FoundMemory } from './search/find.js';
+import type { Findings, FoundFact, FoundMemory } from './search/search-spaces.js';
 
 interface Gathered {
   own: OpenSpace | null;

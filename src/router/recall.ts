@@ -7,7 +7,7 @@ import { explainRecall } from './explain.js';
 import { presentRecall } from './present-recall.js';
 import { chooseRoute } from './route.js';
 import { profileOf, scopeOf, windowOf } from './scope.js';
-import { find, nothingFound } from './search/find.js';
+import { find, nothingFound } from './search/search-spaces.js';
 
 /** Classify, search, add the profile, check against the ledger, and pack. A recall stores nothing. */
 export async function recall(

@@ -12,7 +12,7 @@ import { openFact } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { bansIn, claimsWithoutFact, isBanned } from './deleted-facts.js';
 import { readMessages, recordsOf, saveReadings } from './messages.js';
-import { isNew, placeClaims } from './place.js';
+import { isNew, placeClaims } from './place-claims.js';
 
 export interface Rereading {
   users: number;

@@ -8,7 +8,7 @@ import type { Services } from '../../services.js';
 import { openFact } from '../../vault/bodies.js';
 import { entityKey, predicateKey } from '../../vault/entity-keys.js';
 import { orDegraded } from '../degraded.js';
-import type { AnsweringFact } from '../ranking/later.js';
+import type { AnsweringFact } from '../ranking/later-statements.js';
 import { answeringFacts, cuedPredicates, rootOf } from './fact-answers.js';
 import type { Search } from './search.js';
 

@@ -15,7 +15,7 @@ import { questionBefore, type Document } from '../../indexing/keywords/keyword-i
 import { distinct } from '../../platform/lists.js';
 import { hasPassed } from '../../platform/time.js';
 import type { Services } from '../../services.js';
-import { lastSourceOf, saidLater, type AnsweringFact } from '../ranking/later.js';
+import { lastSourceOf, saidLater, type AnsweringFact } from '../ranking/later-statements.js';
 import { rank, type Ranked } from '../ranking/rank.js';
 import { rerank } from '../ranking/rerank.js';
 import { forContext, withoutMerged, withRestatementsLast } from '../ranking/select.js';
