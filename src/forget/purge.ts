@@ -9,7 +9,7 @@ import { isFact, isLive, type LedgerRecord, type Stored } from '../domain/record
 import { TOMBSTONE_LIFETIME } from '../domain/retention.js';
 import { distinct, idsOf } from '../platform/lists.js';
 import { hasPassed, type Instant } from '../platform/time.js';
-import { kindOf } from '../records/kinds.js';
+import { forgetRulesOf } from '../records/kinds.js';
 import type { Services } from '../services.js';
 import { flushJournal } from '../stores/journaling.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
@@ -86,7 +86,7 @@ export async function purgeRecords(
 
     const vectors = vectorIdsOf(records).length;
     const purged = { ...NOTHING_PURGED, vectors, values: dropValues.length, summaries: written.length };
-    for (const record of records) purged[kindOf(record).countedAs]++;
+    for (const record of records) purged[forgetRulesOf(record).countedAs]++;
     return {
       change: {
         put: [...survivors.filter((fact) => isLive(fact, now)), ...summaries],

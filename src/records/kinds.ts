@@ -15,7 +15,7 @@ import type { OpenSpace } from '../vault/spaces.js';
 import { decisionKind } from './kinds/decision.js';
 import { digestKind } from './kinds/digest.js';
 import { factKind, presentFacts } from './kinds/fact.js';
-import type { Kind } from './kinds/kind.js';
+import { goesWithAnySource, type Kind } from './kinds/kind.js';
 import { memoryKind, presentMemories } from './kinds/memory.js';
 import { relayKind } from './kinds/relay.js';
 import { taskKind } from './kinds/task.js';
@@ -42,10 +42,18 @@ const KINDS: { [Name in LedgerRecord['kind']]: Kind<RecordOf<Name>> } = {
   decision: decisionKind,
 };
 
-export function kindOf({ kind }: LedgerRecord): Kind<LedgerRecord> {
+function kindOf({ kind }: LedgerRecord): Kind<LedgerRecord> {
   if (Object.hasOwn(KINDS, kind)) return KINDS[kind];
   // A record from a newer release must not pass for one that has nothing to export or to forget.
   throw new MemveilError('unreadable', `This memveil does not know records of the kind "${kind}".`);
+}
+
+type ForgetRules = Pick<Kind<LedgerRecord>, 'countedAs' | 'withoutSources' | 'dropsValues'>;
+
+/** A record of a kind that only a newer release knows must not stop a deletion or a sweep. It is deleted with any source. */
+export function forgetRulesOf({ kind }: LedgerRecord): ForgetRules {
+  if (Object.hasOwn(KINDS, kind)) return KINDS[kind];
+  return { countedAs: 'others', withoutSources: goesWithAnySource, dropsValues: false };
 }
 
 export function textsOf(space: OpenSpace, record: LedgerRecord): string[] {

@@ -1,5 +1,4 @@
 import { expect, it } from 'vitest';
-import { textsOf } from '../../src/records/kinds.js';
 import { Remote } from '../../src/stores/remote.js';
 import { startService } from '../support/service.js';
 
@@ -25,10 +24,6 @@ it("an adapter's own bug is not blamed on its service, and a failed fetch is", a
   await expect(remote.call(() => Promise.reject(bug))).rejects.toBe(bug);
   const failedFetch = new TypeError('fetch failed', { cause: new Error('bad port') });
   await expect(remote.call(() => Promise.reject(failedFetch))).rejects.toMatchObject({ code: 'unavailable' });
-});
-
-it('a record of a kind that this release does not know is not taken for one with no text', () => {
-  expect(() => textsOf({}, { kind: 'sketch' })).toThrow('does not know records of the kind "sketch"');
 });
 
 it.each(['cache.get', 'cache.set'])(

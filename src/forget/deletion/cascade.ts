@@ -1,7 +1,7 @@
 import { endFact } from '../../domain/facts.js';
 import { audienceOf, isFact, isLive, type FactRecord, type LedgerRecord } from '../../domain/records.js';
 import type { Instant } from '../../platform/time.js';
-import { kindOf } from '../../records/kinds.js';
+import { forgetRulesOf } from '../../records/kinds.js';
 import { openFact, sealFact } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 
@@ -24,7 +24,7 @@ export async function cascadeFrom(space: OpenSpace, ids: readonly string[]): Pro
     const derived = (await space.records.derivedFrom(frontier)).filter(({ id }) => !gone.has(id));
     const next: string[] = [];
     for (const record of derived) {
-      const rest = kindOf(record).withoutSources(space, record, gone);
+      const rest = forgetRulesOf(record).withoutSources(space, record, gone);
       if (rest) {
         survivors.set(record.id, rest);
       } else {

@@ -4,7 +4,7 @@ import { partyOf, type Caller, type Place } from '../../domain/access.js';
 import { LIMITS } from '../../domain/limits.js';
 import { formatToken } from '../../domain/tokens.js';
 import { idsOf, itemAt } from '../../platform/lists.js';
-import { kindOf } from '../../records/kinds.js';
+import { forgetRulesOf } from '../../records/kinds.js';
 import { sessionIn } from '../../records/read.js';
 import type { Services } from '../../services.js';
 import { aboutUser, type OpenSpace } from '../../vault/spaces.js';
@@ -38,7 +38,7 @@ export async function deleteSelected(
     const { ids, lingers, values } = await selectForDeletion(services.stores.ledger, space, request, session);
     // Only for the report, so that a dry run's is the same. The deletion follows the links anew, within each commit.
     const deleted = (await cascadeFrom(space, ids)).deleted.filter(({ deletedAt }) => deletedAt === null);
-    for (const record of deleted) report[kindOf(record).countedAs]++;
+    for (const record of deleted) report[forgetRulesOf(record).countedAs]++;
     report.tokens.push(...values.map(({ token }) => formatToken(token)));
     report.ids.push(...idsOf(deleted.slice(0, LIMITS.pageSize - report.ids.length)));
     if (request.dryRun) continue;

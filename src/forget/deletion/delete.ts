@@ -6,7 +6,7 @@ import { UNUSED_VALUE_LIFETIME } from '../../domain/retention.js';
 import { chunks, distinct, idsOf } from '../../platform/lists.js';
 import { errorFields } from '../../platform/log.js';
 import type { Instant } from '../../platform/time.js';
-import { kindOf } from '../../records/kinds.js';
+import { forgetRulesOf } from '../../records/kinds.js';
 import type { Services } from '../../services.js';
 import { journaled } from '../../stores/journaling.js';
 import type { JournalEvent } from '../../stores/keys/port.js';
@@ -47,7 +47,7 @@ export async function applyDeletion(services: Services, caller: Caller, deletion
   const hidden = [];
   // A record in an older backup may hold a value that it had dropped by the time of the deletion.
   const holding = (await services.stores.ledger.records.using(space, valueIds)).filter(
-    (record) => kindOf(record).dropsValues && record.at < deletion.at,
+    (record) => forgetRulesOf(record).dropsValues && record.at < deletion.at,
   );
   const [first = [], ...further] = chunks(distinct([...deletion.ids, ...idsOf(holding)]), IDS_PER_COMMIT);
   for (const ids of [first, ...further]) hidden.push(await hide(services, caller, { ...deletion, ids }));
