@@ -2,7 +2,8 @@ import { createHash, randomBytes, randomUUID } from 'node:crypto';
 import type { CreatedKey, CreateKeyRequest, Key } from '../contract/keys.js';
 import { DEFAULT_TENANT, LAYERS, SCOPES, type Caller, type Grant } from '../domain/access.js';
 import { eventOf } from '../domain/audit.js';
-import { invalidField, MemveilError } from '../platform/errors.js';
+import { checkExpiresAt } from '../domain/retention.js';
+import { MemveilError } from '../platform/errors.js';
 import { distinct } from '../platform/lists.js';
 import { fromIso, SECOND, toIso, type Instant } from '../platform/time.js';
 import type { Services } from '../services.js';
@@ -43,7 +44,7 @@ export async function createKey(
   const user = bound ? (await userFor(services.tenants, { ...caller, tenant }, request.userId)).lookup : null;
   const { agent, scopes, teams = {}, layers = LAYERS } = request;
   const expiresAt = fromIso(request.expiresAt) ?? null;
-  if ((expiresAt ?? Infinity) <= services.clock()) throw invalidField('expiresAt', 'must be in the future');
+  checkExpiresAt(expiresAt, services.clock());
   return issue(services, caller, {
     expiresAt,
     tenant,

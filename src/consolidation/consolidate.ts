@@ -6,7 +6,7 @@ import type { Caller } from '../domain/access.js';
 import { eventOf } from '../domain/audit.js';
 import type { SpaceId } from '../domain/brands.js';
 import { isFor, isLive } from '../domain/records.js';
-import { deleteAndIndex } from '../forget/deletion/delete-one.js';
+import { deleteAndIndex } from '../forget/deletion/delete.js';
 import { applyLease, isInUse } from '../indexing/outbox.js';
 import { idsOf, itemAt } from '../platform/lists.js';
 import { errorFields } from '../platform/log.js';

@@ -3,11 +3,11 @@ import { MEMVEIL } from '../domain/access.js';
 import { isLive, type MemoryRecord, type SourceStub } from '../domain/records.js';
 import { TOKEN_PATTERN } from '../domain/tokens.js';
 import { mostTelling } from '../language/extract.js';
-import { distinct, idsOf, itemAt } from '../platform/lists.js';
+import { idsOf, itemAt } from '../platform/lists.js';
 import { errorFields } from '../platform/log.js';
-import { toIso, type Instant } from '../platform/time.js';
+import type { Instant } from '../platform/time.js';
 import { newRecord } from '../records/new-record.js';
-import { quoteOf, type Quote } from '../records/quotes.js';
+import { daysBetween, derivedBody, quoteOf, type Quote } from '../records/quotes.js';
 import type { Services } from '../services.js';
 import { sealMemory, stubOf } from '../vault/bodies.js';
 import { mayLeaveProcess } from '../vault/categories.js';
@@ -73,27 +73,19 @@ export function insightOf(
   now: Instant,
 ): MemoryRecord {
   const space = aboutUser(team, team.records.ownerOf(itemAt(episodes, 0).record));
-  const days = distinct([sources[0], sources.at(-1)].map((source) => toIso(source?.at ?? now).slice(0, 10)));
+  const lastAt = sources.at(-1)?.at ?? now;
+  const days = daysBetween(sources[0]?.at ?? now, lastAt);
   const record = {
     ...newRecord(space, { kind: 'insight', agent: MEMVEIL, session: null, now }),
     retention: 'decision' as const,
-    at: sources.at(-1)?.at ?? now,
+    at: lastAt,
     expiresAt: now + space.policy.lifetimes.decision,
     valueIds,
     vectorIds: [randomUUID()],
     sources,
   };
-  const text = composeMasked(`Came up ${sources.length} times, ${days.join(' to ')}: ${sentence}`);
-  return sealMemory(space, record, {
-    text,
-    role: 'system',
-    name: null,
-    sessionId: null,
-    sourceId: null,
-    agent: MEMVEIL,
-    tags: [],
-    metadata: {},
-  });
+  const text = composeMasked(`Came up ${sources.length} times, ${days}: ${sentence}`);
+  return sealMemory(space, record, derivedBody(text, null));
 }
 
 /** Null when there is no LLM that may read them, when it fails, and when it brings a token or a personal value that it was not given. */

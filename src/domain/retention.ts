@@ -1,4 +1,5 @@
-import { DAY } from '../platform/time.js';
+import { invalidField } from '../platform/errors.js';
+import { DAY, hasPassed, type Instant } from '../platform/time.js';
 
 export const MEMORY_RETENTIONS = ['transient', 'episode', 'decision'] as const;
 export type MemoryRetention = (typeof MEMORY_RETENTIONS)[number];
@@ -29,3 +30,8 @@ export const IDEMPOTENCY_LIFETIME = DAY;
 
 /** How long after a purge the same ids are purged once more, in case a timed-out write landed late. */
 export const TOMBSTONE_LIFETIME = DAY / 24;
+
+/** Refuses a request whose `expiresAt` has already passed. */
+export function checkExpiresAt(expiresAt: Instant | null, now: Instant): void {
+  if (hasPassed(expiresAt, now)) throw invalidField('expiresAt', 'must be in the future');
+}

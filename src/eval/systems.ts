@@ -2,7 +2,7 @@ import { systemCaller } from '../auth/permissions.js';
 import { RememberRequest, type Memory, type RememberReply } from '../contract/memories.js';
 import { RecallRequest, type RecallReply } from '../contract/recall.js';
 import { DEFAULT_TENANT } from '../domain/access.js';
-import { unmask } from '../masking/mask.js';
+import { unmask } from '../masking/unmask.js';
 import { remember } from '../remember/remember.js';
 import { recall } from '../router/recall.js';
 import type { Services } from '../services.js';

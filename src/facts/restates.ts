@@ -30,14 +30,8 @@ function leftTo(space: OpenSpace, record: LedgerRecord, own: readonly FactRecord
   if (!reading?.standing) return record;
   const bodies = own.map((fact) => openFact(space, fact).body);
   const isStated = bodies.some(({ predicate }) => predicate === reading.standing?.predicate);
-  if (
-    !isStated &&
-    !onlyRestates(
-      body.text,
-      bodies.map(({ value }) => value),
-    )
-  )
-    return record;
+  const values = bodies.map(({ value }) => value);
+  if (!isStated && !onlyRestates(body.text, values)) return record;
   const label = standingLabel(space.cipher, reading.standing.predicate);
   const labels = record.labels.filter((other) => other !== label);
   return sealMemory(space, { ...record, labels }, { ...body, reading: { ...reading, standing: undefined } });

@@ -12,6 +12,7 @@ import { amend } from '../records/write.js';
 import type { Services } from '../services.js';
 import { openFact, sealFact } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
+import { asRetracted } from './statements.js';
 
 /** Marks a fact as never true. Unlike a deletion it stays on the record, and what it had replaced is current again. */
 export async function retractFact(
@@ -33,19 +34,11 @@ export async function retractFact(
       const field = { text: request.reason };
       const masking = await maskForRecords(services, space, [field], request.userId);
       const { text } = masking.of(field);
-      const { record, body } = openFact(space, stored);
-      const retracted = sealFact(space, {
-        record: {
-          ...record,
-          status: 'retracted',
-          valueIds: distinct([...record.valueIds, ...masking.valueIds([text])]),
-        },
-        body: {
-          ...body,
-          retraction: { reason: text, at: now },
-          historyUntil: now + space.policy.lifetimes.fact,
-        },
-      });
+      const valueIds = distinct([...stored.valueIds, ...masking.valueIds([text])]);
+      const retracted = sealFact(
+        space,
+        asRetracted(space, openFact(space, { ...stored, valueIds }), text, now),
+      );
       return { masking, put: [retracted, ...(await predecessorsOf(space, stored, now))], shown: [retracted] };
     },
   });

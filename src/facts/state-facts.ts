@@ -4,10 +4,11 @@ import type { StatedFact, StateFactsReply, StateFactsRequest } from '../contract
 import type { Field } from '../detect/inspection.js';
 import type { Caller } from '../domain/access.js';
 import { THE_TEAM, THE_USER } from '../domain/facts.js';
+import { isFact } from '../domain/records.js';
 import { invalidField, MemveilError } from '../platform/errors.js';
 import { pause } from '../platform/pause.js';
 import { fromIso, SECOND } from '../platform/time.js';
-import { presentMemoriesAndFacts } from '../records/kinds.js';
+import { presentFacts } from '../records/kinds/fact.js';
 import { maskForRecords } from '../records/storage-masking.js';
 import { statedFor } from '../records/write-only.js';
 import { write, type Draft } from '../records/write.js';
@@ -97,7 +98,7 @@ export async function stateFacts(
       };
     },
   });
-  return { facts: statedFor(caller, (await presentMemoriesAndFacts(view, shown)).facts), pending };
+  return { facts: statedFor(caller, await presentFacts(view, shown.filter(isFact))), pending };
 }
 
 export async function stateAll(timelines: Timelines, statements: readonly Statement[]): Promise<Draft> {

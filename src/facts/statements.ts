@@ -148,6 +148,19 @@ export function confirmed({ record, body }: OpenFact, statement: Statement): Ope
   };
 }
 
+/** The fact, marked as never true. It stays as history for as long as a superseded fact does. */
+export function asRetracted(
+  { policy }: OpenSpace,
+  { record, body }: OpenFact,
+  reason: MaskedText,
+  now: Instant,
+): OpenFact {
+  return {
+    record: { ...record, status: 'retracted' },
+    body: { ...body, retraction: { reason, at: now }, historyUntil: now + policy.lifetimes.fact },
+  };
+}
+
 function sourceIdsOf({ sources }: Statement): Record<string, string | null> {
   return Object.fromEntries(sources.map(({ stub, sourceId }) => [stub.id, sourceId]));
 }

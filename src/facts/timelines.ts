@@ -11,7 +11,7 @@ import { entityKey, predicateKey } from '../vault/entity-keys.js';
 import { composeMasked } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { backersOf, resolveFor, winnerBy } from './disputes.js';
-import { confirmed, edgeOf, factOf, type Statement } from './statements.js';
+import { asRetracted, confirmed, edgeOf, factOf, type Statement } from './statements.js';
 import { SubjectFacts } from './subject-facts.js';
 
 /** The reason of a retraction that was read from a message. */
@@ -199,10 +199,7 @@ export class Timelines {
     const { now, space } = this;
     const timeline = (await this.#factsOf(record.edge.subject)).with();
     const before = predecessorOf({ record, body }, timeline, now);
-    this.#save({
-      record: { ...record, status: 'retracted' },
-      body: { ...body, retraction: { reason, at: now }, historyUntil: now + space.policy.lifetimes.fact },
-    });
+    this.#save(asRetracted(space, { record, body }, reason, now));
     if (before && !this.isFixed(this.#open(before)))
       this.#saveEnded(this.#open(before), record.edge.validUntil);
     for (const own of body.entity === null ? [] : await this.current(body.entity, record.at))

@@ -11,9 +11,9 @@ import {
 } from '../domain/records.js';
 import { mostTelling } from '../language/extract.js';
 import { distinct, groupBy, itemAt } from '../platform/lists.js';
-import { toIso, type Instant } from '../platform/time.js';
+import type { Instant } from '../platform/time.js';
 import { newRecord } from '../records/new-record.js';
-import { lineOf, quoteOf, type Quote } from '../records/quotes.js';
+import { daysBetween, derivedBody, lineOf, quoteOf, type Quote } from '../records/quotes.js';
 import { restoredAt } from '../stores/ledger/marks.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { openMemory, sealMemory } from '../vault/bodies.js';
@@ -98,8 +98,8 @@ function summaryOf(
   }: { session: Blind; sessionId: string | null; now: Instant; expiresAt: Instant },
 ): MemoryRecord {
   const times = lines.map(({ source }) => source.at);
-  const days = distinct([Math.min(...times), Math.max(...times)].map((at) => toIso(at).slice(0, 10)));
-  const text = composeMasked([`From a session of ${days.join(' to ')}:`, ...lines.map(lineOf)].join('\n'));
+  const days = daysBetween(Math.min(...times), Math.max(...times));
+  const text = composeMasked([`From a session of ${days}:`, ...lines.map(lineOf)].join('\n'));
   const record: Omit<MemoryRecord, 'body'> = {
     ...newRecord(space, { kind: 'summary', agent: MEMVEIL, session, now }),
     retention: 'episode',
@@ -110,14 +110,5 @@ function summaryOf(
     vectorIds: [randomUUID()],
     sources: lines.map(({ source }) => source),
   };
-  return sealMemory(space, record, {
-    text,
-    role: 'system',
-    name: null,
-    sessionId,
-    sourceId: null,
-    agent: MEMVEIL,
-    tags: [],
-    metadata: {},
-  });
+  return sealMemory(space, record, derivedBody(text, sessionId));
 }

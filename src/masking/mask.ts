@@ -1,40 +1,21 @@
 import { isAboutUser, placeFor } from '../auth/permissions.js';
-import type {
-  DetectReply,
-  DetectRequest,
-  MaskReply,
-  MaskRequest,
-  UnmaskReply,
-  UnmaskRequest,
-} from '../contract/masking.js';
-import type { Message } from '../contract/messages.js';
+import type { DetectReply, DetectRequest, MaskReply, MaskRequest } from '../contract/masking.js';
 import { isSkipped } from '../detect/detector.js';
 import { KnownValues } from '../detect/known-values/known-values.js';
 import type { Caller, Place } from '../domain/access.js';
 import { eventOf } from '../domain/audit.js';
-import { TOKEN_PATTERN } from '../domain/tokens.js';
 import { CLOSED_TO_WRITES, MemveilError } from '../platform/errors.js';
-import { jsonIn } from '../platform/json.js';
 import { distinct, itemAt } from '../platform/lists.js';
 import { mapWithPauses } from '../platform/pause.js';
 import { sessionIn } from '../records/read.js';
-import { liveValueIds, maskForStorage } from '../records/storage-masking.js';
+import { maskForStorage } from '../records/storage-masking.js';
 import type { Services } from '../services.js';
 import { readWindow } from '../sessions/window.js';
-import { detect, maskAndLearn, valueIdsIn, type Masking } from '../vault/tokens/masking.js';
+import { detect, maskAndLearn, type Masking } from '../vault/tokens/masking.js';
 import { declaredFields } from './declared-values.js';
-import {
-  fieldsOf,
-  mediaIn,
-  messagesOf,
-  readMessage,
-  type MessagePart,
-  type ReadMessage,
-} from './messages.js';
+import { fieldsOf, mediaIn, messagesOf, readMessage, type ReadMessage } from './messages.js';
 import { attachQuestions } from './questions.js';
-
-/** A long text is restored in pieces. Each ends before a bracket, so no token is cut. */
-const TOKENS_AT_ONCE = /[^]{1,10000}[^[]*/g;
+import { rewriteMessage } from './rewrite-message.js';
 
 /** Masks a prompt, and keeps its values so that the reply can be restored. */
 export async function mask(services: Services, caller: Caller, request: MaskRequest): Promise<MaskReply> {
@@ -49,34 +30,11 @@ export async function mask(services: Services, caller: Caller, request: MaskRequ
     }),
   );
   return {
-    messages: await mapWithPauses(messages, (message) => rewrite(message, masking)),
+    messages: await mapWithPauses(messages, (message) => rewriteMessage(message, masking)),
     spans: spans.flat(),
     skipped: mediaIn(request.messages),
     ...degradedMasking(services),
   };
-}
-
-export async function unmask(
-  services: Services,
-  caller: Caller,
-  request: UnmaskRequest,
-): Promise<UnmaskReply> {
-  const { user, team } = await placeFor(services.tenants, caller, request, 'read');
-  let { text } = request;
-  for (const holder of [user, team]) {
-    const space = holder && (await services.spaces.find(holder));
-    if (!space) continue;
-    const now = services.clock();
-    const live = new Set(
-      await liveValueIds(services.stores.ledger, space.id, valueIdsIn([request.text], space.values), now),
-    );
-    await services.audit.flush([eventOf(caller, 'reveal', space.id, [...live], now)]);
-    const pieces = await mapWithPauses(text.match(TOKENS_AT_ONCE) ?? [], (piece) =>
-      space.values.restore(piece, ({ id }) => live.has(id)),
-    );
-    text = pieces.join('');
-  }
-  return { text };
 }
 
 /** Stores nothing, and knows nothing of any user. */
@@ -133,39 +91,4 @@ async function maskMessages(
     const values = (await services.spaces.at(place))?.values ?? new KnownValues();
     return maskAndLearn(fields, { values, beside, policy, tagger: services.tagger }, { unstored: true });
   }
-}
-
-function rewrite(read: ReadMessage, masking: Masking): Message {
-  // These repeat the content in other forms, and would carry it past the mask.
-  const { parsed: _parsed, annotations: _annotations, ...message } = structuredClone(read.message);
-  for (const call of [
-    message.function_call,
-    ...(message.tool_calls ?? []).map((toolCall) => toolCall.function),
-  ]) {
-    delete call?.parsed_arguments;
-  }
-  for (const part of fieldsOf(read)) {
-    const { text } = masking.of(part);
-    setAt(
-      message,
-      part.path,
-      part.tool !== undefined && jsonIn(part.text) !== undefined ? quoteBareTokens(text) : text,
-    );
-  }
-  return message;
-}
-
-function setAt(target: object, [key = '', ...rest]: MessagePart['path'], text: string): void {
-  if (rest.length === 0) Reflect.set(target, key, text);
-  else setAt(Reflect.get(target, key) as object, rest, text);
-}
-
-const STRING_OR_TOKEN = new RegExp(
-  String.raw`"(?:[^"\\]|\\.)*"|[\d.-]{0,24}${TOKEN_PATTERN.source}[\d.]{0,24}`,
-  'g',
-);
-
-/** A token in the place of a number needs quotes for the arguments to stay JSON. */
-function quoteBareTokens(json: string): string {
-  return json.replace(STRING_OR_TOKEN, (match) => (match.startsWith('"') ? match : `"${match}"`));
 }

@@ -38,9 +38,10 @@ export async function exportUser(
   return (async function* () {
     let lines = 1;
     yield jsonLines([header]);
-    for (const section of space
+    const sections = space
       ? [recordsOf(services, space.id), valuesOf(services, space.id), trailOf(services, space)]
-      : []) {
+      : [];
+    for (const section of sections) {
       for await (const page of section) {
         lines += page.length;
         yield jsonLines(page);
@@ -103,8 +104,9 @@ async function* valuesOf(services: Services, id: SpaceId): AsyncIterable<ExportL
     const { held } = await reopen(services, id);
     yield entries.flatMap(({ id: entryId, token, spelling, unlearnt }): ExportLine[] => {
       const use = uses.find((other) => other.id === entryId);
-      const keptUntil = use?.keptUntil !== undefined && !hasPassed(use.keptUntil, now) ? use.keptUntil : null;
-      if (!use || spelling === null || unlearnt || !(held || use.used || keptUntil !== null)) return [];
+      if (!use || spelling === null || unlearnt) return [];
+      const keptUntil = hasPassed(use.keptUntil, now) ? null : use.keptUntil;
+      if (!held && !use.used && keptUntil === null) return [];
       return [
         {
           type: 'value',

@@ -1,7 +1,9 @@
+import { MEMVEIL } from '../domain/access.js';
 import type { MaskedText } from '../domain/brands.js';
-import { isFact, type MemoryRecord, type SourceStub } from '../domain/records.js';
+import { isFact, type MemoryBody, type MemoryRecord, type SourceStub } from '../domain/records.js';
 import { bestSentence } from '../language/extract.js';
-import { idsOf } from '../platform/lists.js';
+import { distinct, idsOf } from '../platform/lists.js';
+import { toIso, type Instant } from '../platform/time.js';
 import { openMemory, stubOf } from '../vault/bodies.js';
 import { categoryExpiryOf } from '../vault/categories.js';
 import { composeMasked } from '../vault/passages.js';
@@ -28,6 +30,25 @@ export function quoteOf<R extends MemoryRecord>(space: OpenSpace, record: R): (Q
 
 export function lineOf({ speaker, text }: Quote): MaskedText {
   return composeMasked(`${speaker}: ${text}`);
+}
+
+/** One day, or a range of days, for the heading of a summary or an insight. */
+export function daysBetween(first: Instant, last: Instant): string {
+  return distinct([first, last].map((at) => toIso(at).slice(0, 10))).join(' to ');
+}
+
+/** The body of a summary or an insight, which memveil writes itself. */
+export function derivedBody(text: MaskedText, sessionId: string | null): MemoryBody {
+  return {
+    text,
+    role: 'system',
+    name: null,
+    sessionId,
+    sourceId: null,
+    agent: MEMVEIL,
+    tags: [],
+    metadata: {},
+  };
 }
 
 /** The ids of those that a fact came from. The graph keeps a fact current, and a quotation of its source would go stale. */

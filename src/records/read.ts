@@ -1,11 +1,20 @@
 import { placeFor } from '../auth/permissions.js';
-import type { WhereQuery } from '../contract/common.js';
+import type { Page, WhereQuery } from '../contract/common.js';
 import { partyOf, type Caller, type Place, type TeamRight } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit-actions.js';
 import { eventOf } from '../domain/audit.js';
 import type { Blind } from '../domain/brands.js';
-import { takePage } from '../domain/paging.js';
-import { ofKind, type Reader, type Stored, type WorkKind, type WorkRecord } from '../domain/records.js';
+import { EMPTY_PAGE, readCursor, takePage } from '../domain/paging.js';
+import {
+  isVisible,
+  ofKind,
+  type LedgerRecord,
+  type Reader,
+  type RecordStatus,
+  type Stored,
+  type WorkKind,
+  type WorkRecord,
+} from '../domain/records.js';
 import type { WorkBodies } from '../domain/work.js';
 import { MemveilError } from '../platform/errors.js';
 import { idsOf } from '../platform/lists.js';
@@ -15,6 +24,8 @@ import { openWork } from '../vault/bodies.js';
 import { readableBy, readerOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { mayReveal, type View } from './view.js';
+
+type ReadRequest = WhereQuery & { reveal?: boolean | undefined };
 
 /** One caller's look into one space. */
 export interface SpaceRead {
@@ -31,7 +42,7 @@ export interface SpaceRead {
 export async function beginRead(
   services: Services,
   caller: Caller,
-  request: WhereQuery & { reveal?: boolean | undefined },
+  request: ReadRequest,
   right: TeamRight = 'read',
 ): Promise<SpaceRead | null> {
   const reveal = mayReveal(caller, request.reveal);
@@ -49,6 +60,54 @@ export async function beginRead(
     audit: (action, shown) =>
       services.audit.recordRead(eventOf(caller, action, space.id, idsOf(shown), reader.now), { reveal }),
   };
+}
+
+interface Listing<Row, Item> {
+  action: AuditAction;
+  right?: TeamRight;
+  /** `page` already has the request's cursor and limit, and excludes the records that the caller may not read. */
+  find(
+    read: SpaceRead,
+    page: Omit<RecordQuery, 'kinds'>,
+  ): Promise<{ rows: Row[]; nextCursor: string | null }>;
+  present(view: View, rows: Row[]): Item[] | Promise<Item[]>;
+}
+
+/** Finds one page of records, audits the read, and presents the records. An unknown user or team has an empty page. */
+export async function listPage<Row extends Stored, Item>(
+  services: Services,
+  caller: Caller,
+  request: ReadRequest & { cursor?: string | undefined; limit: number },
+  listing: Listing<Row, Item>,
+): Promise<Page<Item>> {
+  const read = await beginRead(services, caller, request, listing.right);
+  if (!read) return EMPTY_PAGE;
+  const page = { ...read.query, cursor: readCursor(request.cursor), limit: request.limit };
+  const { rows, nextCursor } = await listing.find(read, page);
+  await read.audit(listing.action, rows);
+  return { items: await listing.present(read.view, rows), nextCursor };
+}
+
+/** Names the one record that a request reads or changes. */
+export interface RecordTarget<R extends LedgerRecord> {
+  id: string;
+  /** The record's name in a "not found" error. */
+  what: string;
+  is: (record: LedgerRecord) => record is R;
+  statuses?: readonly RecordStatus[];
+}
+
+/** Throws "not found" unless the caller may see the record. The use case still has to audit the read. */
+export async function findRecord<R extends LedgerRecord>(
+  services: Services,
+  caller: Caller,
+  request: ReadRequest,
+  { id, what, is, statuses }: RecordTarget<R>,
+): Promise<{ read: SpaceRead; record: R }> {
+  const read = await beginRead(services, caller, request);
+  const [record] = (await read?.view.records.get([id])) ?? [];
+  if (!read || !record || !isVisible(record, read.reader, statuses) || !is(record)) throw notFound(what);
+  return { read, record };
 }
 
 /** The same for what does not exist and for what is somebody else's. */

@@ -4,14 +4,7 @@ import type { AuditAction } from '../domain/audit-actions.js';
 import { eventOf } from '../domain/audit.js';
 import type { Blind } from '../domain/brands.js';
 import { LIMITS } from '../domain/limits.js';
-import {
-  INDEXES,
-  isLive,
-  isVisible,
-  type IndexName,
-  type LedgerRecord,
-  type RecordStatus,
-} from '../domain/records.js';
+import { INDEXES, isLive, isVisible, type IndexName, type LedgerRecord } from '../domain/records.js';
 import { applyLease, isInUse } from '../indexing/outbox.js';
 import { MemveilError } from '../platform/errors.js';
 import { distinct, idsOf } from '../platform/lists.js';
@@ -21,7 +14,7 @@ import { isIndexed, leaseFor } from '../stores/ledger/jobs.js';
 import { versionAfter, type Change, type Lease } from '../stores/ledger/port.js';
 import { writerOf } from '../vault/labels.js';
 import { aboutUser, type OpenSpace, type Plan } from '../vault/spaces.js';
-import { notFound } from './read.js';
+import { notFound, type RecordTarget } from './read.js';
 import type { StorageMasking } from './storage-masking.js';
 import type { View } from './view.js';
 
@@ -48,12 +41,7 @@ interface Write<D extends Draft = Draft> {
   draft: (space: OpenSpace, now: Instant) => Promise<D>;
 }
 
-interface Amendment<R extends LedgerRecord> extends Omit<Write, 'session' | 'draft'> {
-  id: string;
-  /** What the record is called, if it is not found. */
-  what: string;
-  is: (record: LedgerRecord) => record is R;
-  statuses?: readonly RecordStatus[];
+interface Amendment<R extends LedgerRecord> extends RecordTarget<R>, Omit<Write, 'session' | 'draft'> {
   /** A team's space comes `about` the record's owner. */
   draft: (space: OpenSpace, record: R, now: Instant) => Promise<Draft>;
 }

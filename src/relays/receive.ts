@@ -4,14 +4,14 @@ import type { ListRelaysQuery, Relay, RelayHeader } from '../contract/relays.js'
 import type { SessionQuery } from '../contract/sessions.js';
 import type { Caller } from '../domain/access.js';
 import { holdsAt } from '../domain/facts.js';
-import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
 import { isFact, isVisible, ofKind, type WorkRecord } from '../domain/records.js';
+import type { WorkBodies } from '../domain/work.js';
 import { itemAt } from '../platform/lists.js';
 import { presentMemoriesAndFacts } from '../records/kinds.js';
 import { presentDigest } from '../records/kinds/digest.js';
 import { presentRelay, relayHeader } from '../records/kinds/relay.js';
 import { presentTask } from '../records/kinds/task.js';
-import { beginRead, notFound, pageWhere } from '../records/read.js';
+import { findRecord, listPage, notFound, pageWhere } from '../records/read.js';
 import { amend } from '../records/write.js';
 import { packContext } from '../router/context/pack.js';
 import type { Services } from '../services.js';
@@ -20,23 +20,19 @@ import { openWork, sealWork } from '../vault/bodies.js';
 const CONTEXT_TOKENS = 4000;
 
 /** Only headers, the newest first. That is all that a sender sees of a relay. */
-export async function listRelays(
+export function listRelays(
   services: Services,
   caller: Caller,
   query: ListRelaysQuery,
 ): Promise<Page<RelayHeader>> {
-  const reading = await beginRead(services, caller, query);
-  if (!reading) return EMPTY_PAGE;
-  const { box, cursor, limit } = query;
-  const { rows, nextCursor } = await pageWhere(
-    reading.view,
-    { ...reading.query, cursor: readCursor(cursor), limit },
-    'relay',
-    ({ from, to, acknowledgedAt }) =>
-      (box === 'sent' ? from : to) === caller.agent && (box !== 'waiting' || acknowledgedAt === null),
-  );
-  await reading.audit('relay.read', rows);
-  return { items: rows.map((record) => relayHeader(reading.view, record)), nextCursor };
+  const { box } = query;
+  const isInBox = ({ from, to, acknowledgedAt }: WorkBodies['relay']): boolean =>
+    (box === 'sent' ? from : to) === caller.agent && (box !== 'waiting' || acknowledgedAt === null);
+  return listPage(services, caller, query, {
+    action: 'relay.read',
+    find: ({ view }, page) => pageWhere(view, page, 'relay', isInBox),
+    present: (view, rows) => rows.map((record) => relayHeader(view, record)),
+  });
 }
 
 /** Looks its references up as they are now, and as the addressee may see them. */
@@ -46,22 +42,16 @@ export async function readRelay(
   id: string,
   query: SessionQuery,
 ): Promise<Relay> {
-  const reading = await beginRead(services, caller, query);
-  const record = (await reading?.view.records.get([id]))?.find(ofKind('relay'));
-  if (
-    !reading ||
-    !record ||
-    !isVisible(record, reading.reader) ||
-    openWork(reading.view, record).to !== caller.agent
-  )
-    throw notFound('relay');
+  const target = { id, what: 'relay', is: ofKind('relay') };
+  const { read, record } = await findRecord<WorkRecord<'relay'>>(services, caller, query, target);
+  const { view, reader } = read;
+  if (openWork(view, record).to !== caller.agent) throw notFound('relay');
 
-  const { view, reader } = reading;
   const { ids, ...relay } = presentRelay(view, record);
   const records = (await view.records.get(ids))
     .filter((found) => isVisible(found, reader) && (!isFact(found) || holdsAt(found.edge, view.now)))
     .toSorted((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
-  await reading.audit('relay.read', [record, ...records]);
+  await read.audit('relay.read', [record, ...records]);
 
   const { memories: turns, facts } = await presentMemoriesAndFacts(view, records);
   const tasks = records.filter(ofKind('task')).map((task) => presentTask(view, task));

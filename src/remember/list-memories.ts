@@ -1,34 +1,43 @@
 import type { Page, ReadQuery } from '../contract/common.js';
 import type { Event, ListEventsQuery, ListMemoriesQuery, Memory } from '../contract/memories.js';
 import type { Caller } from '../domain/access.js';
-import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
-import { isMemory, isVisible, MEMORY_KINDS, PUBLISHED, WITH_EARLIER_VERSIONS } from '../domain/records.js';
+import { EMPTY_PAGE } from '../domain/paging.js';
+import {
+  isMemory,
+  isVisible,
+  MEMORY_KINDS,
+  PUBLISHED,
+  WITH_EARLIER_VERSIONS,
+  type MemoryRecord,
+} from '../domain/records.js';
 import { presentMemoriesAndFacts } from '../records/kinds.js';
 import { presentMemories, presentMemory } from '../records/kinds/memory.js';
-import { beginRead, notFound, sessionIn, type SpaceRead } from '../records/read.js';
+import { beginRead, findRecord, listPage, sessionIn, type SpaceRead } from '../records/read.js';
 import type { Services } from '../services.js';
 import type { RecordQuery } from '../stores/ledger/port.js';
 import { blindFilter } from '../vault/labels.js';
 
-export async function listMemories(
+export function listMemories(
   services: Services,
   caller: Caller,
   query: ListMemoriesQuery,
 ): Promise<Page<Memory>> {
-  const reading = await beginRead(services, caller, query);
-  if (!reading) return EMPTY_PAGE;
-  const narrowed = await narrowing(services, reading, query);
-  const { labels, session, after, before } = narrowed;
-  const { rows, nextCursor } = await reading.view.records.page({
-    ...narrowed,
-    kinds: query.kind === undefined ? MEMORY_KINDS : [query.kind],
-    statuses: query.history ? WITH_EARLIER_VERSIONS : PUBLISHED,
-    // A filter may pass a near-duplicate and not the memory that stands for it.
-    unmerged: !query.history && labels.length === 0 && (session ?? after ?? before) === undefined,
-    cursor: readCursor(query.cursor),
+  return listPage(services, caller, query, {
+    action: 'memory.read',
+    async find(read, { cursor }) {
+      const narrowed = await narrowing(services, read, query);
+      const { labels, session, after, before } = narrowed;
+      return read.view.records.page({
+        ...narrowed,
+        kinds: query.kind === undefined ? MEMORY_KINDS : [query.kind],
+        statuses: query.history ? WITH_EARLIER_VERSIONS : PUBLISHED,
+        // A filter may match a near-duplicate and miss the memory that it was merged into.
+        unmerged: !query.history && labels.length === 0 && (session ?? after ?? before) === undefined,
+        cursor,
+      });
+    },
+    present: presentMemories,
   });
-  await reading.audit('memory.read', rows);
-  return { items: await presentMemories(reading.view, rows), nextCursor };
 }
 
 export async function getMemory(
@@ -37,12 +46,14 @@ export async function getMemory(
   id: string,
   query: ReadQuery,
 ): Promise<Memory> {
-  const reading = await beginRead(services, caller, query);
-  const [record] = (await reading?.view.records.get([id])) ?? [];
-  if (!reading || !record || !isMemory(record) || !isVisible(record, reading.reader, WITH_EARLIER_VERSIONS))
-    throw notFound('memory');
-  await reading.audit('memory.read', [record]);
-  return presentMemory(reading.view, record);
+  const { read, record } = await findRecord<MemoryRecord>(services, caller, query, {
+    id,
+    what: 'memory',
+    is: isMemory,
+    statuses: WITH_EARLIER_VERSIONS,
+  });
+  await read.audit('memory.read', [record]);
+  return presentMemory(read.view, record);
 }
 
 /** In order of time, whenever they were written, and each with what led to it. */

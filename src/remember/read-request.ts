@@ -4,11 +4,12 @@ import type { Field } from '../detect/inspection.js';
 import type { Caller, Place } from '../domain/access.js';
 import type { Blind } from '../domain/brands.js';
 import { isFact, isMemory, isVisible, WITH_EARLIER_VERSIONS } from '../domain/records.js';
+import { checkExpiresAt } from '../domain/retention.js';
 import { declaredFields } from '../masking/declared-values.js';
 import { messagesOf, readMessage, type ReadMessage } from '../masking/messages.js';
 import { invalidField } from '../platform/errors.js';
 import { idsOf } from '../platform/lists.js';
-import { fromIso, hasPassed } from '../platform/time.js';
+import { fromIso } from '../platform/time.js';
 import { sessionIn } from '../records/read.js';
 import type { Services } from '../services.js';
 import type { EncodedPassages } from '../understanding/apply-heads.js';
@@ -42,8 +43,7 @@ export async function readRequest(
   const messages = messagesOf(request).map(readMessage);
   checkRepeatsWithin(messages);
   const declared = await declaredFields(request.knownValues, services.policies(caller.tenant));
-  if (hasPassed(fromIso(request.expiresAt) ?? null, services.clock()))
-    throw invalidField('expiresAt', 'must be in the future');
+  checkExpiresAt(fromIso(request.expiresAt) ?? null, services.clock());
   await checkCauses(services, caller, place, request.causes);
   return {
     request,

@@ -5,12 +5,11 @@ import { isLive, type Stored } from '../domain/records.js';
 import { distinct, idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
 import type { Services } from '../services.js';
-import { shownIn } from '../sessions/sessions.js';
-import type { Window } from '../sessions/window.js';
+import { shownIn, type Window } from '../sessions/window.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import type { Profile } from './profile.js';
-import type { Scope } from './query.js';
 import type { Route } from './route.js';
+import type { Scope } from './scope.js';
 import type { Findings } from './search/search-spaces.js';
 
 /** What a recall has gathered, before it is checked. */

@@ -1,9 +1,8 @@
 import type { RecallReply } from '../contract/recall.js';
-import { KnownValues } from '../detect/known-values/known-values.js';
 import type { Services } from '../services.js';
 import { maskQuery } from '../vault/tokens/masking.js';
 import type { Classification } from './intent.js';
-import type { Scope } from './query.js';
+import { detectionFor, type Scope } from './scope.js';
 import type { Findings } from './search/search-spaces.js';
 
 const CUES = new Map([
@@ -20,16 +19,15 @@ const CUES = new Map([
 
 /** What was masked in a query, and why it took its route. */
 export async function explainRecall(
-  { tagger }: Services,
+  services: Services,
   query: string,
-  { own, team, policy }: Scope,
+  scope: Scope,
   route: Classification,
   found: Findings,
 ): Promise<RecallReply['explain']> {
-  const [values = new KnownValues(), beside] = [own, team].flatMap((space) => space?.values ?? []);
-  const { text, spans } = await maskQuery(query, { values, beside, policy, tagger });
+  const { text, spans } = await maskQuery(query, detectionFor(services, scope));
   const searching =
-    (own ?? team) === null
+    (scope.own ?? scope.team) === null
       ? 'Nothing is stored for this user or team, so nothing was searched.'
       : searchOf(route, found);
   return {

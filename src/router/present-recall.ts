@@ -8,26 +8,22 @@ import { mapWithPauses } from '../platform/pause.js';
 import type { Instant } from '../platform/time.js';
 import { presentFacts } from '../records/kinds/fact.js';
 import { presentMemory } from '../records/kinds/memory.js';
-import type { Window } from '../sessions/window.js';
 import { openFact, openMemory } from '../vault/bodies.js';
 import { passagesOf } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
+import type { Gathered } from './check.js';
 import { packContext, type Turn } from './context/pack.js';
-import type { Profile } from './profile.js';
 import type { Findings, FoundFact, FoundMemory } from './search/search-spaces.js';
 
-interface Gathered {
+interface CheckedRecall extends Gathered {
   own: OpenSpace | null;
-  found: Findings;
-  profile: Profile;
-  window: Window | null;
   /** The ids of all that may still be returned. */
   shown: ReadonlySet<string>;
 }
 
 /** Opens what a recall gathered, as lists and as a context. */
 export async function presentRecall(
-  { own, found, profile, window, shown }: Gathered,
+  { own, found, profile, window, shown }: CheckedRecall,
   request: RecallRequest & { reveal: boolean },
   now: Instant,
 ): Promise<Omit<RecallReply, 'traceId' | 'route' | 'explain'>> {

@@ -1,27 +1,18 @@
-import { KnownValues } from '../detect/known-values/known-values.js';
-import type { Place } from '../domain/access.js';
+import type { KnownValues } from '../detect/known-values/known-values.js';
 import type { MaskedText } from '../domain/brands.js';
 import type { Embedder } from '../models/embedder.js';
 import { readQueryState, type QueryOdds } from '../models/heads.js';
 import { isOutage } from '../platform/errors.js';
 import { itemAt } from '../platform/lists.js';
 import { fromIso, MINUTE } from '../platform/time.js';
-import type { Policy } from '../policy/policy.js';
 import type { Services } from '../services.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { orDegraded, type Degraded } from './degraded.js';
 import { readQuestion, type Question } from './question.js';
+import { detectionFor, type Scope } from './scope.js';
 
 const CACHE_LIFETIME = 10 * MINUTE;
 const PLAINLY_HISTORY = 0.8;
-
-/** The spaces that one recall searches. The team's is `about` the user. */
-export interface Scope {
-  place: Place;
-  policy: Policy;
-  own: OpenSpace | null;
-  team: OpenSpace | null;
-}
 
 export interface Asked {
   query: string;
@@ -45,16 +36,13 @@ export interface Query {
 }
 
 export async function readQuery(services: Services, scope: Scope, asked: Asked): Promise<Query> {
-  const { own, team, policy, place } = scope;
+  const { own, team, place } = scope;
   const { query, earlier = [], timeZone } = asked;
-  const [values = new KnownValues(), beside] = [own, team].flatMap((space) => space?.values ?? []);
   const turns = earlier.map(({ text }) => text);
-  const { masked, questionFor } = await readQuestion(
-    query,
-    turns,
-    { values, beside, policy, tagger: services.tagger },
-    { now: fromIso(asked.now) ?? services.clock(), timeZone },
-  );
+  const { masked, questionFor } = await readQuestion(query, turns, detectionFor(services, scope), {
+    now: fromIso(asked.now) ?? services.clock(),
+    timeZone,
+  });
   const degraded = new Set<Degraded>();
   // A user's query is not cached in a team's space, which their erasure would not clear.
   const cachedIn = place.user ? own : team;

@@ -10,8 +10,8 @@ import { step } from '../platform/steps.js';
 import type { Services } from '../services.js';
 import { maskKnown } from '../vault/tokens/masking.js';
 import type { Classification } from './intent.js';
-import { readQuery, type Query, type Scope } from './query.js';
-import { windowOf } from './scope.js';
+import { readQuery, type Query } from './query.js';
+import { windowOf, type Scope } from './scope.js';
 
 /** The head must be this sure that a query is a follow-up. Reading a whole question with the turns before it costs little. */
 const LIKELY_FOLLOW_UP = 0.3;

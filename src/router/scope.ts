@@ -1,15 +1,25 @@
 /** What a recall may read: its spaces, the standing profile and the session. */
 import { placeFor } from '../auth/permissions.js';
 import type { RecallRequest } from '../contract/recall.js';
-import type { Caller } from '../domain/access.js';
+import type { Detection } from '../detect/detector.js';
+import { KnownValues } from '../detect/known-values/known-values.js';
+import type { Caller, Place } from '../domain/access.js';
 import { fromIso } from '../platform/time.js';
+import type { Policy } from '../policy/policy.js';
 import { sessionIn } from '../records/read.js';
 import type { Services } from '../services.js';
 import { readWindow, type Window } from '../sessions/window.js';
 import { blindFilter, readerOf } from '../vault/labels.js';
-import { aboutUser } from '../vault/spaces.js';
+import { aboutUser, type OpenSpace } from '../vault/spaces.js';
 import type { Profile } from './profile.js';
-import type { Scope } from './query.js';
+
+/** The spaces that one recall searches. The team's is `about` the user. */
+export interface Scope {
+  place: Place;
+  policy: Policy;
+  own: OpenSpace | null;
+  team: OpenSpace | null;
+}
 
 export async function scopeOf(services: Services, caller: Caller, request: RecallRequest): Promise<Scope> {
   const { spaces, tenants, allowLists } = services;
@@ -20,6 +30,12 @@ export async function scopeOf(services: Services, caller: Caller, request: Recal
   ]);
   const policy = own?.policy ?? (await allowLists.policyOf(caller.tenant));
   return { place, policy, own, team: team && aboutUser(team, own) };
+}
+
+/** How a recall's query is masked: with the user's known values first, and then the team's. */
+export function detectionFor({ tagger }: Services, { own, team, policy }: Scope): Detection {
+  const [values = new KnownValues(), beside] = [own, team].flatMap((space) => space?.values ?? []);
+  return { values, beside, policy, tagger };
 }
 
 export async function profileOf(

@@ -13,7 +13,7 @@ import { summaryFor } from '../records/write-only.js';
 import type { Services } from '../services.js';
 import { openMemory } from '../vault/bodies.js';
 import { updatedDigest } from './digest.js';
-import { readWindow, type Window } from './window.js';
+import { readWindow, shownIn } from './window.js';
 
 /** The last written first. */
 export async function listSessions(
@@ -94,10 +94,6 @@ export async function endSession(
     }));
   if (!ended) throw notFound('session');
   return ended;
-}
-
-export function shownIn({ messages, summary }: Window): { id: string }[] {
-  return summary ? [...messages, summary] : messages;
 }
 
 function stateOf(id: string, endedAt: Instant | null): Pick<Session, 'id' | 'status' | 'endedAt'> {

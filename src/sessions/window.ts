@@ -82,6 +82,11 @@ export async function keepWindow(
   return stores.cache.set(space, key, sealed, until - now).then(() => true, ifDown(false));
 }
 
+/** The records that a window shows, for the audit trail. */
+export function shownIn({ messages, summary }: Window): { id: string }[] {
+  return summary ? [...messages, summary] : messages;
+}
+
 const keyOf = ({ space, session, agent }: InSession): Blind => space.cipher.blind('window', session, agent);
 
 async function fromCache({ stores, clock }: Services, where: InSession): Promise<Contents | null> {

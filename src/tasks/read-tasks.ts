@@ -1,10 +1,10 @@
 import type { Page, ReadQuery } from '../contract/common.js';
 import type { ListTasksQuery, ResumeRequest, Resumption, Task } from '../contract/tasks.js';
 import type { Caller } from '../domain/access.js';
-import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
-import { isVisible, ofKind, type WorkRecord } from '../domain/records.js';
+import { ofKind, type WorkRecord } from '../domain/records.js';
+import type { TaskBody } from '../domain/work.js';
 import { presentTask } from '../records/kinds/task.js';
-import { beginRead, notFound, pageWhere, sessionIn } from '../records/read.js';
+import { findRecord, listPage, pageWhere, sessionIn } from '../records/read.js';
 import type { View } from '../records/view.js';
 import type { Services } from '../services.js';
 import { restoredAt } from '../stores/ledger/marks.js';
@@ -12,23 +12,17 @@ import { openWork } from '../vault/bodies.js';
 import { obstaclesToEffects, obstaclesToWorker } from './obstacles.js';
 
 /** The newest first. */
-export async function listTasks(
-  services: Services,
-  caller: Caller,
-  query: ListTasksQuery,
-): Promise<Page<Task>> {
-  const reading = await beginRead(services, caller, query);
-  if (!reading) return EMPTY_PAGE;
-  const { view, place } = reading;
-  const session = (await sessionIn(services, place, query.sessionId)) ?? undefined;
-  const { rows, nextCursor } = await pageWhere(
-    view,
-    { ...reading.query, session, cursor: readCursor(query.cursor), limit: query.limit },
-    'task',
-    ({ status, owner }) => (query.status ?? status) === status && (query.owner ?? owner) === owner,
-  );
-  await reading.audit('task.read', rows);
-  return { items: rows.map((record) => presentTask(view, record)), nextCursor };
+export function listTasks(services: Services, caller: Caller, query: ListTasksQuery): Promise<Page<Task>> {
+  const isWanted = ({ status, owner }: TaskBody): boolean =>
+    (query.status ?? status) === status && (query.owner ?? owner) === owner;
+  return listPage(services, caller, query, {
+    action: 'task.read',
+    async find({ view, place }, page) {
+      const session = (await sessionIn(services, place, query.sessionId)) ?? undefined;
+      return pageWhere(view, { ...page, session }, 'task', isWanted);
+    },
+    present: (view, rows) => rows.map((record) => presentTask(view, record)),
+  });
 }
 
 export async function getTask(
@@ -68,9 +62,8 @@ async function readTask(
   id: string,
   query: ReadQuery,
 ): Promise<{ view: View; record: WorkRecord<'task'> }> {
-  const reading = await beginRead(services, caller, query);
-  const record = (await reading?.view.records.get([id]))?.find(ofKind('task'));
-  if (!reading || !record || !isVisible(record, reading.reader)) throw notFound('task');
-  await reading.audit('task.read', [record]);
-  return { view: reading.view, record };
+  const target = { id, what: 'task', is: ofKind('task') };
+  const { read, record } = await findRecord<WorkRecord<'task'>>(services, caller, query, target);
+  await read.audit('task.read', [record]);
+  return { view: read.view, record };
 }

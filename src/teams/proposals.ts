@@ -3,18 +3,17 @@ import type { Page } from '../contract/common.js';
 import type { Accepted, Proposal, ReviewQuery, TeamRequest } from '../contract/teams.js';
 import type { Caller } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit-actions.js';
-import { EMPTY_PAGE, readCursor } from '../domain/paging.js';
 import { isFact, isMemory, WRITTEN_KINDS, type FactRecord, type MemoryRecord } from '../domain/records.js';
 import { stateAll } from '../facts/state-facts.js';
 import { statementOf } from '../facts/statements.js';
 import { Timelines } from '../facts/timelines.js';
-import { deleteAndIndex } from '../forget/deletion/delete-one.js';
+import { deleteAndIndex } from '../forget/deletion/delete.js';
 import { idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
 import { presentMemoriesAndFacts } from '../records/kinds.js';
 import { presentFact } from '../records/kinds/fact.js';
 import { presentMemory } from '../records/kinds/memory.js';
-import { beginRead } from '../records/read.js';
+import { listPage } from '../records/read.js';
 import { amend, type Draft, type Written } from '../records/write.js';
 import { publishVersion } from '../remember/versions.js';
 import type { Services } from '../services.js';
@@ -22,29 +21,28 @@ import { openFact } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
 /** A team's writers see all that waits, and an agent that may only propose sees its own. */
-export async function listProposals(
+export function listProposals(
   services: Services,
   caller: Caller,
   query: ReviewQuery,
 ): Promise<Page<Proposal>> {
-  const reading = await beginRead(services, caller, query, 'propose');
-  if (!reading) return EMPTY_PAGE;
-  const { view, reader, place } = reading;
-  const { rows, nextCursor } = await view.records.page({
-    ...reading.query,
-    kinds: [...WRITTEN_KINDS, 'fact'],
-    statuses: ['proposed'],
-    labels: onlyProposes(caller, place) ? [reader.agent] : [],
-    cursor: readCursor(query.cursor),
-    limit: query.limit,
+  return listPage(services, caller, query, {
+    action: 'proposal.read',
+    right: 'propose',
+    find: ({ view, reader, place }, page) =>
+      view.records.page({
+        ...page,
+        kinds: [...WRITTEN_KINDS, 'fact'],
+        statuses: ['proposed'],
+        labels: onlyProposes(caller, place) ? [reader.agent] : [],
+      }),
+    present: (view, rows) =>
+      rows.map((record) => ({
+        id: record.id,
+        memory: isMemory(record) ? presentMemory(view, record) : null,
+        fact: isFact(record) ? presentFact(view, record) : null,
+      })),
   });
-  await reading.audit('proposal.read', rows);
-  const items = rows.map((record) => ({
-    id: record.id,
-    memory: isMemory(record) ? presentMemory(view, record) : null,
-    fact: isFact(record) ? presentFact(view, record) : null,
-  }));
-  return { items, nextCursor };
 }
 
 /** A fact is then stated in its proposer's name, so it may confirm another, or be disputed. */

@@ -58,7 +58,7 @@ export function reusingVectors(services: Services, encoded: EncodedPassages): Se
   return { ...services, embedder: { ...embedder, embed: (texts) => encodeOnce(embedder, texts, encoded) } };
 }
 
-export async function encodeOnce(
+async function encodeOnce(
   model: Embedder,
   texts: readonly MaskedText[],
   encoded: EncodedPassages,

@@ -10,8 +10,8 @@ import {
 import { parse } from '../../contract/parse.js';
 import { DEFAULT_TENANT, type Caller } from '../../domain/access.js';
 import { erase } from '../../forget/erase.js';
-import { previewErasure } from '../../forget/erasure/counts.js';
 import { checkTenantExists, eraseTenant, previewTenantErasure } from '../../forget/erasure/erase-tenant.js';
+import { previewErasure } from '../../forget/erasure/preview.js';
 import type { Services } from '../../services.js';
 import { describeErasure, describePreview, summaryOf } from '../describe-erasure.js';
 import { encodingOption } from '../input.js';

@@ -1,7 +1,6 @@
 import type { SpecialCategory } from '../../domain/categories.js';
 import { LIMITS } from '../../domain/limits.js';
 import {
-  isLive,
   isMemory,
   PUBLISHED,
   RECORD_STATUSES,
@@ -11,19 +10,17 @@ import {
   type MemoryRecord,
   type Stored,
 } from '../../domain/records.js';
-import { chunks, distinct, groupBy, itemAt } from '../../platform/lists.js';
+import { chunks, groupBy, itemAt } from '../../platform/lists.js';
 import type { Instant } from '../../platform/time.js';
 import type { Services } from '../../services.js';
-import { applyHeads, withStandingLabel, type EncodedPassages } from '../../understanding/apply-heads.js';
+import { applyHeads, type EncodedPassages } from '../../understanding/apply-heads.js';
 import { passagesToRead, readCategories } from '../../understanding/read-categories.js';
-import { openMemory, sealMemory } from '../../vault/bodies.js';
-import { categoryLabel } from '../../vault/categories.js';
+import { openMemory } from '../../vault/bodies.js';
 import { composeMasked } from '../../vault/passages.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { LOOK_BACK, turnBefore } from '../claims/previous-turns.js';
 import { readByHead } from '../claims/read-claims.js';
 import type { Claiming } from '../extract.js';
-import { leaveProfileToFacts } from '../restates.js';
 
 /** What the heads make of one stored message today. */
 export interface Reread extends Claiming {
@@ -103,36 +100,4 @@ export async function readMessages(services: Services, space: OpenSpace): Promis
     );
   }
   return read;
-}
-
-/** Messages from before the heads gain their readings too, for the ranking and the standing profile, and their special categories. */
-export async function saveReadings(
-  services: Services,
-  space: OpenSpace,
-  messages: readonly Reread[],
-): Promise<void> {
-  for (const batch of chunks(messages, BATCH)) await saveBatch(services, space, batch);
-}
-
-async function saveBatch(services: Services, { id }: OpenSpace, messages: readonly Reread[]): Promise<void> {
-  const readings = new Map(
-    messages.map(({ record, body: { statesNoFacts }, reading }) => [record.id, { reading, statesNoFacts }]),
-  );
-  const categories = new Map(messages.map((message) => [message.record.id, message.categories]));
-  await services.spaces.change(id, async (space) => {
-    const ids = [...readings.keys()];
-    const [records, derived] = [await space.records.get(ids), await space.records.derivedFrom(ids)];
-    const put = records
-      .filter(isMemory)
-      .filter((record) => isLive(record, services.clock()))
-      .map((record) => {
-        const added = readings.get(record.id);
-        const labels = distinct([
-          ...withStandingLabel(space.cipher, record.labels, added?.reading),
-          ...(categories.get(record.id) ?? []).map((category) => categoryLabel(space.cipher, category)),
-        ]);
-        return sealMemory(space, { ...record, labels }, { ...openMemory(space, record), ...added });
-      });
-    return { change: { put: await leaveProfileToFacts(space, put, derived) }, result: null };
-  });
 }

@@ -11,8 +11,9 @@ import { leaseFor } from '../../stores/ledger/jobs.js';
 import { openFact } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { bansIn, claimsWithoutFact, isBanned } from './deleted-facts.js';
-import { readMessages, recordsOf, saveReadings } from './messages.js';
+import { readMessages, recordsOf } from './messages.js';
 import { isNew, placeClaims } from './place-claims.js';
+import { saveReadings } from './save-scores.js';
 
 export interface Rereading {
   users: number;

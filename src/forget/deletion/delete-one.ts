@@ -2,13 +2,12 @@ import { placeFor, requireLayer } from '../../auth/permissions.js';
 import type { WhereQuery } from '../../contract/common.js';
 import type { Caller } from '../../domain/access.js';
 import { isFact, isFor, isMemory, ofKind, type LedgerRecord } from '../../domain/records.js';
-import { applyLease } from '../../indexing/outbox.js';
 import { requireOwner } from '../../records/kinds/task.js';
 import { notFound } from '../../records/read.js';
 import type { Services } from '../../services.js';
 import { openWork } from '../../vault/bodies.js';
 import { writerOf } from '../../vault/labels.js';
-import { deleteRecords, type Deletion } from './delete.js';
+import { deleteAndIndex } from './delete.js';
 
 const TARGETS = {
   memory: { is: isMemory, layer: 'messages' },
@@ -43,15 +42,4 @@ export async function deleteOne(services: Services, caller: Caller, target: Targ
     valueIds: [],
     action: `${what}.delete`,
   });
-}
-
-/** Deletes, and brings the indexes up to date with what that changed. Says whether all of it is purged too. */
-export async function deleteAndIndex(
-  services: Services,
-  caller: Caller,
-  deletion: Deletion,
-): Promise<boolean> {
-  const { leases, purged } = await deleteRecords(services, caller, deletion);
-  for (const lease of leases) await applyLease(services, lease);
-  return purged;
 }

@@ -10,7 +10,7 @@ import type { Services } from '../../services.js';
 import { aboutUser, type OpenSpace } from '../../vault/spaces.js';
 import { closeSession } from '../suppression.js';
 import { cascadeFrom } from './cascade.js';
-import { deleteAndIndex } from './delete-one.js';
+import { deleteAndIndex } from './delete.js';
 import { selectForDeletion } from './select.js';
 
 /**

@@ -3,6 +3,7 @@ import type { AuditAction } from '../../domain/audit-actions.js';
 import { eventOf } from '../../domain/audit.js';
 import type { SpaceId } from '../../domain/brands.js';
 import { UNUSED_VALUE_LIFETIME } from '../../domain/retention.js';
+import { applyLease } from '../../indexing/outbox.js';
 import { chunks, distinct, idsOf } from '../../platform/lists.js';
 import { errorFields } from '../../platform/log.js';
 import type { Instant } from '../../platform/time.js';
@@ -35,10 +36,16 @@ type Order = Deletion & { at: Instant; isJournaled: boolean };
 
 const IDS_PER_COMMIT = 500;
 
-/** Carries out a deletion, and journals it. */
-export function deleteRecords(services: Services, caller: Caller, deletion: Deletion): Promise<Deleted> {
+/** Deletes and journals, and then updates the indexes. Returns whether everything deleted is purged too. */
+export async function deleteAndIndex(
+  services: Services,
+  caller: Caller,
+  deletion: Deletion,
+): Promise<boolean> {
   const order = { ...deletion, at: services.clock(), isJournaled: false };
-  return journaled(services.stores, () => applyDeletion(services, caller, order));
+  const { leases, purged } = await journaled(services.stores, () => applyDeletion(services, caller, order));
+  for (const lease of leases) await applyLease(services, lease);
+  return purged;
 }
 
 /** Hides the records and all that derives from them alone. Purging them can then wait. */

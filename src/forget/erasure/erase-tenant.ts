@@ -5,8 +5,8 @@ import { MemveilError } from '../../platform/errors.js';
 import type { Services } from '../../services.js';
 import { journaled } from '../../stores/journaling.js';
 import { resumeErasures, type Resumed } from './advance.js';
-import { previewOf } from './counts.js';
 import { beginErasure, newOrder } from './fence.js';
+import { previewOf } from './preview.js';
 import { getErasure } from './read-erasures.js';
 
 /**

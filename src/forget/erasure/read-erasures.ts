@@ -5,7 +5,7 @@ import type { Caller } from '../../domain/access.js';
 import { ifDown, invalidField, MemveilError } from '../../platform/errors.js';
 import type { Services } from '../../services.js';
 import type { Erasure, Ledger } from '../../stores/ledger/port.js';
-import { previewOf } from './counts.js';
+import { previewOf } from './preview.js';
 import { presentErasure } from './receipts.js';
 
 export async function getErasure(services: Services, caller: Caller, id: string): Promise<ErasureReply> {

@@ -7,8 +7,9 @@ import {
   UnmaskRequest,
 } from '../../contract/masking.js';
 import { UnlearnRequest, Unlearnt } from '../../contract/unlearning.js';
-import { detectIn, mask, unmask } from '../../masking/mask.js';
+import { detectIn, mask } from '../../masking/mask.js';
 import { unlearn } from '../../masking/unlearn.js';
+import { unmask } from '../../masking/unmask.js';
 import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
 

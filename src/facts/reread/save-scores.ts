@@ -1,0 +1,43 @@
+import { isLive, isMemory } from '../../domain/records.js';
+import { chunks, distinct } from '../../platform/lists.js';
+import type { Services } from '../../services.js';
+import { withStandingLabel } from '../../understanding/apply-heads.js';
+import { openMemory, sealMemory } from '../../vault/bodies.js';
+import { categoryLabel } from '../../vault/categories.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import { leaveProfileToFacts } from '../restates.js';
+import type { Reread } from './messages.js';
+
+const BATCH = 100;
+
+/** Messages from before the heads gain their readings too, for the ranking and the standing profile, and their special categories. */
+export async function saveReadings(
+  services: Services,
+  space: OpenSpace,
+  messages: readonly Reread[],
+): Promise<void> {
+  for (const batch of chunks(messages, BATCH)) await saveBatch(services, space, batch);
+}
+
+async function saveBatch(services: Services, { id }: OpenSpace, messages: readonly Reread[]): Promise<void> {
+  const readings = new Map(
+    messages.map(({ record, body: { statesNoFacts }, reading }) => [record.id, { reading, statesNoFacts }]),
+  );
+  const categories = new Map(messages.map((message) => [message.record.id, message.categories]));
+  await services.spaces.change(id, async (space) => {
+    const ids = [...readings.keys()];
+    const [records, derived] = [await space.records.get(ids), await space.records.derivedFrom(ids)];
+    const put = records
+      .filter(isMemory)
+      .filter((record) => isLive(record, services.clock()))
+      .map((record) => {
+        const added = readings.get(record.id);
+        const labels = distinct([
+          ...withStandingLabel(space.cipher, record.labels, added?.reading),
+          ...(categories.get(record.id) ?? []).map((category) => categoryLabel(space.cipher, category)),
+        ]);
+        return sealMemory(space, { ...record, labels }, { ...openMemory(space, record), ...added });
+      });
+    return { change: { put: await leaveProfileToFacts(space, put, derived) }, result: null };
+  });
+}
