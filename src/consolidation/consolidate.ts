@@ -21,7 +21,7 @@ import { readerOf, writerOf } from '../vault/labels.js';
 import { aboutUser, type OpenSpace } from '../vault/spaces.js';
 import { duplicatesAmong } from './duplicates.js';
 import { episodesOf, type Episode } from './episodes.js';
-import { findingOf, insightOf, type Finding } from './insights.js';
+import { draftInsight, sealInsight, type DraftInsight } from './insights.js';
 import { themesAmong } from './themes.js';
 
 /** So many themes are put into words in one run, the largest first. */
@@ -38,9 +38,9 @@ export async function consolidate(
   request: WhereQuery,
 ): Promise<Consolidation> {
   requireLayer(caller, 'messages');
-  const reading = await beginRead(services, caller, request, 'write');
-  if (!reading) return NOTHING;
-  const { view, query } = reading;
+  const read = await beginRead(services, caller, request, 'write');
+  if (!read) return NOTHING;
+  const { view, query } = read;
   const done = await consolidateSpace(
     services,
     caller,
@@ -53,7 +53,7 @@ export async function consolidate(
 /** Consolidates the spaces whose tenant's policy says that it is time, and returns how many. */
 export async function consolidateDue(services: Services, stopping?: AbortSignal): Promise<number> {
   const { ledger } = services.stores;
-  const holder = randomUUID();
+  const worker = randomUUID();
   let done = 0;
   for (const { tenant } of await ledger.audit.chains()) {
     const { afterEpisodes, every } = services.policies(tenant).consolidation;
@@ -66,13 +66,13 @@ export async function consolidateDue(services: Services, stopping?: AbortSignal)
       const name = `consolidate ${id}`;
       if (
         stopping?.aborted ||
-        !(await ledger.leases.take(name, holder, services.clock(), services.clock() + RUN_LEASE))
+        !(await ledger.leases.take(name, worker, services.clock(), services.clock() + RUN_LEASE))
       )
         continue;
       try {
         const space = await services.spaces.get(id);
         if (space) await consolidateSpace(services, systemCaller('sweeper', tenant), space, undefined);
-        await ledger.leases.release(name, holder);
+        await ledger.leases.release(name, worker);
         done++;
       } catch (error) {
         // The lease stays, as a pause before the next try.
@@ -93,7 +93,7 @@ async function consolidateSpace(
   const episodes = await episodesOf(before, services.clock(), owners);
   const keepers = await duplicatesAmong(episodes);
   const unmerged = episodes.filter(({ record }) => (keepers.get(record.id) ?? null) !== record.mergedInto);
-  const findings = await findingsAmong(services, before, episodes);
+  const drafts = await draftInsights(services, before, episodes);
 
   const outcome = await services.spaces.change(before.id, async (space) => {
     const now = services.clock();
@@ -101,10 +101,10 @@ async function consolidateSpace(
     const merged = (await space.records.get(unmerged.map(({ record }) => record.id)))
       .filter((record) => isLive(record, now))
       .map((record) => ({ ...record, mergedInto: keepers.get(record.id) ?? null }));
-    const standing: Finding[] = [];
-    for (const finding of findings) if (await stillStands(space, finding, now)) standing.push(finding);
+    const stillValid: DraftInsight[] = [];
+    for (const draft of drafts) if (await isStillValid(space, draft, now)) stillValid.push(draft);
 
-    const insights = standing.map((finding) => insightOf(space, finding, now));
+    const insights = stillValid.map((draft) => sealInsight(space, draft, now));
     const put = [...merged, ...insights];
     const lease = leaseFor(space.id, insights, now);
     const audit = put.length > 0 ? [eventOf(caller, 'consolidation', space.id, idsOf(put), now)] : [];
@@ -112,7 +112,7 @@ async function consolidateSpace(
       change: { put, index: lease, audit, episodes: owners === undefined ? null : undefined },
       result: {
         lease,
-        replaced: standing.flatMap(({ replaces }) => replaces),
+        replaced: stillValid.flatMap(({ replaces }) => replaces),
         merged: merged.filter(
           (record) => record.mergedInto !== null && isFor(record, readerOf(view, caller, now)),
         ).length,
@@ -134,29 +134,29 @@ async function consolidateSpace(
 }
 
 /** Nothing is put into words about a user whose erasure has begun meanwhile. */
-async function findingsAmong(
+async function draftInsights(
   services: Services,
   space: OpenSpace,
   episodes: readonly Episode[],
-): Promise<Finding[]> {
+): Promise<DraftInsight[]> {
   const records = episodes.map(({ record }) => record);
   const stated = await idsThatStatedFacts(space, records);
   const themes = await themesAmong(episodes.filter(({ record }) => !stated.has(record.id)));
-  const findings: Finding[] = [];
+  const drafts: DraftInsight[] = [];
   for (const theme of themes.toSorted((a, b) => b.length - a.length)) {
-    if (findings.length === MOST_INSIGHTS) break;
+    if (drafts.length === MOST_INSIGHTS) break;
     const owner = await services.stores.ledger.spaces.get(itemAt(theme, 0).record.owner);
     if (!owner || owner.fenced) continue;
-    const finding = await findingOf(services, space, theme, services.clock());
-    if (finding) findings.push(finding);
+    const draft = await draftInsight(services, space, theme, services.clock());
+    if (draft) drafts.push(draft);
   }
-  return findings;
+  return drafts;
 }
 
 /** False when a source or an insight that it builds on has been deleted meanwhile, or another run has been first. */
-async function stillStands(
+async function isStillValid(
   space: OpenSpace,
-  { episodes, replaces }: Finding,
+  { episodes, replaces }: DraftInsight,
   now: Instant,
 ): Promise<boolean> {
   const ids = episodes.map(({ record }) => record.id);

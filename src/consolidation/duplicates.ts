@@ -12,8 +12,8 @@ const PADDING = wordsOfAll(({ padding }) => padding);
  * the same words are two things that happened, and never merge.
  */
 export async function duplicatesAmong(episodes: readonly Episode[]): Promise<Map<string, string>> {
-  const said = episodes.filter(({ record }) => record.kind !== 'event');
-  const worded = await mapWithPauses(said, (episode) => ({ ...episode, wording: wordingOf(episode) }));
+  const mergeable = episodes.filter(({ record }) => record.kind !== 'event');
+  const worded = await mapWithPauses(mergeable, (episode) => ({ ...episode, wording: wordingOf(episode) }));
   const keepers = new Map<string, string>();
   for (const group of groupBy(worded, ({ wording }) => wording).values()) {
     const [keeper, ...others] = group.toSorted(

@@ -26,7 +26,7 @@ const MOST_LINES_FOR_LLM = 20;
 const LONGEST_SENTENCE = 400;
 
 /** An insight that is yet to be written. */
-export interface Finding {
+export interface DraftInsight {
   /** The episodes that must still stand when it is. */
   episodes: readonly Episode[];
   replaces: string[];
@@ -36,12 +36,12 @@ export interface Finding {
 }
 
 /** Null when an insight already covers the theme. One that covers a part of it hands on its sources, which may have aged out. */
-export async function findingOf(
+export async function draftInsight(
   services: Services,
   space: OpenSpace,
   theme: readonly Episode[],
   now: Instant,
-): Promise<Finding | null> {
+): Promise<DraftInsight | null> {
   const episodes = theme.slice(-MOST_SOURCES);
   const records = episodes.map(({ record }) => record);
   const earlier = (await space.records.derivedFrom(idsOf(records))).filter(
@@ -67,9 +67,9 @@ export async function findingOf(
   return { episodes, replaces: idsOf(earlier), sources, sentence, valueIds };
 }
 
-export function insightOf(
+export function sealInsight(
   team: OpenSpace,
-  { episodes, sources, sentence, valueIds }: Finding,
+  { episodes, sources, sentence, valueIds }: DraftInsight,
   now: Instant,
 ): MemoryRecord {
   const space = aboutUser(team, team.records.ownerOf(itemAt(episodes, 0).record));

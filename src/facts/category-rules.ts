@@ -10,7 +10,7 @@ import { composeMasked } from '../vault/passages.js';
 import type { Statement } from './statements.js';
 
 /** Gives the facts that a caller states their special categories, and the life that the policy allows those. */
-export async function underCategoryRules(
+export async function applyCategoryRules(
   services: Services,
   policy: Policy,
   statements: readonly Statement[],

@@ -15,7 +15,7 @@ import { Subjects } from './subjects.js';
 import { TAKEN_BACK, type Timelines } from './timelines.js';
 
 /** A message with what it claims. */
-export interface Claiming extends OpenMemory {
+export interface MessageWithClaims extends OpenMemory {
   claims: readonly Claim[];
   /** The id of the speaker's turn before it. */
   previous?: string | undefined;
@@ -38,7 +38,7 @@ function isSureEnough({ confidence = RULE_CONFIDENCE, ended, corrects }: Claim, 
 }
 
 /** One message on its way into the graph. */
-interface Placing extends Claiming {
+interface Placing extends MessageWithClaims {
   speaker: string;
   at: Instant;
   source: Statement['sources'][number];
@@ -61,7 +61,7 @@ export class Extraction {
   }
 
   /** `onEach` is told of a message just before it is placed. */
-  async placeAll<M extends Claiming>(messages: readonly M[], onEach?: (message: M) => void): Promise<void> {
+  async placeAll<M extends MessageWithClaims>(messages: readonly M[], onEach?: (message: M) => void): Promise<void> {
     const speakers = distinct(
       messages.flatMap(({ body }) => (body.name === null ? [] : [entityKey(this.space, body.name)])),
     );
@@ -72,7 +72,7 @@ export class Extraction {
   }
 
   /** Places one message's claims in the graph. `inCompany` says that others spoke in the same call. */
-  async place(message: Claiming, { inCompany }: { inCompany: boolean }): Promise<void> {
+  async place(message: MessageWithClaims, { inCompany }: { inCompany: boolean }): Promise<void> {
     const claims = message.claims.filter((claim) => isSureEnough(claim, this.space.policy.minConfidence));
     if (claims.length === 0) return;
     const speaker = await this.#subjects.ofSpeaker(message.body.name, inCompany);

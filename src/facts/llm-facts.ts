@@ -82,8 +82,8 @@ async function runJob(
 
   // The message may have been deleted, or its user erased, while the LLM was thinking.
   const lease = await services.spaces.change(job.space, async (space) => {
-    const said = await openLiveMemory(space, job.record, services.clock());
-    if (!said) return { change: null, result: null };
+    const message = await openLiveMemory(space, job.record, services.clock());
+    if (!message) return { change: null, result: null };
     const now = services.clock();
     const alreadyRead = (await space.records.derivedFrom([job.record]))
       .filter(isFact)
@@ -95,8 +95,8 @@ async function runJob(
           !(predicateName(fact.predicate) === predicate && isSingleValued(space.policy, predicate)),
       ),
     );
-    const timelines = new Timelines(space, now, soleReaderOf(said.record));
-    await new Extraction(timelines, space, now).place({ ...said, claims: further }, { inCompany: true });
+    const timelines = new Timelines(space, now, soleReaderOf(message.record));
+    await new Extraction(timelines, space, now).place({ ...message, claims: further }, { inCompany: true });
     const put = [...timelines.changed.values()];
     if (put.length === 0) return { change: null, result: null };
     const index = leaseFor(space.id, put, now);

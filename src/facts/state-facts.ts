@@ -15,7 +15,7 @@ import { write, type Draft } from '../records/write.js';
 import type { Services } from '../services.js';
 import { readerOf } from '../vault/labels.js';
 import { asStructure } from '../vault/tokens/structure.js';
-import { underCategoryRules } from './category-rules.js';
+import { applyCategoryRules } from './category-rules.js';
 import { resolveSources, unknownSource } from './sources.js';
 import { proposalOf, type Statement } from './statements.js';
 import { Timelines } from './timelines.js';
@@ -41,12 +41,12 @@ export async function stateFacts(
   ) {
     throw unknownSource(firstWithSources, 0);
   }
-  const stillborn = request.facts.findIndex(
+  const endsTooEarly = request.facts.findIndex(
     ({ validFrom, ttlSeconds = Infinity }) =>
       (fromIso(validFrom) ?? 0) >= services.clock() + ttlSeconds * SECOND,
   );
-  if (stillborn >= 0)
-    throw invalidField(`facts[${stillborn}].ttlSeconds`, 'counts from now, and would end before validFrom');
+  if (endsTooEarly >= 0)
+    throw invalidField(`facts[${endsTooEarly}].ttlSeconds`, 'counts from now, and would end before validFrom');
   const stated = request.facts.map((fact) => ({
     fact,
     fields: fieldsOf({ subject: place.user ? THE_USER : THE_TEAM, ...fact }),
@@ -87,7 +87,7 @@ export async function stateFacts(
           sources: await resolveSources(services, { place, space, reader }, fact.sources ?? [], index),
         });
       }
-      const allowed = await underCategoryRules(services, space.policy, statements);
+      const allowed = await applyCategoryRules(services, space.policy, statements);
       if (onlyProposes(caller, place)) {
         const proposals = allowed.map((statement) => proposalOf(learnt, statement, now));
         return { masking, put: proposals, shown: proposals };

@@ -56,14 +56,14 @@ export function edgeOf(
 export function factOf(space: OpenSpace, statement: Statement, now: Instant): OpenFact {
   const { subject, predicate, value, confidence, agent, keepUntil, sources, valueIds, at } = statement;
   const { topic = null, speaker = null, authoritative = false, categories = [] } = statement;
-  const born = newRecord(space, { kind: 'fact', agent, session: null, now });
+  const fresh = newRecord(space, { kind: 'fact', agent, session: null, now });
   return {
     record: {
-      ...born,
-      id: statement.id ?? born.id,
+      ...fresh,
+      id: statement.id ?? fresh.id,
       retention: 'fact',
       at,
-      labels: [...born.labels, ...categories.map((category) => categoryLabel(space.owner.cipher, category))],
+      labels: [...fresh.labels, ...categories.map((category) => categoryLabel(space.owner.cipher, category))],
       valueIds,
       sources: sources.map(({ stub }) => stub),
       edge: edgeOf(space, statement),

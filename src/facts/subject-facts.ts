@@ -12,16 +12,16 @@ export class SubjectFacts {
   /** Adds a fact, or replaces its earlier state. */
   put(fact: FactRecord): void {
     const { predicate, object } = fact.edge;
-    for (const name of [nameOf(), nameOf(predicate), nameOf(predicate, object)])
+    for (const name of [keyOf(), keyOf(predicate), keyOf(predicate, object)])
       this.#files.set(name, (this.#files.get(name) ?? new Map<string, FactRecord>()).set(fact.id, fact));
   }
 
   /** All of them, those of a predicate, or those that also have this object. */
   with(predicate?: Blind, object?: Blind): FactRecord[] {
-    return [...(this.#files.get(nameOf(predicate, object))?.values() ?? [])];
+    return [...(this.#files.get(keyOf(predicate, object))?.values() ?? [])];
   }
 }
 
-function nameOf(predicate = '', object = ''): string {
+function keyOf(predicate = '', object = ''): string {
   return `${predicate} ${object}`;
 }

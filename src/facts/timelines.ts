@@ -73,12 +73,12 @@ export class Timelines {
           record.edge.object === edge.object ||
           (body.topic !== null && body.topic === statement.topic)),
     );
-    const holding = rivals.filter(({ record }) => holdsAt(record.edge, statement.validFrom));
-    if (holding.some(this.isFixed)) return null;
-    const others = holding.filter(({ record }) => record.edge.object !== edge.object);
+    const validThen = rivals.filter(({ record }) => holdsAt(record.edge, statement.validFrom));
+    if (validThen.some(this.isFixed)) return null;
+    const others = validThen.filter(({ record }) => record.edge.object !== edge.object);
     if (
       !statement.authoritative &&
-      others.length === holding.length &&
+      others.length === validThen.length &&
       others.some(({ body }) => body.authoritative)
     )
       return null;
@@ -96,15 +96,15 @@ export class Timelines {
 
   #place(statement: Statement, rivals: readonly OpenFact[]): string {
     const { validFrom, authoritative = false } = statement;
-    const { record: fresh, body: said } = factOf(this.space, statement, this.now);
-    const holding = rivals.filter(({ record }) => holdsAt(record.edge, validFrom));
-    const standing =
-      holding.findLast(({ record }) => record.edge.object === fresh.edge.object) ?? holding.at(-1);
-    if (standing?.record.edge.object === fresh.edge.object) {
+    const { record: fresh, body: freshBody } = factOf(this.space, statement, this.now);
+    const validThen = rivals.filter(({ record }) => holdsAt(record.edge, validFrom));
+    const inForce =
+      validThen.findLast(({ record }) => record.edge.object === fresh.edge.object) ?? validThen.at(-1);
+    if (inForce?.record.edge.object === fresh.edge.object) {
       // An agent that comes round to another's version gives up its own.
-      for (const own of holding)
-        if (own !== standing && own.record.status === 'disputed') this.#saveEnded(own, validFrom);
-      return this.#save(confirmed(standing, statement));
+      for (const own of validThen)
+        if (own !== inForce && own.record.status === 'disputed') this.#saveEnded(own, validFrom);
+      return this.#save(confirmed(inForce, statement));
     }
 
     // A system of record outranks what was said in chat, even if that was said later.
@@ -119,15 +119,15 @@ export class Timelines {
 
     // The standing fact was said again after this statement's time, so it is the newer word and stays.
     const outlived =
-      standing !== undefined &&
-      standing.body.assertedAt > validFrom &&
-      authoritative <= standing.body.authoritative;
-    const inherited = overruled.length > 0 ? null : (standing?.record.edge.validUntil ?? null);
-    const validUntil = starts.reduce(earlier, outlived ? standing.body.assertedAt : inherited);
-    if (standing && !outlived) this.#saveEnded(standing, validFrom);
-    const supersedes = standing && !outlived ? standing.record.id : null;
+      inForce !== undefined &&
+      inForce.body.assertedAt > validFrom &&
+      authoritative <= inForce.body.authoritative;
+    const inherited = overruled.length > 0 ? null : (inForce?.record.edge.validUntil ?? null);
+    const validUntil = starts.reduce(earlier, outlived ? inForce.body.assertedAt : inherited);
+    if (inForce && !outlived) this.#saveEnded(inForce, validFrom);
+    const supersedes = inForce && !outlived ? inForce.record.id : null;
     return this.#saveEnded(
-      { record: { ...fresh, private: this.privateTo !== null }, body: { ...said, supersedes } },
+      { record: { ...fresh, private: this.privateTo !== null }, body: { ...freshBody, supersedes } },
       validUntil,
     );
   }

@@ -30,8 +30,8 @@ export async function placeHold(
   const user = await userFor(services.tenants, caller, userId);
   const cipher = await services.tenants.cipher(user.tenant);
   const id = randomUUID();
-  const standing = await ledger.holds.list(user.tenant, user);
-  const hold = standing.find((other) => present(cipher, other).reference === (reference ?? null)) ?? {
+  const existing = await ledger.holds.list(user.tenant, user);
+  const hold = existing.find((other) => present(cipher, other).reference === (reference ?? null)) ?? {
     ...user,
     id,
     placedAt: services.clock(),

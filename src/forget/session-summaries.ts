@@ -54,21 +54,21 @@ export async function summariesOf(
     const fresh = records.filter(({ expiresAt }) => (expiresAt ?? now) > since);
     if (session === null || fresh.length === 0) continue;
     const [before] = (await space.records.bySourceKey([keyOf(space, session)])).filter(isMemory);
-    const standing = before && isLive(before, now) ? before : undefined;
+    const current = before && isLive(before, now) ? before : undefined;
 
     const candidates = [
-      ...(standing ? linesOf(space, standing) : []),
+      ...(current ? linesOf(space, current) : []),
       ...fresh.flatMap((record) => quoteOf(space, record)),
     ];
     const lines = mostTelling(
       candidates.toSorted((a, b) => a.source.at - b.source.at),
       MOST_LINES,
     );
-    if (lines.every(({ source }) => standing?.sources.some(({ id }) => id === source.id))) continue;
+    if (lines.every(({ source }) => current?.sources.some(({ id }) => id === source.id))) continue;
     // The old one gives up its key, and if it is live its place. No line outlives the summary that first held it.
     if (before && !going.some(({ id }) => id === before.id))
-      changes.push({ ...before, sourceKey: null, deletedAt: standing ? now : before.deletedAt });
-    const expiresAt = standing?.expiresAt ?? now + space.policy.lifetimes.episode;
+      changes.push({ ...before, sourceKey: null, deletedAt: current ? now : before.deletedAt });
+    const expiresAt = current?.expiresAt ?? now + space.policy.lifetimes.episode;
     const { sessionId } = openMemory(space, itemAt(fresh, 0));
     changes.push(summaryOf(space, lines, { session, sessionId, now, expiresAt }));
   }

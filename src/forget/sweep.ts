@@ -46,13 +46,13 @@ export async function sweep(services: Services, stopping?: AbortSignal): Promise
   const purged = { ...NOTHING_PURGED };
   const failed = new Set<SpaceId>();
   let outages = 0;
-  const holder = randomUUID();
+  const worker = randomUUID();
 
   /** Sweepers share the work by space: each passes over those that another has in hand. */
   async function ifFree(space: SpaceId, work: () => Promise<boolean>): Promise<boolean> {
     const name = `sweep ${space}`;
-    if (!(await ledger.leases.take(name, holder, services.clock(), services.clock() + LEASE))) return false;
-    return work().finally(() => ledger.leases.release(name, holder));
+    if (!(await ledger.leases.take(name, worker, services.clock(), services.clock() + LEASE))) return false;
+    return work().finally(() => ledger.leases.release(name, worker));
   }
 
   /** Works through one kind of due item, a batch at a time, passing over the spaces that make no progress. */

@@ -2,7 +2,7 @@ import type { Role } from '../domain/records.js';
 import type { Window } from '../sessions/window.js';
 import type { ReadMessage } from './messages.js';
 
-interface Turn {
+interface SpokenText {
   role: Role;
   text: string;
 }
@@ -12,7 +12,7 @@ const ANSWERS = 3;
 
 /** Gives each message the question that it may answer: what the other side said last, in this call or in the session. */
 export function attachQuestions(window: Window | null, messages: readonly ReadMessage[]): void {
-  const turns: Turn[] = (window?.messages ?? [])
+  const turns: SpokenText[] = (window?.messages ?? [])
     .slice(-ANSWERS)
     .filter(({ kind, role }) => kind !== 'summary' && role !== 'tool' && role !== 'function');
   for (const { message, parts: pieces } of messages) {

@@ -18,8 +18,8 @@ export async function unmask(
 ): Promise<UnmaskReply> {
   const { user, team } = await placeFor(services.tenants, caller, request, 'read');
   let { text } = request;
-  for (const holder of [user, team]) {
-    const space = holder && (await services.spaces.find(holder));
+  for (const party of [user, team]) {
+    const space = party && (await services.spaces.find(party));
     if (!space) continue;
     const now = services.clock();
     const live = new Set(

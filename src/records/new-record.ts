@@ -5,7 +5,7 @@ import type { Instant } from '../platform/time.js';
 import { agentLabel, labelsOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
-interface Birth<Kind> {
+interface NewRecordFields<Kind> {
   kind: Kind;
   agent: string;
   session: Blind | null;
@@ -15,7 +15,7 @@ interface Birth<Kind> {
 /** What every new record begins with: published, for all agents, derived from nothing, and in no index. */
 export function newRecord<const Kind extends LedgerRecord['kind']>(
   space: OpenSpace,
-  { kind, agent, session, now }: Birth<Kind>,
+  { kind, agent, session, now }: NewRecordFields<Kind>,
 ): Omit<RecordFields, 'body' | 'retention' | 'expiresAt'> & { kind: Kind; edge: null } {
   return {
     id: randomUUID(),

@@ -40,7 +40,7 @@ export async function maskForRecords(
 ): Promise<StorageMasking> {
   if (space.team === null) return maskForStorage(services, space, fields);
   if (space.owner.id === space.id)
-    return withBare(await maskForStorage(services, space, fields), { keepTeams: true });
+    return withBareTokens(await maskForStorage(services, space, fields), { keepTeams: true });
 
   // Any value in it may be the user's, so no vault learns one. The user's id is such a value too.
   const { owner, tenant, policy } = space;
@@ -54,7 +54,7 @@ export async function maskForRecords(
     policy,
     tagger: services.tagger,
   });
-  return withBare(
+  return withBareTokens(
     {
       ...masking,
       values: space.values,
@@ -71,7 +71,7 @@ function keysBy({ owner }: OpenSpace, masking: Masking): StorageMasking['keyOf']
   return (field) => entityKey({ owner, values: masking.values }, masking.of(field).text);
 }
 
-function withBare(masking: StorageMasking, options: { keepTeams: boolean }): StorageMasking {
+function withBareTokens(masking: StorageMasking, options: { keepTeams: boolean }): StorageMasking {
   return {
     ...masking,
     of: (field) => ({ ...masking.of(field), text: withoutTokenNumbers(masking.of(field).text, options) }),

@@ -65,7 +65,7 @@ export async function write<D extends Draft>(
 ): Promise<Written<D>> {
   // Asked before a space is made, so that repeating a request does not bring an erased user back even as an empty one.
   await order.idempotency?.earlierIds();
-  return indexed(
+  return applyToIndexes(
     services,
     await services.spaces.write(order.place, order.session, planOf(services, caller, order)),
   );
@@ -89,7 +89,7 @@ export async function amend<R extends LedgerRecord>(
   });
   const committed = await services.spaces.changeAt(order.place, plan);
   if (!committed) throw notFound(order.what);
-  return indexed(services, committed);
+  return applyToIndexes(services, committed);
 }
 
 function planOf<D extends Draft>(
@@ -104,7 +104,7 @@ function planOf<D extends Draft>(
     if (earlierIds)
       return {
         change: null,
-        result: { view, shown: await stillThere(view, earlierIds), draft: null, lease: null },
+        result: { view, shown: await requireLive(view, earlierIds), draft: null, lease: null },
       };
 
     const draft = await makeDraft(space, now);
@@ -145,7 +145,7 @@ function planOf<D extends Draft>(
   };
 }
 
-async function stillThere({ records, now }: View, ids: readonly string[]): Promise<LedgerRecord[]> {
+async function requireLive({ records, now }: View, ids: readonly string[]): Promise<LedgerRecord[]> {
   const found = new Map((await records.get(ids)).map((record) => [record.id, record]));
   return ids.map((id) => {
     const record = found.get(id);
@@ -155,7 +155,7 @@ async function stillThere({ records, now }: View, ids: readonly string[]): Promi
 }
 
 /** A record that was there before may itself still be on its way to an index, and the reply must say so. */
-async function indexed<D extends Draft>(
+async function applyToIndexes<D extends Draft>(
   services: Services,
   { view, shown, draft, lease }: Committed<D>,
 ): Promise<Written<D>> {

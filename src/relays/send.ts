@@ -13,10 +13,10 @@ import { notFound, pageWhere, sessionIn } from '../records/read.js';
 import { maskForRecords } from '../records/storage-masking.js';
 import { write } from '../records/write.js';
 import { readQuery } from '../router/query.js';
-import type { Found } from '../router/search/history.js';
-import { find } from '../router/search/search-spaces.js';
+import type { HistoryHit } from '../router/search/history.js';
+import { searchSpaces } from '../router/search/search-spaces.js';
 import type { Services } from '../services.js';
-import { readWindow, shownIn, WINDOW } from '../sessions/window.js';
+import { readWindow, shownIn, WINDOW_SIZE } from '../sessions/window.js';
 import { sealWork } from '../vault/bodies.js';
 import { readableBy, readerOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
@@ -105,19 +105,19 @@ async function gather(
 
   const scope = { place, policy: space.policy, own: space, team: null };
   const query = await readQuery(services, scope, { query: topic, timeZone: 'UTC' });
-  const ask = { topK: WINDOW, maxTokens: 0 };
+  const options = { topK: WINDOW_SIZE, maxTokens: 0 };
   const [history, graph] = [
-    await find(
+    await searchSpaces(
       services,
       caller,
       scope,
       { intent: 'historical_context', query },
-      { ...ask, filter: { sessionId } },
+      { ...options, filter: { sessionId } },
     ),
-    await find(services, caller, scope, { intent: 'factual_recall', query }, ask),
+    await searchSpaces(services, caller, scope, { intent: 'factual_recall', query }, options),
   ];
   // Recall also brings the turns around a match, which need not bear on the topic at all.
-  const matchOf = (found: Found): number => found.signals().keyword + found.signals().vector;
+  const matchOf = (found: HistoryHit): number => found.signals().keyword + found.signals().vector;
   const best = Math.max(...history.memories.map(matchOf));
   const turns = history.memories
     .filter((found) => matchOf(found) >= best / 2)

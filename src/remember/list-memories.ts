@@ -25,7 +25,7 @@ export function listMemories(
   return listPage(services, caller, query, {
     action: 'memory.read',
     async find(read, { cursor }) {
-      const narrowed = await narrowing(services, read, query);
+      const narrowed = await recordQueryOf(services, read, query);
       const { labels, session, after, before } = narrowed;
       return read.view.records.page({
         ...narrowed,
@@ -62,12 +62,12 @@ export async function listEvents(
   caller: Caller,
   query: ListEventsQuery,
 ): Promise<Page<Event>> {
-  const reading = await beginRead(services, caller, query);
-  if (!reading) return EMPTY_PAGE;
-  const { view, reader } = reading;
+  const read = await beginRead(services, caller, query);
+  if (!read) return EMPTY_PAGE;
+  const { view, reader } = read;
   const [cursor, cursorAt] = query.cursor?.split('.').map(Number) ?? [];
   const { rows, nextCursor } = await view.records.page({
-    ...(await narrowing(services, reading, query)),
+    ...(await recordQueryOf(services, read, query)),
     kinds: ['event'],
     cursor,
     byTime: { cursorAt },
@@ -76,7 +76,7 @@ export async function listEvents(
   const causes = (await view.records.get(events.flatMap((event) => event.causes ?? []))).filter((record) =>
     isVisible(record, reader, WITH_EARLIER_VERSIONS),
   );
-  await reading.audit('memory.read', [...rows, ...causes]);
+  await read.audit('memory.read', [...rows, ...causes]);
 
   const { memories, facts } = await presentMemoriesAndFacts(view, causes);
   const shown = new Map([...memories, ...facts].map((cause) => [cause.id, cause]));
@@ -87,7 +87,7 @@ export async function listEvents(
   return { items, nextCursor };
 }
 
-async function narrowing(
+async function recordQueryOf(
   services: Services,
   { place, view, query: readable }: SpaceRead,
   query: ListEventsQuery & Pick<ListMemoriesQuery, 'title'>,

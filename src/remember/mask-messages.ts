@@ -82,7 +82,7 @@ export async function maskMessages(
     causes,
     version: kind === 'procedure' ? 1 : undefined,
   };
-  const apartFor = request.private || proposed ? agentLabel(cipher, agent) : null;
+  const privateTo = request.private || proposed ? agentLabel(cipher, agent) : null;
   const requestedExpiry = ttlSeconds === undefined ? fromIso(request.expiresAt) : now + ttlSeconds * SECOND;
 
   const filled = [...messages.entries()].filter(([, read]) => !isEmpty(read));
@@ -111,7 +111,7 @@ export async function maskMessages(
       labels,
       // What has a title is known again by that, and its next version may keep its source id.
       sourceKey:
-        sourceId === null || title !== undefined ? null : sourceKeyOf(space, session, sourceId, apartFor),
+        sourceId === null || title !== undefined ? null : sourceKeyOf(space, session, sourceId, privateTo),
       valueIds: masking.valueIds([text, name ?? '', ...sharedTexts]),
       vectorIds: Array.from({ length: retention === 'transient' ? 0 : vectorCount(body) }, () =>
         randomUUID(),

@@ -25,13 +25,13 @@ export async function settleRepeats(
   now: Instant,
 ): Promise<{ put: LedgerRecord[]; shown: MemoryRecord[] }> {
   const keys = memories.flatMap(({ record }) => record.sourceKey ?? []);
-  const holders = (await space.records.bySourceKey(keys)).filter(isMemory);
+  const matches = (await space.records.bySourceKey(keys)).filter(isMemory);
   // An expired record that the sweeper has not reached gives up its source id.
-  const put: LedgerRecord[] = holders
+  const put: LedgerRecord[] = matches
     .filter((stored) => !isLive(stored, now))
     .map((stored) => ({ ...stored, sourceKey: null }));
   const known = new Map<Blind | null, MemoryRecord>(
-    holders.filter((stored) => isLive(stored, now)).map((stored) => [stored.sourceKey, stored]),
+    matches.filter((stored) => isLive(stored, now)).map((stored) => [stored.sourceKey, stored]),
   );
 
   const shown = memories.map(({ index, record, body }) => {

@@ -1,6 +1,6 @@
 import { categoriesOfPredicate, type SpecialCategory } from '../domain/categories.js';
 import { statesFacts } from '../domain/records.js';
-import { claimsInContext, type Claimed } from '../facts/claims/claims-in-context.js';
+import { claimsInContext, type MessageClaims } from '../facts/claims/claims-in-context.js';
 import { distinct, itemAt } from '../platform/lists.js';
 import { mapWithPauses } from '../platform/pause.js';
 import type { Instant } from '../platform/time.js';
@@ -10,7 +10,7 @@ import { passagesToRead, readCategories } from '../understanding/read-categories
 import type { MaskedMemory, MaskedMessages } from './mask-messages.js';
 import type { RememberCall } from './read-request.js';
 
-export interface UnderstoodMemory extends MaskedMemory, Claimed {
+export interface UnderstoodMemory extends MaskedMemory, MessageClaims {
   /** The special categories, such as health, that it reveals. */
   categories: SpecialCategory[];
 }

@@ -43,33 +43,33 @@ export async function publishVersion(
   proposal: MemoryRecord,
   now: Instant,
 ): Promise<{ put: MemoryRecord[]; shown: MemoryRecord[] }> {
-  const said = { record: proposal, body: openMemory(space, proposal) };
-  const { version = 0, title } = said.body;
-  const series = title === undefined ? [said] : await seriesOf(space, said, now);
+  const proposed = { record: proposal, body: openMemory(space, proposal) };
+  const { version = 0, title } = proposed.body;
+  const series = title === undefined ? [proposed] : await seriesOf(space, proposed, now);
   const current = series.filter(({ record }) => record.status === 'active');
   const isLatest = current.every(({ body }) => (body.version ?? 0) < version);
   const shown = series
-    .filter(({ body }) => body.version === said.body.version)
+    .filter(({ body }) => body.version === proposed.body.version)
     .map(({ record }): MemoryRecord => ({ ...record, status: isLatest ? 'active' : 'superseded' }));
   return { put: [...(isLatest ? current.map(superseded) : []), ...shown], shown };
 }
 
 async function seriesOf(
   space: OpenSpace,
-  { record: like, body: { series: key } }: OpenMemory,
+  { record: member, body: { series: key } }: OpenMemory,
   now: Instant,
 ): Promise<OpenMemory[]> {
   const query = {
-    kinds: [like.kind],
+    kinds: [member.kind],
     labels: labelsOf(space, { session: null, series: key }),
     liveAt: now,
-    owners: [like.owner],
+    owners: [member.owner],
     limit: PAGE,
   };
   const series: OpenMemory[] = [];
   for await (const page of space.records.pages(query)) {
     for (const record of page.filter(isMemory))
-      if (audienceOf(record) === audienceOf(like)) series.push({ record, body: openMemory(space, record) });
+      if (audienceOf(record) === audienceOf(member)) series.push({ record, body: openMemory(space, record) });
   }
   return series;
 }

@@ -10,11 +10,11 @@ import type { OpenSpace } from '../vault/spaces.js';
 import type { Profile } from './profile.js';
 import type { Route } from './route.js';
 import type { Scope } from './scope.js';
-import type { Findings } from './search/search-spaces.js';
+import type { SearchResults } from './search/search-spaces.js';
 
 /** What a recall has gathered, before it is checked. */
 export interface Gathered {
-  found: Findings;
+  found: SearchResults;
   profile: Profile;
   window: Window | null;
 }
@@ -56,7 +56,7 @@ export async function auditRecall(
   }
 }
 
-function recordsIn({ id }: OpenSpace, { memories, packed }: Findings): Stored[] {
+function recordsIn({ id }: OpenSpace, { memories, packed }: SearchResults): Stored[] {
   const turns = [...memories, ...packed.memories].filter(({ space }) => space.id === id);
   return [
     ...packed.facts.filter(({ space }) => space.id === id).map(({ record }) => record),

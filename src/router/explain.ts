@@ -3,7 +3,7 @@ import type { Services } from '../services.js';
 import { maskQuery } from '../vault/tokens/masking.js';
 import type { Classification } from './intent.js';
 import { detectionFor, type Scope } from './scope.js';
-import type { Findings } from './search/search-spaces.js';
+import type { SearchResults } from './search/search-spaces.js';
 
 const CUES = new Map([
   ['<own>', "It speaks of something that is the asker's own."],
@@ -23,7 +23,7 @@ export async function explainRecall(
   query: string,
   scope: Scope,
   route: Classification,
-  found: Findings,
+  found: SearchResults,
 ): Promise<RecallReply['explain']> {
   const { text, spans } = await maskQuery(query, detectionFor(services, scope));
   const searching =
@@ -50,7 +50,7 @@ function choiceOf({ intent, evidence }: Classification): string[] {
   ];
 }
 
-function searchOf({ intent }: Classification, { facts }: Findings): string {
+function searchOf({ intent }: Classification, { facts }: SearchResults): string {
   if (intent === 'none') return 'Nothing was searched.';
   if (intent === 'historical_context') return 'History was searched.';
   return facts.length > 0

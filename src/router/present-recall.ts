@@ -12,8 +12,8 @@ import { openFact, openMemory } from '../vault/bodies.js';
 import { passagesOf } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import type { Gathered } from './check.js';
-import { packContext, type Turn } from './context/pack.js';
-import type { Findings, FoundFact, FoundMemory } from './search/search-spaces.js';
+import { packContext, type MemoryLine } from './context/pack.js';
+import type { SearchResults, FoundFact, FoundMemory } from './search/search-spaces.js';
 
 interface CheckedRecall extends Gathered {
   own: OpenSpace | null;
@@ -36,8 +36,8 @@ export async function presentRecall(
         revision: record.version,
       })),
     );
-  const opened = new Map<string, Turn>();
-  function turnOf(space: OpenSpace, record: Stored<MemoryRecord>): Turn {
+  const opened = new Map<string, MemoryLine>();
+  function lineOf(space: OpenSpace, record: Stored<MemoryRecord>): MemoryLine {
     const turn = opened.get(record.id) ?? {
       memory: presentMemory({ ...space, reveal, now }, record),
       order: record.seq,
@@ -49,7 +49,7 @@ export async function presentRecall(
   const facts = await factsOf(found.packed.facts);
   const isRestated = ({ space, record }: FoundMemory): boolean =>
     onlyRestates(
-      turnOf(space, record).memory.text,
+      lineOf(space, record).memory.text,
       facts.flatMap(({ value, sources }) =>
         sources.some(({ memoryId }) => memoryId === record.id) ? [value] : [],
       ),
@@ -58,11 +58,11 @@ export async function presentRecall(
   const sessionSummary =
     (window?.summary && shown.has(window.summary.id) && window.summary.text) || undefined;
   const degraded = [...found.degraded];
-  const standing: (Fact | Turn)[] = [];
+  const standing: (Fact | MemoryLine)[] = [];
   for (const record of profile.filter(({ id }) => shown.has(id))) {
     if (!own) break;
     if (isFact(record)) standing.push(...(await factsOf([{ space: own, record }])));
-    else standing.push({ ...turnOf(own, record), terms: () => standingTermsOf(own, record) });
+    else standing.push({ ...lineOf(own, record), terms: () => standingTermsOf(own, record) });
   }
   const isWanted = await mapWithPauses(
     found.packed.memories,
@@ -71,15 +71,15 @@ export async function presentRecall(
   const history = found.packed.memories
     .filter((_, i) => isWanted[i])
     .map(({ space, record, question, outdatedFacts }) => ({
-      ...turnOf(space, record),
+      ...lineOf(space, record),
       outdated: outdatedFacts.length > 0,
-      question: question && shown.has(question.id) ? turnOf(space, question) : undefined,
+      question: question && shown.has(question.id) ? lineOf(space, question) : undefined,
     }));
 
   return {
     facts: facts.slice(0, found.facts.filter(isShown).length),
     memories: found.memories.filter(isShown).map((item) => ({
-      ...turnOf(item.space, item.record).memory,
+      ...lineOf(item.space, item.record).memory,
       score: item.score,
       outdated: item.outdatedFacts.length > 0,
       revision: item.record.version,
@@ -96,7 +96,7 @@ export async function presentRecall(
 }
 
 /** Beside the current fact, the message that it has replaced could only mislead, unless the query asks for another of its sentences. */
-function isReplaced({ space, record, outdatedFacts }: FoundMemory, { packed, terms }: Findings): boolean {
+function isReplaced({ space, record, outdatedFacts }: FoundMemory, { packed, terms }: SearchResults): boolean {
   const values = outdatedFacts
     .filter(({ id, edge: { subject, predicate } }) =>
       packed.facts.some(

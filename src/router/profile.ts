@@ -54,22 +54,22 @@ export class Profiles {
     if (ids.length === 0) return [];
     const records = (await space.records.get(ids)).toSorted((a, b) => b.at - a.at || b.seq - a.seq);
     const visible = records.filter((record) => isVisible(record, reader));
-    const holds = (fact: FactRecord): boolean =>
+    const isValid = (fact: FactRecord): boolean =>
       isVisible(fact, reader) && holdsAt(fact.edge, asOf ?? reader.now);
 
     return standing.flatMap((predicate): Profile => {
       const [key, label] = [predicateKey(space, predicate), standingLabel(space.cipher, predicate)];
       const stated = records.filter(isFact).filter(({ edge }) => edge.predicate === key);
-      const facts = stated.filter((fact) => holds(fact) && factMatches(fact, filter));
+      const facts = stated.filter((fact) => isValid(fact) && factMatches(fact, filter));
       // A message leaves the profile with a fact that was read from it.
-      const ended = new Set(stated.flatMap((fact) => (holds(fact) ? [] : idsOf(fact.sources))));
-      const said = visible
+      const ended = new Set(stated.flatMap((fact) => (isValid(fact) ? [] : idsOf(fact.sources))));
+      const messages = visible
         .filter(isMemory)
         .filter((record) => record.labels.includes(label) && !ended.has(record.id))
         .filter((record) => record.at <= (asOf ?? Infinity) && matches(record, filter));
       return isSingleValued(space.policy, predicate)
-        ? [...facts, ...said.slice(0, 1).filter(({ at }) => facts.every((fact) => fact.at <= at))]
-        : [...facts, ...said];
+        ? [...facts, ...messages.slice(0, 1).filter(({ at }) => facts.every((fact) => fact.at <= at))]
+        : [...facts, ...messages];
     });
   }
 

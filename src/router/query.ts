@@ -14,7 +14,7 @@ import { detectionFor, type Scope } from './scope.js';
 const CACHE_LIFETIME = 10 * MINUTE;
 const PLAINLY_HISTORY = 0.8;
 
-export interface Asked {
+export interface QueryInput {
   query: string;
   /** The turns that a follow-up leans on. */
   earlier?: readonly { id: string; text: string }[];
@@ -35,7 +35,7 @@ export interface Query {
   degraded: Set<Degraded>;
 }
 
-export async function readQuery(services: Services, scope: Scope, asked: Asked): Promise<Query> {
+export async function readQuery(services: Services, scope: Scope, asked: QueryInput): Promise<Query> {
   const { own, team, place } = scope;
   const { query, earlier = [], timeZone } = asked;
   const turns = earlier.map(({ text }) => text);

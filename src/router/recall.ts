@@ -7,7 +7,7 @@ import { explainRecall } from './explain.js';
 import { presentRecall } from './present-recall.js';
 import { chooseRoute } from './route.js';
 import { profileOf, scopeOf, windowOf } from './scope.js';
-import { find, nothingFound } from './search/search-spaces.js';
+import { searchSpaces, nothingFound } from './search/search-spaces.js';
 
 /** Classify, search, add the profile, check against the ledger, and pack. A recall stores nothing. */
 export async function recall(
@@ -20,7 +20,7 @@ export async function recall(
 
   const route = await chooseRoute(services, caller, scope, request);
   const { intent, confidence, query } = route;
-  const found = query ? await find(services, caller, scope, { intent, query }, request) : nothingFound();
+  const found = query ? await searchSpaces(services, caller, scope, { intent, query }, request) : nothingFound();
   const profile = await profileOf(services, caller, scope, request);
   const window = await windowOf(services, caller, scope, request);
   if (window?.cacheFailed) found.degraded.add('cache');

@@ -53,7 +53,7 @@ async function routeOf(
     ? ((await windowOf(services, caller, scope, { sessionId }))?.messages ?? [])
         .filter((turn) => !repeats(turn.text, alone.masked))
         .slice(-EARLIER.turns)
-        .map(({ id, text: said }) => ({ id, text: said.slice(0, EARLIER.length).toWellFormed() }))
+        .map(({ id, text: turnText }) => ({ id, text: turnText.slice(0, EARLIER.length).toWellFormed() }))
     : [];
   const query = earlier.length > 0 ? await readQuery(services, scope, { ...request, earlier }) : alone;
   if (intent !== 'auto') return { intent, confidence: 1, query };
@@ -66,8 +66,8 @@ async function routeOf(
 
 /** A turn with all of the query's words is the query itself, stored before it was asked, or else its answer. */
 function repeats(turn: string, query: string): boolean {
-  const [said, asked] = [new Set(termsOf(turn)), termsOf(query)];
-  return turn === query || (asked.length > 0 && asked.every((term) => said.has(term)));
+  const [turnTerms, queryTerms] = [new Set(termsOf(turn)), termsOf(query)];
+  return turn === query || (queryTerms.length > 0 && queryTerms.every((term) => turnTerms.has(term)));
 }
 
 /** Without the head, a very short query that is about nobody is taken for one. */

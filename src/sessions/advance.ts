@@ -9,7 +9,7 @@ import { errorFields } from '../platform/log.js';
 import type { View } from '../records/view.js';
 import type { Services } from '../services.js';
 import { maySummarise, updatedDigest } from './digest.js';
-import { keepWindow, WINDOW, type Window } from './window.js';
+import { cacheWindow, WINDOW_SIZE, type Window } from './window.js';
 
 /** What one write added to a session. */
 export interface SessionUpdate {
@@ -35,15 +35,15 @@ export async function advanceSession(
     ...idsOf(added.map(({ record }) => record).filter(maySummarise)),
   ];
 
-  if (all.slice(0, -WINDOW).some(({ id }) => unsummarised.includes(id)))
-    await roll(services, view.id, window.session);
+  if (all.slice(0, -WINDOW_SIZE).some(({ id }) => unsummarised.includes(id)))
+    await saveDigest(services, view.id, window.session);
   else if (!changesOthers && !window.cacheFailed) {
-    const contents = { messages: all.slice(-WINDOW), summary: window.summary, unsummarised, endedAt: null };
-    await keepWindow(services, { ...window, space: view }, contents);
+    const contents = { messages: all.slice(-WINDOW_SIZE), summary: window.summary, unsummarised, endedAt: null };
+    await cacheWindow(services, { ...window, space: view }, contents);
   }
 }
 
-async function roll(services: Services, id: SpaceId, session: Blind): Promise<void> {
+async function saveDigest(services: Services, id: SpaceId, session: Blind): Promise<void> {
   try {
     await services.spaces.change(id, async (space) => {
       const now = services.clock();
@@ -54,7 +54,7 @@ async function roll(services: Services, id: SpaceId, session: Blind): Promise<vo
   } catch (error) {
     services.log.warn(
       { ...errorFields(error), space: id },
-      "a session's summary is behind, and a later write will roll it",
+      "a session's summary is behind, and a later write will saveDigest it",
     );
   }
 }

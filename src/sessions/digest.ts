@@ -45,9 +45,9 @@ export function maySummarise(record: MemoryRecord): boolean {
  */
 export async function updatedDigest(space: OpenSpace, session: Blind, now: Instant): Promise<WorkRecord[]> {
   const before = await digestOf(space, session);
-  const standing = before && isLive(before, now) ? before : undefined;
-  const { through: from = 0 } = standing ? openWork(space, standing) : {};
-  const quoted = (await space.records.get(idsOf(standing?.sources ?? []))).filter(isMemory);
+  const current = before && isLive(before, now) ? before : undefined;
+  const { through: from = 0 } = current ? openWork(space, current) : {};
+  const quoted = (await space.records.get(idsOf(current?.sources ?? []))).filter(isMemory);
 
   let lines = quoted.toSorted((a, b) => a.seq - b.seq).flatMap((record) => quoteOf(space, record));
   let last: Stored<MemoryRecord> | undefined;
@@ -76,7 +76,7 @@ export async function updatedDigest(space: OpenSpace, session: Blind, now: Insta
   const digest = sealWork<'digest'>(
     space,
     {
-      ...(standing ?? newRecord(space, { kind: 'digest', agent: MEMVEIL, session, now })),
+      ...(current ?? newRecord(space, { kind: 'digest', agent: MEMVEIL, session, now })),
       retention: 'episode',
       at: last.at,
       expiresAt: ends.reduce(earlier),
@@ -86,5 +86,5 @@ export async function updatedDigest(space: OpenSpace, session: Blind, now: Insta
     },
     { sessionId: openMemory(space, last).sessionId ?? '', lines: lines.map(lineOf), through: last.seq },
   );
-  return before && !standing ? [{ ...before, sourceKey: null }, digest] : [digest];
+  return before && !current ? [{ ...before, sourceKey: null }, digest] : [digest];
 }

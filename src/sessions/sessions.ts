@@ -21,9 +21,9 @@ export async function listSessions(
   caller: Caller,
   query: ListSessionsQuery,
 ): Promise<Page<ListedSession>> {
-  const reading = await beginRead(services, caller, query);
-  if (!reading) return EMPTY_PAGE;
-  const { view, reader } = reading;
+  const read = await beginRead(services, caller, query);
+  if (!read) return EMPTY_PAGE;
+  const { view, reader } = read;
   const page = { cursor: readCursor(query.cursor), limit: query.limit + 1 };
   const { rows, nextCursor } = takePage(
     await services.stores.ledger.sessions.list(view.id, reader, page),
@@ -33,7 +33,7 @@ export async function listSessions(
   const items: ListedSession[] = [];
   for (const { session, messages, firstAt, lastAt, endedAt } of rows) {
     // The caller's id of a session is kept only inside its messages.
-    const [message] = await view.records.list({ ...reading.query, kinds: SESSION_KINDS, session, limit: 1 });
+    const [message] = await view.records.list({ ...read.query, kinds: SESSION_KINDS, session, limit: 1 });
     const id = message && isMemory(message) ? openMemory(view, message).sessionId : null;
     if (id !== null)
       items.push({
@@ -43,7 +43,7 @@ export async function listSessions(
         lastAt: toIso(lastAt),
       });
   }
-  await reading.audit('session.read', []);
+  await read.audit('session.read', []);
   return { items, nextCursor };
 }
 
@@ -53,13 +53,13 @@ export async function getSession(
   id: string,
   query: SessionQuery,
 ): Promise<Session> {
-  const reading = await beginRead(services, caller, query);
-  const session = reading && (await sessionIn(services, reading.place, id));
+  const read = await beginRead(services, caller, query);
+  const session = read && (await sessionIn(services, read.place, id));
   const window =
     session &&
-    (await readWindow(services, { space: reading.view, session, agent: caller.agent }, reading.view));
+    (await readWindow(services, { space: read.view, session, agent: caller.agent }, read.view));
   if (!window || window.messages.length === 0) throw notFound('session');
-  await reading.audit('session.read', shownIn(window));
+  await read.audit('session.read', shownIn(window));
   return { ...stateOf(id, window.endedAt), summary: window.summary?.text || null, messages: window.messages };
 }
 

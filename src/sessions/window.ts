@@ -12,7 +12,7 @@ import { readableBy, readerOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { digestOf, maySummarise } from './digest.js';
 
-export const WINDOW = 10;
+export const WINDOW_SIZE = 10;
 
 const CACHE_LIFETIME = 10 * MINUTE;
 
@@ -55,12 +55,12 @@ export async function readWindow(
   if (cached) return { ...where, ...cached, cacheFailed: false };
   const contents = await fromLedger(services, where, reveal);
   const isEmpty = contents.messages.length === 0;
-  const cacheFailed = cached === undefined || !(isEmpty || (await keepWindow(services, where, contents)));
+  const cacheFailed = cached === undefined || !(isEmpty || (await cacheWindow(services, where, contents)));
   return { ...where, ...contents, cacheFailed };
 }
 
 /** False when the cache is down. */
-export async function keepWindow(
+export async function cacheWindow(
   { stores, clock }: Services,
   where: InSession,
   contents: Contents,
@@ -110,7 +110,7 @@ async function fromLedger(
     kinds: SESSION_KINDS,
     session,
     newestFirst: true,
-    limit: WINDOW,
+    limit: WINDOW_SIZE,
   });
   const records = found.filter(isMemory).toReversed();
   if (records.length === 0) return { messages: [], summary: null, unsummarised: [], endedAt: null };

@@ -43,7 +43,7 @@ export async function changeTask(services: Services, caller: Caller, order: Task
     idempotency,
     async draft(space, record, now) {
       const masking = await maskForRecords(services, space, fields, request.userId);
-      return draftOf(space, record, await order.change(openWork(space, record), masking, now), masking, now);
+      return draftTask(space, record, await order.change(openWork(space, record), masking, now), masking, now);
     },
   });
   return taskFor(caller, taskIn(written), order.effect);
@@ -54,7 +54,7 @@ export function taskIn({ view, shown }: Written): Task {
 }
 
 /** A task is kept for a time after its last change. A value that it no longer uses leaves the vault as a masked one does. */
-export function draftOf(
+export function draftTask(
   space: OpenSpace,
   before: Omit<WorkRecord<'task'>, 'body' | 'retention' | 'expiresAt'>,
   body: TaskBody,

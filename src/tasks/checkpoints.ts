@@ -17,7 +17,7 @@ import { write } from '../records/write.js';
 import type { Services } from '../services.js';
 import { restoredAt } from '../stores/ledger/marks.js';
 import { composeMasked } from '../vault/passages.js';
-import { changeTask, draftOf, taskIn } from './change-task.js';
+import { changeTask, draftTask, taskIn } from './change-task.js';
 import { blockedBy, CLOSED } from './obstacles.js';
 
 export async function createTask(
@@ -53,7 +53,7 @@ export async function createTask(
         reconciledWith: await restoredAt(services.stores.ledger),
       };
       const record = newRecord(space, { kind: 'task', agent: caller.agent, session, now });
-      return draftOf(space, record, progress.after(blank, masking, now), masking, now);
+      return draftTask(space, record, progress.after(blank, masking, now), masking, now);
     },
   });
   const task = taskIn(written);

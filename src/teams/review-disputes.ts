@@ -18,12 +18,12 @@ export async function listDisputes(
   caller: Caller,
   query: ReviewQuery,
 ): Promise<Page<Dispute>> {
-  const reading = await beginRead(services, caller, query);
-  if (!reading) return EMPTY_PAGE;
-  const { view } = reading;
+  const read = await beginRead(services, caller, query);
+  if (!read) return EMPTY_PAGE;
+  const { view } = read;
   const disputes: { seq: number; sides: FactRecord[] }[] = [];
   const flagged = {
-    ...reading.query,
+    ...read.query,
     kinds: ['fact'],
     statuses: ['disputed'],
     cursor: readCursor(query.cursor),
@@ -39,7 +39,7 @@ export async function listDisputes(
     if (disputes.length > query.limit) break;
   }
   const { rows, nextCursor } = takePage(disputes, query.limit);
-  await reading.audit(
+  await read.audit(
     'fact.read',
     rows.flatMap(({ sides }) => sides),
   );

@@ -12,7 +12,7 @@ import { write } from '../records/write.js';
 import type { Services } from '../services.js';
 import { openMemory, openWork, sealWork } from '../vault/bodies.js';
 import { readerOf } from '../vault/labels.js';
-import { lookUp, type Found } from './look-up.js';
+import { lookUp, type LocatedRecord } from './look-up.js';
 
 /** The decision is kept with the user if one is named, so that it goes with them, and else with the team. */
 export async function attachDecision(
@@ -73,7 +73,7 @@ export async function attachDecision(
 /** The hash is of the sealed bytes, so it tells one revision from another and says nothing of what was in it. */
 function usedOf(
   { id, revision }: { id: string; revision?: number | undefined },
-  found: Found | undefined,
+  found: LocatedRecord | undefined,
 ): DecisionBody['used'][number] {
   const unknown = {
     id,

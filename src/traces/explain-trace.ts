@@ -12,7 +12,7 @@ import type { Instant } from '../platform/time.js';
 import { presentDecision } from '../records/kinds/decision.js';
 import type { Services } from '../services.js';
 import { openWork } from '../vault/bodies.js';
-import { lookUp, type Found } from './look-up.js';
+import { lookUp, type LocatedRecord } from './look-up.js';
 
 /** A trace with more entries than this is a caller's mistake, such as one `traceparent` for all requests. */
 const MOST_STEPS = 500;
@@ -67,8 +67,8 @@ function fateOf(
 async function decisionsAmong(
   services: Services,
   steps: readonly StoredEntry[],
-): Promise<Found<WorkRecord<'decision'>>[]> {
-  const found: Found<WorkRecord<'decision'>>[] = [];
+): Promise<LocatedRecord<WorkRecord<'decision'>>[]> {
+  const found: LocatedRecord<WorkRecord<'decision'>>[] = [];
   for (const { action, space: id, ids } of steps) {
     const space = action === 'decision.write' && id !== null ? await services.spaces.get(id) : null;
     const record = (await space?.records.get(ids))?.find(ofKind('decision'));

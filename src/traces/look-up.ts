@@ -1,7 +1,7 @@
 import type { LedgerRecord, Stored } from '../domain/records.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
-export interface Found<R extends LedgerRecord = LedgerRecord> {
+export interface LocatedRecord<R extends LedgerRecord = LedgerRecord> {
   space: OpenSpace;
   record: Stored<R>;
 }
@@ -11,8 +11,8 @@ export async function lookUp(
   spaces: readonly (OpenSpace | null)[],
   ids: readonly string[],
   counts: (space: OpenSpace, record: Stored) => boolean,
-): Promise<Map<string, Found>> {
-  const found = new Map<string, Found>();
+): Promise<Map<string, LocatedRecord>> {
+  const found = new Map<string, LocatedRecord>();
   for (const space of spaces.filter((open) => open !== null))
     for (const record of await space.records.get(ids))
       if (counts(space, record)) found.set(record.id, { space, record });

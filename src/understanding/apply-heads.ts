@@ -42,7 +42,7 @@ export async function applyHeads(
   }
   return memories.map(({ body }, i) => {
     const states = itemAt(passages, i).map((text) => encoded.get(text)!);
-    return states.length > 0 ? readingOf(heads, states, body.role === 'user') : undefined;
+    return states.length > 0 ? scoresOf(heads, states, body.role === 'user') : undefined;
   });
 }
 
@@ -70,7 +70,7 @@ async function encodeOnce(
 }
 
 /** Each figure is that of the passage where it is highest. Only a user states anything of the user. */
-function readingOf(heads: Heads, states: readonly Float32Array[], byUser: boolean): HeadScores {
+function scoresOf(heads: Heads, states: readonly Float32Array[], byUser: boolean): HeadScores {
   const highest = (values: readonly number[]): number => Math.round(100 * Math.max(0, ...values)) / 100;
   const stated = byUser ? states.map((state) => runHead(heads.statement, state)) : [];
   return {

@@ -12,11 +12,11 @@ import { namesPart, partsOf } from './corrections.js';
 import { mayDependOnEarlier, turnsBefore, type Turn } from './previous-turns.js';
 import { readClaims } from './read-claims.js';
 
-interface Message extends Turn {
+interface TurnWithQuestion extends Turn {
   question: string | undefined;
 }
 
-export interface Claimed {
+export interface MessageClaims {
   /** What a message says of its speaker. */
   claims: Claim[];
   /** The id of that speaker's turn that it was read with. */
@@ -24,7 +24,7 @@ export interface Claimed {
 }
 
 /** The parts of a value, and the id of the message that stated it. */
-interface Stated {
+interface StatedValue {
   parts: string[];
   source: string;
 }
@@ -39,10 +39,10 @@ const MOST_VALUES = 100;
 export async function claimsInContext(
   services: Services,
   space: OpenSpace,
-  messages: readonly Message[],
+  messages: readonly TurnWithQuestion[],
   now: Instant,
-): Promise<Claimed[]> {
-  async function read(some: readonly Message[], earlier: readonly (Turn | undefined)[]): Promise<Claimed[]> {
+): Promise<MessageClaims[]> {
+  async function read(some: readonly TurnWithQuestion[], earlier: readonly (Turn | undefined)[]): Promise<MessageClaims[]> {
     const utterances = some.map(({ record: { at }, body: { text }, question }, i) => ({
       text,
       at,
@@ -56,8 +56,8 @@ export async function claimsInContext(
   const claimed = await read(messages, await turnsBefore(space, messages, now));
   if (services.encoder?.problem() !== null) return claimed;
 
-  let stored: Stated[] | undefined;
-  const inCall: Stated[] = [];
+  let stored: StatedValue[] | undefined;
+  const inCall: StatedValue[] = [];
   for (const [i, message] of messages.entries()) {
     const { claims, previous } = itemAt(claimed, i);
     const { text } = message.body;
@@ -66,9 +66,9 @@ export async function claimsInContext(
       continue;
 
     stored ??= await storedValues(space, now);
-    const said = partsOf(text);
+    const messageParts = partsOf(text);
     const named = [...stored, ...inCall.slice(-MOST_VALUES)].findLast((value) =>
-      namesPart(said, value.parts),
+      namesPart(messageParts, value.parts),
     );
     if (!named || named.source === previous) continue;
     const turn =
@@ -77,7 +77,7 @@ export async function claimsInContext(
     if (!turn || !isOwnEarlier(turn, message)) continue;
     const again = itemAt(await read([{ ...message, question: undefined }], [turn]), 0);
     const takenBack = again.claims.filter(
-      ({ ofTurnBefore, value }) => ofTurnBefore && namesPart(said, partsOf(value)),
+      ({ ofTurnBefore, value }) => ofTurnBefore && namesPart(messageParts, partsOf(value)),
     );
     claimed[i] = { ...again, claims: takenBack };
   }
@@ -85,7 +85,7 @@ export async function claimsInContext(
 }
 
 /** Those of the user's current facts, oldest first. */
-async function storedValues(space: OpenSpace, now: Instant): Promise<Stated[]> {
+async function storedValues(space: OpenSpace, now: Instant): Promise<StatedValue[]> {
   return (await space.records.factsAbout(entityKey(space, THE_USER)))
     .filter((fact) => isLive(fact, now) && PUBLISHED.includes(fact.status) && holdsAt(fact.edge, now))
     .toSorted((a, b) => a.at - b.at)

@@ -37,7 +37,7 @@ export function predicateOf({ body }: OpenFact): string {
 }
 
 /** One has all the words of the other: "the Octavia" names a Skoda Octavia. */
-export function namesValue(said: string, stored: string): boolean {
+export function namesValue(mentioned: string, stored: string): boolean {
   const covers = (whole: string, part: string): boolean => {
     const terms = termsOf(whole);
     const words = part
@@ -46,7 +46,7 @@ export function namesValue(said: string, stored: string): boolean {
       .filter(({ length }) => length > 0);
     return words.length > 0 && words.every((own) => own.some((term) => terms.includes(term)));
   };
-  return said.toLowerCase() === stored.toLowerCase() || covers(stored, said) || covers(said, stored);
+  return mentioned.toLowerCase() === stored.toLowerCase() || covers(stored, mentioned) || covers(mentioned, stored);
 }
 
 export function partsOf(text: string): string[] {
@@ -54,8 +54,8 @@ export function partsOf(text: string): string[] {
 }
 
 /** "The nut thing" is the peanuts, and «Nussallergie» the nuts. */
-export function namesPart(said: readonly string[], stored: readonly string[]): boolean {
-  return said.some((own) => stored.some((term) => term.endsWith(own) || own.startsWith(term)));
+export function namesPart(mentioned: readonly string[], stored: readonly string[]): boolean {
+  return mentioned.some((own) => stored.some((term) => term.endsWith(own) || own.startsWith(term)));
 }
 
 function isPossible({ predicate, odds }: Claim, fact: OpenFact, least: number): boolean {

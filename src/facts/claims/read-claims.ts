@@ -13,7 +13,7 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import { Restored } from '../../vault/tokens/restored.js';
 import { ownPredicatesOf } from './own-predicates.js';
 import { claimsByRules } from './rule-claims.js';
-import { claimsOfSpans, disownedIn, type Message } from './span-claims.js';
+import { claimsOfSpans, disownedIn, type HeadInput } from './span-claims.js';
 
 export interface Utterance {
   text: MaskedText;
@@ -48,10 +48,10 @@ export async function readByHead(
   const readable = utterances.flatMap((utterance, index) =>
     utterance.text.length > LONGEST_READ || isIdle(utterance)
       ? []
-      : [{ ...utterance, index, message: inContext(utterance, values) }],
+      : [{ ...utterance, index, message: headInputOf(utterance, values) }],
   );
-  const readings = utterances.map(() => ({ claims: [] as Claim[], disowned: [] as string[] }));
-  if (!encoder || readable.length === 0) return readings;
+  const results = utterances.map(() => ({ claims: [] as Claim[], disowned: [] as string[] }));
+  if (!encoder || readable.length === 0) return results;
 
   const own = await ownPredicatesOf(policy, encoder, heads.facts.calibration);
   const passes = await encoder.readTokens(
@@ -64,9 +64,9 @@ export async function readByHead(
       ...span,
       own: own?.(span, pass),
     }));
-    readings[index] = { claims: claimsOfSpans(spans, message, at), disowned: disownedIn(spans, message) };
+    results[index] = { claims: claimsOfSpans(spans, message, at), disowned: disownedIn(spans, message) };
   }
-  return readings;
+  return results;
 }
 
 /** "No" says nothing by itself, but may take back the turn before. */
@@ -74,7 +74,7 @@ function isIdle({ text, earlier }: Utterance): boolean {
   return text === '' || (earlier === undefined && isSmallTalk(text));
 }
 
-function inContext({ text, earlier: whole, question = '' }: Utterance, values: KnownValues): Message {
+function headInputOf({ text, earlier: whole, question = '' }: Utterance, values: KnownValues): HeadInput {
   const own = values.restore(text);
   const isCut = whole !== undefined && whole.length > LONGEST.earlier;
   const earlier = isCut ? whole.slice(0, Math.max(0, whole.lastIndexOf(' ', LONGEST.earlier))) : whole;

@@ -18,7 +18,7 @@ import { alignWithEarlierTurn, isLink } from './across-turns.js';
 type Span = FactSpan & { own?: { predicate: string; confidence: number } | undefined };
 
 /** The text that the head has read: the speaker's turn before, up to `earlierEnd`, and the message itself `from` there on. */
-export interface Message {
+export interface HeadInput {
   restored: Restored;
   earlierEnd: number;
   from: number;
@@ -42,7 +42,7 @@ const EFFECTS: Partial<Record<Stance, Partial<Claim>>> = {
 
 export function claimsOfSpans(
   found: readonly Span[],
-  { restored, earlierEnd, from }: Message,
+  { restored, earlierEnd, from }: HeadInput,
   at: Instant,
 ): Claim[] {
   const earlier = found.filter(({ end }) => end <= earlierEnd);
@@ -154,7 +154,7 @@ function valueIn(restored: Restored, span: FactSpan): string {
 }
 
 /** The values that a message has the form of stating, but surely does not state of the user today. */
-export function disownedIn(spans: readonly FactSpan[], { restored, from }: Message): string[] {
+export function disownedIn(spans: readonly FactSpan[], { restored, from }: HeadInput): string[] {
   return spans
     .filter(
       ({ start, stance, confidence }) => start >= from && !EFFECTS[stance] && confidence >= SURELY_DISOWNED,

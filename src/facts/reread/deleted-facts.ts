@@ -13,7 +13,7 @@ import { LONGEST_READ } from '../../understanding/apply-heads.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { namesValue } from '../claims/corrections.js';
 import { claimsByRules } from '../claims/rule-claims.js';
-import type { Claiming } from '../extract.js';
+import type { MessageWithClaims } from '../extract.js';
 
 /** Nothing like the `lost` claims may be read from a message that was stored by then. With none named, nothing at all. */
 export interface Ban {
@@ -24,7 +24,7 @@ export interface Ban {
 export async function bansIn(
   { audit }: Ledger,
   { id, tenant }: OpenSpace,
-  messages: readonly Claiming[],
+  messages: readonly MessageWithClaims[],
   facts: readonly OpenFact[],
   now: Instant,
 ): Promise<Ban[]> {
@@ -44,8 +44,8 @@ export async function bansIn(
   ];
   // What the rules once read and is gone may also have expired on request, or been deleted before an export.
   const vanished = messages
-    .filter((said) => isByRules(said) && statesFacts(said) && said.body.text.length <= LONGEST_READ)
-    .flatMap((said) => claimsWithoutFact(said, facts));
+    .filter((message) => isByRules(message) && statesFacts(message) && message.body.text.length <= LONGEST_READ)
+    .flatMap((message) => claimsWithoutFact(message, facts));
   const bans = vanished.length > 0 ? [{ until: now, lost: vanished }] : [];
   if (deletions.length === 0) return bans;
   const [writes, stated] = [
@@ -60,7 +60,7 @@ export async function bansIn(
     );
     const lost = messages
       .filter(({ record }) => written.has(record.id))
-      .flatMap((said) => claimsWithoutFact(said, facts));
+      .flatMap((message) => claimsWithoutFact(message, facts));
     return { until: at, lost };
   });
   return [...bans, ...traced];
@@ -70,7 +70,7 @@ export async function bansIn(
  * A lost claim's value is banned under any predicate, since readers differ in those. So is its whole predicate, or the
  * value that it had replaced would be current again.
  */
-export function isBanned({ record }: Claiming, claim: Claim, bans: readonly Ban[]): boolean {
+export function isBanned({ record }: MessageWithClaims, claim: Claim, bans: readonly Ban[]): boolean {
   const isLike = (other: Claim): boolean =>
     predicatesOf(claim).some((predicate) => predicatesOf(other).includes(predicate)) ||
     valuesOf(claim).some((value) => valuesOf(other).some((lost) => namesValue(value, lost)));
@@ -80,13 +80,13 @@ export function isBanned({ record }: Claiming, claim: Claim, bans: readonly Ban[
 }
 
 /** A message that the heads have not read had its facts from the rules. */
-function isByRules({ record, body }: Claiming): boolean {
+function isByRules({ record, body }: MessageWithClaims): boolean {
   return body.reading === undefined && record.vectorIds.length > 0;
 }
 
-export function claimsWithoutFact(said: Claiming, facts: readonly OpenFact[]): Claim[] {
-  const own = facts.filter((fact) => idsOf(fact.record.sources).includes(said.record.id));
-  return (isByRules(said) ? claimsByRules(said.body.text) : said.claims).filter(
+export function claimsWithoutFact(message: MessageWithClaims, facts: readonly OpenFact[]): Claim[] {
+  const own = facts.filter((fact) => idsOf(fact.record.sources).includes(message.record.id));
+  return (isByRules(message) ? claimsByRules(message.body.text) : message.claims).filter(
     (claim) =>
       !claim.ended &&
       valuesOf(claim).some((value) => !own.some((fact) => namesValue(value, fact.body.value))),

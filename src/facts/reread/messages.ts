@@ -20,12 +20,12 @@ import { composeMasked } from '../../vault/passages.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { LOOK_BACK, turnBefore } from '../claims/previous-turns.js';
 import { readByHead } from '../claims/read-claims.js';
-import type { Claiming } from '../extract.js';
+import type { MessageWithClaims } from '../extract.js';
 
 /** What the heads make of one stored message today. */
-export interface Reread extends Claiming {
+export interface RereadMessage extends MessageWithClaims {
   disowned: string[];
-  reading: HeadScores | undefined;
+  scores: HeadScores | undefined;
   categories: SpecialCategory[];
   record: Stored<MemoryRecord>;
 }
@@ -50,14 +50,14 @@ export async function recordsOf(
   return records;
 }
 
-export async function readMessages(services: Services, space: OpenSpace): Promise<Reread[]> {
+export async function readMessages(services: Services, space: OpenSpace): Promise<RereadMessage[]> {
   const records = (await recordsOf(space, ['message', 'note'], services.clock())).filter(isMemory);
   // A message of format version 1 does not say whether its writer might write facts, but its agent's keys do.
   const keys = await services.stores.ledger.apiKeys.list(space.tenant);
   const withoutRight = new Set(
     keys.filter(({ layers }) => !layers.includes('facts')).map(({ agent }) => agent),
   );
-  const turns = records.map((record): Pick<Reread, 'record' | 'body'> => {
+  const turns = records.map((record): Pick<RereadMessage, 'record' | 'body'> => {
     const body = openMemory(space, record);
     return {
       record,
@@ -65,37 +65,37 @@ export async function readMessages(services: Services, space: OpenSpace): Promis
     };
   });
   const messages = [...groupBy(turns, ({ record }) => record.session).values()].flatMap((session) =>
-    session.map((said, i) => {
-      const earlier = turnBefore(said, session.slice(Math.max(0, i - LOOK_BACK), i));
+    session.map((message, i) => {
+      const earlier = turnBefore(message, session.slice(Math.max(0, i - LOOK_BACK), i));
       const last = session[i - 1];
       // A private question must not show in a fact that others can read.
       const isAsked =
         last?.body.role === 'assistant' &&
-        [null, soleReaderOf(said.record)].includes(soleReaderOf(last.record));
+        [null, soleReaderOf(message.record)].includes(soleReaderOf(last.record));
       const question = isAsked ? last.body.text : undefined;
-      return { ...said, question, earlier: earlier?.body.text, previous: earlier?.record.id };
+      return { ...message, question, earlier: earlier?.body.text, previous: earlier?.record.id };
     }),
   );
 
-  const read: Reread[] = [];
+  const read: RereadMessage[] = [];
   for (const batch of chunks(messages, BATCH)) {
     const encoded: EncodedPassages = new Map();
-    const utterances = batch.map((said) => ({
-      text: statesFacts(said) ? said.body.text : composeMasked(''),
-      at: said.record.at,
-      question: said.question,
-      earlier: said.earlier,
+    const utterances = batch.map((message) => ({
+      text: statesFacts(message) ? message.body.text : composeMasked(''),
+      at: message.record.at,
+      question: message.question,
+      earlier: message.earlier,
     }));
     const claimed = await readByHead(services, space, utterances);
     const unread = batch.filter(({ body }) => !body.reading);
     const revealed = await readCategories(services, space.policy, unread.map(passagesToRead), encoded);
-    const readings = await applyHeads(services, unread, encoded);
+    const scores = await applyHeads(services, unread, encoded);
     read.push(
-      ...batch.map((said, i) => ({
-        ...said,
+      ...batch.map((message, i) => ({
+        ...message,
         ...itemAt(claimed, i),
-        reading: readings[unread.indexOf(said)],
-        categories: revealed[unread.indexOf(said)] ?? [],
+        scores: scores[unread.indexOf(message)],
+        categories: revealed[unread.indexOf(message)] ?? [],
       })),
     );
   }

@@ -10,7 +10,7 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import { namesValue, predicateOf } from '../claims/corrections.js';
 import { Extraction, RULE_CONFIDENCE } from '../extract.js';
 import { Timelines } from '../timelines.js';
-import type { Reread } from './messages.js';
+import type { RereadMessage } from './messages.js';
 
 const MISREAD = composeMasked('It was misread from its message.');
 
@@ -46,18 +46,18 @@ export function isNew(
 /** The messages all have the same readers. */
 export async function placeClaims(
   space: OpenSpace,
-  messages: readonly Reread[],
+  messages: readonly RereadMessage[],
   now: Instant,
 ): Promise<FactRecord[]> {
   const records = new Map(messages.map(({ record }) => [record.id, record]));
-  let placing: Reread['record'] | undefined;
+  let placing: RereadMessage['record'] | undefined;
   // The messages of one call may share their time, so their order must keep an earlier one from undoing a later.
   const isOfLater = ({ record }: OpenFact): boolean =>
     record.sources.some(({ id, at }) => at === placing?.at && (records.get(id)?.seq ?? 0) > placing.seq);
   const reader = messages[0] ? soleReaderOf(messages[0].record) : null;
   const timelines = new Timelines(space, now, reader, (fact) => isStatedByCaller(fact) || isOfLater(fact));
 
-  for (const { record, disowned } of messages.filter((said) => said.disowned.length > 0)) {
+  for (const { record, disowned } of messages.filter((message) => message.disowned.length > 0)) {
     for (const stored of (await space.records.derivedFrom([record.id])).filter(isFact)) {
       const fact = (await timelines.about(openFact(space, stored).body.subject)).find(
         (own) => own.record.id === stored.id,

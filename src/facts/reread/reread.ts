@@ -13,7 +13,7 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import { bansIn, claimsWithoutFact, isBanned } from './deleted-facts.js';
 import { readMessages, recordsOf } from './messages.js';
 import { isNew, placeClaims } from './place-claims.js';
-import { saveReadings } from './save-scores.js';
+import { saveScores } from './save-scores.js';
 
 export interface Rereading {
   users: number;
@@ -59,12 +59,12 @@ async function rereadUser(services: Services, opened: OpenSpace, dryRun: boolean
       .map((fact) => openFact(space, fact));
     const bans = await bansIn(services.stores.ledger, space, messages, before, now);
     const skipped = new Set(
-      messages.filter((said) => said.claims.some((claim) => isBanned(said, claim, bans))),
+      messages.filter((message) => message.claims.some((claim) => isBanned(message, claim, bans))),
     );
-    const fresh = messages.filter(statesFacts).map((said) => ({
-      ...said,
-      claims: said.claims.filter(
-        (claim) => !isBanned(said, claim, bans) && isNew(space, said, claim, before),
+    const fresh = messages.filter(statesFacts).map((message) => ({
+      ...message,
+      claims: message.claims.filter(
+        (claim) => !isBanned(message, claim, bans) && isNew(space, message, claim, before),
       ),
     }));
 
@@ -76,16 +76,16 @@ async function rereadUser(services: Services, opened: OpenSpace, dryRun: boolean
     const counts = { users: 1, messages: fresh.length, skipped: skipped.size, ...tally(before, put) };
     // A message whose fact is gone stays as the rules read it, so that the next run sees that too.
     const unread = messages.filter(
-      (said) =>
-        said.reading &&
-        !said.body.reading &&
-        !skipped.has(said) &&
-        claimsWithoutFact(said, before).length === 0,
+      (message) =>
+        message.scores &&
+        !message.body.reading &&
+        !skipped.has(message) &&
+        claimsWithoutFact(message, before).length === 0,
     );
     return { change: lease && { put, index: lease, audit }, result: { lease, counts, unread } };
   });
   if (outcome?.lease) await applyLease(services, outcome.lease);
-  if (outcome && !dryRun) await saveReadings(services, opened, outcome.unread);
+  if (outcome && !dryRun) await saveScores(services, opened, outcome.unread);
   return outcome?.counts ?? null;
 }
 

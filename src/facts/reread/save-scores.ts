@@ -6,32 +6,32 @@ import { openMemory, sealMemory } from '../../vault/bodies.js';
 import { categoryLabel } from '../../vault/categories.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { leaveProfileToFacts } from '../restates.js';
-import type { Reread } from './messages.js';
+import type { RereadMessage } from './messages.js';
 
 const BATCH = 100;
 
-/** Messages from before the heads gain their readings too, for the ranking and the standing profile, and their special categories. */
-export async function saveReadings(
+/** Messages from before the heads gain their additions too, for the ranking and the standing profile, and their special categories. */
+export async function saveScores(
   services: Services,
   space: OpenSpace,
-  messages: readonly Reread[],
+  messages: readonly RereadMessage[],
 ): Promise<void> {
   for (const batch of chunks(messages, BATCH)) await saveBatch(services, space, batch);
 }
 
-async function saveBatch(services: Services, { id }: OpenSpace, messages: readonly Reread[]): Promise<void> {
-  const readings = new Map(
-    messages.map(({ record, body: { statesNoFacts }, reading }) => [record.id, { reading, statesNoFacts }]),
+async function saveBatch(services: Services, { id }: OpenSpace, messages: readonly RereadMessage[]): Promise<void> {
+  const additions = new Map(
+    messages.map(({ record, body: { statesNoFacts }, scores }) => [record.id, { reading: scores, statesNoFacts }]),
   );
   const categories = new Map(messages.map((message) => [message.record.id, message.categories]));
   await services.spaces.change(id, async (space) => {
-    const ids = [...readings.keys()];
+    const ids = [...additions.keys()];
     const [records, derived] = [await space.records.get(ids), await space.records.derivedFrom(ids)];
     const put = records
       .filter(isMemory)
       .filter((record) => isLive(record, services.clock()))
       .map((record) => {
-        const added = readings.get(record.id);
+        const added = additions.get(record.id);
         const labels = distinct([
           ...withStandingLabel(space.cipher, record.labels, added?.reading),
           ...(categories.get(record.id) ?? []).map((category) => categoryLabel(space.cipher, category)),

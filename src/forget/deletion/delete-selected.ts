@@ -35,7 +35,7 @@ export async function deleteSelected(
 
   let isPurged = true;
   for (const space of spaces) {
-    const { ids, lingers, values } = await selectForDeletion(services.stores.ledger, space, request, session);
+    const { ids, awaitsPurge, values } = await selectForDeletion(services.stores.ledger, space, request, session);
     // Only for the report, so that a dry run's is the same. The deletion follows the links anew, within each commit.
     const deleted = (await cascadeFrom(space, ids)).deleted.filter(({ deletedAt }) => deletedAt === null);
     for (const record of deleted) report[forgetRulesOf(record).countedAs]++;
@@ -48,7 +48,7 @@ export async function deleteSelected(
     const purged =
       ids.length + valueIds.length === 0 ||
       (await deleteAndIndex(services, caller, { space: space.id, ids, valueIds, action: 'deletion' }));
-    isPurged &&= purged && !lingers;
+    isPurged &&= purged && !awaitsPurge;
   }
   if (request.dryRun) return { ...report, status: 'preview' };
   if (isPurged) return report;

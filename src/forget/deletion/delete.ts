@@ -16,7 +16,7 @@ import type { Lease } from '../../stores/ledger/port.js';
 import { purgeRecords, purgeValues, recordsIn } from '../purge.js';
 import { cascadeFrom, factsThatRunOn } from './cascade.js';
 
-export interface Deletion {
+export interface DeletionTarget {
   space: SpaceId;
   ids: string[];
   /** Vault entries that are to go, however recently they were used. */
@@ -32,7 +32,7 @@ export interface Deleted {
 }
 
 /** A deletion that is replayed `isJournaled`. */
-type Order = Deletion & { at: Instant; isJournaled: boolean };
+type DeletionOrder = DeletionTarget & { at: Instant; isJournaled: boolean };
 
 const IDS_PER_COMMIT = 500;
 
@@ -40,7 +40,7 @@ const IDS_PER_COMMIT = 500;
 export async function deleteAndIndex(
   services: Services,
   caller: Caller,
-  deletion: Deletion,
+  deletion: DeletionTarget,
 ): Promise<boolean> {
   const order = { ...deletion, at: services.clock(), isJournaled: false };
   const { leases, purged } = await journaled(services.stores, () => applyDeletion(services, caller, order));
@@ -49,16 +49,16 @@ export async function deleteAndIndex(
 }
 
 /** Hides the records and all that derives from them alone. Purging them can then wait. */
-export async function applyDeletion(services: Services, caller: Caller, deletion: Order): Promise<Deleted> {
+export async function applyDeletion(services: Services, caller: Caller, deletion: DeletionOrder): Promise<Deleted> {
   const { space, valueIds } = deletion;
   const hidden = [];
   // A record in an older backup may hold a value that it had dropped by the time of the deletion.
-  const holding = (await services.stores.ledger.records.using(space, valueIds)).filter(
+  const mayHaveDropped = (await services.stores.ledger.records.using(space, valueIds)).filter(
     (record) => forgetRulesOf(record).dropsValues && record.at < deletion.at,
   );
-  const [first = [], ...further] = chunks(distinct([...deletion.ids, ...idsOf(holding)]), IDS_PER_COMMIT);
-  for (const ids of [first, ...further]) hidden.push(await hide(services, caller, { ...deletion, ids }));
-  if (valueIds.length > 0) await release(services, caller, deletion);
+  const [first = [], ...further] = chunks(distinct([...deletion.ids, ...idsOf(mayHaveDropped)]), IDS_PER_COMMIT);
+  for (const ids of [first, ...further]) hidden.push(await markDeleted(services, caller, { ...deletion, ids }));
+  if (valueIds.length > 0) await releaseValues(services, caller, deletion);
   const batches = hidden.filter((batch) => batch !== null);
   const leases = batches.map(({ lease }) => lease);
 
@@ -84,10 +84,10 @@ export async function applyDeletion(services: Services, caller: Caller, deletion
   }
 }
 
-function hide(
+function markDeleted(
   services: Services,
   caller: Caller,
-  deletion: Order,
+  deletion: DeletionOrder,
 ): Promise<{ ids: string[]; lease: Lease } | null> {
   const { ledger } = services.stores;
   return services.spaces.change(deletion.space, async (space) => {
@@ -124,15 +124,15 @@ function hide(
 }
 
 /** Each commit has an entry of its own, so that a replay does no more than was done. */
-function entryOf(tenant: string, { space, ids, valueIds, at }: Order): JournalEvent {
+function entryOf(tenant: string, { space, ids, valueIds, at }: DeletionOrder): JournalEvent {
   return { kind: 'deletion', tenant, space, ids, valueIds, at };
 }
 
 /** Ends the time for which values are kept after their last use, as of when the deletion was asked for. */
-async function release(
+async function releaseValues(
   services: Services,
   caller: Caller,
-  { space, valueIds, action, at }: Order,
+  { space, valueIds, action, at }: DeletionOrder,
 ): Promise<void> {
   await services.spaces.change(space, async () => {
     const uses = await services.stores.ledger.values.uses(space, valueIds);

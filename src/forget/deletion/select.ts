@@ -17,7 +17,7 @@ export interface Selection {
   /** Records, and sources that have aged out. */
   ids: string[];
   /** Some of what is meant was deleted before, and has not been purged yet. */
-  lingers: boolean;
+  awaitsPurge: boolean;
   /** Every spelling of the value that was named. */
   values: TokenEntry[];
 }
@@ -45,7 +45,7 @@ export async function selectForDeletion(
   for await (const page of ledger.records.pages(space.id, PAGE, aboutOne)) {
     for (const record of await space.records.admit(page)) {
       await pause();
-      if (value !== undefined && !holdsAny(known, record, valueIds)) continue;
+      if (value !== undefined && !containsAny(known, record, valueIds)) continue;
       const filter = category
         ? withLabel(common, categoryLabel(space.records.ownerOf(record).cipher, category))
         : common;
@@ -59,7 +59,7 @@ export async function selectForDeletion(
       if (isMeant) found.add(record.id);
     }
   }
-  return { ids: [...ids], lingers: hidden.size > 0, values: aboutOne === undefined ? values : [] };
+  return { ids: [...ids], awaitsPurge: hidden.size > 0, values: aboutOne === undefined ? values : [] };
 }
 
 function withLabel(filter: RecordFilter, label: Blind): RecordFilter {
@@ -89,7 +89,7 @@ function spellingsOf(space: OpenSpace, text: string): TokenEntry[] {
 }
 
 /** Also in plain text, where it was written before it was known. */
-function holdsAny(space: OpenSpace, record: LedgerRecord, valueIds: ReadonlySet<string>): boolean {
+function containsAny(space: OpenSpace, record: LedgerRecord, valueIds: ReadonlySet<string>): boolean {
   if (record.valueIds.some((id) => valueIds.has(id))) return true;
   const masked = textsOf(space, record).map(
     (text) =>

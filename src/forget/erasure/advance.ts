@@ -12,7 +12,7 @@ import type { Services } from '../../services.js';
 import type { Erasure, Ledger } from '../../stores/ledger/port.js';
 import type { Cipher } from '../../vault/keys/cipher.js';
 import { destroyKey, purgeSpace } from './purge-space.js';
-import { findingsOf, issueReceipt, sumOfReceipts, type Findings } from './receipts.js';
+import { receiptContents, issueReceipt, sumOfReceipts, type ReceiptContents } from './receipts.js';
 
 /** How long a request waits for writes in flight before it answers "pending". */
 const PATIENCE = 3 * SECOND;
@@ -26,7 +26,7 @@ export interface Resumed {
 /** Takes up the erasures that a crash, an outage or a hold left open. `goOn` is asked before each. */
 export async function resumeErasures(
   services: Services,
-  goOn: (done: Resumed) => boolean = () => true,
+  shouldContinue: (done: Resumed) => boolean = () => true,
 ): Promise<Resumed> {
   const resumed = { completed: 0, pending: 0 };
   // A tenant's erasure ends after those of its users.
@@ -35,7 +35,7 @@ export async function resumeErasures(
       services.stores.ledger.erasures.open(scope, last?.id ?? '', PAGE),
     )) {
       for (const erasure of open) {
-        if (!goOn(resumed)) return resumed;
+        if (!shouldContinue(resumed)) return resumed;
         const outcome = await advanceErasure(services, systemCaller('sweeper', erasure.tenant), erasure, {
           patient: false,
         });
@@ -56,11 +56,11 @@ export async function advanceErasure(
   const { id, tenant, space } = erasure;
   try {
     const cipher = await services.tenants.cipher(tenant);
-    const findings = await carryOut(services, cipher, erasure, patient ? PATIENCE : 0);
-    if (typeof findings === 'string') return findings;
+    const contents = await carryOut(services, cipher, erasure, patient ? PATIENCE : 0);
+    if (typeof contents === 'string') return contents;
 
     const now = services.clock();
-    const receipt = await issueReceipt(services.signer, cipher, erasure, findings, now);
+    const receipt = await issueReceipt(services.signer, cipher, erasure, contents, now);
     await services.stores.ledger.erasures.complete(
       id,
       now,
@@ -85,18 +85,18 @@ async function carryOut(
   cipher: Cipher,
   erasure: Erasure,
   patience: number,
-): Promise<Findings | 'pending' | 'held'> {
+): Promise<ReceiptContents | 'pending' | 'held'> {
   const { stores } = services;
   const { tenant, scope, space } = erasure;
   if (scope === 'tenant')
     return (await stores.ledger.erasures.waitingFor(erasure)) ?? sumOfReceipts(stores, cipher, erasure);
-  if (space === null) return findingsOf(stores, null, 0);
+  if (space === null) return receiptContents(stores, null, 0);
 
   const key = await destroyKey(services, tenant, space);
   if (key === 'held') return key;
   if (!(await writesHaveSettled(services, space, patience))) return 'pending';
   const counts = await purgeSpace(services, erasure, space);
-  return key === 'gone' && counts ? findingsOf(stores, counts, Number(scope === 'user')) : 'pending';
+  return key === 'gone' && counts ? receiptContents(stores, counts, Number(scope === 'user')) : 'pending';
 }
 
 /** The fence stops new commits, but a write that committed before it may still be on its way to an index. */

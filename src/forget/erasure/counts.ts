@@ -4,7 +4,7 @@ import type { Ledger } from '../../stores/ledger/port.js';
 import type { Stores } from '../../stores/stores.js';
 
 /** Each place that holds something of a space: the store that it is in, and how that store is asked. */
-export const HOLDERS = {
+export const LOCATIONS = {
   ledger: { store: 'ledger', check: "Counted the space's records, and every row that links them." },
   vault: { store: 'ledger', check: "Counted the space's vault entries." },
   graph: { store: 'graph', check: "Counted the space's edges, valid or not. Entities go with their edges." },
@@ -19,16 +19,16 @@ export const HOLDERS = {
 
 const PAGE = 500;
 
-export type Holder = keyof typeof HOLDERS;
-export const HOLDER_NAMES = Object.keys(HOLDERS) as Holder[];
+export type DataLocation = keyof typeof LOCATIONS;
+export const LOCATION_NAMES = Object.keys(LOCATIONS) as DataLocation[];
 
 /** Asks one store how much it holds of a space. */
 export async function countIn(
   { ledger, graph, vector, cache }: Stores,
-  holder: Holder,
+  location: DataLocation,
   space: SpaceId,
 ): Promise<number> {
-  switch (holder) {
+  switch (location) {
     case 'ledger':
       return (await ledger.erasures.count(space)).records;
     case 'vault':

@@ -17,7 +17,7 @@ export async function eraseTenant(
   services: Services,
   caller: Caller,
   { tenant, reference }: TenantErasureRequest,
-  goOn: (done: Resumed) => boolean,
+  shouldContinue: (done: Resumed) => boolean,
 ): Promise<Erasure> {
   await checkAllowed(services, caller, tenant);
   await revokeAllKeys(services, caller, tenant);
@@ -27,7 +27,7 @@ export async function eraseTenant(
   await journaled(services.stores, () =>
     beginErasure(services, caller, { ...order, space: 'all' }, { journal }),
   );
-  await resumeErasures(services, goOn);
+  await resumeErasures(services, shouldContinue);
   return getErasure(services, caller, order.id);
 }
 

@@ -13,7 +13,7 @@ import type { Erasure } from '../../stores/ledger/port.js';
 import { sealReference } from './receipts.js';
 
 /** An erasure as the journal has it. */
-export interface Order {
+export interface ErasureOrder {
   id: string;
   tenant: string;
   at: Instant;
@@ -24,7 +24,7 @@ export async function newOrder(
   { tenants, clock }: Services,
   tenant: string,
   reference: string | undefined,
-): Promise<Order> {
+): Promise<ErasureOrder> {
   const id = randomUUID();
   return {
     id,
@@ -38,7 +38,7 @@ export async function newOrder(
 export function beginErasure(
   { stores, clock }: Services,
   caller: Caller,
-  { id, tenant, at, request, space: target }: Order & { space: SpaceId | 'all' | null },
+  { id, tenant, at, request, space: target }: ErasureOrder & { space: SpaceId | 'all' | null },
   { idempotency, journal }: { idempotency?: Idempotency; journal?: JournalEvent | undefined } = {},
 ): Promise<Erasure> {
   const [scope, space] = target === 'all' ? (['tenant', null] as const) : (['user', target] as const);
@@ -65,7 +65,7 @@ export async function fenceUser(
   const order = { ...(await newOrder(services, user.tenant, reference)), space: space?.id ?? null };
   // After a restore, a newer backup may hold a space of this user that the ledger does not know. Only then is the user's hash kept.
   const lookup = (await restoredAt(ledger)) === null ? {} : { lookup: user.lookup };
-  const isNews = space ? !space.fenced : 'lookup' in lookup;
-  const journal = isNews ? ({ kind: 'erasure', ...order, ...lookup } as const) : undefined;
+  const needsJournalEntry = space ? !space.fenced : 'lookup' in lookup;
+  const journal = needsJournalEntry ? ({ kind: 'erasure', ...order, ...lookup } as const) : undefined;
   return journaled(services.stores, () => beginErasure(services, caller, order, { idempotency, journal }));
 }

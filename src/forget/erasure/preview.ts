@@ -5,16 +5,16 @@ import { ifDown } from '../../platform/errors.js';
 import type { Services } from '../../services.js';
 import type { Space } from '../../stores/ledger/port.js';
 import type { Stores } from '../../stores/stores.js';
-import { countIn, HOLDER_NAMES, HOLDERS } from './counts.js';
+import { countIn, LOCATION_NAMES, LOCATIONS } from './counts.js';
 
 /** A store that is down has a count of null. */
 export async function previewOf(
   stores: Stores,
   spaces: AsyncIterable<Space> | Space[],
 ): Promise<ErasurePreview> {
-  const counts = HOLDER_NAMES.map((store) => ({
+  const counts = LOCATION_NAMES.map((store) => ({
     store,
-    adapter: stores[HOLDERS[store].store].adapter,
+    adapter: stores[LOCATIONS[store].store].adapter,
     count: 0 as number | null,
   }));
   const preview: ErasurePreview = { status: 'preview', users: 0, held: 0, stores: counts };

@@ -7,7 +7,7 @@ import { flushJournal } from '../../stores/journaling.js';
 import type { Erasure } from '../../stores/ledger/port.js';
 import type { Stores } from '../../stores/stores.js';
 import { uncache, unindex, vectorIdsOf } from '../purge.js';
-import { countIn, ownedIn, type Holder } from './counts.js';
+import { countIn, ownedIn, type DataLocation } from './counts.js';
 import type { Counts } from './receipts.js';
 
 /** Destroys a fenced space's key, unless a hold came first. It is `gone` once its bytes have left the key store. */
@@ -37,15 +37,15 @@ export async function purgeSpace(
   const { ledger, graph, vector } = stores;
 
   /** The first count is kept, so that an erasure which is resumed reports the same. */
-  async function found(holder: Holder): Promise<number> {
-    const count = await countIn(stores, holder, space);
-    return (await ledger.erasures.noteFound(erasure.id, holder, count))[holder] ?? count;
+  async function found(location: DataLocation): Promise<number> {
+    const count = await countIn(stores, location, space);
+    return (await ledger.erasures.noteFound(erasure.id, location, count))[location] ?? count;
   }
 
-  async function empty(holder: Holder, remove: () => Promise<void>): Promise<Counts[Holder]> {
-    const before = await found(holder);
+  async function empty(location: DataLocation, remove: () => Promise<void>): Promise<Counts[DataLocation]> {
+    const before = await found(location);
     await remove();
-    return difference(before, await countIn(stores, holder, space));
+    return difference(before, await countIn(stores, location, space));
   }
 
   const emptying = [
@@ -86,6 +86,6 @@ async function purgeFromTeams(stores: Stores, owner: SpaceId, now: Instant): Pro
   }
 }
 
-function difference(before: number, remaining: number): Counts[Holder] {
+function difference(before: number, remaining: number): Counts[DataLocation] {
   return { deleted: before - remaining, remaining };
 }

@@ -9,13 +9,13 @@ import { previewOf } from './preview.js';
 import { presentErasure } from './receipts.js';
 
 export async function getErasure(services: Services, caller: Caller, id: string): Promise<ErasureReply> {
-  return present(services, await readable(services, caller, id));
+  return present(services, await findErasure(services, caller, id));
 }
 
 /** With what each store still holds, while it is open. */
 export async function followErasure(services: Services, caller: Caller, id: string): Promise<ErasureReply> {
   const { stores } = services;
-  const erasure = await readable(services, caller, id);
+  const erasure = await findErasure(services, caller, id);
   const reply = await present(services, erasure);
   const space =
     erasure.completedAt === null && erasure.space !== null
@@ -45,7 +45,7 @@ export async function listErasures(
   return { items, nextCursor: found.length > limit ? (items.at(-1)?.id ?? null) : null };
 }
 
-async function readable({ stores: { ledger } }: Services, caller: Caller, id: string): Promise<Erasure> {
+async function findErasure({ stores: { ledger } }: Services, caller: Caller, id: string): Promise<Erasure> {
   const erasure = await ledger.erasures.get(id);
   if (!erasure || !(await mayRead(ledger, caller, erasure)))
     throw new MemveilError('not_found', 'There is no such erasure.');

@@ -11,14 +11,14 @@ import type { Erasure } from '../../stores/ledger/port.js';
 import type { Stores } from '../../stores/stores.js';
 import type { Cipher } from '../../vault/keys/cipher.js';
 import { verifySigned, type Signer } from '../../vault/keys/signer.js';
-import { HOLDER_NAMES, HOLDERS, type Holder } from './counts.js';
+import { LOCATION_NAMES, LOCATIONS, type DataLocation } from './counts.js';
 
 const RECEIPT_TYPE = 'memveil-receipt+jws';
 const NOT_ASKED = 'Not asked: the ledger knew no such user.';
 const PAGE = 200;
 
-export type Findings = Omit<Receipt, 'jws'>;
-export type Counts = Record<Holder, { deleted: number; remaining: number }>;
+export type ReceiptContents = Omit<Receipt, 'jws'>;
+export type Counts = Record<DataLocation, { deleted: number; remaining: number }>;
 
 /** `cipher` is the tenant's, throughout this file: the record of an erasure or a hold outlives the user's key. */
 export function sealReference(cipher: Cipher, id: string, reference: string | null): Sealed {
@@ -42,23 +42,23 @@ const receiptOf = (cipher: Cipher, { id, receipt }: Erasure): Receipt | null =>
   receipt && (cipher.open(`receipt:${id}`, receipt) as Receipt);
 
 /** With no counts there was no space. Every store files what it holds under one, so none was asked. */
-export function findingsOf(stores: Stores, counts: Counts | null, users: number): Findings {
+export function receiptContents(stores: Stores, counts: Counts | null, users: number): ReceiptContents {
   return {
     users,
     keyDestroyed: counts !== null,
     keyCheck: counts ? stores.keys.howDestroyed : NOT_ASKED,
-    stores: HOLDER_NAMES.map((store) => ({
+    stores: LOCATION_NAMES.map((store) => ({
       store,
-      adapter: stores[HOLDERS[store].store].adapter,
+      adapter: stores[LOCATIONS[store].store].adapter,
       ...(counts?.[store] ?? { deleted: 0, remaining: 0 }),
-      check: counts ? HOLDERS[store].check : NOT_ASKED,
+      check: counts ? LOCATIONS[store].check : NOT_ASKED,
     })),
   };
 }
 
 /** A tenant's findings are the sums of its users' receipts. */
-export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Erasure): Promise<Findings> {
-  const sums = Object.fromEntries(HOLDER_NAMES.map((name) => [name, { deleted: 0, remaining: 0 }])) as Counts;
+export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Erasure): Promise<ReceiptContents> {
+  const sums = Object.fromEntries(LOCATION_NAMES.map((name) => [name, { deleted: 0, remaining: 0 }])) as Counts;
   let [users, spaces] = [0, 0];
   for await (const page of pagesOf<Erasure>((last) =>
     stores.ledger.erasures.partsOf(id, last?.id ?? '', PAGE),
@@ -66,13 +66,13 @@ export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Eras
     for (const { store, deleted, remaining } of page.flatMap(
       (part) => receiptOf(cipher, part)?.stores ?? [],
     )) {
-      sums[store as Holder].deleted += deleted;
-      sums[store as Holder].remaining += remaining;
+      sums[store as DataLocation].deleted += deleted;
+      sums[store as DataLocation].remaining += remaining;
     }
     users += page.filter(({ scope }) => scope === 'user').length;
     spaces += page.length;
   }
-  return findingsOf(stores, spaces > 0 ? sums : null, users);
+  return receiptContents(stores, spaces > 0 ? sums : null, users);
 }
 
 /** Signs what was checked. It names no user. */
@@ -80,7 +80,7 @@ export async function issueReceipt(
   signer: Signer,
   cipher: Cipher,
   erasure: Erasure,
-  findings: Findings,
+  contents: ReceiptContents,
   at: Instant,
 ): Promise<Sealed> {
   const { id, tenant, scope } = erasure;
@@ -92,10 +92,10 @@ export async function issueReceipt(
     scope,
     reference: referenceOf(cipher, erasure),
     ...times,
-    ...findings,
+    ...contents,
   };
   const jws = await signer.sign(RECEIPT_TYPE, signed);
-  return cipher.seal(`receipt:${id}`, { ...findings, jws } satisfies Receipt);
+  return cipher.seal(`receipt:${id}`, { ...contents, jws } satisfies Receipt);
 }
 
 /** Needs nothing but public keys. */

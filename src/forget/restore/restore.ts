@@ -30,7 +30,7 @@ export interface RestoreOrder {
   force?: boolean | undefined;
 }
 
-interface Site {
+interface RestoreTarget {
   settings: StoreSettings;
   /** The stores as the settings name them. They are closed at the end. */
   inPlace: Stores;
@@ -43,8 +43,8 @@ interface Site {
  * were. What it leaves cannot be started on until the indexes are rebuilt, and any start then replays the whole journal.
  * Every check comes before the first change.
  */
-export async function restoreBackup(site: Site, order: RestoreOrder): Promise<void> {
-  const { settings, inPlace, masters, clock } = site;
+export async function restoreBackup(target: RestoreTarget, order: RestoreOrder): Promise<void> {
+  const { settings, inPlace, masters, clock } = target;
   const staged: Staged<unknown>[] = [];
   const using = <Store>(copy: Staged<Store>): Store => (staged.push(copy), copy.store);
   try {
@@ -55,10 +55,10 @@ export async function restoreBackup(site: Site, order: RestoreOrder): Promise<vo
     const installation = await installationOf(keys, ledger);
     await new Keyring(keys, masters, clock).checkMasters();
     // A key store in PostgreSQL may itself have just been restored, so only an embedded one is taken for today's.
-    const isTodays = isInPlace(settings, 'keys') && (await readableStamp(inPlace.keys)) === installation;
-    const todays = isTodays ? inPlace.keys : undefined;
-    if (todays && todays !== keys) await checkNoKeyIsLost(ledger, todays, keys);
-    await gatherJournals(order, { keys, todays, ledger, installation });
+    const isCurrent = isInPlace(settings, 'keys') && (await readableStamp(inPlace.keys)) === installation;
+    const currentKeys = isCurrent ? inPlace.keys : undefined;
+    if (currentKeys && currentKeys !== keys) await checkNoKeyIsLost(ledger, currentKeys, keys);
+    await gatherJournals(order, { keys, currentKeys, ledger, installation });
 
     await destroyJournaledKeys(keys);
     // The numbers jump to the present time, so that none is used again which a journal that was lost had used.
@@ -98,11 +98,11 @@ async function installationOf(keys: KeyStore, ledger: Ledger): Promise<string> {
   return ofKeys;
 }
 
-async function checkNoKeyIsLost(ledger: Ledger, todays: KeyStore, backup: KeyStore): Promise<void> {
+async function checkNoKeyIsLost(ledger: Ledger, currentKeys: KeyStore, backup: KeyStore): Promise<void> {
   for (const { tenant } of await ledger.audit.chains()) {
     for await (const { id } of ledger.spaces.each(tenant)) {
       const name = { kind: 'space', id } as const;
-      if (!(await backup.get(name)) && (await todays.get(name)))
+      if (!(await backup.get(name)) && (await currentKeys.get(name)))
         throw new SetupError(
           'The key store in place has keys that the data needs and the backup lacks. Leave out --keys.',
         );
@@ -115,18 +115,18 @@ async function gatherJournals(
   order: RestoreOrder,
   {
     keys,
-    todays,
+    currentKeys,
     ledger,
     installation,
-  }: { keys: KeyStore; todays: KeyStore | undefined; ledger: Ledger; installation: string },
+  }: { keys: KeyStore; currentKeys: KeyStore | undefined; ledger: Ledger; installation: string },
 ): Promise<void> {
   const file = order.journal === undefined ? undefined : await readJournalFile(order.journal);
   if (file && file.installation !== installation)
     throw new SetupError('The journal belongs to another installation.');
-  const newest = Math.max(file?.last ?? 0, await keys.journal.last(), (await todays?.journal.last()) ?? 0);
+  const newest = Math.max(file?.last ?? 0, await keys.journal.last(), (await currentKeys?.journal.last()) ?? 0);
 
   const risk = 'erased users, deleted records and revoked keys may come back, and holds may be lost';
-  if (!file && !todays && !order.force)
+  if (!file && !currentKeys && !order.force)
     throw new SetupError(`Give the newest journal with --journal. Without it ${risk}; --force accepts that.`);
   if (newest < (await replayedTo(ledger)) && !order.force)
     throw new SetupError(
@@ -134,8 +134,8 @@ async function gatherJournals(
     );
 
   for (const store of [keys, ledger]) await store.prepare(installation);
-  if (todays && todays !== keys)
-    for await (const rows of journalPages(todays.journal)) await keys.journal.merge(rows);
+  if (currentKeys && currentKeys !== keys)
+    for await (const rows of journalPages(currentKeys.journal)) await keys.journal.merge(rows);
   if (order.journal !== undefined) await readJournalFile(order.journal, (rows) => keys.journal.merge(rows));
 }
 

@@ -11,13 +11,13 @@ import { excerptsOf } from './excerpt.js';
 import { factFrame, memoryLabel, originOf, quoted, taskDetails } from './lines.js';
 import { PromptBlock, type Line } from './prompt-block.js';
 
-export interface Turn {
+export interface MemoryLine {
   memory: Memory;
   /** Orders turns that have the same time. */
   order: number;
   outdated?: boolean;
   /** The turn that it answers. */
-  question?: Turn | undefined;
+  question?: MemoryLine | undefined;
   /** Gives terms in place of the query's. It is asked only if the text has to be cut. */
   terms?: () => readonly string[];
 }
@@ -25,8 +25,8 @@ export interface Turn {
 /** A recall or a relay. Each list has the most useful first, but the session its oldest. */
 interface Contents extends Pick<RecallReply, 'session' | 'sessionSummary' | 'degraded'> {
   facts: readonly Fact[];
-  history?: readonly Turn[];
-  profile?: readonly (Fact | Turn)[];
+  history?: readonly MemoryLine[];
+  profile?: readonly (Fact | MemoryLine)[];
   handOver?: { from: string; note: string | null; tasks: readonly Task[] };
   /** The query's, by which the relevant part of a long text is known. */
   terms?: readonly string[];
@@ -75,13 +75,13 @@ export async function packContext(
   for (const fact of facts) await packer.addFact(fact, 'facts', left());
   left = packer.allowance(lineLimit(SHARES.profile));
   for (const item of profile ?? []) {
-    if ('memory' in item) await packer.addTurn(item, 'profile', left());
+    if ('memory' in item) await packer.addMemory(item, 'profile', left());
     else await packer.addFact(item, 'profile', left());
   }
 
   const turns = session.map((memory, order) => ({ memory, order })).toReversed();
   left = packer.allowance(SHARES.session * budget);
-  for (const turn of turns) await packer.addTurn(turn, 'session', left());
+  for (const turn of turns) await packer.addMemory(turn, 'session', left());
 
   const inSession = new Map(turns.map((turn) => [turn.memory.id, turn]));
   const sayings = [...groupBy(history, sayingOf).values()];
@@ -90,15 +90,15 @@ export async function packContext(
     const limit = sayings.length === 1 ? Infinity : lineLimit(rank === 0 ? 0.5 : LINE_SHARE);
     const own = inSession.get(turn.memory.id);
     const isAdded = own
-      ? await packer.addTurn(own, 'session', limit)
-      : await packer.addTurn(turn, 'history', limit, repeats);
+      ? await packer.addMemory(own, 'session', limit)
+      : await packer.addMemory(turn, 'history', limit, repeats);
     if (isAdded && turn.question && !own)
-      await packer.addTurn(turn.question, 'history', lineLimit(LINE_SHARE) / 2);
+      await packer.addMemory(turn.question, 'history', lineLimit(LINE_SHARE) / 2);
   }
 
   for (const fact of facts) await packer.addFact(fact, 'facts', Infinity);
   for (const turn of turns)
-    await packer.addTurn(turn, 'session', Math.max(4 * SHORTEST_CUT_LINE, block.room / 2));
+    await packer.addMemory(turn, 'session', Math.max(4 * SHORTEST_CUT_LINE, block.room / 2));
   for (const line of sessionSummary?.split('\n') ?? []) {
     if (!session.some(({ text }) => text.includes(line.replace(/^.*?: /, ''))))
       block.add({ section: 'summary', heading: 'Earlier in this session:', text: `- ${quoted(line)}` });
@@ -107,7 +107,7 @@ export async function packContext(
 }
 
 /** Memories that differ only in letter case and closing punctuation share one line. Short answers do only under the same question. */
-function sayingOf({ memory: { kind, role, name, team, text }, question }: Turn): string {
+function sayingOf({ memory: { kind, role, name, team, text }, question }: MemoryLine): string {
   const wording = text.toLowerCase().replace(/[.!\s]{1,8}$/, '');
   return [kind, role, name, team, wording, question?.memory.text].join('\0');
 }
@@ -140,11 +140,11 @@ class Packer {
       this.used.add(fact.id);
   }
 
-  async addTurn(
-    { memory, order, outdated, terms }: Turn,
+  async addMemory(
+    { memory, order, outdated, terms }: MemoryLine,
     section: 'profile' | 'history' | 'session',
     limit: number,
-    repeats: readonly Turn[] = [],
+    repeats: readonly MemoryLine[] = [],
   ): Promise<boolean> {
     if (this.used.has(memory.id)) return true;
     const day = this.#dayOf(memory.at);

@@ -4,7 +4,7 @@ import type { QueryOdds } from '../../models/heads.js';
 import { DAY, type Instant } from '../../platform/time.js';
 import type { Question } from '../question.js';
 import type { KeywordEvidence } from './keywords.js';
-import { saidIn, toldOf } from './periods.js';
+import { saidDuring, refersTo } from './periods.js';
 
 /** What the searches found for one query. */
 export interface Matches {
@@ -75,8 +75,8 @@ export const FEATURES = {
     assistant: ({ byAssistant }, { question }) => Number(byAssistant && question.asksAssistant),
   },
   time: {
-    saidThen: (document, { question }) => saidIn(document, question.period),
-    tellsOfThen: (document, { question }) => toldOf(document, question.period),
+    saidThen: (document, { question }) => saidDuring(document, question.period),
+    tellsOfThen: (document, { question }) => refersTo(document, question.period),
     saysWhen: ({ dated }, { question }) => Number(dated && question.asksWhen),
   },
   substance: {

@@ -21,7 +21,7 @@ export interface AnsweringFact {
  * What was said later on a fact's matter, though it may share no word with the query: a correction in the turns after
  * its last source ("sorry, I meant Lille"), and the latest mentions of its value ("we have left Lyon").
  */
-export function saidLater(
+export function laterStatements(
   index: KeywordIndex,
   { record, terms }: AnsweringFact,
   isEligible: (document: Document) => boolean,

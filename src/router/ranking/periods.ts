@@ -6,7 +6,7 @@ import { DAY } from '../../platform/time.js';
 const TOLD_WITHIN = 8 * DAY;
 
 /** 1 for what was said in a period, less for what was said just after it, and 0 otherwise. */
-export function saidIn({ at }: Document, period: Period | undefined): number {
+export function saidDuring({ at }: Document, period: Period | undefined): number {
   if (!period || at < period.from) return 0;
   if (at < period.until) return 1;
   if (at < period.until + TOLD_WITHIN) return 0.8;
@@ -14,7 +14,7 @@ export function saidIn({ at }: Document, period: Period | undefined): number {
 }
 
 /** 1 for what speaks of a period, as "we moved last month" does of February when it is said in March. */
-export function toldOf({ told }: Document, period: Period | undefined): number {
+export function refersTo({ told }: Document, period: Period | undefined): number {
   if (!period || !told) return 0;
   // "Last year" says nothing of one day in it.
   const longest = Math.max(31 * DAY, 4 * (period.until - period.from));

@@ -7,7 +7,7 @@ import type { Question } from '../question.js';
 import { matchesOf } from './candidates.js';
 import { COLUMNS, tabulate, type FeatureTable } from './features.js';
 import { weighKeywords } from './keywords.js';
-import { saidIn, toldOf } from './periods.js';
+import { saidDuring, refersTo } from './periods.js';
 import type { Ranker } from './ranker.js';
 
 export interface Ranked {
@@ -58,8 +58,8 @@ export function rank({
     if (document && isEligible(document)) nearest.set(document, value);
   }
   // The head does not see whom a query names. One that names a known value is never general knowledge.
-  const needless = odds && (numberedTokensIn(question.masked).length > 0 ? 0 : odds.none);
-  const matches = matchesOf({ index, keywords, nearest, needless });
+  const oddsOfNone = odds && (numberedTokensIn(question.masked).length > 0 ? 0 : odds.none);
+  const matches = matchesOf({ index, keywords, nearest, oddsOfNone });
 
   // "What did we discuss in March?" names no topic: then the time is all there is to go by, and nothing outside it will do.
   const { period } = question;
@@ -68,7 +68,7 @@ export function rank({
     onlyPeriod || question.concepts.length === 0 || (topics.length === 0 && matches.length === 0);
   const least = onlyPeriod && speakers.length === 0 ? 1 : Number.MIN_VALUE;
   const inPeriod = (document: Document): boolean =>
-    !period || Math.max(saidIn(document, period), toldOf(document, period)) >= least;
+    !period || Math.max(saidDuring(document, period), refersTo(document, period)) >= least;
   const browsed =
     browsing || (period && matches.length > 0)
       ? [...index.all()].filter((document) => inPeriod(document) && isEligible(document)).slice(-BROWSED)
@@ -85,7 +85,7 @@ export function rank({
     ? 1
     : Math.max(closest / SURELY_CLOSE, ...candidates.map((document) => keywords.share(document)));
   // Of equals, the later written comes first.
-  return scored(table, ranker(table), (1 + Math.min(1, strength)) / 2).toSorted(
+  return scoreRows(table, ranker(table), (1 + Math.min(1, strength)) / 2).toSorted(
     (a, b) => b.score - a.score || b.document.slot - a.document.slot,
   );
 }
@@ -94,7 +94,7 @@ export function rank({
  * A score is the weighted sum of a memory's features, as a share of what the best value of each would give. `ceiling`
  * lowers all scores where even the best match is weak, so that `minScore` can tell.
  */
-function scored({ documents, cells }: FeatureTable, weights: Float32Array, ceiling: number): Ranked[] {
+function scoreRows({ documents, cells }: FeatureTable, weights: Float32Array, ceiling: number): Ranked[] {
   const width = COLUMNS.length;
   const sums = new Float64Array(documents.length);
   let attainable = 0;

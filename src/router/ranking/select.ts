@@ -18,7 +18,7 @@ const RESTATEMENTS_KEPT = 2;
 const COMPARED = 40;
 
 /** The relevant memories that give the best odds of the answer for their length, until they fill the budget. */
-export function forContext(index: KeywordIndex, ranked: readonly Ranked[], characters: number): Ranked[] {
+export function selectForContext(index: KeywordIndex, ranked: readonly Ranked[], characters: number): Ranked[] {
   const relevant = ranked.filter(({ logOdds }) => logOdds >= LEAST_LOG_ODDS);
   const rest = relevant
     .slice(ALWAYS_PACKED)

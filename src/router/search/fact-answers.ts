@@ -11,7 +11,7 @@ import { entityKey } from '../../vault/entity-keys.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import type { Concept, Question } from '../question.js';
 
-interface Fact {
+interface KnownFact {
   record: Stored<FactRecord>;
   body: FactBody;
 }
@@ -44,7 +44,7 @@ export function rootOf({ id, team, owner }: OpenSpace): string {
 }
 
 /** A fact answers a question only when both its subject and its predicate are the ones asked for. */
-export function answeringFacts(question: Question, known: readonly Fact[], space: OpenSpace): Fact[] {
+export function answeringFacts(question: Question, known: readonly KnownFact[], space: OpenSpace): KnownFact[] {
   const cued = cuedPredicates(question, space.policy);
   const about = subjectsOf(question, known, space);
   if (!about) return [];
@@ -99,7 +99,7 @@ export function answeringFacts(question: Question, known: readonly Fact[], space
 }
 
 /** A pet or a child comes with its name and what else is known of it. */
-function withDetails(facts: readonly Fact[], known: readonly Fact[]): Fact[] {
+function withDetails(facts: readonly KnownFact[], known: readonly KnownFact[]): KnownFact[] {
   return distinct(
     facts.flatMap((fact) => [
       fact,
@@ -117,7 +117,7 @@ function conceptsFor(terms: readonly string[], concepts: readonly Concept[]): Co
 /** Whom the question is about, and the concepts that say so. Null when that is somebody of whom nothing is known. */
 function subjectsOf(
   question: Question,
-  known: readonly Fact[],
+  known: readonly KnownFact[],
   space: OpenSpace,
 ): { entities: Blind[]; concepts: Concept[] } | null {
   const user = entityKey(space, rootOf(space));

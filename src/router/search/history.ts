@@ -15,14 +15,14 @@ import { questionBefore, type Document } from '../../indexing/keywords/keyword-i
 import { distinct } from '../../platform/lists.js';
 import { hasPassed } from '../../platform/time.js';
 import type { Services } from '../../services.js';
-import { lastSourceOf, saidLater, type AnsweringFact } from '../ranking/later-statements.js';
+import { lastSourceOf, laterStatements, type AnsweringFact } from '../ranking/later-statements.js';
 import { rank, type Ranked } from '../ranking/rank.js';
 import { rerank } from '../ranking/rerank.js';
-import { forContext, withoutMerged, withRestatementsLast } from '../ranking/select.js';
+import { selectForContext, withoutMerged, withRestatementsLast } from '../ranking/select.js';
 import { nearestTo } from './nearest.js';
 import type { Search } from './search.js';
 
-export interface Found extends Omit<Ranked, 'document'> {
+export interface HistoryHit extends Omit<Ranked, 'document'> {
   record: Stored<MemoryRecord>;
   /** The facts that came from it, and have since been superseded or retracted. */
   outdatedFacts: FactRecord[];
@@ -30,11 +30,11 @@ export interface Found extends Omit<Ranked, 'document'> {
   question: Stored<MemoryRecord> | undefined;
 }
 
-export interface History {
+export interface HistoryResults {
   /** The best `topK`. */
-  listed: Found[];
+  listed: HistoryHit[];
   /** What the context is packed from, the most useful first. */
-  packed: Found[];
+  packed: HistoryHit[];
   /** The highest closeness of any of them, which unlike a score can be compared with another space's. */
   nearest: number;
 }
@@ -47,7 +47,7 @@ export async function searchHistory(
   services: Services,
   search: Search,
   facts: readonly AnsweringFact[],
-): Promise<History> {
+): Promise<HistoryResults> {
   const { space, question, query, filter, topK, minScore, characters } = search;
   const [closeness, index] = await Promise.all([
     nearestTo(services, search),
@@ -65,7 +65,7 @@ export async function searchHistory(
     matches(document, filter) &&
     !query.earlier.has(document.id);
   const followed = facts.slice(0, FOLLOWED_FACTS);
-  const later = followed.flatMap((fact) => saidLater(index, fact, isEligible));
+  const later = followed.flatMap((fact) => laterStatements(index, fact, isEligible));
   const sources = followed.flatMap(({ record }) => lastSourceOf(index, record) ?? []);
 
   const { ranker } = services;
@@ -84,9 +84,9 @@ export async function searchHistory(
   );
 
   const listed = withRestatementsLast(index, ordered, topK).slice(0, topK);
-  const packed = characters === undefined ? listed : forContext(index, ordered, characters);
-  const found = await confirm(search, reader, distinct([...listed, ...packed]));
-  const confirmed = (list: readonly Ranked[]): Found[] => list.flatMap((item) => found.get(item) ?? []);
+  const packed = characters === undefined ? listed : selectForContext(index, ordered, characters);
+  const found = await checkHits(search, reader, distinct([...listed, ...packed]));
+  const confirmed = (list: readonly Ranked[]): HistoryHit[] => list.flatMap((item) => found.get(item) ?? []);
   return {
     listed: confirmed(listed),
     packed: confirmed(packed),
@@ -119,11 +119,11 @@ function laterFirst(
 }
 
 /** Those that the ledger still holds for this reader. */
-async function confirm(
+async function checkHits(
   { space, filter }: Search,
   reader: Reader,
   ranked: readonly Ranked[],
-): Promise<Map<Ranked, Found>> {
+): Promise<Map<Ranked, HistoryHit>> {
   const ids = ranked.map(({ document }) => document.id);
   const questionIds = ranked.flatMap(({ document }) => questionBefore(document)?.id ?? []);
   const [stored, derived] = await Promise.all([
@@ -145,7 +145,7 @@ async function confirm(
         ['superseded', 'retracted'].includes(statusOf(fact, reader.now)),
     );
 
-  const found = ranked.flatMap((item): [Ranked, Found][] => {
+  const found = ranked.flatMap((item): [Ranked, HistoryHit][] => {
     const { document, ...ranking } = item;
     const record = records.get(document.id);
     const outdatedFacts = outdated.filter(({ sources }) => sources.some(({ id }) => id === document.id));

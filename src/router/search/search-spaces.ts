@@ -15,7 +15,7 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import type { Query } from '../query.js';
 import type { Scope } from '../scope.js';
 import { searchFacts } from './facts.js';
-import { searchHistory, type Found, type History } from './history.js';
+import { searchHistory, type HistoryHit, type HistoryResults } from './history.js';
 import type { Search } from './search.js';
 
 export interface FoundFact {
@@ -23,10 +23,10 @@ export interface FoundFact {
   record: Stored<FactRecord>;
 }
 
-export type FoundMemory = Found & { space: OpenSpace };
+export type FoundMemory = HistoryHit & { space: OpenSpace };
 
 /** Each record comes with the space that it was found in. The lists hold `topK`; the context may be packed from more. */
-export interface Findings extends Pick<Search, 'searched' | 'degraded'> {
+export interface SearchResults extends Pick<Search, 'searched' | 'degraded'> {
   facts: FoundFact[];
   memories: FoundMemory[];
   packed: { facts: FoundFact[]; memories: FoundMemory[] };
@@ -34,31 +34,31 @@ export interface Findings extends Pick<Search, 'searched' | 'degraded'> {
   terms: string[];
 }
 
-export type Ask = Pick<RecallRequest, 'topK' | 'maxTokens' | 'asOf' | 'filter' | 'minScore'>;
+export type SearchOptions = Pick<RecallRequest, 'topK' | 'maxTokens' | 'asOf' | 'filter' | 'minScore'>;
 
 const MOST_PACKED_FACTS = 30;
 
-export function nothingFound(): Findings {
+export function nothingFound(): SearchResults {
   const packed = { facts: [], memories: [] };
   return { facts: [], memories: [], packed, terms: [], searched: new Set(), degraded: new Set() };
 }
 
 /** Searches by the route: the graph for a fact, and history in any case, because it may hold a later word on the matter. */
-export async function find(
+export async function searchSpaces(
   services: Services,
   caller: Caller,
   scope: Scope,
   { intent, query }: { intent: Intent; query: Query },
-  ask: Ask,
-): Promise<Findings> {
-  const searches = await beginSearches(services, caller, scope, query, ask);
+  options: SearchOptions,
+): Promise<SearchResults> {
+  const searches = await beginSearches(services, caller, scope, query, options);
   const [first] = searches;
   if (!first) return nothingFound();
   const { reader, question, topK, searched, degraded } = first;
 
   // A question about a period that is over asks what was true at its end.
-  const validAt = fromIso(ask.asOf) ?? Math.min(reader.now, (question.period?.until ?? Infinity) - 1);
-  const asksFacts = intent === 'factual_recall' || ask.asOf !== undefined;
+  const validAt = fromIso(options.asOf) ?? Math.min(reader.now, (question.period?.until ?? Infinity) - 1);
+  const asksFacts = intent === 'factual_recall' || options.asOf !== undefined;
   const answers = await Promise.all(
     searches
       // A team's facts have no message behind them that history could find.
@@ -68,7 +68,7 @@ export async function find(
         (await searchFacts(services, search, validAt)).map((fact) => ({ ...fact, space: search.space })),
       ),
   );
-  const facts = interleaved(answers).slice(0, ask.topK ?? MOST_PACKED_FACTS);
+  const facts = interleaved(answers).slice(0, options.topK ?? MOST_PACKED_FACTS);
 
   const histories = await Promise.all(
     searches.map(async (search) => {
@@ -77,12 +77,12 @@ export async function find(
       return { space, ...(await searchHistory(services, search, current)) };
     }),
   );
-  const { listed, packed } = merged(histories, ask.minScore ?? 0);
+  const { listed, packed } = mergeHistories(histories, options.minScore ?? 0);
   const memories = listed.slice(0, topK);
   return {
     facts: facts.slice(0, topK),
     memories,
-    packed: { facts, memories: ask.topK === undefined ? packed : memories },
+    packed: { facts, memories: options.topK === undefined ? packed : memories },
     terms: question.concepts.flatMap(({ terms }) => terms),
     searched,
     degraded,
@@ -94,7 +94,7 @@ async function beginSearches(
   caller: Caller,
   { place, own, team }: Scope,
   query: Query,
-  { topK, maxTokens, filter = {}, minScore = 0 }: Ask,
+  { topK, maxTokens, filter = {}, minScore = 0 }: SearchOptions,
 ): Promise<Search[]> {
   const now = services.clock();
   const session = await sessionIn(services, place, filter.sessionId);
@@ -131,8 +131,8 @@ function bySubject(search: Search): Search[] {
 }
 
 /** A score is relative to its space's best match, so each space's are scaled by how near that match is. */
-function merged(
-  histories: readonly (History & { space: OpenSpace })[],
+function mergeHistories(
+  histories: readonly (HistoryResults & { space: OpenSpace })[],
   minScore: number,
 ): { listed: FoundMemory[]; packed: FoundMemory[] } {
   const best = Math.max(...histories.map(({ nearest }) => nearest));
