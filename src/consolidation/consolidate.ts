@@ -24,7 +24,7 @@ import { episodesOf, type Episode } from './episodes.js';
 import { draftInsight, sealInsight, type DraftInsight } from './insights.js';
 import { themesAmong } from './themes.js';
 
-/** So many themes are put into words in one run, the largest first. */
+/** The most insights that one run writes. The largest themes come first. */
 const MOST_INSIGHTS = 20;
 const SPACES_PER_ROUND = 100;
 /** Longer than a run with a slow LLM. */
@@ -50,7 +50,7 @@ export async function consolidate(
   return consolidationFor(caller, done);
 }
 
-/** Consolidates the spaces whose tenant's policy says that it is time, and returns how many. */
+/** Consolidates the spaces that are due under their tenant's policy, and returns their number. */
 export async function consolidateDue(services: Services, stopping?: AbortSignal): Promise<number> {
   const { ledger } = services.stores;
   const worker = randomUUID();
@@ -75,7 +75,7 @@ export async function consolidateDue(services: Services, stopping?: AbortSignal)
         await ledger.leases.release(name, worker);
         done++;
       } catch (error) {
-        // The lease stays, as a pause before the next try.
+        // The lease is not released, so that it delays the next attempt.
         services.log.warn({ ...errorFields(error), space: id }, 'a space could not be consolidated');
       }
     }
@@ -83,7 +83,10 @@ export async function consolidateDue(services: Services, stopping?: AbortSignal)
   return done;
 }
 
-/** The slow part works on the space as it was. Only what still stands afterwards is committed. */
+/**
+ * Drafts from a snapshot of the space, because drafting is slow. Commits only the drafts that are still
+ * valid.
+ */
 async function consolidateSpace(
   services: Services,
   caller: Caller,
@@ -133,7 +136,7 @@ async function consolidateSpace(
   return { ...done, pending };
 }
 
-/** Nothing is put into words about a user whose erasure has begun meanwhile. */
+/** Skips the themes of any user whose erasure has begun in the meantime. */
 async function draftInsights(
   services: Services,
   space: OpenSpace,
@@ -153,7 +156,10 @@ async function draftInsights(
   return drafts;
 }
 
-/** False when a source or an insight that it builds on has been deleted meanwhile, or another run has been first. */
+/**
+ * False if a source or a replaced insight has been deleted in the meantime, or another run has written the
+ * insight.
+ */
 async function isStillValid(
   space: OpenSpace,
   { episodes, replaces }: DraftInsight,

@@ -8,8 +8,8 @@ import type { Episode } from './episodes.js';
 const PADDING = wordsOfAll(({ padding }) => padding);
 
 /**
- * For each near-duplicate, the id of the memory that is to stand for it: the one that is kept longest. Two events in
- * the same words are two things that happened, and never merge.
+ * Maps each near-duplicate's id to the memory that it merges into, which is the one that expires last. Events
+ * never merge: two events in the same words are still two events.
  */
 export async function duplicatesAmong(episodes: readonly Episode[]): Promise<Map<string, string>> {
   const mergeable = episodes.filter(({ record }) => record.kind !== 'event');
@@ -24,7 +24,10 @@ export async function duplicatesAmong(episodes: readonly Episode[]): Promise<Map
   return keepers;
 }
 
-/** Who said what, but for letter case, punctuation and padding. A changed number, name, tense or order of words is another statement. */
+/**
+ * A key of who said what, ignoring letter case, punctuation and filler words. A different number, name, tense
+ * or word order gives a different key.
+ */
 function wordingOf({ record, body: { role, name, text } }: Episode): string {
   const pieces = text.match(/\[[A-Z_]+[\d.]*\]|[-+]?\d+(?:[.,:]\d+)*|[\p{L}\p{M}]+|[\p{S}?%]/gu) ?? [];
   // A capital "A" after a word is a name, as in "plan A".

@@ -17,17 +17,19 @@ export interface Episode extends OpenMemory {
   record: Stored<MemoryRecord>;
 }
 
-/** The newest so many are compared. */
+/** Only this many of the newest episodes are compared. */
 const MOST_EPISODES = 5000;
 const PAGE = 250;
 
-/** Not small talk, not versioned, and not what its writer asked to have forgotten at a set time. */
+/** Excludes small talk, versioned memories, and memories with an explicit expiry. */
 function isEpisode({ record, body }: OpenMemory): boolean {
   const isPlain = record.kind !== 'procedure' && body.title === undefined && body.document === undefined;
   return isPlain && record.status === 'active' && record.retention !== 'transient' && !record.explicitExpiry;
 }
 
-/** What a write adds to the episodes that wait. They are counted only where consolidation runs by itself. */
+/**
+ * How many episodes a write adds to the backlog. They are counted only if the policy schedules consolidation.
+ */
 export function episodesAmong(
   { consolidation }: Policy,
   fresh: readonly OpenMemory[],
@@ -38,7 +40,7 @@ export function episodesAmong(
   return count > 0 ? { count, at } : undefined;
 }
 
-/** In the order of their writing. */
+/** The newest episodes, in the order in which they were written. */
 export async function episodesOf(
   space: OpenSpace,
   now: Instant,

@@ -25,9 +25,9 @@ const MOST_SOURCES = 100;
 const MOST_LINES_FOR_LLM = 20;
 const LONGEST_SENTENCE = 400;
 
-/** An insight that is yet to be written. */
+/** An insight that is not written yet. */
 export interface DraftInsight {
-  /** The episodes that must still stand when it is. */
+  /** The episodes that must still be live when the insight is written. */
   episodes: readonly Episode[];
   replaces: string[];
   sources: SourceStub[];
@@ -35,7 +35,10 @@ export interface DraftInsight {
   valueIds: string[];
 }
 
-/** Null when an insight already covers the theme. One that covers a part of it hands on its sources, which may have aged out. */
+/**
+ * Null if insights already cover the theme. An insight that covers part of it is replaced, and passes on its
+ * sources, which may have aged out.
+ */
 export async function draftInsight(
   services: Services,
   space: OpenSpace,
@@ -88,7 +91,10 @@ export function sealInsight(
   return sealMemory(space, record, derivedBody(text, null));
 }
 
-/** Null when there is no LLM that may read them, when it fails, and when it brings a token or a personal value that it was not given. */
+/**
+ * Null if no LLM may read the quotes, or the LLM fails. Also null if the answer contains a token or a
+ * personal value that was not in the input.
+ */
 async function askLlm(
   { llm, tagger, log }: Services,
   space: OpenSpace,

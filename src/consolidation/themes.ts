@@ -4,27 +4,33 @@ import { pause } from '../platform/pause.js';
 import { toIso } from '../platform/time.js';
 import type { Episode } from './episodes.js';
 
-/** A theme must come up on so many occasions: sessions, or days for what has no session. */
+/**
+ * A theme must come up on this many occasions. An occasion is a session, an event, or a day for memories with
+ * no session.
+ */
 const FEWEST_OCCASIONS = 3;
 const FEWEST_SHARED_TERMS = 2;
 /** The share of the longer episode's terms that the other must have. */
 const ALIKE = 0.4;
-/** A term that so many themes have tells none of them apart, and is not looked up by. */
+/** A term that this many themes share does not tell them apart, so it is not used to find a theme. */
 const MOST_THEMES_PER_TERM = 50;
 
 interface Theme {
   episodes: Episode[];
-  /** Of each of its first episodes. */
+  /** The terms of each of the theme's first episodes. */
   samples: Set<string>[];
 }
 
-/** Groups of episodes that tell of the same thing on several occasions. What an assistant or a tool says recurs by design, and is left out. */
+/**
+ * Groups the episodes that tell of the same thing on several occasions. Assistant and tool messages are left
+ * out, because they repeat by design.
+ */
 export async function themesAmong(episodes: readonly Episode[]): Promise<Episode[][]> {
   const told = episodes.filter(
     ({ record, body }) => !record.private && (record.kind !== 'message' || body.role === 'user'),
   );
   const themes: Theme[] = [];
-  // What is about one user is distilled apart from all else, so that its insight can go with that user.
+  // Each owner's episodes are grouped apart, so that an insight about a user can be erased with that user.
   for (const own of groupBy(told, ({ record }) => record.owner).values()) {
     const byTerm = new Map<string, Theme[]>();
     for (const episode of own) {

@@ -9,13 +9,16 @@ import { readCategories } from '../understanding/read-categories.js';
 import { composeMasked } from '../vault/passages.js';
 import type { Statement } from './statements.js';
 
-/** Gives the facts that a caller states their special categories, and the life that the policy allows those. */
+/**
+ * Detects the special categories of the facts that a caller states, and applies the policy's refusals and
+ * lifetimes.
+ */
 export async function applyCategoryRules(
   services: Services,
   policy: Policy,
   statements: readonly Statement[],
 ): Promise<Statement[]> {
-  // The head has learnt from what people say of themselves.
+  // The head was trained on what people say of themselves, so each fact is phrased that way.
   const sentences = statements.map(({ predicate, value }) => [
     composeMasked(`My ${predicate.replaceAll('_', ' ')} is ${value}`),
   ]);

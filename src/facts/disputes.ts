@@ -1,4 +1,7 @@
-/** When agents of a team contradict each other, nothing is overwritten: every version stands until one is chosen. */
+/**
+ * When agents of a team contradict each other, nothing is overwritten. Every version stays until one is
+ * chosen.
+ */
 import { endFact, type OpenFact } from '../domain/facts.js';
 import type { Resolution } from '../domain/records.js';
 import type { Lifetimes } from '../domain/retention.js';
@@ -8,7 +11,7 @@ export function backersOf({ body }: OpenFact): string[] {
   return body.backers ?? [body.agent];
 }
 
-/** Undefined when the rule cannot tell. `sides` has the version that was stated last at its end. */
+/** Undefined if the rule cannot decide. The version that was stated last must be at the end of `sides`. */
 export function winnerBy({ rule, trusted }: Conflicts, sides: readonly OpenFact[]): OpenFact | undefined {
   switch (rule) {
     case 'manual':
@@ -30,7 +33,10 @@ function soleBest(sides: readonly OpenFact[], scoreOf: (side: OpenFact) => numbe
   return another ? undefined : winner;
 }
 
-/** The sides as they are once one has won. An older loser held until the winner began, and a newer one never did. */
+/**
+ * The sides after one has won. An older loser was valid until the winner began. A newer loser was never
+ * valid.
+ */
 export function resolveFor(
   winner: OpenFact,
   losers: readonly OpenFact[],

@@ -14,16 +14,18 @@ import type { Statement } from './statements.js';
 import { Subjects } from './subjects.js';
 import { TAKEN_BACK, type Timelines } from './timelines.js';
 
-/** A message with what it claims. */
 export interface MessageWithClaims extends OpenMemory {
   claims: readonly Claim[];
-  /** The id of the speaker's turn before it. */
+  /** The id of the speaker's previous turn. */
   previous?: string | undefined;
 }
 
-/** That of a claim which does not give its own: one that the rules have read. */
+/** The confidence of a claim that the rules have read, since the rules give none. */
 export const RULE_CONFIDENCE = 0.9;
-/** An ending must also name a stored fact, which few misreadings do. So it needs only this share of the least confidence. */
+/**
+ * An ending needs only this share of the policy's `minConfidence`. It must also name a stored fact, which few
+ * misreadings do.
+ */
 const SHARE_FOR_ENDINGS = 0.5;
 
 /** To like a thing is to stop disliking it. */
@@ -37,12 +39,12 @@ function isSureEnough({ confidence = RULE_CONFIDENCE, ended, corrects }: Claim, 
   return confidence >= least * (mustNameFact ? SHARE_FOR_ENDINGS : 1);
 }
 
-/** One message on its way into the graph. */
+/** The state of one message while its claims are placed. */
 interface Placing extends MessageWithClaims {
   speaker: string;
   at: Instant;
   source: Statement['sources'][number];
-  /** The facts that it has taken back so far, or ended from the turn before. */
+  /** The facts that the message has taken back so far, or has ended from the turn before. */
   slips: OpenFact[];
 }
 
@@ -60,7 +62,7 @@ export class Extraction {
     this.#subjects = new Subjects(timelines, space);
   }
 
-  /** `onEach` is told of a message just before it is placed. */
+  /** Places the messages in order of time. Calls `onEach` just before each message. */
   async placeAll<M extends MessageWithClaims>(messages: readonly M[], onEach?: (message: M) => void): Promise<void> {
     const speakers = distinct(
       messages.flatMap(({ body }) => (body.name === null ? [] : [entityKey(this.space, body.name)])),
@@ -84,7 +86,7 @@ export class Extraction {
       slips: [],
       source: sourceOf(this.space, message.record),
     };
-    // In "not Basic but Plus" and "Plus, not Basic" alike, the old value goes first.
+    // Endings come first, so that "not Basic but Plus" and "Plus, not Basic" give the same result.
     for (const claim of claims.toSorted((a, b) => Number(b.ended ?? false) - Number(a.ended ?? false))) {
       if (claim.ended) await this.#end(placing, claim);
       else if (claim.corrects === 'bare') await this.#correct(placing, claim);
@@ -100,7 +102,7 @@ export class Extraction {
     const subject = companion?.entity ?? speaker;
     if (claim.corrects && slips.length === 0) await this.#takeBackSlip(placing, subject, claim);
 
-    // "She" does not say again that there is a sister. That stays the word of the turn before.
+    // "She" does not restate that there is a sister. That fact keeps the turn before as its only source.
     if (companion && claim.about?.ofTurnBefore) {
       if (!(await this.#saidLast(placing)).some(({ body }) => body.entity === subject)) return;
     } else if (companion) {
@@ -142,7 +144,7 @@ export class Extraction {
       : this.timelines.endFact(fact, at));
   }
 
-  /** A bare value takes the place of the one that the message has denied, or else of one from the turn before. */
+  /** A bare value replaces the value that the message has denied, or else a value from the turn before. */
   async #correct(placing: Placing, claim: Claim): Promise<void> {
     const { about, value } = claim;
     const asStated = about && claim.predicate === '' ? { ...claim, predicate: about.link } : claim;
@@ -157,7 +159,10 @@ export class Extraction {
     else await this.#add(this.#statement(placing, dated, [subject, predicateOf(slip), value], { topic }));
   }
 
-  /** Of a single value, the one that stands. Of many, the one from the turn before. */
+  /**
+   * Retracts the value that a correction replaces. For a single-valued predicate, that is the current value.
+   * Otherwise it is the value from the turn before.
+   */
   async #takeBackSlip(placing: Placing, subject: string, claim: Claim): Promise<void> {
     const { predicate, value } = claim;
     const facts = isSingleValued(this.space.policy, predicate)
@@ -169,7 +174,9 @@ export class Extraction {
     if (slip && !namesValue(value, slip.body.value)) await this.timelines.retract(slip, TAKEN_BACK);
   }
 
-  /** The current facts that the speaker's turn before this one stated, of them or of their relatives and pets. */
+  /**
+   * The current facts that the speaker's previous turn stated, about the speaker or their relatives and pets.
+   */
   async #saidLast({ speaker, at, previous }: Placing): Promise<OpenFact[]> {
     const facts = await this.timelines.current(speaker, at);
     for (const entity of facts.flatMap(({ body }) => body.entity ?? []))

@@ -7,7 +7,7 @@ import { presentFacts } from '../records/kinds/fact.js';
 import { listPage } from '../records/read.js';
 import type { Services } from '../services.js';
 
-/** The profile, straight from the ledger. */
+/** Reads from the ledger, not from the graph. */
 export function listFacts(services: Services, caller: Caller, query: ListFactsQuery): Promise<Page<Fact>> {
   return listPage(services, caller, query, {
     action: 'fact.read',

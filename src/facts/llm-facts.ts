@@ -38,11 +38,16 @@ const CONFIDENCE = 0.7;
 const MOST_FACTS = 10;
 const LONGEST_VALUE = 100;
 const LONGEST_INPUT = 6000;
-/** Longer than any time-out that can be set. Nothing waits for this lease, so it may be long. */
+/**
+ * Longer than any time-out that can be configured. Nothing waits for this lease, so its length does no harm.
+ */
 const LEASE = 15 * MINUTE;
 const PAUSE_AFTER_FAILURE = MINUTE;
 
-/** Asks the LLM about each message that waits for it. When it fails, the message waits on, and nothing else is affected. */
+/**
+ * Asks the LLM for the facts of each queued message. After a failure, the message stays queued and nothing
+ * else is affected.
+ */
 export async function extractWithLlm(services: Services, stopping?: AbortSignal): Promise<void> {
   const { llm, clock, stores } = services;
   while (llm && !stopping?.aborted) {
@@ -106,7 +111,10 @@ async function runJob(
   if (lease) await applyLease(services, lease);
 }
 
-/** A value must stand in the message, word for word and with its tokens whole. So the model can invent neither a value nor a token. */
+/**
+ * A value must occur in the message word for word, with its tokens whole. So the model can invent neither a
+ * value nor a token.
+ */
 function validClaims(output: string, source: string): Claim[] {
   const facts = Output.safeParse(parsedJson(output)).data?.facts ?? [];
   return facts.slice(0, MOST_FACTS).flatMap((fact) => {

@@ -13,7 +13,10 @@ export function onlyRestates(text: string, values: readonly string[]): boolean {
   return termsOf(text).filter((term) => !stated.has(term)).length <= values.length;
 }
 
-/** A message leaves the standing profile to its facts where they say what it is there for. They are shorter, and follow corrections. */
+/**
+ * Takes a message out of the standing profile if its facts say the same. Facts are shorter, and follow
+ * corrections.
+ */
 export function leaveProfileToFacts(
   space: OpenSpace,
   records: readonly LedgerRecord[],

@@ -14,7 +14,10 @@ import { openFact, sealFact } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { asRetracted } from './statements.js';
 
-/** Marks a fact as never true. Unlike a deletion it stays on the record, and what it had replaced is current again. */
+/**
+ * Marks a fact as never true. Unlike a deleted fact, it stays in the history, and the fact that it replaced
+ * is current again.
+ */
 export async function retractFact(
   services: Services,
   caller: Caller,
@@ -45,7 +48,7 @@ export async function retractFact(
   return factFor(caller, presentFact(view, itemAt(shown.filter(isFact), 0)));
 }
 
-/** The facts that ended when this one began, running on for as long as it would have. */
+/** The fact that ended when this fact began, extended to this fact's end. Empty if there is none. */
 async function predecessorsOf(space: OpenSpace, fact: FactRecord, now: Instant): Promise<FactRecord[]> {
   const { subject, validUntil } = fact.edge;
   const before = predecessorOf(openFact(space, fact), await space.records.factsAbout(subject), now);

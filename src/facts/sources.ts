@@ -31,7 +31,7 @@ export async function resolveSources(
       [null, reader.agent].map((privateTo) => sourceKeyOf(space, session, reference.sourceId, privateTo)),
     );
   }
-  // What is about one user supports no fact that would outlive that user's erasure.
+  // A memory about one user cannot support a fact that would outlive that user's erasure.
   const mayBeSource = (record: Stored): boolean =>
     isVisible(record, reader) && [space.id, space.owner.id].includes(record.owner);
 

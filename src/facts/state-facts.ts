@@ -117,7 +117,7 @@ export async function stateAll(timelines: Timelines, statements: readonly Statem
   return { put: [...changed.values()], shown: ids.flatMap((id) => changed.get(id) ?? []), events: disputes };
 }
 
-/** A predicate announces its value, as a question does its answer. */
+/** The predicate is the value's key, which helps detection as a question helps with its answer. */
 function fieldsOf({
   subject = THE_USER,
   predicate,

@@ -10,24 +10,24 @@ import { categoriesOf, categoryLabel } from '../vault/categories.js';
 import { entityKey, predicateKey } from '../vault/entity-keys.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
-/** Somebody's word that a subject has a value, from some time on. */
+/** An assertion that a subject has a value, from some time on. */
 export interface Statement {
-  /** The id of the fact that it makes, when that has one already as a proposal. */
+  /** The id for the new fact. Set when the fact already has an id as a proposal. */
   id?: string;
   subject: MaskedText;
   predicate: MaskedText;
   value: MaskedText;
   /** The entity that the value stands for, when it is a relative or a pet with facts of its own. */
   object?: string;
-  /** The graph's keys, where they cannot be told from the texts. */
+  /** The graph's keys, if they cannot be derived from the texts. */
   keys?: Pick<Edge, 'subject' | 'object'>;
   topic?: string | null;
   speaker?: Blind | null;
-  /** It comes from a system of record. */
+  /** The statement comes from a system of record. */
   authoritative?: boolean;
-  /** It was read from a message, and not stated by the caller. */
+  /** The statement was read from a message, not stated by the caller. */
   isRead?: boolean;
-  /** Its own, beside those of its sources. */
+  /** The statement's own special categories, in addition to those of its sources. */
   categories?: readonly SpecialCategory[];
   valueIds: string[];
   validFrom: Instant;
@@ -52,7 +52,7 @@ export function edgeOf(
   };
 }
 
-/** The fact that a statement makes, before it has a place among others. */
+/** The fact that a statement makes, before it is placed on a timeline. */
 export function factOf(space: OpenSpace, statement: Statement, now: Instant): OpenFact {
   const { subject, predicate, value, confidence, agent, keepUntil, sources, valueIds, at } = statement;
   const { topic = null, speaker = null, authoritative = false, categories = [] } = statement;
@@ -91,7 +91,9 @@ export function factOf(space: OpenSpace, statement: Statement, now: Instant): Op
   };
 }
 
-/** A statement that waits for a team's writer. If nobody accepts it, it goes as an episode would. */
+/**
+ * A statement that waits for one of the team's writers. If nobody accepts it, it expires as an episode does.
+ */
 export function proposalOf(space: OpenSpace, statement: Statement, now: Instant): FactRecord {
   const { record, body } = factOf(space, statement, now);
   return sealFact(space, {
@@ -100,7 +102,7 @@ export function proposalOf(space: OpenSpace, statement: Statement, now: Instant)
   });
 }
 
-/** What a proposal says. */
+/** The statement that a proposed fact makes. */
 export function statementOf(space: OpenSpace, { record, body }: OpenFact): Statement {
   const { subject, predicate, value, authoritative, keepUntil, confidence, agent } = body;
   const { id, valueIds, at, edge } = record;
@@ -135,14 +137,15 @@ export function confirmed({ record, body }: OpenFact, statement: Statement): Ope
       ...body,
       confidence: Math.max(body.confidence, statement.confidence),
       authoritative: body.authoritative || (statement.authoritative ?? false),
-      // Restating a fact for a day that is yet to come says nothing newer about today.
+      // Restating a fact for a future day says nothing newer about today.
       assertedAt: Math.max(body.assertedAt, Math.min(statement.validFrom, statement.at)),
       speaker: body.speaker ?? statement.speaker ?? null,
       ...(body.backers && { backers: distinct([...body.backers, statement.agent]) }),
       sourceIds: { ...body.sourceIds, ...sourceIdsOf(statement) },
       ...(!statement.isRead && { onlyRead: false }),
       standalone: body.standalone || statement.sources.length === 0,
-      // The newest statement decides: restating a fact with a TTL is a request to forget it, and without one, to keep it.
+      // The newest statement decides. Restating a fact with a TTL asks to forget it, and restating it without
+      // one asks to keep it.
       keepUntil: statement.keepUntil,
     },
   };

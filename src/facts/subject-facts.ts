@@ -1,7 +1,7 @@
 import type { Blind } from '../domain/brands.js';
 import type { FactRecord } from '../domain/records.js';
 
-/** One subject's facts, filed so that a statement need not go through all of them. */
+/** One subject's facts, indexed by predicate and object, so that a statement need not scan them all. */
 export class SubjectFacts {
   readonly #files = new Map<string, Map<string, FactRecord>>();
 
@@ -16,7 +16,7 @@ export class SubjectFacts {
       this.#files.set(name, (this.#files.get(name) ?? new Map<string, FactRecord>()).set(fact.id, fact));
   }
 
-  /** All of them, those of a predicate, or those that also have this object. */
+  /** All facts, the facts with this predicate, or the facts with this predicate and object. */
   with(predicate?: Blind, object?: Blind): FactRecord[] {
     return [...(this.#files.get(keyOf(predicate, object))?.values() ?? [])];
   }

@@ -7,7 +7,7 @@ import { entityKey } from '../vault/entity-keys.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import type { Timelines } from './timelines.js';
 
-/** Says which subject of the graph a speaker is, or a relative or pet that they mention. */
+/** Maps a speaker, or a relative or pet that they mention, to a subject of the graph. */
 export class Subjects {
   constructor(
     private readonly timelines: Timelines,
@@ -35,7 +35,10 @@ export class Subjects {
     return inCompany || (await this.timelines.about(name)).length > 0 ? name : THE_USER;
   }
 
-  /** Null for a bare name that none of the owner's relatives or pets has: then the sentence is about a stranger. */
+  /**
+   * Null for a bare name that none of the owner's relatives or pets has. The sentence is then about a
+   * stranger.
+   */
   async ofCompanion(
     owner: string,
     about: Companion,

@@ -18,11 +18,12 @@ import { SubjectFacts } from './subject-facts.js';
 export const TAKEN_BACK = composeMasked('The speaker took it back.');
 
 /**
- * Places statements on the timelines of their subjects and predicates. A repeat confirms; a change ends the
- * fact before it; and a statement that arrives late takes its place in the past, displacing nothing newer.
+ * Places statements on the timelines of their subjects and predicates. A repeated value confirms the fact. A
+ * new value ends the fact before it. A statement that arrives late takes its place in the past, and displaces
+ * nothing newer.
  */
 export class Timelines {
-  /** For each subject, its live facts as they stand after the statements so far. */
+  /** Each subject's live facts, including the changes so far. */
   readonly #subjects = new Map<Blind, SubjectFacts>();
   readonly #changed = new Map<string, FactRecord>();
   readonly #opened = new WeakMap<FactRecord, OpenFact>();
@@ -30,16 +31,22 @@ export class Timelines {
   /** The disputes that the statements opened or ended, for the audit trail. */
   readonly disputes: { action: AuditAction; ids: string[] }[] = [];
 
-  /** With `privateTo`, these are the timelines of one agent's private facts, which stand apart from all others. */
+  /**
+   * With `privateTo`, these are the timelines of one agent's private facts, which are separate from all
+   * others.
+   */
   constructor(
     private readonly space: OpenSpace,
     private readonly now: Instant,
     private readonly privateTo: Blind | null = null,
-    /** Facts that are neither confirmed, replaced nor ended. A statement that would touch one is set aside. */
+    /**
+     * Selects the facts that must not be confirmed, replaced or ended. A statement that would do so is
+     * rejected.
+     */
     private readonly isFixed: (fact: OpenFact) => boolean = () => false,
   ) {}
 
-  /** Every fact that was made or changed, by id. They belong in one commit. */
+  /** Every fact that was made or changed, by id. They must be committed together. */
   get changed(): ReadonlyMap<string, FactRecord> {
     return this.#changed;
   }
@@ -54,8 +61,8 @@ export class Timelines {
   }
 
   /**
-   * Returns the id of the fact that now says this. Null when the statement is set aside: a system of record says
-   * otherwise, or the same was retracted as never true and this is its source again.
+   * Returns the id of the fact that now says this. Returns null if the statement is rejected: a system of
+   * record says otherwise, or the same value from the same source was retracted.
    */
   async state(statement: Statement): Promise<string | null> {
     await pause();
@@ -101,7 +108,7 @@ export class Timelines {
     const inForce =
       validThen.findLast(({ record }) => record.edge.object === fresh.edge.object) ?? validThen.at(-1);
     if (inForce?.record.edge.object === fresh.edge.object) {
-      // An agent that comes round to another's version gives up its own.
+      // An agent that adopts another agent's version gives up its own.
       for (const own of validThen)
         if (own !== inForce && own.record.status === 'disputed') this.#saveEnded(own, validFrom);
       return this.#save(confirmed(inForce, statement));
@@ -117,7 +124,7 @@ export class Timelines {
       .filter((fact) => !overruled.includes(fact))
       .map(({ record }) => record.edge.validFrom);
 
-    // The standing fact was said again after this statement's time, so it is the newer word and stays.
+    // The fact in force was restated after this statement's time, so that fact is newer and stays.
     const outlived =
       inForce !== undefined &&
       inForce.body.assertedAt > validFrom &&
@@ -132,12 +139,12 @@ export class Timelines {
     );
   }
 
-  /** In a team, a fact that another agent stands behind. */
+  /** Whether this is a team's fact that another agent has stated. */
   #isAnotherAgents(fact: OpenFact, agent: string): boolean {
     return this.space.team !== null && backersOf(fact).some((backer) => backer !== agent);
   }
 
-  /** Marks the fact that was just stated and those that contradict it, and lets the team's rule choose if it can. */
+  /** Marks the new fact and its rivals as disputed, unless the team's rule can choose a winner. */
   async #dispute(team: string, statement: Statement, id: string): Promise<void> {
     const { timeline } = await this.#timeline(statement);
     const stated = timeline.find(({ record }) => record.id === id);
@@ -177,7 +184,10 @@ export class Timelines {
     this.disputes.push({ action: 'dispute.resolve', ids: outcome.map((fact) => this.#save(fact)) });
   }
 
-  /** The facts of a subject that a message of that time can end or take back: those that held, or had been announced. */
+  /**
+   * The facts of a subject that a message sent at `at` can end or take back: those that were valid or
+   * announced by then.
+   */
   async current(
     subject: string,
     at: Instant,
@@ -186,7 +196,7 @@ export class Timelines {
     return (await this.about(subject, only)).filter((fact) => mayEnd(fact, at) && !this.isFixed(fact));
   }
 
-  /** What is known of a pet or a relative becomes history with them. */
+  /** Ends a fact. If its value is a pet or a relative, also ends the facts about them. */
   async endFact(fact: OpenFact, at: Instant): Promise<void> {
     this.#saveEnded(fact, at);
     const theirs = fact.body.entity === null ? [] : await this.about(fact.body.entity);
@@ -194,7 +204,7 @@ export class Timelines {
       if (holdsAt(own.record.edge, at) && !this.isFixed(own)) this.#saveEnded(own, at);
   }
 
-  /** Marks a fact as never true. What it had replaced runs on for as long as it would have. */
+  /** Marks a fact as never true. The fact that it replaced is extended to this fact's end. */
   async retract({ record, body }: OpenFact, reason: MaskedText): Promise<void> {
     const { now, space } = this;
     const timeline = (await this.#factsOf(record.edge.subject)).with();
@@ -254,14 +264,18 @@ export class Timelines {
   }
 }
 
-/** Chat ends neither what a system of record says, nor what was said again later. */
+/** A message cannot end a fact from a system of record, or a fact that was restated later. */
 function mayEnd({ record, body }: OpenFact, at: Instant): boolean {
   const stands =
     record.edge.validFrom > at ? record.at <= at : holdsAt(record.edge, at) && body.assertedAt <= at;
   return stands && record.status !== 'retracted' && !body.authoritative;
 }
 
-/** A speaker who has taken something back may say it again in the same words, but a caller's retraction outlasts that. */
+/**
+ * Whether a statement comes from a source of this retracted fact. If the speaker took the fact back, only the
+ * same message counts, so they may say it again. If a caller retracted it, any message with the same text
+ * counts.
+ */
 function isSourceAgain({ record, body }: OpenFact, { sources }: Statement): boolean {
   const by = body.retraction?.reason === TAKEN_BACK ? 'id' : 'digest';
   return record.sources.some((source) => sources.some(({ stub }) => stub[by] === source[by]));

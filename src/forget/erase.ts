@@ -28,7 +28,7 @@ export async function erase(
     return getErasure(services, caller, earlierId);
   }
 
-  // Before the space is looked up, so that none can be made after it.
+  // Suppressed before the space is looked up, so that no write can create a space afterwards.
   if (request.suppress) await suppress(services, user);
   const erasure = await fenceUser(services, caller, user, { reference: request.reference, idempotency });
   await advanceErasure(services, caller, erasure, { patient: true });

@@ -19,7 +19,7 @@ import { purgeRecords } from './purge.js';
 
 const PAGE = 200;
 
-/** Defers purging and key destruction for a user. The same reference again is the same hold. */
+/** Defers purging and key destruction for a user. Repeating a reference returns the existing hold. */
 export async function placeHold(
   services: Services,
   caller: Caller,
@@ -84,8 +84,8 @@ export async function liftHold(services: Services, caller: Caller, id: string): 
 }
 
 /**
- * Lifts a hold and, if it was the user's last, purges what was due `at` that time. What expired later may be under a
- * hold that a replay has yet to reach. Returns the space that is now free.
+ * Lifts a hold. If it was the user's last hold, purges the records that were due by `at`, and returns the
+ * freed space. Records that expired later may be under a hold that a replay has not reached yet.
  */
 export async function applyLifting(
   services: Services,

@@ -1,6 +1,6 @@
 /**
- * The physical removal of records and vault values; that of a whole space is in purge-space.ts.
- * What comes here is already hidden from agents, and a legal hold defers it here.
+ * Purges records and vault values. erasure/purge-space.ts purges a whole space. Everything that reaches this
+ * file is already hidden from agents. A legal hold defers the purge.
  */
 import type { Caller } from '../domain/access.js';
 import { eventOf } from '../domain/audit.js';
@@ -25,7 +25,7 @@ export interface Purged {
   others: number;
   vectors: number;
   values: number;
-  /** Written in their place. */
+  /** The session summaries that were written in place of purged records. */
   summaries: number;
 }
 
@@ -43,9 +43,9 @@ export function recordsIn({ memories, facts, others }: Purged): number {
 }
 
 /**
- * Removes deleted and expired records from the indexes and the cache, and then from the ledger with the vault
- * values that only they used. The ledger is last, so a failure on the way leaves the work on the record.
- * A hold keeps the ledger's rows, from which the rest could be made again.
+ * Removes deleted and expired records from the indexes and the cache. Then removes them from the ledger, with
+ * the vault values that only they used. The ledger comes last, so that the records are still due after a
+ * failure. A hold keeps the ledger's rows, from which the indexes can be rebuilt.
  */
 export async function purgeRecords(
   services: Services,
@@ -55,7 +55,8 @@ export async function purgeRecords(
 ): Promise<Purged> {
   const { ledger } = services.stores;
   const now = services.clock();
-  // Whoever holds a lease may be writing the record to an index. Whoever takes one from now on will see that it is dead.
+  // A leased record is skipped, because a worker may be writing it to an index. A worker that takes a lease
+  // later will see that the record is not live.
   const leased = new Set(await ledger.outbox.leased(spaceId, now));
   const isReady = (record: LedgerRecord): boolean => !isLive(record, now) && !leased.has(record.id);
   const ready = (await ledger.records.get(spaceId, ids)).filter(isReady);
@@ -80,7 +81,7 @@ export async function purgeRecords(
     const replaced = summaries.filter(({ deletedAt }) => deletedAt !== null).map(({ id }) => id);
     const quoted = new Set(written.flatMap(({ valueIds }) => valueIds));
     const dropValues = uses.filter((use) => isSpent(use, now) && !quoted.has(use.id)).map(({ id }) => id);
-    // An explicit expiry is a request to forget, so facts that live on lose even the stub of such a source.
+    // An explicit expiry is a request to forget, so surviving facts lose even their stub of that source.
     const forgotten = records.filter((record) => record.explicitExpiry).map(({ id }) => id);
     const { survivors } = await cascadeFrom(space, forgotten);
 
@@ -94,7 +95,8 @@ export async function purgeRecords(
         purge: { records, recheckAt: now + TOMBSTONE_LIFETIME },
         dropValues,
         audit: [eventOf({ ...caller, tenant }, 'purge', spaceId, except, now)],
-        // No later deletion will name a summary that has been replaced, so a restore must not bring it back.
+        // A replaced summary is journaled as deleted. No later deletion will name it, so a restore must not
+        // bring it back.
         journal:
           replaced.length > 0
             ? { kind: 'deletion', tenant, space: spaceId, ids: replaced, valueIds: [], at: now }
@@ -118,7 +120,7 @@ export async function unindex(
   await uncache(stores, space);
 }
 
-/** Also keeps out what a request in flight would cache, having read the space as it stands now or earlier. */
+/** Also stops a request in flight from caching what it read from this or an earlier version of the space. */
 export async function uncache({ ledger, cache }: Stores, id: SpaceId): Promise<void> {
   await cache.removeSpace((await ledger.spaces.get(id)) ?? { id, version: 0 });
 }
@@ -127,7 +129,10 @@ export function vectorIdsOf(items: readonly { vectorIds: readonly string[] }[]):
   return items.flatMap(({ vectorIds }) => vectorIds);
 }
 
-/** A hold on a user also keeps what a team has about them. Once they are being erased, that is left to their erasure. */
+/**
+ * A hold on a user also keeps a team's records about them. If the user is being erased, the erasure purges
+ * those records.
+ */
 async function notHeld(ledger: Ledger, space: SpaceId, records: Stored[]): Promise<Stored[]> {
   const kept = new Set<SpaceId>();
   for (const id of distinct(records.map(({ owner }) => owner))) {
@@ -137,7 +142,7 @@ async function notHeld(ledger: Ledger, space: SpaceId, records: Stored[]): Promi
   return records.filter(({ owner }) => !kept.has(owner));
 }
 
-/** Empties the vault entries among these that neither a record nor a recent use keeps. */
+/** Empties these vault entries, unless a record or a recent use keeps them. */
 export async function purgeValues(
   services: Services,
   caller: Caller,
@@ -168,7 +173,7 @@ function isSpent({ used, keptUntil }: ValueUse, now: Instant): boolean {
   return !used && (keptUntil === null || keptUntil <= now);
 }
 
-/** Purges the indexes once more, in case a write that had timed out landed after the first time. */
+/** Purges the indexes once more, in case a timed-out write landed after the first purge. */
 export async function purgeTombstones(
   { stores }: Services,
   space: SpaceId,

@@ -24,8 +24,8 @@ import { valueIdsIn } from '../vault/tokens/masking.js';
 const MOST_LINES = 3;
 
 /**
- * The changes by which each session among records that are about to be purged leaves one summary. A session that has
- * one already gets another in its place, chosen from the old one's lines and the new messages.
+ * The records to put so that each session with messages that age out leaves one summary. An existing summary
+ * is replaced by a new one, chosen from its lines and the new messages.
  */
 export async function summariesOf(
   ledger: Ledger,
@@ -46,7 +46,8 @@ export async function summariesOf(
     )
     .toSorted((a, b) => a.seq - b.seq);
   if (agedOut.length === 0) return [];
-  // What had expired before a restore may have left a summary that was deleted since, so it leaves no other.
+  // Messages that expired before a restore leave no summary. They may have left one earlier, which was
+  // deleted since.
   const since = (await restoredAt(ledger)) ?? -Infinity;
 
   const changes: LedgerRecord[] = [];
@@ -65,7 +66,8 @@ export async function summariesOf(
       MOST_LINES,
     );
     if (lines.every(({ source }) => current?.sources.some(({ id }) => id === source.id))) continue;
-    // The old one gives up its key, and if it is live its place. No line outlives the summary that first held it.
+    // The old summary gives up its source key, and is deleted if it is live. The new summary inherits its
+    // expiry, so that no line outlives the first summary that contained it.
     if (before && !going.some(({ id }) => id === before.id))
       changes.push({ ...before, sourceKey: null, deletedAt: current ? now : before.deletedAt });
     const expiresAt = current?.expiresAt ?? now + space.policy.lifetimes.episode;

@@ -7,7 +7,10 @@ import type { Services } from '../services.js';
 import { journaled } from '../stores/journaling.js';
 import type { Space } from '../stores/ledger/port.js';
 
-/** Refuses writes for a user from now on, or no longer. Only the keyed hash of their id is kept. */
+/**
+ * Refuses a user's writes from now on, or with `lifted` allows them again. Only a keyed hash of the user's id
+ * is stored.
+ */
 export async function suppress(
   { stores, clock }: Services,
   user: User,

@@ -27,18 +27,24 @@ export interface SweepReport {
   removed: Omit<Purged, 'summaries'> & { auditEntries: number };
   summaries: number;
   erasures: Resumed;
-  /** The records that are still due, outside legal holds, and for how long the oldest has been. */
+  /** How many records are still due, outside legal holds, and for how long the oldest has been due. */
   behind: { records: number; seconds: number };
   /** Spaces whose work failed, and is left for the next sweep. */
   failed: number;
 }
 
-/** Small enough that requests get their turn between batches. */
+/** Small enough that requests are served between batches. */
 const BATCH = 200;
-/** So many mean that a store is down, and the sweep may as well stop. Other failures are a space's own. */
+/**
+ * After this many outages a store is surely down, and the sweep stops. Other failures affect only their own
+ * space.
+ */
 const MOST_OUTAGES = 20;
 
-/** Purges what is due. Agents stopped seeing it when it expired; this makes it so in the stores. */
+/**
+ * Purges what is due. Agents stopped seeing each record when it expired. The sweep removes it from the
+ * stores.
+ */
 export async function sweep(services: Services, stopping?: AbortSignal): Promise<SweepReport> {
   const { ledger } = services.stores;
   const now = services.clock();
@@ -48,14 +54,14 @@ export async function sweep(services: Services, stopping?: AbortSignal): Promise
   let outages = 0;
   const worker = randomUUID();
 
-  /** Sweepers share the work by space: each passes over those that another has in hand. */
+  /** Sweepers share the work by space. Each skips the spaces that another sweeper has leased. */
   async function ifFree(space: SpaceId, work: () => Promise<boolean>): Promise<boolean> {
     const name = `sweep ${space}`;
     if (!(await ledger.leases.take(name, worker, services.clock(), services.clock() + LEASE))) return false;
     return work().finally(() => ledger.leases.release(name, worker));
   }
 
-  /** Works through one kind of due item, a batch at a time, passing over the spaces that make no progress. */
+  /** Works through one kind of due item, a batch at a time. Skips the spaces that make no progress. */
   async function workThrough<Item extends RecordRef>(
     due: (except: SpaceId[]) => Promise<Item[]>,
     purge: (space: SpaceId, items: Item[]) => Promise<boolean>,
@@ -84,7 +90,7 @@ export async function sweep(services: Services, stopping?: AbortSignal): Promise
     return recordsIn(batch);
   }
 
-  // A younger entry may still be in the hands of the request that wrote it.
+  // The request that wrote a newer journal entry may still be applying it.
   await replayJournal(services, now - MINUTE);
   const erasures = await resumeErasures(services, () => !stopping?.aborted);
   await workThrough(

@@ -4,7 +4,7 @@ import { invalidField } from '../platform/errors.js';
 import type { Policy } from '../policy/policy.js';
 import { detect } from '../vault/tokens/masking.js';
 
-/** The values that a caller declares, as fields that are each one value. */
+/** Makes one field of each value that the caller declares to be personal. */
 export async function declaredFields(knownValues: KnownValues | undefined, policy: Policy): Promise<Field[]> {
   const fields: Field[] = [];
   for (const [index, known] of (knownValues ?? []).entries()) {
@@ -20,7 +20,7 @@ export async function declaredFields(knownValues: KnownValues | undefined, polic
   return fields;
 }
 
-/** What a value looks like; failing that, letters alone are a name. */
+/** The type that detection finds. Failing that, a value with a digit is an ID, and any other is a name. */
 async function typeOf(value: string, policy: Policy): Promise<string> {
   const [[span] = []] = await detect([value], { policy, tagger: null });
   if (span && span.end - span.start > value.length / 2) return span.type;

@@ -37,7 +37,7 @@ export async function mask(services: Services, caller: Caller, request: MaskRequ
   };
 }
 
-/** Stores nothing, and knows nothing of any user. */
+/** Detects personal data. Stores nothing, and uses no user's vault. */
 export async function detectIn(
   services: Services,
   { tenant }: Caller,
@@ -48,7 +48,7 @@ export async function detectIn(
   return { results: found.map((spans) => ({ spans })), ...degradedMasking(services) };
 }
 
-/** Masking never weakens in silence. */
+/** Tells the caller when the tagger was skipped, so that masking never weakens silently. */
 export function degradedMasking({ tagger }: Services): Pick<MaskReply, 'degraded'> {
   return isSkipped(tagger) ? { degraded: ['tagger'] } : {};
 }
@@ -59,7 +59,8 @@ async function maskMessages(
   request: MaskRequest,
   messages: readonly ReadMessage[],
 ): Promise<Masking> {
-  // With a user, the team only lends the tokens that it has. Alone, its vault learns, which takes more than a right to read.
+  // With a user, the team only lends its existing tokens. With no user, the team's vault learns values, so a
+  // right to read is not enough.
   const named = await placeFor(
     services.tenants,
     caller,
@@ -86,7 +87,8 @@ async function maskMessages(
     });
   } catch (error) {
     if (!(error instanceof MemveilError && CLOSED_TO_WRITES.has(error.code))) throw error;
-    // A prompt must never go out unmasked, so it is masked all the same, and nothing is kept.
+    // The user or the session is closed to writes. A prompt must never go out unmasked, so it is masked and
+    // nothing is stored.
     attachQuestions(null, messages);
     const values = (await services.spaces.at(place))?.values ?? new KnownValues();
     return maskAndLearn(fields, { values, beside, policy, tagger: services.tagger }, { unstored: true });

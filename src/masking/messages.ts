@@ -4,15 +4,15 @@ import { isRoleName } from '../detect/names/everyday.js';
 
 /** One string of a chat message that has to be masked. */
 export interface MessagePart extends Field {
-  /** Where it stands in the message. */
+  /** The string's path within the message. */
   path: (string | number)[];
-  /** Set when it is the arguments of a call to this tool. */
+  /** The tool's name, if the string is the arguments of a tool call. */
   tool?: string;
 }
 
 export interface ReadMessage {
   message: Message;
-  /** What was said, and the calls that were made. */
+  /** The message's content, and the arguments of its tool calls. */
   parts: MessagePart[];
   name: MessagePart | undefined;
 }
@@ -43,7 +43,7 @@ export function readMessage(message: Message): ReadMessage {
     add(call.custom?.input, ['tool_calls', i, 'custom', 'input'], call.custom?.name);
   });
 
-  // Only a user's name is certainly a person's, and not even that when it is a role such as "customer".
+  // Only the `name` of a user message is surely a person's name, unless it is a role such as "customer".
   const isPerson = role === 'user' && !isRoleName(name ?? '');
   const speaker = name
     ? {

@@ -7,7 +7,7 @@ interface SpokenText {
   text: string;
 }
 
-/** People answer in two or three short messages, so a question stands for that many. */
+/** People may answer in two or three short messages, so a question applies to this many. */
 const ANSWERS = 3;
 
 /** Gives each message the question that it may answer: what the other side said last, in this call or in the session. */

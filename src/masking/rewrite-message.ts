@@ -6,7 +6,7 @@ import { fieldsOf, type MessagePart, type ReadMessage } from './messages.js';
 
 /** A copy of the message in which every text is masked. */
 export function rewriteMessage(read: ReadMessage, masking: Masking): Message {
-  // These repeat the content in other forms, and would carry it past the mask.
+  // These fields repeat the content in other forms, and would leak it unmasked.
   const { parsed: _parsed, annotations: _annotations, ...message } = structuredClone(read.message);
   for (const call of [
     message.function_call,

@@ -18,7 +18,10 @@ import { leaseFor } from '../stores/ledger/jobs.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { sealEntry } from '../vault/tokens/entries.js';
 
-/** Says that a value is not personal. Stored text shows it again, its vectors are made anew, and it is no longer masked. */
+/**
+ * Declares that a value is not personal. The value is no longer masked, stored text shows it again, and the
+ * vectors of that text are made again.
+ */
 export async function unlearn(
   services: Services,
   caller: Caller,
@@ -35,7 +38,10 @@ export async function unlearn(
   throw new MemveilError('not_found', reason, { field: 'value' });
 }
 
-/** The list comes first, so that no vault learns the value behind the walk. After a break, it can be asked for again. */
+/**
+ * Adds the value to the allow list first, so that no vault learns it again during the walk over the spaces.
+ * If the walk is interrupted, the request can be repeated.
+ */
 async function unlearnEverywhere(
   services: Services,
   caller: Caller,
@@ -65,7 +71,7 @@ async function unlearnEverywhere(
   return total;
 }
 
-/** The records keep their tokens, so undoing it is exact. */
+/** The records keep their tokens, so an undo restores them exactly. */
 async function unlearnIn(
   services: Services,
   caller: Caller,
@@ -96,7 +102,10 @@ async function unlearnIn(
   return { spaces: 1, records: done.records, pending: failed.filter((index) => isInUse(services, index)) };
 }
 
-/** Those of just these words that have not been forgotten. "Django" may be a spelling of "Django Reinhardt", who stays a person. */
+/**
+ * The live vault entries with exactly these words. "Django" may be a spelling of "Django Reinhardt", who
+ * stays a person.
+ */
 async function entriesFor(
   { stores, clock }: Services,
   { id, values }: OpenSpace,

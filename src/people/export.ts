@@ -20,7 +20,7 @@ import type { OpenSpace } from '../vault/spaces.js';
 
 const PAGE = 200;
 
-/** All that is held on a user, restored, as JSON lines. It is on the audit trail before the first of them. */
+/** Everything stored about a user, unmasked, as JSON lines. The export is audited before its first line. */
 export async function exportUser(
   services: Services,
   caller: Caller,
@@ -72,7 +72,9 @@ async function headerOf(
   };
 }
 
-/** Asked after each page is read: it may use new tokens, and an erasure may have been accepted meanwhile. */
+/**
+ * Called after each page is read. The page may use new tokens, and an erasure may have begun in the meantime.
+ */
 async function reopen({ spaces }: Services, id: SpaceId): Promise<OpenSpace> {
   const space = await spaces.forExport(id);
   if (!space) throw new MemveilError('forgotten', 'The user was erased during the export.');
@@ -82,7 +84,7 @@ async function reopen({ spaces }: Services, id: SpaceId): Promise<OpenSpace> {
 async function* recordsOf(services: Services, id: SpaceId): AsyncIterable<ExportLine[]> {
   const { ledger } = services.stores;
   for (const { id: home, team } of [{ id, team: null }, ...(await ledger.spaces.teamsOf(id))]) {
-    // A team's record about the user is sealed by the user's key, and so opens as one of theirs.
+    // A team's record about the user is sealed with the user's key, so the user's space can open it.
     for await (const page of ledger.records.pages(home, PAGE, id)) {
       const [space, now] = [await reopen(services, id), services.clock()];
       const kept = page.filter((record) => space.held || isLive(record, now));

@@ -14,7 +14,7 @@ import type { Services } from '../services.js';
 import { categoriesOf } from '../vault/categories.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
-/** Whether a user is known, and which kinds of personal data are held. It shows no value. */
+/** Whether a user is known, and which kinds of personal data are stored. The reply contains no value. */
 export async function inventoryOf(
   services: Services,
   caller: Caller,

@@ -27,7 +27,7 @@ type RecordOf<Name> = Name extends MemoryKind
     ? WorkRecord<Name>
     : FactRecord;
 
-/** The table of kinds. The compiler refuses it while any kind of `LedgerRecord` has no row. */
+/** The table of kinds. It does not compile until every kind of `LedgerRecord` has a row. */
 const KINDS: { [Name in LedgerRecord['kind']]: Kind<RecordOf<Name>> } = {
   message: memoryKind,
   event: memoryKind,
@@ -44,13 +44,13 @@ const KINDS: { [Name in LedgerRecord['kind']]: Kind<RecordOf<Name>> } = {
 
 function kindOf({ kind }: LedgerRecord): Kind<LedgerRecord> {
   if (Object.hasOwn(KINDS, kind)) return KINDS[kind];
-  // A record from a newer release must not pass for one that has nothing to export or to forget.
+  // A record from a newer release must not be mistaken for a record with no text.
   throw new MemveilError('unreadable', `This memveil does not know records of the kind "${kind}".`);
 }
 
 type ForgetRules = Pick<Kind<LedgerRecord>, 'countedAs' | 'withoutSources' | 'dropsValues'>;
 
-/** A record of a kind that only a newer release knows must not stop a deletion or a sweep. It is deleted with any source. */
+/** A kind that only a newer release knows must not stop a deletion or a sweep. */
 export function forgetRulesOf({ kind }: LedgerRecord): ForgetRules {
   if (Object.hasOwn(KINDS, kind)) return KINDS[kind];
   return { countedAs: 'others', withoutSources: goesWithAnySource, dropsValues: false };
@@ -65,7 +65,6 @@ export function exportLineOf(view: View, record: LedgerRecord): ExportLine {
   return kind.exportLine(kind.present(view, record), view, record);
 }
 
-/** The memories and the facts among some records. */
 export async function presentMemoriesAndFacts(
   view: View,
   records: readonly LedgerRecord[],

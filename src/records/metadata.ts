@@ -3,12 +3,12 @@ import { mapObject, type JsonObject } from '../platform/json.js';
 import { itemAt } from '../platform/lists.js';
 import type { Masking } from '../vault/tokens/masking.js';
 
-/** A place in a list is often called a token, and is no secret. */
+/** A paging cursor is often called a token, but is not a secret. */
 const PAGING_KEY = /(?:page|next|continuation|sync|resume)[\s_-]?token/i;
 
 /**
- * The keys and values of an object as fields to mask, and the way to put it together again. In a task's state, a value of
- * several words is searched for names too.
+ * Splits an object into fields to mask, one for each key and each value. `masked` rebuilds the object from
+ * them. In a task's state, a value of several words is also searched for names.
  */
 export function metadataFields(
   metadata: JsonObject,

@@ -12,7 +12,7 @@ interface NewRecordFields<Kind> {
   now: Instant;
 }
 
-/** What every new record begins with: published, for all agents, derived from nothing, and in no index. */
+/** The defaults of a new record: active, visible to all agents, with no sources and no vectors. */
 export function newRecord<const Kind extends LedgerRecord['kind']>(
   space: OpenSpace,
   { kind, agent, session, now }: NewRecordFields<Kind>,

@@ -18,7 +18,7 @@ export interface Quote {
   valueIds: string[];
 }
 
-/** None of a system prompt, or of a special category whose life is limited. */
+/** Empty for a system prompt, and for a memory of a special category that has a limited lifetime. */
 export function quoteOf<R extends MemoryRecord>(space: OpenSpace, record: R): (Quote & { record: R })[] {
   const { text: whole, name, role } = openMemory(space, record);
   if (role === 'system' || role === 'developer' || categoryExpiryOf(space, record) !== null) return [];
@@ -51,7 +51,10 @@ export function derivedBody(text: MaskedText, sessionId: string | null): MemoryB
   };
 }
 
-/** The ids of those that a fact came from. The graph keeps a fact current, and a quotation of its source would go stale. */
+/**
+ * The ids of the memories that a fact came from. Callers do not quote these: the graph keeps a fact current,
+ * while a quotation would go stale.
+ */
 export async function idsThatStatedFacts(
   space: OpenSpace,
   memories: readonly MemoryRecord[],

@@ -27,14 +27,17 @@ import { mayReveal, type View } from './view.js';
 
 type ReadRequest = WhereQuery & { reveal?: boolean | undefined };
 
-/** One caller's look into one space. */
+/** One caller's read of one space. */
 export interface SpaceRead {
   place: Place;
   view: View;
   reader: Reader;
-  /** Leaves out what is not for the caller. In a team, a request that names a user gets only what is about them. */
+  /**
+   * Excludes the records that the caller may not read. In a team, a request that names a user gets only the
+   * records about that user.
+   */
   query: ReturnType<typeof readableBy>;
-  /** Puts the read on the audit trail. It must come before the reply. */
+  /** Records the read in the audit trail. Call it before replying. */
   audit(action: AuditAction, shown: readonly { id: string }[]): Promise<void>;
 }
 
@@ -110,12 +113,15 @@ export async function findRecord<R extends LedgerRecord>(
   return { read, record };
 }
 
-/** The same for what does not exist and for what is somebody else's. */
+/** A record that does not exist and somebody else's record get the same error. */
 export function notFound(what: string): MemveilError {
   return new MemveilError('not_found', `This user or team has no such ${what}.`);
 }
 
-/** The label of a request's session. A team's record about a user carries the user's, so that it goes with that session. */
+/**
+ * The blind label of a request's session. A team's record about a user carries the user's label, so that
+ * deleting the user's session deletes the record too.
+ */
 export function sessionIn(
   { tenants }: Services,
   place: Place,
@@ -124,7 +130,7 @@ export function sessionIn(
   return tenants.session(partyOf(place), sessionId);
 }
 
-/** A full page of the records of one kind whose sealed part passes a test, the newest first. */
+/** A full page of one kind of record, newest first, filtered by a test on the opened body. */
 export async function pageWhere<Kind extends WorkKind>(
   space: OpenSpace,
   query: Omit<RecordQuery, 'kinds'>,

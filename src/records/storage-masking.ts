@@ -18,20 +18,26 @@ import {
   type Masking,
 } from '../vault/tokens/masking.js';
 
-/** A masking whose values are to be kept. */
+/** A masking whose values will be stored in the vault. */
 export interface StorageMasking extends Masking {
-  /** A keyed hash by which a field is known again, whatever its spelling, and even where its tokens have been made bare. */
+  /** A keyed hash that identifies a field under any spelling, even if its tokens have lost their numbers. */
   keyOf(field: Field): Blind;
-  /** The vault entries that these masked texts stand on. */
+  /** The ids of the vault entries that these masked texts use. */
   valueIds(texts: readonly string[]): string[];
-  /** The vault's part of the commit. A value that is `kept` stays for a while even when no record uses it. */
+  /**
+   * The vault's part of the commit. `linked` values are used by records. `kept` values stay for a while even
+   * if no record uses them.
+   */
   change(uses: {
     kept: readonly string[];
     linked: readonly string[];
   }): Promise<Pick<Change, 'addValues' | 'keepValues'>>;
 }
 
-/** Masks what records will hold. No user's token enters a team's record, and one about a user holds no numbered token at all. */
+/**
+ * Masks the fields of new records. A team's record never contains a user's token. A team's record about a
+ * user contains no numbered token at all.
+ */
 export async function maskForRecords(
   services: Services,
   space: OpenSpace,
@@ -42,7 +48,8 @@ export async function maskForRecords(
   if (space.owner.id === space.id)
     return withBareTokens(await maskForStorage(services, space, fields), { keepTeams: true });
 
-  // Any value in it may be the user's, so no vault learns one. The user's id is such a value too.
+  // Any value in a record about a user may be that user's, so no vault learns it. The user's id is masked
+  // too.
   const { owner, tenant, policy } = space;
   const texts = fields.map(({ text }) => text).join('\n');
   const ids =
@@ -87,7 +94,7 @@ export async function maskForStorage(
   const now = services.clock();
   const masking = await maskAndLearn(fields, { ...space, beside, tagger: services.tagger });
 
-  // A token that is sent back must not revive a value which is forgotten and only waits to be purged.
+  // A token that the caller sends back must not revive a forgotten value that awaits its purge.
   const sentBack = await mapWithPauses(fields, ({ text }) => valueIdsIn([text], space.values));
   const found = await mapWithPauses(fields, (field) =>
     valueIdsIn(distinct(masking.of(field).spans.map(({ token }) => token)), masking.values),
@@ -104,7 +111,7 @@ export async function maskForStorage(
         ...unlearntIn(texts, space.values),
       ]),
     async change({ kept, linked }) {
-      // A value that nothing keeps is not stored. Only its token is, so that it stays taken.
+      // A value that nothing keeps is not stored. Its token is stored, so that the number is not reused.
       const stored = new Set([...kept, ...linked]);
       const entries = masking.added.map((entry) =>
         stored.has(entry.id) ? entry : { ...entry, spelling: null },
@@ -117,7 +124,10 @@ export async function maskForStorage(
   };
 }
 
-/** The entries among these that a live record or a recent use keeps, whether or not the sweeper has run. */
+/**
+ * Of these vault entries, the ones that a live record or a recent use keeps. The answer does not depend on
+ * whether the sweeper has run.
+ */
 export async function liveValueIds(
   ledger: Ledger,
   space: SpaceId,

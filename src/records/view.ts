@@ -14,13 +14,16 @@ export interface View extends OpenSpace {
   now: Instant;
 }
 
-/** Whether to reveal. Asking without the scope is refused, whether or not there is anything to show. */
+/** A caller who asks to reveal without the scope is refused, even if there is nothing to show. */
 export function mayReveal(caller: Caller, asked: boolean | undefined): boolean {
   if (asked) requireScope(caller, 'pii:reveal');
   return asked ?? false;
 }
 
-/** The caller's ids in such a record are not masked, and may name the user. Only a request that names them too sees those. */
+/**
+ * Whether a team's record is about another user than the request names. Its session and source ids are then
+ * hidden, because they are not masked and may identify that user.
+ */
 export function isAboutAnother({ id, owner }: View, record: LedgerRecord): boolean {
   return record.owner !== id && record.owner !== owner.id;
 }
@@ -38,7 +41,10 @@ export function ownershipOf(
   return record.owner === id ? { team } : { team, aboutUser: record.owner === owner.id ? 'this' : 'other' };
 }
 
-/** A record reveals only the values that it was stored with. A team's record about a user has none. */
+/**
+ * Returns the function that shows a record's texts, masked or revealed. A record reveals only the values that
+ * it was stored with. A team's record about a user reveals none.
+ */
 export function textPresenter(view: View, record: LedgerRecord): (text: string) => string {
   if (!view.reveal || record.owner !== view.id) return (text) => maskedNow(view, record, text);
   const own = new Set(record.valueIds);

@@ -1,4 +1,4 @@
-/** A reply to a credential that may not read has the usual shape, and none of the text that was stored before. */
+/** Replies to a write-only credential keep their usual shape, but show no text that was stored earlier. */
 import { mayRead } from '../auth/permissions.js';
 import type { Consolidation } from '../contract/consolidation.js';
 import type { Fact } from '../contract/facts.js';
@@ -8,8 +8,9 @@ import type { Caller } from '../domain/access.js';
 import { idsOf } from '../platform/lists.js';
 
 /**
- * The texts and the values are those that the caller sent. A repeat may bring along what was stored with the first, and
- * a fact may take its subject and predicate from an earlier turn. `made` are the ids of this request's new records.
+ * Keeps the texts and values, which the caller sent. Clears what may come from earlier writes: a repeated
+ * message's name, tags and metadata, and a fact's subject and predicate. `made` has the ids of this request's
+ * new records.
  */
 export function rememberedFor(
   caller: Caller,
@@ -43,7 +44,7 @@ export function factFor(caller: Caller, fact: Fact): Fact {
     : { ...withoutAdditions(fact, new Set()), subject: '', predicate: '', value: '' };
 }
 
-/** `effect` is the key of the one that the request is about. */
+/** `effect` is the key of the effect that the request is about. */
 export function taskFor(caller: Caller, task: Task, effect?: string): Task {
   if (mayRead(caller)) return task;
   return {
@@ -60,7 +61,7 @@ export function taskFor(caller: Caller, task: Task, effect?: string): Task {
   };
 }
 
-/** An insight quotes its sources. */
+/** Insights are left out, because they quote their sources. */
 export function consolidationFor(caller: Caller, done: Consolidation): Consolidation {
   return mayRead(caller) ? done : { ...done, insights: [] };
 }

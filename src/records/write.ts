@@ -18,16 +18,16 @@ import { notFound, type RecordTarget } from './read.js';
 import type { StorageMasking } from './storage-masking.js';
 import type { View } from './view.js';
 
-/** What a request would write, worked out from the space as it stands. */
+/** What a request would write, given the current state of the space. */
 export interface Draft {
   masking?: StorageMasking;
-  /** Vault entries to keep for a while, though no record may use them. */
+  /** Vault entries to keep for a while, even if no record uses them. */
   kept?: string[];
   /** New records and changed ones. */
   put: LedgerRecord[];
   /** The records that the reply shows, whether they are new or were there before. */
   shown: LedgerRecord[];
-  /** For the audit trail, after the write's own entry. */
+  /** Further audit entries, which follow the write's own entry. */
   events?: readonly { action: AuditAction; ids: string[] }[];
   also?: Pick<Change, 'queue' | 'sessionEndedAt' | 'episodes'>;
 }
@@ -37,12 +37,15 @@ interface Write<D extends Draft = Draft> {
   session: Blind | null;
   action: AuditAction;
   idempotency?: Idempotency;
-  /** It is run again after a lost race, so whatever else it finds out belongs in its result. */
+  /**
+   * Runs again if a concurrent write commits first. So return every finding in the draft, and change nothing
+   * else.
+   */
   draft: (space: OpenSpace, now: Instant) => Promise<D>;
 }
 
 interface Amendment<R extends LedgerRecord> extends RecordTarget<R>, Omit<Write, 'session' | 'draft'> {
-  /** A team's space comes `about` the record's owner. */
+  /** In a team, `space.owner` is the record's owner. */
   draft: (space: OpenSpace, record: R, now: Instant) => Promise<Draft>;
 }
 
@@ -51,19 +54,22 @@ export interface Written<D extends Draft = Draft> {
   view: View;
   shown: LedgerRecord[];
   pending: IndexName[];
-  /** The one that was committed. Null when the request is a repeat. */
+  /** The draft that was committed. Null when the request repeats an idempotency key. */
   draft: D | null;
 }
 
 type Committed<D extends Draft> = Omit<Written<D>, 'pending'> & { lease: Lease | null };
 
-/** One commit for the records, their vault values, the outbox and the audit entry; then the indexes. */
+/**
+ * Commits the records, their vault values, the outbox jobs and the audit entry together. Then updates the
+ * indexes.
+ */
 export async function write<D extends Draft>(
   services: Services,
   caller: Caller,
   order: Write<D>,
 ): Promise<Written<D>> {
-  // Asked before a space is made, so that repeating a request does not bring an erased user back even as an empty one.
+  // Checked before the space is created, so that a repeated request does not recreate an erased user's space.
   await order.idempotency?.earlierIds();
   return applyToIndexes(
     services,
@@ -71,7 +77,7 @@ export async function write<D extends Draft>(
   );
 }
 
-/** A write that begins from one record, which the caller must be able to see. */
+/** A write that changes one existing record, which the caller must be able to see. */
 export async function amend<R extends LedgerRecord>(
   services: Services,
   caller: Caller,
@@ -123,7 +129,7 @@ function planOf<D extends Draft>(
         `The records of one call may use personal values at most ${LIMITS.valueUsesPerCall} times. Send less at once.`,
       );
     }
-    // What a team writes about a user is on that user's trail too.
+    // A team's write about a user is recorded in that user's audit trail too.
     const trails = distinct([space.id, ...put.map(({ owner }) => owner)]);
     const audit = [
       ...trails.map((trail) => eventOf(caller, action, trail, idsOf(put), now)),
@@ -154,7 +160,7 @@ async function requireLive({ records, now }: View, ids: readonly string[]): Prom
   });
 }
 
-/** A record that was there before may itself still be on its way to an index, and the reply must say so. */
+/** `pending` also covers the earlier records that the reply shows, which may not be indexed yet. */
 async function applyToIndexes<D extends Draft>(
   services: Services,
   { view, shown, draft, lease }: Committed<D>,

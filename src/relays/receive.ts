@@ -19,7 +19,7 @@ import { openWork, sealWork } from '../vault/bodies.js';
 
 const CONTEXT_TOKENS = 4000;
 
-/** Only headers, the newest first. That is all that a sender sees of a relay. */
+/** Lists headers, newest first. A sender never sees more of a relay than its header. */
 export function listRelays(
   services: Services,
   caller: Caller,
@@ -35,7 +35,7 @@ export function listRelays(
   });
 }
 
-/** Looks its references up as they are now, and as the addressee may see them. */
+/** Looks up the relay's references as they are now, and as the addressee may see them. */
 export async function readRelay(
   services: Services,
   caller: Caller,
@@ -70,7 +70,7 @@ export async function readRelay(
   return { ...relay, summary, turns, facts, tasks, gone: ids.length - records.length, context };
 }
 
-/** It stays readable until it expires. */
+/** An acknowledged relay stays readable until it expires. */
 export async function acknowledgeRelay(
   services: Services,
   caller: Caller,

@@ -24,7 +24,10 @@ import type { OpenSpace } from '../vault/spaces.js';
 const MOST_FACTS = 20;
 const MOST_TASKS = 20;
 
-/** Hands another agent a digest of a session. It holds only ids, so what is forgotten later is gone from it too. */
+/**
+ * Hands a session over to another agent. A relay refers to records by id, so a record that is forgotten later
+ * leaves the relay too.
+ */
 export async function sendRelay(
   services: Services,
   caller: Caller,
@@ -74,7 +77,7 @@ export async function sendRelay(
   return relayHeader(view, itemAt(shown.filter(ofKind('relay')), 0));
 }
 
-/** The ids of the turns, the facts and the tasks. Nothing that is private to the sender is among them. */
+/** The ids of the turns, facts and tasks to hand over. The sender's private records are left out. */
 async function gather(
   services: Services,
   caller: Caller,
@@ -116,7 +119,7 @@ async function gather(
     ),
     await searchSpaces(services, caller, scope, { intent: 'factual_recall', query }, options),
   ];
-  // Recall also brings the turns around a match, which need not bear on the topic at all.
+  // The search also returns the turns around a match, which may have nothing to do with the topic.
   const matchOf = (found: HistoryHit): number => found.signals().keyword + found.signals().vector;
   const best = Math.max(...history.memories.map(matchOf));
   const turns = history.memories

@@ -1,4 +1,4 @@
-/** What a request to remember commits, and what it answers. */
+/** Builds the commit and the reply of a request to remember. */
 import { episodesAmong } from '../consolidation/episodes.js';
 import type { RememberReply } from '../contract/memories.js';
 import type { Skipped } from '../contract/messages.js';
@@ -34,7 +34,7 @@ export async function joinDraft(
   now: Instant,
 ): Promise<RememberDraft> {
   const { fresh } = memories;
-  // A new value may stand in earlier messages, and a new version replaces an earlier one.
+  // A newly learnt value may occur in earlier messages, and a new version replaces an earlier version.
   const changesOthers =
     masking.added.length > 0 || (request.title !== undefined && memories.shown.length > 0);
   const also = {
@@ -54,7 +54,7 @@ export async function joinDraft(
   };
 }
 
-/** Also brings the session's cached window up to date, with the memories as the reply shows them. */
+/** Also updates the session's cached window with the new memories. */
 export async function replyTo(
   services: Services,
   caller: Caller,

@@ -13,13 +13,13 @@ import type { DraftMemory } from './draft-memory.js';
 import type { RememberCall } from './read-request.js';
 
 export interface DraftFacts extends Pick<Draft, 'put' | 'shown'> {
-  /** The jobs by which the LLM reads the messages again. */
+  /** The outbox jobs that ask the LLM for more facts from these messages. */
   queue: Job[];
-  /** The messages whose facts are left out, because the call has stated too many. */
+  /** The messages whose facts are dropped, because the call exceeds `LIMITS.factsRead`. */
   skipped: Skipped;
 }
 
-/** The facts that new messages state, each in its place among the stored ones. */
+/** Places the facts of the new messages on the timelines of the stored facts. */
 export async function draftFacts(
   { llm }: Services,
   space: OpenSpace,
@@ -47,7 +47,7 @@ export async function draftFacts(
   };
 }
 
-/** The first messages, as many as together claim no more than one call may. */
+/** The leading messages whose claims together fit the limit for one call. */
 function withinLimit(messages: readonly DraftMemory[]): readonly DraftMemory[] {
   let claims = 0;
   return messages.filter((message) => (claims += message.claims.length) <= LIMITS.factsRead);

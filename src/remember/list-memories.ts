@@ -56,7 +56,7 @@ export async function getMemory(
   return presentMemory(read.view, record);
 }
 
-/** In order of time, whenever they were written, and each with what led to it. */
+/** Lists events by when they happened, not by when they were written. Each event comes with its causes. */
 export async function listEvents(
   services: Services,
   caller: Caller,

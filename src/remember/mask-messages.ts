@@ -17,7 +17,7 @@ import type { RememberCall } from './read-request.js';
 
 /** A message that is masked and has its record, but is not sealed yet. */
 export interface MaskedMemory {
-  /** Which of the request's messages it is. */
+  /** The message's position in the request. */
   index: number;
   record: Omit<MemoryRecord, 'body'>;
   body: MemoryBody;
@@ -26,7 +26,7 @@ export interface MaskedMemory {
 }
 
 export interface MaskedMessages {
-  /** The space, with the values that these messages have brought. */
+  /** The space, including the values learnt from these messages. */
   space: OpenSpace;
   masking: StorageMasking;
   /** The session as it stood before these messages. */
@@ -109,7 +109,7 @@ export async function maskMessages(
       explicitExpiry: requestedExpiry !== undefined,
       private: request.private ?? false,
       labels,
-      // What has a title is known again by that, and its next version may keep its source id.
+      // A memory with a title is identified by the title, so its next version may reuse the source id.
       sourceKey:
         sourceId === null || title !== undefined ? null : sourceKeyOf(space, session, sourceId, privateTo),
       valueIds: masking.valueIds([text, name ?? '', ...sharedTexts]),

@@ -16,7 +16,7 @@ import type { EncodedPassages } from '../understanding/apply-heads.js';
 import { readerOf } from '../vault/labels.js';
 import { checkRepeatsWithin } from './repeats.js';
 
-/** A request to remember, checked and read. Nothing in it depends on what the space holds. */
+/** A request to remember, validated and parsed. No field depends on the contents of the space. */
 export interface RememberCall {
   request: RememberRequest;
   place: Place;
@@ -53,7 +53,7 @@ export async function readRequest(
     messages,
     declared,
     proposed: onlyProposes(caller, place),
-    // A team's findings are nobody's words about themself.
+    // A team's records are not a user's statements about themself, so no facts are read from them.
     readsFacts: !place.team && caller.layers.includes('facts'),
     encoded: new Map(),
   };

@@ -7,7 +7,7 @@ import { openMemory } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import type { DraftMemory } from './draft-memory.js';
 
-/** Refuses a request that gives one source id to two texts, before anything is made for it. */
+/** Refuses a request that gives one source id to two texts. Runs before a space is created. */
 export function checkRepeatsWithin(messages: readonly ReadMessage[]): void {
   const texts = new Map<string, string>();
   messages.forEach(({ message: { sourceId }, parts }, index) => {
@@ -18,7 +18,10 @@ export function checkRepeatsWithin(messages: readonly ReadMessage[]): void {
   });
 }
 
-/** A message whose source id is known stores nothing new, and is answered with the memory that it made before. */
+/**
+ * A message with a known source id stores nothing new. The reply shows the memory that was stored for it
+ * earlier.
+ */
 export async function settleRepeats(
   space: OpenSpace,
   memories: readonly DraftMemory[],
@@ -26,7 +29,7 @@ export async function settleRepeats(
 ): Promise<{ put: LedgerRecord[]; shown: MemoryRecord[] }> {
   const keys = memories.flatMap(({ record }) => record.sourceKey ?? []);
   const matches = (await space.records.bySourceKey(keys)).filter(isMemory);
-  // An expired record that the sweeper has not reached gives up its source id.
+  // An expired record gives up its source id, even before the sweeper purges it.
   const put: LedgerRecord[] = matches
     .filter((stored) => !isLive(stored, now))
     .map((stored) => ({ ...stored, sourceKey: null }));
@@ -47,7 +50,9 @@ export async function settleRepeats(
   return { put, shown };
 }
 
-/** Secrets are not kept, and their numbers differ from call to call, so they cannot be compared. */
+/**
+ * Secrets are left out of the comparison: they are not stored, and their numbers differ from call to call.
+ */
 function plainOf({ values }: OpenSpace, masked: string): string {
   return values.restore(masked.replace(/\[SECRET_[\d.]+\]/g, '[SECRET]'));
 }

@@ -17,7 +17,7 @@ import { settleVersions } from './versions.js';
 export interface SealedMemories {
   /** The records to commit: new memories, and earlier versions that they replace. */
   put: LedgerRecord[];
-  /** For each message, its record. That of a repeat was there before. */
+  /** Each message's record. For a repeated message, this is the record that was stored earlier. */
   shown: LedgerRecord[];
   /** The memories that are new. */
   fresh: DraftMemory[];

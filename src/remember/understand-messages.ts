@@ -11,11 +11,11 @@ import type { MaskedMemory, MaskedMessages } from './mask-messages.js';
 import type { RememberCall } from './read-request.js';
 
 export interface UnderstoodMemory extends MaskedMemory, MessageClaims {
-  /** The special categories, such as health, that it reveals. */
+  /** The special categories, such as health, that the message reveals. */
   categories: SpecialCategory[];
 }
 
-/** Reads each message for special categories, for what it says of its speaker, and for how much it matters. */
+/** Reads each message's special categories, its claims about the speaker, and its head scores. */
 export async function understandMessages(
   services: Services,
   { space, memories }: MaskedMessages,
@@ -32,7 +32,7 @@ export async function understandMessages(
   const stating = readsFacts ? memories.filter(statesFacts) : [];
   const claimed = await claimsInContext(services, space, stating, now);
   const claimsOf = new Map(stating.map((memory, i) => [memory, claimed[i]]));
-  // A team's findings are nobody's words about themself.
+  // The heads score what a user says of themself, which a team's records are not.
   const scores = space.team === null ? await applyHeads(services, memories, encoded) : [];
 
   return memories.map((memory, i) => {

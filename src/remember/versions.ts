@@ -10,7 +10,10 @@ import type { DraftMemory } from './draft-memory.js';
 
 const PAGE = 500;
 
-/** Numbers what one call writes under a title. The same content again is no new version: it was checked, and is kept longer. */
+/**
+ * Gives the next version number to the memories that one call writes under a title. Unchanged content makes
+ * no new version: the current version only gets the new expiry and `document`.
+ */
 export async function settleVersions(
   space: OpenSpace,
   memories: readonly DraftMemory[],
@@ -37,7 +40,10 @@ export async function settleVersions(
   return { put: [...replaced, ...fresh], shown: fresh };
 }
 
-/** Publishes a proposed memory, with the rest of its version. That replaces earlier versions, and yields to a later one. */
+/**
+ * Publishes a proposed memory and the rest of its version. The version replaces earlier versions. If a later
+ * version is already active, this version is published as superseded.
+ */
 export async function publishVersion(
   space: OpenSpace,
   proposal: MemoryRecord,

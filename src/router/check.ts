@@ -22,7 +22,10 @@ export interface Gathered {
 /** For each space that was read, the ids that may be shown. */
 export type Checked = Map<OpenSpace, string[]>;
 
-/** Searching took time, in which an erasure may have been accepted or a record may have expired. The ledger has the last word. */
+/**
+ * Checks the results against the ledger. During the search, an erasure may have begun or a record may have
+ * expired.
+ */
 export async function checkAgainstLedger(
   { stores }: Services,
   { own, team }: Scope,
@@ -41,7 +44,7 @@ export async function checkAgainstLedger(
   return checked;
 }
 
-/** Puts what the reply holds on the audit trail of each space. */
+/** Records the returned ids in the audit trail of each space. */
 export async function auditRecall(
   { audit }: Services,
   caller: Caller,

@@ -17,7 +17,7 @@ const CUES = new Map([
   ['<follow-up>', 'It was read with the last turns of its session.'],
 ]);
 
-/** What was masked in a query, and why it took its route. */
+/** Explains what was masked in a query, and why the query took its route. */
 export async function explainRecall(
   services: Services,
   query: string,

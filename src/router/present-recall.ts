@@ -17,7 +17,7 @@ import type { SearchResults, FoundFact, FoundMemory } from './search/search-spac
 
 interface CheckedRecall extends Gathered {
   own: OpenSpace | null;
-  /** The ids of all that may still be returned. */
+  /** The ids that passed the check against the ledger. */
   shown: ReadonlySet<string>;
 }
 
@@ -95,7 +95,10 @@ export async function presentRecall(
   };
 }
 
-/** Beside the current fact, the message that it has replaced could only mislead, unless the query asks for another of its sentences. */
+/**
+ * Whether a fact in the context has replaced this message's fact. The message would then only mislead, unless
+ * the query is about another of its sentences.
+ */
 function isReplaced({ space, record, outdatedFacts }: FoundMemory, { packed, terms }: SearchResults): boolean {
   const values = outdatedFacts
     .filter(({ id, edge: { subject, predicate } }) =>
@@ -114,7 +117,7 @@ function isReplaced({ space, record, outdatedFacts }: FoundMemory, { packed, ter
   );
 }
 
-/** Those of the sentence for which a message is in the profile, so that a cut keeps that one. */
+/** The terms of the sentence that put a message in the profile, so that an excerpt keeps that sentence. */
 function standingTermsOf(space: OpenSpace, record: MemoryRecord): string[] {
   const { text, reading } = openMemory(space, record);
   return termsOf(passagesOf(text, record.vectorIds.length)[reading?.standing?.passage ?? 0] ?? '');

@@ -23,18 +23,20 @@ import { standingLabel } from '../vault/labels.js';
 import { IDLE_LIFETIME, type OpenSpace } from '../vault/spaces.js';
 
 /**
- * What an agent must always respect: facts, and messages that say such a thing. It is in the order of the policy's
- * predicates, and then newest first.
+ * The standing profile: the facts and messages that an agent must always respect, such as an allergy. They
+ * are in the order of the policy's predicates, and then newest first.
  */
 export type Profile = Stored<FactRecord | MemoryRecord>[];
 
 const CACHED_SPACES = 20_000;
-/** Of each predicate. */
+/** The most messages for each predicate. */
 const MOST_MESSAGES = 10;
-/** After more changes than this, asking the ledger anew is less work than reading them. */
+/** After this many changes, querying the ledger again is cheaper than reading the changes. */
 const MOST_CHANGES = 50;
 
-/** Reads profiles from the ledger, with no search. It keeps only which records may belong to each, by their ids. */
+/**
+ * Reads profiles from the ledger, with no search. Caches only the ids of the records that may belong to each.
+ */
 export class Profiles {
   readonly #known = new LRUCache<SpaceId, { standing: readonly string[]; version: number; ids: string[] }>({
     max: CACHED_SPACES,
@@ -61,7 +63,7 @@ export class Profiles {
       const [key, label] = [predicateKey(space, predicate), standingLabel(space.cipher, predicate)];
       const stated = records.filter(isFact).filter(({ edge }) => edge.predicate === key);
       const facts = stated.filter((fact) => isValid(fact) && factMatches(fact, filter));
-      // A message leaves the profile with a fact that was read from it.
+      // A message leaves the profile when a fact that was read from it stops being valid.
       const ended = new Set(stated.flatMap((fact) => (isValid(fact) ? [] : idsOf(fact.sources))));
       const messages = visible
         .filter(isMemory)

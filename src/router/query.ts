@@ -16,7 +16,7 @@ const PLAINLY_HISTORY = 0.8;
 
 export interface QueryInput {
   query: string;
-  /** The turns that a follow-up leans on. */
+  /** The earlier turns that a follow-up depends on. */
   earlier?: readonly { id: string; text: string }[];
   now?: string | undefined;
   timeZone: string;
@@ -24,13 +24,16 @@ export interface QueryInput {
 
 /** A query, masked and read once for all of a recall's spaces. */
 export interface Query {
-  /** The ids of the turns that were read with it. They ask, and cannot be the answer. */
+  /**
+   * The ids of the turns that were read with the query. They are part of the question, so they are never
+   * results.
+   */
   earlier: ReadonlySet<string>;
   masked: MaskedText;
   questionFor(values: KnownValues): Question;
-  /** What the head makes of it. Undefined without the encoder. */
+  /** The query head's odds. Undefined without the encoder. */
   odds(): Promise<QueryOdds | undefined>;
-  /** Each model runs once, so where the encoder is also the embedder, one pass gives the route and the vector. */
+  /** Runs each model once. If the encoder is also the embedder, one pass gives the route and the vector. */
   vectorBy(model: Embedder): Promise<Float32Array>;
   degraded: Set<Degraded>;
 }
@@ -44,7 +47,7 @@ export async function readQuery(services: Services, scope: Scope, asked: QueryIn
     timeZone,
   });
   const degraded = new Set<Degraded>();
-  // A user's query is not cached in a team's space, which their erasure would not clear.
+  // A user's query is never cached in a team's space, because erasing the user would not clear that cache.
   const cachedIn = place.user ? own : team;
 
   const vectors = new Map<string, Promise<Float32Array>>();
@@ -59,7 +62,7 @@ export async function readQuery(services: Services, scope: Scope, asked: QueryIn
     if (!encoder || encoder.problem() !== null) return undefined;
     try {
       const odds = readQueryState(heads, await vectorBy(encoder));
-      // What was taken for an unknown name may be the very word that shows what the query is about.
+      // A word that was masked as an unknown name may be the word that shows what the query is about.
       if (!masked.includes('[PERSON]') || odds.history >= PLAINLY_HISTORY) return odds;
       return readQueryState(heads, await encoder.stateOf([query, ...turns].join('\n')));
     } catch (error) {

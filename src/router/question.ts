@@ -12,18 +12,18 @@ import { maskQuery, type TokenSpan } from '../vault/tokens/masking.js';
 
 /** One thing that a query is about: a word, or a masked value. */
 export interface Concept {
-  /** Any of these terms stands for it. */
+  /** A match of any of these terms is a match of the concept. */
   terms: string[];
   /** The index of its first word in the query. */
   word: number;
-  /** For a value, its text in the query. It never leaves the process. */
+  /** A masked value's text in the query. It never leaves the process. */
   spelling?: string;
   isPerson?: boolean;
 }
 
-/** A query, understood. */
+/** A query's words, concepts and period. */
 export interface Question {
-  /** The only form of it that may leave the process. */
+  /** The only form of the query that may leave the process. */
   masked: MaskedText;
   words: readonly Word[];
   concepts: Concept[];
@@ -40,7 +40,10 @@ const ASKING_ASSISTANT = phrasesOfAll(({ questions }) => questions.askingAssista
 const MOST_WORDS = 300;
 const MOST_CONCEPTS = 48;
 
-/** Reads a query once, with the earlier turns that it leans on. `questionFor` gives it in the terms of each space's vault. */
+/**
+ * Reads a query once, with the earlier turns that it depends on. `questionFor` expresses the query in the
+ * tokens of one space's vault.
+ */
 export async function readQuestion(
   asked: string,
   earlier: readonly string[],
@@ -87,8 +90,8 @@ export async function readQuestion(
 }
 
 /**
- * Masking must not cost recall. A value is found by its token; by the tokens of everyone who bears that name;
- * and by its own words, in records that were written before it was learnt.
+ * Masking must not cost recall. So a value is searched for by its token, and by the tokens of everyone with
+ * that name. Its plain words are searched for too, for records that were written before the vault learnt it.
  */
 function valueConcept(
   query: string,

@@ -13,10 +13,13 @@ import type { Classification } from './intent.js';
 import { readQuery, type Query } from './query.js';
 import { windowOf, type Scope } from './scope.js';
 
-/** The head must be this sure that a query is a follow-up. Reading a whole question with the turns before it costs little. */
+/**
+ * The odds from which a query counts as a follow-up. They are low, because reading a complete question with
+ * the earlier turns does little harm.
+ */
 const LIKELY_FOLLOW_UP = 0.3;
 const LONGEST_FOLLOW_UP = 4;
-/** A follow-up is read with so many turns, and so many characters of each. */
+/** How many earlier turns a follow-up is read with, and how many characters of each. */
 const EARLIER = { turns: 2, length: 300 };
 
 export interface Route extends Classification {
@@ -64,13 +67,15 @@ async function routeOf(
   return route.intent === 'none' ? route : { ...route, query };
 }
 
-/** A turn with all of the query's words is the query itself, stored before it was asked, or else its answer. */
+/**
+ * A turn with all of the query's words is either the query itself, stored before the recall, or its answer.
+ */
 function repeats(turn: string, query: string): boolean {
   const [turnTerms, queryTerms] = [new Set(termsOf(turn)), termsOf(query)];
   return turn === query || (queryTerms.length > 0 && queryTerms.every((term) => turnTerms.has(term)));
 }
 
-/** Without the head, a very short query that is about nobody is taken for one. */
+/** Without the head, a very short query that is about nobody counts as a follow-up. */
 function isFollowUp(
   { classify: byRules }: Services,
   query: string,
@@ -83,7 +88,7 @@ function isFollowUp(
   );
 }
 
-/** Before it searches nothing, it makes sure that the query does not name what the memory knows. */
+/** Classifies a query. The intent `none` is overruled if the query names something that the memory knows. */
 async function classify(
   services: Services,
   { own, team }: Scope,

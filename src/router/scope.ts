@@ -13,7 +13,7 @@ import { blindFilter, readerOf } from '../vault/labels.js';
 import { aboutUser, type OpenSpace } from '../vault/spaces.js';
 import type { Profile } from './profile.js';
 
-/** The spaces that one recall searches. The team's is `about` the user. */
+/** The spaces that one recall searches. The team's space is opened with the user as its `owner`. */
 export interface Scope {
   place: Place;
   policy: Policy;

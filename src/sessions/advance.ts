@@ -13,14 +13,17 @@ import { cacheWindow, WINDOW_SIZE, type Window } from './window.js';
 
 /** What one write added to a session. */
 export interface SessionUpdate {
-  /** As it was before. */
+  /** The window before the write. */
   window: Window;
   added: readonly OpenMemory[];
-  /** The write may have changed how earlier messages read, by a value that it learnt or a version that it replaced. */
+  /** The write learnt a value or replaced a version, so earlier messages may now read differently. */
   changesOthers: boolean;
 }
 
-/** After a write: rolls the summary if a message has left the window unconsidered, and else moves the cached window on. Never rejects. */
+/**
+ * Runs after a write, and never rejects. Updates the digest if a message that it does not cover has left the
+ * window. Otherwise updates the cached window.
+ */
 export async function advanceSession(
   services: Services,
   view: View,

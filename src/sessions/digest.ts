@@ -1,4 +1,6 @@
-/** A session's rolling summary: a few sentences quoted from it, chosen anew as it grows. */
+/**
+ * A session's digest, or rolling summary: a few sentences quoted from the session, chosen again as it grows.
+ */
 import { MEMVEIL } from '../domain/access.js';
 import type { Blind } from '../domain/brands.js';
 import {
@@ -25,12 +27,15 @@ const PAGE = 200;
 
 const keyOf = ({ cipher }: OpenSpace, session: Blind): Blind => cipher.blind('digest', session);
 
-/** Live or not. */
+/** Also returns a digest that has expired or been deleted. */
 export async function digestOf(space: OpenSpace, session: Blind): Promise<WorkRecord<'digest'> | undefined> {
   return (await space.records.bySourceKey([keyOf(space, session)])).find(ofKind('digest'));
 }
 
-/** Every agent reads the summary, so it quotes nothing private. Nor does it quote what a later version may replace. */
+/**
+ * Every agent reads the digest, so it quotes nothing private. It also quotes nothing that a later version may
+ * replace.
+ */
 export function maySummarise(record: MemoryRecord): boolean {
   return (
     !record.private &&
@@ -40,8 +45,8 @@ export function maySummarise(record: MemoryRecord): boolean {
 }
 
 /**
- * The records to put so that the summary covers the whole session. It expires with the first of its sources and is
- * deleted with any of them, and is then made again from the messages that are left.
+ * The records to put so that the digest covers the whole session. A digest expires or is deleted with any of
+ * its sources. It is then made again from the remaining messages.
  */
 export async function updatedDigest(space: OpenSpace, session: Blind, now: Instant): Promise<WorkRecord[]> {
   const before = await digestOf(space, session);

@@ -15,7 +15,7 @@ import { openMemory } from '../vault/bodies.js';
 import { updatedDigest } from './digest.js';
 import { readWindow, shownIn } from './window.js';
 
-/** The last written first. */
+/** The most recently written session comes first. */
 export async function listSessions(
   services: Services,
   caller: Caller,
@@ -32,7 +32,7 @@ export async function listSessions(
 
   const items: ListedSession[] = [];
   for (const { session, messages, firstAt, lastAt, endedAt } of rows) {
-    // The caller's id of a session is kept only inside its messages.
+    // The caller's session id is stored only inside the session's messages.
     const [message] = await view.records.list({ ...read.query, kinds: SESSION_KINDS, session, limit: 1 });
     const id = message && isMemory(message) ? openMemory(view, message).sessionId : null;
     if (id !== null)
@@ -63,7 +63,10 @@ export async function getSession(
   return { ...stateOf(id, window.endedAt), summary: window.summary?.text || null, messages: window.messages };
 }
 
-/** Takes a session out of working memory, and completes its summary. What it said stays remembered, and a new message opens it again. */
+/**
+ * Takes a session out of working memory, and completes its digest. Its messages stay stored, and a new
+ * message reopens it.
+ */
 export async function endSession(
   services: Services,
   caller: Caller,

@@ -19,16 +19,16 @@ const CACHE_LIFETIME = 10 * MINUTE;
 export interface InSession {
   space: OpenSpace;
   session: Blind;
-  /** Who reads. */
+  /** The agent that reads. */
   agent: string;
 }
 
 /** A session's working memory, as one agent sees it. */
 interface Contents {
-  /** The last ones, oldest first. */
+  /** The last messages, oldest first. */
   messages: Memory[];
   summary: { id: string; text: string; expiresAt: Instant | null } | null;
-  /** The ids of those messages that the summary has yet to consider. */
+  /** The ids of the messages that the digest does not cover yet. */
   unsummarised: string[];
   endedAt: Instant | null;
 }
@@ -37,14 +37,17 @@ export interface Window extends Contents, InSession {
   cacheFailed: boolean;
 }
 
-/** It is valid for one version of its space and until its first expiry, so nothing has to tell a replica to drop it. */
+/**
+ * A cached window is valid for one version of its space, and until its first expiry. So replicas need no
+ * invalidation messages.
+ */
 interface Cached {
   version: number;
   until: Instant;
   contents: Contents;
 }
 
-/** From the cache, or else from the ledger. What is revealed is never cached. */
+/** Reads from the cache, or else from the ledger. A revealed window is never cached. */
 export async function readWindow(
   services: Services,
   where: InSession,
@@ -59,7 +62,7 @@ export async function readWindow(
   return { ...where, ...contents, cacheFailed };
 }
 
-/** False when the cache is down. */
+/** Returns false if the cache is down. */
 export async function cacheWindow(
   { stores, clock }: Services,
   where: InSession,

@@ -23,14 +23,14 @@ interface TaskChange {
   request: WhereQuery;
   action: AuditAction;
   idempotency?: Idempotency;
-  /** The key of the effect that it is about. */
+  /** The key of the effect that the change is about. */
   effect?: string;
-  /** The new text, which `change` gets masked. */
+  /** The new texts. `change` receives their masking. */
   fields?: readonly Field[];
   change(task: TaskBody, masking: StorageMasking, now: Instant): TaskBody | Promise<TaskBody>;
 }
 
-/** Changes a task in one compare-and-swap with its space, so that `change` has always seen the latest state. */
+/** Changes a task by compare-and-swap on its space, so that `change` always sees the latest state. */
 export async function changeTask(services: Services, caller: Caller, order: TaskChange): Promise<Task> {
   const { id, request, action, idempotency, fields = [] } = order;
   requireLayer(caller, 'tasks');
@@ -53,7 +53,10 @@ export function taskIn({ view, shown }: Written): Task {
   return presentTask(view, itemAt(shown.filter(ofKind('task')), 0));
 }
 
-/** A task is kept for a time after its last change. A value that it no longer uses leaves the vault as a masked one does. */
+/**
+ * A task's lifetime restarts at each change. A value that the task no longer uses stays in the vault for a
+ * while, as after `/mask`.
+ */
 export function draftTask(
   space: OpenSpace,
   before: Omit<WorkRecord<'task'>, 'body' | 'retention' | 'expiresAt'>,

@@ -57,7 +57,7 @@ export async function createTask(
     },
   });
   const task = taskIn(written);
-  // A repeat of the request is answered with the task as it stands by then.
+  // A repeated request gets the task's current state, which a write-only caller must not see.
   return task.version === 1 && task.effects.length === 0 ? task : taskFor(caller, task);
 }
 
@@ -91,7 +91,7 @@ export async function writeCheckpoint(
   });
 }
 
-/** Any agent that may read and write tasks there can decide, and the task says which one did. */
+/** Any agent that may read and write these tasks can decide. The task records which agent did. */
 export function decideApproval(
   services: Services,
   caller: Caller,
@@ -125,7 +125,7 @@ function checkVersion({ version: currentVersion }: TaskBody, version: number): v
   throw new MemveilError('stale_checkpoint', reason, { field: 'version', details: { currentVersion } });
 }
 
-/** The fields of a request that have to be masked, and the way to put them into a task. */
+/** The request's fields to mask. `after` gives the task with the masked fields applied. */
 function progressIn(request: CreateTaskRequest | CheckpointRequest): {
   fields: Field[];
   after(task: TaskBody, masking: StorageMasking, now: Instant): TaskBody;

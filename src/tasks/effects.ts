@@ -9,7 +9,7 @@ import { restoredAt } from '../stores/ledger/marks.js';
 import { changeTask } from './change-task.js';
 import { blockedBy, obstaclesToEffects } from './obstacles.js';
 
-/** Of all who claim one key, one succeeds, and only that one may carry the effect out. */
+/** Only one claim of a key succeeds, and only that caller may carry out the effect. */
 export function claimEffect(
   services: Services,
   caller: Caller,
@@ -46,7 +46,7 @@ export function claimEffect(
   });
 }
 
-/** Records what became of an effect. After a restore, that may be one whose claim the backup lacks. */
+/** Records an effect's outcome. After a restore, the effect's claim may be missing from the backup. */
 export function settleEffect(
   services: Services,
   caller: Caller,

@@ -1,4 +1,4 @@
-/** What stands in the way of going on with a task. */
+/** The obstacles to resuming a task. */
 import type { Obstacle } from '../contract/tasks.js';
 import type { Caller } from '../domain/access.js';
 import type { TaskBody } from '../domain/work.js';
@@ -18,7 +18,10 @@ const APPROVALS = {
   expired: 'The approval has expired. Ask for another, or clear it, in a checkpoint.',
 };
 
-/** While any of these holds, no effect can be claimed. `restoredAt` is the time of the last restore. */
+/**
+ * No effect can be claimed while any of these obstacles applies. `restoredAt` is the time of the last
+ * restore.
+ */
 export function obstaclesToEffects(task: TaskBody, restoredAt: Instant | null, now: Instant): Obstacle[] {
   if (task.status !== 'open') return [CLOSED];
   const obstacles: Obstacle[] = [];

@@ -20,7 +20,7 @@ import type { Services } from '../services.js';
 import { openFact } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 
-/** A team's writers see all that waits, and an agent that may only propose sees its own. */
+/** A team's writers see all proposals. An agent that may only propose sees its own. */
 export function listProposals(
   services: Services,
   caller: Caller,
@@ -45,7 +45,7 @@ export function listProposals(
   });
 }
 
-/** A fact is then stated in its proposer's name, so it may confirm another, or be disputed. */
+/** An accepted fact is stated in its proposer's name, so it may confirm another fact or be disputed. */
 export async function acceptProposal(
   services: Services,
   caller: Caller,
@@ -74,7 +74,8 @@ export async function rejectProposal(
   id: string,
   request: TeamRequest,
 ): Promise<void> {
-  // Hidden by compare-and-swap first, so that a proposal which another writer has just accepted is not deleted.
+  // The proposal is hidden by compare-and-swap first, so that it is not deleted if another writer has just
+  // accepted it.
   const { view } = await decide(
     services,
     caller,

@@ -3,7 +3,7 @@ import type { TeamGrant } from '../contract/teams.js';
 import type { Caller } from '../domain/access.js';
 import type { Services } from '../services.js';
 
-/** The teams that the caller has a right in. The root key has all of them. */
+/** The teams in which the caller has a right. The root key may write to all of them. */
 export async function listTeams({ stores }: Services, caller: Caller): Promise<Page<TeamGrant>> {
   const rights = caller.root
     ? (await stores.ledger.spaces.teams(caller.tenant)).map((name) => [name, 'write'] as const)

@@ -14,7 +14,10 @@ import { openMemory, openWork, sealWork } from '../vault/bodies.js';
 import { readerOf } from '../vault/labels.js';
 import { lookUp, type LocatedRecord } from './look-up.js';
 
-/** The decision is kept with the user if one is named, so that it goes with them, and else with the team. */
+/**
+ * Stores the decision in the user's space if the request names a user, so that it is erased with them.
+ * Otherwise stores it in the team's space.
+ */
 export async function attachDecision(
   services: Services,
   caller: Caller,
@@ -70,7 +73,7 @@ export async function attachDecision(
   return presentDecision(view, itemAt(shown.filter(ofKind('decision')), 0));
 }
 
-/** The hash is of the sealed bytes, so it tells one revision from another and says nothing of what was in it. */
+/** The hash is of the sealed bytes, so it tells revisions apart and reveals nothing of their content. */
 function usedOf(
   { id, revision }: { id: string; revision?: number | undefined },
   found: LocatedRecord | undefined,

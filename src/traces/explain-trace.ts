@@ -26,7 +26,7 @@ const READS: readonly AuditAction[] = [
   'relay.read',
 ];
 
-/** Why an agent said or did something, from ids and hashes alone. */
+/** Explains why an agent said or did something, from ids and hashes alone. */
 export async function explainTrace(services: Services, caller: Caller, traceId: string): Promise<Trace> {
   const steps = await readAudit(services, caller, { traceId, limit: MOST_STEPS });
   if (steps.length === 0)

@@ -12,9 +12,12 @@ import { passagesOf } from '../vault/passages.js';
 /** The encoder's vectors of a write's passages, kept so that indexing need not make them again. */
 export type EncodedPassages = Map<MaskedText, Float32Array>;
 
-/** A line in every context must be right, so this much certainty is asked of it. */
+/**
+ * The probability that a message needs to join the standing profile. The profile is in every context, so it
+ * must be right.
+ */
 const SURE_OF_STANDING = 0.6;
-/** A longer text is something pasted or generated, and is not read. */
+/** In characters. A longer text is probably pasted or generated, and the heads do not read it. */
 export const LONGEST_READ = 1200;
 
 interface Unread {
@@ -22,7 +25,7 @@ interface Unread {
   body: MemoryBody;
 }
 
-/** What the heads make of each message. Without the encoder nothing is read, and the write goes on. */
+/** Scores each message with the heads. Without the encoder there are no scores, and the write goes on. */
 export async function applyHeads(
   { encoder, heads }: Services,
   memories: readonly Unread[],
@@ -46,12 +49,12 @@ export async function applyHeads(
   });
 }
 
-/** A memory's labels, with the one by which the standing profile finds it. */
+/** Adds the label by which the standing profile finds a memory, if the memory belongs there. */
 export function withStandingLabel(cipher: Cipher, labels: Blind[], reading: HeadScores | undefined): Blind[] {
   return reading?.standing ? [...labels, standingLabel(cipher, reading.standing.predicate)] : labels;
 }
 
-/** Where the encoder is also the embedder, the services with an embedder that makes no vector a second time. */
+/** If the encoder is also the embedder, returns services whose embedder reuses the vectors in `encoded`. */
 export function reusingVectors(services: Services, encoded: EncodedPassages): Services {
   const { embedder, encoder } = services;
   if (!embedder || embedder.model !== encoder?.model) return services;
@@ -69,7 +72,9 @@ async function encodeOnce(
   return texts.map((text) => encoded.get(text)!);
 }
 
-/** Each figure is that of the passage where it is highest. Only a user states anything of the user. */
+/**
+ * Each score is the highest over the passages. Only a user's message is scored for statements about the user.
+ */
 function scoresOf(heads: Heads, states: readonly Float32Array[], byUser: boolean): HeadScores {
   const highest = (values: readonly number[]): number => Math.round(100 * Math.max(0, ...values)) / 100;
   const stated = byUser ? states.map((state) => runHead(heads.statement, state)) : [];
@@ -77,14 +82,14 @@ function scoresOf(heads: Heads, states: readonly Float32Array[], byUser: boolean
     salience: highest(states.map((state) => runHead(heads.salience, state).salient)),
     lasting: highest(stated.map(({ other, change }) => 1 - other - change)),
     change: highest(stated.map(({ change }) => change)),
-    // The later passages are single sentences, and so the more exact.
+    // The later passages are single sentences, so they are more exact.
     standing: stated
       .flatMap((odds, passage) => standingIn(odds).map((predicate) => ({ predicate, passage })))
       .at(-1),
   };
 }
 
-/** The kinds overlap, as in "I am deaf, so write to me", and so their odds count together. */
+/** The kinds overlap, as in "I am deaf, so write to me", so their odds are added up. */
 function standingIn(odds: Odds<StatementKind>): string[] {
   const total = STANDING_KINDS.reduce((sum, kind) => sum + odds[kind], 0);
   return total >= SURE_OF_STANDING ? [STANDING_KINDS.reduce((a, b) => (odds[b] > odds[a] ? b : a))] : [];

@@ -10,14 +10,15 @@ import type { Services } from '../services.js';
 import { passagesOf, vectorCount } from '../vault/passages.js';
 import type { EncodedPassages } from './apply-heads.js';
 
-/** Those of its vectors, even if it gets none. */
+/** The passages that the memory's vectors would be made from, even if it gets no vectors. */
 export function passagesToRead({ body }: { body: MemoryBody }): MaskedText[] {
   return isSmallTalk(body.text) ? [] : passagesOf(body.text, vectorCount(body));
 }
 
 /**
- * The special categories that each text reveals in any of its passages. Without the encoder none are seen, so a
- * policy that restricts any of them then refuses the write. The passages' vectors are left in `encoded`.
+ * The special categories that each text reveals in any of its passages. Without the encoder, none are
+ * detected, and the write is refused if the policy restricts any category. Adds the passages' vectors to
+ * `encoded`.
  */
 export async function readCategories(
   { encoder }: Services,

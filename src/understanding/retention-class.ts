@@ -6,7 +6,7 @@ import { wordsIn } from '../language/words.js';
 
 const DECISIONS = phrasesOfAll(({ decisions }) => decisions);
 
-/** The class of a memory whose caller gave none. */
+/** The retention class of a memory whose caller gave none. */
 export function inferRetention(kind: MemoryKind, text: string): MemoryRetention {
   if (kind === 'procedure') return 'decision';
   if (kind === 'message' && isSmallTalk(text)) return 'transient';

@@ -1,12 +1,18 @@
-/** The head judges each span by itself. Here the spans of a message and of the turn before it are made to agree. */
+/** The head judges each span alone. This file reconciles a message's spans with those of the turn before. */
 import { PREDICATES } from '../../domain/predicates.js';
 import { saysAlso } from '../../language/fact-values.js';
 import type { FactSpan } from '../../models/fact-spans.js';
 import { namesValue } from './corrections.js';
 
-/** Nothing but its stance says that a value of the turn before is gone. Losing an allergy or an access need does most harm. */
+/**
+ * The stance odds from which a value of the turn before counts as gone. The stance is the only evidence.
+ * Losing an allergy or an access need does most harm, so those need higher odds.
+ */
 const SURELY_GONE = { usual: 0.6, vital: 0.85, unnamed: 0.85 };
-/** A value may take another's place if the head gives it that one's label with such odds. A bare one shows less of its label. */
+/**
+ * A value may replace an old value if the head gives it the old value's label with these odds. A bare value
+ * ("no, York") shows less of its label, so it needs lower odds.
+ */
 const SAME_MATTER = { stated: 0.1, bare: 0.01 };
 
 /** `gone` are the spans of the turn before that have ended or were never true, and `spans` are the message's own. */
@@ -17,7 +23,7 @@ export function alignWithEarlierTurn<Span extends FactSpan>(
   valueOf: (span: Span) => string,
 ): { gone: Span[]; spans: readonly Span[] } {
   const isSame = (a: Span, b: Span): boolean => namesValue(valueOf(a), valueOf(b));
-  // An announcement falls with its date.
+  // If the date is taken back, so is the plan that was announced for it.
   const date = earlier.find((span) => span.label === 'when' && isGone(span));
   const doubted = earlier
     .map((span) =>
@@ -46,15 +52,16 @@ export function alignWithEarlierTurn<Span extends FactSpan>(
     .toSorted((a, b) => b.confidence - a.confidence);
   if (!successor) return { gone, spans };
 
-  // The two vouch for each other, and naming the old value once more does not bring it back.
+  // The old and the new span support each other, which raises the confidence. Naming the old value again does
+  // not bring it back.
   const vouched = {
     ...successor,
     confidence: Math.max(successor.confidence, (successor.confidence + old.confidence) / 2),
   };
   const rest = spans.filter((span) => span !== successor && !(isOffered(span) && isSame(old, span)));
   if (gone.length === 0) return { gone, spans: [...rest, vouched] };
-  // As a bare correction it takes the stored fact's subject and predicate. If it was one to begin with, it needs such a fact:
-  // "weather in Leeds?" and "no, I meant York" state nothing.
+  // As a bare correction, the new value takes the stored fact's subject and predicate. A value that was bare
+  // from the start needs such a fact: "weather in Leeds?" and "no, I meant York" state nothing.
   const bare = { ...vouched, stance: 'meant', label: old.label, whose: 'user' };
   const stands =
     successor.stance !== 'meant' && successor.label === old.label && successor.whose === old.whose;
@@ -70,7 +77,7 @@ function isGone({ label, stance, stanceOdds }: FactSpan): boolean {
   return ['wrong', 'no', 'ended'].includes(stance) && stanceOdds >= least;
 }
 
-/** "We replaced the router" sounds like an ending, but not that of the town in the turn before. */
+/** "We replaced the router" sounds like an ending, but does not end the town that the turn before named. */
 function isGoneUnnamed(old: FactSpan, spans: readonly FactSpan[]): boolean {
   if (spans.some((span) => isOffered(span) && mayReplace(old, span))) return true;
   const statesOther = spans.some(({ stance, label }) => stance === 'holds' && label !== 'when');

@@ -19,7 +19,7 @@ interface TurnWithQuestion extends Turn {
 export interface MessageClaims {
   /** What a message says of its speaker. */
   claims: Claim[];
-  /** The id of that speaker's turn that it was read with. */
+  /** The id of the speaker's earlier turn that the message was read with. */
   previous: string | undefined;
 }
 
@@ -29,12 +29,12 @@ interface StatedValue {
   source: string;
 }
 
-/** A message is compared with so many of the latest values. */
+/** A message is compared with this many of the latest values. */
 const MOST_VALUES = 100;
 
 /**
- * Reads each of a call's messages with its speaker's turn before it. One that claims nothing but names a value, such
- * as "the nut thing was a false alarm", is read again with the turn that stated that value.
+ * Reads each message together with its speaker's previous turn. A message may claim nothing but name a value,
+ * as in "the nut thing was a false alarm". Such a message is read again with the turn that stated the value.
  */
 export async function claimsInContext(
   services: Services,
@@ -84,7 +84,7 @@ export async function claimsInContext(
   return claimed;
 }
 
-/** Those of the user's current facts, oldest first. */
+/** The values of the user's current facts, oldest first. */
 async function storedValues(space: OpenSpace, now: Instant): Promise<StatedValue[]> {
   return (await space.records.factsAbout(entityKey(space, THE_USER)))
     .filter((fact) => isLive(fact, now) && PUBLISHED.includes(fact.status) && holdsAt(fact.edge, now))

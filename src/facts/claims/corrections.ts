@@ -1,14 +1,17 @@
-/** Which stored facts a claim takes back or ends. The words alone cannot say: "I left Ghent" may be a town or a firm. */
+/**
+ * Finds the stored facts that a claim takes back or ends. The words alone cannot tell: in "I left Ghent",
+ * Ghent may be a town or a firm. A "slip" is a value that the speaker gave by mistake.
+ */
 import type { OpenFact } from '../../domain/facts.js';
 import { predicateName, PREDICATES } from '../../domain/predicates.js';
 import type { Claim } from '../../language/fact-rules.js';
 import { termsOf } from '../../language/terms.js';
 
-/** A fact of another predicate than the likeliest is meant if the head gives that one such odds. */
+/** A claim may also mean a fact of a less likely predicate, if the head gives that predicate these odds. */
 const POSSIBLE = { named: 0.01, bare: 0.05 };
 const SHORTEST_PART = 3;
 
-/** Of a subject's current facts, those that a claim says hold no longer. */
+/** Of a subject's current facts, the ones that the claim says are no longer true. */
 export function endedBy(claim: Claim, facts: readonly OpenFact[], isSingle: boolean): OpenFact[] {
   const { predicate, value, topic } = claim;
   const own = facts.filter((fact) => predicateOf(fact) === predicate);
@@ -19,11 +22,11 @@ export function endedBy(claim: Claim, facts: readonly OpenFact[], isSingle: bool
     (fact) => isPossible(claim, fact, POSSIBLE.named) && namesValue(value, fact.body.value),
   );
   const inPart = own.filter((fact) => namesPart(partsOf(value), partsOf(fact.body.value)));
-  // "I sold my car" names none by its value.
+  // "I sold my car" names no fact by its value, so the topic decides.
   return [named, inPart, claim.denied ? [] : ofTopic].find(({ length }) => length > 0) ?? [];
 }
 
-/** Of the facts of the speaker's last turn, the one that a bare value corrects. */
+/** Of the facts from the speaker's last turn, the one that a bare value corrects. */
 export function slipOf(claim: Claim, recent: readonly OpenFact[]): OpenFact | undefined {
   const oddsOf = (fact: OpenFact): number => claim.odds?.[predicateOf(fact)] ?? 0;
   const possible = recent.filter((fact) => isPossible(claim, fact, POSSIBLE.bare));
@@ -36,7 +39,7 @@ export function predicateOf({ body }: OpenFact): string {
   return predicateName(body.predicate);
 }
 
-/** One has all the words of the other: "the Octavia" names a Skoda Octavia. */
+/** True if either value has all the words of the other: "the Octavia" names a Skoda Octavia. */
 export function namesValue(mentioned: string, stored: string): boolean {
   const covers = (whole: string, part: string): boolean => {
     const terms = termsOf(whole);
@@ -53,7 +56,9 @@ export function partsOf(text: string): string[] {
   return termsOf(text).filter(({ length }) => length >= SHORTEST_PART);
 }
 
-/** "The nut thing" is the peanuts, and «Nussallergie» the nuts. */
+/**
+ * Matches parts of words: "the nut thing" names peanuts, and so does a compound that begins with the value.
+ */
 export function namesPart(mentioned: readonly string[], stored: readonly string[]): boolean {
   return mentioned.some((own) => stored.some((term) => term.endsWith(own) || own.startsWith(term)));
 }

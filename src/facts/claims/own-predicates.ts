@@ -1,4 +1,7 @@
-/** A tenant's own predicates, known by their examples. The head finds a value, and the nearest examples say what it is. */
+/**
+ * Recognises a tenant's own predicates by their examples. The head finds a value, and the nearest examples
+ * give its predicate.
+ */
 import type { Range } from '../../domain/pii.js';
 import { toUnitLength, type HeadEncoder, type TokenPass } from '../../models/embedder.js';
 import { confidenceAsAnyOf, type FactSpan, type SpanLabel } from '../../models/fact-spans.js';
@@ -11,7 +14,7 @@ export type OwnPredicateOf = (
   pass: TokenPass,
 ) => { predicate: string; confidence: number } | undefined;
 
-/** What the head may take the value of an unknown predicate for. */
+/** The labels that the head may give to the value of a predicate that it does not know. */
 const OPEN_LABELS: readonly SpanLabel[] = [
   'detail',
   'plan',
@@ -70,7 +73,7 @@ async function prototypesOf(
   ]);
 }
 
-/** The value's own states, and beside them the sentence's. */
+/** The mean of the value's token states, joined with the sentence's vector. */
 function meaningOf({ start, end }: Range, { vector, places, states }: TokenPass): Float32Array {
   const own = states.filter((_, i) => places[i]!.start < end && start < places[i]!.end);
   const value = own.length > 0 ? directionOf(own.map((state) => state.subarray(0, vector.length))) : vector;

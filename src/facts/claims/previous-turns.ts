@@ -9,12 +9,12 @@ export interface Turn {
   body: MemoryBody;
 }
 
-/** The speaker's last turn is among so many messages, if there is one. */
+/** How many earlier messages are searched for the speaker's last turn. */
 export const LOOK_BACK = 6;
 /** After this long, "sorry, I meant…" is not about the turn before. */
 const LONGEST_PAUSE = 6 * HOUR;
 
-/** Of the turns before a message, the speaker's last, if the message may lean on it. */
+/** The speaker's last turn before a message, if the message may depend on it. */
 export function turnBefore(message: Turn, earlier: readonly Turn[]): Turn | undefined {
   const { record, body } = message;
   if (!mayDependOnEarlier(message)) return undefined;
@@ -31,7 +31,7 @@ export function turnBefore(message: Turn, earlier: readonly Turn[]): Turn | unde
   );
 }
 
-/** For each of a call's new messages, its speaker's turn before it, in the call or in the ledger. */
+/** For each new message, the speaker's previous turn, from the same call or from the ledger. */
 export async function turnsBefore(
   space: OpenSpace,
   messages: readonly Turn[],

@@ -20,11 +20,13 @@ export interface Utterance {
   at: Instant;
   /** What the other side said last, masked or not. */
   question: string | undefined;
-  /** The speaker's turn before, if the message may lean on it. */
+  /** The speaker's previous turn, if the message may depend on it. */
   earlier: MaskedText | undefined;
 }
 
-/** What each message says of its speaker: by the head, or by the rules while there is no encoder. */
+/**
+ * Reads what each message says of its speaker. Uses the head, or the rules if the encoder is missing or down.
+ */
 export async function readClaims(
   services: Services,
   space: Pick<OpenSpace, 'values' | 'policy'>,
@@ -39,7 +41,7 @@ export async function readClaims(
   return mapWithPauses(utterances, ({ text }) => claimsByRules(text));
 }
 
-/** The head reads a message with its values back in it, since a town or a firm may have been masked as a name. */
+/** The head reads each message unmasked, because a town or a firm may have been masked as a name. */
 export async function readByHead(
   { encoder, heads }: Services,
   { values, policy }: Pick<OpenSpace, 'values' | 'policy'>,

@@ -1,4 +1,4 @@
-/** From the spans that the head has found in one message to what the message claims. */
+/** Converts the spans that the head found in one message into claims. */
 import { predicateName, type KnownPredicate } from '../../domain/predicates.js';
 import { calledBy, type Claim, type Companion } from '../../language/fact-rules.js';
 import {
@@ -14,10 +14,13 @@ import type { Instant } from '../../platform/time.js';
 import type { Restored } from '../../vault/tokens/restored.js';
 import { alignWithEarlierTurn, isLink } from './across-turns.js';
 
-/** `own` is the tenant's predicate that its examples show it to be. */
+/** `own` is set if the span matches the examples of one of the tenant's own predicates. */
 type Span = FactSpan & { own?: { predicate: string; confidence: number } | undefined };
 
-/** The text that the head has read: the speaker's turn before, up to `earlierEnd`, and the message itself `from` there on. */
+/**
+ * The text that the head read. The speaker's previous turn ends at `earlierEnd`, and the message starts at
+ * `from`.
+ */
 export interface HeadInput {
   restored: Restored;
   earlierEnd: number;
@@ -29,7 +32,7 @@ const LONGEST_VALUE = 120;
 const LEAD = 40;
 const SURELY_DISOWNED = 0.85;
 
-/** What each stance does. The others claim nothing. */
+/** What each stance adds to a claim. A stance that is not listed makes no claim. */
 const EFFECTS: Partial<Record<Stance, Partial<Claim>>> = {
   holds: {},
   fix: { corrects: 'slip' },
@@ -54,10 +57,13 @@ export function claimsOfSpans(
   const isKinName = ({ label, whose }: Span): boolean => label === 'name' && whose === 'kin';
   const nouns = spans.filter(isLink);
   const breeds = spans.filter(({ label }) => label === 'breed');
-  // A token of the turn before is not this message's to use.
+  // This message may not use a token from the turn before.
   const antecedents = earlier.filter((span) => isLink(span) && !valueOf(span).includes('['));
 
-  /** The span that stands for the relative or pet of whom another span speaks: the last noun before it, or the next. */
+  /**
+   * The span of the relative or pet that `span` is about: the last noun before it, or else the first after
+   * it.
+   */
   function bearerOf(span: Span): Span | undefined {
     const isRestated = earlier.some(({ label, whose }) => label === span.label && whose === 'kin');
     const choices = [nouns, isRestated ? antecedents : [], breeds, spans.filter(isKinName), antecedents];
@@ -87,7 +93,7 @@ export function claimsOfSpans(
     return /^[\p{L}\d -]+$/u.test(name) && !namesSecret(name) ? predicateName(name) : undefined;
   }
 
-  /** Only an announcement with a date that is yet to come takes effect. */
+  /** An announcement takes effect only if it has a date in the future. */
   function dateOf(span: Span): Instant | undefined {
     const when = nearest(span, ({ label }) => label === 'when');
     return (
@@ -129,13 +135,13 @@ export function claimsOfSpans(
     const about = companionOf(bearer);
     if (bearer.whose === 'other' || (isLink(bearer) && !isTheUsers(bearer, span))) return [];
     if (!isKinName(span) || claim.corrects || about.ofTurnBefore) return [{ ...claim, about, topic }];
-    // A name is claimed with its noun. By itself, it can only say that its bearer is gone.
+    // A name is claimed together with its noun. Alone, a name can only say that its bearer is gone.
     return bearer === span && stance === 'ended' ? [{ ...claim, about, predicate: '', value: '' }] : [];
   });
   return [...gone.map((span) => takenBack(span, valueOf(span))), ...claims];
 }
 
-/** In the light of this message, a value of the turn before may have ended, or never have been true. */
+/** The claim that a value of the turn before has ended, or was never true. */
 function takenBack({ label, stance, labels: odds, confidence, own }: Span, value: string): Claim {
   const denied = stance !== 'ended';
   return {
@@ -153,7 +159,7 @@ function valueIn(restored: Restored, span: FactSpan): string {
   return inDictionaryForm(restored.masked(span).replace(/^["'«„“‘\s]+|["'»“”’.,;:!?\s]+$/g, ''), span.label);
 }
 
-/** The values that a message has the form of stating, but surely does not state of the user today. */
+/** The values that look like statements, but that the message surely does not state of the user today. */
 export function disownedIn(spans: readonly FactSpan[], { restored, from }: HeadInput): string[] {
   return spans
     .filter(

@@ -1,4 +1,4 @@
-/** A deleted fact leaves nothing but its id, on the audit trail. From that, this works out what must not be read again. */
+/** Works out which claims must not be read again. A deleted fact leaves only its id, in the audit trail. */
 import type { AuditEntry } from '../../domain/audit.js';
 import type { OpenFact } from '../../domain/facts.js';
 import { LIMITS } from '../../domain/limits.js';
@@ -15,7 +15,10 @@ import { namesValue } from '../claims/corrections.js';
 import { claimsByRules } from '../claims/rule-claims.js';
 import type { MessageWithClaims } from '../extract.js';
 
-/** Nothing like the `lost` claims may be read from a message that was stored by then. With none named, nothing at all. */
+/**
+ * Bans claims like `lost` in the messages that were stored by `until`. If `lost` is empty, every claim is
+ * banned.
+ */
 export interface Ban {
   until: Instant;
   lost: Claim[];
@@ -37,12 +40,13 @@ export async function bansIn(
     return entries;
   }
 
-  // A restore deletes again under memveil's own name, and does not say of what kind the records were.
+  // A restore replays deletions under the agent "memveil", and does not record the kinds of the records.
   const deletions = [
     ...(await entriesOf({ action: 'fact.delete' })),
     ...(await entriesOf({ action: 'deletion', agent: 'memveil' })),
   ];
-  // What the rules once read and is gone may also have expired on request, or been deleted before an export.
+  // A fact that the rules read may also be missing because it expired on request, or was deleted before an
+  // export.
   const vanished = messages
     .filter((message) => isByRules(message) && statesFacts(message) && message.body.text.length <= LONGEST_READ)
     .flatMap((message) => claimsWithoutFact(message, facts));
@@ -67,8 +71,8 @@ export async function bansIn(
 }
 
 /**
- * A lost claim's value is banned under any predicate, since readers differ in those. So is its whole predicate, or the
- * value that it had replaced would be current again.
+ * A lost claim's value is banned under any predicate, because the rules and the head may choose different
+ * predicates. Its whole predicate is banned too, or the value that it replaced would become current again.
  */
 export function isBanned({ record }: MessageWithClaims, claim: Claim, bans: readonly Ban[]): boolean {
   const isLike = (other: Claim): boolean =>
@@ -79,7 +83,7 @@ export function isBanned({ record }: MessageWithClaims, claim: Claim, bans: read
   );
 }
 
-/** A message that the heads have not read had its facts from the rules. */
+/** A message with no head scores got its facts from the rules. */
 function isByRules({ record, body }: MessageWithClaims): boolean {
   return body.reading === undefined && record.vectorIds.length > 0;
 }

@@ -22,7 +22,7 @@ import { LOOK_BACK, turnBefore } from '../claims/previous-turns.js';
 import { readByHead } from '../claims/read-claims.js';
 import type { MessageWithClaims } from '../extract.js';
 
-/** What the heads make of one stored message today. */
+/** A stored message, as today's heads read it. */
 export interface RereadMessage extends MessageWithClaims {
   disowned: string[];
   scores: HeadScores | undefined;
@@ -52,7 +52,8 @@ export async function recordsOf(
 
 export async function readMessages(services: Services, space: OpenSpace): Promise<RereadMessage[]> {
   const records = (await recordsOf(space, ['message', 'note'], services.clock())).filter(isMemory);
-  // A message of format version 1 does not say whether its writer might write facts, but its agent's keys do.
+  // A message of format version 1 does not record whether its writer could write facts, so its agent's API
+  // keys decide.
   const keys = await services.stores.ledger.apiKeys.list(space.tenant);
   const withoutRight = new Set(
     keys.filter(({ layers }) => !layers.includes('facts')).map(({ agent }) => agent),

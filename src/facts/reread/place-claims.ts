@@ -14,14 +14,20 @@ import type { RereadMessage } from './messages.js';
 
 const MISREAD = composeMasked('It was misread from its message.');
 
-/** A fact of format version 1 does not say where it came from, but the rules gave all of theirs one confidence. */
+/**
+ * A fact of format version 1 does not record its origin. But the rules gave all of their facts
+ * `RULE_CONFIDENCE`.
+ */
 function isStatedByCaller({ body }: OpenFact): boolean {
   return body.onlyRead === undefined
     ? body.standalone || body.authoritative || body.confidence !== RULE_CONFIDENCE
     : !body.onlyRead;
 }
 
-/** Not if the message has given such a fact before, however it was spelt, or if the value has been retracted since. */
+/**
+ * False if the message has already given such a fact, in any spelling, or if the value has been retracted
+ * since.
+ */
 export function isNew(
   space: OpenSpace,
   { record }: OpenMemory,
@@ -43,7 +49,7 @@ export function isNew(
   );
 }
 
-/** The messages all have the same readers. */
+/** All of `messages` must be readable by the same agents. */
 export async function placeClaims(
   space: OpenSpace,
   messages: readonly RereadMessage[],
@@ -51,7 +57,8 @@ export async function placeClaims(
 ): Promise<FactRecord[]> {
   const records = new Map(messages.map(({ record }) => [record.id, record]));
   let placing: RereadMessage['record'] | undefined;
-  // The messages of one call may share their time, so their order must keep an earlier one from undoing a later.
+  // Messages of one call may have the same time. Their order then keeps an earlier message from undoing a
+  // later one.
   const isOfLater = ({ record }: OpenFact): boolean =>
     record.sources.some(({ id, at }) => at === placing?.at && (records.get(id)?.seq ?? 0) > placing.seq);
   const reader = messages[0] ? soleReaderOf(messages[0].record) : null;

@@ -1,4 +1,4 @@
-/** Reads stored messages again, so that their users gain from a better reader. */
+/** Reads stored messages again, so that existing users benefit from a better facts head. */
 import { systemCaller } from '../../auth/permissions.js';
 import { eventOf } from '../../domain/audit.js';
 import type { OpenFact } from '../../domain/facts.js';
@@ -18,11 +18,11 @@ import { saveScores } from './save-scores.js';
 export interface Rereading {
   users: number;
   messages: number;
-  /** Facts. */
+  /** `added`, `ended` and `retracted` count facts. */
   added: number;
   ended: number;
   retracted: number;
-  /** Messages of which something was left unread, because it could have brought back a deleted fact. */
+  /** Messages with a claim that was skipped, because it could have brought back a deleted fact. */
   skipped: number;
 }
 
@@ -74,7 +74,7 @@ async function rereadUser(services: Services, opened: OpenSpace, dryRun: boolean
     const lease = dryRun || put.length === 0 ? null : leaseFor(space.id, put, now);
     const audit = [eventOf(systemCaller('memveil', space.tenant), 'fact.write', space.id, idsOf(put), now)];
     const counts = { users: 1, messages: fresh.length, skipped: skipped.size, ...tally(before, put) };
-    // A message whose fact is gone stays as the rules read it, so that the next run sees that too.
+    // A message whose fact is gone gets no head scores, so that the next run also sees that the fact is gone.
     const unread = messages.filter(
       (message) =>
         message.scores &&

@@ -10,7 +10,10 @@ import type { RereadMessage } from './messages.js';
 
 const BATCH = 100;
 
-/** Messages from before the heads gain their additions too, for the ranking and the standing profile, and their special categories. */
+/**
+ * Stores head scores and special categories on the messages that have none. Ranking and the standing profile
+ * use the scores.
+ */
 export async function saveScores(
   services: Services,
   space: OpenSpace,

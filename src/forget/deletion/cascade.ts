@@ -6,13 +6,15 @@ import { openFact, sealFact } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 
 export interface Cascade {
-  /** The records themselves, and all that derives from them alone. */
+  /** The named records, and all records that cannot outlive them. */
   deleted: LedgerRecord[];
   /** Records that other sources still support, rewritten without the deleted ones. */
   survivors: LedgerRecord[];
 }
 
-/** Works out what forgetting these ids takes with it, by following the links from sources to what they gave rise to. */
+/**
+ * Works out what deleting these ids takes with it, by following the links from sources to derived records.
+ */
 export async function cascadeFrom(space: OpenSpace, ids: readonly string[]): Promise<Cascade> {
   const deleted = new Map<string, LedgerRecord>(
     (await space.records.get(ids)).map((record) => [record.id, record]),
@@ -40,8 +42,8 @@ export async function cascadeFrom(space: OpenSpace, ids: readonly string[]): Pro
 }
 
 /**
- * Deleting a fact never makes its predecessor current again. But a scheduled fact has not replaced anything yet,
- * so when it is called off, the present one runs on.
+ * Deleting a fact never makes its predecessor current again. But a scheduled fact has not replaced anything
+ * yet. So when a scheduled fact is deleted, the current fact runs on.
  */
 export async function factsThatRunOn(
   space: OpenSpace,

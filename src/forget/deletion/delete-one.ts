@@ -20,7 +20,7 @@ interface Target extends WhereQuery {
   id: string;
 }
 
-/** Forgets one memory, fact or task, with all that derives from it alone. */
+/** Deletes one memory, fact or task, and the records that derive only from it. */
 export async function deleteOne(services: Services, caller: Caller, target: Target): Promise<void> {
   const { what, id } = target;
   requireLayer(caller, TARGETS[what].layer);
@@ -30,7 +30,7 @@ export async function deleteOne(services: Services, caller: Caller, target: Targ
   const isThere = (record: LedgerRecord): boolean => record.deletedAt === null && isFor(record, reader);
 
   const [record] = await space.records.get([id]);
-  // A memory that has aged out can still be deleted for as long as anything names it as a source.
+  // A memory that has aged out can still be deleted while any record names it as a source.
   const exists = record
     ? isThere(record) && TARGETS[what].is(record)
     : what === 'memory' && (await space.records.derivedFrom([id])).some(isThere);

@@ -14,8 +14,8 @@ import { deleteAndIndex } from './delete.js';
 import { selectForDeletion } from './select.js';
 
 /**
- * Forgets a session, a time range, an agent's writes, a tag, a special category or a value, with all that derives from them alone: in a
- * user's memory and in what teams hold about that user, or in one team.
+ * Deletes by session, time range, agent, tag, special category or value, including derived records. Covers
+ * either a user's space and all teams' records about that user, or one team.
  */
 export async function deleteSelected(
   services: Services,
@@ -29,21 +29,22 @@ export async function deleteSelected(
   if (spaces.length === 0) return { ...report, status: await statusWithout(services, place, request) };
 
   const isAlone = SELECTORS.filter((name) => request[name] !== undefined).length === 1;
-  // Closed before it is searched, so that nothing is written to it behind the search.
+  // The session is closed before the search, so that no write can land in it afterwards.
   if (session !== null && isAlone && !request.dryRun && !place.team)
     await closeSession(services, itemAt(spaces, spaces.length - 1), session);
 
   let isPurged = true;
   for (const space of spaces) {
     const { ids, awaitsPurge, values } = await selectForDeletion(services.stores.ledger, space, request, session);
-    // Only for the report, so that a dry run's is the same. The deletion follows the links anew, within each commit.
+    // This cascade is only for the report, which a dry run gets too. The deletion follows the links again
+    // within each commit.
     const deleted = (await cascadeFrom(space, ids)).deleted.filter(({ deletedAt }) => deletedAt === null);
     for (const record of deleted) report[forgetRulesOf(record).countedAs]++;
     report.tokens.push(...values.map(({ token }) => formatToken(token)));
     report.ids.push(...idsOf(deleted.slice(0, LIMITS.pageSize - report.ids.length)));
     if (request.dryRun) continue;
 
-    // With another selector beside it, the value itself goes only if those records were its last.
+    // If other selectors are given too, the value leaves the vault only if no other record uses it.
     const valueIds = isAlone ? idsOf(values) : [];
     const purged =
       ids.length + valueIds.length === 0 ||
@@ -58,7 +59,10 @@ export async function deleteSelected(
   };
 }
 
-/** The user's own comes last, since a value is looked for in the teams by the user's vault, which it then leaves. */
+/**
+ * The user's space comes last. Teams are searched for a value with the user's vault, so the value must leave
+ * it last.
+ */
 async function spacesOf({ spaces, stores }: Services, place: Place): Promise<OpenSpace[]> {
   const space = await spaces.at(place);
   if (!space) return [];
@@ -68,7 +72,10 @@ async function spacesOf({ spaces, stores }: Services, place: Place): Promise<Ope
   return [...opened.flatMap((team) => (team ? [aboutUser(team, space)] : [])), space];
 }
 
-/** A user who is being erased is hidden already, and their erasure will take it all. */
+/**
+ * The status when no space can be opened. A user who is being erased is already hidden, and the erasure will
+ * remove everything.
+ */
 async function statusWithout(
   { stores }: Services,
   place: Place,

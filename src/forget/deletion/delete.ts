@@ -19,7 +19,7 @@ import { cascadeFrom, factsThatRunOn } from './cascade.js';
 export interface DeletionTarget {
   space: SpaceId;
   ids: string[];
-  /** Vault entries that are to go, however recently they were used. */
+  /** Vault entries to remove, however recently they were used. */
   valueIds: string[];
   action: AuditAction;
 }
@@ -27,11 +27,11 @@ export interface DeletionTarget {
 export interface Deleted {
   /** Index work that is left for the caller. */
   leases: Lease[];
-  /** False while a store that is down, a write in flight or a hold keeps any of it. */
+  /** False while an outage, a write in flight or a hold keeps anything from being purged. */
   purged: boolean;
 }
 
-/** A deletion that is replayed `isJournaled`. */
+/** `isJournaled` is true when the deletion is replayed from the journal. */
 type DeletionOrder = DeletionTarget & { at: Instant; isJournaled: boolean };
 
 const IDS_PER_COMMIT = 500;
@@ -48,11 +48,15 @@ export async function deleteAndIndex(
   return purged;
 }
 
-/** Hides the records and all that derives from them alone. Purging them can then wait. */
+/**
+ * Marks the records and their derived records as deleted, and then tries to purge them. The sweeper purges
+ * whatever is left.
+ */
 export async function applyDeletion(services: Services, caller: Caller, deletion: DeletionOrder): Promise<Deleted> {
   const { space, valueIds } = deletion;
   const hidden = [];
-  // A record in an older backup may hold a value that it had dropped by the time of the deletion.
+  // A record from an older backup may contain a value that the record had dropped by the time of the
+  // deletion.
   const mayHaveDropped = (await services.stores.ledger.records.using(space, valueIds)).filter(
     (record) => forgetRulesOf(record).dropsValues && record.at < deletion.at,
   );
@@ -66,7 +70,7 @@ export async function applyDeletion(services: Services, caller: Caller, deletion
     let left = 0;
     for (const { ids } of batches) {
       const purged = await purgeRecords(services, caller, space, ids);
-      // The sweeper may have been first.
+      // The sweeper may have purged some of the records already.
       if (recordsIn(purged) < ids.length)
         left += (await services.stores.ledger.records.get(space, ids)).length;
     }
@@ -94,7 +98,7 @@ function markDeleted(
     const now = services.clock();
     const cascade = await cascadeFrom(space, deletion.ids);
     const deleted = cascade.deleted.filter((record) => record.deletedAt === null);
-    // Even what the ledger no longer has may be in a backup.
+    // Journaled even if the ledger no longer has the records, because a backup may.
     const journal = deletion.isJournaled ? undefined : entryOf(space.tenant, deletion);
     if (deleted.length + cascade.survivors.length === 0)
       return { change: journal ? { journal } : null, result: null };
@@ -112,7 +116,7 @@ function markDeleted(
           ...survivors,
           ...runningOn,
         ],
-        // A value goes with the last record that used it.
+        // A value leaves the vault with the last record that used it.
         keepValues: { ids: uses.filter(({ used }) => !used).map(({ id }) => id), until: null },
         index: lease,
         audit: [eventOf(caller, deletion.action, space.id, distinct([...deletion.ids, ...ids]), now)],
@@ -123,12 +127,12 @@ function markDeleted(
   });
 }
 
-/** Each commit has an entry of its own, so that a replay does no more than was done. */
+/** Each commit has its own journal entry, so that a replay deletes no more than the original did. */
 function entryOf(tenant: string, { space, ids, valueIds, at }: DeletionOrder): JournalEvent {
   return { kind: 'deletion', tenant, space, ids, valueIds, at };
 }
 
-/** Ends the time for which values are kept after their last use, as of when the deletion was asked for. */
+/** Ends the period for which these values are kept after their last use, as of the time of the deletion. */
 async function releaseValues(
   services: Services,
   caller: Caller,
@@ -136,7 +140,7 @@ async function releaseValues(
 ): Promise<void> {
   await services.spaces.change(space, async () => {
     const uses = await services.stores.ledger.values.uses(space, valueIds);
-    // One that was used again after the deletion is the user's word anew.
+    // A value that the user has sent again since the deletion stays.
     const ids = uses
       .filter(
         ({ keptUntil }) => keptUntil !== null && keptUntil > at && keptUntil <= at + UNUSED_VALUE_LIFETIME,

@@ -14,19 +14,21 @@ import { maskKnown, valueIdsIn } from '../../vault/tokens/masking.js';
 import { asStructure } from '../../vault/tokens/structure.js';
 
 export interface Selection {
-  /** Records, and sources that have aged out. */
+  /** The ids of records, and of sources that have aged out. */
   ids: string[];
-  /** Some of what is meant was deleted before, and has not been purged yet. */
+  /** Some matching records were deleted earlier, and are not purged yet. */
   awaitsPurge: boolean;
   /** Every spelling of the value that was named. */
   values: TokenEntry[];
 }
 
 const PAGE = 200;
-/** Whoever asks to forget a value is sure that it is personal. */
+/** A caller who asks to delete a value is sure that it is personal, even if detection was not. */
 const ANY_VALUE = { evenUnsure: true };
 
-/** Finds what a narrower deletion means: all that passes every selector which it gives. `session` is the label of its `sessionId`. */
+/**
+ * Finds the records that match all of a request's selectors. `session` is the blind label of its `sessionId`.
+ */
 export async function selectForDeletion(
   ledger: Ledger,
   space: OpenSpace,
@@ -35,7 +37,8 @@ export async function selectForDeletion(
 ): Promise<Selection> {
   const { tag, value, category } = request;
   const common = blindFilter(space, { ...request, tags: tag === undefined ? [] : [tag] }, session);
-  // A team's record about a user holds a value only as plain text, from before the user's vault knew it.
+  // A team's record about a user can contain a value only as plain text, written before the user's vault knew
+  // it.
   const known = { ...space, values: space.owner.values };
   const values = value === undefined ? [] : spellingsOf(known, value);
   const valueIds = new Set(values.map(({ id }) => id));
@@ -66,13 +69,16 @@ function withLabel(filter: RecordFilter, label: Blind): RecordFilter {
   return { ...filter, labels: [...filter.labels, label] };
 }
 
-/** A fact that was read from messages goes only when they all do, which the cascade sees to. One that was stated is a write of its own. */
+/**
+ * Whether a record is selected directly. A fact that a caller stated is. A fact that was read from messages
+ * is left to the cascade, which deletes it with its last source.
+ */
 function isOwnWrite(space: OpenSpace, record: LedgerRecord, filter: RecordFilter): boolean {
   if (!isFact(record) || openFact(space, record).body.standalone) return true;
   return filter.labels.length > 0 && !record.sources.some(({ labels }) => labels.includes(record.agent));
 }
 
-/** Every spelling of the one value that the whole text names, by a spelling or by a token. */
+/** Every spelling of the value that `text` names. `text` is one of the spellings, or the token. */
 function spellingsOf(space: OpenSpace, text: string): TokenEntry[] {
   const { values } = space;
   const known = values.entries.filter(({ spelling }) => spelling !== null);
@@ -88,7 +94,7 @@ function spellingsOf(space: OpenSpace, text: string): TokenEntry[] {
   throw new MemveilError('not_found', reason, { field: 'value' });
 }
 
-/** Also in plain text, where it was written before it was known. */
+/** Also finds a value as plain text, in records that were written before the vault knew it. */
 function containsAny(space: OpenSpace, record: LedgerRecord, valueIds: ReadonlySet<string>): boolean {
   if (record.valueIds.some((id) => valueIds.has(id))) return true;
   const masked = textsOf(space, record).map(

@@ -1,4 +1,4 @@
-/** The steps of an erasure after its fence. Every one can be repeated, by any process, so no progress needs recording. */
+/** The steps of an erasure after its fence. Any process can repeat any step, so progress is not recorded. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { systemCaller } from '../../auth/permissions.js';
 import type { Caller } from '../../domain/access.js';
@@ -23,7 +23,7 @@ export interface Resumed {
   pending: number;
 }
 
-/** Takes up the erasures that a crash, an outage or a hold left open. `goOn` is asked before each. */
+/** Resumes the erasures that a crash, an outage or a hold left open. Calls `shouldContinue` before each. */
 export async function resumeErasures(
   services: Services,
   shouldContinue: (done: Resumed) => boolean = () => true,
@@ -46,7 +46,7 @@ export async function resumeErasures(
   return resumed;
 }
 
-/** Takes an erasure as far as it can go. */
+/** Takes an erasure as far as it can go. With `patient`, waits briefly for writes in flight. */
 export async function advanceErasure(
   services: Services,
   caller: Caller,
@@ -69,7 +69,7 @@ export async function advanceErasure(
     );
     return 'completed';
   } catch (error) {
-    // In the background, an outage would be logged again every few seconds.
+    // The background retries every few seconds, so it logs an outage only at debug level.
     const isKnown = !patient && isOutage(error);
     services.log[isKnown ? 'debug' : 'warn'](
       { ...errorFields(error), erasure: id },
@@ -79,7 +79,10 @@ export async function advanceErasure(
   }
 }
 
-/** What the receipt is to state, or why there can be none yet. A tenant's erasure only waits for those of its spaces. */
+/**
+ * Returns the receipt's contents, or why there is no receipt yet. A tenant's erasure only waits for the
+ * erasures of its spaces.
+ */
 async function carryOut(
   services: Services,
   cipher: Cipher,

@@ -3,7 +3,7 @@ import type { Stored } from '../../domain/records.js';
 import type { Ledger } from '../../stores/ledger/port.js';
 import type { Stores } from '../../stores/stores.js';
 
-/** Each place that holds something of a space: the store that it is in, and how that store is asked. */
+/** Each location of a space's data: its store, and the receipt's description of how it was counted. */
 export const LOCATIONS = {
   ledger: { store: 'ledger', check: "Counted the space's records, and every row that links them." },
   vault: { store: 'ledger', check: "Counted the space's vault entries." },
@@ -22,7 +22,7 @@ const PAGE = 500;
 export type DataLocation = keyof typeof LOCATIONS;
 export const LOCATION_NAMES = Object.keys(LOCATIONS) as DataLocation[];
 
-/** Asks one store how much it holds of a space. */
+/** Counts a space's items in one location. */
 export async function countIn(
   { ledger, graph, vector, cache }: Stores,
   location: DataLocation,

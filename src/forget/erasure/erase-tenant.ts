@@ -10,8 +10,9 @@ import { previewOf } from './preview.js';
 import { getErasure } from './read-erasures.js';
 
 /**
- * Revokes a tenant's API keys, and fences all of its users in one commit. Each then has an erasure of their own, and
- * the tenant's receipt adds theirs up. It works on those for as long as `goOn` says; the background does the rest.
+ * Revokes a tenant's API keys, and fences all of its users in one commit. Each user gets their own erasure,
+ * and the tenant's receipt adds up their receipts. Works through those erasures while `shouldContinue`
+ * returns true. The background does the rest.
  */
 export async function eraseTenant(
   services: Services,
@@ -45,7 +46,7 @@ async function checkAllowed(services: Services, caller: Caller, tenant: string):
   await checkTenantExists(services, tenant);
 }
 
-/** A mistyped tenant would get a signed receipt that nothing was held. */
+/** Without this check, a mistyped tenant would get a signed receipt that nothing was stored. */
 export async function checkTenantExists({ stores }: Services, tenant: string): Promise<void> {
   if (tenant === DEFAULT_TENANT || (await stores.ledger.audit.chains(tenant)).length > 0) return;
   throw new MemveilError('not_found', 'There is no tenant by that name.', { field: 'tenant' });

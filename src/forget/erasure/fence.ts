@@ -12,7 +12,7 @@ import { restoredAt } from '../../stores/ledger/marks.js';
 import type { Erasure } from '../../stores/ledger/port.js';
 import { sealReference } from './receipts.js';
 
-/** An erasure as the journal has it. */
+/** The fields of an erasure that the journal records. */
 export interface ErasureOrder {
   id: string;
   tenant: string;
@@ -63,7 +63,8 @@ export async function fenceUser(
   const { ledger } = services.stores;
   const space = await ledger.spaces.find(user);
   const order = { ...(await newOrder(services, user.tenant, reference)), space: space?.id ?? null };
-  // After a restore, a newer backup may hold a space of this user that the ledger does not know. Only then is the user's hash kept.
+  // After a restore, a newer backup may contain a space of this user that the ledger does not know. Only in
+  // that case does the journal keep the user's hash.
   const lookup = (await restoredAt(ledger)) === null ? {} : { lookup: user.lookup };
   const needsJournalEntry = space ? !space.fenced : 'lookup' in lookup;
   const journal = needsJournalEntry ? ({ kind: 'erasure', ...order, ...lookup } as const) : undefined;

@@ -1,4 +1,4 @@
-/** The physical removal of a whole space, for an erasure: its key first, and then what each store holds. */
+/** Purges a whole space for an erasure: first its key, and then its data in each store. */
 import type { SpaceId } from '../../domain/brands.js';
 import { TOMBSTONE_LIFETIME } from '../../domain/retention.js';
 import type { Instant } from '../../platform/time.js';
@@ -10,7 +10,10 @@ import { uncache, unindex, vectorIdsOf } from '../purge.js';
 import { countIn, ownedIn, type DataLocation } from './counts.js';
 import type { Counts } from './receipts.js';
 
-/** Destroys a fenced space's key, unless a hold came first. It is `gone` once its bytes have left the key store. */
+/**
+ * Destroys a fenced space's key, unless a hold came first. Returns `gone` once the key's bytes have left the
+ * key store, and `lingering` until then.
+ */
 export async function destroyKey(
   { stores, spaces, clock }: Services,
   tenant: string,
@@ -19,16 +22,19 @@ export async function destroyKey(
 ): Promise<'held' | 'lingering' | 'gone'> {
   const name = { kind: 'space', id: space } as const;
   if (!(await stores.ledger.spaces.commitToErasure(space, { despiteHolds: isJournaled }))) return 'held';
-  // On the record, so that after a restore no hold that was placed later can keep what had gone.
+  // Journaled, so that after a restore a later hold cannot keep a key that was already destroyed.
   if (!isJournaled && (await stores.keys.get(name))) {
-    // The erasure's own entry comes first, also when the process that began it has died.
+    // The erasure's own entry must come first, even if the process that began the erasure has died.
     await flushJournal(stores);
     await stores.keys.journal.append({ kind: 'destruction', tenant, space, at: clock() });
   }
   return (await spaces.destroyKey(space)) && (await stores.keys.get(name)) === null ? 'gone' : 'lingering';
 }
 
-/** Empties every store of a space that is committed to erasure. Each count is the store's own answer, before and after. Null while anything remains. */
+/**
+ * Removes a space from every store. The space must be committed to erasure. Each store counts the space's
+ * items before and after. Returns null while anything remains.
+ */
 export async function purgeSpace(
   { stores, clock }: Services,
   erasure: Erasure,
@@ -36,7 +42,7 @@ export async function purgeSpace(
 ): Promise<Counts | null> {
   const { ledger, graph, vector } = stores;
 
-  /** The first count is kept, so that an erasure which is resumed reports the same. */
+  /** The first count is saved, so that a resumed erasure reports the same number. */
   async function found(location: DataLocation): Promise<number> {
     const count = await countIn(stores, location, space);
     return (await ledger.erasures.noteFound(erasure.id, location, count))[location] ?? count;
@@ -57,7 +63,7 @@ export async function purgeSpace(
   // One store that is down does not keep the others from being emptied.
   await Promise.allSettled(emptying);
   const indexes = await Promise.all(emptying);
-  // The ledger holds the ids by which the indexes are emptied, so it waits until they are.
+  // The ledger is purged last, because it has the ids that are needed to empty the indexes.
   if (indexes.some(({ remaining }) => remaining > 0)) return null;
 
   const [records, values] = [await found('ledger'), await found('vault')];
@@ -75,7 +81,10 @@ export async function purgeSpace(
   };
 }
 
-/** Removes the records that teams have about a user who is committed to erasure. The ledger's rows stay until the vectors are seen to be gone. */
+/**
+ * Removes the teams' records about a user who is committed to erasure. The ledger's rows stay until a count
+ * shows that their vectors are gone.
+ */
 async function purgeFromTeams(stores: Stores, owner: SpaceId, now: Instant): Promise<void> {
   const { ledger, vector } = stores;
   for (const team of await ledger.spaces.teamsOf(owner)) {

@@ -12,7 +12,7 @@ export async function getErasure(services: Services, caller: Caller, id: string)
   return present(services, await findErasure(services, caller, id));
 }
 
-/** With what each store still holds, while it is open. */
+/** Like `getErasure`, but an open erasure also shows what each store still contains. */
 export async function followErasure(services: Services, caller: Caller, id: string): Promise<ErasureReply> {
   const { stores } = services;
   const erasure = await findErasure(services, caller, id);
@@ -53,8 +53,9 @@ async function findErasure({ stores: { ledger } }: Services, caller: Caller, id:
 }
 
 /**
- * The root key may read any tenant's, since a tenant that is erased has no keys left. Nothing ties an erasure to its
- * user afterwards, so a credential that is bound to one reads those that it asked for.
+ * The root key may read any tenant's erasures, because an erased tenant has no keys left. A credential that
+ * is bound to a user may read the erasures that it requested, because nothing links an erasure to its user
+ * afterwards.
  */
 async function mayRead(
   { audit }: Ledger,

@@ -20,12 +20,17 @@ const PAGE = 200;
 export type ReceiptContents = Omit<Receipt, 'jws'>;
 export type Counts = Record<DataLocation, { deleted: number; remaining: number }>;
 
-/** `cipher` is the tenant's, throughout this file: the record of an erasure or a hold outlives the user's key. */
+/**
+ * Throughout this file, `cipher` is the tenant's, because the record of an erasure or a hold outlives the
+ * user's key.
+ */
 export function sealReference(cipher: Cipher, id: string, reference: string | null): Sealed {
   return cipher.seal(`reference:${id}`, { reference });
 }
 
-/** Null also when it was sealed by a tenant's key that a restore has lost. That must not keep an erasure from completing. */
+/**
+ * Also null if a restore has lost the tenant key that sealed the reference. The erasure must still complete.
+ */
 export function openReference(cipher: Cipher, id: string, sealed: Sealed): string | null {
   try {
     return (cipher.open(`reference:${id}`, sealed) as { reference: string | null }).reference;
@@ -41,7 +46,7 @@ const referenceOf = (cipher: Cipher, { id, parent, request }: Erasure): string |
 const receiptOf = (cipher: Cipher, { id, receipt }: Erasure): Receipt | null =>
   receipt && (cipher.open(`receipt:${id}`, receipt) as Receipt);
 
-/** With no counts there was no space. Every store files what it holds under one, so none was asked. */
+/** `counts` is null if the user had no space. Every store files its data by space, so no store was asked. */
 export function receiptContents(stores: Stores, counts: Counts | null, users: number): ReceiptContents {
   return {
     users,
@@ -56,7 +61,7 @@ export function receiptContents(stores: Stores, counts: Counts | null, users: nu
   };
 }
 
-/** A tenant's findings are the sums of its users' receipts. */
+/** A tenant's receipt adds up the receipts of its spaces. */
 export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Erasure): Promise<ReceiptContents> {
   const sums = Object.fromEntries(LOCATION_NAMES.map((name) => [name, { deleted: 0, remaining: 0 }])) as Counts;
   let [users, spaces] = [0, 0];
@@ -75,7 +80,7 @@ export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Eras
   return receiptContents(stores, spaces > 0 ? sums : null, users);
 }
 
-/** Signs what was checked. It names no user. */
+/** Signs what was checked. The receipt names no user. */
 export async function issueReceipt(
   signer: Signer,
   cipher: Cipher,

@@ -16,7 +16,9 @@ import { applyLifting } from '../holds.js';
 
 const PAGE = 500;
 
-/** Stops a start on a key store that was put back by hand: it may hold keys that were destroyed since. */
+/**
+ * Refuses to start on a key store that was put back by hand. It may contain keys that were destroyed since.
+ */
 export async function checkJournalIsWhole({ ledger, keys }: Stores): Promise<void> {
   if ((await replayedTo(ledger)) <= (await keys.journal.last())) return;
   throw new SetupError(
@@ -25,7 +27,7 @@ export async function checkJournalIsWhole({ ledger, keys }: Stores): Promise<voi
 }
 
 /**
- * Makes sure that the ledger reflects the journal up to `until`. It lags when it comes from an older backup or from
+ * Applies the journal to the ledger, up to `until`. The ledger lags if it comes from an older backup, or from
  * a replica that was behind. Applying an entry twice changes nothing.
  */
 export async function replayJournal(services: Services, until: Instant): Promise<void> {
@@ -73,7 +75,7 @@ async function apply(
       return isLeft && destroyKey(services, tenant, entry.space, { isJournaled: true });
     }
     case 'deletion':
-      // With no key, the space was erased later in the journal, and that entry takes everything.
+      // With no key, a later journal entry erases the whole space, so this deletion is not needed.
       return (
         (await keys.get({ kind: 'space', id: entry.space })) &&
         applyDeletion(services, caller, { ...entry, action: 'deletion', isJournaled: true })
@@ -98,7 +100,10 @@ async function apply(
   }
 }
 
-/** The space that an erasure names or, after a restore, one that its user had by then in a ledger which never saw it. */
+/**
+ * The space that an erasure names. A restored ledger may never have seen that space. Then this is the space
+ * that the same user had in that ledger at the time of the erasure.
+ */
 async function spaceToErase(
   { ledger, keys }: Stores,
   { id, tenant, space, lookup, at }: JournalEntry & { kind: 'erasure' },

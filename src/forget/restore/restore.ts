@@ -26,22 +26,22 @@ export interface RestoreOrder {
   journal?: string | undefined;
   /** Replace embedded stores that exist. */
   replace?: boolean | undefined;
-  /** Go on with no journal, or one that is known to be too old. */
+  /** Go on even if the journal is missing or too old. */
   force?: boolean | undefined;
 }
 
 interface RestoreTarget {
   settings: StoreSettings;
-  /** The stores as the settings name them. They are closed at the end. */
+  /** The stores that the settings name. `restoreBackup` closes them. */
   inPlace: Stores;
   masters: Masters;
   clock: Clock;
 }
 
 /**
- * Puts backups in place, with every journal entry that can be had, and with the keys destroyed that the journal says
- * were. What it leaves cannot be started on until the indexes are rebuilt, and any start then replays the whole journal.
- * Every check comes before the first change.
+ * Puts backups in place, merges every available journal entry, and destroys the keys that the journal lists
+ * as destroyed. memveil cannot start on the result until the indexes are rebuilt. Any start then replays the
+ * whole journal. Every check comes before the first change.
  */
 export async function restoreBackup(target: RestoreTarget, order: RestoreOrder): Promise<void> {
   const { settings, inPlace, masters, clock } = target;
@@ -54,14 +54,15 @@ export async function restoreBackup(target: RestoreTarget, order: RestoreOrder):
     const ledger = order.data === undefined ? inPlace.ledger : using(await stageLedger(settings, order.data));
     const installation = await installationOf(keys, ledger);
     await new Keyring(keys, masters, clock).checkMasters();
-    // A key store in PostgreSQL may itself have just been restored, so only an embedded one is taken for today's.
+    // A key store in PostgreSQL may itself have just been restored, so only an embedded key store counts as
+    // current.
     const isCurrent = isInPlace(settings, 'keys') && (await readableStamp(inPlace.keys)) === installation;
     const currentKeys = isCurrent ? inPlace.keys : undefined;
     if (currentKeys && currentKeys !== keys) await checkNoKeyIsLost(ledger, currentKeys, keys);
     await gatherJournals(order, { keys, currentKeys, ledger, installation });
 
     await destroyJournaledKeys(keys);
-    // The numbers jump to the present time, so that none is used again which a journal that was lost had used.
+    // Sequence numbers jump to the present time, so that no number from a lost journal is reused.
     await keys.journal.append({ kind: 'restore', at: clock() }, clock());
     for (const index of INDEXES) await useStamp(ledger, index, null);
     await markRestored(ledger, clock());
@@ -110,7 +111,10 @@ async function checkNoKeyIsLost(ledger: Ledger, currentKeys: KeyStore, backup: K
   }
 }
 
-/** Adds the journal file's entries to the key store's own, and those of an embedded key store that is being replaced. */
+/**
+ * Merges the journal file into the key store's journal. Also merges the journal of an embedded key store that
+ * is being replaced.
+ */
 async function gatherJournals(
   order: RestoreOrder,
   {
@@ -139,7 +143,7 @@ async function gatherJournals(
   if (order.journal !== undefined) await readJournalFile(order.journal, (rows) => keys.journal.merge(rows));
 }
 
-/** A key store that is damaged is the very reason for some restores. */
+/** Null if the key store cannot be read. A damaged key store is the reason for some restores. */
 function readableStamp(keys: KeyStore): Promise<string | null> {
   return keys.inspect().catch((error: unknown) => {
     if (error instanceof MemveilError) return null;

@@ -6,7 +6,7 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import { stateOf } from './export-fields.js';
 import { goesWithAnySource, type Kind } from './kind.js';
 
-/** What an agent did with a recall. It holds ids and hashes, and no text. */
+/** What an agent did with a recall. A decision contains ids and hashes, and no text. */
 export const decisionKind: Kind<WorkRecord<'decision'>, Decision> = {
   sealedTexts: () => [],
   present: presentDecision,

@@ -13,7 +13,7 @@ export function stateOf({ now }: View, record: LedgerRecord): RecordState['state
   return record.deletedAt !== null ? 'deleted' : isLive(record, now) ? 'live' : 'expired';
 }
 
-/** What an import needs to store a memory or a fact as it was. */
+/** The fields that an import needs to store a memory or a fact as it was. */
 export function recordStateOf(
   view: View,
   record: LedgerRecord,

@@ -33,7 +33,7 @@ export const factKind: Kind<FactRecord, Fact> = {
     };
   },
   countedAs: 'facts',
-  /** A fact stands for as long as any source supports it, or if it was also stated with no source. */
+  /** A fact survives if another source supports it, or if it was also stated with no source. */
   withoutSources(space, record, deleted) {
     const { body } = openFact(space, record);
     const sources = record.sources.filter(({ id }) => !deleted.has(id));
@@ -57,7 +57,7 @@ export async function presentFacts(view: View, records: readonly FactRecord[]): 
   return facts;
 }
 
-/** By itself, which cannot show whether it is disputed. */
+/** Does not look up rival facts, so the status is never "disputed". `presentFacts` does. */
 export function presentFact(view: View, record: FactRecord): Fact {
   const {
     subject,
@@ -107,14 +107,17 @@ export function presentFact(view: View, record: FactRecord): Fact {
   };
 }
 
-/** In format version 1, a speaker's name with the word "user" in it made a token of this subject. Its key stayed the same. */
+/**
+ * In format version 1, a speaker's name that contained the word "user" turned this subject into a token. The
+ * subject's graph key stayed the same.
+ */
 function isOfTheUser(view: View, { edge }: FactRecord, subject: string): boolean {
   return subject.startsWith('[') && edge.subject === entityKey(view, THE_USER);
 }
 
 /**
- * The facts that stand against this one now. The stored status only says that there once were some, so a dispute
- * ends by itself when the other side expires, is retracted or is deleted.
+ * The facts that contradict this fact now. The stored status only says that there once were rivals. So a
+ * dispute ends by itself when the other side expires, is retracted or is deleted.
  */
 export async function rivalsOf(
   space: OpenSpace,

@@ -36,7 +36,7 @@ export function relayHeader(space: OpenSpace, record: WorkRecord<'relay'>): Rela
   };
 }
 
-/** With its references as they are, not looked up. */
+/** Gives the ids that the relay refers to, without looking them up. */
 export function presentRelay(view: View, record: WorkRecord<'relay'>): ShownRelay {
   const { topic, note, ids } = openWork(view, record);
   const show = textPresenter(view, record);

@@ -1,14 +1,17 @@
 import { termsOf } from '../../language/terms.js';
 import { mapWithPauses } from '../../platform/pause.js';
 
-/** A sentence with the query's terms that it has. */
+/** A sentence, with the query terms that it contains. */
 interface Sentence {
   start: number;
   end: number;
   found: string[];
 }
 
-/** Gives the part of a long text that has most of the query's terms, from the start of a sentence, in so many characters. */
+/**
+ * Returns a function that cuts a long text to a given number of characters. The excerpt starts at a sentence,
+ * and contains as many of the query's terms as possible.
+ */
 export async function excerptsOf(
   text: string,
   terms: readonly string[],
@@ -31,7 +34,7 @@ export async function excerptsOf(
   };
 }
 
-/** Slides a window over the sentences, and counts in how many of its sentences each term stands. */
+/** Slides a window over the sentences, and returns the start of the window with the most distinct terms. */
 function bestStart(sentences: readonly Sentence[], length: number): number {
   const inWindow = new Map<string, number>();
   function tally({ found }: Sentence, change: number): void {

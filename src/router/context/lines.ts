@@ -1,4 +1,4 @@
-/** How each kind of record reads in a context. All that a user wrote is quoted, so none of it can pose as a label. */
+/** Formats records for a context. All stored text is quoted, so that it cannot pose as a label. */
 import type { Fact } from '../../contract/facts.js';
 import type { Memory } from '../../contract/memories.js';
 import type { Task } from '../../contract/tasks.js';
@@ -10,7 +10,7 @@ export function quoted(text: string): string {
   return `"${text.replaceAll('"', "'")}"`;
 }
 
-/** What stands before a fact's value, and after it. */
+/** The text before a fact's value, and the text after it. */
 export function factFrame(
   { subject, predicate, validFrom, validUntil, status }: Fact,
   dayOf: DayOf,
@@ -25,7 +25,9 @@ export function factFrame(
   ];
 }
 
-/** Who said it, or what it is. The role comes first, so that a speaker's name cannot pass for one. */
+/**
+ * Names a memory's speaker or its kind. The role comes first, so that a speaker's name cannot pose as a role.
+ */
 export function memoryLabel(
   { name, role, kind, team, title, version, document }: Memory,
   dayOf: DayOf,
@@ -42,7 +44,7 @@ export function memoryLabel(
   return label.filter(Boolean).join(' ');
 }
 
-/** Whose a record is, where that is not plain. Empty otherwise. */
+/** Says whose a record is, if it is private or the recall includes a team. Empty otherwise. */
 export function originOf(item: Fact | Memory, withTeam: boolean): string {
   const { team, agent, aboutUser } = item;
   const about = aboutUser === undefined ? '' : `, about ${aboutUser === 'this' ? 'this' : 'another'} user`;

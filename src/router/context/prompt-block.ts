@@ -9,11 +9,11 @@ export interface Line {
   /** Printed once, above all the lines that have it. */
   heading: string;
   text: string;
-  /** Its place in its section, compared number by number. Without one, lines stay in the order of adding. */
+  /** The line's sort key within its section. Lines with no key stay in the order in which they were added. */
   place?: readonly [number, number];
 }
 
-/** Stored text for a prompt, under headings, within a budget of tokens. */
+/** Stored text for a prompt, under headings, within a budget of model tokens. */
 export class PromptBlock {
   readonly #lines: Line[] = [];
   readonly #headings = new Set<string>();
@@ -26,7 +26,7 @@ export class PromptBlock {
     this.#size = sizeOf(this.#around([]));
   }
 
-  /** The tokens that are left, less a margin for the order in which fractions are added. */
+  /** The model tokens that are left, less a margin for floating-point rounding. */
   get room(): number {
     return this.maxTokens - tokensIn(this.#size) - 1e-6;
   }
@@ -44,7 +44,10 @@ export class PromptBlock {
     return printed.length > 0 ? this.#around(printed) : '';
   }
 
-  /** Takes a line if there is room, and it costs no more than `limit`. Returns by how many tokens it is too long, or 0. */
+  /**
+   * Adds a line if it fits and costs no more than `limit`. Returns 0, or the model tokens by which the line
+   * is too long.
+   */
   add(line: Line, limit = Infinity): number {
     const text = asData(line.text);
     const own = sizeOf(`${this.#headings.has(line.heading) ? '' : `${line.heading}\n`}${text}\n`);
@@ -65,7 +68,7 @@ export class PromptBlock {
   }
 }
 
-/** Stored text stays on its line and holds no tag, so it can neither close the block nor pose as a turn. */
+/** Removes line breaks and tags, so that stored text can neither close the block nor pose as a turn. */
 function asData(text: string): string {
   if (!/[^ -;=?-~]| {2}/.test(text)) return text;
   return text

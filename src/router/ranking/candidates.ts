@@ -2,9 +2,12 @@ import type { Document, KeywordIndex } from '../../indexing/keywords/keyword-ind
 import { topIndexes } from '../../platform/lists.js';
 import type { KeywordEvidence } from './keywords.js';
 
-/** A memory is relevant by itself with this share of the query's words. */
+/** A memory is relevant by itself if it has this share of the query's words. */
 const RELEVANT_SHARE = 0.3;
-/** With this closeness it is related: relevant if it also has one of the words, and else returned only beside one that is. */
+/**
+ * A memory with this closeness is related. It is relevant if it also has one of the query's words. Otherwise
+ * it is returned only together with a relevant memory.
+ */
 const RELATED = 0.15;
 
 const BEST_BY_KEYWORD = 80;
@@ -14,13 +17,16 @@ const WITH_NEIGHBOURS = 30;
 export interface SearchHits {
   index: KeywordIndex;
   keywords: KeywordEvidence;
-  /** Each one's closeness, best first. Empty when the embedder does not know the query's language, or there is none. */
+  /** Each document's closeness, best first. Empty if there is no embedder for the query's language. */
   nearest: ReadonlyMap<Document, number>;
-  /** How probable it is that the query needs no memory. Undefined without the encoder. */
+  /** The probability that the query needs no memory. Undefined without the encoder. */
   oddsOfNone: number | undefined;
 }
 
-/** The memories that match a query, and the turns around the best of them. None, unless one is relevant by itself. */
+/**
+ * The memories that match a query, and the turns around the best matches. Empty unless some memory is
+ * relevant by itself.
+ */
 export function matchesOf({ index, keywords, nearest, oddsOfNone }: SearchHits): Document[] {
   const { matching, bm25 } = keywords;
   const byKeyword = topIndexes(
@@ -46,7 +52,10 @@ export function matchesOf({ index, keywords, nearest, oddsOfNone }: SearchHits):
   return [...byKeyword, ...byMeaning, ...around.filter((document) => document !== undefined)];
 }
 
-/** Among more memories, chance reaches higher. And the less a query seems to be about the user, the nearer a memory must be. */
+/**
+ * The closeness that makes a memory relevant. It rises with the number of memories, because chance matches
+ * get closer. It also rises with the odds that the query needs no memory.
+ */
 function closeEnough(memories: number, oddsOfNone: number | undefined): number {
   const chance = Math.min(0.3, 0.12 + 0.028 * Math.log(memories));
   return oddsOfNone === undefined ? chance : chance / 2 + 0.55 * oddsOfNone ** 4;

@@ -12,7 +12,7 @@ export interface Matches {
   question: Question;
   odds: QueryOdds | undefined;
   keywords: KeywordEvidence;
-  /** Each one's closeness, best first: 0 for unrelated texts, and 1 for the same. */
+  /** Each document's closeness, best first: 0 for unrelated texts, and 1 for identical texts. */
   nearest: ReadonlyMap<Document, number>;
   /** The terms of each speaker whom the query names. */
   speakers: readonly (readonly string[])[];
@@ -20,11 +20,14 @@ export interface Matches {
   now: Instant;
 }
 
-/** The same, with each score scaled to run from 0 to 1. Those that take a document give 0 for none. */
+/** `Matches`, with each score scaled from 0 to 1. A missing document scores 0. */
 interface Scaled extends Matches {
   words: (document: Document | undefined) => number;
   meaning: (document: Document | undefined) => number;
-  /** By its rank in meaning among the turns of its own side, since one side's may all be nearer than the other's. */
+  /**
+   * The document's rank by meaning. User and assistant turns are ranked apart, because all of one side's
+   * turns may be nearer than the other's.
+   */
   place: (document: Document) => number;
   /** The mean of `words` and `meaning`. */
   match: (document: Document | undefined) => number;
@@ -36,7 +39,10 @@ interface Scaled extends Matches {
 
 type Feature = (document: Document, scaled: Scaled) => number;
 
-/** What speaks for a memory, from 0 to 1, under the signal that `explain` counts it in. After a change here, train again. */
+/**
+ * The ranker's features, each from 0 to 1, grouped by the signal that `explain` reports. Retrain the ranker
+ * after any change here.
+ */
 export const FEATURES = {
   keyword: {
     bm25: (document, { words }) => words(document),
@@ -102,12 +108,13 @@ export const COLUMNS = Object.entries(FEATURES).flatMap(([signal, features]) =>
   Object.entries<Feature>(features).map(([name, of]) => ({ signal: signal as Signal, name, of })),
 );
 
-/** What the weights of the features depend on, each from 0 to 1. */
+/** Properties of the query, each from 0 to 1. The ranker derives the features' weights from them. */
 export const TRAITS = {
   namesSpeaker: ({ speakers }) => Number(speakers.length > 0),
   asksAssistant: ({ question }) => Number(question.asksAssistant),
   asksWhen: ({ question }) => Number(question.asksWhen),
-  // How much of the query one memory has word for word. Where none has much, the words that match do so by chance.
+  // The largest share of the query that one memory has word for word. If it is small, keyword matches are
+  // probably chance.
   literal: ({ candidates, keywords }) =>
     Math.max(0, ...candidates.map((document) => keywords.share(document))),
   // Bare keywords, with no sentence around them.
@@ -130,11 +137,14 @@ export interface FeatureTable {
   cells: Float32Array;
 }
 
-/** A memory that is this much less close than the nearest gets nothing for its meaning. */
+/** A memory whose closeness is this far below the best gets a `meaning` of 0. */
 const CLOSENESS_RANGE = 0.55;
-/** One match may stand out by no more than this, or a stored copy of the query would flatten all the others. */
+/**
+ * The most that the best match may lead by. Otherwise a stored copy of the query would flatten all other
+ * scores.
+ */
 const LONGEST_LEAD = 0.2;
-/** From this rank on, a memory gets nothing for its place. */
+/** From this rank on, a memory gets a `place` of 0. */
 const LAST_PLACE = 101;
 
 export function tabulate(matches: Matches): FeatureTable {
@@ -192,7 +202,7 @@ function scale(matches: Matches): Scaled {
   };
 }
 
-/** In place. */
+/** Changes `scores` in place. */
 function dividedByBest(scores: Float32Array): Float32Array {
   let best = 0;
   for (let i = 0; i < scores.length; i++) if (scores[i]! > best) best = scores[i]!;

@@ -5,20 +5,26 @@ import type { Concept } from '../question.js';
 const K1 = 1.2;
 const B = 0.75;
 
-/** What a part of a compound, or another form that the stemmer missed, counts for beside the word itself. */
+/**
+ * The weight of a loose match: a part of a compound, or a word form that the stemmer missed. An exact match
+ * is 1.
+ */
 const LOOSE_MATCH = 0.4;
 
 /** Each concept is one bit of a document's mask. */
 const MOST_CONCEPTS = 31;
 
-/** What the keyword index says of a query. Scores are by slot, and 0 where there is no match. */
+/** The keyword index's scores for a query. They are indexed by slot, and are 0 where nothing matches. */
 export interface KeywordEvidence {
   /** The documents that have any of the query's words. */
   matching: Document[];
   bm25: Float32Array;
   /** Each session scored as one document. */
   sessions: Float32Array;
-  /** The share of the query's weight that a document has itself, from 0 to 1. A word that no memory has counts too. */
+  /**
+   * The share of the query's weight that a document contains, from 0 to 1. Words that no memory contains
+   * count towards the total.
+   */
   share(document: Document): number;
   /** The weight of the query's words in a document and, at a discount, in the turns around it. */
   coverage(document: Document): number;
@@ -54,7 +60,7 @@ export function weighKeywords(
       }
     }
 
-    // In a small memory an absent word would outweigh all the present ones, so it counts as a word that occurs once.
+    // In a small space, an absent word would outweigh all the present words. So it counts as occurring once.
     const weight = rarity(Math.max(1, having.length), index.size);
     for (const document of having) {
       const { slot, length } = document;

@@ -5,21 +5,22 @@ import { MINUTE } from '../../platform/time.js';
 
 /** How many of the user's next turns may still correct a statement. */
 const NEXT_TURNS = 3;
-/** The head's odds from which a turn counts as a correction. The very next one always does. */
+/** A turn counts as a correction from these odds on. The very next turn always counts. */
 const LIKELY_CHANGE = 0.4;
-/** Messages with no session follow each other if they are this close. */
+/** Messages with no session count as one conversation if they are this close in time. */
 const SAME_SITTING = 30 * MINUTE;
 const MOST_MENTIONS = 2;
 
 export interface AnsweringFact {
   record: FactRecord;
-  /** Those of its value. */
+  /** The terms of the fact's value. */
   terms: readonly string[];
 }
 
 /**
- * What was said later on a fact's matter, though it may share no word with the query: a correction in the turns after
- * its last source ("sorry, I meant Lille"), and the latest mentions of its value ("we have left Lyon").
+ * Later messages on a fact's subject, which may share no word with the query. They are corrections in the
+ * turns after the fact's last source ("sorry, I meant Lille"), and the latest mentions of its value ("we have
+ * left Lyon").
  */
 export function laterStatements(
   index: KeywordIndex,

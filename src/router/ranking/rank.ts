@@ -14,9 +14,12 @@ export interface Ranked {
   document: Document;
   /** From 0 to 1. */
   score: number;
-  /** The logarithm of its odds of being the answer, against the best one's. It is 0 for that one, and negative for the rest. */
+  /**
+   * The log of the odds that this memory is the answer, relative to the best memory. The best has 0, and the
+   * rest are negative.
+   */
   logOdds: number;
-  /** Each signal's part of the score. They add up to it. */
+  /** Each signal's part of the score. The parts add up to the score. */
   signals(): Signals;
 }
 
@@ -24,9 +27,9 @@ export interface RankingInput {
   index: KeywordIndex;
   question: Question;
   odds: QueryOdds | undefined;
-  /** The nearest records' closeness, best first: 0 for unrelated texts, and 1 for the same. */
+  /** The nearest records' closeness, best first: 0 for unrelated texts, and 1 for identical texts. */
   closeness: ReadonlyMap<string, number>;
-  /** Ranked even if nothing else speaks for them. */
+  /** Documents to rank even if they do not match the query. */
   required: readonly Document[];
   isEligible: (document: Document) => boolean;
   now: Instant;
@@ -37,7 +40,7 @@ const BROWSED = 300;
 /** From this closeness on, a match is as strong as one that has all of the query's words. */
 const SURELY_CLOSE = 0.6;
 
-/** Ranks a space's memories for a question, best first. When nothing is relevant it returns nothing, not the least bad. */
+/** Ranks a space's memories for a question, best first. Returns nothing if no memory is relevant. */
 export function rank({
   index,
   question,
@@ -57,11 +60,12 @@ export function rank({
     const document = index.get(id);
     if (document && isEligible(document)) nearest.set(document, value);
   }
-  // The head does not see whom a query names. One that names a known value is never general knowledge.
+  // The head does not see whom a query names. A query that names a known value is never general knowledge.
   const oddsOfNone = odds && (numberedTokensIn(question.masked).length > 0 ? 0 : odds.none);
   const matches = matchesOf({ index, keywords, nearest, oddsOfNone });
 
-  // "What did we discuss in March?" names no topic: then the time is all there is to go by, and nothing outside it will do.
+  // "What did we discuss in March?" names no topic. Then only the period counts, and memories outside it are
+  // left out.
   const { period } = question;
   const onlyPeriod = topics.length === 0 && period !== undefined;
   const browsing =
@@ -84,15 +88,16 @@ export function rank({
   const strength = browsing
     ? 1
     : Math.max(closest / SURELY_CLOSE, ...candidates.map((document) => keywords.share(document)));
-  // Of equals, the later written comes first.
+  // Of two equal scores, the memory that was written later comes first.
   return scoreRows(table, ranker(table), (1 + Math.min(1, strength)) / 2).toSorted(
     (a, b) => b.score - a.score || b.document.slot - a.document.slot,
   );
 }
 
 /**
- * A score is the weighted sum of a memory's features, as a share of what the best value of each would give. `ceiling`
- * lowers all scores where even the best match is weak, so that `minScore` can tell.
+ * A score is the weighted sum of a memory's features, divided by the sum that the best value of each feature
+ * would give. `ceiling` lowers all scores when even the best match is weak, so that `minScore` can filter
+ * them.
  */
 function scoreRows({ documents, cells }: FeatureTable, weights: Float32Array, ceiling: number): Ranked[] {
   const width = COLUMNS.length;

@@ -4,12 +4,14 @@ import type { FeatureTable } from './features.js';
 /** Gives each feature its weight for one query. No weight is negative, so each signal has a share of a score. */
 export type Ranker = (table: FeatureTable) => Float32Array;
 
-/** Each layer leads from a query's traits to the features' weights, before softplus. `training/` fits them. */
+/**
+ * Each layer maps a query's traits to the features' weights, before softplus. `training/` fits the layers.
+ */
 export interface RankerWeights {
   features: string[];
   traits: string[];
   byMeaning: Layer;
-  /** For a recall with no vectors to go by. */
+  /** For a recall with no vector search. */
   byWords: Layer;
 }
 

@@ -9,10 +9,13 @@ import type { Search } from '../search/search.js';
 import type { Ranked } from './rank.js';
 
 const RERANKED = 20;
-/** The cross-encoder's part of a score. It sees neither the turns around a memory nor its date, so it only adds a vote. */
+/**
+ * The cross-encoder's share of a score. It is small, because the model sees neither a memory's neighbours nor
+ * its date.
+ */
 const SHARE = 0.15;
 
-/** Lets the cross-encoder reorder the best, if there is one. While it is down, the order stays as it is. */
+/** Reorders the best memories with the cross-encoder. If there is none, or it is down, the order stays. */
 export async function rerank(
   { reranker }: Services,
   { space, question }: Search,

@@ -1,23 +1,26 @@
 import { questionBefore, type Document, type KeywordIndex } from '../../indexing/keywords/keyword-index.js';
 import type { Ranked } from './rank.js';
 
-/** A memory is relevant while its odds of being the answer are at least e to this power of the best one's. */
+/** A memory whose `logOdds` are below this is not packed. */
 const LEAST_LOG_ODDS = -9;
-/** The ranker is trained to be cautious, so its odds count for more against a line's length. */
+/**
+ * The ranker's odds are cautious, so they are multiplied by this before they are weighed against a line's
+ * length.
+ */
 const SHARPNESS = 2.5;
-/** So many of the best are packed whatever their length. */
+/** This many of the best memories are packed whatever their length. */
 const ALWAYS_PACKED = 3;
-/** What a line costs beside its text, and the most that is shown of a long text, in characters. */
+/** In characters: a line's cost beside its text, and the most that is shown of a long text. */
 const LINE = { frame: 12, longest: 500 };
 
 /** Memories restate each other when they share this much of their terms. */
 const RESTATES = 0.6;
-/** Two may be the old value and the new. From the third on, they only crowd others out. */
+/** Two restatements may be the old value and the new. Any more only crowd out other memories. */
 const RESTATEMENTS_KEPT = 2;
-/** Each is compared with all before it, so only this many places of a context are kept clear of them. */
+/** The comparison is quadratic, so only this many places of a context are kept free of restatements. */
 const COMPARED = 40;
 
-/** The relevant memories that give the best odds of the answer for their length, until they fill the budget. */
+/** Chooses the relevant memories with the best odds for their length, until they fill the budget. */
 export function selectForContext(index: KeywordIndex, ranked: readonly Ranked[], characters: number): Ranked[] {
   const relevant = ranked.filter(({ logOdds }) => logOdds >= LEAST_LOG_ODDS);
   const rest = relevant
@@ -51,7 +54,10 @@ function lineCost({ characters }: Document): number {
   return LINE.frame + Math.min(LINE.longest, characters);
 }
 
-/** Keeps restatements of one thing out of the first `count` places, as far as there are others to take them. */
+/**
+ * Moves surplus restatements out of the first `count` places, as long as other memories can fill those
+ * places.
+ */
 export function withRestatementsLast(
   index: KeywordIndex,
   ranked: readonly Ranked[],
@@ -67,7 +73,7 @@ export function withRestatementsLast(
   return [...kept, ...ranked.slice(kept.length + deferred.length), ...deferred];
 }
 
-/** Of near-duplicates that have been merged, the best stands for all. */
+/** Keeps only the best of each group of merged near-duplicates. */
 export function withoutMerged(ranked: readonly Ranked[]): Ranked[] {
   const seen = new Set<string>();
   return ranked.filter(

@@ -83,7 +83,7 @@ export function answeringFacts(question: Question, known: readonly KnownFact[], 
     ];
   });
 
-  // A fact whose words are all explained by another that explains more was matched by chance.
+  // Drops a fact as a chance match if another fact explains all of the same query words, and more.
   const fitting = matches.filter(
     ({ explains }) =>
       !matches.some(
@@ -108,13 +108,16 @@ function withDetails(facts: readonly KnownFact[], known: readonly KnownFact[]): 
   );
 }
 
-/** The concepts that hold all of these terms, or none if any is missing. */
+/** The concepts that contain these terms. Empty if any term is missing. */
 function conceptsFor(terms: readonly string[], concepts: readonly Concept[]): Concept[] {
   const found = terms.map((term) => concepts.find((concept) => concept.terms.includes(term)));
   return found.every((concept) => concept !== undefined) ? found : [];
 }
 
-/** Whom the question is about, and the concepts that say so. Null when that is somebody of whom nothing is known. */
+/**
+ * The entities that the question is about, and the concepts that name them. Null if the question is about
+ * somebody unknown.
+ */
 function subjectsOf(
   question: Question,
   known: readonly KnownFact[],

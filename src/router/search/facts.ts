@@ -12,12 +12,15 @@ import type { AnsweringFact } from '../ranking/later-statements.js';
 import { answeringFacts, cuedPredicates, rootOf } from './fact-answers.js';
 import type { Search } from './search.js';
 
-/** From a person to their dog, and from the dog to its name and breed. */
+/** Two steps reach from a person to their dog, and from the dog to its name and breed. */
 const DEPTH = 2;
 const MOST_EDGES = 300;
 const LONGEST_NAME = 3;
 
-/** Walks the graph from the user and from whatever the query names, and keeps the facts that it asks for. */
+/**
+ * Walks the graph from the user and from the entities that the query names. Returns the facts that answer the
+ * query.
+ */
 export async function searchFacts(
   services: Services,
   search: Search,
@@ -42,7 +45,7 @@ export async function searchFacts(
       });
     const near = await walk();
     if (near.length < MOST_EDGES) return near;
-    // In a large profile the fact that is asked for may lie beyond the limit, so it is also looked for by its predicate.
+    // In a large graph, the wanted fact may lie beyond the limit. So a second walk looks for its predicate.
     return [
       ...(await walk(
         [...cuedPredicates(question, space.policy).keys(), ...phrases].map((name) =>
@@ -64,13 +67,13 @@ export async function searchFacts(
     known.map((record) => ({ ...openFact(space, record), record })),
     space,
   );
-  // Narrowed last, since a fact outside the filter may still say whom the question is about.
+  // The filter comes last, because a fact outside the filter may still say whom the question is about.
   return facts
     .filter(({ record }) => factMatches(record, search.filter))
     .map(({ record, body }) => ({ record, terms: termsOf(body.value) }));
 }
 
-/** Each word that carries meaning, alone and with the words after it: any of them may be an entity's name. */
+/** Possible entity names: each meaningful word of the query, alone and with the words after it. */
 function phrasesIn({ question: { words, concepts } }: Search): string[] {
   return concepts.slice(0, 12).flatMap(({ word }) =>
     Array.from({ length: Math.min(LONGEST_NAME, words.length - word) }, (_, more) =>

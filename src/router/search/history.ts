@@ -24,25 +24,25 @@ import type { Search } from './search.js';
 
 export interface HistoryHit extends Omit<Ranked, 'document'> {
   record: Stored<MemoryRecord>;
-  /** The facts that came from it, and have since been superseded or retracted. */
+  /** The facts that came from this memory, and have since been superseded or retracted. */
   outdatedFacts: FactRecord[];
-  /** The turn that it answers, if it is too short to be understood alone. */
+  /** The turn that this memory answers, if the memory is too short to be understood alone. */
   question: Stored<MemoryRecord> | undefined;
 }
 
 export interface HistoryResults {
   /** The best `topK`. */
   listed: HistoryHit[];
-  /** What the context is packed from, the most useful first. */
+  /** The hits that the context is packed from, the most useful first. */
   packed: HistoryHit[];
-  /** The highest closeness of any of them, which unlike a score can be compared with another space's. */
+  /** The highest closeness of any listed hit. Unlike a score, it can be compared between spaces. */
   nearest: number;
 }
 
-/** Only the best facts bring along what was said after them. */
+/** Later statements are looked up for only this many of the best facts. */
 const FOLLOWED_FACTS = 2;
 
-/** Vector and keyword search propose, the ranker weighs their signals, and the ledger has the last word. */
+/** Finds candidates by vector and keyword search, ranks them, and checks the best against the ledger. */
 export async function searchHistory(
   services: Services,
   search: Search,
@@ -56,7 +56,7 @@ export async function searchHistory(
   const odds = await query.odds();
   search.searched.add('keyword');
 
-  // Embedding may have taken a while, and what expired meanwhile is gone.
+  // The clock is read again, because records may have expired while the query was embedded.
   const reader = { ...search.reader, now: services.clock() };
   const isEligible = (document: Document): boolean =>
     !hasPassed(document.expiresAt, reader.now) &&
@@ -94,7 +94,10 @@ export async function searchHistory(
   };
 }
 
-/** What was said after a fact may overrule it, so it comes first. The fact's own source follows the best of the rest. */
+/**
+ * Later statements may overrule a fact, so they come first. The best other memory follows, and then the
+ * fact's source.
+ */
 function laterFirst(
   ranked: readonly Ranked[],
   later: readonly Document[],
@@ -118,7 +121,7 @@ function laterFirst(
   return [...raised, ...ranked.filter(({ document }) => !first.includes(document))];
 }
 
-/** Those that the ledger still holds for this reader. */
+/** Loads the ranked records from the ledger, and drops any that this reader may not see. */
 async function checkHits(
   { space, filter }: Search,
   reader: Reader,

@@ -8,7 +8,7 @@ import type { Services } from '../../services.js';
 import { orDegraded } from '../degraded.js';
 import type { Search } from './search.js';
 
-/** One page of the strictest vector store. */
+/** The largest page that every vector store can return. */
 const NEAREST = 100;
 
 interface Probe {
@@ -17,8 +17,8 @@ interface Probe {
 }
 
 /**
- * The nearest records by their best passage, with their closeness: 0 for unrelated texts, and 1 for the same.
- * Empty if the vectors cannot be had, or say nothing in the query's language.
+ * The nearest records, each with the closeness of its best passage: 0 for unrelated texts, and 1 for
+ * identical texts. Empty if vector search is unavailable, or the embedder does not know the query's language.
  */
 export async function nearestTo(services: Services, search: Search): Promise<Map<string, number>> {
   const { embedder, stores, heads } = services;
@@ -49,7 +49,10 @@ export async function nearestTo(services: Services, search: Search): Promise<Map
   return best;
 }
 
-/** A query can reveal as much as a message. */
+/**
+ * Whether the policy lets this query go to a remote embedder. A query can reveal a special category, as a
+ * message can.
+ */
 async function queryMayGoOut({ encoder }: Services, { space, query }: Search): Promise<boolean> {
   const { categories } = space.policy;
   if (categories.size === 0) return true;

@@ -25,12 +25,15 @@ export interface FoundFact {
 
 export type FoundMemory = HistoryHit & { space: OpenSpace };
 
-/** Each record comes with the space that it was found in. The lists hold `topK`; the context may be packed from more. */
+/**
+ * Each record comes with its space. `facts` and `memories` have at most `topK` items. `packed`, from which
+ * the context is made, may have more.
+ */
 export interface SearchResults extends Pick<Search, 'searched' | 'degraded'> {
   facts: FoundFact[];
   memories: FoundMemory[];
   packed: { facts: FoundFact[]; memories: FoundMemory[] };
-  /** The query's, by which the relevant part of a long text is known. */
+  /** The query's terms, which choose the excerpt of a long text. */
   terms: string[];
 }
 
@@ -43,7 +46,10 @@ export function nothingFound(): SearchResults {
   return { facts: [], memories: [], packed, terms: [], searched: new Set(), degraded: new Set() };
 }
 
-/** Searches by the route: the graph for a fact, and history in any case, because it may hold a later word on the matter. */
+/**
+ * Searches the graph if the route asks for a fact. Always searches history, which may have later news than
+ * the graph.
+ */
 export async function searchSpaces(
   services: Services,
   caller: Caller,
@@ -56,12 +62,12 @@ export async function searchSpaces(
   if (!first) return nothingFound();
   const { reader, question, topK, searched, degraded } = first;
 
-  // A question about a period that is over asks what was true at its end.
+  // A question about a past period asks what was true at its end.
   const validAt = fromIso(options.asOf) ?? Math.min(reader.now, (question.period?.until ?? Infinity) - 1);
   const asksFacts = intent === 'factual_recall' || options.asOf !== undefined;
   const answers = await Promise.all(
     searches
-      // A team's facts have no message behind them that history could find.
+      // A team's graph is always searched, because its facts have no source messages for history to find.
       .filter(({ space }) => asksFacts || space.team !== null)
       .flatMap(bySubject)
       .map(async (search) =>
@@ -123,14 +129,17 @@ async function beginSearches(
   );
 }
 
-/** In a team, the facts about the user and the team's own are two graphs. */
+/** In a team, the facts about the user and the team's own facts are two graphs. Each needs its own search. */
 function bySubject(search: Search): Search[] {
   const { space } = search;
   if (space.owner.id === space.id) return [search];
   return [search, { ...search, space: { ...space, owner: space.records.ownerOf({ owner: space.id }) } }];
 }
 
-/** A score is relative to its space's best match, so each space's are scaled by how near that match is. */
+/**
+ * A score is relative to its space's best match. So each space's scores are scaled by the closeness of that
+ * match.
+ */
 function mergeHistories(
   histories: readonly (HistoryResults & { space: OpenSpace })[],
   minScore: number,

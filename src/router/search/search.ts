@@ -7,12 +7,15 @@ import type { Question } from '../question.js';
 
 type Searched = RecallReply['route']['searched'][number];
 
-/** One recall under way in one space: what it looks for, and the record of where it has looked and what failed it. */
+/**
+ * One recall's search of one space. `searched` and `degraded` collect the stores that answered and that
+ * failed.
+ */
 export interface Search {
   space: OpenSpace;
   reader: Reader;
   query: Query;
-  /** The query in the terms of this space's vault. */
+  /** The query, in the tokens of this space's vault. */
   question: Question;
   filter: RecordFilter;
   topK: number;
