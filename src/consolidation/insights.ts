@@ -115,7 +115,7 @@ async function askLlm(
   } catch (error) {
     log.warn(
       { ...errorFields(error), space: space.id },
-      'an insight quotes its sources, because the LLM failed',
+      'the LLM failed, so an insight quotes a source instead',
     );
     return null;
   }

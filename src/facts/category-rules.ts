@@ -30,7 +30,7 @@ export async function applyCategoryRules(
     if (refused)
       throw invalidField(
         `facts[${i}]`,
-        `is of a special category that the policy refuses: ${categories.join(', ')}`,
+        `belongs to a special category that the policy refuses: ${categories.join(', ')}`,
       );
     return {
       ...statement,

@@ -63,7 +63,10 @@ export class Extraction {
   }
 
   /** Places the messages in order of time. Calls `onEach` just before each message. */
-  async placeAll<M extends MessageWithClaims>(messages: readonly M[], onEach?: (message: M) => void): Promise<void> {
+  async placeAll<M extends MessageWithClaims>(
+    messages: readonly M[],
+    onEach?: (message: M) => void,
+  ): Promise<void> {
     const speakers = distinct(
       messages.flatMap(({ body }) => (body.name === null ? [] : [entityKey(this.space, body.name)])),
     );

@@ -61,7 +61,7 @@ export async function extractWithLlm(services: Services, stopping?: AbortSignal)
       if (!stopping?.aborted)
         services.log.warn(
           { ...errorFields(error), record: job.record },
-          'facts were not extracted, and it will be tried again',
+          'the LLM job for a message failed, and will be tried again',
         );
       await stores.ledger.outbox.release([job.id], leaseUntil, clock() + PAUSE_AFTER_FAILURE);
       return;

@@ -24,10 +24,16 @@ export function leaveProfileToFacts(
 ): Promise<LedgerRecord[]> {
   const bySource = new Map<string, FactRecord[]>();
   for (const fact of facts.filter(isFact)) for (const { id } of fact.sources) addTo(bySource, id, fact);
-  return mapWithPauses(records, (record) => withoutStandingLabel(space, record, bySource.get(record.id) ?? []));
+  return mapWithPauses(records, (record) =>
+    withoutStandingLabel(space, record, bySource.get(record.id) ?? []),
+  );
 }
 
-function withoutStandingLabel(space: OpenSpace, record: LedgerRecord, own: readonly FactRecord[]): LedgerRecord {
+function withoutStandingLabel(
+  space: OpenSpace,
+  record: LedgerRecord,
+  own: readonly FactRecord[],
+): LedgerRecord {
   if (own.length === 0 || !isMemory(record)) return record;
   const { reading, ...body } = openMemory(space, record);
   if (!reading?.standing) return record;

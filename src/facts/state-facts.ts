@@ -46,7 +46,10 @@ export async function stateFacts(
       (fromIso(validFrom) ?? 0) >= services.clock() + ttlSeconds * SECOND,
   );
   if (endsTooEarly >= 0)
-    throw invalidField(`facts[${endsTooEarly}].ttlSeconds`, 'counts from now, and would end before validFrom');
+    throw invalidField(
+      `facts[${endsTooEarly}].ttlSeconds`,
+      'counts from now, so the fact would expire before its validFrom',
+    );
   const stated = request.facts.map((fact) => ({
     fact,
     fields: fieldsOf({ subject: place.user ? THE_USER : THE_TEAM, ...fact }),
@@ -108,7 +111,7 @@ export async function stateAll(timelines: Timelines, statements: readonly Statem
     if (id === null) {
       const field = `facts[${index}]`;
       const reason =
-        'a system of record has stated another value, or this one was retracted and the source is the same';
+        'a system of record has stated another value, or this value from this source was retracted';
       throw new MemveilError('fact_conflict', `${field}: ${reason}`, { field });
     }
     ids.push(id);

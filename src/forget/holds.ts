@@ -105,7 +105,7 @@ export async function applyLifting(
   } catch (error) {
     services.log.warn(
       { ...errorFields(error), traceId: caller.traceId },
-      'a hold is lifted, and the sweeper will purge what it kept',
+      'a hold was lifted but its records could not be purged, and the sweeper will try again',
     );
   }
   return freed;

@@ -51,13 +51,19 @@ async function unlearnEverywhere(
   requireUnbound(caller, 'unlearn a value for every user');
   const { value, undo } = request;
   if (numberedTokensIn(value).length > 0)
-    throw invalidField('value', 'is a token, which stands for another value for each user');
+    throw invalidField(
+      'value',
+      'is a token, which stands for a different value for each user. Give the value itself',
+    );
 
   await services.allowLists.change(caller.tenant, (values) => {
     const others = values.filter((other) => keyOf(other) !== keyOf(value));
     if (undo) return others;
     if (others.length < LIMITS.unlearntValues) return [...others, value];
-    throw invalidField('value', `is one too many: a tenant may unlearn ${LIMITS.unlearntValues} values`);
+    throw invalidField(
+      'value',
+      `cannot be added: a tenant may unlearn at most ${LIMITS.unlearntValues} values`,
+    );
   });
   await services.audit.flush([eventOf(caller, actionOf(request), null, [], services.clock())]);
 

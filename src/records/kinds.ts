@@ -45,7 +45,10 @@ const KINDS: { [Name in LedgerRecord['kind']]: Kind<RecordOf<Name>> } = {
 function kindOf({ kind }: LedgerRecord): Kind<LedgerRecord> {
   if (Object.hasOwn(KINDS, kind)) return KINDS[kind];
   // A record from a newer release must not be mistaken for a record with no text.
-  throw new MemveilError('unreadable', `This memveil does not know records of the kind "${kind}".`);
+  throw new MemveilError(
+    'unreadable',
+    `This memveil does not know records of the kind "${kind}". Upgrade memveil.`,
+  );
 }
 
 type ForgetRules = Pick<Kind<LedgerRecord>, 'countedAs' | 'withoutSources' | 'dropsValues'>;

@@ -126,7 +126,7 @@ function planOf<D extends Draft>(
     if (linked.length > LIMITS.valueUsesPerCall) {
       throw new MemveilError(
         'invalid_request',
-        `The records of one call may use personal values at most ${LIMITS.valueUsesPerCall} times. Send less at once.`,
+        `The records of one call may use personal values at most ${LIMITS.valueUsesPerCall} times. Split the call into smaller calls.`,
       );
     }
     // A team's write about a user is recorded in that user's audit trail too.

@@ -16,7 +16,7 @@ export async function orDegraded<T>(
     return await ask();
   } catch (error) {
     if (!isOutage(error)) throw error;
-    log.debug({ ...errorFields(error), store }, 'a recall went without a store');
+    log.debug({ ...errorFields(error), store }, 'a store was unavailable during a recall');
     degraded.add(store);
     return undefined;
   }

@@ -45,7 +45,9 @@ function choiceOf({ intent, evidence }: Classification): string[] {
   return [
     ...(cues.length > 0 ? cues : ["It is most like this route's examples."]),
     ...(isOverruled
-      ? ['Searching nothing was likeliest, but not surely enough, or the memory may know what it names.']
+      ? [
+          'The likeliest route was to search nothing. It was overruled: either its odds were too low, or the memory may know what the query names.',
+        ]
       : []),
   ];
 }

@@ -99,7 +99,10 @@ export async function presentRecall(
  * Whether a fact in the context has replaced this message's fact. The message would then only mislead, unless
  * the query is about another of its sentences.
  */
-function isReplaced({ space, record, outdatedFacts }: FoundMemory, { packed, terms }: SearchResults): boolean {
+function isReplaced(
+  { space, record, outdatedFacts }: FoundMemory,
+  { packed, terms }: SearchResults,
+): boolean {
   const values = outdatedFacts
     .filter(({ id, edge: { subject, predicate } }) =>
       packed.facts.some(

@@ -41,7 +41,12 @@ export async function advanceSession(
   if (all.slice(0, -WINDOW_SIZE).some(({ id }) => unsummarised.includes(id)))
     await saveDigest(services, view.id, window.session);
   else if (!changesOthers && !window.cacheFailed) {
-    const contents = { messages: all.slice(-WINDOW_SIZE), summary: window.summary, unsummarised, endedAt: null };
+    const contents = {
+      messages: all.slice(-WINDOW_SIZE),
+      summary: window.summary,
+      unsummarised,
+      endedAt: null,
+    };
     await cacheWindow(services, { ...window, space: view }, contents);
   }
 }
@@ -57,7 +62,7 @@ async function saveDigest(services: Services, id: SpaceId, session: Blind): Prom
   } catch (error) {
     services.log.warn(
       { ...errorFields(error), space: id },
-      "a session's summary is behind, and a later write will saveDigest it",
+      "a session's digest could not be updated, and a later write will try again",
     );
   }
 }

@@ -56,8 +56,7 @@ export async function getSession(
   const read = await beginRead(services, caller, query);
   const session = read && (await sessionIn(services, read.place, id));
   const window =
-    session &&
-    (await readWindow(services, { space: read.view, session, agent: caller.agent }, read.view));
+    session && (await readWindow(services, { space: read.view, session, agent: caller.agent }, read.view));
   if (!window || window.messages.length === 0) throw notFound('session');
   await read.audit('session.read', shownIn(window));
   return { ...stateOf(id, window.endedAt), summary: window.summary?.text || null, messages: window.messages };

@@ -43,7 +43,13 @@ export async function changeTask(services: Services, caller: Caller, order: Task
     idempotency,
     async draft(space, record, now) {
       const masking = await maskForRecords(services, space, fields, request.userId);
-      return draftTask(space, record, await order.change(openWork(space, record), masking, now), masking, now);
+      return draftTask(
+        space,
+        record,
+        await order.change(openWork(space, record), masking, now),
+        masking,
+        now,
+      );
     },
   });
   return taskFor(caller, taskIn(written), order.effect);

@@ -107,7 +107,7 @@ export function decideApproval(
       checkVersion(task, request.version);
       if (task.status !== 'open') throw blockedBy(CLOSED);
       const { approval } = task;
-      if (!approval) throw blockedBy({ detail: 'The task asks for no approval.' });
+      if (!approval) throw blockedBy({ detail: 'The task has not asked for an approval.' });
       const [standing, status] = [
         approvalStatus(approval, now),
         request.granted ? 'granted' : 'denied',
@@ -121,7 +121,7 @@ export function decideApproval(
 
 function checkVersion({ version: currentVersion }: TaskBody, version: number): void {
   if (version === currentVersion) return;
-  const reason = `version: the task is at version ${currentVersion}. Read it again.`;
+  const reason = `version: the task is at version ${currentVersion}. Read the task again.`;
   throw new MemveilError('stale_checkpoint', reason, { field: 'version', details: { currentVersion } });
 }
 

@@ -66,13 +66,21 @@ export function settleEffect(
       // The agent that made the claim knows its outcome, even if it has handed the task over since.
       if (claim?.agent !== caller.agent) requireOwner(caller, task);
       if (!claim && task.reconciledWith === (await restoredAt(services.stores.ledger)))
-        throw new MemveilError('task_blocked', 'key: no effect has been claimed under it.', { field: 'key' });
+        throw new MemveilError(
+          'task_blocked',
+          'key: no effect has been claimed under this key. Claim the effect first.',
+          { field: 'key' },
+        );
       if (claim?.status === 'confirmed' && status === 'failed')
-        throw blockedBy({ detail: 'The effect is confirmed, and cannot fail.' });
+        throw blockedBy({ detail: 'The effect is already confirmed, so it cannot be reported as failed.' });
       if (claim && status === 'failed' && claim.attempt !== (request.attempt ?? 1))
-        throw new MemveilError('task_blocked', `attempt: the effect's claim is attempt ${claim.attempt}.`, {
-          field: 'attempt',
-        });
+        throw new MemveilError(
+          'task_blocked',
+          `attempt: the effect's latest claim is attempt ${claim.attempt}.`,
+          {
+            field: 'attempt',
+          },
+        );
       const effect = claim ?? {
         key,
         step: task.currentStep,

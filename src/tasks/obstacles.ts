@@ -41,7 +41,7 @@ export function obstaclesToWorker(task: TaskBody, caller: Caller, schemaVersion:
   if (schemaVersion !== task.schemaVersion)
     obstacles.push({
       code: 'schema_mismatch',
-      detail: `Its state has schema version ${task.schemaVersion}.`,
+      detail: `The task's state has schema version ${task.schemaVersion}.`,
     });
   for (const { key: effect, status, stepKey } of task.effects) {
     if (status === 'claimed') {
@@ -51,7 +51,7 @@ export function obstaclesToWorker(task: TaskBody, caller: Caller, schemaVersion:
     } else if (status === 'confirmed' && stepKey === task.stepKey && task.status === 'open') {
       obstacles.push({
         code: 'effect_done',
-        detail: 'The current step has had this effect. Go on after it.',
+        detail: 'The current step has already carried out this effect. Do not repeat the effect.',
         effect,
       });
     }

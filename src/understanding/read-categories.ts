@@ -39,7 +39,7 @@ export async function readCategories(
     if (policy.categories.size === 0) return passages.map(() => []);
     throw new MemveilError(
       'unavailable',
-      `The policy restricts special categories, which only the encoder can tell, so nothing was stored. ${error.message}`,
+      `Nothing was stored. The policy restricts special categories, and detecting them needs the encoder. ${error.message}`,
     );
   }
   return passages.map((own) => {

@@ -42,7 +42,10 @@ export async function claimsInContext(
   messages: readonly TurnWithQuestion[],
   now: Instant,
 ): Promise<MessageClaims[]> {
-  async function read(some: readonly TurnWithQuestion[], earlier: readonly (Turn | undefined)[]): Promise<MessageClaims[]> {
+  async function read(
+    some: readonly TurnWithQuestion[],
+    earlier: readonly (Turn | undefined)[],
+  ): Promise<MessageClaims[]> {
     const utterances = some.map(({ record: { at }, body: { text }, question }, i) => ({
       text,
       at,

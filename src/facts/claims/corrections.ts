@@ -49,7 +49,9 @@ export function namesValue(mentioned: string, stored: string): boolean {
       .filter(({ length }) => length > 0);
     return words.length > 0 && words.every((own) => own.some((term) => terms.includes(term)));
   };
-  return mentioned.toLowerCase() === stored.toLowerCase() || covers(stored, mentioned) || covers(mentioned, stored);
+  return (
+    mentioned.toLowerCase() === stored.toLowerCase() || covers(stored, mentioned) || covers(mentioned, stored)
+  );
 }
 
 export function partsOf(text: string): string[] {

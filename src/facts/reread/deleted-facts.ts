@@ -48,7 +48,9 @@ export async function bansIn(
   // A fact that the rules read may also be missing because it expired on request, or was deleted before an
   // export.
   const vanished = messages
-    .filter((message) => isByRules(message) && statesFacts(message) && message.body.text.length <= LONGEST_READ)
+    .filter(
+      (message) => isByRules(message) && statesFacts(message) && message.body.text.length <= LONGEST_READ,
+    )
     .flatMap((message) => claimsWithoutFact(message, facts));
   const bans = vanished.length > 0 ? [{ until: now, lost: vanished }] : [];
   if (deletions.length === 0) return bans;

@@ -22,9 +22,16 @@ export async function saveScores(
   for (const batch of chunks(messages, BATCH)) await saveBatch(services, space, batch);
 }
 
-async function saveBatch(services: Services, { id }: OpenSpace, messages: readonly RereadMessage[]): Promise<void> {
+async function saveBatch(
+  services: Services,
+  { id }: OpenSpace,
+  messages: readonly RereadMessage[],
+): Promise<void> {
   const additions = new Map(
-    messages.map(({ record, body: { statesNoFacts }, scores }) => [record.id, { reading: scores, statesNoFacts }]),
+    messages.map(({ record, body: { statesNoFacts }, scores }) => [
+      record.id,
+      { reading: scores, statesNoFacts },
+    ]),
   );
   const categories = new Map(messages.map((message) => [message.record.id, message.categories]));
   await services.spaces.change(id, async (space) => {

@@ -35,7 +35,12 @@ export async function deleteSelected(
 
   let isPurged = true;
   for (const space of spaces) {
-    const { ids, awaitsPurge, values } = await selectForDeletion(services.stores.ledger, space, request, session);
+    const { ids, awaitsPurge, values } = await selectForDeletion(
+      services.stores.ledger,
+      space,
+      request,
+      session,
+    );
     // This cascade is only for the report, which a dry run gets too. The deletion follows the links again
     // within each commit.
     const deleted = (await cascadeFrom(space, ids)).deleted.filter(({ deletedAt }) => deletedAt === null);

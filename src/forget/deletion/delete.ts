@@ -52,7 +52,11 @@ export async function deleteAndIndex(
  * Marks the records and their derived records as deleted, and then tries to purge them. The sweeper purges
  * whatever is left.
  */
-export async function applyDeletion(services: Services, caller: Caller, deletion: DeletionOrder): Promise<Deleted> {
+export async function applyDeletion(
+  services: Services,
+  caller: Caller,
+  deletion: DeletionOrder,
+): Promise<Deleted> {
   const { space, valueIds } = deletion;
   const hidden = [];
   // A record from an older backup may contain a value that the record had dropped by the time of the
@@ -60,8 +64,12 @@ export async function applyDeletion(services: Services, caller: Caller, deletion
   const mayHaveDropped = (await services.stores.ledger.records.using(space, valueIds)).filter(
     (record) => forgetRulesOf(record).dropsValues && record.at < deletion.at,
   );
-  const [first = [], ...further] = chunks(distinct([...deletion.ids, ...idsOf(mayHaveDropped)]), IDS_PER_COMMIT);
-  for (const ids of [first, ...further]) hidden.push(await markDeleted(services, caller, { ...deletion, ids }));
+  const [first = [], ...further] = chunks(
+    distinct([...deletion.ids, ...idsOf(mayHaveDropped)]),
+    IDS_PER_COMMIT,
+  );
+  for (const ids of [first, ...further])
+    hidden.push(await markDeleted(services, caller, { ...deletion, ids }));
   if (valueIds.length > 0) await releaseValues(services, caller, deletion);
   const batches = hidden.filter((batch) => batch !== null);
   const leases = batches.map(({ lease }) => lease);
@@ -82,7 +90,7 @@ export async function applyDeletion(services: Services, caller: Caller, deletion
   } catch (error) {
     services.log.warn(
       { ...errorFields(error), traceId: caller.traceId },
-      'deleted records are hidden, and the sweeper will purge them',
+      'deleted records are hidden but could not be purged, and the sweeper will try again',
     );
     return { leases, purged: false };
   }

@@ -62,8 +62,14 @@ export function receiptContents(stores: Stores, counts: Counts | null, users: nu
 }
 
 /** A tenant's receipt adds up the receipts of its spaces. */
-export async function sumOfReceipts(stores: Stores, cipher: Cipher, { id }: Erasure): Promise<ReceiptContents> {
-  const sums = Object.fromEntries(LOCATION_NAMES.map((name) => [name, { deleted: 0, remaining: 0 }])) as Counts;
+export async function sumOfReceipts(
+  stores: Stores,
+  cipher: Cipher,
+  { id }: Erasure,
+): Promise<ReceiptContents> {
+  const sums = Object.fromEntries(
+    LOCATION_NAMES.map((name) => [name, { deleted: 0, remaining: 0 }]),
+  ) as Counts;
   let [users, spaces] = [0, 0];
   for await (const page of pagesOf<Erasure>((last) =>
     stores.ledger.erasures.partsOf(id, last?.id ?? '', PAGE),

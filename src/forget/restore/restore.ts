@@ -82,7 +82,7 @@ function checkNothingIsOverwritten(settings: StoreSettings, { data, keys, replac
   ] as const) {
     if (backup !== undefined && !replace && isInPlace(settings, name))
       throw new SetupError(
-        `${embeddedFile(settings, name)} exists. Add --replace to lose what it holds beyond the backup.`,
+        `${embeddedFile(settings, name)} exists. Add --replace to overwrite it. Everything written since the backup is then lost.`,
       );
   }
 }
@@ -105,7 +105,7 @@ async function checkNoKeyIsLost(ledger: Ledger, currentKeys: KeyStore, backup: K
       const name = { kind: 'space', id } as const;
       if (!(await backup.get(name)) && (await currentKeys.get(name)))
         throw new SetupError(
-          'The key store in place has keys that the data needs and the backup lacks. Leave out --keys.',
+          'The data needs keys that are in the current key store but not in its backup. Leave out --keys.',
         );
     }
   }
@@ -127,14 +127,20 @@ async function gatherJournals(
   const file = order.journal === undefined ? undefined : await readJournalFile(order.journal);
   if (file && file.installation !== installation)
     throw new SetupError('The journal belongs to another installation.');
-  const newest = Math.max(file?.last ?? 0, await keys.journal.last(), (await currentKeys?.journal.last()) ?? 0);
+  const newest = Math.max(
+    file?.last ?? 0,
+    await keys.journal.last(),
+    (await currentKeys?.journal.last()) ?? 0,
+  );
 
   const risk = 'erased users, deleted records and revoked keys may come back, and holds may be lost';
   if (!file && !currentKeys && !order.force)
-    throw new SetupError(`Give the newest journal with --journal. Without it ${risk}; --force accepts that.`);
+    throw new SetupError(
+      `Give the newest journal with --journal. Without it, ${risk}. Add --force to accept that.`,
+    );
   if (newest < (await replayedTo(ledger)) && !order.force)
     throw new SetupError(
-      `The journal is older than the data. Give the newest one. With this one ${risk}; --force accepts that.`,
+      `The journal is older than the data. Give the newest one. With this journal, ${risk}. Add --force to accept that.`,
     );
 
   for (const store of [keys, ledger]) await store.prepare(installation);

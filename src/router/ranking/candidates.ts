@@ -43,7 +43,9 @@ export function matchesOf({ index, keywords, nearest, oddsOfNone }: SearchHits):
     const closeness = nearest.get(document) ?? 0;
     const agreed =
       bm25[document.slot]! > 0 && (nearest.size === 0 || closeness >= Math.max(RELATED, enough - RELATED));
-    return closeness >= enough || agreed || keywords.share(document) >= RELEVANT_SHARE + (oddsOfNone ?? 0) / 2;
+    return (
+      closeness >= enough || agreed || keywords.share(document) >= RELEVANT_SHARE + (oddsOfNone ?? 0) / 2
+    );
   }
   if (!byKeyword.some(isRelevant) && !byMeaning.some(isRelevant)) return [];
   const around = [byKeyword, byMeaning]

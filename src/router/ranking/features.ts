@@ -43,7 +43,7 @@ type Feature = (document: Document, scaled: Scaled) => number;
  * The ranker's features, each from 0 to 1, grouped by the signal that `explain` reports. Retrain the ranker
  * after any change here.
  */
-export const FEATURES = {
+const FEATURES = {
   keyword: {
     bm25: (document, { words }) => words(document),
     share: (document, { keywords }) => keywords.share(document),

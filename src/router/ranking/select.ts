@@ -21,7 +21,11 @@ const RESTATEMENTS_KEPT = 2;
 const COMPARED = 40;
 
 /** Chooses the relevant memories with the best odds for their length, until they fill the budget. */
-export function selectForContext(index: KeywordIndex, ranked: readonly Ranked[], characters: number): Ranked[] {
+export function selectForContext(
+  index: KeywordIndex,
+  ranked: readonly Ranked[],
+  characters: number,
+): Ranked[] {
   const relevant = ranked.filter(({ logOdds }) => logOdds >= LEAST_LOG_ODDS);
   const rest = relevant
     .slice(ALWAYS_PACKED)

@@ -44,7 +44,11 @@ export function rootOf({ id, team, owner }: OpenSpace): string {
 }
 
 /** A fact answers a question only when both its subject and its predicate are the ones asked for. */
-export function answeringFacts(question: Question, known: readonly KnownFact[], space: OpenSpace): KnownFact[] {
+export function answeringFacts(
+  question: Question,
+  known: readonly KnownFact[],
+  space: OpenSpace,
+): KnownFact[] {
   const cued = cuedPredicates(question, space.policy);
   const about = subjectsOf(question, known, space);
   if (!about) return [];
