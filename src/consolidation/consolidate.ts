@@ -83,10 +83,7 @@ export async function consolidateDue(services: Services, stopping?: AbortSignal)
   return done;
 }
 
-/**
- * Drafts from a snapshot of the space, because drafting is slow. Commits only the drafts that are still
- * valid.
- */
+/** Drafting is slow, so it works on a snapshot. Only the drafts that are still valid are committed. */
 async function consolidateSpace(
   services: Services,
   caller: Caller,
@@ -156,10 +153,7 @@ async function draftInsights(
   return drafts;
 }
 
-/**
- * False if a source or a replaced insight has been deleted in the meantime, or another run has written the
- * insight.
- */
+/** False if a source or a replaced insight has been deleted since, or another run was first. */
 async function isStillValid(
   space: OpenSpace,
   { episodes, replaces }: DraftInsight,

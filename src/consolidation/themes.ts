@@ -4,10 +4,7 @@ import { pause } from '../platform/pause.js';
 import { toIso } from '../platform/time.js';
 import type { Episode } from './episodes.js';
 
-/**
- * A theme must come up on this many occasions. An occasion is a session, an event, or a day for memories with
- * no session.
- */
+/** An occasion is a session, an event, or a day for memories with no session. */
 const FEWEST_OCCASIONS = 3;
 const FEWEST_SHARED_TERMS = 2;
 /** The share of the longer episode's terms that the other must have. */

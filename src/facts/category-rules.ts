@@ -9,10 +9,7 @@ import { readCategories } from '../understanding/read-categories.js';
 import { composeMasked } from '../vault/passages.js';
 import type { Statement } from './statements.js';
 
-/**
- * Detects the special categories of the facts that a caller states, and applies the policy's refusals and
- * lifetimes.
- */
+/** Detects the special categories of stated facts, and applies the policy's refusals and lifetimes. */
 export async function applyCategoryRules(
   services: Services,
   policy: Policy,

@@ -1,7 +1,4 @@
-/**
- * When agents of a team contradict each other, nothing is overwritten. Every version stays until one is
- * chosen.
- */
+/** When a team's agents contradict each other, every version stays until one is chosen. */
 import { endFact, type OpenFact } from '../domain/facts.js';
 import type { Resolution } from '../domain/records.js';
 import type { Lifetimes } from '../domain/retention.js';
@@ -33,10 +30,7 @@ function soleBest(sides: readonly OpenFact[], scoreOf: (side: OpenFact) => numbe
   return another ? undefined : winner;
 }
 
-/**
- * The sides after one has won. An older loser was valid until the winner began. A newer loser was never
- * valid.
- */
+/** Settles a dispute. An older loser was valid until the winner began. A newer loser was never valid. */
 export function resolveFor(
   winner: OpenFact,
   losers: readonly OpenFact[],

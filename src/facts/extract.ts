@@ -22,10 +22,7 @@ export interface MessageWithClaims extends OpenMemory {
 
 /** The confidence of a claim that the rules have read, since the rules give none. */
 export const RULE_CONFIDENCE = 0.9;
-/**
- * An ending needs only this share of the policy's `minConfidence`. It must also name a stored fact, which few
- * misreadings do.
- */
+/** An ending needs only this share of `minConfidence`, because it must also name a stored fact. */
 const SHARE_FOR_ENDINGS = 0.5;
 
 /** To like a thing is to stop disliking it. */

@@ -44,10 +44,7 @@ const LONGEST_INPUT = 6000;
 const LEASE = 15 * MINUTE;
 const PAUSE_AFTER_FAILURE = MINUTE;
 
-/**
- * Asks the LLM for the facts of each queued message. After a failure, the message stays queued and nothing
- * else is affected.
- */
+/** Asks the LLM for the facts of each queued message. After a failure, the message stays queued. */
 export async function extractWithLlm(services: Services, stopping?: AbortSignal): Promise<void> {
   const { llm, clock, stores } = services;
   while (llm && !stopping?.aborted) {
@@ -111,10 +108,7 @@ async function runJob(
   if (lease) await applyLease(services, lease);
 }
 
-/**
- * A value must occur in the message word for word, with its tokens whole. So the model can invent neither a
- * value nor a token.
- */
+/** A value must occur verbatim in the message, with its tokens whole, so the LLM can invent neither. */
 function validClaims(output: string, source: string): Claim[] {
   const facts = Output.safeParse(parsedJson(output)).data?.facts ?? [];
   return facts.slice(0, MOST_FACTS).flatMap((fact) => {

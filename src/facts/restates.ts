@@ -13,10 +13,7 @@ export function onlyRestates(text: string, values: readonly string[]): boolean {
   return termsOf(text).filter((term) => !stated.has(term)).length <= values.length;
 }
 
-/**
- * Takes a message out of the standing profile if its facts say the same. Facts are shorter, and follow
- * corrections.
- */
+/** Takes a message out of the profile if its facts say the same. Facts are shorter, and get corrected. */
 export function leaveProfileToFacts(
   space: OpenSpace,
   records: readonly LedgerRecord[],

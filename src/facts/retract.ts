@@ -14,10 +14,7 @@ import { openFact, sealFact } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { asRetracted } from './statements.js';
 
-/**
- * Marks a fact as never true. Unlike a deleted fact, it stays in the history, and the fact that it replaced
- * is current again.
- */
+/** Marks a fact as never true. The fact stays in the history, and its predecessor is current again. */
 export async function retractFact(
   services: Services,
   caller: Caller,

@@ -35,10 +35,7 @@ export class Subjects {
     return inCompany || (await this.timelines.about(name)).length > 0 ? name : THE_USER;
   }
 
-  /**
-   * Null for a bare name that none of the owner's relatives or pets has. The sentence is then about a
-   * stranger.
-   */
+  /** Null for a bare name that none of the owner's relatives or pets has: that is a stranger. */
   async ofCompanion(
     owner: string,
     about: Companion,

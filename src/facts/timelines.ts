@@ -31,18 +31,12 @@ export class Timelines {
   /** The disputes that the statements opened or ended, for the audit trail. */
   readonly disputes: { action: AuditAction; ids: string[] }[] = [];
 
-  /**
-   * With `privateTo`, these are the timelines of one agent's private facts, which are separate from all
-   * others.
-   */
+  /** With `privateTo`, the timelines contain only that agent's private facts. */
   constructor(
     private readonly space: OpenSpace,
     private readonly now: Instant,
     private readonly privateTo: Blind | null = null,
-    /**
-     * Selects the facts that must not be confirmed, replaced or ended. A statement that would do so is
-     * rejected.
-     */
+    /** Selects the facts that no statement may confirm, replace or end. */
     private readonly isFixed: (fact: OpenFact) => boolean = () => false,
   ) {}
 
@@ -184,10 +178,7 @@ export class Timelines {
     this.disputes.push({ action: 'dispute.resolve', ids: outcome.map((fact) => this.#save(fact)) });
   }
 
-  /**
-   * The facts of a subject that a message sent at `at` can end or take back: those that were valid or
-   * announced by then.
-   */
+  /** The facts that a message sent at `at` can end or take back: valid or announced by then. */
   async current(
     subject: string,
     at: Instant,

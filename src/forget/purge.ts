@@ -129,10 +129,7 @@ export function vectorIdsOf(items: readonly { vectorIds: readonly string[] }[]):
   return items.flatMap(({ vectorIds }) => vectorIds);
 }
 
-/**
- * A hold on a user also keeps a team's records about them. If the user is being erased, the erasure purges
- * those records.
- */
+/** A user's hold also keeps a team's records about them. A fenced user's are left to the erasure. */
 async function notHeld(ledger: Ledger, space: SpaceId, records: Stored[]): Promise<Stored[]> {
   const kept = new Set<SpaceId>();
   for (const id of distinct(records.map(({ owner }) => owner))) {

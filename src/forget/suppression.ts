@@ -7,10 +7,7 @@ import type { Services } from '../services.js';
 import { journaled } from '../stores/journaling.js';
 import type { Space } from '../stores/ledger/port.js';
 
-/**
- * Refuses a user's writes from now on, or with `lifted` allows them again. Only a keyed hash of the user's id
- * is stored.
- */
+/** Refuses a user's writes, or with `lifted` allows them again. Stores only a keyed hash of their id. */
 export async function suppress(
   { stores, clock }: Services,
   user: User,

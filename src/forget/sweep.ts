@@ -35,16 +35,10 @@ export interface SweepReport {
 
 /** Small enough that requests are served between batches. */
 const BATCH = 200;
-/**
- * After this many outages a store is surely down, and the sweep stops. Other failures affect only their own
- * space.
- */
+/** After this many outages, the sweep stops. Other failures affect only their own space. */
 const MOST_OUTAGES = 20;
 
-/**
- * Purges what is due. Agents stopped seeing each record when it expired. The sweep removes it from the
- * stores.
- */
+/** Purges what is due. Agents already stopped seeing each record when it expired. */
 export async function sweep(services: Services, stopping?: AbortSignal): Promise<SweepReport> {
   const { ledger } = services.stores;
   const now = services.clock();

@@ -108,10 +108,7 @@ async function unlearnIn(
   return { spaces: 1, records: done.records, pending: failed.filter((index) => isInUse(services, index)) };
 }
 
-/**
- * The live vault entries with exactly these words. "Django" may be a spelling of "Django Reinhardt", who
- * stays a person.
- */
+/** The live entries with exactly these words. Unlearning "Django" leaves "Django Reinhardt" masked. */
 async function entriesFor(
   { stores, clock }: Services,
   { id, values }: OpenSpace,

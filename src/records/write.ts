@@ -37,10 +37,7 @@ interface Write<D extends Draft = Draft> {
   session: Blind | null;
   action: AuditAction;
   idempotency?: Idempotency;
-  /**
-   * Runs again if a concurrent write commits first. So return every finding in the draft, and change nothing
-   * else.
-   */
+  /** Runs again if a concurrent write commits first, so it must return its findings in the draft. */
   draft: (space: OpenSpace, now: Instant) => Promise<D>;
 }
 
@@ -60,10 +57,7 @@ export interface Written<D extends Draft = Draft> {
 
 type Committed<D extends Draft> = Omit<Written<D>, 'pending'> & { lease: Lease | null };
 
-/**
- * Commits the records, their vault values, the outbox jobs and the audit entry together. Then updates the
- * indexes.
- */
+/** Commits records, vault values, outbox jobs and audit entries together. Then updates the indexes. */
 export async function write<D extends Draft>(
   services: Services,
   caller: Caller,

@@ -18,10 +18,7 @@ export function checkRepeatsWithin(messages: readonly ReadMessage[]): void {
   });
 }
 
-/**
- * A message with a known source id stores nothing new. The reply shows the memory that was stored for it
- * earlier.
- */
+/** A message with a known source id stores nothing new. The reply shows its earlier memory. */
 export async function settleRepeats(
   space: OpenSpace,
   memories: readonly DraftMemory[],

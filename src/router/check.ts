@@ -22,10 +22,7 @@ export interface Gathered {
 /** For each space that was read, the ids that may be shown. */
 export type Checked = Map<OpenSpace, string[]>;
 
-/**
- * Checks the results against the ledger. During the search, an erasure may have begun or a record may have
- * expired.
- */
+/** During the search, an erasure may have begun or a record may have expired. The ledger decides. */
 export async function checkAgainstLedger(
   { stores }: Services,
   { own, team }: Scope,

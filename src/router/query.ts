@@ -24,10 +24,7 @@ export interface QueryInput {
 
 /** A query, masked and read once for all of a recall's spaces. */
 export interface Query {
-  /**
-   * The ids of the turns that were read with the query. They are part of the question, so they are never
-   * results.
-   */
+  /** The ids of the turns that were read as part of the query. They are never results. */
   earlier: ReadonlySet<string>;
   masked: MaskedText;
   questionFor(values: KnownValues): Question;

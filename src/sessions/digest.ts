@@ -32,10 +32,7 @@ export async function digestOf(space: OpenSpace, session: Blind): Promise<WorkRe
   return (await space.records.bySourceKey([keyOf(space, session)])).find(ofKind('digest'));
 }
 
-/**
- * Every agent reads the digest, so it quotes nothing private. It also quotes nothing that a later version may
- * replace.
- */
+/** Every agent reads the digest, so it quotes nothing private. It quotes nothing versioned either. */
 export function maySummarise(record: MemoryRecord): boolean {
   return (
     !record.private &&

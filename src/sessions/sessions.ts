@@ -62,10 +62,7 @@ export async function getSession(
   return { ...stateOf(id, window.endedAt), summary: window.summary?.text || null, messages: window.messages };
 }
 
-/**
- * Takes a session out of working memory, and completes its digest. Its messages stay stored, and a new
- * message reopens it.
- */
+/** Takes a session out of working memory, and completes its digest. A new message reopens it. */
 export async function endSession(
   services: Services,
   caller: Caller,

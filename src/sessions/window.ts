@@ -37,10 +37,7 @@ export interface Window extends Contents, InSession {
   cacheFailed: boolean;
 }
 
-/**
- * A cached window is valid for one version of its space, and until its first expiry. So replicas need no
- * invalidation messages.
- */
+/** Valid for one version of the space and until its first expiry, so replicas need no invalidation. */
 interface Cached {
   version: number;
   until: Instant;

@@ -18,10 +18,7 @@ const APPROVALS = {
   expired: 'The approval has expired. Ask for another, or clear it, in a checkpoint.',
 };
 
-/**
- * No effect can be claimed while any of these obstacles applies. `restoredAt` is the time of the last
- * restore.
- */
+/** The obstacles that block every claim of an effect. `restoredAt` is the time of the last restore. */
 export function obstaclesToEffects(task: TaskBody, restoredAt: Instant | null, now: Instant): Obstacle[] {
   if (task.status !== 'open') return [CLOSED];
   const obstacles: Obstacle[] = [];

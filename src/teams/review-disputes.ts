@@ -49,10 +49,7 @@ export async function listDisputes(
   };
 }
 
-/**
- * Ends a dispute in favour of one fact. The other facts stay in the history. Each side records who chose,
- * when and why.
- */
+/** Ends a dispute in favour of one fact. The others stay in the history, with who chose, when and why. */
 export async function resolveDispute(
   services: Services,
   caller: Caller,

@@ -12,10 +12,7 @@ import { passagesOf } from '../vault/passages.js';
 /** The encoder's vectors of a write's passages, kept so that indexing need not make them again. */
 export type EncodedPassages = Map<MaskedText, Float32Array>;
 
-/**
- * The probability that a message needs to join the standing profile. The profile is in every context, so it
- * must be right.
- */
+/** The odds that a message needs to join the standing profile, which is in every context. */
 const SURE_OF_STANDING = 0.6;
 /** In characters. A longer text is probably pasted or generated, and the heads do not read it. */
 export const LONGEST_READ = 1200;

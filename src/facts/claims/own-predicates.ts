@@ -1,7 +1,4 @@
-/**
- * Recognises a tenant's own predicates by their examples. The head finds a value, and the nearest examples
- * give its predicate.
- */
+/** Recognises a tenant's own predicates. The head finds a value, and the nearest examples name it. */
 import type { Range } from '../../domain/pii.js';
 import { toUnitLength, type HeadEncoder, type TokenPass } from '../../models/embedder.js';
 import { confidenceAsAnyOf, type FactSpan, type SpanLabel } from '../../models/fact-spans.js';

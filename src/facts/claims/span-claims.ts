@@ -17,10 +17,7 @@ import { alignWithEarlierTurn, isLink } from './across-turns.js';
 /** `own` is set if the span matches the examples of one of the tenant's own predicates. */
 type Span = FactSpan & { own?: { predicate: string; confidence: number } | undefined };
 
-/**
- * The text that the head read. The speaker's previous turn ends at `earlierEnd`, and the message starts at
- * `from`.
- */
+/** The head's input. The speaker's previous turn ends at `earlierEnd`. The message starts at `from`. */
 export interface HeadInput {
   restored: Restored;
   earlierEnd: number;
@@ -60,10 +57,7 @@ export function claimsOfSpans(
   // This message may not use a token from the turn before.
   const antecedents = earlier.filter((span) => isLink(span) && !valueOf(span).includes('['));
 
-  /**
-   * The span of the relative or pet that `span` is about: the last noun before it, or else the first after
-   * it.
-   */
+  /** The relative or pet that `span` is about: the last noun before it, or else the first after it. */
   function bearerOf(span: Span): Span | undefined {
     const isRestated = earlier.some(({ label, whose }) => label === span.label && whose === 'kin');
     const choices = [nouns, isRestated ? antecedents : [], breeds, spans.filter(isKinName), antecedents];

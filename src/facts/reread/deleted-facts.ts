@@ -15,10 +15,7 @@ import { namesValue } from '../claims/corrections.js';
 import { claimsByRules } from '../claims/rule-claims.js';
 import type { MessageWithClaims } from '../extract.js';
 
-/**
- * Bans claims like `lost` in the messages that were stored by `until`. If `lost` is empty, every claim is
- * banned.
- */
+/** Bans claims like `lost` in the messages stored by `until`. An empty `lost` bans every claim. */
 export interface Ban {
   until: Instant;
   lost: Claim[];

@@ -14,20 +14,14 @@ import type { RereadMessage } from './messages.js';
 
 const MISREAD = composeMasked('It was misread from its message.');
 
-/**
- * A fact of format version 1 does not record its origin. But the rules gave all of their facts
- * `RULE_CONFIDENCE`.
- */
+/** A fact of format version 1 does not record its origin, but the rules always gave `RULE_CONFIDENCE`. */
 function isStatedByCaller({ body }: OpenFact): boolean {
   return body.onlyRead === undefined
     ? body.standalone || body.authoritative || body.confidence !== RULE_CONFIDENCE
     : !body.onlyRead;
 }
 
-/**
- * False if the message has already given such a fact, in any spelling, or if the value has been retracted
- * since.
- */
+/** False if the message already gave this fact, in any spelling, or the value has been retracted since. */
 export function isNew(
   space: OpenSpace,
   { record }: OpenMemory,

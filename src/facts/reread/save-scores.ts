@@ -10,10 +10,7 @@ import type { RereadMessage } from './messages.js';
 
 const BATCH = 100;
 
-/**
- * Stores head scores and special categories on the messages that have none. Ranking and the standing profile
- * use the scores.
- */
+/** Adds head scores and special categories to the messages that were stored without them. */
 export async function saveScores(
   services: Services,
   space: OpenSpace,

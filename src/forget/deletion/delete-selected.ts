@@ -64,10 +64,7 @@ export async function deleteSelected(
   };
 }
 
-/**
- * The user's space comes last. Teams are searched for a value with the user's vault, so the value must leave
- * it last.
- */
+/** The user's space comes last, because its vault is needed to find a value in the teams. */
 async function spacesOf({ spaces, stores }: Services, place: Place): Promise<OpenSpace[]> {
   const space = await spaces.at(place);
   if (!space) return [];
@@ -77,10 +74,7 @@ async function spacesOf({ spaces, stores }: Services, place: Place): Promise<Ope
   return [...opened.flatMap((team) => (team ? [aboutUser(team, space)] : [])), space];
 }
 
-/**
- * The status when no space can be opened. A user who is being erased is already hidden, and the erasure will
- * remove everything.
- */
+/** The status when no space opens. A user who is being erased is hidden, but not purged yet. */
 async function statusWithout(
   { stores }: Services,
   place: Place,

@@ -48,10 +48,7 @@ export async function deleteAndIndex(
   return purged;
 }
 
-/**
- * Marks the records and their derived records as deleted, and then tries to purge them. The sweeper purges
- * whatever is left.
- */
+/** Marks the records and their cascade as deleted, and tries to purge them. The sweeper does the rest. */
 export async function applyDeletion(
   services: Services,
   caller: Caller,

@@ -79,10 +79,7 @@ export async function advanceErasure(
   }
 }
 
-/**
- * Returns the receipt's contents, or why there is no receipt yet. A tenant's erasure only waits for the
- * erasures of its spaces.
- */
+/** The receipt's contents, or why there are none yet. A tenant's erasure only waits for its spaces. */
 async function carryOut(
   services: Services,
   cipher: Cipher,

@@ -20,10 +20,7 @@ const PAGE = 200;
 export type ReceiptContents = Omit<Receipt, 'jws'>;
 export type Counts = Record<DataLocation, { deleted: number; remaining: number }>;
 
-/**
- * Throughout this file, `cipher` is the tenant's, because the record of an erasure or a hold outlives the
- * user's key.
- */
+/** In this file `cipher` is the tenant's, because erasures and holds outlive the user's key. */
 export function sealReference(cipher: Cipher, id: string, reference: string | null): Sealed {
   return cipher.seal(`reference:${id}`, { reference });
 }

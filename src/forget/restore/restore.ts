@@ -111,10 +111,7 @@ async function checkNoKeyIsLost(ledger: Ledger, currentKeys: KeyStore, backup: K
   }
 }
 
-/**
- * Merges the journal file into the key store's journal. Also merges the journal of an embedded key store that
- * is being replaced.
- */
+/** Merges into the key store's journal the journal file, and the journal of a replaced key store. */
 async function gatherJournals(
   order: RestoreOrder,
   {

@@ -16,10 +16,7 @@ export interface Kind<R extends LedgerRecord, Shown = unknown> {
   countedAs: 'memories' | 'facts' | 'others';
   /** The record after some of its sources are deleted. Null means that the record is deleted too. */
   withoutSources(space: OpenSpace, record: R, deleted: ReadonlySet<string>): R | null;
-  /**
-   * Whether a change may drop a personal value from the record. An older backup may then still contain the
-   * value.
-   */
+  /** Whether a change may drop a personal value, which an older backup then still contains. */
   dropsValues: boolean;
 }
 

@@ -44,10 +44,7 @@ export class PromptBlock {
     return printed.length > 0 ? this.#around(printed) : '';
   }
 
-  /**
-   * Adds a line if it fits and costs no more than `limit`. Returns 0, or the model tokens by which the line
-   * is too long.
-   */
+  /** Adds a line if it fits and costs at most `limit`. Returns its excess in model tokens, or 0. */
   add(line: Line, limit = Infinity): number {
     const text = asData(line.text);
     const own = sizeOf(`${this.#headings.has(line.heading) ? '' : `${line.heading}\n`}${text}\n`);

@@ -23,10 +23,7 @@ export interface SearchHits {
   oddsOfNone: number | undefined;
 }
 
-/**
- * The memories that match a query, and the turns around the best matches. Empty unless some memory is
- * relevant by itself.
- */
+/** The matches, and the turns around the best of them. Empty unless a memory is relevant by itself. */
 export function matchesOf({ index, keywords, nearest, oddsOfNone }: SearchHits): Document[] {
   const { matching, bm25 } = keywords;
   const byKeyword = topIndexes(

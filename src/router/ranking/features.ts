@@ -39,10 +39,7 @@ interface Scaled extends Matches {
 
 type Feature = (document: Document, scaled: Scaled) => number;
 
-/**
- * The ranker's features, each from 0 to 1, grouped by the signal that `explain` reports. Retrain the ranker
- * after any change here.
- */
+/** Each feature runs from 0 to 1, and counts towards one signal of `explain`. Retrain after a change. */
 const FEATURES = {
   keyword: {
     bm25: (document, { words }) => words(document),
@@ -139,10 +136,7 @@ export interface FeatureTable {
 
 /** A memory whose closeness is this far below the best gets a `meaning` of 0. */
 const CLOSENESS_RANGE = 0.55;
-/**
- * The most that the best match may lead by. Otherwise a stored copy of the query would flatten all other
- * scores.
- */
+/** Caps the best match's lead, or a stored copy of the query would flatten all other scores. */
 const LONGEST_LEAD = 0.2;
 /** From this rank on, a memory gets a `place` of 0. */
 const LAST_PLACE = 101;

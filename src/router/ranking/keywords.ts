@@ -5,10 +5,7 @@ import type { Concept } from '../question.js';
 const K1 = 1.2;
 const B = 0.75;
 
-/**
- * The weight of a loose match: a part of a compound, or a word form that the stemmer missed. An exact match
- * is 1.
- */
+/** The weight of a part of a compound, or of a word form that the stemmer missed. An exact match is 1. */
 const LOOSE_MATCH = 0.4;
 
 /** Each concept is one bit of a document's mask. */
@@ -21,10 +18,7 @@ export interface KeywordEvidence {
   bm25: Float32Array;
   /** Each session scored as one document. */
   sessions: Float32Array;
-  /**
-   * The share of the query's weight that a document contains, from 0 to 1. Words that no memory contains
-   * count towards the total.
-   */
+  /** A document's share of the query's weight, from 0 to 1. The total includes words found nowhere. */
   share(document: Document): number;
   /** The weight of the query's words in a document and, at a discount, in the turns around it. */
   coverage(document: Document): number;

@@ -14,10 +14,7 @@ export interface Ranked {
   document: Document;
   /** From 0 to 1. */
   score: number;
-  /**
-   * The log of the odds that this memory is the answer, relative to the best memory. The best has 0, and the
-   * rest are negative.
-   */
+  /** The log-odds that this memory is the answer, relative to the best memory. At most 0. */
   logOdds: number;
   /** Each signal's part of the score. The parts add up to the score. */
   signals(): Signals;

@@ -9,10 +9,7 @@ import type { Search } from '../search/search.js';
 import type { Ranked } from './rank.js';
 
 const RERANKED = 20;
-/**
- * The cross-encoder's share of a score. It is small, because the model sees neither a memory's neighbours nor
- * its date.
- */
+/** The cross-encoder's share of a score is small, because it sees no neighbouring turns and no date. */
 const SHARE = 0.15;
 
 /** Reorders the best memories with the cross-encoder. If there is none, or it is down, the order stays. */

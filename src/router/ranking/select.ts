@@ -3,10 +3,7 @@ import type { Ranked } from './rank.js';
 
 /** A memory whose `logOdds` are below this is not packed. */
 const LEAST_LOG_ODDS = -9;
-/**
- * The ranker's odds are cautious, so they are multiplied by this before they are weighed against a line's
- * length.
- */
+/** The ranker is cautious, so its log-odds are multiplied by this before length is weighed in. */
 const SHARPNESS = 2.5;
 /** This many of the best memories are packed whatever their length. */
 const ALWAYS_PACKED = 3;
@@ -58,10 +55,7 @@ function lineCost({ characters }: Document): number {
   return LINE.frame + Math.min(LINE.longest, characters);
 }
 
-/**
- * Moves surplus restatements out of the first `count` places, as long as other memories can fill those
- * places.
- */
+/** Moves surplus restatements out of the first `count` places, if other memories can fill them. */
 export function withRestatementsLast(
   index: KeywordIndex,
   ranked: readonly Ranked[],

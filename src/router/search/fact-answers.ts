@@ -118,10 +118,7 @@ function conceptsFor(terms: readonly string[], concepts: readonly Concept[]): Co
   return found.every((concept) => concept !== undefined) ? found : [];
 }
 
-/**
- * The entities that the question is about, and the concepts that name them. Null if the question is about
- * somebody unknown.
- */
+/** The question's subjects, and the concepts that name them. Null if the subject is somebody unknown. */
 function subjectsOf(
   question: Question,
   known: readonly KnownFact[],

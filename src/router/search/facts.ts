@@ -17,10 +17,7 @@ const DEPTH = 2;
 const MOST_EDGES = 300;
 const LONGEST_NAME = 3;
 
-/**
- * Walks the graph from the user and from the entities that the query names. Returns the facts that answer the
- * query.
- */
+/** Walks the graph from the user and the entities that the query names, for facts that answer it. */
 export async function searchFacts(
   services: Services,
   search: Search,

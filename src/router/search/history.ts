@@ -94,10 +94,7 @@ export async function searchHistory(
   };
 }
 
-/**
- * Later statements may overrule a fact, so they come first. The best other memory follows, and then the
- * fact's source.
- */
+/** Later statements may overrule a fact, so they lead. Next are the best other hit and the fact's source. */
 function laterFirst(
   ranked: readonly Ranked[],
   later: readonly Document[],

@@ -49,10 +49,7 @@ export async function nearestTo(services: Services, search: Search): Promise<Map
   return best;
 }
 
-/**
- * Whether the policy lets this query go to a remote embedder. A query can reveal a special category, as a
- * message can.
- */
+/** A query can reveal a special category too, so the policy may keep it from a remote embedder. */
 async function queryMayGoOut({ encoder }: Services, { space, query }: Search): Promise<boolean> {
   const { categories } = space.policy;
   if (categories.size === 0) return true;

@@ -46,10 +46,7 @@ export function nothingFound(): SearchResults {
   return { facts: [], memories: [], packed, terms: [], searched: new Set(), degraded: new Set() };
 }
 
-/**
- * Searches the graph if the route asks for a fact. Always searches history, which may have later news than
- * the graph.
- */
+/** Searches the graph if the route asks for a fact. Always searches history, which may be newer. */
 export async function searchSpaces(
   services: Services,
   caller: Caller,
@@ -136,10 +133,7 @@ function bySubject(search: Search): Search[] {
   return [search, { ...search, space: { ...space, owner: space.records.ownerOf({ owner: space.id }) } }];
 }
 
-/**
- * A score is relative to its space's best match. So each space's scores are scaled by the closeness of that
- * match.
- */
+/** Scores are relative to their space's best match, so they are scaled by that match's closeness. */
 function mergeHistories(
   histories: readonly (HistoryResults & { space: OpenSpace })[],
   minScore: number,

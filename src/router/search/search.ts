@@ -7,10 +7,7 @@ import type { Question } from '../question.js';
 
 type Searched = RecallReply['route']['searched'][number];
 
-/**
- * One recall's search of one space. `searched` and `degraded` collect the stores that answered and that
- * failed.
- */
+/** One recall's search of one space. `searched` and `degraded` are filled as the search goes. */
 export interface Search {
   space: OpenSpace;
   reader: Reader;
