@@ -1,6 +1,6 @@
 import { holdsAt, THE_USER, type OpenFact } from '../domain/facts.js';
 import type { OpenMemory } from '../domain/records.js';
-import type { Claim } from '../language/fact-rules.js';
+import type { Claim } from '../language/facts/rules.js';
 import { distinct, idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
 import { isSingleValued } from '../policy/policy.js';

@@ -5,7 +5,7 @@ import { predicateName, PREDICATES } from '../domain/predicates.js';
 import { isFact, soleReaderOf } from '../domain/records.js';
 import { TOKEN_PATTERN } from '../domain/tokens.js';
 import { applyLease } from '../indexing/outbox.js';
-import type { Claim } from '../language/fact-rules.js';
+import type { Claim } from '../language/facts/rules.js';
 import type { Llm } from '../models/llm.js';
 import { jsonIn } from '../platform/json.js';
 import { idsOf } from '../platform/lists.js';

@@ -1,7 +1,7 @@
 import type { Blind, MaskedText } from '../domain/brands.js';
 import { holdsAt, THE_USER } from '../domain/facts.js';
 import { formatToken } from '../domain/tokens.js';
-import type { Companion } from '../language/fact-rules.js';
+import type { Companion } from '../language/facts/rules.js';
 import type { Instant } from '../platform/time.js';
 import { entityKey } from '../vault/entity-keys.js';
 import type { OpenSpace } from '../vault/spaces.js';

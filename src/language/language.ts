@@ -2,7 +2,7 @@ import type { Chrono } from 'chrono-node';
 import type { Intent } from '../domain/intents.js';
 import type { PiiType } from '../domain/pii.js';
 import type { KnownPredicate } from '../domain/predicates.js';
-import type { FactGrammar } from './fact-rules.js';
+import type { FactGrammar } from './facts/rules.js';
 
 /**
  * What a cue says of the value after it. A `CODE` is a secret made of digits, a `KEY` one that no person chose,

@@ -3,7 +3,7 @@ import type { KnownValues } from '../detect/known-values/known-values.js';
 import type { MaskedText } from '../domain/brands.js';
 import { formatToken, numberedTokensIn } from '../domain/tokens.js';
 import { phrasesOfAll } from '../language/languages.js';
-import { periodIn, type Period } from '../language/period.js';
+import { periodIn, type Period } from '../language/time/period.js';
 import { termsOf } from '../language/terms.js';
 import { wordsIn, type Word } from '../language/words.js';
 import { distinct } from '../platform/lists.js';

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { inDictionaryForm } from '../../src/language/fact-values.js';
+import { inDictionaryForm } from '../../src/language/facts/values.js';
 
 it.each([
   ['lives_in', 'Самару', 'Самара'],

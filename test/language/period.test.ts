@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { mentionsTime, periodIn, periodsTold } from '../../src/language/period.js';
+import { mentionsTime, periodIn, periodsTold } from '../../src/language/time/period.js';
 import { toIso } from '../../src/platform/time.js';
 
 /** A Wednesday. */

@@ -1,6 +1,6 @@
 /** The head judges each span alone. This file reconciles a message's spans with those of the turn before. */
 import { PREDICATES } from '../../domain/predicates.js';
-import { saysAlso } from '../../language/fact-values.js';
+import { saysAlso } from '../../language/facts/values.js';
 import type { FactSpan } from '../../models/fact-spans.js';
 import { namesValue } from './corrections.js';
 

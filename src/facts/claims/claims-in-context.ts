@@ -1,6 +1,6 @@
 import { holdsAt, THE_USER } from '../../domain/facts.js';
 import { audienceOf, isLive, PUBLISHED } from '../../domain/records.js';
-import type { Claim } from '../../language/fact-rules.js';
+import type { Claim } from '../../language/facts/rules.js';
 import { isSmallTalk } from '../../language/small-talk.js';
 import { itemAt } from '../../platform/lists.js';
 import type { Instant } from '../../platform/time.js';

@@ -4,7 +4,7 @@
  */
 import type { OpenFact } from '../../domain/facts.js';
 import { predicateName, PREDICATES } from '../../domain/predicates.js';
-import type { Claim } from '../../language/fact-rules.js';
+import type { Claim } from '../../language/facts/rules.js';
 import { termsOf } from '../../language/terms.js';
 
 /** A claim may also mean a fact of a less likely predicate, if the head gives that predicate these odds. */

@@ -1,6 +1,6 @@
 import type { KnownValues } from '../../detect/known-values/known-values.js';
 import type { MaskedText } from '../../domain/brands.js';
-import type { Claim } from '../../language/fact-rules.js';
+import type { Claim } from '../../language/facts/rules.js';
 import { isSmallTalk } from '../../language/small-talk.js';
 import { factSpansIn, lastQuestionIn, leadOf, LONGEST } from '../../models/fact-spans.js';
 import { isOutage } from '../../platform/errors.js';

@@ -1,4 +1,4 @@
-import type { Claim, FactGrammar } from '../../language/fact-rules.js';
+import type { Claim, FactGrammar } from '../../language/facts/rules.js';
 import { isCyrillic, languageOfWord } from '../../language/languages.js';
 
 /** People state facts in short sentences. A longer one, or more of them, is pasted text. */

@@ -1,14 +1,14 @@
 /** Converts the spans that the head found in one message into claims. */
 import { predicateName, type KnownPredicate } from '../../domain/predicates.js';
-import { calledBy, type Claim, type Companion } from '../../language/fact-rules.js';
+import { calledBy, type Claim, type Companion } from '../../language/facts/rules.js';
 import {
   animalOfBreed,
   inDictionaryForm,
   namesSecret,
   saysAlso,
   topicOf,
-} from '../../language/fact-values.js';
-import { periodsTold } from '../../language/period.js';
+} from '../../language/facts/values.js';
+import { periodsTold } from '../../language/time/period.js';
 import type { FactSpan, Stance } from '../../models/fact-spans.js';
 import type { Instant } from '../../platform/time.js';
 import type { Restored } from '../../vault/tokens/restored.js';

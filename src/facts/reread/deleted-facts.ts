@@ -4,7 +4,7 @@ import type { OpenFact } from '../../domain/facts.js';
 import { LIMITS } from '../../domain/limits.js';
 import { pagesOf } from '../../domain/paging.js';
 import { statesFacts } from '../../domain/records.js';
-import type { Claim } from '../../language/fact-rules.js';
+import type { Claim } from '../../language/facts/rules.js';
 import { idsOf } from '../../platform/lists.js';
 import type { Instant } from '../../platform/time.js';
 import type { Ledger } from '../../stores/ledger/port.js';

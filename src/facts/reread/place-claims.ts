@@ -1,6 +1,6 @@
 import type { OpenFact } from '../../domain/facts.js';
 import { isFact, soleReaderOf, type FactRecord, type OpenMemory } from '../../domain/records.js';
-import type { Claim } from '../../language/fact-rules.js';
+import type { Claim } from '../../language/facts/rules.js';
 import { idsOf } from '../../platform/lists.js';
 import type { Instant } from '../../platform/time.js';
 import { isSingleValued } from '../../policy/policy.js';

@@ -1,5 +1,5 @@
 import { LANGUAGES } from '../../language/languages.js';
-import { offsetAt } from '../../language/period.js';
+import { offsetAt } from '../../language/time/period.js';
 import { DAY, MINUTE, SECOND, type Instant } from '../../platform/time.js';
 
 export const DATE_ORDERS = ['dmy', 'mdy'] as const;

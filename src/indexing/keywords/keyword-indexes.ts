@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { SpaceId } from '../../domain/brands.js';
 import { isMemory, soleReaderOf, type MemoryRecord } from '../../domain/records.js';
-import { mentionsTime, periodsTold } from '../../language/period.js';
+import { mentionsTime, periodsTold } from '../../language/time/period.js';
 import { termsOf } from '../../language/terms.js';
 import { KeyedLock } from '../../platform/keyed-lock.js';
 import { chunks, idsOf } from '../../platform/lists.js';

@@ -1,5 +1,5 @@
 /** From the words that a rule has matched to a claim's value. */
-import { anyOf, claim, ownership, valueIn, type Claim, type Companion } from '../fact-rules.js';
+import { anyOf, claim, ownership, valueIn, type Claim, type Companion } from '../facts/rules.js';
 import { flagsOf, Is } from '../lexicon.js';
 import { foldWord } from '../words.js';
 import { companions, passing, topics } from './fact-words.js';

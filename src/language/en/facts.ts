@@ -1,4 +1,4 @@
-import { anyOf, calledBy, claim, has, NAME, rule, type FactGrammar } from '../fact-rules.js';
+import { anyOf, calledBy, claim, has, NAME, rule, type FactGrammar } from '../facts/rules.js';
 import { flagsOf, Is } from '../lexicon.js';
 import {
   animalOf,

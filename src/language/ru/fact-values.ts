@@ -1,5 +1,5 @@
 /** From the words that a rule has matched to a claim's value. */
-import { claim, ownership, valueIn, type Claim, type Companion } from '../fact-rules.js';
+import { claim, ownership, valueIn, type Claim, type Companion } from '../facts/rules.js';
 import { foldWord } from '../words.js';
 import { dictionaryForm, inCaseOf } from './dictionary-form.js';
 import { companions, topics } from './fact-words.js';

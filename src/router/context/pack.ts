@@ -2,7 +2,7 @@ import type { Fact } from '../../contract/facts.js';
 import type { Memory } from '../../contract/memories.js';
 import type { RecallReply, RecallRequest } from '../../contract/recall.js';
 import type { Task } from '../../contract/tasks.js';
-import { offsetAt } from '../../language/period.js';
+import { offsetAt } from '../../language/time/period.js';
 import { CHARACTERS_PER_TOKEN } from '../../language/token-count.js';
 import { groupBy } from '../../platform/lists.js';
 import { pause } from '../../platform/pause.js';

@@ -1,5 +1,5 @@
 import type { Document } from '../../indexing/keywords/keyword-index.js';
-import type { Period } from '../../language/period.js';
+import type { Period } from '../../language/time/period.js';
 import { DAY } from '../../platform/time.js';
 
 /** People often mention an event in the days after it. */

@@ -1,11 +1,11 @@
-import type { Range } from '../domain/pii.js';
-import { MINUTE, type Instant } from '../platform/time.js';
+import type { Range } from '../../domain/pii.js';
+import { MINUTE, type Instant } from '../../platform/time.js';
 import type { Days, Direction, Wall } from './calendar.js';
-import { guessLanguage } from './guess.js';
-import { phrasesOfAll, wordsOfAll } from './languages.js';
-import { formsOf, partsOf, sentencesOf } from './time-parts.js';
-import { TimeReader } from './time-reader.js';
-import { foldWord, wordsIn, type Word } from './words.js';
+import { guessLanguage } from '../guess.js';
+import { phrasesOfAll, wordsOfAll } from '../languages.js';
+import { formsOf, partsOf, sentencesOf } from './parts.js';
+import { TimeReader } from './reader.js';
+import { foldWord, wordsIn, type Word } from '../words.js';
 
 /** A stretch of time that a query names, and where it names it. */
 export interface Period extends Range {

@@ -1,7 +1,7 @@
-import { DAY } from '../platform/time.js';
+import { DAY } from '../../platform/time.js';
 import { daysFrom, monthsFrom, turnOf, unitAt, yearOf } from './calendar.js';
 import type { Cycle, Days, Direction, Wall } from './calendar.js';
-import { UNITS, type Part, type Role } from './time-parts.js';
+import { UNITS, type Part, type Role } from './parts.js';
 
 /** A time that a sentence names, in its parts from `first` up to `after`. */
 export interface Reading extends Days {

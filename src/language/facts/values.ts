@@ -1,10 +1,10 @@
 /** What the languages know of a fact's value: its dictionary form, and what sort of thing it is. */
-import type { KnownPredicate } from '../domain/predicates.js';
-import { guessLanguage } from './guess.js';
-import type { ValueKind } from './language.js';
-import { languageOfWord, LANGUAGES, phrasesOfAll } from './languages.js';
-import { Phrases } from './phrases.js';
-import { foldWord, wordsIn } from './words.js';
+import type { KnownPredicate } from '../../domain/predicates.js';
+import { guessLanguage } from '../guess.js';
+import type { ValueKind } from '../language.js';
+import { languageOfWord, LANGUAGES, phrasesOfAll } from '../languages.js';
+import { Phrases } from '../phrases.js';
+import { foldWord, wordsIn } from '../words.js';
 
 const FACT_WORDS = LANGUAGES.map(({ factWords }) => factWords);
 const TOPICS = new Phrases(FACT_WORDS.flatMap(({ topics }) => Object.entries(topics)));

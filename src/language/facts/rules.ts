@@ -1,5 +1,5 @@
-import type { KnownPredicate } from '../domain/predicates.js';
-import type { Instant } from '../platform/time.js';
+import type { KnownPredicate } from '../../domain/predicates.js';
+import type { Instant } from '../../platform/time.js';
 
 /** What one clause says, before it is placed in the graph. */
 export interface Claim {

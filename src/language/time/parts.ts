@@ -1,8 +1,8 @@
-import type { Range } from '../domain/pii.js';
-import type { Language, TimeUnit } from './language.js';
-import { LANGUAGES } from './languages.js';
-import { Phrases } from './phrases.js';
-import { typedForms, type Word } from './words.js';
+import type { Range } from '../../domain/pii.js';
+import type { Language, TimeUnit } from '../language.js';
+import { LANGUAGES } from '../languages.js';
+import { Phrases } from '../phrases.js';
+import { typedForms, type Word } from '../words.js';
 
 export const UNITS: readonly TimeUnit[] = ['hour', 'day', 'weekend', 'week', 'month', 'year'];
 
