@@ -6,8 +6,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { allLocales } from '@faker-js/faker';
 import nlp from 'compromise/two';
+import { NON_LATIN_LETTERS } from '../src/language/alphabets.js';
+import { WITH_NAME_RULES } from '../src/language/languages.js';
 import { Is, LEXICON_FILE } from '../src/language/lexicon.js';
 import { foldWord } from '../src/language/words.js';
+
+/** One or two words in Latin letters, or one word in a language's own alphabet. */
+const ENTRY = new RegExp(String.raw`^(\p{sc=Latin}{2,}( \p{sc=Latin}+)?|[${NON_LATIN_LETTERS}]{3,})$`, 'u');
 
 const flags = new Map<string, number>();
 const read = (path: string): Buffer => readFileSync(`node_modules/${path}`);
@@ -15,8 +20,7 @@ const read = (path: string): Buffer => readFileSync(`node_modules/${path}`);
 function mark(words: Iterable<string>, flag: number): void {
   for (const word of words) {
     const folded = foldWord(word.trim());
-    if (/^(\p{sc=Latin}{2,}( \p{sc=Latin}+)?|[а-я]{3,})$/u.test(folded))
-      flags.set(folded, (flags.get(folded) ?? 0) | flag);
+    if (ENTRY.test(folded)) flags.set(folded, (flags.get(folded) ?? 0) | flag);
   }
 }
 
@@ -79,8 +83,9 @@ for (const [code, { person, location, vehicle, food }] of Object.entries(allLoca
 const regions = Array.from({ length: 26 * 26 }, (_, i) =>
   String.fromCharCode(65 + Math.floor(i / 26), 65 + (i % 26)),
 );
-for (const language of ['en', 'fr']) {
-  const names = new Intl.DisplayNames([language], { type: 'region', fallback: 'none' });
+// The rules for names must know countries as places. A morphology knows its own.
+for (const { code } of WITH_NAME_RULES.filter(({ morphology }) => !morphology)) {
+  const names = new Intl.DisplayNames([code], { type: 'region', fallback: 'none' });
   mark(
     regions.flatMap((region) => names.of(region) ?? []),
     Is.Place,

@@ -13,9 +13,9 @@ import { RECOGNIZERS } from './recognizers/index.js';
 import type { Scan } from './scan.js';
 
 export interface Detection {
-  /** What the space knows. */
+  /** The values that the space knows. */
   values: KnownValues;
-  /** What another space in the same call knows: a team beside a user, or a user beside a team. It learns nothing. */
+  /** The values of another space in the same call: a team beside a user, or a user beside a team. They are only read. */
   beside?: KnownValues | undefined;
   policy: DetectionPolicy;
   tagger: Tagger | null;
@@ -24,7 +24,7 @@ export interface Detection {
 /** Masking a value changes what its neighbours look like, which in real text settles by the second round. */
 const MOST_ROUNDS = 6;
 
-/** In characters. The rules take such a text in steps. */
+/** In characters. On a longer text the rules pause between steps, so that other requests can run. */
 const LONG_TEXT = 2000;
 
 /** What the rules have found and are not sure of. */
@@ -47,7 +47,7 @@ export async function inspect(fields: readonly Field[], detection: Detection): P
     inspections.push(inspection);
     doubts.push(await applyRules(inspection, rules));
   }
-  const settled = tagger ? await askModel(tagger, inspections, doubts) : doubts.map(asTheyStand);
+  const settled = tagger ? await askModel(tagger, inspections, doubts) : doubts.map(acceptAll);
   inspections.forEach((inspection, i) => inspection.add(itemAt(settled, i)));
 
   // A value that is surely found once is masked wherever else it stands in the call, also where nothing points to it.
@@ -65,7 +65,7 @@ export async function inspect(fields: readonly Field[], detection: Detection): P
       inspection.add(recurring);
       if (changed.has(inspection) || recurring.length > 0) {
         const further = await applyRules(inspection, rules);
-        if (!tagger) inspection.add(asTheyStand(further));
+        if (!tagger) inspection.add(acceptAll(further));
       }
       if (inspection.settle()) next.add(inspection);
       await pause();
@@ -119,7 +119,7 @@ function isFamiliar(scan: Scan, { start, end, certainty }: NameSpan): boolean {
   return certainty === 'sure' && word.end === end && (flagsOf(word.folded) & Is.Familiar) !== 0;
 }
 
-function asTheyStand({ findings, names }: Doubts): Finding[] {
+function acceptAll({ findings, names }: Doubts): Finding[] {
   return [...findings, ...withoutModel(names)];
 }
 

@@ -48,12 +48,12 @@ export class Inspection {
       this.add([{ start: 0, end: this.scan.text.length, type: field.type, announced: true }]);
   }
 
-  /** Takes spans of the scan. */
+  /** Adds findings to this round. Their offsets are the scan's. */
   add(findings: Iterable<Finding>): void {
     for (const finding of findings) if (finding.end > finding.start) this.#found.push(finding);
   }
 
-  /** Those of these spans of the scan that reach beyond what this round has found already, and beyond `also`. */
+  /** The given spans that neither this round's findings nor `also` cover. */
   unexplained<T extends Range>(spans: readonly T[], also: readonly Finding[] = []): T[] {
     return outside(spans, merge([...this.#found, ...also]));
   }

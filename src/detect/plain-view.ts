@@ -7,13 +7,16 @@ export interface PlainView {
   toOriginal(range: Range): Range;
 }
 
-/** Stands in for a token, so that no recognizer reads the words in it. A run of them is one in plain view. */
+/** Stands in for a token, so that no recognizer reads the words in it. In plain view, a run of fillers becomes one. */
 export const FILLER = '\ufffc';
 
 interface Edit {
   plain: Range;
   original: Range;
 }
+
+/** Anything but the basic Cyrillic letters and the ASCII characters that begin no escape. Most texts have none. */
+const MAY_BE_DISGUISED = /[^\n -$'-[\]-~\u0410-\u044f]/;
 
 /** Each alternative is one character of the plain text in disguise, or none at all. */
 const DISGUISED = new RegExp(
@@ -44,12 +47,12 @@ const ZEROS = [0x660, 0x6f0, 0x966];
 
 /** Undoes what pasting does to text: odd spaces, invisible and full-width characters, split accents, and escapes. */
 export function plainView(original: string): PlainView {
-  if (!/[^\n -$'-[\]-~А-я]/.test(original)) return { text: original, toOriginal: (range) => range };
+  if (!MAY_BE_DISGUISED.test(original)) return { text: original, toOriginal: (range) => range };
 
   const edits: Edit[] = [];
   let shift = 0;
   const text = original.replace(DISGUISED, (disguised: string, start: number) => {
-    const plain = unveil(disguised);
+    const plain = undisguise(disguised);
     if (plain.length !== disguised.length) {
       edits.push({
         plain: { start: start + shift, end: start + shift + plain.length },
@@ -73,7 +76,7 @@ export function plainView(original: string): PlainView {
   };
 }
 
-function unveil(disguised: string): string {
+function undisguise(disguised: string): string {
   if (disguised.startsWith(FILLER)) return FILLER;
   const character = unescape(disguised);
   if (/\p{Cf}/u.test(character)) return '';

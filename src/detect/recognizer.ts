@@ -1,14 +1,14 @@
 import type { PiiType, Range, Span } from '../domain/pii.js';
-import type { Announced } from '../language/language.js';
-import { wordsOfAll } from '../language/languages.js';
+import type { Announced } from '../language/detection/cues.js';
+import { patternOfAll, wordsOfAll } from '../language/languages.js';
 import type { Scan } from './scan.js';
 
 export interface Finding extends Span {
-  /** A cue vouches for it. Of two that cover the same text, it gives the type. */
+  /** A cue points to the value. Of two findings that cover the same text, an announced one gives the type. */
   announced?: boolean;
-  /** Only its shape or a loose cue speaks for it, so the head may overrule it. */
+  /** Only its shape or a loose cue marks the value, so the head may overrule the finding. */
   doubtful?: boolean;
-  /** It is masked here, but not for that reason in other texts. */
+  /** The value is masked here, but is not looked for in other texts. */
   unsure?: boolean;
 }
 
@@ -16,26 +16,26 @@ export interface Finding extends Span {
 export type Recognizer = (scan: Scan) => Iterable<Finding>;
 
 export interface Shape {
-  /** With bounded repeats only. It is made to match whole values, never a part of a longer one. */
+  /** Use bounded repeats only. `byShape` adds the boundaries, so that no part of a longer value matches. */
   pattern: RegExp;
   /** Whether a match counts with no cue: usually its checksum. Left out, a match needs a cue. */
   certain?: (value: string) => boolean;
 }
 
-/** For a recognizer that goes by no checksum and no unmistakable form. */
+/** Marks every finding as doubtful. Use it for a recognizer that has no checksum and no unmistakable form. */
 export function doubtful(recognize: Recognizer): Recognizer {
   return function* (scan) {
     for (const finding of recognize(scan)) yield { ...finding, doubtful: true };
   };
 }
 
-const UNITS = wordsOfAll(({ cues }) => cues.units);
+const UNITS = wordsOfAll(({ cues }) => cues?.units);
 
 /** Below this many digits a value is easily something else, so its cue must lead straight to it. */
 const SHORT_VALUE = 7;
 
 /** In "my accounts are 1234567 and 7654321" one cue speaks for both. */
-const NEXT_IN_LIST = /^(?:,|,? (?:and|or|и|или|et|ou|und|oder|y|o)) $/;
+const NEXT_IN_LIST = new RegExp(`^(?:,|,? ${patternOfAll(({ cues }) => cues?.conjunctions)}) $`);
 
 /** A run of 4 to 24 digits, in whatever groups: what follows a cue such as "my account number is". */
 export const DIGITS: Shape = { pattern: /\d(?:[ -]?\d){3,23}/ };
@@ -60,19 +60,12 @@ export function byShape(type: PiiType, shapes: readonly Shape[], cue: Announced 
       for (const { 0: value, index } of matchesOf(pattern, scan.text)) {
         const span = { start: index, end: index + value.length, type };
         if (isQuantity(scan, span)) continue;
-        const { types, direct, near } = scan.cueFor(span);
-        const digits = digitsOf(value).length;
+        const { types, direct, near = false } = scan.cueFor(span);
         const listed =
           lastAnnouncedEnd > 0 &&
-          digits >= SHORT_VALUE - 1 &&
+          digitsOf(value).length >= SHORT_VALUE - 1 &&
           NEXT_IN_LIST.test(scan.text.slice(lastAnnouncedEnd, Math.min(index, lastAnnouncedEnd + 12)));
-        const cued =
-          types.includes(cue) &&
-          (direct ||
-            digits >= SHORT_VALUE ||
-            (near && digits >= 5 && /\D/.test(value.replaceAll(' ', ''))) ||
-            (cue === 'CODE' && digits === 6) ||
-            (near && cue === 'CODE' && digits >= 4 && !/^(?:19|20)\d\d$/.test(value)));
+        const cued = types.includes(cue) && (direct || isInReach(value, cue, near));
         if ((cued || listed) && !isDate(value)) {
           lastAnnouncedEnd = span.end;
           yield { ...span, announced: true };
@@ -80,6 +73,16 @@ export function byShape(type: PiiType, shapes: readonly Shape[], cue: Announced 
       }
     }
   };
+}
+
+/** Whether a value is distinctive enough to count although other words stand between it and its cue. */
+function isInReach(value: string, cue: Announced, near: boolean): boolean {
+  const digits = digitsOf(value).length;
+  if (digits >= SHORT_VALUE || (cue === 'CODE' && digits === 6)) return true;
+  if (!near) return false;
+  const hasLettersOrMarks = /\D/.test(value.replaceAll(' ', ''));
+  const isYear = /^(?:19|20)\d\d$/.test(value);
+  return (digits >= 5 && hasLettersOrMarks) || (cue === 'CODE' && digits >= 4 && !isYear);
 }
 
 /** Unlike `matchAll`, this does not compile the pattern anew for each text. */

@@ -1,21 +1,23 @@
 import type { Range } from '../domain/pii.js';
-import type { Announced } from '../language/language.js';
-import { isCyrillic, LANGUAGES, phrasesOfAll } from '../language/languages.js';
+import { isInflected, readingsOf } from '../language/alphabets.js';
+import type { Announced } from '../language/detection/cues.js';
+import { LANGUAGES, listOfAll, phrasesOfAll, wordsOfAll } from '../language/languages.js';
 import { flagsOf } from '../language/lexicon.js';
 import { Phrases, type PhraseMatch } from '../language/phrases.js';
-import { readingsOf } from '../language/ru/morphology.js';
-import { isOneSlipFrom } from '../language/typos.js';
+import { isOneTypoFrom } from '../language/typos.js';
 import { foldWord, wordsIn, type Word } from '../language/words.js';
 import { countWhile } from '../platform/lists.js';
 import { tableIn } from './table.js';
 
 const CUES = new Phrases<Announced>(
-  LANGUAGES.flatMap(({ cues }) => Object.entries(cues.announce) as [Announced, string[]][]),
+  LANGUAGES.flatMap(({ cues }) => Object.entries(cues?.announce ?? {}) as [Announced, string[]][]),
 );
-const LINKS = phrasesOfAll(({ cues }) => cues.links);
-const REQUESTS = phrasesOfAll(({ cues }) => cues.requests);
-
-const OFTEN_MISTYPED = LANGUAGES.flatMap(({ cues }) => cues.oftenMistyped);
+const LINKS = phrasesOfAll(({ cues }) => cues?.links);
+const REQUESTS = phrasesOfAll(({ cues }) => cues?.requests);
+const COPULAS = wordsOfAll(({ cues }) => cues?.copulas);
+const PREPOSITIONS = wordsOfAll(({ cues }) => cues?.prepositions);
+const WEAK_CUES = wordsOfAll(({ cues }) => cues?.weakCues);
+const OFTEN_MISTYPED = listOfAll(({ cues }) => cues?.oftenMistyped);
 
 /** How many words may stand between a cue and its value, and how far into an answer the value may come. */
 const CUE_REACH = 6;
@@ -26,7 +28,7 @@ const QUESTION_LENGTH = 400;
 /** Another value, the end of a sentence or an empty line ends a cue's reach. A short word's full stop is an abbreviation's. */
 const BARRIER = /\ufffc|\d{4}|[\p{L}\d]{5}[.!;]\s|\n\s*\n/u;
 
-/** What a text answers. It is read for cues, and never masked. */
+/** The context that a text answers. The lead is read for cues, and never masked. */
 export interface Lead {
   /** The other speaker's last message. */
   question?: string | undefined;
@@ -40,13 +42,13 @@ export interface Cue {
   types: readonly Announced[];
   /** Nothing but linking words such as "number is" stands between the cue and the value. */
   direct: boolean;
-  /** At most one other word does. */
+  /** At most one other word stands there. */
   near?: boolean;
 }
 
 const NO_CUE: Cue = { types: [], direct: false };
 
-/** A text in plain view, with what several recognizers need of it worked out once. */
+/** The text that recognizers read (see `plainView`), with its words and cues worked out once. */
 export class Scan {
   readonly words: readonly Word[];
   readonly hasDigits: boolean;
@@ -134,7 +136,7 @@ export class Scan {
           this.gap(this.pastLinks(after.to)) + (this.words[this.pastLinks(after.to)]?.text ?? ''),
         )
       ) {
-        return { types: after.values, direct: /^(is|это|est|ist|es)$/.test(this.words[next]?.folded ?? '') };
+        return { types: after.values, direct: COPULAS.has(this.words[next]?.folded ?? '') };
       }
     }
     return index <= ANSWER_REACH && this.asked.length > 0 ? { types: this.asked, direct: true } : NO_CUE;
@@ -150,10 +152,10 @@ export function announces(label: string): readonly Announced[] {
 function respelled(word: Word): Word {
   const { folded } = word;
   if (folded.length < 6) return word;
-  const meant = OFTEN_MISTYPED.find((cue) => isOneSlipFrom(folded, cue));
+  const meant = OFTEN_MISTYPED.find((cue) => isOneTypoFrom(folded, cue));
   const isWord =
     meant === undefined ||
-    (isCyrillic(folded) ? readingsOf(folded).partOfSpeech !== undefined : flagsOf(folded) !== 0);
+    (isInflected(folded) ? readingsOf(folded).partOfSpeech !== undefined : flagsOf(folded) !== 0);
   return isWord ? word : { ...word, folded: meant };
 }
 
@@ -183,12 +185,9 @@ function askedBy({ question, key }: Lead): Announced[] {
   // In "the PIN of your card" and "the card for this order" the first is asked for; in "name and card", both.
   const listed = cues.filter(({ from }, i) => {
     const previous = cues[i - 1];
-    return (
-      !previous ||
-      !words.slice(previous.to, from).some(({ folded }) => /^(for|on|with|от|для|по|к|pour)$/.test(folded))
-    );
+    return !previous || !words.slice(previous.to, from).some(({ folded }) => PREPOSITIONS.has(folded));
   });
   // "The last four digits" are a card's only when nothing else is named.
-  const named = listed.filter(({ from }) => !/^(last|последние)$/.test(words[from]?.folded ?? ''));
+  const named = listed.filter(({ from }) => !WEAK_CUES.has(words[from]?.folded ?? ''));
   return (named.length > 0 ? named : listed).flatMap(({ values }) => values);
 }

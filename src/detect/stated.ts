@@ -1,5 +1,7 @@
 import type { Range } from '../domain/pii.js';
-import type { Announced } from '../language/language.js';
+import { NON_LATIN_LETTERS } from '../language/alphabets.js';
+import type { Announced } from '../language/detection/cues.js';
+import { patternOfAll, wordsOfAll } from '../language/languages.js';
 import type { Scan } from './scan.js';
 
 export interface Stated extends Range {
@@ -9,16 +11,25 @@ export interface Stated extends Range {
   quoted: boolean;
 }
 
+const PURPOSE = patternOfAll(({ cues }) => cues?.stated?.purpose);
+const AFTER_PURPOSE = patternOfAll(({ cues }) => cues?.stated?.afterPurpose);
+const JOIN = patternOfAll(({ cues }) => cues?.stated?.joins);
+const WEAK_JOINS = wordsOfAll(({ cues }) => cues?.stated?.weakJoins);
+const FILLER = patternOfAll(({ cues }) => cues?.stated?.fillers);
+const ANSWER_OPENER = patternOfAll(({ cues }) => cues?.stated?.answerOpeners);
+
 /** After a cue: what it is for ("for the wifi"), then what joins it to its value, then the value, in quotes or not. */
 const AFTER_CUE = new RegExp(
-  String.raw`["'*_]{0,2}(?: (?:for|to|of|on|от|для|к|на|в)(?: [\p{L}-]{1,20}){1,3}?(?= is | это |:| -| [^\s\p{L}]| \p{L}*[\d_]|(?<=[а-я]) [a-z]))?` +
-    String.raw`(?<join>[ \t]{0,3}(?::=?|=>?|>|\||—| -)\s{0,3}|(?:'s| (?:is|was|это|est|у меня|будет|был|было|вроде|кажется|to))(?: now| still| probably| maybe| теперь| такой| такое| вроде| бы| кажется){0,3}:?\s{1,3}| )` +
+  String.raw`["'*_]{0,2}(?: ${PURPOSE}(?: [\p{L}-]{1,20}){1,3}?(?= ${AFTER_PURPOSE} |:| -| [^\s\p{L}]| \p{L}*[\d_]|(?<=[${NON_LATIN_LETTERS}]) [a-z]))?` +
+    String.raw`(?<join>[ \t]{0,3}(?::=?|=>?|>|\||—| -)\s{0,3}|${JOIN}(?: ${FILLER}){0,3}:?\s{1,3}| )` +
     String.raw`(?:[*]{2} ?)?(?:(?<quote>["'«“\x60])(?<quoted>[^\n"'»”\x60]{1,200})["'»”\x60]|(?<bare>[^\s\ufffc]{1,200}))`,
   'diuy',
 );
 
-const SHORT_ANSWER =
-  /^\s*(?:(?:it's|it is|its|i think|maybe|probably|это|вроде(?: бы)?|кажется|c'est),? ){0,2}(?<bare>[^\s\ufffc]{1,200})(?=(?: [^\s\ufffc]{1,30}){0,3}\s*$)/diu;
+const SHORT_ANSWER = new RegExp(
+  String.raw`^\s*(?:${ANSWER_OPENER},? ){0,2}(?<bare>[^\s\ufffc]{1,200})(?=(?: [^\s\ufffc]{1,30}){0,3}\s*$)`,
+  'diu',
+);
 
 /** The free-form values that a cue of this kind announces, or that answer a question for one. */
 export function* statedValues(scan: Scan, kind: Announced): Iterable<Stated> {
@@ -26,9 +37,8 @@ export function* statedValues(scan: Scan, kind: Announced): Iterable<Stated> {
     if (!values.includes(kind)) continue;
     AFTER_CUE.lastIndex = scan.words[to - 1]?.end ?? 0;
     const match = AFTER_CUE.exec(scan.text);
-    const join = match?.groups?.['join']?.trim().toLowerCase();
-    // "Change my password to" and "the password to my account" read alike.
-    if (match) yield valueOf(scan, match, join !== '' && join !== 'to');
+    const join = match?.groups?.['join']?.trim().toLowerCase() ?? '';
+    if (match) yield valueOf(scan, match, join !== '' && !WEAK_JOINS.has(join));
   }
 
   if (!scan.asked.includes(kind)) return;

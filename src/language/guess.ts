@@ -1,6 +1,6 @@
+import { languageByAlphabet } from './alphabets.js';
 import type { Language } from './language.js';
 import { LANGUAGES } from './languages.js';
-import { russian } from './ru/index.js';
 import { foldWord, typedForms, type Word } from './words.js';
 
 /** What a text shows of its language. */
@@ -19,11 +19,12 @@ for (const [place, { stopWords, falseFriends = [] }] of LANGUAGES.entries()) {
     SIGNS.set(word, [...(SIGNS.get(word) ?? []), place]);
 }
 
-/** Cyrillic letters mean Russian. The others share their letters, so stop words decide, and accents add to them. */
+/** A language's own alphabet settles the guess. Otherwise each stop word counts as a sign, and so do telling accents. */
 export function guessLanguage(text: string, words: readonly Word[]): Guess {
-  const hasAccents = /[¡-ӿ]/.test(text);
-  if (hasAccents && /[а-я]{2}/i.test(text)) return { likeliest: [russian], lead: Infinity };
-  const signs = LANGUAGES.map(({ letters }) => Number(hasAccents && letters?.test(text) === true));
+  const isAscii = !/\P{ASCII}/u.test(text);
+  const byAlphabet = isAscii ? undefined : languageByAlphabet(text);
+  if (byAlphabet) return { likeliest: [byAlphabet], lead: Infinity };
+  const signs = LANGUAGES.map(({ letters }) => Number(!isAscii && letters?.test(text) === true));
   for (const { folded } of words) {
     const places = SIGNS.get(folded);
     if (places) for (const place of places) signs[place] = (signs[place] ?? 0) + 1;

@@ -3,7 +3,7 @@ import { builtFile } from '../platform/built-file.js';
 
 export const LEXICON_FILE = 'lexicon.txt';
 
-/** What a word can be. Of Russian words it has only names and towns. A word may be several of these. */
+/** What a word can be. In other alphabets than Latin, the lexicon has only names and towns. A word may be several of these. */
 export const Is = {
   /** Among the 11,000 commonest English words. */
   Common: 1,
@@ -37,28 +37,4 @@ function load(): Map<string, number> {
     for (const word of words) flags.set(word, Number(flag));
   }
   return flags;
-}
-
-const ALPHABET = 'abcdefghijklmnopqrstuvwxyz';
-
-/** Whether one slip of the fingers turns a common word, or two, into this one. */
-export function isMistyped(folded: string): boolean {
-  const isCommon = (word: string): boolean => word.length > 3 && (flagsOf(word) & Is.Common) !== 0;
-  const isShort = (word: string): boolean => /^(?:no|ok|yes|my|the|and|you|bye|for)$/.test(word);
-  if (isShort(folded.replace(/(.)\1+$/, '$1')) || /(.)\1\1/.test(folded)) return true;
-  for (let i = 0; i <= folded.length; i++) {
-    const [head, tail] = [folded.slice(0, i), folded.slice(i)];
-    if (
-      (folded.length > 5 && isCommon(head + tail.slice(1))) ||
-      isCommon(head + tail.charAt(1) + tail.charAt(0) + tail.slice(2))
-    )
-      return true;
-    if ([head, tail].every((part) => isCommon(part) || isShort(part))) return true;
-    for (const letter of folded.length > 4 ? ALPHABET : '') {
-      // Nearly every short word is one changed letter away from a common one.
-      if (isCommon(head + letter + tail) || (folded.length > 6 && isCommon(head + letter + tail.slice(1))))
-        return true;
-    }
-  }
-  return false;
 }

@@ -1,5 +1,4 @@
 import { wordsOfAll } from './languages.js';
-
 import { wordsIn } from './words.js';
 
 const SMALL_TALK = wordsOfAll((language) => language.smallTalk);

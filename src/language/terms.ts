@@ -1,28 +1,27 @@
 import { LRUCache } from 'lru-cache';
 import { formatToken, numberedTokensIn, TOKEN_PATTERN } from '../domain/tokens.js';
 import { distinct } from '../platform/lists.js';
-import { german } from './de/index.js';
-import { wordsOfAll } from './detection.js';
-import { spanish } from './es/index.js';
-import { french } from './fr/index.js';
+import { languageOfWord } from './alphabets.js';
 import { guessLanguage } from './guess.js';
 import type { Language } from './language.js';
-import { languageOfWord } from './languages.js';
+import { DEFAULT_LANGUAGE, LANGUAGES, WITH_NAME_RULES, wordsOfAll } from './languages.js';
 import { flagsOf, Is } from './lexicon.js';
-import { foldWord, typedForms, wordsIn, type Word } from './words.js';
+import { foldWord, mayHaveUmlaut, typedForms, wordsIn, type Word } from './words.js';
 
-const STOP_WORDS = wordsOfAll((language) => language.stopWords);
+const STOP_WORDS = wordsOfAll((language) => language.stopWords, WITH_NAME_RULES);
 
-/** Many of these carry meaning in English ("die", "war", "son"), so they hold only in their own language. */
+/** The other languages' stop words count only in their own language, since many of them are English words too. */
 const OWN_STOP_WORDS = new Map(
-  [german, spanish].map((language) => [
+  LANGUAGES.filter((language) => !WITH_NAME_RULES.includes(language)).map((language) => [
     language,
     new Set(language.stopWords.flatMap(typedForms).flatMap((word) => [word, foldWord(word)])),
   ]),
 );
 
 /** The languages that share their letters with English. */
-const NEIGHBOURS = [french, german, spanish];
+const NEIGHBOURS = LANGUAGES.filter((language) => language !== DEFAULT_LANGUAGE && !language.alphabet);
+
+const LIGATURES = LANGUAGES.flatMap(({ ligatures = {} }) => Object.entries(ligatures));
 
 /** With this lead in signs, no other language's stems are worth keeping. */
 const CLEAR_LEAD = 2;
@@ -51,17 +50,20 @@ export function stem(folded: string): string {
   return found;
 }
 
-/** In the languages in which personal data is detected. Masking depends on this list. */
+/** Only for the languages that have rules for names. Masking and the heads depend on this list. */
 export function isStopWord(folded: string): boolean {
   return STOP_WORDS.has(folded);
 }
 
-/** What keyword search matches on: the stems of the words that carry meaning, and each token as its value's first. `context` shows the language. */
+/**
+ * What keyword search matches on: the stems of the words that carry meaning, and tokens without their variant number.
+ * The language is guessed from `context`.
+ */
 export function termsOf(text: string, context: string = text): string[] {
   return termsExcept(NOTHING, text, context);
 }
 
-/** The terms of a text, but for those of the words whose `stem` is in `skipped`. */
+/** Like `termsOf`, but leaves out the words whose `stem` is in `skipped`. */
 export function termsExcept(skipped: ReadonlySet<string>, text: string, context: string = text): string[] {
   const terms = numberedTokensIn(text).map((token) => formatToken({ ...token, variant: 0 }));
   const words = wordsIn(text.replace(TOKEN_PATTERN, ' '));
@@ -69,10 +71,10 @@ export function termsExcept(skipped: ReadonlySet<string>, text: string, context:
   const language = lead > 0 ? NEIGHBOURS.find((neighbour) => neighbour === likeliest[0]) : undefined;
   const isClear = language !== undefined && lead >= CLEAR_LEAD;
   const ownStopWords = language && OWN_STOP_WORDS.get(language);
-  const keyEnd = language ? `/${NEIGHBOURS.indexOf(language)}${isClear ? '!' : ''}` : '';
+  const keyEnd = language ? `/${language.code}${isClear ? '!' : ''}` : '';
 
   for (const word of words) {
-    // As written, since "té" is not "te".
+    // As written, since an accent may tell another word from a stop word.
     if (ownStopWords?.has(word.text.toLowerCase().normalize())) continue;
     if (!ownStopWords && isStopWord(word.folded)) continue;
     if (UNSPACED.test(word.folded)) terms.push(...segment(word.folded));
@@ -92,7 +94,10 @@ export function termsExcept(skipped: ReadonlySet<string>, text: string, context:
  * text does not show its language, so a word that is not English is also filed under the stems that it might have.
  */
 function stemsOf(word: Word, language: Language | undefined, isClear: boolean): string[] {
-  const plain = word.folded.replaceAll('ß', 'ss').replaceAll('œ', 'oe').replaceAll('æ', 'ae');
+  const plain = LIGATURES.reduce(
+    (text, [ligature, letters]) => text.replaceAll(ligature, letters),
+    word.folded,
+  );
   if (!/^[a-z]+$/.test(plain)) return [stem(plain)];
   const guessed = !isClear && isForeign(word) ? NEIGHBOURS : [];
   const others = [...(language ? [language] : []), ...guessed].map((other) => foldWord(other.stem(plain)));
@@ -102,7 +107,7 @@ function stemsOf(word: Word, language: Language | undefined, isClear: boolean): 
 /** A given name is left whole, or Maria would find Mario, unless it may hold a spelled-out umlaut. */
 function isForeign({ text, folded }: Word): boolean {
   const flags = flagsOf(folded);
-  if (flags & Is.Given && !/[aou]e|[äöü]/i.test(text)) return false;
+  if (flags & Is.Given && !mayHaveUmlaut(text)) return false;
   return text.toLowerCase() !== folded || (flags & (Is.Common | Is.Ordinary)) === 0;
 }
 

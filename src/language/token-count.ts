@@ -1,8 +1,9 @@
+/** Where LLM tokenizers cut a text before they look up its tokens. */
 const PIECES =
   /('(?:[smtd]|ve|ll|re)\b)|(\p{sc=Latin}+)|(\p{sc=Cyrillic}+)|( ?\d+)|([!-/:-@[-`{-~]+)|\n+|\S/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
 
-/** The most that a token is taken to hold. */
+/** The most characters that one model token is taken to hold. */
 export const CHARACTERS_PER_TOKEN = 4;
 
 /**

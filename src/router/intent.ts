@@ -1,6 +1,7 @@
 import BayesClassifier from 'natural/lib/natural/classifiers/bayes_classifier.js';
 import { INTENTS, type Intent } from '../domain/intents.js';
-import { languageOfWord, LANGUAGES, phrasesOfAll, wordsOfAll } from '../language/languages.js';
+import { languageOfWord, NON_LATIN_LETTERS } from '../language/alphabets.js';
+import { LANGUAGES, phrasesOfAll, wordsOfAll } from '../language/languages.js';
 import { stem } from '../language/terms.js';
 import { wordsIn } from '../language/words.js';
 import type { Odds, QueryKind } from '../models/heads.js';
@@ -12,21 +13,22 @@ type Ranking = { intent: Intent; confidence: number }[];
 export interface Classification {
   intent: Intent;
   confidence: number;
-  /** How the classifier came to it. Absent when the caller chose. */
+  /** Why the classifier chose this intent. Absent when the caller chose it. */
   evidence?: { odds: Ranking; features: string[] };
 }
 
 /**
- * Reads a query once, and then judges it: by the head's odds where it has them, and else by naive Bayes.
- * `known` says what the memory has of the query. A personal value rules out `none`. Its words do so for a question
- * about nobody, which only the memory can tell from general knowledge: "why was the boiler noisy?"
+ * Classifies a query by the head's odds if they are given, and otherwise by naive Bayes.
+ * The returned function takes what the memory knows of the query. A known personal `value` rules out `none`.
+ * Known `words` rule it out for a question about nobody, such as "why was the boiler noisy?". Only the memory can tell
+ * such a question from general knowledge.
  */
 export type Classify = (
   query: string,
   byHead?: Odds<QueryKind>,
 ) => (known?: 'value' | 'words') => Classification;
 
-/** Searching nothing takes this much certainty: starving an agent is worse than a wasted look-up. */
+/** Choosing `none` takes this much certainty, because a missed memory is worse than a wasted search. */
 const SURE_OF_NONE = { bayes: 0.65, head: 0.85 };
 
 /** Naive Bayes counts related features as independent evidence. Dividing by this, and by the root of their number, undoes that. */
@@ -38,25 +40,27 @@ const WORDS_AT_EACH_END = 16;
 
 const MARKS = (['own', 'self', 'you', 'past'] as const).map((mark) => ({
   mark,
-  phrases: phrasesOfAll(({ questions }) => questions.marks[mark]),
+  phrases: phrasesOfAll(({ questions }) => questions?.marks[mark]),
 }));
 
-const GENERAL = phrasesOfAll(({ questions }) => questions.general);
-const ASKING = phrasesOfAll(({ questions }) => questions.asking);
-const DEALINGS = phrasesOfAll(({ questions }) => questions.dealings);
+const GENERAL = phrasesOfAll(({ questions }) => questions?.general);
+const ASKING = phrasesOfAll(({ questions }) => questions?.asking);
+const DEALINGS = phrasesOfAll(({ questions }) => questions?.dealings);
 const SMALL_TALK = wordsOfAll(({ smallTalk }) => smallTalk);
+
+const KNOWN_ALPHABET = new RegExp(String.raw`^[a-z${NON_LATIN_LETTERS}\d]`);
 
 export function trainClassifier(): Classify {
   const examples = LANGUAGES.flatMap((language) =>
     INTENTS.flatMap((intent) =>
-      language.examples[intent].map((example) => ({ intent, features: featuresOf(example) })),
+      (language.examples?.[intent] ?? []).map((example) => ({ intent, features: featuresOf(example) })),
     ),
   );
   const columns = new Map(
     distinct(examples.flatMap(({ features }) => features)).map((feature, column) => [feature, column]),
   );
 
-  const idle = new Set(
+  const featuresOfNone = new Set(
     examples.filter(({ intent }) => intent === 'none').flatMap(({ features }) => features),
   );
 
@@ -80,14 +84,14 @@ export function trainClassifier(): Classify {
     return normalised(weights);
   }
 
-  /** What is the asker's own can always be in the memory. So can bare keywords, of which the examples say nothing. */
+  /** A question about the asker's own affairs may always have a stored answer. So may bare keywords, which no example covers. */
   function mayBeStored(features: readonly string[]): boolean {
     const words = features.filter((feature) => !/[< ]/.test(feature));
     const areKeywords =
       features.includes('<about nobody>') &&
       !features.includes('<asking>') &&
-      !words.some((word) => idle.has(word)) &&
-      (words.length > 1 || !/^[a-zа-я\d]/.test(words[0] ?? 'a'));
+      !words.some((word) => featuresOfNone.has(word)) &&
+      (words.length > 1 || !KNOWN_ALPHABET.test(words[0] ?? 'a'));
     return areKeywords || features.includes('<own>');
   }
 
@@ -137,7 +141,7 @@ function featuresOf(text: string): string[] {
   const marks = MARKS.filter(({ phrases }) => phrases.all(written).length > 0).map(
     ({ mark }): string => mark,
   );
-  if (words.some((word) => languageOfWord(word).questions.isPastTense(word))) marks.push('tense');
+  if (words.some((word) => languageOfWord(word).questions?.isPastTense(word))) marks.push('tense');
 
   if (DEALINGS.all(written).length > 0) marks.push('dealings');
   // "How do I say it in French" is about nobody, but "what did the doctor mean by my results" is.
@@ -149,7 +153,7 @@ function featuresOf(text: string): string[] {
   const person =
     ['general', 'own', 'self', 'dealings', 'you'].find((mark) => marks.includes(mark)) ?? 'nobody';
   const time = marks.includes('past') ? 'past' : marks.includes('tense') ? 'tense' : 'present';
-  // Whose the matter is says more than any one word, so it is counted in several forms.
+  // Whom the query is about says more than any one word, so several features carry it.
   const shape = [
     ...marks.map((mark) => `<${mark}>`),
     `<about ${person}>`,

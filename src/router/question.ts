@@ -33,9 +33,9 @@ export interface Question {
   isFollowUp: boolean;
 }
 
-const FILLER = phrasesOfAll(({ questions }) => questions.filler);
-const ASKING_WHEN = phrasesOfAll(({ questions }) => questions.askingWhen);
-const ASKING_ASSISTANT = phrasesOfAll(({ questions }) => questions.askingAssistant);
+const FILLER = phrasesOfAll(({ questions }) => questions?.filler);
+const ASKING_WHEN = phrasesOfAll(({ questions }) => questions?.askingWhen);
+const ASKING_ASSISTANT = phrasesOfAll(({ questions }) => questions?.askingAssistant);
 
 const MOST_WORDS = 300;
 const MOST_CONCEPTS = 48;

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { german } from '../../src/language/de/index.js';
-import { wordsOfAll } from '../../src/language/detection.js';
 import { tellingTerms } from '../../src/language/extract.js';
+import { WITH_NAME_RULES, wordsOfAll } from '../../src/language/languages.js';
 import { isStopWord, termsOf } from '../../src/language/terms.js';
 import { foldWord } from '../../src/language/words.js';
 import { inferRetention } from '../../src/understanding/retention-class.js';
@@ -65,7 +65,7 @@ it('gives an English word one term', () => {
 
 it('keeps German and Spanish words out of what masking and stored keys depend on', () => {
   expect(['der', 'von', 'del', 'ella'].filter(isStopWord)).toEqual([]);
-  expect(wordsOfAll(({ smallTalk }) => smallTalk).has('gracias')).toBe(false);
+  expect(wordsOfAll(({ smallTalk }) => smallTalk, WITH_NAME_RULES).has('gracias')).toBe(false);
   expect(['Straße', 'sœur', 'Müller'].map(foldWord)).toEqual(['straße', 'sœur', 'muller']);
 });
 

@@ -2,9 +2,8 @@ import { withHints } from '../../src/detect/head/hints.js';
 import { tellingWords } from '../../src/detect/head/pieces.js';
 import { plainView } from '../../src/detect/plain-view.js';
 import { Scan } from '../../src/detect/scan.js';
-import { isCyrillic } from '../../src/language/languages.js';
+import { isInflected, readingsOf } from '../../src/language/alphabets.js';
 import { flagsOf, Is } from '../../src/language/lexicon.js';
-import { readingsOf } from '../../src/language/ru/morphology.js';
 import { wordsIn } from '../../src/language/words.js';
 import type { HeadEncoder } from '../../src/models/embedder.js';
 import { leadOf, unitsIn, type SpanLabel } from '../../src/models/fact-spans.js';
@@ -77,7 +76,7 @@ function fromFact({ language, question, parts }: Marked): ValueExample {
 /** Their names are not marked unless they are facts, so one that may hold any other is left out. */
 function namesNobody({ parts }: ValueExample): boolean {
   const mayBeName = (folded: string): boolean =>
-    isCyrillic(folded)
+    isInflected(folded)
       ? readingsOf(folded).given + readingsOf(folded).family > 0.5
       : (flagsOf(folded) & (Is.Given | Is.Family)) !== 0 && (flagsOf(folded) & Is.Common) === 0;
   return parts.every(

@@ -1,6 +1,8 @@
 /** Makes further examples of personal values from the written ones. */
 import { allFakers } from '@faker-js/faker';
 import { MASKED_MARK } from '../../src/detect/head/hints.js';
+import { NON_LATIN_LETTERS } from '../../src/language/alphabets.js';
+import { LANGUAGES } from '../../src/language/languages.js';
 import { LONGEST } from '../../src/models/fact-spans.js';
 import { groupBy } from '../../src/platform/lists.js';
 import type { Random } from '../random.js';
@@ -26,7 +28,8 @@ const FAKERS = (
   ] as const
 ).map((locale) => allFakers[locale]);
 
-const isCyrillic = (text: string): boolean => /\p{sc=Cyrillic}/u.test(text);
+const NON_LATIN_LETTER = new RegExp(`[${NON_LATIN_LETTERS}]`, 'i');
+const hasNonLatin = (text: string): boolean => NON_LATIN_LETTER.test(text);
 
 /** Gives a function that makes another example from one. `questions` are an assistant's, by language. */
 export function varier(
@@ -37,10 +40,12 @@ export function varier(
   const sometimes = (share: number): boolean => random.next() < share;
   for (const faker of FAKERS) faker.seed(Math.floor(random.next() * 2 ** 31));
   const inLanguage = groupBy(examples, ({ language }) => language);
-  const latin = [...inLanguage.keys()].filter((language) => language !== 'ru');
+  const latin = [...inLanguage.keys()].filter(
+    (language) => !LANGUAGES.find(({ code }) => code === language)?.alphabet,
+  );
   // A value is swapped for one that is written in the same way, so that a file's name stays one.
   const kindOf = ({ label, text }: Part): string =>
-    [label, isCyrillic(text), text.includes(' '), /[_./]/.test(text), /\p{L}/u.test(text)].join();
+    [label, hasNonLatin(text), text.includes(' '), /[_./]/.test(text), /\p{L}/u.test(text)].join();
   const values = groupBy(
     examples.flatMap(({ language, parts }) => parts.map((part) => ({ ...part, language }))),
     (part) => `${part.language} ${kindOf(part)}`,
@@ -54,7 +59,7 @@ export function varier(
       return text.includes(' ') ? names.join(' ') : random.pick(names);
     }
     const from =
-      !isCyrillic(text) && label !== 'BIRTH_DATE' && sometimes(0.4) ? random.pick(latin) : language;
+      !hasNonLatin(text) && label !== 'BIRTH_DATE' && sometimes(0.4) ? random.pick(latin) : language;
     const other = random.pick(values.get(`${from} ${kindOf(part)}`) ?? [part]).text;
     return label === 'BIRTH_DATE'
       ? other

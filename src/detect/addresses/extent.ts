@@ -1,22 +1,27 @@
 /** How far an address reaches on either side of its core. */
+import { readingsOf } from '../../language/alphabets.js';
+import { listOfAll, wordsOfAll } from '../../language/languages.js';
 import { flagsOf, Is } from '../../language/lexicon.js';
 import { Phrases } from '../../language/phrases.js';
-import { readingsOf } from '../../language/ru/morphology.js';
 import { isStopWord } from '../../language/terms.js';
 import { isQuantity } from '../recognizer.js';
-import { addressWords, PARTICLES, UNITS, type AddressReader } from './reader.js';
+import { PARTICLES, UNITS, type AddressReader } from './reader.js';
 
-const AREAS = new Phrases([[true, addressWords('areas')]]);
+const AREAS = new Phrases([[true, listOfAll(({ addresses }) => addresses?.areas)]]);
+const VILLAGES = wordsOfAll(({ addresses }) => addresses?.villages);
+const TITLES = wordsOfAll(({ addresses }) => addresses?.titles);
+const NUMBER_SUFFIXES = wordsOfAll(({ addresses }) => addresses?.numberSuffixes);
+const NOT_STATES = wordsOfAll(({ addresses }) => addresses?.notStates);
 
 const MOST_HEAD_WORDS = 8;
 const MOST_TAIL_WORDS = 16;
 
-/** Takes in what belongs before a core: numbers, a flat, and in Russian the postcode and the town. */
+/** Takes in what belongs before a core: numbers, a flat, and in an inflected language the postcode and the town. */
 export function startOf(reader: AddressReader, from: number): number {
   let start = from;
   while (
     from - start < MOST_HEAD_WORDS &&
-    reader.joins(start, { sameLine: !reader.isRussian(from) && !reader.isFlat(start - 2) })
+    reader.joins(start, { sameLine: !reader.isInflected(from) && !reader.isFlat(start - 2) })
   ) {
     const earlier = pieceStart(reader, start);
     if (earlier === undefined) break;
@@ -31,22 +36,20 @@ function pieceStart(reader: AddressReader, to: number): number | undefined {
   const { text, folded } = reader.word(to - 1);
   // A village's name may be any words at all, so it is found by the word for "village" before it.
   const village = [to - 2, to - 3].find(
-    (at) =>
-      /^(?:деревня|дер|село|с|поселок|пос|снт|жк|мкр)$/.test(reader.word(at).folded) &&
-      reader.isNameWord(at + 1, false),
+    (at) => VILLAGES.has(reader.word(at).folded) && reader.isNameWord(at + 1, false),
   );
   if (village !== undefined) return village;
   if (reader.isAnniversary(to - 2)) return to - 2;
-  if (/^(?:академика|маршала|генерала|адмирала|профессора|героев|братьев)$/.test(folded)) return to - 1;
+  if (TITLES.has(folded)) return to - 1;
   if (reader.isNumber(to) && UNITS.before(scan.words, to)) return to - 1;
   if (reader.isNumber(to - 1) && !/^(?:19|20)\d\d,$/.test(text + scan.gap(to).trim()))
     return reader.houseStart(to);
-  if (reader.isRussian(to - 1)) {
+  if (reader.isInflected(to - 1)) {
     const area =
       AREAS.before(scan.words, to) || readingsOf(folded).place > 0.4 || AREAS.before(scan.words, to - 1);
     if ((area && !isStopWord(folded)) || scan.gap(to) === '-') return to - 1;
   }
-  return /^(?:bis|ter)$/.test(folded) && reader.isNumber(to - 2) ? to - 1 : undefined;
+  return NUMBER_SUFFIXES.has(folded) && reader.isNumber(to - 2) ? to - 1 : undefined;
 }
 
 /** Takes in what belongs after a core: flats, the town, the region, the postcode and the country. */
@@ -81,7 +84,7 @@ export function endOf(reader: AddressReader, to: number, { anyWord = false } = {
       PARTICLES.has(reader.word(at).folded) ||
       AREAS.at(reader.scan.words, at) ||
       reader.streetKindAt(at) ||
-      (!afterPostcode && reader.isNameWord(at, false) && (anyWord || !reader.isRussian(at)))
+      (!afterPostcode && reader.isNameWord(at, false) && (anyWord || !reader.isInflected(at)))
     ) {
       doubtful++;
       at++;
@@ -105,7 +108,7 @@ function isState(reader: AddressReader, at: number): boolean {
     /^[A-Z]{2}$/.test(text) ||
     (/^[a-z]{2}$/.test(text) &&
       /^\d{4,5}$/.test(next.text) &&
-      (!/^(?:in|at|on|to|is|of|by)$/.test(text) || /^in\d{5}$/.test(text + next.text)))
+      (!NOT_STATES.has(text) || /^in\d{5}$/.test(text + next.text)))
   );
 }
 
@@ -120,7 +123,7 @@ function opensSentence(reader: AddressReader, at: number): boolean {
   return (
     /^\.\s/.test(reader.scan.gap(at)) &&
     !reader.isNumber(at) &&
-    !reader.isRussian(at) &&
+    !reader.isInflected(at) &&
     ((flagsOf(folded) & Is.Common) !== 0 || isStopWord(folded))
   );
 }

@@ -1,37 +1,39 @@
-import type { AddressWords } from '../../language/language.js';
-import { isCyrillic, LANGUAGES } from '../../language/languages.js';
+import { hasEnding, isInflected, readingsOf } from '../../language/alphabets.js';
+import { listOfAll, patternOfAll, wordsOfAll } from '../../language/languages.js';
 import { flagsOf, Is } from '../../language/lexicon.js';
 import { Phrases, type PhraseMatch } from '../../language/phrases.js';
-import { readingsOf } from '../../language/ru/morphology.js';
 import { isStopWord } from '../../language/terms.js';
-import { foldWord, type Word } from '../../language/words.js';
-import { worldAddresses } from '../../language/world/addresses.js';
-import { particles } from '../../language/world/names.js';
+import { foldWord, isCapitalised, type Word } from '../../language/words.js';
 import { countWhile } from '../../platform/lists.js';
 import { isQuantity } from '../recognizer.js';
 import type { Scan } from '../scan.js';
 
-export const addressWords = (part: keyof AddressWords): string[] =>
-  [...LANGUAGES.map(({ addresses }) => addresses), worldAddresses].flatMap((words) => words[part]);
+type KindPosition = 'before' | 'after' | 'endings';
 
-const KINDS = new Phrases<keyof AddressWords>([
-  ['before', addressWords('before')],
-  ['after', addressWords('after')],
+const KINDS = new Phrases<KindPosition>([
+  ['before', listOfAll(({ addresses }) => addresses?.before)],
+  ['after', listOfAll(({ addresses }) => addresses?.after)],
 ]);
-const COMPOUND = new RegExp(`\\p{L}{3}(?:${addressWords('endings').map(foldWord).join('|')})$`, 'u');
-export const UNITS = new Phrases([[true, addressWords('units')]]);
-export const PARTICLES = new Set([
-  ...particles,
-  'des',
-  'l',
-  'do',
-  'delle',
-  'dei',
-  'degli',
-  'los',
-  'las',
-  'of',
+const ENDINGS = listOfAll(({ addresses }) => addresses?.endings).map(foldWord);
+const COMPOUND = new RegExp(`\\p{L}{3}(?:${ENDINGS.join('|')})$`, 'u');
+export const UNITS = new Phrases([[true, listOfAll(({ addresses }) => addresses?.units)]]);
+export const PARTICLES = wordsOfAll(({ names, addresses }) => [
+  ...(names?.particles ?? []),
+  ...(addresses?.particles ?? []),
 ]);
+const FLATS = wordsOfAll(({ addresses }) => addresses?.flats);
+const SURE_FLATS = wordsOfAll(({ addresses }) => addresses?.sureFlats);
+const SIGN_OFFS = wordsOfAll(({ addresses }) => addresses?.signOffs);
+const YEARS = wordsOfAll(({ addresses }) => addresses?.years);
+const ANNIVERSARIES = wordsOfAll(({ addresses }) => addresses?.anniversaries);
+const NAMED_AFTER = wordsOfAll(({ addresses }) => addresses?.namedAfter);
+const ABBREVIATIONS = wordsOfAll(({ addresses }) => addresses?.abbreviations);
+const HYPHENATED_SUFFIXES = wordsOfAll(({ addresses }) => addresses?.hyphenatedSuffixes);
+const ORDINAL = new RegExp(String.raw`^\d+${patternOfAll(({ addresses }) => addresses?.ordinalSuffixes)}$`);
+const GLUED_UNIT = new RegExp(
+  String.raw`^${patternOfAll(({ addresses }) => addresses?.gluedUnits)}\d{1,4}\p{L}?$`,
+  'u',
+);
 
 const NO_WORD: Word = { text: '', folded: '', start: 0, end: 0 };
 const MOST_NAME_WORDS = 4;
@@ -66,20 +68,15 @@ export class AddressReader {
   /** Capitalised, or in no dictionary as a common word. */
   isProper(index: number): boolean {
     const { text, folded } = this.word(index);
-    if (
-      !/^\p{L}/u.test(text) ||
-      isStopWord(folded) ||
-      /^(?:thanks|thank|cheers|regards|спасибо|merci)$/.test(folded)
-    )
-      return false;
-    if (/^\p{Lu}/u.test(text) && (!this.scan.startsSentence(index) || /[\n.]/.test(this.scan.gap(index))))
+    if (!/^\p{L}/u.test(text) || isStopWord(folded) || SIGN_OFFS.has(folded)) return false;
+    if (isCapitalised(text) && (!this.scan.startsSentence(index) || /[\n.]/.test(this.scan.gap(index))))
       return true;
-    return isCyrillic(folded)
+    return isInflected(folded)
       ? readingsOf(folded).common < 0.6
       : !(flagsOf(folded) & (Is.Common | Is.Ordinary)) || (flagsOf(folded) & Is.Place) !== 0;
   }
 
-  streetKindAt(index: number): PhraseMatch<keyof AddressWords> | undefined {
+  streetKindAt(index: number): PhraseMatch<KindPosition> | undefined {
     const { folded } = this.word(index);
     const compound =
       folded.length > 5 && COMPOUND.test(folded) && !(flagsOf(folded) & (Is.Common | Is.Ordinary | Is.Given));
@@ -89,11 +86,9 @@ export class AddressReader {
     );
   }
 
-  /** `surely` leaves out the words that also count other things, such as "unit" and "floor". */
+  /** Whether a word names a flat. `surely` leaves out the words that have other meanings too, such as "flat" and "suite". */
   isFlat(index: number, surely = false): boolean {
-    return (
-      surely ? /^(?:apt|кв)$/ : /^(?:apt|apartment|suite|ste|flat|appt|кв|квартир[аеу]|корп|корпус)$/
-    ).test(this.word(index).folded);
+    return (surely ? SURE_FLATS : FLATS).has(this.word(index).folded);
   }
 
   isAnnounced(index: number): boolean {
@@ -108,7 +103,7 @@ export class AddressReader {
       this.isNumber(index) ||
       this.isProper(index) ||
       /^\p{L}{1,2}\d/u.test(this.word(index).text) ||
-      (this.isRussian(index) && this.isNameWord(index, false))
+      (this.isInflected(index) && this.isNameWord(index, false))
     );
   }
 
@@ -128,29 +123,25 @@ export class AddressReader {
     );
   }
 
-  /** The number in «50 лет Октября» and «40-летия Победы». */
+  /** Whether a word is the number in a name such as "50 Years of Victory". */
   isAnniversary(index: number): boolean {
     return (
       /^\d+$/.test(this.word(index).text) &&
-      /^лет(?:ия)?$/.test(this.word(index + 1).folded) &&
-      /^(?:октября|победы|влксм|ссср|комсомола)$/.test(this.word(index + 2).folded)
+      YEARS.has(this.word(index + 1).folded) &&
+      ANNIVERSARIES.has(this.word(index + 2).folded)
     );
   }
 
-  isRussian(index: number): boolean {
-    return isCyrillic(this.word(index).folded);
+  isInflected(index: number): boolean {
+    return isInflected(this.word(index).folded);
   }
 
-  /** An adjective as it stands on a street sign: «Садовая», «Ленинский», «Варшавское». */
+  /** Whether a word is an adjective in the form that it has on a street sign. */
   isStreetAdjective(index: number): boolean {
     const { folded } = this.word(index);
-    if (!/^[а-я]{3,}(?:ая|ой|ую|ск(?:ий|ое|ом)|ный)$/.test(folded) || isStopWord(folded) || this.isCue(index))
-      return false;
+    if (!hasEnding(folded, 'streetAdjective') || isStopWord(folded) || this.isCue(index)) return false;
     const { partOfSpeech = 'ADJF', place } = readingsOf(folded);
-    return (
-      (partOfSpeech === 'ADJF' || place > 0) &&
-      !/^(?:нов|стар|друг|перв|втор|кажд|котор|так|сам|прошл|обычн|полн|общ)(?:ая|ой|ую|ый)$/.test(folded)
-    );
+    return (partOfSpeech === 'ADJF' || place > 0) && !hasEnding(folded, 'commonAdjective');
   }
 
   isBrandOrUnit(index: number): boolean {
@@ -177,17 +168,13 @@ export class AddressReader {
     let end = from;
     for (let at = from, words = 0; words < MOST_NAME_WORDS && at - from < 8 && this.joins(at); at++) {
       if (at > from && this.scan.gap(at).includes(',')) break;
-      // As in «8 марта» and "rue du 8 Mai 1945".
+      // A street may be named after a date, such as "8 May 1945".
       const leadingNumber =
         words === 0 &&
         (this.isAnniversary(at) ||
           (this.isNumber(at) && this.isNameWord(at + 1, false) && this.isNumber(at + 2)));
-      if (
-        PARTICLES.has(this.word(at).folded) ||
-        leadingNumber ||
-        /^(?:им|имени|лет|летия)$/.test(this.word(at).folded)
-      )
-        continue;
+      const { folded } = this.word(at);
+      if (leadingNumber || PARTICLES.has(folded) || NAMED_AFTER.has(folded) || YEARS.has(folded)) continue;
       if (!this.isNameWord(at, strict)) break;
       words++;
       end = at + 1;
@@ -206,13 +193,13 @@ export class AddressReader {
       if (PARTICLES.has(this.word(at).folded) && start < to) continue;
       if (!this.isNameWord(at, strict)) break;
       start = at;
-      // A Russian street's name is one adjective, with no number before it to show where it begins.
-      if (this.isRussian(at) && !this.isProper(at - 1)) break;
+      // In an inflected language a street's name is one adjective, with no number before it to show where it begins.
+      if (this.isInflected(at) && !this.isProper(at - 1)) break;
     }
     return start;
   }
 
-  /** The end of "12", "12b", «д. 12» or «дом 12» at a word; the word's own index if there is none. */
+  /** The end of "12", "12b" or "house 12" at a word; the word's own index if there is none. */
   houseEnd(index: number): number {
     if (!this.joins(index)) return index;
     return this.isNumber(index) ? index + 1 : this.unitEnd(index);
@@ -223,10 +210,10 @@ export class AddressReader {
     return UNITS.before(this.scan.words, to - 1)?.from ?? to - 1;
   }
 
-  /** The end of "Apt. 3B" or «кв. 12» at a word; the word's own index if there is none. */
+  /** The end of "Apt. 3B" at a word; the word's own index if there is none. */
   unitEnd(index: number): number {
     const unit = UNITS.at(this.scan.words, index);
-    if (!unit) return /^(?:д|кв|к|стр|apt)\d{1,4}\p{L}?$/u.test(this.word(index).folded) ? index + 1 : index;
+    if (!unit) return GLUED_UNIT.test(this.word(index).folded) ? index + 1 : index;
     return this.joins(unit.to) && /^\p{L}?\d{1,6}\p{L}?$|^[A-H]$/u.test(this.word(unit.to).text)
       ? unit.to + 1
       : index;
@@ -237,19 +224,20 @@ export class AddressReader {
     const { text, folded } = this.word(index);
     // An ordinal, a point of the compass, or an initial.
     if (
-      /^(?:\d+(?:st|nd|rd|th|я|й)|th|[nsew])$/.test(folded) ||
+      ORDINAL.test(folded) ||
+      ABBREVIATIONS.has(folded) ||
       /^[B-HJ-Z]$/.test(text) ||
       (folded === 'a' && this.isNumber(index - 1))
     )
       return this.scan.gap(index) !== "'";
-    if (/^[яй]$/.test(folded) && this.scan.gap(index) === '-') return true;
+    if (HYPHENATED_SUFFIXES.has(folded) && this.scan.gap(index) === '-') return true;
     if (!/^\p{L}/u.test(text) || isStopWord(folded) || this.unitEnd(index) > index) return false;
     if (this.isProper(index)) return true;
     if (this.isCue(index)) return false;
-    if (isCyrillic(folded))
+    if (isInflected(folded))
       return (
         /^(?:ADJF|NOUN)$/.test(readingsOf(folded).partOfSpeech ?? '') &&
-        (!strict || /[ао]я$|ой$|ий$/.test(folded))
+        (!strict || hasEnding(folded, 'streetName'))
       );
     return !strict;
   }

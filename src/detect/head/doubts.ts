@@ -1,5 +1,5 @@
 /** The head has the last word on what the rules find by a shape, a loose cue or a word list. */
-import { isCyrillic } from '../../language/languages.js';
+import { isInflected } from '../../language/alphabets.js';
 import type { TaggedWord } from '../../models/value-spans.js';
 import { countWhile } from '../../platform/lists.js';
 import type { Finding } from '../recognizer.js';
@@ -12,10 +12,10 @@ const LEAST = {
   addressEdge: 0.05,
   sureName: 0.1,
   likelyName: 0.3,
-  sureRussianName: 0.01,
+  sureInflectedName: 0.01,
 };
 
-/** What stands of a finding. `words` are all that the head has read of the text, in order. */
+/** Returns the parts of a finding that the head accepts. `words` are all the words that the head has read, in order. */
 export function judgeByHead(doubt: Finding, text: string, words: readonly TaggedWord[]): Finding[] {
   const own = words
     .slice(
@@ -29,9 +29,9 @@ export function judgeByHead(doubt: Finding, text: string, words: readonly Tagged
   if (doubt.type === 'PERSON') {
     if (doubt.announced) return [doubt];
     const unsure = doubt.unsure === true || reaching(LEAST.likelyName).length === 0;
-    // Russian morphology knows where a name ends. Elsewhere the rules only make each word likelier.
-    if (isCyrillic(text.charAt(doubt.start).toLowerCase()))
-      return reaching(doubt.unsure ? LEAST.likelyName : LEAST.sureRussianName).length > 0
+    // A morphology knows where a name ends. Elsewhere the rules only make each word likelier.
+    if (isInflected(text.charAt(doubt.start).toLowerCase()))
+      return reaching(doubt.unsure ? LEAST.likelyName : LEAST.sureInflectedName).length > 0
         ? [{ ...doubt, unsure }]
         : [];
     return reaching(doubt.unsure ? LEAST.likelyName : LEAST.sureName).map(({ start, end }) => ({

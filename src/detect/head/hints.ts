@@ -1,6 +1,5 @@
-import { isCyrillic } from '../../language/languages.js';
+import { readingsOf } from '../../language/alphabets.js';
 import { flagsOf } from '../../language/lexicon.js';
-import { readingsOf } from '../../language/ru/morphology.js';
 import { isStopWord } from '../../language/terms.js';
 import { wordsIn, type Word } from '../../language/words.js';
 import type { HintedText } from '../../models/embedder.js';
@@ -21,10 +20,10 @@ export function withHints(text: string): HintedText {
 
 function hintOf({ text, folded }: Word): number {
   const flags = flagsOf(folded);
-  const russian = isCyrillic(folded) ? readingsOf(folded) : undefined;
+  const readings = readingsOf(folded);
   const hasDigit = /\d/.test(text);
   const traits = [
-    flags === 0 && !hasDigit && russian?.partOfSpeech === undefined,
+    flags === 0 && !hasDigit && readings.partOfSpeech === undefined,
     isStopWord(folded),
     /^\p{Lu}\p{Ll}/u.test(text),
     /^\p{Lu}+$/u.test(text),
@@ -32,11 +31,11 @@ function hintOf({ text, folded }: Word): number {
     hasDigit,
     hasDigit && /\p{L}/u.test(text),
     hasDigit && text.length > 6,
-    russian && russian.given > 0,
-    russian && russian.family + russian.patronymic > 0,
-    russian && russian.place > 0,
-    russian && russian.common > 0,
-    russian && russian.common > 0.85,
+    readings.given > 0,
+    readings.family + readings.patronymic > 0,
+    readings.place > 0,
+    readings.common > 0,
+    readings.common > 0.85,
   ];
   return traits.reduce((bits, has, i) => (has ? bits | (1 << (FLAGS + i)) : bits), flags);
 }

@@ -1,9 +1,8 @@
 import type { Range } from '../../domain/pii.js';
-import { isCyrillic } from '../../language/languages.js';
+import { isInflected, readingsOf } from '../../language/alphabets.js';
 import { flagsOf, Is } from '../../language/lexicon.js';
-import { readingsOf } from '../../language/ru/morphology.js';
 import { isStopWord } from '../../language/terms.js';
-import type { Word } from '../../language/words.js';
+import { isCapitalised, type Word } from '../../language/words.js';
 import type { Scan } from '../scan.js';
 
 /** In characters. A piece is whole sentences or lines, unless one is too long. */
@@ -45,15 +44,14 @@ function isTelling(scan: Scan, { text, folded }: Word, index: number): boolean {
   // A query's dates tell nothing: queries are full of them, and somebody waits for each.
   if (/\d/.test(text)) return !(scan.lead.query && /^(?:\d\d?|(?:19|20)\d\d)$/.test(text));
   if (folded.length < 2 || (scan.lead.query && flagsOf(folded) & Is.Date)) return false;
-  const isCapitalised = /^\p{Lu}/u.test(text);
-  if (isCapitalised && !scan.startsSentence(index)) return true;
+  if (isCapitalised(text) && !scan.startsSentence(index)) return true;
   if (isStopWord(folded)) return false;
-  if (isCyrillic(folded)) {
+  if (isInflected(folded)) {
     const { given, family, patronymic, partOfSpeech } = readingsOf(folded);
     return partOfSpeech === undefined || given + family + patronymic > 0;
   }
   const flags = flagsOf(folded);
   if (!(flags & (Is.Common | Is.Ordinary))) return true;
-  const mayBeAnyName = isCapitalised || scan.words.length <= BARE || !(flags & Is.Common);
+  const mayBeAnyName = isCapitalised(text) || scan.words.length <= BARE || !(flags & Is.Common);
   return (flags & (Is.Given | Is.Family)) !== 0 && (mayBeAnyName || (flags & Is.Familiar) !== 0);
 }

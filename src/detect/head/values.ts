@@ -1,15 +1,15 @@
 /** From the head's words to values. */
 import { flagsOf, Is } from '../../language/lexicon.js';
-import { foldWord } from '../../language/words.js';
+import { foldWord, isCapitalised } from '../../language/words.js';
 import type { TaggedWord } from '../../models/value-spans.js';
 import { digitsOf } from '../recognizer.js';
 import { datesIn } from '../recognizers/birth-date.js';
 
 /** A value has a word that is at least so probable, and runs on over neighbours that reach `edge`. */
 const LEAST = { name: 0.65, other: 0.8, edge: 0.4 };
-/** Who capitalises names capitalises them all. A word of such a writer's that is in lower case needs this much. */
+/** A writer who capitalises names capitalises them all. From such a writer, a word in lower case needs this probability. */
 const IN_LOWER_CASE = { inName: 0.9, alone: 0.98 };
-/** How many characters on either side show whether the writer does. */
+/** How many characters on either side show whether the writer capitalises names. */
 const AROUND = 100;
 
 /** From this probability on, a value is masked wherever else it stands. */
@@ -17,7 +17,7 @@ export const SURE = 0.9;
 
 const digitsIn = (value: string): number => digitsOf(value).length;
 
-/** The least that a value of each type has. The head knows where one would stand better than what one looks like. */
+/** The minimal form of each type of value. The head judges where a value stands better than what it looks like. */
 const FORMS: Record<string, (value: string) => boolean> = {
   ADDRESS: (value) => /\p{L}{3}.*\s|\s.*\p{L}{3}|^\d{5,6}$|^\w{2,4} \d\w\w$/su.test(value),
   ACCESS_CODE: (value) => digitsIn(value) >= 3,
@@ -54,25 +54,25 @@ export function valuesAmong(text: string, words: readonly TaggedWord[]): TaggedW
   });
 }
 
-/** It is a word or a number, and no punctuation mark. */
+/** Whether a tagged word is a word or a number, and no punctuation mark. */
 export function isSpelt(text: string, { start }: TaggedWord): boolean {
   return /[\p{L}\p{N}]/u.test(text.charAt(start));
 }
 
 function ofName(text: string, words: TaggedWord[]): TaggedWord[] {
-  const isCapitalised = ({ start }: TaggedWord): boolean => /\p{Lu}/u.test(text.charAt(start));
+  const hasCapital = ({ start }: TaggedWord): boolean => isCapitalised(text.charAt(start));
   const isJoined = ({ start }: TaggedWord): boolean => /\S/.test(text.charAt(start - 1));
   if (words.length === 1 && namesThing(text, words[0]!)) return [];
-  if (words.some(isCapitalised))
+  if (words.some(hasCapital))
     return words.filter(
-      (word) => isCapitalised(word) || isJoined(word) || word.personal >= IN_LOWER_CASE.inName,
+      (word) => hasCapital(word) || isJoined(word) || word.personal >= IN_LOWER_CASE.inName,
     );
   const { start } = words[0]!;
   const capitalises = /\p{Ll},? \p{Lu}\p{Ll}/u.test(text.slice(Math.max(0, start - AROUND), start + AROUND));
   return capitalises && words.every(({ personal }) => personal < IN_LOWER_CASE.alone) ? [] : words;
 }
 
-/** The word lists know it as a product or a firm, and as no name or word. */
+/** Whether the lexicon has a word as a product or a firm, and as no name or word. */
 function namesThing(text: string, { start, end }: TaggedWord): boolean {
   return (
     (flagsOf(foldWord(text.slice(start, end))) &

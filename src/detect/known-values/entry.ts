@@ -6,9 +6,9 @@ export interface TokenEntry {
   token: Token;
   /** Null when the token stands for nothing, and never will. */
   spelling: string | null;
-  /** It was never surely detected, so it is masked only where it is detected anew. */
+  /** The value was never surely detected, so it is masked only where it is detected anew. */
   unsure?: boolean | undefined;
-  /** Somebody has said that it is not personal. It is not masked, and its token reads as its spelling. */
+  /** A caller has declared the value not personal. The value is not masked, and its token reads as its spelling. */
   unlearnt?: boolean | undefined;
 }
 

@@ -1,18 +1,21 @@
 import { parsePhoneNumberFromString } from 'libphonenumber-js/min';
-import { isCyrillic } from '../../language/languages.js';
-import { nameStem } from '../../language/ru/morphology.js';
+import { morphologyOf } from '../../language/alphabets.js';
 import { wordsIn } from '../../language/words.js';
 import { plainView } from '../plain-view.js';
 import { dateIdentity } from '../recognizers/birth-date.js';
+import { AT_WORD, DOT_WORD } from '../recognizers/email.js';
+
+const SPELLED_AT = new RegExp(String.raw`[[({< ]${AT_WORD}[\])}> ]`);
+const SPELLED_DOT = new RegExp(String.raw`[[({< ]${DOT_WORD}[\])}> ]`, 'g');
 
 /** A value's words, with letter case, accents and pasting artefacts folded away. */
 export function foldedWords(spelling: string): string[] {
   return wordsIn(plainView(spelling).text).map((word) => word.folded);
 }
 
-/** One word of a name, whatever its Russian case. */
+/** One word of a name, without its inflection. */
 export function namePart(folded: string): string {
-  return isCyrillic(folded) ? nameStem(folded) : folded;
+  return morphologyOf(folded)?.nameStem(folded) ?? folded;
 }
 
 /** What all spellings of one value have in common. */
@@ -26,11 +29,7 @@ export function identityOf(type: string, spelling: string): string {
 }
 
 function emailOf(text: string): string {
-  return text
-    .toLowerCase()
-    .replace(/[[({< ](?:at|собач?ка|arobase|arroba)[\])}> ]/, '@')
-    .replace(/[[({< ](?:dot|точка|point|punto|punkt)[\])}> ]/g, '.')
-    .replaceAll(' ', '');
+  return text.toLowerCase().replace(SPELLED_AT, '@').replace(SPELLED_DOT, '.').replaceAll(' ', '');
 }
 
 /** The number without its country code or trunk prefix. */

@@ -133,12 +133,12 @@ export class KnownValues {
     return this.base?.unlearnt ?? this.#unlearnt.values;
   }
 
-  /** Where they stand in a text. The type of each span is its entry's id. */
+  /** Where the unlearnt values stand in a text. The type of each span is its entry's id. */
   findUnlearnt(scan: Scan): Span[] {
     return this.base?.findUnlearnt(scan) ?? this.#unlearnt.finder.find(scan);
   }
 
-  /** Puts them back in place of their tokens. */
+  /** Puts the unlearnt values back in place of their tokens. */
   withUnlearnt(text: string): string {
     return this.unlearnt.length === 0 ? text : this.restore(text, ({ unlearnt = false }) => unlearnt);
   }

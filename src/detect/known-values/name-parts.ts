@@ -1,11 +1,12 @@
 import type { Span } from '../../domain/pii.js';
-import { isCapitalised, readsAsName } from '../names/context.js';
+import { isCapitalised } from '../../language/words.js';
+import { readsAsName } from '../names/context.js';
 import { isEveryday } from '../names/everyday.js';
 import { PARTICLES } from '../names/name-words.js';
 import type { Scan } from '../scan.js';
 import { foldedWords, namePart } from './identity.js';
 
-/** The words of the names that a space knows. Each is found by itself, in any letter case and any Russian case. */
+/** The words of the names that a space knows. Each is found by itself, in any letter case and any inflected form. */
 export class NameParts {
   /** For each part, the numbers of the people who bear it. */
   readonly #bearers = new Map<string, Set<number>>();
@@ -18,7 +19,7 @@ export class NameParts {
     }
   }
 
-  /** For each part of a name, its first bearer. Only that one can be known by no more than the part. */
+  /** For each part of a name, its first bearer. Only the first bearer can be known by that part alone. */
   bearersOfAny(spelling: string): number[] {
     return partsOf(spelling).flatMap((part) => this.#bearers.get(part)?.values().next().value ?? []);
   }
@@ -47,9 +48,9 @@ export class NameParts {
     return words.flatMap((word, index) => {
       if (!bearers[index]) return [];
       // Only a name that is also an everyday word still needs its context, or the rest of the name beside it.
-      const plain = !isEveryday(word.folded) && (word.folded.length > 2 || isCapitalised(word));
+      const plain = !isEveryday(word.folded) && (word.folded.length > 2 || isCapitalised(word.text));
       const beside = (other: number): boolean =>
-        isCapitalised(word) || !isEveryday(words[other]?.folded ?? '');
+        isCapitalised(word.text) || !isEveryday(words[other]?.folded ?? '');
       const found =
         plain ||
         (withNext(index) && beside(index + 1)) ||

@@ -1,16 +1,21 @@
-import { isCyrillic } from '../../language/languages.js';
+import { isInflected, NON_LATIN_LETTERS, readingsOf } from '../../language/alphabets.js';
+import { patternOfAll, wordsOfAll } from '../../language/languages.js';
 import { flagsOf, Is } from '../../language/lexicon.js';
-import { readingsOf } from '../../language/ru/morphology.js';
-import { particles } from '../../language/world/names.js';
+import { isCapitalised } from '../../language/words.js';
 import { countWhile } from '../../platform/lists.js';
 import type { Scan } from '../scan.js';
-import { isCapitalised, isUpperCase } from './context.js';
+import { isUpperCase } from './context.js';
 import { wordKindOf, type WordKind } from './word-kinds.js';
 
-export const PARTICLES: ReadonlySet<string> = new Set(particles);
+export const PARTICLES = wordsOfAll(({ names }) => names?.particles);
+const ONE_LETTER_WORDS = wordsOfAll(({ names }) => names?.oneLetterWords);
+const AFTER_APOSTROPHE = wordsOfAll(({ names }) => names?.afterApostrophe);
+const AFTER_HYPHEN = wordsOfAll(({ names }) => names?.afterHyphen);
+const PRONOUN = new RegExp(`^${patternOfAll(({ names }) => names?.oneLetterPronoun)}$`);
+const NON_LATIN_LETTER = new RegExp(`^[${NON_LATIN_LETTERS}]$`);
 
-/** A text's words as possible parts of names, by index. Past either end there are only words that never are. */
-export class NameWords {
+/** A text's words as possible parts of names, by index. An index outside the text has the kind `never`. */
+export class NameReader {
   readonly #kinds: (WordKind | undefined)[];
 
   constructor(readonly scan: Scan) {
@@ -34,19 +39,19 @@ export class NameWords {
     return (flagsOf(this.folded(at)) & flags) !== 0;
   }
 
-  isRussian(at: number): boolean {
-    return isCyrillic(this.folded(at));
+  isInflected(at: number): boolean {
+    return isInflected(this.folded(at));
   }
 
-  isCapitalised(at: number): boolean {
+  hasCapital(at: number): boolean {
     const word = this.scan.words[at];
-    return word !== undefined && isCapitalised(word);
+    return word !== undefined && isCapitalised(word.text);
   }
 
   /** Capitalised, and not all in capitals: only then does the letter case say anything. */
   isCased(at: number): boolean {
     const word = this.scan.words[at];
-    return word !== undefined && isCapitalised(word) && !isUpperCase(word);
+    return word !== undefined && isCapitalised(word.text) && !isUpperCase(word);
   }
 
   /** Whether a word follows the one before it as the words of one name do. */
@@ -57,23 +62,31 @@ export class NameWords {
     return gap === ' ' || gap === '-' || (afterLetter && /^(?:'|\. ?)$/.test(gap));
   }
 
+  /** Whether a word is a number, or begins with one. */
+  isNumber(at: number): boolean {
+    return /^\d/.test(this.folded(at));
+  }
+
   isInitial(at: number): boolean {
     const { text = '' } = this.scan.words[at] ?? {};
     if (!/^\p{L}$/u.test(text) || this.scan.gap(at) === "'") return false;
     const dotted = this.scan.gap(at + 1).startsWith('.');
-    if (this.isCapitalised(at))
-      return dotted || (this.isCased(at - 1) && this.isCased(at + 1) && text !== 'I' && !this.isRussian(at));
-    if (this.isRussian(at)) {
+    if (this.hasCapital(at))
+      return (
+        dotted ||
+        (this.isCased(at - 1) && this.isCased(at + 1) && !PRONOUN.test(text) && !this.isInflected(at))
+      );
+    if (this.isInflected(at)) {
       const surname = (other: number): boolean => this.is(other, 'family', 'wordFamily');
       const afterName =
         surname(at - 1) || this.is(at - 1, 'given') || (this.folded(at - 1).length === 1 && surname(at - 2));
       // Without its dot, a letter that is also a word counts only as one of a pair, or at the very end.
       const paired = this.is(at - 1, 'family')
-        ? /^[а-я]$/.test(this.scan.words[at + 1]?.text ?? '')
+        ? NON_LATIN_LETTER.test(this.scan.words[at + 1]?.text ?? '')
         : this.is(at - 2, 'family') && this.folded(at - 1).length === 1;
-      return afterName && (dotted || paired || (at === this.scan.words.length - 1 && text !== 'я'));
+      return afterName && (dotted || paired || (at === this.scan.words.length - 1 && !PRONOUN.test(text)));
     }
-    return !/[aiuy]/.test(text) && this.is(at - 1, 'given', 'wordGiven', 'unknown');
+    return !ONE_LETTER_WORDS.has(text) && this.is(at - 1, 'given', 'wordGiven', 'unknown');
   }
 
   isParticle(at: number): boolean {
@@ -85,7 +98,7 @@ export class NameWords {
   }
 
   isPlace(at: number): boolean {
-    return this.isRussian(at)
+    return this.isInflected(at)
       ? readingsOf(this.folded(at)).place >= 0.5
       : this.has(at, Is.Place | Is.Town | Is.Thing);
   }
@@ -107,15 +120,15 @@ export class NameWords {
         (gap === '.' &&
           this.folded(other).length > 1 &&
           this.folded(at).length > 1 &&
-          !this.isRussian(at) &&
-          !this.isCapitalised(Math.max(at, other))));
+          !this.isInflected(at) &&
+          !this.hasCapital(Math.max(at, other))));
     return (
       glued(before, at - 1) ||
       glued(after, at + 1) ||
       /[@\\]$/.test(before) ||
       /^[(@=]/.test(after) ||
-      (after === "'" && this.folded(at + 1) === 't') ||
-      (after === '-' && /^(?:vous|tu|moi|nous)$/.test(this.folded(at + 1)))
+      (after === "'" && AFTER_APOSTROPHE.has(this.folded(at + 1))) ||
+      (after === '-' && AFTER_HYPHEN.has(this.folded(at + 1)))
     );
   }
 }

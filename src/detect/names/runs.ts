@@ -1,17 +1,52 @@
-import { wordsOfAll } from '../../language/languages.js';
-import { Is, isMistyped } from '../../language/lexicon.js';
-import { isNominativeNoun } from '../../language/ru/morphology.js';
-import { isDesignator, isLeadWord, leadUpTo } from './context.js';
-import type { NameWords } from './name-words.js';
-import { hasSurnameEnding, isPatronymic } from './word-kinds.js';
+import { hasEnding, isNominativeNoun } from '../../language/alphabets.js';
+import { patternOfAll, wordsOfAll } from '../../language/languages.js';
+import { Is } from '../../language/lexicon.js';
+import { isMistyped } from '../../language/typos.js';
+import { actsAfter, isDesignator, isLeadWord, leadUpTo, type LeadUp } from './context.js';
+import type { NameReader } from './name-words.js';
+import { isPatronymic } from './word-kinds.js';
 
-const STATES = wordsOfAll(({ cues }) => cues.states);
+const STATES = wordsOfAll(({ cues }) => cues?.states);
+const LEADING_PARTICLES = wordsOfAll(({ names }) => names?.leadingParticles);
+const STRONG_COPULAS = wordsOfAll(({ names }) => names?.strongCopulas);
+const CONJUNCTIONS = wordsOfAll(({ names }) => names?.conjunctions);
+const BEFORE_FULL_NAME = wordsOfAll(({ names }) => names?.beforeFullName);
+const PATRONYMIC_WORDS = wordsOfAll(({ names }) => names?.patronymicWords);
+const DESCRIPTIVE = new RegExp(`${patternOfAll(({ names }) => names?.descriptiveEndings)}$`);
 
 const MOST_WORDS = 6;
 
-/** The index after the run of words that begins at `from` and could be one name; `from` itself if there is none. */
-export function runEnd(words: NameWords, from: number): number {
-  if (!mayBegin(words, from)) return from;
+/** Words in a row that could be one name. */
+export interface Run {
+  /** The index of the first word, and of the word after the last. */
+  from: number;
+  to: number;
+  /** The indexes of its words, without initials and particles. */
+  parts: number[];
+  leadUp: LeadUp;
+  /** The words before or after the run treat it as a person. */
+  hinted: boolean;
+}
+
+/** How surely a run is a name. `sure` needs no model, `likely` stands unless a model objects, and `possible` needs a model to agree. */
+export type Certainty = 'sure' | 'likely' | 'possible';
+
+/** The longest run that begins at a word. */
+export function runAt(words: NameReader, from: number): Run | undefined {
+  const to = mayBegin(words, from) ? runEnd(words, from) : from;
+  if (to === from) return undefined;
+  const parts = Array.from({ length: to - from }, (_, i) => from + i).filter(
+    (at) => !words.isInitial(at) && !(words.isParticle(at) && at < to - 1),
+  );
+  const leadUp = leadUpTo(words.scan, from);
+  return { from, to, parts, leadUp, hinted: leadUp === 'hint' || actsAfter(words.scan, to) };
+}
+
+export function hasInitialOrParticle({ from, to, parts }: Run): boolean {
+  return parts.length < to - from;
+}
+
+function runEnd(words: NameReader, from: number): number {
   const opensOnly = words.isInitial(from) || words.isParticle(from);
   const cased = opensOnly || words.isCased(from);
   let end = opensOnly ? from : from + 1;
@@ -19,8 +54,8 @@ export function runEnd(words: NameWords, from: number): number {
   for (let at = from + 1; at - from < MOST_WORDS && words.isJoined(at); at++) {
     if (words.isInitial(at)) {
       // Russian puts initials after the surname too, and "my name is john f" ends with one.
-      if (end > from && (words.isRussian(at) || (!cased && !words.isJoined(at + 1)))) end = at + 1;
-    } else if (words.isParticle(at) && (!cased || words.isCapitalised(at + 1) || words.isParticle(at + 1)))
+      if (end > from && (words.isInflected(at) || (!cased && !words.isJoined(at + 1)))) end = at + 1;
+    } else if (words.isParticle(at) && (!cased || words.hasCapital(at + 1) || words.isParticle(at + 1)))
       continue;
     else if (cased ? continuesCased(words, from, at) : continuesUncased(words, from, at)) end = at + 1;
     else break;
@@ -29,17 +64,17 @@ export function runEnd(words: NameWords, from: number): number {
 }
 
 /** Whether a name must begin at a word: after "my name is", or at the start of the answer to "your name?". */
-export function isIntroduced({ scan }: NameWords, at: number): boolean {
+export function isIntroduced({ scan }: NameReader, at: number): boolean {
   return leadUpTo(scan, at) === 'introduction' || (scan.asked.includes('PERSON') && scan.pastLinks(0) >= at);
 }
 
-function mayBegin(words: NameWords, at: number): boolean {
+function mayBegin(words: NameReader, at: number): boolean {
   const { scan } = words;
-  if (words.isInitial(at)) return words.isCapitalised(at);
+  if (words.isInitial(at)) return words.hasCapital(at);
   if (
     words.isParticle(at) &&
     words.isCased(at + 1) &&
-    (words.isCapitalised(at) || /^(?:bin|ibn|al|el|van|von|аль|эль)$/.test(words.folded(at)))
+    (words.hasCapital(at) || LEADING_PARTICLES.has(words.folded(at)))
   )
     return true;
   if (
@@ -57,14 +92,14 @@ function mayBegin(words: NameWords, at: number): boolean {
     return true;
   if (
     words.is(at, 'word') &&
-    !words.isRussian(at) &&
+    !words.isInflected(at) &&
     words.isCased(at) &&
     !words.isCased(at + 1) &&
     !words.isCue(at)
   )
     return true;
   if (
-    words.isRussian(at) &&
+    words.isInflected(at) &&
     words.isCased(at) &&
     !scan.startsSentence(at) &&
     words.is(at, 'word') &&
@@ -75,14 +110,14 @@ function mayBegin(words: NameWords, at: number): boolean {
 }
 
 /** After "my name is" even a common word is a name, but not in "my name is spelled wrong" or "my name changed". */
-function mayBeOddName(words: NameWords, at: number): boolean {
+function mayBeOddName(words: NameReader, at: number): boolean {
   const { scan } = words;
   if (words.isCue(at) || STATES.has(words.folded(at))) return false;
-  if (words.is(at, 'thing') || words.isCapitalised(at)) return at > 0 || !words.is(at, 'word');
-  if (words.isRussian(at))
+  if (words.is(at, 'thing') || words.hasCapital(at)) return at > 0 || !words.is(at, 'word');
+  if (words.isInflected(at))
     return words.is(at, 'wordFamily') || (at > 0 && isNominativeNoun(words.folded(at)));
-  if (/(?:ed|ing|ly|lt)$/.test(words.folded(at))) return words.is(at, 'wordFamily');
-  const copula = /^(?:is|s)$/.test(words.folded(at - 1)) || /[:=]/.test(scan.gap(at));
+  if (DESCRIPTIVE.test(words.folded(at))) return words.is(at, 'wordFamily');
+  const copula = STRONG_COPULAS.has(words.folded(at - 1)) || /[:=]/.test(scan.gap(at));
   return (
     (copula && !words.has(at, Is.Common)) ||
     ((copula || words.is(at, 'wordFamily')) && (closesAfter(words, at) || !words.is(at + 1, 'word', 'never')))
@@ -90,33 +125,38 @@ function mayBeOddName(words: NameWords, at: number): boolean {
 }
 
 /** Nothing follows a word but "and", a number or the cue of another value. */
-function closesAfter(words: NameWords, at: number): boolean {
-  return !words.isJoined(at + 1) || /^(?:and$|\d)/.test(words.folded(at + 1)) || words.isCue(at + 1);
+function closesAfter(words: NameReader, at: number): boolean {
+  return (
+    !words.isJoined(at + 1) ||
+    CONJUNCTIONS.has(words.folded(at + 1)) ||
+    words.isNumber(at + 1) ||
+    words.isCue(at + 1)
+  );
 }
 
-function continuesCased(words: NameWords, from: number, at: number): boolean {
-  if (!words.isCapitalised(at) || words.folded(at).length < 2 || isDesignator(words.scan, at)) return false;
+function continuesCased(words: NameReader, from: number, at: number): boolean {
+  if (!words.hasCapital(at) || words.folded(at).length < 2 || isDesignator(words.scan, at)) return false;
   const afterGiven =
     words.is(at - 1, 'given') || (words.isInitial(at - 1) && at - 1 > from) || words.isParticle(at - 1);
   // Capitals after a first name are the French way to write a surname. Elsewhere they are an abbreviation.
   if (!words.isCased(at))
     return words.is(at, 'family', 'given') || (afterGiven && words.folded(at).length > 3);
-  // Russian capitalises nothing but names, so two capitalised words belong together.
-  if (words.isRussian(at)) return !words.is(at, 'thing', 'never') || afterGiven;
+  // An inflected language capitalises only names, so two capitalised words belong together.
+  if (words.isInflected(at)) return !words.is(at, 'thing', 'never') || afterGiven;
   if (words.is(at, 'never')) return false;
   return (
     !words.is(at, 'word', 'thing') || afterGiven || words.scan.gap(at) === '-' || isIntroduced(words, from)
   );
 }
 
-function continuesUncased(words: NameWords, from: number, at: number): boolean {
+function continuesUncased(words: NameReader, from: number, at: number): boolean {
   const folded = words.folded(at);
   if (words.is(at, 'never') || folded.length < 2 || words.isCased(at)) return false;
   if (words.isCue(at) && !words.has(at, Is.Familiar)) return false;
   if (words.is(at, 'given')) return true;
   if (isLeadWord(words.scan, at)) return false;
   if (words.is(at, 'family')) return true;
-  if (words.isRussian(at)) return continuesRussian(words, from, at);
+  if (words.isInflected(at)) return continuesInflected(words, from, at);
   if (words.is(at, 'unknown'))
     return folded.length > 2 && /[aeiouy]/.test(folded) && (words.is(at - 1, 'given') || !isMistyped(folded));
   if (words.is(at, 'wordGiven', 'wordFamily') && !words.has(at, Is.Common)) return true;
@@ -125,7 +165,7 @@ function continuesUncased(words: NameWords, from: number, at: number): boolean {
   const opens =
     from === 0 ||
     leadUpTo(words.scan, from) === 'introduction' ||
-    /^(?:is|s|name|am|im|its)$/.test(words.folded(from - 1));
+    BEFORE_FULL_NAME.has(words.folded(from - 1));
   const afterName =
     words.is(from, 'given') ||
     (words.is(from, 'wordGiven', 'unknown') &&
@@ -133,10 +173,10 @@ function continuesUncased(words: NameWords, from: number, at: number): boolean {
   return opens && afterName && at - from <= 2 && closesAfter(words, at);
 }
 
-function continuesRussian(words: NameWords, from: number, at: number): boolean {
+function continuesInflected(words: NameReader, from: number, at: number): boolean {
   const folded = words.folded(at);
   if (isPatronymic(words.folded(at + 1)) || isPatronymic(folded)) return !words.is(at, 'word');
-  if (/^(?:оглы|кызы)$/.test(folded)) return true;
+  if (PATRONYMIC_WORDS.has(folded)) return true;
   const afterName = words.is(at - 1, 'given', 'family');
   if (words.is(at, 'unknown'))
     return (
@@ -147,7 +187,7 @@ function continuesRussian(words: NameWords, from: number, at: number): boolean {
   if (words.is(at, 'wordGiven')) return words.is(at - 1, 'family');
   if (
     afterName &&
-    hasSurnameEnding(folded) &&
+    hasEnding(folded, 'surname') &&
     (words.is(at, 'wordFamily') || isPatronymic(words.folded(at - 1)))
   )
     return true;

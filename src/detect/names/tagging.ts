@@ -1,11 +1,11 @@
 import type { Span } from '../../domain/pii.js';
-import { isCyrillic } from '../../language/languages.js';
+import { isNonLatin } from '../../language/alphabets.js';
 import { isStopWord } from '../../language/terms.js';
+import { isCapitalised } from '../../language/words.js';
 import type { NameTagger, WordTag } from '../../models/tagger.js';
 import { chunks, itemAt } from '../../platform/lists.js';
 import type { Finding } from '../recognizer.js';
 import type { Scan } from '../scan.js';
-import { isCapitalised } from './context.js';
 import type { NameSpan } from './find-names.js';
 
 /** The rules' doubtful names in one text. */
@@ -45,7 +45,7 @@ export async function settleDoubts(
   urgent: boolean,
 ): Promise<Finding[][]> {
   const readable = ({ scan }: Doubts, span: Span): boolean =>
-    tagger.multilingual || !isCyrillic(scan.words[scan.wordAt(span.start)]?.folded ?? '');
+    tagger.multilingual || !isNonLatin(scan.words[scan.wordAt(span.start)]?.folded ?? '');
   const names = texts.map((doubts) => withoutModel(doubts.spans.filter((span) => !readable(doubts, span))));
   const sentences = texts.flatMap((doubts, text) =>
     sentencesOf(
@@ -108,7 +108,7 @@ function inputOf(scan: Scan, { from, to }: Sentence): { pieces: string[]; positi
 function namesIn(scan: Scan, { from, spans }: Sentence, tags: readonly WordTag[]): Span[] {
   const tagged = tags.flatMap(({ person }, i): Span[] => {
     const word = itemAt(scan.words, from + i);
-    const isName = person > IS_PERSON && isCapitalised(word) && !isStopWord(word.folded);
+    const isName = person > IS_PERSON && isCapitalised(word.text) && !isStopWord(word.folded);
     return isName ? [{ start: word.start, end: word.end, type: 'PERSON' }] : [];
   });
   const standing = spans.filter(({ start, end, certainty }) => {

@@ -1,26 +1,36 @@
 import type { Range } from '../../domain/pii.js';
-import { LANGUAGES } from '../../language/languages.js';
+import { LANGUAGES, listOfAll, patternOfAll } from '../../language/languages.js';
 import { foldWord, wordsIn } from '../../language/words.js';
 import { countWhile } from '../../platform/lists.js';
 import { FILLER } from '../plain-view.js';
 import { matchesOf, type Recognizer } from '../recognizer.js';
 import type { Scan } from '../scan.js';
 
-const MONTH = `(?:${LANGUAGES.flatMap(({ cues }) => cues.months).join('|')})\\.?`;
-const DAY = String.raw`[0-3]?\d(?:st|nd|rd|th|er|-?го|\.)?`;
-const YEAR = String.raw`(?:(?:,| del?)? (?:19|20)\d\d|, \d\d(?![ :]\d| [ap]m))?`;
+const DAY_SUFFIX = patternOfAll(({ cues }) => cues?.birthDates?.daySuffixes);
+const BEFORE_DAY = patternOfAll(({ cues }) => cues?.birthDates?.beforeDay);
+const BEFORE_MONTH = patternOfAll(({ cues }) => cues?.birthDates?.beforeMonth);
+const BEFORE_YEAR = patternOfAll(({ cues }) => cues?.birthDates?.beforeYear);
+const AFTER_HOUR = patternOfAll(({ cues }) => cues?.birthDates?.afterHour);
+
+const MONTH = `(?:${listOfAll(({ cues }) => cues?.months).join('|')})\\.?`;
+const DAY = String.raw`[0-3]?\d(?:${DAY_SUFFIX}|\.)?`;
+const YEAR = String.raw`(?:(?:,| ${BEFORE_YEAR})? (?:19|20)\d\d|, \d\d(?![ :]\d| ${AFTER_HOUR}))?`;
 const FORMS = [
   String.raw`[0-3]?\d([./ -])[0-3]?\d\1(?:(?:19|20)\d\d|\d\d)`,
   String.raw`(?:19|20)\d\d([./-])[01]?\d\2[0-3]?\d`,
-  String.raw`${DAY}(?: of| de)?[ -]${MONTH}(?:-\d{2,4}|${YEAR})`,
-  `${MONTH} (?:the )?${DAY}${YEAR}`,
+  String.raw`${DAY}(?: ${BEFORE_MONTH})?[ -]${MONTH}(?:-\d{2,4}|${YEAR})`,
+  `${MONTH} (?:${BEFORE_DAY} )?${DAY}${YEAR}`,
   String.raw`[0-3]\d${MONTH}(?:19|20)?\d\d`,
   String.raw`\d{8}`,
 ];
 const DATE = new RegExp(String.raw`(?<![\p{L}\d])(?:${FORMS.join('|')})(?![\p{L}\d])`, 'giu');
 
 /** The date of a birthday party is an ordinary date. */
-const OCCASION = /party|present|gift|dinner|cake|celebrat|вечеринк|подар|отмеча|праздн/i;
+const OCCASION = new RegExp(
+  patternOfAll(({ cues }) => cues?.birthDates?.occasions),
+  'i',
+);
+const AFTER_DATE = new RegExp(`^ ?${patternOfAll(({ cues }) => cues?.birthDates?.afterDate)}`, 'i');
 
 /** How many words may stand between a date and a cue after it. */
 const CUE_AFTER = 4;
@@ -49,9 +59,9 @@ export const birthDate: Recognizer = function* (scan) {
   }
 };
 
-/** "3/9/1984 is my date of birth", «3.9.1984 г. р.». A cue that has a date of its own speaks of that one. */
+/** "3/9/1984 is my date of birth". A cue that is followed by a date of its own belongs to that date. */
 function isNamedAfter(scan: Scan, { end }: Range): boolean {
-  if (/^ ?(?:г\.? ?р|года рождения)/i.test(scan.text.slice(end, end + 16))) return true;
+  if (AFTER_DATE.test(scan.text.slice(end, end + 16))) return true;
   const next = scan.wordAt(end);
   const cue = scan.cues[countWhile(scan.cues, ({ from }) => from < next)];
   if (!cue?.values.includes('BIRTH_DATE') || cue.from - next > CUE_AFTER) return false;
@@ -71,15 +81,18 @@ export function datesIn(text: string): (Range & { identity: string })[] {
 
 /** A date's numbers from the smallest up, because 03/12 and 12.03 may be the same day. */
 export function dateIdentity(value: string): string {
-  const numbers = wordsIn(value.replace(/(?<=\d)\p{L}{3,}(?=\d)/u, ' $& ')).flatMap(({ folded }) => {
-    const month = LANGUAGES.map(({ cues }) =>
-      cues.months.findIndex((name) => foldWord(name).startsWith(folded)),
-    ).find((index) => index >= 0);
-    return /^\d/.test(folded)
-      ? Number.parseInt(folded, 10)
-      : month === undefined || folded.length < 3
-        ? []
-        : month + 1;
-  });
+  const numbers = wordsIn(value.replace(/(?<=\d)\p{L}{3,}(?=\d)/u, ' $& ')).flatMap(({ folded }) =>
+    /^\d/.test(folded) ? Number.parseInt(folded, 10) : (monthNumber(folded) ?? []),
+  );
   return numbers.toSorted((a, b) => a - b).join('-');
+}
+
+/** For a month's name, or at least its first three letters. */
+function monthNumber(folded: string): number | undefined {
+  if (folded.length < 3) return undefined;
+  for (const { cues } of LANGUAGES) {
+    const index = cues?.months?.findIndex((name) => foldWord(name).startsWith(folded)) ?? -1;
+    if (index >= 0) return index + 1;
+  }
+  return undefined;
 }

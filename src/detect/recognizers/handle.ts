@@ -1,3 +1,4 @@
+import { NON_LATIN_LETTERS } from '../../language/alphabets.js';
 import { flagsOf, Is } from '../../language/lexicon.js';
 import { isEveryday } from '../names/everyday.js';
 import { matchesOf, type Recognizer } from '../recognizer.js';
@@ -6,6 +7,8 @@ import { statedValues } from '../stated.js';
 const MENTION = /(?<![\p{L}\d_.@/])@([a-z_][\w.]{1,29}\w)(?![\w(/@-])/giu;
 const PROFILE =
   /\b(?:t\.me|vk\.com|ok\.ru|(?:twitter|x|instagram|facebook|tiktok)\.com|linkedin\.com\/in|reddit\.com\/u(?:ser)?)\/@?([\w.-]{2,40}\w)/gi;
+
+const NON_LATIN_LETTER = new RegExp(`[${NON_LATIN_LETTERS}]`, 'i');
 
 export const handle: Recognizer = function* (scan) {
   for (const { 0: mention, 1: name = '', index } of scan.text.includes('@')
@@ -29,8 +32,8 @@ export const handle: Recognizer = function* (scan) {
     if (!/^@?[\p{L}\d][\p{L}\d_.#-]{2,39}$/u.test(value) || /^[\d.-]+$|\.(com|org|net|ru)$/i.test(value))
       continue;
     const coined = /[\d_]|\w\.\w/.test(value);
-    // In Russian text, a word in Latin letters stands out as a name.
-    const standsOut = explicit || /[а-я]/i.test(scan.text.slice(Math.max(0, start - 12), start));
+    // In a text in another alphabet, a word in Latin letters stands out as a name.
+    const standsOut = explicit || NON_LATIN_LETTER.test(scan.text.slice(Math.max(0, start - 12), start));
     if (coined || (standsOut && /^[a-z]/i.test(value) && !isEveryday(value.toLowerCase())))
       yield { start, end, type: 'HANDLE' };
   }

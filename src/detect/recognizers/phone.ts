@@ -1,8 +1,10 @@
 import { isPossiblePhoneNumber, isValidPhoneNumber, type CountryCode } from 'libphonenumber-js/min';
+import { patternOfAll } from '../../language/languages.js';
 import { always, byShape, digitsOf, doubtful, matchesOf, type Recognizer } from '../recognizer.js';
 import { announces } from '../scan.js';
 
-const EXTENSION = String.raw`(?: ?(?:x|ext\.?|доб\.?) ?\d{1,5})?`;
+const EXTENSION_WORD = patternOfAll(({ cues }) => cues?.phoneExtension);
+const EXTENSION = String.raw`(?: ?${EXTENSION_WORD} ?\d{1,5})?`;
 
 /** Where a number in national form, with its trunk prefix, is taken for a phone with no cue. */
 const TRUNK_COUNTRIES: readonly CountryCode[] = ['GB', 'FR', 'DE', 'IN', 'AU'];

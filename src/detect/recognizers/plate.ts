@@ -1,7 +1,21 @@
 import { always, byShape } from '../recognizer.js';
 
-/** The letters that look alike in Cyrillic and Latin, which are all that a Russian plate may have. */
-const RU = '[авекмнорстухabekmhopctyx]';
+/** A Russian plate has only the Cyrillic letters that look like these Latin capitals. People type either. */
+const LOOK_ALIKES = {
+  A: '\u0430',
+  B: '\u0432',
+  E: '\u0435',
+  K: '\u043a',
+  M: '\u043c',
+  H: '\u043d',
+  O: '\u043e',
+  P: '\u0440',
+  C: '\u0441',
+  T: '\u0442',
+  Y: '\u0443',
+  X: '\u0445',
+};
+const RU = `[${Object.entries(LOOK_ALIKES).flat().join('')}]`;
 
 export const plate = byShape('PLATE', [
   { pattern: new RegExp(String.raw`${RU} ?\d{3} ?${RU}{2} ?\d{2,3}`, 'i'), certain: always },

@@ -1,13 +1,16 @@
-import { isCyrillic, wordsOfAll } from '../../language/languages.js';
+import { isInflected, isNominativeNoun, readingsOf } from '../../language/alphabets.js';
+import { patternOfAll, wordsOfAll } from '../../language/languages.js';
 import { flagsOf } from '../../language/lexicon.js';
-import { isNominativeNoun, readingsOf } from '../../language/ru/morphology.js';
 import { isStopWord } from '../../language/terms.js';
 import { foldWord } from '../../language/words.js';
 import { byShape, doubtful, matchesOf, type Recognizer } from '../recognizer.js';
 import type { Scan } from '../scan.js';
 import { statedValues, type Stated } from '../stated.js';
 
-const STATES = wordsOfAll(({ cues }) => cues.states);
+const STATES = wordsOfAll(({ cues }) => cues?.states);
+const NOT_FIRST = wordsOfAll(({ cues }) => cues?.secrets?.notFirst);
+const NOT_LATER = wordsOfAll(({ cues }) => cues?.secrets?.notLater);
+const DESCRIPTIVE = new RegExp(`${patternOfAll(({ cues }) => cues?.secrets?.descriptiveEndings)}$`);
 
 /** Credentials that their issuers made easy to spot, and those in headers, URLs and command lines. In each, the last group is the secret. */
 const CREDENTIALS = new RegExp(
@@ -58,7 +61,7 @@ const announced: Recognizer = function* (scan) {
   for (const kind of ['KEY', 'CODE'] as const) {
     for (const { value, start, end } of statedValues(scan, kind)) {
       const random = /\d/.test(value) && /[a-z]/i.test(value) && value.length >= (kind === 'KEY' ? 8 : 4);
-      if (random && !isCode(value)) yield { start, end, type: 'SECRET' };
+      if (random && !isSourceCode(value)) yield { start, end, type: 'SECRET' };
     }
   }
 };
@@ -68,14 +71,12 @@ function phraseEnd(scan: Scan, { value, end }: Stated): number {
   const rest =
     /^(?: \p{L}{2,20}){1,4}(?=[.,;!]?\s*$|[.,;!\n])/u.exec(scan.text.slice(end, end + 100))?.[0] ?? '';
   const isPlain = (word: string): boolean => {
-    if (isCyrillic(word))
+    if (isInflected(word))
       return /^(?:NOUN|ADJF)$/.test(readingsOf(word).partOfSpeech ?? 'NOUN') && !STATES.has(word);
     return (
       !isStopWord(word) &&
-      !/(?:ed|ing|ly)$/.test(word) &&
-      (word === foldWord(value)
-        ? !/^(?:not|no|still|too)$/.test(word)
-        : !STATES.has(word) && word !== 'again')
+      !DESCRIPTIVE.test(word) &&
+      (word === foldWord(value) ? !NOT_FIRST.has(word) : !STATES.has(word) && !NOT_LATER.has(word))
     );
   };
   return /^\p{L}+$/u.test(value) &&
@@ -90,20 +91,20 @@ function phraseEnd(scan: Scan, { value, end }: Stated): number {
 function isPassword({ value, explicit, quoted }: Stated): boolean {
   if (value.length < 3 || /^[*•x]+$/.test(value) || value.includes('\ufffc')) return false;
   if (quoted) return true;
-  if (isCode(value)) return false;
+  if (isSourceCode(value)) return false;
   if (/\d|\p{L}[^\p{L}\s'/!-]|\p{Ll}\p{Lu}/u.test(value)) return true;
 
   const word = foldWord(value.replace(/!+$/, ''));
   if (STATES.has(word) || isStopWord(word) || !/^\p{L}+$/u.test(word)) return false;
-  // Russian has no "is": in «кодовое слово ромашка» only its being a noun tells the word from «кодовое слово забыл».
-  if (isCyrillic(word))
+  // Russian has no "is". Only the part of speech tells "code word daisy" from "code word forgot".
+  if (isInflected(word))
     return (
       isNominativeNoun(word) || (explicit && /^(?:NOUN|ADJF)$/.test(readingsOf(word).partOfSpeech ?? ''))
     );
-  return explicit ? !(flagsOf(word) && /(?:ed|ing|ly)$/.test(word)) : flagsOf(word) === 0 && word.length > 4;
+  return explicit ? !(flagsOf(word) && DESCRIPTIVE.test(word)) : flagsOf(word) === 0 && word.length > 4;
 }
 
 /** `password = input.value` and `password: ${SECRET}` name a secret and do not hold one. */
-function isCode(value: string): boolean {
+function isSourceCode(value: string): boolean {
   return /^[$%{<]|^[a-z_]+(?:\.[a-z_]+)+$|^[a-z_.]+[([]/i.test(value);
 }

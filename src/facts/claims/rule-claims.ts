@@ -1,12 +1,14 @@
+import { isNonLatin, languageOfWord } from '../../language/alphabets.js';
 import type { Claim, FactGrammar } from '../../language/facts/rules.js';
-import { isCyrillic, languageOfWord } from '../../language/languages.js';
+import { patternOfAll } from '../../language/languages.js';
 
-/** People state facts in short sentences. A longer one, or more of them, is pasted text. */
+/** People state facts in short sentences. Longer sentences, or more of them, are pasted text. */
 const LONGEST_SENTENCE = 400;
 const MOST_SENTENCES = 40;
 
+const ABBREVIATION = patternOfAll(({ facts }) => facts?.abbreviations);
 /** A full stop ends a sentence, except inside a token or a number, or after an abbreviation. */
-const SENTENCE = /(?:[^.!?\n]|\.(?=\S)|(?<=\b(?:Dr|Mr|Mrs|Ms|St)|(?:^| )г)\.)+[.!?]*/g;
+const SENTENCE = new RegExp(String.raw`(?:[^.!?\n]|\.(?=\S)|(?<=${ABBREVIATION})\.)+[.!?]*`, 'g');
 const QUOTATION = /"[^"\n]{12,300}"|“[^”\n]{12,300}”|«[^»\n]{20,300}»|^>.*|```[^]*?```/gm;
 
 /** What a speaker says of themself in a masked text. Questions, wishes, conditions and quotations say nothing. */
@@ -40,8 +42,9 @@ export function claimsByRules(text: string): Claim[] {
 }
 
 function claimsInSentence(sentence: string): Claim[] {
-  const russian = sentence.toLowerCase().split(' ').find(isCyrillic);
-  const grammar = languageOfWord(russian ?? 'a').facts;
+  // One word in a language's own alphabet selects that language.
+  const nonLatinWord = sentence.toLowerCase().split(' ').find(isNonLatin);
+  const grammar = languageOfWord(nonLatinWord ?? '').facts;
   if (!grammar) return [];
   // In "I drive a van, will it fit?" only the last clause asks.
   const pieces = sentence.replace(/[.!?]+$/, '').split(grammar.clauseBreak);

@@ -106,7 +106,7 @@ function fromWords(written: string): Written | undefined {
   if (written.length > 100 || !/\d{4}/.test(written) || /\d[./-]\d\d?[./-]\d/.test(written)) return undefined;
   const text = written.replace(/ \(.*\)$| г\.(?=,| |$)/g, '');
   for (const { questions } of LANGUAGES) {
-    const [result] = questions.time.parser.parse(text, { instant: new Date(0), timezone: 0 });
+    const [result] = questions?.time.parser.parse(text, { instant: new Date(0), timezone: 0 }) ?? [];
     if (result?.text !== text || result.end) continue;
     const { start } = result;
     if (!(['year', 'month', 'day'] as const).every((unit) => start.isCertain(unit))) continue;

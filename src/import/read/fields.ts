@@ -1,30 +1,28 @@
 /** The names that other programs give to a message's parts, each as `plainName` leaves it. */
 import type { Role } from '../../domain/records.js';
+import { listOfAll } from '../../language/languages.js';
 import { plainName } from './table.js';
 
-/** Where a row has two names of one field, the earlier counts. */
-const ALIASES = {
-  userId:
-    'userid customerid clientid useridentifier uid user customer client idпользователя пользователь клиент',
-  sessionId:
-    'sessionid conversationid threadid chatid dialogid runid session conversation thread chat сессия диалог чат',
-  sourceId: 'sourceid messageid msgid id uuid idсообщения',
-  content:
-    'content text message messagetext messagecontent body msg utterance value текст сообщение текстсообщения',
+/** Where a row has two names of one field, the earlier counts. Each language's `importWords` come after these. */
+const COLUMN_NAMES = {
+  userId: 'userid customerid clientid useridentifier uid user customer client',
+  sessionId: 'sessionid conversationid threadid chatid dialogid runid session conversation thread chat',
+  sourceId: 'sourceid messageid msgid id uuid',
+  content: 'content text message messagetext messagecontent body msg utterance value',
   memory: 'memory',
-  role: 'role authorrole senderrole sendertype роль',
-  speaker: 'sender author speaker from отправитель автор',
+  role: 'role authorrole senderrole sendertype',
+  speaker: 'sender author speaker from',
   type: 'type',
-  name: 'name username sendername authorname speakername имя',
-  at: 'at timestamp createdat sentat datetime createtime created ts датаивремя датавремя',
-  date: 'date дата',
-  time: 'time время',
+  name: 'name username sendername authorname speakername',
+  at: 'at timestamp createdat sentat datetime createtime created ts',
+  date: 'date',
+  time: 'time',
   expiresAt: 'expiresat expirationdate',
   agent: 'agentid',
   kind: 'kind',
   retention: 'retention',
   private: 'private',
-  tags: 'tags categories теги',
+  tags: 'tags categories',
   metadata: 'metadata',
   tool_calls: 'toolcalls',
   tool_call_id: 'toolcallid',
@@ -32,26 +30,33 @@ const ALIASES = {
   refusal: 'refusal',
 } as const;
 
-export type FieldName = keyof typeof ALIASES;
+export type FieldName = keyof typeof COLUMN_NAMES;
 export type Fields = Partial<Record<FieldName, unknown>>;
 
 const FIELDS = new Map(
-  Object.entries(ALIASES).flatMap(([field, names]) =>
-    names.split(' ').map((name, rank) => [name, { field: field as FieldName, rank }] as const),
+  Object.entries(COLUMN_NAMES).flatMap(([field, names]) =>
+    [...names.split(' '), ...listOfAll(({ importWords }) => importWords?.columns[field])].map(
+      (name, rank) => [name, { field: field as FieldName, rank }] as const,
+    ),
   ),
 );
 
 const ROLE_WORDS: Record<Role, string> = {
-  user: 'user human customer client visitor пользователь клиент',
-  assistant: 'assistant ai bot chatbot model gpt agent operator support ассистент бот оператор',
-  system: 'system система',
+  user: 'user human customer client visitor',
+  assistant: 'assistant ai bot chatbot model gpt agent operator support',
+  system: 'system',
   developer: 'developer',
   tool: 'tool',
   function: 'function',
 };
 
 const ROLES_BY_WORD = new Map(
-  Object.entries(ROLE_WORDS).flatMap(([role, words]) => words.split(' ').map((word) => [word, role as Role])),
+  Object.entries(ROLE_WORDS).flatMap(([role, words]) =>
+    [...words.split(' '), ...listOfAll(({ importWords }) => importWords?.roles[role as Role])].map((word) => [
+      word,
+      role as Role,
+    ]),
+  ),
 );
 
 export function roleOf(word: unknown): Role | undefined {
@@ -62,7 +67,7 @@ export function fieldNamed(name: string): FieldName | undefined {
   return FIELDS.get(plainName(name))?.field;
 }
 
-/** Sorts a row's values into fields. `onUnread` is told the name of each that has a value and no place. */
+/** Sorts a row's values into fields. `onUnread` is told the name of each that field that has a value and is not read. */
 export function fieldsOf(
   entries: Iterable<readonly [string, unknown]>,
   onUnread: (name: string) => void,

@@ -1,4 +1,5 @@
-import { list, type Cues } from '../language.js';
+import type { Cues } from '../detection/cues.js';
+import { list } from '../language.js';
 
 export const cues: Cues = {
   announce: {
@@ -21,7 +22,6 @@ export const cues: Cues = {
       'bestellung, bestellnummer, auftrag, auftragsnummer, rechnung, rechnungsnummer, sendung, sendungsnummer, artikelnummer, seriennummer, betrag, zählerstand',
     ),
   },
-  oftenMistyped: [],
   links: list('ist, lautet, mein, meine, nummer, am, endet auf'),
   requests: list('bitte, nennen, geben'),
   states: list('falsch, ungültig, vergessen, abgelaufen, gesperrt, nicht, weg, nein'),
@@ -30,4 +30,7 @@ export const cues: Cues = {
   months: list(
     'januar, februar, märz, april, mai, juni, juli, august, september, oktober, november, dezember',
   ),
+  copulas: list('ist'),
+  conjunctions: 'und|oder',
+  emails: { dot: 'punkt' },
 };

@@ -1,4 +1,4 @@
-import { NO_NAMES, type Language } from '../language.js';
+import type { Language } from '../language.js';
 import { addresses } from './addresses.js';
 import { cues } from './cues.js';
 import { examples } from './examples.js';
@@ -9,10 +9,12 @@ import { stem } from './stem.js';
 import { decisions, falseFriends, padding, smallTalk, stopWords } from './words.js';
 
 export const german: Language = {
+  code: 'de',
   stem,
   stopWords: [...stopWords, ...falseFriends],
   falseFriends,
   letters: /[äöß]|(?<!g)ü/i,
+  ligatures: { ß: 'ss' },
   smallTalk,
   padding,
   decisions,
@@ -21,6 +23,5 @@ export const german: Language = {
   questions,
   factWords,
   cues,
-  names: NO_NAMES,
   addresses,
 };

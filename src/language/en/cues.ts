@@ -1,4 +1,5 @@
-import { list, type Cues } from '../language.js';
+import type { Cues } from '../detection/cues.js';
+import { list } from '../language.js';
 
 export const cues: Cues = {
   announce: {
@@ -82,4 +83,39 @@ export const cues: Cues = {
   months:
     list(`january, february, march, april, may, june, july, august, september, october, november, december
     jan, feb, mar, apr, jun, jul, aug, sep, sept, oct, nov, dec`),
+  copulas: list('is'),
+  conjunctions: 'and|or',
+  prepositions: list('for, on, with'),
+  weakCues: list('last'),
+  phoneExtension: String.raw`x|ext\.?`,
+  stated: {
+    purpose: 'for|to|of|on',
+    afterPurpose: 'is',
+    joins: "'s| (?:is|was|to)",
+    weakJoins: list('to'),
+    fillers: 'now|still|probably|maybe',
+    answerOpeners: "it's|it is|its|i think|maybe|probably",
+  },
+  secrets: {
+    descriptiveEndings: 'ed|ing|ly',
+    notFirst: list('not, no, still, too'),
+    notLater: list('again'),
+  },
+  emails: {
+    at: 'at',
+    dot: 'dot',
+    bracketedAt: 'at',
+    bracketedDot: 'dot',
+    marks: 'underscore|dash',
+    ambiguousAt: list('at'),
+    notLocalParts: 'look|looking|available|online|found|site|website',
+  },
+  birthDates: {
+    daySuffixes: 'st|nd|rd|th',
+    beforeDay: 'the',
+    beforeMonth: 'of',
+    afterHour: '[ap]m',
+    occasions: 'party|present|gift|dinner|cake|celebrat',
+  },
+  passports: { number: 'No' },
 };

@@ -306,4 +306,5 @@ export const facts: FactGrammar = {
       .replace(/^(?=(?:based|living) in |(?:\w+ly )?allergic to |(?:not a|big|huge) fan of )/i, 'i am ')
       .replace(/^(?=been )/i, 'i have '),
   rules: [...RULES, OF_COMPANION],
+  abbreviations: String.raw`\b(?:Dr|Mr|Mrs|Ms|St)`,
 };

@@ -12,6 +12,7 @@ import { questions } from './questions.js';
 import { decisions, padding, smallTalk, stopWords } from './words.js';
 
 export const english: Language = {
+  code: 'en',
   stem: (word) => stemmer.stem(baseForms.get(word) ?? word),
   stopWords,
   smallTalk,

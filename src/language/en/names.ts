@@ -1,4 +1,5 @@
-import { list, type NameWords } from '../language.js';
+import type { NameWords } from '../detection/name-words.js';
+import { list } from '../language.js';
 
 export const names: NameWords = {
   introductions:
@@ -29,4 +30,24 @@ export const names: NameWords = {
   roles: list(
     'user, assistant, agent, customer, client, caller, human, bot, admin, guest, visitor, anonymous, unknown, support, service, operator, system',
   ),
+  selfIntroductions: list('am, m, im, myself, name, is, its, named'),
+  copulas: list('is, s, was'),
+  strongCopulas: list('is, s'),
+  beforeFullName: list('is, s, name, am, im, its'),
+  answerOpeners: list('yes, sure, ok, its'),
+  nouns: list('name'),
+  ambiguousTitles: list('ms, dr'),
+  beforeMonth: list('in, of, since, until, last, next, early, late, by, from, mid'),
+  speechVerbs: 'said|says|told',
+  afterGivenName: list('is, was, has, and'),
+  afterSurname: list('has, s, and'),
+  pastEndings: 'ed',
+  conjunctions: list('and'),
+  afterApostrophe: list('t'),
+  verbNames: list('will, may, mark, bill, hope, grant, chase, sue'),
+  stopWordNames: list('will'),
+  descriptiveEndings: 'ed|ing|ly|lt',
+  oneLetterWords: list('a, i, u, y'),
+  oneLetterPronoun: 'I',
+  shortWords: list('no, ok, yes, my, the, and, you, bye, for'),
 };

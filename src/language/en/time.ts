@@ -1,5 +1,6 @@
 import * as chrono from 'chrono-node/en';
-import { list, type TimeWords } from '../language.js';
+import { list } from '../language.js';
+import type { TimeWords } from '../time/time-words.js';
 
 export const time: TimeWords = {
   parser: chrono.casual,
@@ -47,4 +48,5 @@ export const time: TimeWords = {
     list(`will, ll, won t, going to, gonna, plan, plans, planning, planned, scheduled, booked for, due, want to, hope, upcoming
     m moving, re moving, is moving, am moving, are moving, m going, re going, starts, begins, ends, expires`),
   monthFirst: true,
+  amountUnits: 'eur|dollar|km',
 };

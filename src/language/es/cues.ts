@@ -1,4 +1,5 @@
-import { list, type Cues } from '../language.js';
+import type { Cues } from '../detection/cues.js';
+import { list } from '../language.js';
 
 export const cues: Cues = {
   announce: {
@@ -17,7 +18,6 @@ export const cues: Cues = {
     NUSS: list('seguridad social, nuss'),
     OTHER: list('pedido, factura, número de envío, seguimiento, localizador, importe, precio, referencia'),
   },
-  oftenMistyped: [],
   links: list('es, el, al, mi, acaba en, termina en, acabada en, terminada en'),
   requests: list('indique, dime, dígame, necesito'),
   states: list('incorrecta, inválida, olvidada, caducada, bloqueada, nueva'),
@@ -26,4 +26,8 @@ export const cues: Cues = {
   months: list(
     'enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, octubre, noviembre, diciembre',
   ),
+  copulas: list('es'),
+  conjunctions: 'y|o',
+  emails: { at: 'arroba', dot: 'punto' },
+  birthDates: { beforeMonth: 'de', beforeYear: 'del?' },
 };

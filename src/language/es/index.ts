@@ -1,4 +1,4 @@
-import { NO_NAMES, type Language } from '../language.js';
+import type { Language } from '../language.js';
 import { addresses } from './addresses.js';
 import { cues } from './cues.js';
 import { examples } from './examples.js';
@@ -9,6 +9,7 @@ import { stem } from './stem.js';
 import { decisions, falseFriends, padding, smallTalk, stopWords } from './words.js';
 
 export const spanish: Language = {
+  code: 'es',
   stem,
   stopWords: [...stopWords, ...falseFriends],
   falseFriends,
@@ -21,6 +22,5 @@ export const spanish: Language = {
   questions,
   factWords,
   cues,
-  names: NO_NAMES,
   addresses,
 };

@@ -1,21 +1,22 @@
 import type { KnownPredicate } from '../../domain/predicates.js';
 import type { Instant } from '../../platform/time.js';
+import type { Pattern } from '../words.js';
 
 /** What one clause says, before it is placed in the graph. */
 export interface Claim {
-  /** Who it is about, if not the speaker: one of their relatives or pets. */
+  /** The relative or pet that the claim is about. Absent for the speaker. */
   about?: Companion | undefined;
   predicate: string;
   value: string;
-  /** It says that the value holds no longer. An empty value then stands for any. */
+  /** The value holds no longer. An empty value then stands for any. */
   ended?: boolean;
   /** What sort of device or vehicle it is. A new one of a sort replaces the old. */
   topic?: string | undefined;
-  /** With `ended`, it says that the value was never true. */
+  /** With `ended`, the value was never true. */
   denied?: boolean;
   /** With `ended`, the value stands in the speaker's turn before, and not in this one. */
   ofTurnBefore?: boolean;
-  /** It mends a slip. A `bare` value has its meaning from the speaker's turn before. */
+  /** The claim corrects a slip. A `bare` value takes its meaning from the speaker's turn before. */
   corrects?: 'slip' | 'bare';
   /** When an announced change takes effect. */
   from?: Instant;
@@ -51,6 +52,8 @@ export interface FactGrammar {
   normalise(clause: string): string;
   /** Every rule is tried. A claim that several make counts once. */
   rules: readonly FactRule[];
+  /** Abbreviations whose full stop ends no sentence, with the boundary before them. */
+  abbreviations?: Pattern;
 }
 
 /** Builds a rule from a pattern's source. It matches whole words, in any letter case. */

@@ -1,16 +1,17 @@
 /** What the languages know of a fact's value: its dictionary form, and what sort of thing it is. */
 import type { KnownPredicate } from '../../domain/predicates.js';
+import { languageOfWord } from '../alphabets.js';
 import { guessLanguage } from '../guess.js';
-import type { ValueKind } from '../language.js';
-import { languageOfWord, LANGUAGES, phrasesOfAll } from '../languages.js';
+import { LANGUAGES, phrasesOfAll } from '../languages.js';
 import { Phrases } from '../phrases.js';
 import { foldWord, wordsIn } from '../words.js';
+import type { ValueKind } from './fact-words.js';
 
-const FACT_WORDS = LANGUAGES.map(({ factWords }) => factWords);
+const FACT_WORDS = LANGUAGES.flatMap(({ factWords }) => factWords ?? []);
 const TOPICS = new Phrases(FACT_WORDS.flatMap(({ topics }) => Object.entries(topics)));
 const VEHICLES = ['car', 'bike'];
-const SECRETS = phrasesOfAll(({ factWords }) => factWords.secrets);
-const ALSO = phrasesOfAll(({ factWords }) => factWords.also);
+const SECRETS = phrasesOfAll(({ factWords }) => factWords?.secrets);
+const ALSO = phrasesOfAll(({ factWords }) => factWords?.also);
 /** Each breed's animal, by its place among a language's. Many breeds have one name everywhere. */
 const BREEDS = new Phrases(FACT_WORDS.flatMap(({ breeds }) => [...Object.values(breeds).entries()]));
 
@@ -39,7 +40,7 @@ const KINDS: Partial<Record<KnownPredicate, ValueKind>> = {
 
 export function inDictionaryForm(value: string, predicate: string): string {
   const kind = KINDS[predicate as KnownPredicate];
-  return (kind && languageOfWord(foldWord(value)).factWords.dictionaryForm?.(value, kind)) ?? value;
+  return (kind && languageOfWord(foldWord(value)).factWords?.dictionaryForm?.(value, kind)) ?? value;
 }
 
 /** What sort of device or vehicle a value is: by its own words, or else by the one sort that the words before it name. */
@@ -66,5 +67,5 @@ export function saysAlso(text: string): boolean {
 export function animalOfBreed(breed: string, text: string): string | undefined {
   const [place] = BREEDS.all(wordsIn(breed))[0]?.values ?? [];
   const [language] = guessLanguage(text, wordsIn(text)).likeliest;
-  return place === undefined ? undefined : Object.keys(language?.factWords.breeds ?? {})[place];
+  return place === undefined ? undefined : Object.keys(language?.factWords?.breeds ?? {})[place];
 }

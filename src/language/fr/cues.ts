@@ -1,4 +1,5 @@
-import { list, type Cues } from '../language.js';
+import type { Cues } from '../detection/cues.js';
+import { list } from '../language.js';
 
 export const cues: Cues = {
   announce: {
@@ -34,4 +35,10 @@ export const cues: Cues = {
   months: list(
     'janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre, décembre',
   ),
+  copulas: list('est'),
+  conjunctions: 'et|ou',
+  prepositions: list('pour'),
+  stated: { joins: ' est', answerOpeners: "c'est" },
+  emails: { at: 'arobase', dot: 'point' },
+  birthDates: { daySuffixes: 'er' },
 };

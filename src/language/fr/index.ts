@@ -10,10 +10,12 @@ import { questions } from './questions.js';
 import { decisions, padding, smallTalk, stopWords } from './words.js';
 
 export const french: Language = {
+  code: 'fr',
   // The stemmer knows these endings only with their accents.
   stem: (word) => stemmer.stem(word.replace(/ee(s?)$/, 'ée$1').replace(/iere(s?)$/, 'ière$1')),
   stopWords,
   letters: /[èêàçœùâîô]/i,
+  ligatures: { œ: 'oe', æ: 'ae' },
   smallTalk,
   padding,
   decisions,

@@ -1,4 +1,5 @@
-import { list, type NameWords } from '../language.js';
+import type { NameWords } from '../detection/name-words.js';
+import { list } from '../language.js';
 
 export const names: NameWords = {
   introductions: list(
@@ -14,4 +15,7 @@ export const names: NameWords = {
     list(`pierre, claire, aime, aimé, aimée, blanche, juste, constant, olivier, marine, violette, prudence, clément, petit, grand, blanc, noir
     brun, roux, bon, bonne, belle, beau, jolie, ville, maison, chat, chien, marché, boulanger, masse, mare, lune, mai, avril, mars, vite, salle, carte`),
   roles: list('utilisateur, invité, conseiller, anonyme'),
+  copulas: list('est'),
+  afterHyphen: list('vous, tu, moi, nous'),
+  wordEndings: 'iez|[lvsrt]{2}ez|[vs]ez|illez|aient|erait|erons|ement|[bdlv]rees?',
 };

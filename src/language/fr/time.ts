@@ -1,5 +1,6 @@
 import * as chrono from 'chrono-node/fr';
-import { list, type TimeWords } from '../language.js';
+import { list } from '../language.js';
+import type { TimeWords } from '../time/time-words.js';
 
 export const time: TimeWords = {
   parser: chrono.casual,

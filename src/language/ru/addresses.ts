@@ -1,4 +1,5 @@
-import { list, type AddressWords } from '../language.js';
+import type { AddressWords } from '../detection/address-words.js';
+import { list } from '../language.js';
 
 const streets =
   list(`улица, улице, улицу, улицы, ул, проспект*, просп, пр т, пр кт, пр, переул*, пер, бульвар*, б р, шоссе, ш, набережн*, наб
@@ -7,16 +8,29 @@ const streets =
 export const addresses: AddressWords = {
   before: streets,
   after: streets,
-  endings: [],
   units: list(
     'дом, доме, д, квартира, квартиру, квартире, кв, корпус, корп, к, строение, стр, подъезд, этаж, офис, оф, литер, комната, комн, участок, уч, а я',
   ),
   areas: list(
     'город, городе, г, область, обл, район, р н, край, поселок, пос, село, деревня, дер, республика, снт, жк, мо, ло, спб, мск',
   ),
+  ambiguousKinds: list('линия, площадь, площади, проезд, пр, ш, пер'),
+  ordinalSuffixes: 'я|й',
+  hyphenatedSuffixes: list('я, й'),
+  suffixesBeforeKind: list('я'),
+  namedAfter: list('им, имени'),
+  titles: list('академика, маршала, генерала, адмирала, профессора, героев, братьев'),
+  years: list('лет, летия'),
+  anniversaries: list('октября, победы, влксм, ссср, комсомола'),
+  usualStreets: list(
+    'мира, победы, свободы, труда, дружбы, октября, революции, строителей, космонавтов, энтузиастов, металлургов, юности, славы',
+  ),
+  beforeStreet: list('на, по, с, до, надо, нужна, это'),
+  gluedUnits: 'д|кв|к|стр',
+  flats: list('кв, квартира, квартире, квартиру, корп, корпус'),
+  sureFlats: list('кв'),
+  villages: list('деревня, дер, село, с, поселок, пос, снт, жк, мкр'),
+  signOffs: list('спасибо'),
+  addressNouns: 'адрес',
+  postcodeNouns: 'индекс',
 };
-
-/** Common nouns that name a street in nearly every town. */
-export const usualStreets = list(
-  'мира, победы, свободы, труда, дружбы, октября, революции, строителей, космонавтов, энтузиастов, металлургов, юности, славы',
-);

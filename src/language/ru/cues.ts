@@ -1,4 +1,5 @@
-import { list, type Cues } from '../language.js';
+import type { Cues } from '../detection/cues.js';
+import { list } from '../language.js';
 
 export const cues: Cues = {
   announce: {
@@ -64,4 +65,31 @@ export const cues: Cues = {
   months: list(
     'января, февраля, марта, апреля, мая, июня, июля, августа, сентября, октября, ноября, декабря',
   ),
+  copulas: list('это'),
+  conjunctions: 'и|или',
+  prepositions: list('от, для, по, к'),
+  weakCues: list('последние'),
+  phoneExtension: String.raw`доб\.?`,
+  // «Ключ» and «вызов».
+  keypadLetters: 'к|в',
+  stated: {
+    purpose: 'от|для|к|на|в',
+    afterPurpose: 'это',
+    joins: ' (?:это|у меня|будет|был|было|вроде|кажется)',
+    fillers: 'теперь|такой|такое|вроде|бы|кажется',
+    answerOpeners: 'это|вроде(?: бы)?|кажется',
+  },
+  emails: {
+    at: 'собака|собачка',
+    dot: 'точка',
+    bracketedAt: 'собака',
+    bracketedDot: 'точка',
+    domainEndings: 'ру|ком|рф',
+  },
+  birthDates: {
+    daySuffixes: '-?го',
+    afterDate: String.raw`г\.? ?р|года рождения`,
+    occasions: 'вечеринк|подар|отмеча|праздн',
+  },
+  passports: { and: 'а|и', number: 'номер', shortNumber: String.raw`ном\.?|н\.?` },
 };

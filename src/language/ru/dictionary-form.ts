@@ -1,4 +1,4 @@
-import type { ValueKind } from '../language.js';
+import type { ValueKind } from '../facts/fact-words.js';
 import { modernEntry, parsesOf, type Parse } from './morphology.js';
 
 /** A phrase with its first noun, and the adjectives before that, in the nominative: «в Нижнем Новгороде» is «Нижний Новгород». */

@@ -1,4 +1,5 @@
-import { list, type FactWords } from '../language.js';
+import type { FactWords } from '../facts/fact-words.js';
+import { list } from '../language.js';
 import { dictionaryForm } from './dictionary-form.js';
 
 export const companions = {

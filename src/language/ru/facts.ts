@@ -170,4 +170,5 @@ export const facts: FactGrammar = {
       )
       .replace(/^(?:(?:привет|здравствуйте|добрый день|да|нет|ну|и|вот)[,!]? )+/iu, ''),
   rules: RULES,
+  abbreviations: '(?:^| )г',
 };

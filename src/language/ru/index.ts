@@ -5,14 +5,19 @@ import { cues } from './cues.js';
 import { examples } from './examples.js';
 import { factWords } from './fact-words.js';
 import { facts } from './facts.js';
+import { importWords } from './import-words.js';
+import { morphology } from './morphology.js';
 import { names } from './names.js';
 import { predicateCues } from './predicates.js';
 import { questions } from './questions.js';
 import { decisions, padding, smallTalk, stopWords } from './words.js';
 
 export const russian: Language = {
+  code: 'ru',
   stem: (word) => stemmer.stem(word),
   stopWords,
+  alphabet: 'а-я',
+  morphology,
   smallTalk,
   padding,
   decisions,
@@ -24,4 +29,5 @@ export const russian: Language = {
   cues,
   names,
   addresses,
+  importWords,
 };

@@ -1,22 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { LRUCache } from 'lru-cache';
+import type { Morphology, Readings } from '../detection/morphology.js';
 import { brands, modernWords } from './modern.js';
-
-/** What a Russian word can be, by the OpenCorpora dictionary. Each figure is the share of its uses, from 0 to 1. */
-export interface Readings {
-  given: number;
-  family: number;
-  patronymic: number;
-  /** A place, a company or a brand. */
-  place: number;
-  /** Any word that is not a proper name. */
-  common: number;
-  /** Of its likeliest reading, in OpenCorpora's terms, such as NOUN or VERB. Undefined for an unknown word. */
-  partOfSpeech: string | undefined;
-  /** The dictionary form of its likeliest reading. */
-  lemma: string | undefined;
-}
 
 export interface Parse {
   score: number;
@@ -51,12 +37,12 @@ const MODERN = new Map(
 let morph: Az['Morph'] | undefined;
 const cache = new LRUCache<string, Readings>({ max: 20_000, memoMethod: analyse });
 
+/** By the OpenCorpora dictionary. */
 export function readingsOf(folded: string): Readings {
   return cache.memo(folded.slice(0, LONGEST_WORD));
 }
 
-/** A noun as a dictionary lists it, or a word that it does not know. */
-export function isNominativeNoun(folded: string): boolean {
+function isNominativeNoun(folded: string): boolean {
   const { partOfSpeech = 'NOUN', lemma = folded } = readingsOf(folded);
   return partOfSpeech === 'NOUN' && lemma.replaceAll('ё', 'е') === folded;
 }
@@ -125,8 +111,27 @@ const SHIFTED_STEMS = new Map([
   ['лев', 'льв'],
 ]);
 
-/** What all the case forms of a name share. It needs no dictionary, so it serves for foreign names too. */
-export function nameStem(folded: string): string {
+/** Needs no dictionary, so it serves for foreign names too. */
+function nameStem(folded: string): string {
   const stem = folded.replace(CASE_ENDING, '');
   return stem === folded ? (SHIFTED_STEMS.get(stem) ?? stem) : nameStem(stem);
 }
+
+export const morphology: Morphology = {
+  readingsOf,
+  isNominativeNoun,
+  nameStem,
+  endings: {
+    surname:
+      /..(?:(?:[ое]в|[иы]н)(?:а|у|ым|ой|е|ых)?|(?:ск|цк)(?:ий|ая|ого|ому|им|ой|ую)|енко|[чн][ую]к(?:а|у|ом)?|ян(?:а|у|ом)?|швили|дзе)$/,
+    patronymic: /..(?:[ое]вич(?:а|у|ем|е)?|(?:[ое]в|ич)н(?:а|ы|е|у|ой))$/,
+    // «Лёшка», «Настюха».
+    petName: /(?:[шнчлр]ьк|[шнч]к|[юу][хшс]|очк|ечк|[ую]л)[аяуюеи]$/,
+    // «Садовая», «Ленинский», «Варшавское».
+    streetAdjective: /^[а-я]{3,}(?:ая|ой|ую|ск(?:ий|ое|ом)|ный)$/,
+    commonAdjective: /^(?:нов|стар|друг|перв|втор|кажд|котор|так|сам|прошл|обычн|полн|общ)(?:ая|ой|ую|ый)$/,
+    // «Ленина», «Горького».
+    streetSurname: /[ао]$/,
+    streetName: /[ао]я$|ой$|ий$/,
+  },
+};

@@ -1,4 +1,5 @@
-import { list, type NameWords } from '../language.js';
+import type { NameWords } from '../detection/name-words.js';
+import { list } from '../language.js';
 
 export const names: NameWords = {
   introductions:
@@ -22,4 +23,11 @@ export const names: NameWords = {
     'вера, надежда, любовь, роман, лев, слава, мира, марта, мая, лада, лилия, роза, майя, света, поля, рая, люба, коля, тема',
   ),
   roles: list('клиент, пользователь, абонент, гость, оператор, поддержка, аноним'),
+  selfIntroductions: list('зовут, это, я'),
+  copulas: list('это'),
+  speechVerbs: 'сказал',
+  particles: list('де, ди, да, дель, ван, фон, дер, ла, ле, аль, эль, бен, ибн, абу'),
+  leadingParticles: list('аль, эль'),
+  patronymicWords: list('оглы, кызы'),
+  oneLetterPronoun: 'я',
 };

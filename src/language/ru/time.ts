@@ -1,5 +1,6 @@
 import * as chrono from 'chrono-node/ru';
-import { list, type TimeWords } from '../language.js';
+import { list } from '../language.js';
+import type { TimeWords } from '../time/time-words.js';
 
 export const time: TimeWords = {
   parser: chrono.casual,
@@ -41,4 +42,6 @@ export const time: TimeWords = {
   future: list(
     `буду, будем, будет, будут, планиру*, собира*, поеду, поедем, еду, едем, лечу, летим, переезжа*, хочу`,
   ),
+  yearSuffix: 'г',
+  amountUnits: 'руб',
 };

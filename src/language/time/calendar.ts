@@ -1,5 +1,5 @@
 import { DAY } from '../../platform/time.js';
-import type { TimeUnit } from '../language.js';
+import type { TimeUnit } from './time-words.js';
 
 /** Wall-clock time in the caller's zone, held as if it were UTC, so that calendar arithmetic needs no zone. */
 export type Wall = number;

@@ -1,8 +1,9 @@
 import type { Range } from '../../domain/pii.js';
-import type { Language, TimeUnit } from '../language.js';
+import type { Language } from '../language.js';
 import { LANGUAGES } from '../languages.js';
 import { Phrases } from '../phrases.js';
 import { typedForms, type Word } from '../words.js';
+import type { TimeUnit } from './time-words.js';
 
 export const UNITS: readonly TimeUnit[] = ['hour', 'day', 'weekend', 'week', 'month', 'year'];
 
@@ -21,7 +22,8 @@ export interface Part extends Range {
 }
 
 const PHRASES = new Map(
-  LANGUAGES.map((language) => {
+  LANGUAGES.flatMap((language) => {
+    if (!language.questions) return [];
     const { time } = language.questions;
     const lists: (readonly [Role, readonly string[]])[] = [
       ...ROLES.map((role) => [role, time[role]] as const),
@@ -30,7 +32,7 @@ const PHRASES = new Map(
     const entries = lists.flatMap(([role, items]) =>
       items.map((item, place) => [{ [role]: place }, formsOf([item]).flatMap(typedForms)] as const),
     );
-    return [language, new Phrases<Part['is']>(entries)];
+    return [[language, new Phrases<Part['is']>(entries)] as const];
   }),
 );
 
@@ -44,7 +46,7 @@ export function sentencesOf(text: string, words: readonly Word[]): Word[][] {
   for (const [at, word] of words.entries()) {
     const before = words[at - 1];
     const gap = before ? text.slice(before.end, word.start) : '\n';
-    // The stops in "3. Mai" and "Jan. 5" end nothing.
+    // The stops in "3. May" and "Jan. 5" end nothing.
     const isInDate =
       before && (/^\d\d?$/.test(before.text) || (before.text.length < 5 && /^\d/.test(word.text)));
     if (/[!?;\n]/.test(gap) || (/\.\s/.test(gap) && !isInDate)) sentences.push([]);
@@ -63,7 +65,7 @@ export function partsOf(sentence: readonly Word[], language: Language): Part[] {
     const match = phrases?.at(words, at);
     const is: Part['is'] = {};
     for (const value of match?.values ?? []) Object.assign(is, value);
-    if (!match && language.questions.isPastTense(folded)) is.past = 0;
+    if (!match && language.questions?.isPastTense(folded)) is.past = 0;
     next = match?.to ?? at + 1;
     parts.push({ text, start, end: words[next - 1]?.end ?? end, is });
   }

@@ -18,12 +18,14 @@ interface Named extends Days, Range {
   open: 'since' | 'until' | undefined;
 }
 
-const DOUBTFUL = wordsOfAll(({ questions }) => questions.time.doubtful);
-const TIME_WORDS = phrasesOfAll(({ questions: { time } }) =>
-  formsOf([...time.words, ...time.days, ...time.weekdays, ...time.months, ...time.seasons]).filter(
+const DOUBTFUL = wordsOfAll(({ questions }) => questions?.time.doubtful);
+const TIME_WORDS = phrasesOfAll(({ questions }) => {
+  if (!questions) return [];
+  const { words, days, weekdays, months, seasons } = questions.time;
+  return formsOf([...words, ...days, ...weekdays, ...months, ...seasons]).filter(
     (word) => !DOUBTFUL.has(foldWord(word)),
-  ),
-);
+  );
+});
 const DATE_DIGITS = /\d[./-]\d|(?:19|20)\d\d/;
 const LONGEST_READ = 500;
 const MOST_TOLD = 4;
@@ -37,7 +39,7 @@ export function mentionsTime(text: string): boolean {
   return isInDoubt(text, words) && timesIn(text, words, ANY_DAY, 'nearest').next().done !== true;
 }
 
-/** Reads "in March", "two days ago" or «на прошлой неделе» as whole days of the caller's calendar. Memory looks back, so "March" is the last one. */
+/** Reads "in March" or "two days ago" as whole days of the caller's calendar. Memory looks back, so "March" is the last one. */
 export function periodIn(query: string, now: Instant, timeZone: string): Period | undefined {
   const text = query.slice(0, LONGEST_READ);
   const [found] = timesIn(text, wordsIn(text), now + offsetAt(now, timeZone), 'back');
@@ -79,6 +81,7 @@ function* timesIn(
   for (const sentence of sentencesOf(text, words)) {
     if (!mayNameTime(text.slice(sentence[0]?.start, sentence.at(-1)?.end), sentence)) continue;
     for (const language of likeliest) {
+      if (!language.questions) continue;
       const { monthFirst = false, bareYears = false } = language.questions.time;
       const parts = partsOf(sentence, language);
       const reader = new TimeReader(parts, {

@@ -1,6 +1,16 @@
 import { DAY } from '../../platform/time.js';
-import { daysFrom, monthsFrom, turnOf, unitAt, yearOf } from './calendar.js';
-import type { Cycle, Days, Direction, Wall } from './calendar.js';
+import { patternOfAll } from '../languages.js';
+import {
+  daysFrom,
+  monthsFrom,
+  turnOf,
+  unitAt,
+  yearOf,
+  type Cycle,
+  type Days,
+  type Direction,
+  type Wall,
+} from './calendar.js';
 import { UNITS, type Part, type Role } from './parts.js';
 
 /** A time that a sentence names, in its parts from `first` up to `after`. */
@@ -21,7 +31,11 @@ export interface Setting {
   direction: Direction | undefined;
 }
 
-const YEAR = /^(?:19|20)\d\d(?=г?$)/;
+const YEAR_SUFFIX = patternOfAll(({ questions }) => questions?.time.yearSuffix);
+const AMOUNT_UNIT = patternOfAll(({ questions }) => questions?.time.amountUnits);
+
+const YEAR = new RegExp(String.raw`^(?:19|20)\d\d(?=${YEAR_SUFFIX}?$)`);
+const AFTER_AMOUNT = new RegExp(String.raw`^(?:[.,]\d|\s?(?:[€$£₽%]|${AMOUNT_UNIT}))`, 'i');
 const DAY_OF_MONTH = /^(?:0?[1-9]|[12]\d|3[01])(?=\p{L}{0,2}$)/u;
 const IN_DIGITS = /(?<![\d./-])(\d{4}|\d\d?)([./-])(\d\d?)(?:\2(\d{4}|\d\d?))?(?![./-]?\d)/y;
 
@@ -131,7 +145,7 @@ export class TimeReader {
     return year === undefined ? this.#turn(yearly(month, 1, day), at, after) : { ...days, first: at, after };
   }
 
-  /** "3-5 March", "du 3 au 5 mars". */
+  /** "3-5 March", "from 3 to 5 March". */
   #dayRange(at: number): Reading | undefined {
     const day = this.#number(at, DAY_OF_MONTH);
     if (day === undefined) return undefined;
@@ -155,7 +169,7 @@ export class TimeReader {
     return { ...days, first: at, after: named.after };
   }
 
-  /** "Two days ago", "vor zwei Tagen", «через неделю», "the last three weeks". */
+  /** "Two days ago", "in a week", "the last three weeks". */
   #counted(at: number): Reading | undefined {
     const { now } = this.#setting;
     const isLast = this.#has(at, 'last');
@@ -174,7 +188,7 @@ export class TimeReader {
     }
     if (this.#has(place + 1, 'agoAfter'))
       return { ...unitAt(now, unit, -(count ?? 1)), first: at, after: place + 2 };
-    // Only Russian leaves out "one", and "in year 3" or "hace años" name no time.
+    // Some languages leave out the "one" of "in one week". But "in year 3" and "years ago" name no time.
     if (sign === 0 || (count === undefined && (sign < 0 || this.#has(at, 'leads')))) return undefined;
     // A question about the past means "within" by "in two days".
     if (sign > 0 && this.#has(at, 'leads') && (this.#setting.direction ?? this.#tense(at)) === 'back')
@@ -182,7 +196,7 @@ export class TimeReader {
     return { ...unitAt(now, unit, sign * (count ?? 1)), first: at, after: place + 1 };
   }
 
-  /** "Last week", "le mois dernier". */
+  /** "Last week", in either order of the two words. */
   #shifted(at: number): Reading | undefined {
     const found = this.#shiftedUnit(at);
     // "The last day" and "the last week of March" are not counted from today.
@@ -204,7 +218,7 @@ export class TimeReader {
     return own === 'weekend' && this.#isLed(at) ? { unit: own, shift: 0, after: at + 1 } : undefined;
   }
 
-  /** A weekday, a month or a season, with what narrows it: "last Friday", "3 May 2023", «прошлым летом». */
+  /** A weekday, a month or a season, with what narrows it: "last Friday", "3 May 2023", "last summer". */
   #named(at: number, isLed: boolean): Reading | undefined {
     let shift = this.#shift(at);
     let day = this.#number(at, DAY_OF_MONTH);
@@ -243,7 +257,7 @@ export class TimeReader {
     return this.#turn(cycle, at, after, shift);
   }
 
-  /** "2023", "de 2023", "of last year". */
+  /** "2023", "of 2023", "of last year". */
   #yearAfter(at: number): { year: number; after: number; isWritten: boolean } | undefined {
     const place = this.#pastLinks(at);
     const year = this.#number(place, YEAR);
@@ -259,7 +273,7 @@ export class TimeReader {
     if (year === undefined) return undefined;
     const { text, bareYears } = this.#setting;
     const end = this.#parts[at]?.end ?? 0;
-    if (/^(?:[.,]\d|\s?(?:[€$£₽%]|eur|dollar|руб|km))/i.test(text.slice(end, end + 8))) return undefined;
+    if (AFTER_AMOUNT.test(text.slice(end, end + 8))) return undefined;
     if (!isLed && !(bareYears && year > ROUND_YEAR)) return undefined;
     return { ...monthsFrom(year, 0, 12), first: at, after: this.#pastYearWord(at + 1) };
   }
@@ -291,7 +305,7 @@ export class TimeReader {
     return this.#has(at, 'current') ? 0 : undefined;
   }
 
-  /** The "dernier" of "lundi dernier", but not the "last" of "Monday last week". */
+  /** A "last" or "next" that follows its noun, as in French, but not the "last" of "Monday last week". */
   #trailingShift(at: number): number | undefined {
     const shift = this.#shift(at);
     const isAnothers = NAMES.some((role) => this.#has(at + 1, role));
@@ -314,7 +328,7 @@ export class TimeReader {
     return place;
   }
 
-  /** «В 2023 году». */
+  /** Skips the word for "year" that some languages put after the digits. */
   #pastYearWord(at: number): number {
     return at + Number(this.#parts[at]?.is.units === UNITS.indexOf('year'));
   }

@@ -1,7 +1,7 @@
-import { list, type AddressWords } from '../language.js';
+import type { AddressWords } from '../detection/address-words.js';
+import { list } from '../language.js';
 
-/** How streets are written in other languages that use Latin letters. People give such addresses in any language. */
-export const worldAddresses: AddressWords = {
+export const addresses: AddressWords = {
   before: list(`via, viale, piazza, piazzetta, corso, vicolo, strada, largo
     rua, travessa, praça, alameda, estrada, quadra, ul, ulica, aleja, náměstí, jalan`),
   after: list(
@@ -9,6 +9,6 @@ export const worldAddresses: AddressWords = {
   ),
   endings: list(`straat, laan, plein, gracht, dreef, steeg, vej, gade, stræde, vænget, veien
     vegen, gata, gaten, gatan, vägen, gränd, katu, tie, kuja, braut, vegur, stræti, straeti, terrasse, stígur`),
-  units: [],
-  areas: [],
+  ambiguousKinds: list('gate, tee, via, largo, corso, ut'),
+  particles: list('do, delle, dei, degli'),
 };

@@ -16,8 +16,8 @@ interface KnownFact {
   body: FactBody;
 }
 
-const FACT_WORDS = LANGUAGES.map(({ factWords }) => factWords);
-const CUES = new Phrases(LANGUAGES.flatMap(({ predicateCues }) => Object.entries(predicateCues)));
+const FACT_WORDS = LANGUAGES.flatMap(({ factWords }) => factWords ?? []);
+const CUES = new Phrases(LANGUAGES.flatMap(({ predicateCues }) => Object.entries(predicateCues ?? {})));
 const COMPANIONS = new Set(
   FACT_WORDS.flatMap(({ companions }) => Object.values(companions).flat()).flatMap((noun) =>
     termsOf(noun).slice(-1),

@@ -1,6 +1,6 @@
 import { ruleFor } from '../../domain/categories.js';
 import { checkVector } from '../../indexing/embedder-record.js';
-import { isCyrillic } from '../../language/languages.js';
+import { isNonLatin } from '../../language/alphabets.js';
 import { categorise } from '../../models/categories.js';
 import { toUnitLength } from '../../models/embedder.js';
 import { applyLayer, type Adapter } from '../../models/heads.js';
@@ -42,7 +42,7 @@ export async function nearestTo(services: Services, search: Search): Promise<Map
       limit: NEAREST,
     });
     search.searched.add('vector');
-    if (embedder.englishOnly && question.words.some(({ folded }) => isCyrillic(folded))) return;
+    if (embedder.englishOnly && question.words.some(({ folded }) => isNonLatin(folded))) return;
     for (const { record, score } of neighbours)
       if (!best.has(record)) best.set(record, probe.closenessOf(score));
   });

@@ -9,7 +9,7 @@ const VERSION_6 = /(?<![\w:])[\da-f]{1,4}(?::[\da-f]{0,4}){2,7}(?![\w:])/gi;
 /** Loopback, "any", netmasks, and the "120.0.0.0" of version numbers: none of them is somebody's. */
 const NOBODYS = /^(?:127\.|0\.|255\.)|\.0\.0$/;
 
-const VERSION_WORDS = phrasesOfAll(({ cues }) => cues.versions);
+const VERSION_WORDS = phrasesOfAll(({ cues }) => cues?.versions);
 
 export const ip: Recognizer = function* (scan) {
   if (!scan.hasDigits) return;
