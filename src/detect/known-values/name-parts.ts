@@ -2,7 +2,7 @@ import type { Span } from '../../domain/pii.js';
 import { isCapitalised } from '../../language/words.js';
 import { readsAsName } from '../names/context.js';
 import { isEveryday } from '../names/everyday.js';
-import { PARTICLES } from '../names/name-words.js';
+import { PARTICLES } from '../names/name-reader.js';
 import type { Scan } from '../scan.js';
 import { foldedWords, namePart } from './identity.js';
 

@@ -2,7 +2,7 @@
 import { wordsOfAll } from '../../language/languages.js';
 import { Is } from '../../language/lexicon.js';
 import { isMistyped } from '../../language/typos.js';
-import type { NameReader } from './name-words.js';
+import type { NameReader } from './name-reader.js';
 import type { Run } from './runs.js';
 
 const ANSWER_OPENERS = wordsOfAll(({ names }) => names?.answerOpeners);

@@ -4,7 +4,7 @@ import { patternOfAll, wordsOfAll } from '../../language/languages.js';
 import { flagsOf, Is } from '../../language/lexicon.js';
 import { isBareAnswer } from './bare-answer.js';
 import { isDesignator, readsAsName } from './context.js';
-import type { NameReader } from './name-words.js';
+import type { NameReader } from './name-reader.js';
 import { hasInitialOrParticle, type Certainty, type Run } from './runs.js';
 import type { WordKind } from './word-kinds.js';
 

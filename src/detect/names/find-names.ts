@@ -6,7 +6,7 @@ import type { Span } from '../../domain/pii.js';
 import { pause } from '../../platform/pause.js';
 import type { Scan } from '../scan.js';
 import { judgeCapitalised } from './capitalised.js';
-import { NameReader } from './name-words.js';
+import { NameReader } from './name-reader.js';
 import { isIntroduced, runAt, type Certainty, type Run } from './runs.js';
 import { isUncasedName } from './uncased.js';
 import { isPatronymic } from './word-kinds.js';

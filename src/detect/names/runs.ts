@@ -3,7 +3,7 @@ import { patternOfAll, wordsOfAll } from '../../language/languages.js';
 import { Is } from '../../language/lexicon.js';
 import { isMistyped } from '../../language/typos.js';
 import { actsAfter, isDesignator, isLeadWord, leadUpTo, type LeadUp } from './context.js';
-import type { NameReader } from './name-words.js';
+import type { NameReader } from './name-reader.js';
 import { isPatronymic } from './word-kinds.js';
 
 const STATES = wordsOfAll(({ cues }) => cues?.states);

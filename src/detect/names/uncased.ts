@@ -5,7 +5,7 @@ import { Is } from '../../language/lexicon.js';
 import { isMistyped } from '../../language/typos.js';
 import { isBareAnswer } from './bare-answer.js';
 import { isListed } from './everyday.js';
-import type { NameReader } from './name-words.js';
+import type { NameReader } from './name-reader.js';
 import { hasInitialOrParticle, type Run } from './runs.js';
 
 const SELF_INTRODUCTIONS = wordsOfAll(({ names }) => names?.selfIntroductions);
