@@ -73,6 +73,17 @@ export class Scan {
     return (this.#cues ??= CUES.all(this.hasDigits ? this.words.map(respelled) : this.words));
   }
 
+  /** The cue that a word is part of. */
+  cueAt(index: number): PhraseMatch<Announced> | undefined {
+    const cue = this.cues[countWhile(this.cues, ({ to }) => to <= index)];
+    return cue && cue.from <= index ? cue : undefined;
+  }
+
+  /** The first cue that begins at a word or later. */
+  cueFrom(index: number): PhraseMatch<Announced> | undefined {
+    return this.cues[countWhile(this.cues, ({ from }) => from < index)];
+  }
+
   /** The characters before a word, back to the word before it. */
   gap(index: number): string {
     return this.text.slice(this.words[index - 1]?.end ?? 0, this.words[index]?.start);
@@ -99,47 +110,45 @@ export class Scan {
     return position;
   }
 
+  /** What the text around a value says that the value is. */
+  cueFor({ start, end }: Range): Cue {
+    return (
+      this.#columnCue(start) ?? this.#cueBefore(start) ?? this.#cueAfter(end) ?? this.#questionCue(start)
+    );
+  }
+
   /** In a pasted table, a column's heading announces its cells. */
-  #columnCue(position: number): Cue | undefined {
+  #columnCue(start: number): Cue | undefined {
     this.#table ??= tableIn(this.text, announces);
-    const types = this.#table(position);
+    const types = this.#table(start);
     return types.length > 0 ? { types, direct: true } : undefined;
   }
 
-  /** What a value is said to be: by the nearest cue before it, else by one just after it, else by the question. */
-  cueFor({ start, end }: Range): Cue {
-    const column = this.#columnCue(start);
-    if (column) return column;
+  #cueBefore(start: number): Cue | undefined {
     const index = this.wordAt(start);
-    const passed = countWhile(this.cues, ({ to }) => to <= index);
-    const before = this.cues[passed - 1];
-    if (
-      before &&
-      index - before.to <= CUE_REACH &&
-      !BARRIER.test(this.text.slice(this.words[before.to - 1]?.end, start))
-    ) {
-      const direct = this.pastLinks(before.to) >= index;
-      if (direct || !/[.!?]\s/.test(this.text.slice(this.words[before.to - 1]?.end, start)))
-        return { types: before.values, direct, near: index - this.pastLinks(before.to) <= 1 };
-    }
+    const cue = this.cues[countWhile(this.cues, ({ to }) => to <= index) - 1];
+    if (!cue || index - cue.to > CUE_REACH) return undefined;
+    const between = this.text.slice(this.words[cue.to - 1]?.end, start);
+    const otherWords = index - this.pastLinks(cue.to);
+    const direct = otherWords <= 0;
+    if (BARRIER.test(between) || (!direct && /[.!?]\s/.test(between))) return undefined;
+    return { types: cue.values, direct, near: otherWords <= 1 };
+  }
 
+  #cueAfter(end: number): Cue | undefined {
     const next = this.wordAt(end);
-    const after = this.cues[countWhile(this.cues, ({ from }) => from < next)];
-    if (
-      after &&
-      after.from <= this.pastLinks(next) &&
-      /^[ (-]{1,3}$/.test(this.text.slice(end, this.words[next]?.start))
-    ) {
-      // A cue with a number of its own speaks of that one.
-      if (
-        !/^ *[:#]? *[+(\d]/.test(
-          this.gap(this.pastLinks(after.to)) + (this.words[this.pastLinks(after.to)]?.text ?? ''),
-        )
-      ) {
-        return { types: after.values, direct: COPULAS.has(this.words[next]?.folded ?? '') };
-      }
-    }
-    return index <= ANSWER_REACH && this.asked.length > 0 ? { types: this.asked, direct: true } : NO_CUE;
+    const cue = this.cueFrom(next);
+    if (!cue || cue.from > this.pastLinks(next)) return undefined;
+    if (!/^[ (-]{1,3}$/.test(this.text.slice(end, this.words[next]?.start))) return undefined;
+    // A cue that is followed by a number belongs to that number.
+    const following = this.pastLinks(cue.to);
+    if (/^ *[:#]? *[+(\d]/.test(this.gap(following) + (this.words[following]?.text ?? ''))) return undefined;
+    return { types: cue.values, direct: COPULAS.has(this.words[next]?.folded ?? '') };
+  }
+
+  #questionCue(start: number): Cue {
+    const isAnswer = this.wordAt(start) <= ANSWER_REACH && this.asked.length > 0;
+    return isAnswer ? { types: this.asked, direct: true } : NO_CUE;
   }
 }
 

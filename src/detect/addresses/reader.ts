@@ -4,7 +4,6 @@ import { flagsOf, Is } from '../../language/lexicon.js';
 import { Phrases, type PhraseMatch } from '../../language/phrases.js';
 import { isStopWord } from '../../language/terms.js';
 import { foldWord, isCapitalised, type Word } from '../../language/words.js';
-import { countWhile } from '../../platform/lists.js';
 import { isQuantity } from '../recognizer.js';
 import type { Scan } from '../scan.js';
 
@@ -243,12 +242,9 @@ export class AddressReader {
   }
 
   isCue(index: number): boolean {
-    const { cues } = this.scan;
-    const cue = cues[countWhile(cues, ({ to }) => to <= index)];
+    const cue = this.scan.cueAt(index);
     return (
-      cue !== undefined &&
-      cue.from <= index &&
-      (/^\p{Ll}/u.test(this.word(index).text) || /^[:.]/.test(this.scan.gap(cue.to)))
+      cue !== undefined && (/^\p{Ll}/u.test(this.word(index).text) || /^[:.]/.test(this.scan.gap(cue.to)))
     );
   }
 }

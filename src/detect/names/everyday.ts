@@ -26,7 +26,7 @@ export function isEveryday(folded: string): boolean {
   );
 }
 
-const ROLES = wordsOfAll(({ names }) => names?.roles);
+const ROLES = wordsOfAll(({ names }) => names?.roles, WITH_NAME_RULES);
 
 /** Whether a speaker's name only says what they are: "user", "Customer Support". */
 export function isRoleName(name: string): boolean {

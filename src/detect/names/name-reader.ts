@@ -2,7 +2,6 @@ import { isInflected, NON_LATIN_LETTERS, readingsOf } from '../../language/alpha
 import { patternOfAll, wordsOfAll } from '../../language/languages.js';
 import { flagsOf, Is } from '../../language/lexicon.js';
 import { isCapitalised } from '../../language/words.js';
-import { countWhile } from '../../platform/lists.js';
 import type { Scan } from '../scan.js';
 import { isUpperCase } from './context.js';
 import { wordKindOf, type WordKind } from './word-kinds.js';
@@ -105,8 +104,7 @@ export class NameReader {
 
   /** Whether the word belongs to a cue such as "card" or "phone number". */
   isCue(at: number): boolean {
-    const { cues } = this.scan;
-    return (cues[countWhile(cues, ({ to }) => to <= at)]?.from ?? Infinity) <= at;
+    return this.scan.cueAt(at) !== undefined;
   }
 
   /** Part of an identifier, a path, a domain or a contraction such as "don't". */

@@ -1,7 +1,6 @@
 import type { Range } from '../../domain/pii.js';
 import { LANGUAGES, listOfAll, patternOfAll } from '../../language/languages.js';
 import { foldWord, wordsIn } from '../../language/words.js';
-import { countWhile } from '../../platform/lists.js';
 import { FILLER } from '../plain-view.js';
 import { matchesOf, type Recognizer } from '../recognizer.js';
 import type { Scan } from '../scan.js';
@@ -63,7 +62,7 @@ export const birthDate: Recognizer = function* (scan) {
 function isNamedAfter(scan: Scan, { end }: Range): boolean {
   if (AFTER_DATE.test(scan.text.slice(end, end + 16))) return true;
   const next = scan.wordAt(end);
-  const cue = scan.cues[countWhile(scan.cues, ({ from }) => from < next)];
+  const cue = scan.cueFrom(next);
   if (!cue?.values.includes('BIRTH_DATE') || cue.from - next > CUE_AFTER) return false;
   const between = scan.text.slice(end, scan.words[cue.from]?.start);
   const own = scan.words.slice(cue.to, cue.to + CUE_AFTER).some(({ text }) => /^\d/.test(text));
