@@ -1,5 +1,6 @@
 import { dirname, join, normalize, sep } from 'node:path';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { LANGUAGES } from '../src/language/languages.js';
 import { groupBy } from '../src/platform/lists.js';
 import { SETTING_NAMES } from '../src/settings/settings.js';
 import { filesIn } from './support/files.js';
@@ -65,6 +66,31 @@ it('each folder of tests is named for a folder of the source, or is one of those
   expect(new Set(folders.filter((folder) => !FOLDERS.includes(folder)))).toEqual(
     new Set(['fixtures', 'outside', 'releases', 'services', 'support']),
   );
+});
+
+describe('a language is one folder', () => {
+  const folders = [...LANGUAGES.map(({ code }) => code), 'world'].map((name) => join('language', name, sep));
+  const isInLanguageFolder = (path: string) => folders.some((folder) => path.startsWith(folder));
+
+  it('no other file holds a letter outside ASCII', () => {
+    // The two ordinal indicators are signs, although Unicode counts them as letters.
+    const word = /\p{L}*(?![\p{ASCII}ºª])\p{L}+/gu;
+    const found = sources
+      .filter(({ path }) => !isInLanguageFolder(path))
+      .flatMap(({ path, code }) => (code.match(word) ?? []).map((match) => `${path} holds ${match}`));
+    expect(found).toEqual([]);
+  });
+
+  it("only languages.ts imports from a language's folder", () => {
+    const found = sources
+      .filter(({ path }) => path !== join('language', 'languages.ts'))
+      .flatMap(({ path, imports }) =>
+        imports
+          .filter((target) => isInLanguageFolder(target) && dirname(target) !== dirname(path))
+          .map((target) => `${path} imports ${target}`),
+      );
+    expect(found).toEqual([]);
+  });
 });
 
 it('only the vault and the stores make branded values', () => {
