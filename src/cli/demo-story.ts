@@ -1,103 +1,104 @@
-import { compactVerify, createRemoteJWKSet } from 'jose';
-import type { Erasure } from '../contract/compliance/erasures.js';
-import type { StateFactsReply } from '../contract/facts.js';
-import type { RecallReply } from '../contract/recall.js';
-import { DAY } from '../platform/time.js';
-import { describeErasure } from './describe-erasure.js';
+/** The story that `memveil demo` tells. Only the titles and the input are fixed: every result comes from the run. */
+import { Memveil } from '../client/memveil.js';
+import { Jwks, type Erasure } from '../contract/compliance/erasures.js';
+import type { Message } from '../contract/messages.js';
+import { verifyReceipt } from '../forget/erasure/receipts.js';
+import { SetupError } from '../platform/errors.js';
+import { DAY, toIso } from '../platform/time.js';
 
 export interface Scene {
   title: string;
   lines: string[];
 }
 
+export interface DemoServer {
+  url: string;
+  key: string;
+}
+
 const CONVERSATION = [
   { role: 'user', content: 'Hello, my name is Anna Keller. The wifi drops out every evening.' },
   {
     role: 'assistant',
-    content: 'Sorry to hear that, Anna. I have moved your router to channel 11 and updated its firmware.',
+    content: 'Sorry, Anna. I have moved your router to channel 11 and updated its firmware.',
   },
   {
     role: 'user',
     content: 'If it happens again, call me on +33 6 12 34 56 78 or write to anna.keller@example.org.',
   },
   { role: 'user', content: 'Also, the March bill was charged twice to my card 4242 4242 4242 4242.' },
-  { role: 'assistant', content: 'I have refunded the second charge. It will arrive within five days.' },
-  { role: 'user', content: 'Thanks, bye!' },
-];
+] satisfies Message[];
 
-/** A short support conversation, told through the HTTP API. `embedded` fills with what the embedder is given. */
-export async function* tellStory({
-  url,
-  key,
-  embedded,
-}: {
-  url: string;
-  key: string;
-  embedded: readonly string[];
-}): AsyncGenerator<Scene> {
-  async function post<Reply>(path: string, body: object): Promise<Reply> {
-    const response = await fetch(url + path, {
-      method: 'POST',
-      headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
-      body: JSON.stringify({ userId: 'customer-1001', ...body }),
-    });
-    if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
-    return (await response.json()) as Reply;
-  }
+const ABOUT_PLAN = 'Which plan am I on?';
+const ABOUT_PAST = 'What did we try on the router last time?';
+const PUBLIC_KEYS = '/.well-known/jwks.json';
 
+/** Plays a support chat through the HTTP API. The caller fills `embedded` with each text that the embedder is given. */
+export async function* tellStory(
+  { url, key }: DemoServer,
+  embedded: ReadonlySet<string>,
+): AsyncGenerator<Scene> {
+  const memveil = new Memveil({ url, apiKey: key });
+  const userId = 'customer-1001';
+
+  /** Two lines: the route that the query took, and the best result. */
   async function ask(query: string): Promise<string[]> {
-    const { route, facts, memories, degraded } = await post<RecallReply>('/recall', { query, topK: 2 });
-    const found = [
-      ...facts.map(({ predicate, value }) => `${predicate}: ${value}`),
-      ...memories.map(({ text }) => text),
-    ];
+    const { route, facts, memories, degraded } = await memveil.recall({ userId, query });
     const caveat = degraded.length > 0 ? `; degraded: ${degraded.join(', ')}` : '';
+    const [fact] = facts;
     return [
-      `"${query}"`,
       `route: ${route.intent}; searched: ${route.searched.join(', ') || 'nothing'}${caveat}`,
-      ...(found.length > 0 ? found.map((line) => `> ${line}`) : ['> (nothing)']),
+      `> ${fact ? `${fact.predicate}: ${fact.value}` : (memories[0]?.text ?? '(nothing)')}`,
     ];
   }
 
-  await post('/memories', { sessionId: 'chat-1', messages: CONVERSATION });
-  yield { title: '1. What was said', lines: CONVERSATION.map(({ role, content }) => `${role}: ${content}`) };
+  await memveil.remember({ userId, sessionId: 'chat-1', messages: CONVERSATION });
   yield {
-    title: '2. What the embedder saw (small talk is never embedded)',
+    title: '1. An agent stores a support chat',
+    lines: CONVERSATION.map(({ role, content }) => `${role}: ${content}`),
+  };
+  yield {
+    title: '2. What the embedder was given',
     lines:
-      embedded.length > 0
-        ? [...embedded]
-        : ['Nothing: no embedder is available, so recall goes by facts and keywords.'],
+      embedded.size > 0 ? [...embedded] : ['Nothing. Without an embedder, recall uses facts and keywords.'],
   };
 
-  const lastYear = new Date(Date.now() - 365 * DAY).toISOString();
-  await post('/facts', { facts: [{ predicate: 'plan', value: 'Home 100', validFrom: lastYear }] });
-  yield { title: '3. A factual question goes to the graph', lines: await ask('Which plan am I on?') };
+  const oldPlan = { predicate: 'plan', value: 'Home 100', validFrom: toIso(Date.now() - 365 * DAY) };
+  await memveil.facts.state({ userId, facts: [oldPlan] });
   yield {
-    title: '4. A question about the past goes to history',
-    lines: await ask('What did we try on the router last time?'),
+    title: `3. Billing states the plan, ${oldPlan.value}. The customer asks: "${ABOUT_PLAN}"`,
+    lines: await ask(ABOUT_PLAN),
   };
-  yield { title: '5. Small talk searches nothing', lines: await ask('Good morning!') };
+  yield { title: `4. A question about the past: "${ABOUT_PAST}"`, lines: await ask(ABOUT_PAST) };
+  yield { title: '5. Small talk: "Good morning!"', lines: await ask('Good morning!') };
 
-  const { facts } = await post<StateFactsReply>('/facts', {
-    facts: [{ predicate: 'plan', value: 'Fibre 500' }],
-  });
-  const change = facts.map(
-    ({ predicate, value, supersedes }) =>
-      `Billing states ${predicate}: ${value}, which supersedes fact ${supersedes}`,
-  );
-  yield { title: '6. A fact changes', lines: [...change, ...(await ask('Which plan am I on?'))] };
-
-  const erasure = await post<Erasure>('/erasures', { reference: 'DSR-0001' });
-  const { protectedHeader } = await compactVerify(
-    erasure.receipt?.jws ?? '',
-    createRemoteJWKSet(new URL('/.well-known/jwks.json', url)),
-  );
+  const newPlan = { predicate: 'plan', value: 'Fibre 500' };
+  await memveil.facts.state({ userId, facts: [newPlan] });
   yield {
-    title: '7. The customer asks to be forgotten',
-    lines: [
-      describeErasure(erasure),
-      `Its signature verifies against the published key ${protectedHeader.kid}.`,
-    ],
+    title: `6. Billing changes the plan to ${newPlan.value}. Again: "${ABOUT_PLAN}"`,
+    lines: await ask(ABOUT_PLAN),
   };
-  yield { title: '8. Afterwards', lines: await ask('What did we try on the router last time?') };
+
+  const erasure = await memveil.erase({ userId, reference: 'DSR-0001' });
+  yield { title: '7. The customer asks to be forgotten', lines: await receiptInWords(erasure, url) };
+  yield { title: `8. After the erasure: "${ABOUT_PAST}"`, lines: await ask(ABOUT_PAST) };
+}
+
+/** Checks the signature as an auditor would, and reports only what was signed. */
+async function receiptInWords({ status, receipt }: Erasure, url: string): Promise<string[]> {
+  if (!receipt) throw new SetupError(`The demo's erasure is ${status}, so it has no receipt.`);
+  const { keys } = Jwks.parse(await (await fetch(url + PUBLIC_KEYS)).json());
+  const verdict = await verifyReceipt(receipt.jws, keys);
+  if ('fault' in verdict) throw new SetupError(`The demo's receipt is not valid: ${verdict.fault}.`);
+
+  const { keyDestroyed, stores } = verdict.receipt;
+  const deletions = stores
+    .filter(({ deleted }) => deleted > 0)
+    .map(({ store, deleted }) => `${store} ${deleted}`);
+  const remaining = stores.reduce((sum, store) => sum + store.remaining, 0);
+  return [
+    `The receipt says that the customer's encryption key is ${keyDestroyed ? 'destroyed' : 'NOT destroyed'}.`,
+    `Entries deleted: ${deletions.join(', ')}. Left on a recount: ${remaining}.`,
+    `The receipt's signature verifies against the public key at ${PUBLIC_KEYS}.`,
+  ];
 }

@@ -1,9 +1,11 @@
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { ENCODER } from '../../src/models/hub/catalog.js';
 import { DAY } from '../../src/platform/time.js';
 import { temporaryFolder } from '../support/files.js';
 import { embeddingServer } from '../support/loopback.js';
+import { needModel } from '../support/models.js';
 import { runCommand } from '../support/process.js';
 import { startService } from '../support/service.js';
 import { isEmbedded } from '../support/stack.js';
@@ -43,6 +45,12 @@ it('a command in the wrong folder says so, and makes no installation there', asy
   expect((await runCommand(['swoop'], {})).code).toBe(2);
 });
 
+function expectOneScreen(output: string) {
+  const lines = output.trimEnd().split('\n');
+  expect(lines.length).toBeLessThanOrEqual(40);
+  expect(lines.filter((line) => line.length > 100)).toEqual([]);
+}
+
 it('the demo runs the real product through its three routes, a change and an erasure, and leaves nothing', async () => {
   const [folder, embedder] = [temporaryFolder(), await embeddingServer()];
   const { code, stdout } = await runCommand(['demo'], { ...embedder.environment, TMPDIR: folder });
@@ -58,6 +66,26 @@ it('the demo runs the real product through its three routes, a change and an era
   expect(scenes[7]).toMatch(/key is destroyed[^]*signature verifies/);
   expect(scenes[8]).toContain('(nothing)');
   expect(readdirSync(folder)).toEqual([]);
+  expectOneScreen(stdout);
+});
+
+it('with the local model, the demo shows the masked texts that became vectors', async (context) => {
+  needModel(context, ENCODER);
+  const { stdout } = await runCommand(['demo'], { MEMVEIL_EMBEDDER: 'local', MEMVEIL_TAGGER: 'auto' });
+  const [, , embedded] = stdout.split(/^\d\. /m);
+  expect(embedded).toMatch(/\[PERSON_1\][^]*\[EMAIL_1\]/);
+  expect(embedded).not.toMatch(/anna|keller|4242/i);
+  expectOneScreen(stdout);
+});
+
+it('with no model, the demo prints each scene as a line of JSON, and says that nothing was embedded', async () => {
+  const { stdout } = await runCommand(['demo', '--json'], {});
+  const scenes = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(scenes).toEqual(Array(8).fill({ title: expect.any(String), lines: expect.any(Array) }));
+  expect(scenes[1].lines).toEqual([expect.stringContaining('Without an embedder')]);
 });
 
 it.runIf(isEmbedded)('the doctor goes on past each fault, and makes nothing where nothing is', async () => {

@@ -5,57 +5,59 @@ import { replaceRootKey } from '../../auth/api-keys.js';
 import { Memveil } from '../../client/memveil.js';
 import { listen } from '../../http/listener.js';
 import { buildApi } from '../../http/server.js';
-import type { Embedder } from '../../models/embedder.js';
+import type { Embedder, HeadEncoder } from '../../models/embedder.js';
+import type { Models } from '../../models/models.js';
 import { readSettings } from '../../settings/settings.js';
 import { fillSample, SAMPLE_USER } from '../demo-data.js';
-import { tellStory } from '../demo-story.js';
+import { tellStory, type DemoServer } from '../demo-story.js';
 import { print, subcommand, type OutputOptions } from '../output.js';
 import { stopSignal } from '../stop-signal.js';
 import { withTemporaryApp } from '../temporary-app.js';
 
 export function demoCommand(program: Command): void {
-  subcommand(program, 'demo', 'see memveil at work, in a temporary folder', 'memveil demo --serve')
-    .option('--serve', 'open the console on sample data, until Ctrl-C')
-    .action((options: OutputOptions & { serve?: boolean }) => {
-      if (options.serve)
-        return withTemporaryApp(readSettings(process.env), (app) =>
-          withServer(app, (server) => showConsole(server, options)),
-        );
-      const embedded: string[] = [];
-      return withTemporaryApp(
-        readSettings(process.env),
-        (app) => withServer(app, (server) => tell(server, embedded, options)),
-        ({ embedder, encoder, ...models }) => ({
-          ...models,
-          embedder: embedder && overheard(embedder, embedded),
-          // Where they are one model, its pass for the heads makes the stored vectors.
-          encoder: encoder && encoder === embedder ? overheard(encoder, embedded) : encoder,
-        }),
-      );
-    });
+  subcommand(
+    program,
+    'demo',
+    'show masking, recall and erasure on sample data, in a temporary folder',
+    'memveil demo --serve',
+  )
+    .option('--serve', 'open the web console on sample data instead, until Ctrl-C')
+    .action((options: OutputOptions & { serve?: boolean }) =>
+      options.serve ? withServer((server) => showConsole(server, options)) : printStory(options),
+    );
 }
 
-interface Server {
-  url: string;
-  key: string;
+/** Runs the real server on a free port, with a temporary installation. */
+function withServer(
+  work: (server: DemoServer) => Promise<void>,
+  adapt?: (models: Models) => Models,
+): Promise<void> {
+  async function serve(app: App): Promise<void> {
+    const { key } = await replaceRootKey(app.services);
+    const api = await buildApi(app, { rateLimit: 0, concurrency: 0 });
+    const listener = await listen('127.0.0.1', 0);
+    listener.serve((request, response) => api.routing(request, response));
+    app.startBackground();
+    await work({ url: listener.url, key }).finally(() => listener.close());
+  }
+  return withTemporaryApp(readSettings(process.env), serve, adapt);
 }
 
-/** Runs the real server on a spare port. */
-async function withServer(app: App, work: (server: Server) => Promise<void>): Promise<void> {
-  const { key } = await replaceRootKey(app.services);
-  const api = await buildApi(app, { rateLimit: 0, concurrency: 0 });
-  const listener = await listen('127.0.0.1', 0);
-  listener.serve((request, response) => api.routing(request, response));
-  app.startBackground();
-  await work({ url: listener.url, key }).finally(() => listener.close());
+function printStory(options: OutputOptions): Promise<void> {
+  const embedded = new Set<string>();
+  return withServer(
+    async (server) => {
+      let gap = '';
+      for await (const scene of tellStory(server, embedded)) {
+        print(options, scene, gap + [scene.title, ...scene.lines].join('\n  '));
+        gap = '\n';
+      }
+    },
+    (models) => recordingEmbedded(models, embedded),
+  );
 }
 
-async function tell(server: Server, embedded: readonly string[], options: OutputOptions): Promise<void> {
-  for await (const scene of tellStory({ ...server, embedded }))
-    print(options, scene, `\n${scene.title}\n${scene.lines.join('\n').replace(/^/gm, '  ')}`);
-}
-
-async function showConsole({ url, key }: Server, options: OutputOptions): Promise<void> {
+async function showConsole({ url, key }: DemoServer, options: OutputOptions): Promise<void> {
   const stopped = stopSignal();
   const as = (apiKey: string): Memveil => new Memveil({ url, apiKey });
   await fillSample(as(key), as);
@@ -63,13 +65,13 @@ async function showConsole({ url, key }: Server, options: OutputOptions): Promis
   print(
     options,
     { url: page, key, userId: SAMPLE_USER },
-    `The console is at ${page}\n\nSign in with this key:\n\n  ${key}\n\nThen find the user ${SAMPLE_USER}. Ctrl-C ends it, and removes the sample data.`,
+    `The console is at ${page}\n\nSign in with this key:\n\n  ${key}\n\nThen find the user ${SAMPLE_USER}. Ctrl-C stops the demo and removes the sample data.`,
   );
   if (process.stdout.isTTY && !options.json) openInBrowser(page);
   await stopped;
 }
 
-/** Where there is no browser, the printed address has to do. */
+/** A failure is ignored, because the address has been printed too. */
 function openInBrowser(page: string): void {
   const opener = { darwin: 'open', win32: 'explorer' }[process.platform as string] ?? 'xdg-open';
   spawn(opener, [page], { stdio: 'ignore', detached: true })
@@ -77,13 +79,24 @@ function openInBrowser(page: string): void {
     .unref();
 }
 
-function overheard<Model extends Embedder>(embedder: Model, heard: string[]): Model {
-  return {
-    ...embedder,
-    async embed(texts, purpose) {
-      const vectors = await embedder.embed(texts, purpose);
-      heard.push(...texts);
-      return vectors;
-    },
+/** The same models, which add each text that they embed to `embedded`. */
+function recordingEmbedded(models: Models, embedded: Set<string>): Models {
+  const { embedder, encoder } = models;
+  if (!embedder) return models;
+  const embed: Embedder['embed'] = async (texts, purpose) => {
+    const vectors = await embedder.embed(texts, purpose);
+    for (const text of texts) embedded.add(text);
+    return vectors;
   };
+  if (encoder !== embedder) return { ...models, embedder: { ...embedder, embed } };
+
+  // When the local encoder is also the embedder, a write takes its vectors from a head's `asEmbedded` pass.
+  const readTokens: HeadEncoder['readTokens'] = async (texts, options) => {
+    const passes = await encoder.readTokens(texts, options);
+    if (options.asEmbedded)
+      for (const text of texts) embedded.add(typeof text === 'string' ? text : text.text);
+    return passes;
+  };
+  const recording = { ...encoder, embed, readTokens };
+  return { ...models, embedder: recording, encoder: recording };
 }
