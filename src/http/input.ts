@@ -1,4 +1,5 @@
 import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
 import { CallerId } from '../contract/common.js';
 import { parse } from '../contract/parse.js';
 import { LIMITS } from '../domain/limits.js';
@@ -50,7 +51,12 @@ export function checkQueryString(url: string): void {
   if (start >= 0) percentDecoded(url.slice(start), 'query');
 }
 
-/** The user of a request with no body: from the query, or from the header that keeps the id out of URLs. */
+/** Whether a query schema has `userId`. Such a route also takes the Memveil-User header. */
+export function takesUser(querystring: unknown): boolean {
+  return querystring instanceof z.ZodObject && 'userId' in querystring.shape;
+}
+
+/** The query, with `userId` taken from the Memveil-User header if that was sent. The header keeps ids out of URLs. */
 export function withUser<Query extends { userId?: string | undefined }>(
   request: FastifyRequest & { query: Query },
 ): Query {

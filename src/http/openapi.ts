@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { Problem } from '../contract/common.js';
 import { VERSION } from '../platform/version.js';
 import type { Api } from './api.js';
+import { takesUser } from './input.js';
 
 const PROBLEM = { description: 'A problem', content: { 'application/problem+json': { schema: Problem } } };
 const USER_HEADER = {
@@ -28,10 +29,12 @@ export async function registerOpenApi(api: Api): Promise<void> {
     transform(input) {
       const { scope, idempotent } = input.route.config ?? {};
       const { querystring, response } = input.schema;
-      const takesUser = querystring instanceof z.ZodObject && 'userId' in querystring.shape;
       const schema = {
         ...input.schema,
-        headers: z.object({ ...(takesUser && USER_HEADER), ...(idempotent && IDEMPOTENCY_HEADER) }),
+        headers: z.object({
+          ...(takesUser(querystring) && USER_HEADER),
+          ...(idempotent && IDEMPOTENCY_HEADER),
+        }),
         response: { default: PROBLEM, ...(response as object) },
         security: scope === 'open' || scope === undefined ? [] : [{ bearer: scope === 'any' ? [] : [scope] }],
       };

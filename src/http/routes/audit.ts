@@ -15,28 +15,24 @@ import { Status } from '../../contract/health.js';
 import { statusFor } from '../../health/health.js';
 import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
+import { route } from '../route.js';
 import { download, fileIn } from '../download.js';
 import { withUser } from '../input.js';
 
 export function auditRoutes(api: Api, services: Services): void {
-  const config = { scope: 'audit:read' } as const;
-
-  api.get('/audit', {
-    config,
-    schema: {
-      summary: 'Read the audit trail',
-      querystring: AuditQuery,
-      response: { 200: pageOf(AuditEntry) },
-    },
-    handler: (request) => listAudit(services, request.caller, withUser(request)),
+  route(api, 'GET /audit', 'audit:read', {
+    summary: 'Read the audit trail',
+    querystring: AuditQuery,
+    reply: [200, pageOf(AuditEntry)],
+    handle: ({ caller, query }) => listAudit(services, caller, query),
   });
 
   api.get('/audit/export', {
-    config,
+    config: { scope: 'audit:read' },
     schema: {
       summary: 'Download the audit trail',
       querystring: AuditExportQuery,
-      response: { 200: fileIn('One entry to a line', { jsonl: AuditEntry, csv: z.string() }) },
+      response: { 200: fileIn('One entry per line', { jsonl: AuditEntry, csv: z.string() }) },
     },
     async handler(request, reply) {
       const text = await exportAudit(services, request.caller, withUser(request));
@@ -44,21 +40,21 @@ export function auditRoutes(api: Api, services: Services): void {
     },
   });
 
-  api.get('/audit/verification', {
-    config,
-    schema: { summary: "Check the tenant's whole chain", response: { 200: ChainState } },
-    handler: (request) => chainStateFor(services, request.caller),
+  route(api, 'GET /audit/verification', 'audit:read', {
+    summary: "Verify the hash chain of the tenant's audit trail",
+    reply: [200, ChainState],
+    handle: ({ caller }) => chainStateFor(services, caller),
   });
 
-  api.get('/status', {
-    config,
-    schema: { summary: 'What waits for the indexes and the sweeper', response: { 200: Status } },
-    handler: (request) => statusFor(services, request.caller),
+  route(api, 'GET /status', 'audit:read', {
+    summary: 'Read the backlogs of the indexes and the sweeper',
+    reply: [200, Status],
+    handle: ({ caller }) => statusFor(services, caller),
   });
 
-  api.get('/audit/checkpoint', {
-    config,
-    schema: { summary: "Sign the present end of the tenant's chain", response: { 200: AuditCheckpoint } },
-    handler: (request) => checkpointFor(services, request.caller),
+  route(api, 'GET /audit/checkpoint', 'audit:read', {
+    summary: "Sign the latest entry of the tenant's audit trail",
+    reply: [200, AuditCheckpoint],
+    handle: ({ caller }) => checkpointFor(services, caller),
   });
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { tenantFor } from '../../auth/permissions.js';
-import { IdParams, NoContent, pageOf, UserQuery } from '../../contract/common.js';
+import { NoContent, pageOf, UserQuery } from '../../contract/common.js';
 import { Deletion, DeletionRequest } from '../../contract/compliance/deletions.js';
 import {
   Erasure,
@@ -11,6 +11,7 @@ import {
 } from '../../contract/compliance/erasures.js';
 import { ExportLine } from '../../contract/compliance/export.js';
 import { Hold, HoldRequest, HoldsQuery, TenantQuery } from '../../contract/compliance/holds.js';
+import type { Caller } from '../../domain/access.js';
 import { deleteSelected } from '../../forget/deletion/delete-selected.js';
 import { erase } from '../../forget/erase.js';
 import { eraseTenant, previewTenantErasure } from '../../forget/erasure/erase-tenant.js';
@@ -23,20 +24,24 @@ import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
 import { download, fileIn } from '../download.js';
 import { idempotencyKeyOf, withUser } from '../input.js';
+import { route } from '../route.js';
 
-/** So many of a tenant's users are erased before the request is answered. */
-const USERS_AT_ONCE = 25;
+/** A tenant's erasure replies after this many users, and continues in the background. */
+const USERS_BEFORE_REPLY = 25;
 
 const ERASURE_REPLIES = { 200: z.union([Erasure, ErasurePreview]), 202: Erasure };
 
 const statusOf = ({ status }: { status: string }): 200 | 202 =>
   status === 'pending' || status === 'held' ? 202 : 200;
 
-export function complianceRoutes(api: Api, services: Services): void {
-  const config = { scope: 'erase' } as const;
+/** The caller, acting in the tenant that the request names. Only the root key may name another tenant. */
+function inTenant(caller: Caller, tenant: string | undefined): Caller {
+  return { ...caller, tenant: tenantFor(caller, tenant) };
+}
 
+export function complianceRoutes(api: Api, services: Services): void {
   api.post('/erasures', {
-    config: { ...config, idempotent: true },
+    config: { scope: 'erase', idempotent: true },
     schema: { summary: 'Erase a user', body: ErasureRequest, response: ERASURE_REPLIES },
     async handler(request, reply) {
       const { caller, body } = request;
@@ -48,9 +53,9 @@ export function complianceRoutes(api: Api, services: Services): void {
   });
 
   api.post('/erasures/tenant', {
-    config,
+    config: { scope: 'erase' },
     schema: {
-      summary: 'Erase a whole tenant. Only the root key may.',
+      summary: 'Erase a whole tenant (root key only)',
       body: TenantErasureRequest,
       response: ERASURE_REPLIES,
     },
@@ -61,30 +66,27 @@ export function complianceRoutes(api: Api, services: Services): void {
             services,
             caller,
             body,
-            ({ completed, pending }) => completed + pending <= USERS_AT_ONCE,
+            ({ completed, pending }) => completed + pending <= USERS_BEFORE_REPLY,
           ));
       return reply.code(statusOf(outcome)).send(outcome);
     },
   });
 
-  api.get('/erasures', {
-    config,
-    schema: {
-      summary: "List the tenant's erasures",
-      querystring: ListErasuresQuery,
-      response: { 200: pageOf(Erasure) },
-    },
-    handler: ({ caller, query }) => listErasures(services, caller, query),
+  route(api, 'GET /erasures', 'erase', {
+    summary: "List the tenant's erasures",
+    querystring: ListErasuresQuery,
+    reply: [200, pageOf(Erasure)],
+    handle: ({ caller, query }) => listErasures(services, caller, query),
   });
 
-  api.get('/erasures/:id', {
-    config,
-    schema: { summary: 'Read an erasure and its receipt', params: IdParams, response: { 200: Erasure } },
-    handler: (request) => followErasure(services, request.caller, request.params.id),
+  route(api, 'GET /erasures/:id', 'erase', {
+    summary: 'Read an erasure and its receipt',
+    reply: [200, Erasure],
+    handle: ({ caller, id }) => followErasure(services, caller, id),
   });
 
   api.post('/deletions', {
-    config,
+    config: { scope: 'erase' },
     schema: {
       summary: "Forget a session, a time range, an agent's writes, a tag or a value",
       body: DeletionRequest,
@@ -96,58 +98,43 @@ export function complianceRoutes(api: Api, services: Services): void {
     },
   });
 
-  api.delete('/suppressions', {
-    config,
-    schema: {
-      summary: 'Allow writes for a suppressed user again',
-      querystring: UserQuery,
-      response: { 204: NoContent },
-    },
-    async handler(request, reply) {
-      await liftSuppression(services, request.caller, withUser(request).userId);
-      return reply.code(204).send();
-    },
+  route(api, 'DELETE /suppressions', 'erase', {
+    summary: 'Allow writes for a suppressed user again',
+    querystring: UserQuery,
+    reply: [204, NoContent],
+    handle: ({ caller, query }) => liftSuppression(services, caller, query.userId),
   });
 
-  api.post('/holds', {
-    config,
-    schema: { summary: 'Place a legal hold on a user', body: HoldRequest, response: { 201: Hold } },
-    handler: async ({ caller, body }, reply) => reply.code(201).send(await placeHold(services, caller, body)),
+  route(api, 'POST /holds', 'erase', {
+    summary: 'Place a legal hold on a user',
+    body: HoldRequest,
+    reply: [201, Hold],
+    handle: ({ caller, body }) => placeHold(services, caller, body),
   });
 
-  api.get('/holds', {
-    config,
-    schema: {
-      summary: "List the tenant's holds, or one user's",
-      querystring: HoldsQuery,
-      response: { 200: pageOf(Hold) },
-    },
-    async handler(request) {
-      const caller = { ...request.caller, tenant: tenantFor(request.caller, request.query.tenant) };
-      return { items: await listHolds(services, caller, withUser(request).userId), nextCursor: null };
-    },
+  route(api, 'GET /holds', 'erase', {
+    summary: 'List the legal holds of the tenant, or of one user',
+    querystring: HoldsQuery,
+    reply: [200, pageOf(Hold)],
+    handle: async ({ caller, query }) => ({
+      items: await listHolds(services, inTenant(caller, query.tenant), query.userId),
+      nextCursor: null,
+    }),
   });
 
-  api.delete('/holds/:id', {
-    config,
-    schema: {
-      summary: 'Lift a hold, and purge what it kept',
-      params: IdParams,
-      querystring: TenantQuery,
-      response: { 204: NoContent },
-    },
-    async handler({ caller, params, query }, reply) {
-      await liftHold(services, { ...caller, tenant: tenantFor(caller, query.tenant) }, params.id);
-      return reply.code(204).send();
-    },
+  route(api, 'DELETE /holds/:id', 'erase', {
+    summary: 'Lift a legal hold, and purge the records that it kept',
+    querystring: TenantQuery,
+    reply: [204, NoContent],
+    handle: ({ caller, id, query }) => liftHold(services, inTenant(caller, query.tenant), id),
   });
 
   api.get('/export', {
     config: { scope: 'pii:reveal' },
     schema: {
-      summary: 'Export all that is held on a user, restored',
+      summary: 'Export everything stored about a user, unmasked',
       querystring: UserQuery,
-      response: { 200: fileIn('One of these to a line', { jsonl: ExportLine }) },
+      response: { 200: fileIn('One JSON object per line', { jsonl: ExportLine }) },
     },
     async handler(request, reply) {
       const text = await exportUser(services, request.caller, withUser(request).userId);

@@ -1,4 +1,4 @@
-import { IdParams, NoContent, pageOf, WhereQuery } from '../../contract/common.js';
+import { NoContent, pageOf, WhereQuery } from '../../contract/common.js';
 import {
   Fact,
   ListFactsQuery,
@@ -13,60 +13,41 @@ import { stateFacts } from '../../facts/state-facts.js';
 import { deleteOne } from '../../forget/deletion/delete-one.js';
 import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
-import { idempotencyKeyOf, withUser } from '../input.js';
+import { route } from '../route.js';
 
 export function factRoutes(api: Api, services: Services): void {
-  api.post('/facts', {
-    config: { scope: 'memory:write', idempotent: true },
-    schema: { summary: 'State facts', body: StateFactsRequest, response: { 201: StateFactsReply } },
-    handler: async (request, reply) =>
-      reply
-        .code(201)
-        .send(await stateFacts(services, request.caller, request.body, idempotencyKeyOf(request))),
+  route(api, 'POST /facts', 'memory:write', {
+    summary: 'State facts',
+    idempotent: true,
+    body: StateFactsRequest,
+    reply: [201, StateFactsReply],
+    handle: ({ caller, body, idempotencyKey }) => stateFacts(services, caller, body, idempotencyKey),
   });
 
-  api.get('/facts', {
-    config: { scope: 'memory:read' },
-    schema: {
-      summary: "List a user's or a team's facts",
-      querystring: ListFactsQuery,
-      response: { 200: pageOf(Fact) },
-    },
-    handler: (request) => listFacts(services, request.caller, withUser(request)),
+  route(api, 'GET /facts', 'memory:read', {
+    summary: "List a user's or a team's facts",
+    querystring: ListFactsQuery,
+    reply: [200, pageOf(Fact)],
+    handle: ({ caller, query }) => listFacts(services, caller, query),
   });
 
-  api.delete('/facts/:id', {
-    config: { scope: 'memory:write' },
-    schema: {
-      summary: 'Forget one fact',
-      params: IdParams,
-      querystring: WhereQuery,
-      response: { 204: NoContent },
-    },
-    async handler(request, reply) {
-      await deleteOne(services, request.caller, {
-        what: 'fact',
-        id: request.params.id,
-        ...withUser(request),
-      });
-      return reply.code(204).send();
-    },
+  route(api, 'DELETE /facts/:id', 'memory:write', {
+    summary: 'Forget one fact',
+    querystring: WhereQuery,
+    reply: [204, NoContent],
+    handle: ({ caller, id, query }) => deleteOne(services, caller, { what: 'fact', id, ...query }),
   });
 
-  api.post('/facts/:id/retraction', {
-    config: { scope: 'memory:write' },
-    schema: {
-      summary: 'Retract a fact as never true',
-      params: IdParams,
-      body: RetractRequest,
-      response: { 200: Fact },
-    },
-    handler: (request) => retractFact(services, request.caller, request.params.id, request.body),
+  route(api, 'POST /facts/:id/retraction', 'memory:write', {
+    summary: 'Retract a fact that was never true',
+    body: RetractRequest,
+    reply: [200, Fact],
+    handle: ({ caller, id, body }) => retractFact(services, caller, id, body),
   });
 
-  api.get('/predicates', {
-    config: { scope: 'memory:read' },
-    schema: { summary: 'List the known predicates', response: { 200: pageOf(Predicate) } },
-    handler: async (request) => listPredicates(services, request.caller),
+  route(api, 'GET /predicates', 'memory:read', {
+    summary: 'List the known predicates',
+    reply: [200, pageOf(Predicate)],
+    handle: ({ caller }) => listPredicates(services, caller),
   });
 }

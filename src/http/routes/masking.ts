@@ -12,41 +12,34 @@ import { unlearn } from '../../masking/unlearn.js';
 import { unmask } from '../../masking/unmask.js';
 import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
+import { route } from '../route.js';
 
 export function maskingRoutes(api: Api, services: Services): void {
-  api.post('/mask', {
-    config: { scope: 'memory:write' },
-    schema: { summary: 'Mask a prompt', body: MaskRequest, response: { 200: MaskReply } },
-    handler: (request) => mask(services, request.caller, request.body),
+  route(api, 'POST /mask', 'memory:write', {
+    summary: 'Replace the personal data in a prompt with tokens',
+    body: MaskRequest,
+    reply: [200, MaskReply],
+    handle: ({ caller, body }) => mask(services, caller, body),
   });
 
-  api.post('/unmask', {
-    config: { scope: 'pii:reveal' },
-    schema: {
-      summary: "Restore the values in a model's reply",
-      body: UnmaskRequest,
-      response: { 200: UnmaskReply },
-    },
-    handler: (request) => unmask(services, request.caller, request.body),
+  route(api, 'POST /unmask', 'pii:reveal', {
+    summary: "Replace the tokens in a model's reply with their values",
+    body: UnmaskRequest,
+    reply: [200, UnmaskReply],
+    handle: ({ caller, body }) => unmask(services, caller, body),
   });
 
-  api.post('/unlearn', {
-    config: { scope: 'pii:reveal' },
-    schema: {
-      summary: 'Say that a masked value is not personal',
-      body: UnlearnRequest,
-      response: { 200: Unlearnt },
-    },
-    handler: (request) => unlearn(services, request.caller, request.body),
+  route(api, 'POST /unlearn', 'pii:reveal', {
+    summary: 'Stop masking a value that is not personal',
+    body: UnlearnRequest,
+    reply: [200, Unlearnt],
+    handle: ({ caller, body }) => unlearn(services, caller, body),
   });
 
-  api.post('/detect', {
-    config: { scope: 'memory:read' },
-    schema: {
-      summary: 'Find personal data in texts, storing nothing',
-      body: DetectRequest,
-      response: { 200: DetectReply },
-    },
-    handler: (request) => detectIn(services, request.caller, request.body),
+  route(api, 'POST /detect', 'memory:read', {
+    summary: 'Find personal data in texts, storing nothing',
+    body: DetectRequest,
+    reply: [200, DetectReply],
+    handle: ({ caller, body }) => detectIn(services, caller, body),
   });
 }

@@ -1,5 +1,5 @@
 import { consolidate } from '../../consolidation/consolidate.js';
-import { IdParams, NoContent, pageOf, ReadQuery, UserQuery, WhereQuery } from '../../contract/common.js';
+import { NoContent, pageOf, ReadQuery, UserQuery, WhereQuery } from '../../contract/common.js';
 import { Inventory } from '../../contract/compliance/inventory.js';
 import { Consolidation } from '../../contract/consolidation.js';
 import {
@@ -18,88 +18,63 @@ import { remember } from '../../remember/remember.js';
 import { recall } from '../../router/recall.js';
 import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
-import { idempotencyKeyOf, withUser } from '../input.js';
+import { route } from '../route.js';
 
 export function memoryRoutes(api: Api, services: Services): void {
-  api.post('/memories', {
-    config: { scope: 'memory:write', idempotent: true },
-    schema: { summary: 'Remember messages', body: RememberRequest, response: { 201: RememberReply } },
-    handler: async (request, reply) =>
-      reply.code(201).send(await remember(services, request.caller, request.body, idempotencyKeyOf(request))),
+  route(api, 'POST /memories', 'memory:write', {
+    summary: 'Remember messages',
+    idempotent: true,
+    body: RememberRequest,
+    reply: [201, RememberReply],
+    handle: ({ caller, body, idempotencyKey }) => remember(services, caller, body, idempotencyKey),
   });
 
-  api.post('/recall', {
-    config: { scope: 'memory:read' },
-    schema: { summary: 'Recall what a query needs', body: RecallRequest, response: { 200: RecallReply } },
-    handler: (request) => recall(services, request.caller, request.body),
+  route(api, 'POST /recall', 'memory:read', {
+    summary: 'Recall the facts and memories that are relevant to a query',
+    body: RecallRequest,
+    reply: [200, RecallReply],
+    handle: ({ caller, body }) => recall(services, caller, body),
   });
 
-  api.get('/memories', {
-    config: { scope: 'memory:read' },
-    schema: {
-      summary: "List a user's or a team's memories",
-      querystring: ListMemoriesQuery,
-      response: { 200: pageOf(Memory) },
-    },
-    handler: (request) => listMemories(services, request.caller, withUser(request)),
+  route(api, 'GET /memories', 'memory:read', {
+    summary: "List a user's or a team's memories",
+    querystring: ListMemoriesQuery,
+    reply: [200, pageOf(Memory)],
+    handle: ({ caller, query }) => listMemories(services, caller, query),
   });
 
-  api.get('/memories/:id', {
-    config: { scope: 'memory:read' },
-    schema: {
-      summary: 'Read one memory',
-      params: IdParams,
-      querystring: ReadQuery,
-      response: { 200: Memory },
-    },
-    handler: (request) => getMemory(services, request.caller, request.params.id, withUser(request)),
+  route(api, 'GET /memories/:id', 'memory:read', {
+    summary: 'Read one memory',
+    querystring: ReadQuery,
+    reply: [200, Memory],
+    handle: ({ caller, id, query }) => getMemory(services, caller, id, query),
   });
 
-  api.delete('/memories/:id', {
-    config: { scope: 'memory:write' },
-    schema: {
-      summary: 'Forget one memory, with what derives from it',
-      params: IdParams,
-      querystring: WhereQuery,
-      response: { 204: NoContent },
-    },
-    async handler(request, reply) {
-      await deleteOne(services, request.caller, {
-        what: 'memory',
-        id: request.params.id,
-        ...withUser(request),
-      });
-      return reply.code(204).send();
-    },
+  route(api, 'DELETE /memories/:id', 'memory:write', {
+    summary: 'Forget one memory, and the records derived from it',
+    querystring: WhereQuery,
+    reply: [204, NoContent],
+    handle: ({ caller, id, query }) => deleteOne(services, caller, { what: 'memory', id, ...query }),
   });
 
-  api.get('/inventory', {
-    config: { scope: 'memory:read' },
-    schema: {
-      summary: 'Whether a user is known, and which kinds of personal data are held',
-      querystring: UserQuery,
-      response: { 200: Inventory },
-    },
-    handler: (request) => inventoryOf(services, request.caller, withUser(request)),
+  route(api, 'GET /inventory', 'memory:read', {
+    summary: 'Check whether a user is known, and which kinds of personal data are stored',
+    querystring: UserQuery,
+    reply: [200, Inventory],
+    handle: ({ caller, query }) => inventoryOf(services, caller, query),
   });
 
-  api.get('/events', {
-    config: { scope: 'memory:read' },
-    schema: {
-      summary: 'List events in order of time, with their causes',
-      querystring: ListEventsQuery,
-      response: { 200: pageOf(Event) },
-    },
-    handler: (request) => listEvents(services, request.caller, withUser(request)),
+  route(api, 'GET /events', 'memory:read', {
+    summary: 'List events in order of time, with their causes',
+    querystring: ListEventsQuery,
+    reply: [200, pageOf(Event)],
+    handle: ({ caller, query }) => listEvents(services, caller, query),
   });
 
-  api.post('/consolidations', {
-    config: { scope: 'memory:write' },
-    schema: {
-      summary: 'Merge near-duplicates, and distil recurring episodes into insights',
-      body: WhereQuery,
-      response: { 200: Consolidation },
-    },
-    handler: (request) => consolidate(services, request.caller, request.body),
+  route(api, 'POST /consolidations', 'memory:write', {
+    summary: 'Merge near-duplicates, and distil recurring episodes into insights',
+    body: WhereQuery,
+    reply: [200, Consolidation],
+    handle: ({ caller, body }) => consolidate(services, caller, body),
   });
 }

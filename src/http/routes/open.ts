@@ -4,20 +4,19 @@ import { Liveness, Readiness } from '../../contract/health.js';
 import { readiness } from '../../health/health.js';
 import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
+import { route } from '../route.js';
 
 export function openRoutes(api: Api, services: Services): void {
-  const config = { scope: 'open' } as const;
-
-  api.get('/healthz', {
-    config,
-    schema: { summary: 'Whether the process is alive', response: { 200: Liveness } },
-    handler: async () => ({ status: 'ok' as const }),
+  route(api, 'GET /healthz', 'open', {
+    summary: 'Check that the process is alive',
+    reply: [200, Liveness],
+    handle: () => ({ status: 'ok' as const }),
   });
 
   api.get('/readyz', {
-    config,
+    config: { scope: 'open' },
     schema: {
-      summary: 'Whether it can serve, and what is degraded',
+      summary: 'Check that the server is ready, and list the degraded parts',
       response: { 200: Readiness, 503: Readiness },
     },
     async handler(_request, reply) {
@@ -26,15 +25,15 @@ export function openRoutes(api: Api, services: Services): void {
     },
   });
 
-  api.get('/.well-known/jwks.json', {
-    config,
-    schema: { summary: 'The public keys that verify receipts', response: { 200: Jwks } },
-    handler: async () => ({ keys: services.signer.publicKeys }),
+  route(api, 'GET /.well-known/jwks.json', 'open', {
+    summary: 'List the public keys that verify receipts',
+    reply: [200, Jwks],
+    handle: () => ({ keys: services.signer.publicKeys }),
   });
 
-  api.get('/openapi.json', {
-    config,
-    schema: { summary: 'This document', response: { 200: z.unknown() } },
-    handler: async () => api.swagger(),
+  route(api, 'GET /openapi.json', 'open', {
+    summary: 'Read this OpenAPI document',
+    reply: [200, z.unknown()],
+    handle: () => api.swagger(),
   });
 }

@@ -1,57 +1,39 @@
-import { IdParams, pageOf, UserQuery } from '../../contract/common.js';
+import { pageOf, UserQuery } from '../../contract/common.js';
 import { ListRelaysQuery, Relay, RelayHeader, RelayRequest } from '../../contract/relays.js';
 import { SessionQuery } from '../../contract/sessions.js';
 import { acknowledgeRelay, listRelays, readRelay } from '../../relays/receive.js';
 import { sendRelay } from '../../relays/send.js';
 import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
-import { idempotencyKeyOf, withUser } from '../input.js';
+import { route } from '../route.js';
 
 export function relayRoutes(api: Api, services: Services): void {
-  const config = { scope: 'memory:read' } as const;
-
-  api.post('/relays', {
-    config: { scope: 'memory:write', idempotent: true },
-    schema: {
-      summary: 'Hand another agent a digest of a session',
-      body: RelayRequest,
-      response: { 201: RelayHeader },
-    },
-    handler: async (request, reply) =>
-      reply
-        .code(201)
-        .send(await sendRelay(services, request.caller, request.body, idempotencyKeyOf(request))),
+  route(api, 'POST /relays', 'memory:write', {
+    summary: 'Hand a session over to another agent',
+    idempotent: true,
+    body: RelayRequest,
+    reply: [201, RelayHeader],
+    handle: ({ caller, body, idempotencyKey }) => sendRelay(services, caller, body, idempotencyKey),
   });
 
-  api.get('/relays', {
-    config,
-    schema: {
-      summary: "List the caller's relays about a user",
-      querystring: ListRelaysQuery,
-      response: { 200: pageOf(RelayHeader) },
-    },
-    handler: (request) => listRelays(services, request.caller, withUser(request)),
+  route(api, 'GET /relays', 'memory:read', {
+    summary: "List the caller's relays about a user",
+    querystring: ListRelaysQuery,
+    reply: [200, pageOf(RelayHeader)],
+    handle: ({ caller, query }) => listRelays(services, caller, query),
   });
 
-  api.get('/relays/:id', {
-    config,
-    schema: {
-      summary: 'Read a relay, as its addressee',
-      params: IdParams,
-      querystring: SessionQuery,
-      response: { 200: Relay },
-    },
-    handler: (request) => readRelay(services, request.caller, request.params.id, withUser(request)),
+  route(api, 'GET /relays/:id', 'memory:read', {
+    summary: 'Read a relay that was sent to the caller',
+    querystring: SessionQuery,
+    reply: [200, Relay],
+    handle: ({ caller, id, query }) => readRelay(services, caller, id, query),
   });
 
-  api.post('/relays/:id/acknowledgement', {
-    config,
-    schema: {
-      summary: 'Acknowledge a relay',
-      params: IdParams,
-      body: UserQuery,
-      response: { 200: RelayHeader },
-    },
-    handler: ({ caller, params, body }) => acknowledgeRelay(services, caller, params.id, body),
+  route(api, 'POST /relays/:id/acknowledgement', 'memory:read', {
+    summary: 'Acknowledge a relay',
+    body: UserQuery,
+    reply: [200, RelayHeader],
+    handle: ({ caller, id, body }) => acknowledgeRelay(services, caller, id, body),
   });
 }

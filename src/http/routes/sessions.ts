@@ -9,38 +9,29 @@ import {
 import type { Services } from '../../services.js';
 import { endSession, getSession, listSessions } from '../../sessions/sessions.js';
 import type { Api } from '../api.js';
-import { withUser } from '../input.js';
+import { route } from '../route.js';
 
 export function sessionRoutes(api: Api, services: Services): void {
-  api.get('/sessions', {
-    config: { scope: 'memory:read' },
-    schema: {
-      summary: "List a user's sessions",
-      querystring: ListSessionsQuery,
-      response: { 200: pageOf(ListedSession) },
-    },
-    handler: (request) => listSessions(services, request.caller, withUser(request)),
+  route(api, 'GET /sessions', 'memory:read', {
+    summary: "List a user's sessions",
+    querystring: ListSessionsQuery,
+    reply: [200, pageOf(ListedSession)],
+    handle: ({ caller, query }) => listSessions(services, caller, query),
   });
 
-  api.get('/sessions/:id', {
-    config: { scope: 'memory:read' },
-    schema: {
-      summary: "Read a session's last messages and its summary",
-      params: SessionParams,
-      querystring: SessionQuery,
-      response: { 200: Session },
-    },
-    handler: (request) => getSession(services, request.caller, request.params.id, withUser(request)),
+  route(api, 'GET /sessions/:id', 'memory:read', {
+    summary: "Read a session's last messages and its summary",
+    params: SessionParams,
+    querystring: SessionQuery,
+    reply: [200, Session],
+    handle: ({ caller, id, query }) => getSession(services, caller, id, query),
   });
 
-  api.post('/sessions/:id/end', {
-    config: { scope: 'memory:write' },
-    schema: {
-      summary: 'End a session',
-      params: SessionParams,
-      body: UserQuery,
-      response: { 200: Session.omit({ messages: true }) },
-    },
-    handler: ({ caller, params, body }) => endSession(services, caller, params.id, body),
+  route(api, 'POST /sessions/:id/end', 'memory:write', {
+    summary: 'End a session',
+    params: SessionParams,
+    body: UserQuery,
+    reply: [200, Session.omit({ messages: true })],
+    handle: ({ caller, id, body }) => endSession(services, caller, id, body),
   });
 }

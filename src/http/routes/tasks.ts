@@ -1,4 +1,4 @@
-import { IdParams, NoContent, pageOf, ReadQuery, WhereQuery } from '../../contract/common.js';
+import { NoContent, pageOf, ReadQuery, WhereQuery } from '../../contract/common.js';
 import {
   ApprovalRequest,
   CheckpointRequest,
@@ -16,104 +16,72 @@ import { createTask, decideApproval, writeCheckpoint } from '../../tasks/checkpo
 import { claimEffect, settleEffect } from '../../tasks/effects.js';
 import { getTask, listTasks, resumeTask } from '../../tasks/read-tasks.js';
 import type { Api } from '../api.js';
-import { idempotencyKeyOf, withUser } from '../input.js';
+import { route } from '../route.js';
 
 export function taskRoutes(api: Api, services: Services): void {
-  const [reads, writes] = [{ scope: 'memory:read' }, { scope: 'memory:write' }] as const;
-  const params = IdParams;
-
-  api.post('/tasks', {
-    config: { ...writes, idempotent: true },
-    schema: { summary: 'Begin a task', body: CreateTaskRequest, response: { 201: Task } },
-    handler: async (request, reply) =>
-      reply
-        .code(201)
-        .send(await createTask(services, request.caller, request.body, idempotencyKeyOf(request))),
+  route(api, 'POST /tasks', 'memory:write', {
+    summary: 'Create a task',
+    idempotent: true,
+    body: CreateTaskRequest,
+    reply: [201, Task],
+    handle: ({ caller, body, idempotencyKey }) => createTask(services, caller, body, idempotencyKey),
   });
 
-  api.get('/tasks', {
-    config: reads,
-    schema: {
-      summary: "List a user's or a team's tasks",
-      querystring: ListTasksQuery,
-      response: { 200: pageOf(Task) },
-    },
-    handler: (request) => listTasks(services, request.caller, withUser(request)),
+  route(api, 'GET /tasks', 'memory:read', {
+    summary: "List a user's or a team's tasks",
+    querystring: ListTasksQuery,
+    reply: [200, pageOf(Task)],
+    handle: ({ caller, query }) => listTasks(services, caller, query),
   });
 
-  api.get('/tasks/:id', {
-    config: reads,
-    schema: { summary: 'Read a task', params, querystring: ReadQuery, response: { 200: Task } },
-    handler: (request) => getTask(services, request.caller, request.params.id, withUser(request)),
+  route(api, 'GET /tasks/:id', 'memory:read', {
+    summary: 'Read a task',
+    querystring: ReadQuery,
+    reply: [200, Task],
+    handle: ({ caller, id, query }) => getTask(services, caller, id, query),
   });
 
-  api.delete('/tasks/:id', {
-    config: writes,
-    schema: { summary: 'Forget a task', params, querystring: WhereQuery, response: { 204: NoContent } },
-    async handler(request, reply) {
-      await deleteOne(services, request.caller, {
-        what: 'task',
-        id: request.params.id,
-        ...withUser(request),
-      });
-      return reply.code(204).send();
-    },
+  route(api, 'DELETE /tasks/:id', 'memory:write', {
+    summary: 'Forget a task',
+    querystring: WhereQuery,
+    reply: [204, NoContent],
+    handle: ({ caller, id, query }) => deleteOne(services, caller, { what: 'task', id, ...query }),
   });
 
-  api.post('/tasks/:id/checkpoints', {
-    config: { ...writes, idempotent: true },
-    schema: {
-      summary: 'Write a checkpoint, by compare-and-swap',
-      params,
-      body: CheckpointRequest,
-      response: { 200: Task },
-    },
-    handler: (request) =>
-      writeCheckpoint(services, request.caller, request.params.id, request.body, idempotencyKeyOf(request)),
+  route(api, 'POST /tasks/:id/checkpoints', 'memory:write', {
+    summary: 'Write a checkpoint, by compare-and-swap',
+    idempotent: true,
+    body: CheckpointRequest,
+    reply: [200, Task],
+    handle: ({ caller, id, body, idempotencyKey }) =>
+      writeCheckpoint(services, caller, id, body, idempotencyKey),
   });
 
-  api.post('/tasks/:id/approval', {
-    config: writes,
-    schema: {
-      summary: 'Grant or deny what a task asks for',
-      params,
-      body: ApprovalRequest,
-      response: { 200: Task },
-    },
-    handler: (request) => decideApproval(services, request.caller, request.params.id, request.body),
+  route(api, 'POST /tasks/:id/approval', 'memory:write', {
+    summary: "Grant or deny a task's request for approval",
+    body: ApprovalRequest,
+    reply: [200, Task],
+    handle: ({ caller, id, body }) => decideApproval(services, caller, id, body),
   });
 
-  api.post('/tasks/:id/effects', {
-    config: writes,
-    schema: {
-      summary: 'Claim an effect, before carrying it out',
-      params,
-      body: ClaimRequest,
-      response: { 201: Task },
-    },
-    handler: async (request, reply) =>
-      reply.code(201).send(await claimEffect(services, request.caller, request.params.id, request.body)),
+  route(api, 'POST /tasks/:id/effects', 'memory:write', {
+    summary: 'Claim a side effect, such as a payment, before carrying it out',
+    body: ClaimRequest,
+    reply: [201, Task],
+    handle: ({ caller, id, body }) => claimEffect(services, caller, id, body),
   });
 
-  api.post('/tasks/:id/outcomes', {
-    config: writes,
-    schema: {
-      summary: 'Report what became of an effect',
-      params,
-      body: OutcomeRequest,
-      response: { 200: Task },
-    },
-    handler: (request) => settleEffect(services, request.caller, request.params.id, request.body),
+  route(api, 'POST /tasks/:id/outcomes', 'memory:write', {
+    summary: 'Report the outcome of a side effect',
+    body: OutcomeRequest,
+    reply: [200, Task],
+    handle: ({ caller, id, body }) => settleEffect(services, caller, id, body),
   });
 
-  api.post('/tasks/:id/resumption', {
-    config: reads,
-    schema: {
-      summary: 'Ask whether it is safe to go on with a task',
-      params,
-      body: ResumeRequest,
-      response: { 200: Resumption },
-    },
-    handler: (request) => resumeTask(services, request.caller, request.params.id, request.body),
+  route(api, 'POST /tasks/:id/resumption', 'memory:read', {
+    summary: 'Check whether a task is safe to resume',
+    body: ResumeRequest,
+    reply: [200, Resumption],
+    handle: ({ caller, id, body }) => resumeTask(services, caller, id, body),
   });
 }

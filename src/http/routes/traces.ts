@@ -3,38 +3,23 @@ import type { Services } from '../../services.js';
 import { attachDecision } from '../../traces/attach-decision.js';
 import { explainTrace } from '../../traces/explain-trace.js';
 import type { Api } from '../api.js';
-import { idempotencyKeyOf } from '../input.js';
+import { route } from '../route.js';
 
 export function traceRoutes(api: Api, services: Services): void {
-  api.post('/traces/:id/decisions', {
-    config: { scope: 'memory:write', idempotent: true },
-    schema: {
-      summary: 'Say what an agent did with a recall',
-      params: TraceParams,
-      body: DecisionRequest,
-      response: { 201: Decision },
-    },
-    handler: async (request, reply) =>
-      reply
-        .code(201)
-        .send(
-          await attachDecision(
-            services,
-            request.caller,
-            request.params.id,
-            request.body,
-            idempotencyKeyOf(request),
-          ),
-        ),
+  route(api, 'POST /traces/:id/decisions', 'memory:write', {
+    summary: 'Record what an agent did with a recall',
+    idempotent: true,
+    params: TraceParams,
+    body: DecisionRequest,
+    reply: [201, Decision],
+    handle: ({ caller, id, body, idempotencyKey }) =>
+      attachDecision(services, caller, id, body, idempotencyKey),
   });
 
-  api.get('/traces/:id', {
-    config: { scope: 'audit:read' },
-    schema: {
-      summary: 'Find out why an agent said or did something',
-      params: TraceParams,
-      response: { 200: Trace },
-    },
-    handler: ({ caller, params }) => explainTrace(services, caller, params.id),
+  route(api, 'GET /traces/:id', 'audit:read', {
+    summary: 'Find out why an agent said or did something',
+    params: TraceParams,
+    reply: [200, Trace],
+    handle: ({ caller, id }) => explainTrace(services, caller, id),
   });
 }

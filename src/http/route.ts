@@ -1,0 +1,62 @@
+import type { z } from 'zod';
+import { IdParams } from '../contract/common.js';
+import type { Caller, Scope } from '../domain/access.js';
+import type { Api } from './api.js';
+import { idempotencyKeyOf, takesUser, withUser } from './input.js';
+
+/** A request that has passed its route's schemas. */
+interface Call<Query, Body> {
+  caller: Caller;
+  /** The `:id` in the path, or "" if the path has none. */
+  id: string;
+  /** Its `userId` may have come from the Memveil-User header. */
+  query: Query;
+  body: Body;
+  /** Only an `idempotent` route gets one. */
+  idempotencyKey: string | undefined;
+}
+
+type Result<Reply> = [Reply] extends [undefined] ? void : Reply;
+
+interface Route<Query, Body, Reply> {
+  summary: string;
+  /** The route takes an `Idempotency-Key` header. */
+  idempotent?: true;
+  /** By default, an `:id` may be any string. */
+  params?: z.ZodType<{ id: string }>;
+  querystring?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  reply: [status: 200 | 201 | 204, schema: z.ZodType<Reply>];
+  handle: (call: Call<Query, Body>) => NoInfer<Result<Reply> | Promise<Result<Reply>>>;
+}
+
+/** Adds a JSON route that has one success status. For a download, or a status that varies, call Fastify directly. */
+export function route<Query, Body, Reply>(
+  api: Api,
+  endpoint: `${'GET' | 'POST' | 'DELETE'} /${string}`,
+  scope: Scope | 'any' | 'open',
+  { idempotent, reply: [status, replySchema], handle, ...schema }: Route<Query, Body, Reply>,
+): void {
+  const [method, url] = endpoint.split(' ') as [string, string];
+  api.route<{ Params: { id?: string }; Querystring: { userId?: string } }>({
+    method,
+    url,
+    config: { scope, idempotent },
+    schema: {
+      ...(url.includes(':id') && { params: IdParams }),
+      ...schema,
+      response: { [status]: replySchema },
+    },
+    async handler(request, reply) {
+      const result = await handle({
+        caller: request.caller,
+        id: request.params.id ?? '',
+        query: (takesUser(schema.querystring) ? withUser(request) : request.query) as Query,
+        body: request.body as Body,
+        idempotencyKey: idempotent && idempotencyKeyOf(request),
+      });
+      reply.code(status);
+      return result;
+    },
+  });
+}
