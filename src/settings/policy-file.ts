@@ -12,7 +12,7 @@ const PolicyFile = z.strictObject({
   tenants: z.record(Name, PolicyEntry).optional(),
 });
 
-/** Reads each tenant's policy from YAML or JSON. What is under `all` holds for every tenant, and a tenant's own entry adds to it. */
+/** Reads each tenant's policy from YAML or JSON. The `all` entry applies to every tenant, and a tenant's own entry adds to it. */
 export function readPolicies(path: string | undefined): Policies {
   if (path === undefined) return () => DEFAULT_POLICY;
   try {
@@ -34,7 +34,8 @@ export function readPolicies(path: string | undefined): Policies {
 /** Every scalar is read as text, so that a phone number keeps its plus sign and its leading zero. An empty entry is left out. */
 function readTree(path: string): unknown {
   const text = readText(path).replaceAll('\u00a0', ' ');
-  if (text.trim() === '') throw invalidField('the file', 'is empty. Unset MEMVEIL_POLICY_FILE to go without');
+  if (text.trim() === '')
+    throw invalidField('the file', 'is empty. Unset MEMVEIL_POLICY_FILE to use the default policy');
   return parseYaml(text, (_key, value: unknown) => (value === '' || value === null ? undefined : value), {
     schema: 'failsafe',
     logLevel: 'error',
