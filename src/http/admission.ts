@@ -3,24 +3,24 @@ import type { Clock } from '../platform/time.js';
 import type { Api } from './api.js';
 import { FairQueue } from './fair-queue.js';
 
-const STAFF = new Set<string | undefined>(['admin', 'erase', 'audit:read'] satisfies Scope[]);
+const ADMIN_SCOPES = new Set<string | undefined>(['admin', 'erase', 'audit:read'] satisfies Scope[]);
 
 /**
- * Makes each request with a credential wait for its turn. It joins the line only once its body has arrived, so a slow
- * sender holds up nobody. With a concurrency of 0 nothing waits.
+ * Sends each authenticated request through a fair queue. A request is queued only once its body has arrived, so a
+ * slow sender blocks nobody. A concurrency of 0 turns queueing off.
  */
-export function admitInTurn(api: Api, concurrency: number, clock: Clock): void {
+export function queueRequests(api: Api, concurrency: number, clock: Clock): void {
   if (concurrency === 0) return;
-  const turns = new FairQueue(concurrency, clock);
+  const queue = new FairQueue(concurrency, clock);
 
   api.addHook('onRoute', (route) => {
-    if (route.config?.scope === 'open' || route.config?.needsNoTurn) return;
+    if (route.config?.scope === 'open' || route.config?.skipsQueue) return;
     const { handler } = route;
-    // A runaway agent must not keep its own tenant from revoking its key, or from erasing.
-    const kind = STAFF.has(route.config?.scope) ? 'staff' : 'agents';
+    // Admin requests queue apart, so that a runaway agent cannot stop its tenant from revoking its key or erasing.
+    const kind = ADMIN_SCOPES.has(route.config?.scope) ? 'admins' : 'agents';
     route.handler = function (request, reply) {
-      // Work for a caller who has given up is not begun.
-      return turns.take(`${kind} of ${request.caller.tenant}`, () =>
+      // Skip the work if the caller has disconnected meanwhile.
+      return queue.run(`${kind} of ${request.caller.tenant}`, () =>
         reply.raw.destroyed ? undefined : handler.call(this, request, reply),
       );
     };

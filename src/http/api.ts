@@ -13,12 +13,15 @@ export type Api = FastifyInstance<
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /** What the route needs: a scope, `any` credential, or none. One that does not say is closed to all. */
+    /**
+     * The scope that the route needs, `any` for any credential, or `open` for none. Without this, every caller is
+     * refused.
+     */
     scope?: Scope | 'any' | 'open';
-    /** Knows a key that is good for this route alone. */
+    /** Recognizes a bearer token that is valid for this route only. */
     ownKey?: (token: string) => Credential | undefined;
-    /** The route is served at once, however busy the server is. */
-    needsNoTurn?: boolean;
+    /** The route bypasses the fair queue, however busy the server is. */
+    skipsQueue?: boolean;
     /** The route takes an `Idempotency-Key`. */
     idempotent?: boolean;
   }

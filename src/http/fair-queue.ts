@@ -1,86 +1,85 @@
 import { MemveilError } from '../platform/errors.js';
 import { SECOND, type Clock, type Instant } from '../platform/time.js';
 
-/** A burst is taken whole. Only once a line has stood for this long, or has grown this long, are newcomers refused. */
-const LONGEST_STANDING = SECOND;
-const LONGEST_LINE = 2000;
+/** A burst is accepted whole. New requests are refused only once a queue has waited this long, or is this long. */
+const MAX_WAIT = SECOND;
+const MAX_LENGTH = 2000;
 
-/** One request's claim to be served. */
-interface Ticket {
+interface WaitingRequest {
   since: Instant;
   start(): void;
 }
 
-interface Line {
-  waiting: Set<Ticket>;
+interface Queue {
+  waiting: Set<WaitingRequest>;
   running: number;
 }
 
 /**
- * Decides when each request may start. It waits in a named line, the lines take turns, and the busy ones share
- * `concurrency` equally. So whoever sends too much is the one who waits and is refused.
+ * Decides when each request may start. Requests wait in named queues, which are served round-robin and share
+ * `concurrency` slots equally. So a caller who sends too much fills only their own queue.
  */
 export class FairQueue {
-  /** Those that have requests. The one that last had a turn stands last. */
-  readonly #lines = new Map<string, Line>();
-  #isTurnDue = false;
+  /** The queues that have waiting or running requests. The queue that was served last comes last. */
+  readonly #queues = new Map<string, Queue>();
+  #isStartScheduled = false;
 
   constructor(
     private readonly concurrency: number,
     private readonly clock: Clock,
   ) {}
 
-  /** Does `work` when its turn has come, or rejects at once as `overloaded`. */
-  async take<T>(name: string, work: () => T | Promise<T>): Promise<T> {
-    const line = this.#lines.get(name) ?? { waiting: new Set(), running: 0 };
+  /** Runs `work` once the named queue has a slot for it. If that queue is full, rejects at once as `overloaded`. */
+  async run<T>(name: string, work: () => T | Promise<T>): Promise<T> {
+    const queue = this.#queues.get(name) ?? { waiting: new Set(), running: 0 };
     const since = this.clock();
-    if (this.#isFull(line, since))
+    if (this.#isFull(queue, since))
       throw new MemveilError(
         'overloaded',
-        'Too many requests are waiting. This one was not begun; try again.',
+        'Too many requests are waiting. This request was not started; try again.',
       );
-    this.#lines.set(name, line);
-    this.#callNext();
-    await new Promise<void>((start) => line.waiting.add({ since, start }));
+    this.#queues.set(name, queue);
+    this.#scheduleStart();
+    await new Promise<void>((start) => queue.waiting.add({ since, start }));
     try {
       return await work();
     } finally {
-      if (--line.running + line.waiting.size === 0) this.#lines.delete(name);
-      this.#callNext();
+      if (--queue.running + queue.waiting.size === 0) this.#queues.delete(name);
+      this.#scheduleStart();
     }
   }
 
-  /** A line that could all run at once is no backlog, even if a pause of the process has made it stand. */
-  #isFull({ waiting }: Line, now: Instant): boolean {
-    const [first] = waiting;
-    const hasStood = now - (first?.since ?? now) > LONGEST_STANDING;
-    return waiting.size >= LONGEST_LINE || (hasStood && waiting.size >= this.concurrency);
+  /** A queue shorter than `concurrency` is never full: its long wait may come from a pause of the process. */
+  #isFull({ waiting }: Queue, now: Instant): boolean {
+    const [oldest] = waiting;
+    const isOverdue = now - (oldest?.since ?? now) > MAX_WAIT;
+    return waiting.size >= MAX_LENGTH || (isOverdue && waiting.size >= this.concurrency);
   }
 
   /**
-   * One request starts in each turn of the event loop, after the sockets have been read. Work for the processor
-   * would otherwise pile up in the sockets, where nobody can see it or refuse it.
+   * One request starts in each turn of the event loop, after the sockets have been read. Otherwise CPU-bound requests
+   * would pile up in the sockets, where they can be neither counted nor refused.
    */
-  #callNext(): void {
-    if (this.#isTurnDue || this.#lines.size === 0) return;
-    this.#isTurnDue = true;
+  #scheduleStart(): void {
+    if (this.#isStartScheduled || this.#queues.size === 0) return;
+    this.#isStartScheduled = true;
     setImmediate(() => {
-      this.#isTurnDue = false;
+      this.#isStartScheduled = false;
       this.#startOne();
     });
   }
 
   #startOne(): void {
-    const share = this.concurrency / this.#lines.size;
-    for (const [name, line] of this.#lines) {
-      const [ticket] = line.waiting;
-      if (!ticket || line.running >= share) continue;
-      line.waiting.delete(ticket);
-      line.running++;
-      this.#lines.delete(name);
-      this.#lines.set(name, line);
-      this.#callNext();
-      return ticket.start();
+    const share = this.concurrency / this.#queues.size;
+    for (const [name, queue] of this.#queues) {
+      const [request] = queue.waiting;
+      if (!request || queue.running >= share) continue;
+      queue.waiting.delete(request);
+      queue.running++;
+      this.#queues.delete(name);
+      this.#queues.set(name, queue);
+      this.#scheduleStart();
+      return request.start();
     }
   }
 }

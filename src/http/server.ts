@@ -7,7 +7,7 @@ import { parse } from '../contract/parse.js';
 import { LIMITS } from '../domain/limits.js';
 import type { Services } from '../services.js';
 import type { Telemetry } from '../telemetry/telemetry.js';
-import { admitInTurn } from './admission.js';
+import { queueRequests } from './admission.js';
 import type { Api } from './api.js';
 import { guard } from './guard.js';
 import { parseJsonBody } from './input.js';
@@ -34,7 +34,7 @@ import { teamRoutes } from './routes/teams.js';
 import { traceRoutes } from './routes/traces.js';
 import Fastify from 'fastify';
 
-/** A limit of 0 is none. */
+/** A limit of 0 means no limit. */
 export interface ApiSettings {
   rateLimit: number;
   concurrency: number;
@@ -43,7 +43,7 @@ export interface ApiSettings {
   auth?: AuthSettings;
 }
 
-/** The HTTP API, ready to be given requests. */
+/** Builds the HTTP API. It listens on no port: pass requests to its `routing` method. */
 export async function buildApi(
   {
     services,
@@ -53,7 +53,7 @@ export async function buildApi(
   { rateLimit, concurrency, failedSignIns = 0, publicUrl, auth }: ApiSettings,
 ): Promise<Api> {
   const onError = problemHandler(services.log);
-  // Fastify's own log is off: it would record URLs, and those may hold user ids.
+  // Fastify's own log is off: it would record URLs, and those may contain user ids.
   const api = Fastify({
     bodyLimit: LIMITS.bodyBytes,
     // A session's id is in the path, and each of its characters may take nine when percent-encoded.
@@ -75,7 +75,7 @@ export async function buildApi(
       return { error: error as Error };
     }
   });
-  // The compiler has checked each reply against its schema's type.
+  // Replies are not validated at run time: TypeScript has checked each against its schema's type.
   api.setSerializerCompiler(() => (reply) => JSON.stringify(reply));
   api.setErrorHandler(onError);
 
@@ -93,7 +93,7 @@ export async function buildApi(
     'onRequest',
     guard(authenticate, signInLimiter(failedSignIns, services.clock), rateLimiter(rateLimit, services.clock)),
   );
-  admitInTurn(api, concurrency, services.clock);
+  queueRequests(api, concurrency, services.clock);
   api.addHook('onResponse', ({ method, routeOptions, id }, { statusCode, elapsedTime }, done) => {
     services.log.debug(
       { method, route: routeOptions.url, status: statusCode, ms: Math.round(elapsedTime), traceId: id },
@@ -102,7 +102,7 @@ export async function buildApi(
     done();
   });
 
-  // An unknown field is refused everywhere: also in the query of a route that takes none.
+  // An unknown field is refused everywhere, even in the query string of a route that takes no query.
   api.addHook('onRoute', ({ schema, config }) => {
     if (schema && config?.scope !== 'open') schema.querystring ??= z.strictObject({});
   });

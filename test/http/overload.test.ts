@@ -20,20 +20,20 @@ function gate() {
   return { opened, open };
 }
 
-describe('turns', () => {
-  it("go round the tenants, however long one tenant's line is", async () => {
-    const [turns, order] = [new FairQueue(64, () => 0), []];
-    const take = (tenant) => turns.take(tenant, () => order.push(tenant));
-    await Promise.all([...times(5, () => take('a')), ...times(2, () => take('b'))]);
+describe('the fair queue', () => {
+  it("serves the tenants round-robin, however long one tenant's queue is", async () => {
+    const [queue, order] = [new FairQueue(64, () => 0), []];
+    const run = (tenant) => queue.run(tenant, () => order.push(tenant));
+    await Promise.all([...times(5, () => run('a')), ...times(2, () => run('b'))]);
     expect(order.join('')).toBe('ababaaa');
   });
 
-  it('give a newcomer its share while another tenant holds all there were', async () => {
-    const [turns, started, { opened, open }] = [new FairQueue(4, () => 0), [], gate()];
-    const take = (tenant) => turns.take(tenant, () => (started.push(tenant), opened));
-    const all = times(10, () => take('a'));
+  it('gives a new tenant its share while another tenant has every slot', async () => {
+    const [queue, started, { opened, open }] = [new FairQueue(4, () => 0), [], gate()];
+    const run = (tenant) => queue.run(tenant, () => (started.push(tenant), opened));
+    const all = times(10, () => run('a'));
     await loopTurns(20);
-    all.push(...times(10, () => take('b')));
+    all.push(...times(10, () => run('b')));
     await loopTurns(20);
     expect(started.join('')).toBe('aaaabb');
     open();
@@ -41,36 +41,36 @@ describe('turns', () => {
     expect(started).toHaveLength(20);
   });
 
-  it('are given back by work that fails', async () => {
-    const turns = new FairQueue(1, () => 0);
-    const failing = turns.take('a', () => {
+  it('frees the slot of work that fails', async () => {
+    const queue = new FairQueue(1, () => 0);
+    const failing = queue.run('a', () => {
       throw new Error('No');
     });
-    const next = turns.take('a', () => 'served');
+    const next = queue.run('a', () => 'served');
     await expect(failing).rejects.toThrow('No');
     expect(await next).toBe('served');
   });
 
-  it('refuse nobody for a pause of the process, until more wait than could run at once', async () => {
+  it('refuses nobody for a pause of the process, until more wait than could run at once', async () => {
     let now = 0;
-    const turns = new FairQueue(4, () => (now += 5000));
-    const outcomes = await Promise.allSettled(times(5, () => turns.take('a', () => 'served')));
+    const queue = new FairQueue(4, () => (now += 5000));
+    const outcomes = await Promise.allSettled(times(5, () => queue.run('a', () => 'served')));
     expect(outcomes.map(({ value, reason }) => value ?? reason.code)).toEqual([
       ...times(4, () => 'served'),
       'overloaded',
     ]);
   });
 
-  it('take a burst of 2,000 whole, and refuse what is beyond it', async () => {
-    const turns = new FairQueue(64, () => 0);
-    const outcomes = await Promise.allSettled(times(2003, () => turns.take('a', () => null)));
+  it('accepts a burst of 2,000 whole, and refuses the rest', async () => {
+    const queue = new FairQueue(64, () => 0);
+    const outcomes = await Promise.allSettled(times(2003, () => queue.run('a', () => null)));
     expect(outcomes.flatMap(({ reason }, i) => (reason ? [[i, reason.code]] : []))).toEqual(
       [2000, 2001, 2002].map((i) => [i, 'overloaded']),
     );
   });
 });
 
-it('a download that has stalled holds no turn', async () => {
+it('a download that has stalled takes no slot', async () => {
   const service = await startService({ environment: { MEMVEIL_CONCURRENCY: '1' } });
   await service.remember('A message');
   const [stalled, resumed] = [gate(), gate()];
@@ -90,20 +90,20 @@ it('a download that has stalled holds no turn', async () => {
   expect((await downloading).at(-1).type).toBe('end');
 });
 
-describe('a server with one turn, which a write holds', () => {
-  async function heldUp() {
+describe('a server with one slot, which a write has taken', () => {
+  async function blocked() {
     const service = await startService({ environment: { MEMVEIL_CONCURRENCY: '1' } });
     const other = await service.withKey({ tenant: 'other', scopes: SCOPES });
     const { opened, open } = gate();
     service.embedder.beforeAnswering = () => opened;
-    const holding = service.remember('The first message');
+    const blocking = service.remember('The first message');
     await vi.waitFor(() => expect(service.embedder.heard).toHaveLength(1));
     const stored = async () => (await service.list('/memories')).map(({ text }) => text).toSorted();
-    return { service, other, open, holding, stored };
+    return { service, other, open, blocking, stored };
   }
 
-  it('refuses the tenant whose line has stood for a second, serves the others, and loses nothing that it took', async () => {
-    const { service, other, open, holding, stored } = await heldUp();
+  it('refuses the tenant whose queue has waited for a second, serves the others, and loses nothing that it took', async () => {
+    const { service, other, open, blocking, stored } = await blocked();
     const waiting = service.remember('The second message');
     await loopTurns(50);
     service.pass(1001);
@@ -122,12 +122,12 @@ describe('a server with one turn, which a write holds', () => {
     for (const path of ['/healthz', '/metrics']) expect((await service.call('GET', path)).status).toBe(200);
 
     open();
-    await Promise.all([holding, waiting]);
+    await Promise.all([blocking, waiting]);
     expect(await stored()).toEqual(['The first message', 'The second message']);
   });
 
   it('does not begin a request whose caller has hung up', async () => {
-    const { service, open, holding, stored } = await heldUp();
+    const { service, open, blocking, stored } = await blocked();
     const [listener, arrived, left] = [await listen('127.0.0.1', 0), gate(), gate()];
     onTestFinished(() => listener.close());
     listener.serve((incoming, response) => {
@@ -142,7 +142,7 @@ describe('a server with one turn, which a write holds', () => {
     await Promise.all([once(impatient.destroy(), 'error'), left.opened]);
 
     open();
-    await holding;
+    await blocking;
     expect(await stored()).toEqual(['The first message']);
   });
 });

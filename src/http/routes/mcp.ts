@@ -12,17 +12,17 @@ export function mcpRoutes(api: Api, services: Services): void {
   api.route({
     method: ['POST', 'GET', 'DELETE'],
     url: '/mcp',
-    // The tools' own requests wait for theirs, and would wait for ever if the requests around them held all turns.
-    config: { scope: 'memory:read', needsNoTurn: true },
+    // Each tool call is itself a queued request. If MCP requests took every slot, those calls would deadlock.
+    config: { scope: 'memory:read', skipsQueue: true },
     schema: { hide: true, querystring: UserQuery },
     async handler(request) {
       const { caller, headers, method, body } = request;
-      // The transport's specification asks for this, against DNS rebinding.
+      // The MCP specification requires this check, against DNS rebinding.
       if (
         headers.origin !== undefined &&
         !(URL.canParse(headers.origin) && new URL(headers.origin).host === headers.host)
       )
-        throw new MemveilError('forbidden', 'A page of another origin may not call this.', {
+        throw new MemveilError('forbidden', 'A web page from another origin may not call /mcp.', {
           field: 'Origin',
         });
       const { userId } = withUser(request);
@@ -30,7 +30,7 @@ export function mcpRoutes(api: Api, services: Services): void {
         throw invalidField('Memveil-User', 'is required, unless the credential is bound to a user');
       await userFor(services.tenants, caller, userId);
 
-      // Loaded on first use, so that a server which speaks no MCP does not carry it.
+      // Loaded on first use, so that a server with no MCP callers does not spend memory on it.
       const [{ createMcpHandler }, { mcpServer }] = await Promise.all([
         import('@modelcontextprotocol/server'),
         import('../../mcp/tools.js'),

@@ -7,7 +7,7 @@ import type { Services } from '../../services.js';
 import type { Telemetry } from '../../telemetry/telemetry.js';
 import type { Api } from '../api.js';
 
-/** It is given out on this route alone. Anywhere else the metrics key is an unknown key. */
+/** The credential of the metrics key. On any other route, that key is unknown. */
 const SCRAPER: Credential = { ...ROOT_GRANT, agent: 'metrics', scopes: ['admin'], credential: 'metrics' };
 
 export function metricsRoute(api: Api, services: Services, { metrics, metricsKey }: Telemetry): void {
@@ -19,11 +19,11 @@ export function metricsRoute(api: Api, services: Services, { metrics, metricsKey
     config: {
       scope: 'admin',
       ownKey: (token) => (hashKey(token) === keyHash ? SCRAPER : undefined),
-      needsNoTurn: true,
+      skipsQueue: true,
     },
     schema: {
-      summary: 'Metrics for Prometheus',
-      description: 'They cover all tenants, so only `MEMVEIL_METRICS_KEY` and the root key may read them.',
+      summary: 'Read the metrics for Prometheus',
+      description: 'Metrics cover all tenants, so only `MEMVEIL_METRICS_KEY` and the root key may read them.',
       response: {
         200: { description: "Prometheus's text format", content: { 'text/plain': { schema: z.string() } } },
       },
