@@ -24,7 +24,7 @@ export interface Finding {
 }
 
 export interface Checkup {
-  /** A server would start on these settings, with nothing degraded for good. */
+  /** A server would start with these settings, and no part would stay degraded. */
   healthy: boolean;
   parts: Finding[];
   warnings: string[];
@@ -32,7 +32,7 @@ export interface Checkup {
 
 const SILENT = { debug() {}, info() {}, warn() {}, error() {} };
 
-/** Looks at everything that a server needs, goes on past each fault, and changes nothing. */
+/** Checks everything that a server needs. A fault does not stop the other checks, and nothing is changed. */
 export async function checkUp(settings: Settings): Promise<Checkup> {
   const { tls } = settings;
   const models = createModels(settings.models, Date.now);
@@ -45,7 +45,7 @@ export async function checkUp(settings: Settings): Promise<Checkup> {
       ...STORE_NAMES.map((name) => storeFinding(stores, name, installation, models)),
       masterKeyFinding(settings, stores, installation),
       ...modelFindings(settings, models, isReadable ? stores : null),
-      ...(tls ? [trying('tls', tls.certFile, async () => tlsOptions(tls))] : []),
+      ...(tls ? [findingOf('tls', tls.certFile, async () => tlsOptions(tls))] : []),
     ]);
     return {
       healthy: parts.every(({ state }) => ['up', 'new', 'off', 'behind'].includes(state)),
@@ -54,7 +54,8 @@ export async function checkUp(settings: Settings): Promise<Checkup> {
         ...warningsAbout(settings),
         ...(followed ? [howToMove(followed.model)] : []),
         ...filesLeftBehind(settings.stores).map(
-          (file) => `${file} is not in use, so no erasure reaches it. Delete it once it has been moved.`,
+          (file) =>
+            `${file} is not in use, so no erasure reaches it. Delete the file once its data has been moved.`,
         ),
       ],
     };
@@ -66,11 +67,11 @@ export async function checkUp(settings: Settings): Promise<Checkup> {
 function howToMove(model: string): string {
   return (
     `This installation keeps its embedder, ${model}. The default, ${ENCODER.name}, recalls better and across languages. ` +
-    'To move, run "memveil models pull" and then "memveil reindex --only vector". Servers may keep running.'
+    'To switch, run "memveil models pull" and then "memveil reindex --only vector". Servers may keep running.'
   );
 }
 
-async function trying(name: string, using: string, check: () => Promise<unknown>): Promise<Finding> {
+async function findingOf(name: string, using: string, check: () => Promise<unknown>): Promise<Finding> {
   try {
     await check();
     return { name, using, state: 'up', fix: null };
@@ -86,7 +87,7 @@ async function storeFinding(
   { embedder }: Models,
 ): Promise<Finding> {
   const using = `${stores[name].adapter}, ${stores[name].location}`;
-  if (name === 'cache') return trying(name, using, () => stores.cache.ping());
+  if (name === 'cache') return findingOf(name, using, () => stores.cache.ping());
   const fault = faults.get(name);
   if (fault) return { name, using, state: fault.kind, fix: fault.message };
   if (!established && (await stores[name].inspect()) === null)
@@ -94,7 +95,7 @@ async function storeFinding(
       name,
       using,
       state: 'new',
-      fix: 'It is empty. "memveil serve" sets up a new installation; "memveil move" brings an embedded one.',
+      fix: 'The store is empty. "memveil serve" sets up a new installation; "memveil move" copies in an embedded one.',
     };
 
   const { outbox } = stores.ledger;
@@ -102,7 +103,7 @@ async function storeFinding(
     established && !faults.has('ledger') && (name === 'graph' || (name === 'vector' && embedder));
   if (!hasOutbox || !(await outbox.behind(null, Date.now())).includes(name))
     return { name, using, state: 'up', fix: null };
-  const fix = `${await outbox.size(name)} records wait for it. A running server catches up by itself, and its log says why if it cannot.`;
+  const fix = `${await outbox.size(name)} records are waiting to be indexed. A running server catches up by itself, or logs why it cannot.`;
   return { name, using, state: 'behind', fix };
 }
 
@@ -120,15 +121,15 @@ async function masterKeyFinding(
         : 'MEMVEIL_MASTER_KEY';
   const keyring = new Keyring(stores.keys, new Masters(masters), Date.now);
   if (!established && 'file' in current && current.isDefault && !existsSync(current.file))
-    return { name: 'master key', using, state: 'new', fix: 'A first start makes it.' };
-  return trying('master key', using, async () => {
+    return { name: 'master key', using, state: 'new', fix: 'The first start creates the key.' };
+  return findingOf('master key', using, async () => {
     if (!established) return keyring.masters.first();
     await keyring.checkMasters();
     return Promise.all((await stores.keys.list('signing')).map((key) => keyring.unwrap(key)));
   });
 }
 
-/** A local model is looked for and not loaded. An embedder that is a service is sent one fixed word. */
+/** A local model is only looked for on disk, not loaded. A remote embedder is sent one fixed word. */
 function modelFindings(
   settings: Settings,
   { embedder, encoder, tagger, reranker }: Models,
@@ -146,7 +147,7 @@ function modelFindings(
   };
   return Object.entries(models).map(async ([name, model]): Promise<Finding> => {
     if (!model) return { name, using: 'none', state: 'off', fix: null };
-    const finding = await trying(name, model.model, async () => {
+    const finding = await findingOf(name, model.model, async () => {
       if (model !== embedder) return;
       if (stores) await checkEmbedderAtStart(stores.ledger, embedder);
       if (settings.models.embedder.kind !== 'local') await measuredSize(embedder);
@@ -155,7 +156,7 @@ function modelFindings(
     if (finding.state !== 'up' || !source) return finding;
 
     const naming = model === embedder && source !== ENCODER ? `MEMVEIL_EMBEDDER_MODEL=${source.name} ` : '';
-    const fix = `It is not in ${hub.modelDir}. Run "${naming}memveil models pull"${hub.offline ? ' where the hub can be reached' : ', or let the server download it'}.`;
+    const fix = `The model is not in ${hub.modelDir}. Run "${naming}memveil models pull"${hub.offline ? ' where the hub can be reached' : ', or let the server download it'}.`;
     if (name === 'encoder')
       return { ...finding, state: 'off', fix: `${fix} Until then, rules route the queries.` };
     return { ...finding, state: hub.offline ? 'down' : 'new', fix };

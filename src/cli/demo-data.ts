@@ -24,18 +24,18 @@ const CHATS: [daysAgo: number, ...turns: string[]][] = [
   ],
 ];
 
-/** `as` gives a client for a key. */
+/** `as` returns a client that uses the given API key. */
 export async function fillSample(root: Memveil, as: (key: string) => Memveil): Promise<void> {
   const team = 'support-desk';
-  const hire = async (agent: string, right: 'write' | 'propose'): Promise<Memveil> =>
+  const agentWith = async (agent: string, right: 'write' | 'propose'): Promise<Memveil> =>
     as(
       (await root.keys.create({ agent, scopes: ['memory:read', 'memory:write'], teams: { [team]: right } }))
         .key,
     );
   const [support, billing, trainee] = [
-    await hire('support', 'write'),
-    await hire('billing', 'write'),
-    await hire('trainee', 'propose'),
+    await agentWith('support', 'write'),
+    await agentWith('billing', 'write'),
+    await agentWith('trainee', 'propose'),
   ];
   const userId = SAMPLE_USER;
   const ago = (days: number): string => toIso(Date.now() - days * DAY);

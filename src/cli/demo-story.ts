@@ -58,7 +58,7 @@ export async function* tellStory(
     lines: CONVERSATION.map(({ role, content }) => `${role}: ${content}`),
   };
   yield {
-    title: '2. What the embedder was given',
+    title: '2. The texts that were embedded',
     lines:
       embedded.size > 0 ? [...embedded] : ['Nothing. Without an embedder, recall uses facts and keywords.'],
   };

@@ -1,8 +1,8 @@
 import type { Erasure, ErasurePreview, Receipt } from '../contract/compliance/erasures.js';
 
 const WAITING = {
-  pending: 'The server or "memveil sweep" will finish it.',
-  held: 'It will finish when the legal hold is lifted.',
+  pending: 'The server or "memveil sweep" will finish the erasure.',
+  held: 'The erasure will finish when the legal hold is lifted.',
 };
 
 const storeName = ({ store, adapter }: { store: string; adapter: string }): string =>
@@ -10,14 +10,14 @@ const storeName = ({ store, adapter }: { store: string; adapter: string }): stri
 
 export function describeErasure({ id, status, receipt }: Erasure): string {
   if (!receipt)
-    return `Erasure ${id} is ${status}. Agents can read none of it. ${WAITING[status === 'held' ? status : 'pending']}`;
+    return `Erasure ${id} is ${status}. Agents can no longer read the data. ${WAITING[status === 'held' ? status : 'pending']}`;
   return [`Erasure ${id} is ${status}. ${describeFindings(receipt)}`, `Signed receipt: ${receipt.jws}`].join(
     '\n',
   );
 }
 
 export function describeFindings({ users, keyCheck, stores }: Omit<Receipt, 'jws'>): string {
-  if (users === 0) return 'No user was known, so nothing was held.';
+  if (users === 0) return 'No user was known, so there was nothing to erase.';
   return [
     `${users === 1 ? "The user's key is" : `The keys of ${users} users are`} destroyed.`,
     `  ${'key'.padEnd(20)}${keyCheck}`,
@@ -28,14 +28,14 @@ export function describeFindings({ users, keyCheck, stores }: Omit<Receipt, 'jws
 }
 
 export function describePreview({ users, held, stores }: ErasurePreview): string {
-  if (users === 0) return 'No user is known, so nothing would go.';
+  if (users === 0) return 'No user is known, so nothing would be erased.';
   return [
     `This would erase ${users === 1 ? 'one user' : `${users} users`}${held > 0 ? `, ${held} under a legal hold` : ''}:`,
     ...stores.map((line) => `${storeName(line)}${line.count ?? 'down'}`),
   ].join('\n');
 }
 
-/** On one line. */
+/** One line, for a user in a list. */
 export function summaryOf(outcome: Erasure | ErasurePreview): string {
   if (outcome.status === 'preview')
     return outcome.users === 0

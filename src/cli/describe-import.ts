@@ -13,10 +13,10 @@ export function describeSummary(
     listed(existing) && `Already there: ${listed(existing)}.`,
     listed(skipped) && `Left out: ${listed(skipped)}.`,
     rejected > 0 &&
-      `Rejected: ${rejected}. Mend those rows and run it again; the others are not stored twice.`,
+      `Rejected: ${rejected}. Fix those rows and run the import again; the other rows are not stored twice.`,
     pending !== null &&
-      `An index is behind: ${pending} A running server catches up, and so does another run.`,
-    stopped !== null && `The import broke off: ${stopped} Run it again to go on.`,
+      `An index is behind: ${pending} A running server catches up, and so does running the import again.`,
+    stopped !== null && `The import was interrupted: ${stopped} Run it again to continue.`,
   ]
     .filter(Boolean)
     .join('\n');

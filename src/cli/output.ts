@@ -32,7 +32,7 @@ export function print({ json }: OutputOptions, result: unknown, forPeople: strin
 export async function writeOut(file: string | undefined, text: AsyncIterable<string>): Promise<void> {
   if (file !== undefined) return writeTextWhole(file, text);
   await pipeline(text, process.stdout, { end: false }).catch((error: unknown) => {
-    // The reader has had enough, as `head` does.
+    // The reader closed the pipe early, as `head` does.
     if (codeOf(error) !== 'EPIPE') throw error;
   });
 }

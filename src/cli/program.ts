@@ -24,7 +24,7 @@ import { EXIT } from './output.js';
 export function createProgram(): Command {
   const program = new Command('memveil')
     .description(
-      'Long-term memory for AI agents that can prove that it forgot.\nSettings come from MEMVEIL_* environment variables.',
+      'Long-term memory for AI agents that masks personal data and can prove that it forgot.\nSettings come from MEMVEIL_* environment variables. To see it work, run "memveil demo".',
     )
     .version(VERSION)
     .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage));

@@ -1,7 +1,8 @@
 /** Resolves when the process is asked to end. */
 export function stopSignal(): Promise<'stopped'> {
   return new Promise((resolve) => {
-    // Not `once`: npm passes on a signal that the whole group has had, and the second must not kill.
+    // Not `once`: npm forwards a signal that the whole process group already got, and that second signal must not
+    // kill.
     for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => resolve('stopped'));
     // npm runs a script in a shell, and a signal to npm ends that shell without reaching us.
     const parent = process.ppid;

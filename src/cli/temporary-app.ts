@@ -7,7 +7,10 @@ import { createLog } from '../settings/log.js';
 import { readSettings, type Settings } from '../settings/settings.js';
 import { progressBar } from './output.js';
 
-/** Runs `work` on a new installation in a temporary folder. Of the operator's settings it takes only the models and the policy, so it touches no real data. */
+/**
+ * Runs `work` on a new installation in a temporary folder. Only the operator's model and policy settings are used,
+ * so no real data is touched.
+ */
 export async function withTemporaryApp<T>(
   { models: modelSettings, policies }: Pick<Settings, 'models' | 'policies'>,
   work: (app: App) => Promise<T>,

@@ -1,4 +1,10 @@
 import { openApp, storesFor, type App, type AppOptions } from '../app.js';
+import { systemCaller } from '../auth/permissions.js';
+import { Name } from '../contract/common.js';
+import { parse } from '../contract/parse.js';
+import type { Caller } from '../domain/access.js';
+import { checkTenantExists } from '../forget/erasure/erase-tenant.js';
+import type { Services } from '../services.js';
 import { createLog } from '../settings/log.js';
 import { readSettings, type Settings } from '../settings/settings.js';
 import { closeStores, type Stores } from '../stores/stores.js';
@@ -12,6 +18,18 @@ export async function withApp<T>(mode: AppOptions['mode'], work: (app: App) => P
   } finally {
     await app.close();
   }
+}
+
+/** Opens the installation for a command on one existing tenant. `caller` has every right in that tenant. */
+export function withTenant<T>(
+  tenant: string,
+  work: (services: Services, caller: Caller) => Promise<T>,
+): Promise<T> {
+  const caller = systemCaller('cli', parse(Name, tenant, 'the tenant'));
+  return withApp('existing', async ({ services }) => {
+    await checkTenantExists(services, caller.tenant);
+    return work(services, caller);
+  });
 }
 
 /** Opens only the stores, for a command that must work where the installation is missing or broken. */

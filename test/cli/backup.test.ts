@@ -77,7 +77,7 @@ it("never shortens the journal: today's is carried over, and an exported one is 
   const forced = temporaryFolder();
   expect((await run(forced, 'restore', '--data', data, '--keys', keys, '--force')).code).toBe(0);
   expect((await run(forced, 'backup', '--journal', journal)).stderr).toMatch(
-    /holds entries that this key store lacks/,
+    /has entries that this key store lacks/,
   );
   const unaware = await serviceIn(forced);
   expect(await unaware.list('/memories', { userId: 'erased' })).toHaveLength(1);

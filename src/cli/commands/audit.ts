@@ -2,36 +2,33 @@ import type { Command } from 'commander';
 import { checkpoint, readHead, type SignedHead } from '../../audit/checkpoints.js';
 import { exportAudit } from '../../audit/export.js';
 import { verifyChains, type ChainReport } from '../../audit/verify.js';
-import { systemCaller } from '../../auth/permissions.js';
-import { Name } from '../../contract/common.js';
 import { AuditExportQuery } from '../../contract/compliance/audit.js';
 import { parse } from '../../contract/parse.js';
 import { DEFAULT_TENANT } from '../../domain/access.js';
-import { checkTenantExists } from '../../forget/erasure/erase-tenant.js';
 import { SetupError } from '../../platform/errors.js';
 import type { Services } from '../../services.js';
 import { jwsIn, readInput } from '../input.js';
 import { EXIT, print, subcommand, writeOut, type OutputOptions } from '../output.js';
-import { withApp } from '../with-app.js';
+import { withApp, withTenant } from '../with-app.js';
 
 type ExportOptions = OutputOptions & { tenant: string; out?: string; user?: string; trace?: string };
 
 export function auditCommand(program: Command): void {
-  const audit = program.command('audit').description('work with the audit trail');
+  const audit = program.command('audit').description('verify, sign and export the audit trail');
 
   subcommand(
     audit,
     'verify',
-    "check every tenant's hash chain",
+    "check the hash chain of every tenant's audit trail",
     'memveil audit verify --checkpoints kept.txt',
   )
     .option(
       '--checkpoints <file>',
-      'checkpoints that you kept elsewhere, to find a chain that was cut or rewritten',
+      'saved output of "audit checkpoint", to detect a trail that was truncated or rewritten',
     )
     .action(async (options: OutputOptions & { checkpoints?: string }) => {
       const chains = await withApp('existing', async ({ services }) =>
-        verifyChains(services, await keptIn(services, options.checkpoints)),
+        verifyChains(services, await checkpointsIn(services, options.checkpoints)),
       );
       print(options, { chains }, chains.map(describe).join('\n') || 'The audit trail is empty.');
       if (chains.some(({ brokenAt }) => brokenAt !== null)) process.exitCode = EXIT.failed;
@@ -40,7 +37,7 @@ export function auditCommand(program: Command): void {
   subcommand(
     audit,
     'checkpoint',
-    "sign the end of every tenant's chain, to keep elsewhere",
+    "sign the latest entry of every tenant's trail, for you to store outside memveil",
     'memveil audit checkpoint >> kept.txt',
   ).action((options: OutputOptions) =>
     withApp('existing', async ({ services }) => {
@@ -54,30 +51,28 @@ export function auditCommand(program: Command): void {
   subcommand(
     audit,
     'export',
-    "write a tenant's trail",
+    "export a tenant's audit trail",
     'memveil audit export --format csv --user u-42 --out trail.csv',
   )
     .option('--format <format>', 'jsonl or csv', 'jsonl')
-    .option('--out <file>', 'in place of standard output')
+    .option('--out <file>', 'write to this file instead of standard output')
     .option('--tenant <name>', 'the tenant', DEFAULT_TENANT)
-    .option('--user <userId>', "one user's entries")
-    .option('--space <id>', 'the same by the space of an entry, for a user who has been erased')
-    .option('--agent <name>', "one agent's")
-    .option('--action <action>', 'such as reveal or erasure.complete')
-    .option('--trace <id>', "one trace's")
-    .option('--after <time>', 'from this ISO 8601 time')
-    .option('--before <time>', 'until this one')
+    .option('--user <userId>', "only this user's entries")
+    .option('--space <id>', 'only entries with this space id, which also finds an erased user')
+    .option('--agent <name>', "only this agent's entries")
+    .option('--action <action>', 'only this action, such as reveal or erasure.complete')
+    .option('--trace <id>', "only this trace's entries")
+    .option('--after <time>', 'only entries from this ISO 8601 time on')
+    .option('--before <time>', 'only entries before this ISO 8601 time')
     .action(async ({ json: _json, tenant, out, user, trace, ...filter }: ExportOptions) => {
       const query = parse(AuditExportQuery, { ...filter, userId: user, traceId: trace }, 'options');
-      const caller = systemCaller('cli', parse(Name, tenant, '--tenant'));
-      await withApp('existing', async ({ services }) => {
-        await checkTenantExists(services, caller.tenant);
+      await withTenant(tenant, async (services, caller) => {
         await writeOut(out, await exportAudit(services, caller, query));
       });
     });
 }
 
-async function keptIn(services: Services, file: string | undefined): Promise<SignedHead[]> {
+async function checkpointsIn(services: Services, file: string | undefined): Promise<SignedHead[]> {
   if (file === undefined) return [];
   const kept: SignedHead[] = [];
   for (const jws of jwsIn(readInput(file))) {
@@ -88,7 +83,7 @@ async function keptIn(services: Services, file: string | undefined): Promise<Sig
       );
     kept.push(head);
   }
-  if (kept.length === 0) throw new SetupError(`${file} holds no checkpoint.`);
+  if (kept.length === 0) throw new SetupError(`${file} contains no checkpoint.`);
   return kept;
 }
 

@@ -7,7 +7,7 @@ export function doctorCommand(program: Command): void {
   subcommand(
     program,
     'doctor',
-    'check each store, the master key and the models, and say how to mend what is wrong',
+    'check the stores, the master key and the models, and say how to fix each fault',
     'memveil doctor',
   ).action(async (options: OutputOptions) => {
     const checkup = await checkUp(readSettings(process.env));

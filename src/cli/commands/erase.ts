@@ -1,6 +1,4 @@
 import { Option, type Command } from 'commander';
-import { systemCaller } from '../../auth/permissions.js';
-import { Name } from '../../contract/common.js';
 import {
   ErasureRequest,
   TenantErasureRequest,
@@ -10,14 +8,14 @@ import {
 import { parse } from '../../contract/parse.js';
 import { DEFAULT_TENANT, type Caller } from '../../domain/access.js';
 import { erase } from '../../forget/erase.js';
-import { checkTenantExists, eraseTenant, previewTenantErasure } from '../../forget/erasure/erase-tenant.js';
+import { eraseTenant, previewTenantErasure } from '../../forget/erasure/erase-tenant.js';
 import { previewErasure } from '../../forget/erasure/preview.js';
 import type { Services } from '../../services.js';
 import { describeErasure, describePreview, summaryOf } from '../describe-erasure.js';
 import { encodingOption } from '../input.js';
 import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
 import { readUserList, type ListedUser } from '../user-list.js';
-import { withApp } from '../with-app.js';
+import { withTenant } from '../with-app.js';
 
 interface Options extends OutputOptions {
   tenant: string;
@@ -40,7 +38,7 @@ export function eraseCommand(program: Command): void {
   )
     .option(
       '--file <list>',
-      'one user id to a line, or a CSV table with a userId column and perhaps a reference column',
+      'a file with one user id per line, or CSV with a userId column and an optional reference column',
     )
     .addOption(
       new Option('--whole-tenant <name>', "erase all of a tenant's users, and revoke its API keys").conflicts(
@@ -51,19 +49,17 @@ export function eraseCommand(program: Command): void {
     .option('--tenant <name>', "the users' tenant", DEFAULT_TENANT)
     .option('--reference <text>', 'your case number, signed into the receipt')
     .option('--suppress', 'refuse later writes for the user')
-    .option('--dry-run', 'only show what would go')
+    .option('--dry-run', 'only show what would be erased')
     .action(async (userId: string | undefined, options: Options, command: Command) => {
       const { file, wholeTenant } = options;
       if ([userId, file, wholeTenant].filter((given) => given !== undefined).length !== 1)
-        command.error('error: give one of a user id, --file and --whole-tenant');
-      const caller = systemCaller('cli', parse(Name, wholeTenant ?? options.tenant, 'the tenant'));
+        command.error('error: give exactly one of a user id, --file and --whole-tenant');
       const listed = file === undefined ? undefined : readUserList(file, options.encoding);
 
-      const isDone = await withApp('existing', async ({ services }) => {
-        await checkTenantExists(services, caller.tenant);
+      const isDone = await withTenant(wholeTenant ?? options.tenant, async (services, caller) => {
         if (listed) return eraseList(services, caller, listed, options);
         const outcome = await (userId === undefined
-          ? eraseAll(services, caller, options)
+          ? eraseWholeTenant(services, caller, options)
           : eraseOne(services, caller, userId, options));
         print(
           options,
@@ -88,7 +84,7 @@ function eraseOne(
   return dryRun ? previewErasure(services, caller, userId) : erase(services, caller, request);
 }
 
-async function eraseAll(
+async function eraseWholeTenant(
   services: Services,
   caller: Caller,
   { reference, dryRun }: Options,
@@ -104,7 +100,7 @@ async function eraseAll(
   });
 }
 
-/** Each outcome is printed as it comes, so that no receipt is lost to a break. */
+/** Prints each outcome at once, so that an interruption loses no receipt. */
 async function eraseList(
   services: Services,
   caller: Caller,

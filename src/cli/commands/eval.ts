@@ -1,15 +1,14 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { RecallRequest } from '../../contract/recall.js';
+import { InvalidArgumentError, type Command } from 'commander';
 import { LIMITS } from '../../domain/limits.js';
 import { compare, type CompareOptions } from '../../eval/compare.js';
 import { generateDialogues } from '../../eval/generate.js';
 import { readDialogues, type ReadOptions } from '../../eval/read.js';
 import { answersTable, needsTable, scoresTable, sweepTable } from '../../eval/report.js';
 import { recommend } from '../../eval/sweep.js';
-import { DATE_ORDERS } from '../../import/read/dates.js';
 import { SetupError } from '../../platform/errors.js';
 import { readSettings } from '../../settings/settings.js';
 import { encodingOption } from '../input.js';
+import { dateOrderOption, timeZoneOption } from '../options.js';
 import { print, subcommand, type OutputOptions } from '../output.js';
 import { withTemporaryApp } from '../temporary-app.js';
 
@@ -25,19 +24,20 @@ export function evalCommand(program: Command): void {
     'score recall on your own dialogues, or on generated ones',
     'memveil eval dialogues.jsonl --top-k 5',
   )
-    .option('--top-k <n>', 'how many memories a question gets', upTo(LIMITS.topK), 10)
-    .option('--max-tokens <n>', 'how many tokens its context may take', upTo(LIMITS.maxTokens), 1500)
-    .option('--no-sweep', 'do not try other values of topK and maxTokens')
-    .option('--window <n>', 'how many last messages the window has', upTo(LIMITS.pageSize), 20)
-    .option('--seed <n>', 'with no file: the seed of the generated dialogues', upTo(2 ** 31), 1)
-    .option('--users <n>', 'with no file: how many to generate', upTo(10_000), 10)
-    .addOption(encodingOption())
-    .addOption(
-      new Option('--date-order <order>', 'whether 03/04/2026 has the day or the month first').choices(
-        DATE_ORDERS,
-      ),
+    .option('--top-k <n>', 'how many memories to recall for each question', upTo(LIMITS.topK), 10)
+    .option(
+      '--max-tokens <n>',
+      "the budget of each question's context, in model tokens",
+      upTo(LIMITS.maxTokens),
+      1500,
     )
-    .option('--time-zone <zone>', 'of times that name none (default: "UTC")', timeZone)
+    .option('--no-sweep', 'do not try other values of topK and maxTokens')
+    .option('--window <n>', 'the size of the "last n messages" baseline', upTo(LIMITS.pageSize), 20)
+    .option('--seed <n>', 'with no file: the seed of the generated dialogues', upTo(2 ** 31), 1)
+    .option('--users <n>', 'with no file: how many users to generate', upTo(10_000), 10)
+    .addOption(encodingOption())
+    .addOption(dateOrderOption())
+    .addOption(timeZoneOption())
     .action(run);
 }
 
@@ -72,12 +72,6 @@ async function run(file: string | undefined, options: Options): Promise<void> {
     { users: dialogues.length, questions: questions.length, systems, answers, sweep, recommended },
     sections.filter(Boolean).join('\n'),
   );
-}
-
-function timeZone(text: string): string {
-  const fault = RecallRequest.shape.timeZone.safeParse(text).error?.issues[0]?.message;
-  if (fault !== undefined) throw new InvalidArgumentError(`It ${fault}.`);
-  return text;
 }
 
 function upTo(most: number): (text: string) => number {

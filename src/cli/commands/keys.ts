@@ -19,7 +19,7 @@ interface CreateOptions extends OutputOptions {
 
 const itemsIn = (list: string): string[] => list.split(/\s*,\s*/);
 
-/** A team's name may itself hold a colon. */
+/** A team's name may itself contain a colon. */
 function rightsIn(list: string): Record<string, string | undefined> {
   return Object.fromEntries(
     itemsIn(list)
@@ -35,16 +35,19 @@ export function keysCommand(program: Command): void {
   subcommand(
     keys,
     'create',
-    'make a key',
+    'create an API key',
     'memveil keys create --agent support --scopes memory:read,memory:write',
   )
-    .requiredOption('--agent <name>', 'the agent that will use it')
+    .requiredOption('--agent <name>', 'the agent that will use the key')
     .requiredOption('--scopes <list>', `any of ${SCOPES.join(', ')}`)
-    .option('--tenant <name>', 'its tenant', DEFAULT_TENANT)
-    .option('--user <userId>', 'bind it to one user')
-    .option('--teams <list>', `such as desk:write,policies:read; a right is one of ${TEAM_RIGHTS.join(', ')}`)
-    .option('--layers <list>', `narrow what it may write to some of ${LAYERS.join(', ')}`)
-    .option('--expires <time>', 'refuse it from then on, such as 2027-06-30')
+    .option('--tenant <name>', "the key's tenant", DEFAULT_TENANT)
+    .option('--user <userId>', 'limit the key to this user')
+    .option(
+      '--teams <list>',
+      `the key's right in each team (${TEAM_RIGHTS.join(', ')}), such as desk:write,policies:read`,
+    )
+    .option('--layers <list>', `let the key write only these, out of ${LAYERS.join(', ')}`)
+    .option('--expires <time>', 'when the key expires, such as 2027-06-30')
     .action(async (options: CreateOptions) => {
       const { agent, tenant, user: userId, teams, layers } = options;
       const request = parse(
@@ -63,14 +66,14 @@ export function keysCommand(program: Command): void {
       printNew(options, await withApp('existing', ({ services }) => createKey(services, operator, request)));
     });
 
-  subcommand(keys, 'list', "list a tenant's keys", 'memveil keys list --tenant acme')
+  subcommand(keys, 'list', "list a tenant's API keys", 'memveil keys list --tenant acme')
     .option('--tenant <name>', 'the tenant', DEFAULT_TENANT)
     .action(async (options: OutputOptions & { tenant: string }) => {
       const items = await withApp('existing', ({ services }) => listKeys(services, operator, options.tenant));
       print(options, { items }, items.map(lineOf).join('\n') || 'This tenant has no keys.');
     });
 
-  subcommand(keys, 'revoke <id>', 'revoke a key', 'memveil keys revoke 6f1c0a52-…').action(
+  subcommand(keys, 'revoke <id>', 'revoke an API key', 'memveil keys revoke 6f1c0a52-…').action(
     async (id: string, options: OutputOptions) => {
       await withApp('existing', ({ services }) => revokeKey(services, operator, id));
       print(options, { id, revoked: true }, `Key ${id} is revoked.`);

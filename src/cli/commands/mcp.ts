@@ -18,12 +18,12 @@ export function mcpCommand(program: Command): void {
   subcommand(
     program,
     'mcp',
-    "offer one user's memory as MCP tools on standard input and output, which are JSON either way",
+    "serve one user's memory as MCP tools over stdio (--json has no effect)",
     'memveil mcp --user u-42',
   )
-    .option('--user <userId>', 'whose memory; may be left out with --url and a key that is bound to a user')
-    .option('--url <url>', 'use this server, with MEMVEIL_API_KEY, in place of the data folder')
-    .option('--reveal', 'show the model real values in place of tokens')
+    .option('--user <userId>', 'the user; optional with --url and an API key that is bound to a user')
+    .option('--url <url>', 'connect to this server with MEMVEIL_API_KEY, instead of opening the data folder')
+    .option('--reveal', 'show the model real values instead of tokens such as [EMAIL_1]')
     .action(async ({ user, url, reveal = false }: Options, command: Command) => {
       if ((user ?? url) === undefined) command.error('error: give --user');
       const userId = parse(CallerId.optional(), user, '--user');
@@ -41,7 +41,7 @@ export function mcpCommand(program: Command): void {
     });
 }
 
-/** A wrong URL, key or user is reported at the start, where the operator sees it, and not to the model later. */
+/** Tries one call, so that the operator sees a wrong URL, key or user at start-up, before the model does. */
 async function connect(url: string | undefined, userId: string | undefined): Promise<Memveil> {
   try {
     const memveil = new Memveil({ url });

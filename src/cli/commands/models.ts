@@ -10,7 +10,7 @@ export function modelsCommand(program: Command): void {
   subcommand(
     models,
     'pull',
-    'download the models that the settings name, to copy to a closed network',
+    'download the configured models, for example to copy them to a closed network',
     'MEMVEIL_MODEL_DIR=./models memveil models pull',
   ).action(async (options: OutputOptions) => {
     const settings = readSettings(process.env).models;
@@ -27,7 +27,9 @@ export function modelsCommand(program: Command): void {
     print(
       options,
       { modelDir, models: names },
-      names.length > 0 ? `${modelDir} holds ${names.join(' and ')}.` : 'These settings use no local model.',
+      names.length > 0
+        ? `${modelDir} contains ${names.join(' and ')}.`
+        : 'These settings use no local model.',
     );
   });
 }

@@ -15,7 +15,7 @@ export function moveCommand(program: Command): void {
   subcommand(
     program,
     'move',
-    'move an embedded installation to the stores that the URLs name',
+    'move an embedded (SQLite) installation to the stores in the MEMVEIL_*_URL settings',
     'MEMVEIL_LEDGER_URL=postgres://… MEMVEIL_KEYS_URL=postgres://… memveil move',
   ).action(async (options: OutputOptions) => {
     const settings = readSettings(process.env);
@@ -27,7 +27,7 @@ export function moveCommand(program: Command): void {
 
     const rows = await moveToServices(settings.stores, createLog(settings), progressBar());
     const rebuilt = await withApp('rebuild', async (app) =>
-      rebuild(app, await needingWork(app.services.stores)),
+      rebuild(app, await indexesToRebuild(app.services.stores)),
     );
     const leftBehind = filesLeftBehind(settings.stores);
     print(
@@ -44,8 +44,8 @@ export function moveCommand(program: Command): void {
   });
 }
 
-/** The indexes that have changed their store, or whose rebuild was interrupted. */
-async function needingWork(stores: Stores): Promise<IndexName[]> {
+/** The indexes that are now in another store, or whose rebuild was interrupted. */
+async function indexesToRebuild(stores: Stores): Promise<IndexName[]> {
   const { faults } = await inspectInstallation(stores);
   const underWay = await rebuildsUnderWay(stores.ledger);
   return INDEXES.filter((index) => faults.has(index) || underWay.includes(index));

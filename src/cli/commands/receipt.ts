@@ -18,12 +18,14 @@ const PublicKeys = z.union([
 type Verdict = { valid: true; receipt: SignedReceipt } | { valid: false; fault: string };
 
 export function receiptCommand(program: Command): void {
-  const receipt = program.command('receipt').description('work with erasure receipts');
+  const receipt = program
+    .command('receipt')
+    .description('verify erasure receipts, or print the keys that verify them');
 
   subcommand(
     receipt,
     'verify <file>',
-    'check receipts offline, from the public key alone',
+    'verify receipts offline, with only the public key',
     'memveil receipt verify erasure.json --key jwks.json',
   )
     .requiredOption('--key <file>', 'the public keys, from /.well-known/jwks.json or "memveil receipt keys"')
@@ -31,10 +33,10 @@ export function receiptCommand(program: Command): void {
       const keys = PublicKeys.safeParse(jsonIn(readInput(options.key))).data;
       if (!keys)
         throw new SetupError(
-          `${options.key} holds no public key. Give the JSON from /.well-known/jwks.json.`,
+          `${options.key} contains no public key. Give the JSON from /.well-known/jwks.json.`,
         );
-      for (const claim of claimsByRules(file)) {
-        const verdict = await check(claim, keys);
+      for (const found of receiptsIn(file)) {
+        const verdict = await check(found, keys);
         print(options, verdict, describe(verdict));
         if (!verdict.valid) process.exitCode = EXIT.failed;
       }
@@ -52,14 +54,14 @@ export function receiptCommand(program: Command): void {
   });
 }
 
-/** A receipt's JWS, and whatever stands beside it unsigned. */
-interface Claim {
+/** A receipt's JWS, and the unsigned JSON around it. Any field there must match the signed payload. */
+interface FoundReceipt {
   jws: unknown;
-  beside: Record<string, unknown>[];
+  unsigned: Record<string, unknown>[];
 }
 
-/** A file may hold an erasure or a receipt as JSON, many of those as JSON lines, or any text with JWSs in it. */
-function claimsByRules(file: string): Claim[] {
+/** A file may contain an erasure or a receipt as JSON, many of them as JSON lines, or any text with JWSs in it. */
+function receiptsIn(file: string): FoundReceipt[] {
   const text = readInput(file);
   const whole = jsonIn(text);
   const documents =
@@ -72,21 +74,21 @@ function claimsByRules(file: string): Claim[] {
   if (documents.length > 0 && documents.every(isObject))
     return documents.map((outer) => {
       const inner = isObject(outer['receipt']) ? outer['receipt'] : {};
-      return { jws: inner['jws'] ?? outer['jws'], beside: [outer, inner] };
+      return { jws: inner['jws'] ?? outer['jws'], unsigned: [outer, inner] };
     });
   const found = jwsIn(text);
-  if (found.length === 0) throw new SetupError(`${file} holds no receipt.`);
-  return found.map((jws) => ({ jws, beside: [] }));
+  if (found.length === 0) throw new SetupError(`${file} contains no receipt.`);
+  return found.map((jws) => ({ jws, unsigned: [] }));
 }
 
-async function check({ jws, beside }: Claim, keys: readonly object[]): Promise<Verdict> {
+async function check({ jws, unsigned }: FoundReceipt, keys: readonly object[]): Promise<Verdict> {
   if (typeof jws !== 'string')
-    return { valid: false, fault: 'there is no receipt in it, so the erasure may not have completed' };
+    return { valid: false, fault: 'there is no receipt in the JSON, so the erasure may not have completed' };
   const outcome = await verifyReceipt(jws, keys);
   if ('fault' in outcome) return { valid: false, ...outcome };
   const [differing] =
     Object.entries(outcome.receipt).find(([name, value]) =>
-      beside.some((fields) => name in fields && canonicalJson(fields[name]) !== canonicalJson(value)),
+      unsigned.some((fields) => name in fields && canonicalJson(fields[name]) !== canonicalJson(value)),
     ) ?? [];
   return differing === undefined
     ? { valid: true, ...outcome }

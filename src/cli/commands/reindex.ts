@@ -21,12 +21,12 @@ export function reindexCommand(program: Command): void {
   subcommand(
     program,
     'reindex',
-    'rebuild the graph and the vectors from the ledger, or read facts again',
+    'rebuild the graph and vector indexes from the ledger, or extract facts again',
     'memveil reindex --only graph',
   )
-    .addOption(new Option('--only <index>', 'leave the other index as it is').choices(INDEXES))
+    .addOption(new Option('--only <index>', 'rebuild only this index').choices(INDEXES))
     .addOption(
-      new Option('--facts', 'rebuild nothing, but read facts again from the stored messages').conflicts(
+      new Option('--facts', 'extract facts again from the stored messages, instead of rebuilding').conflicts(
         'only',
       ),
     )
@@ -49,7 +49,7 @@ async function readFactsAgain({ dryRun = false, ...output }: Options): Promise<v
     await services.encoder?.start(progressBar());
     const problem = services.encoder
       ? services.encoder.problem()
-      : 'This set-up has no model, and the rules have read every message already.';
+      : '--facts needs the local model, and these settings use none. The rules have already read every message.';
     if (problem !== null) throw new SetupError(problem);
     return rereadFacts(services, { dryRun }, progressBar());
   });
@@ -67,7 +67,7 @@ function describeRereading(
   ].join(' ');
 }
 
-/** An installation that names no model and has an earlier default moves to today's, unless that cannot be had. */
+/** If the settings name no model, switches from an earlier default embedder to the current one, provided it loads. */
 async function moveToDefaultEmbedder({ services, models }: App): Promise<void> {
   const earlier = services.embedder?.model;
   const embedder = models.follow(embedderName(ENCODER));
@@ -81,14 +81,14 @@ async function moveToDefaultEmbedder({ services, models }: App): Promise<void> {
   );
 }
 
-/** With no embedder, vectors that are sound could only be thrown away. */
+/** With no embedder, a healthy vector index is left alone, because a rebuild could only empty it. */
 async function worthRebuilding({ services }: App): Promise<readonly IndexName[]> {
   if (services.embedder || (await inspectInstallation(services.stores)).faults.has('vector')) return INDEXES;
   console.error('There is no embedder, so the vectors are left as they are. "--only vector" empties them.');
   return ['graph'];
 }
 
-/** Makes sure of the embedder first, so that vectors are not thrown away when no new ones can be made. */
+/** Checks the embedder first, so that no vectors are dropped when new ones cannot be made. */
 export async function rebuild({ services }: App, indexes: readonly IndexName[]): Promise<Rebuild> {
   if (services.embedder && indexes.includes('vector')) {
     await services.embedder.start(progressBar());
@@ -100,6 +100,7 @@ export async function rebuild({ services }: App, indexes: readonly IndexName[]):
 }
 
 export function describeRebuild({ indexed, remaining, problem }: Rebuild): string {
-  const rest = remaining > 0 ? ` ${remaining} remain: run it again to go on. ${problem ?? ''}` : '';
+  const rest =
+    remaining > 0 ? ` ${remaining} remain: run the command again to continue. ${problem ?? ''}` : '';
   return `Indexed ${indexed} records.${rest}`;
 }

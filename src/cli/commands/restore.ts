@@ -12,14 +12,14 @@ export function restoreCommand(program: Command): void {
   subcommand(
     program,
     'restore',
-    'put backups in place, replay the journal, and rebuild the indexes',
+    'restore backups, replay the journal, and rebuild the indexes',
     'memveil restore --data data-monday.db --keys keys-monday.db --journal journal.jsonl',
   )
-    .option('--data <file>', 'a backup of the data; without it, the ledger in place is used')
-    .option('--keys <file>', 'a backup of the keys; without it, the key store in place is used')
-    .option('--journal <file>', 'the newest journal')
-    .option('--replace', 'replace embedded stores that exist')
-    .option('--force', 'go on without the newest journal, though what was forgotten may come back')
+    .option('--data <file>', 'a backup of the data (default: keep the current ledger)')
+    .option('--keys <file>', 'a backup of the keys (default: keep the current key store)')
+    .option('--journal <file>', 'the newest backup of the journal')
+    .option('--replace', 'overwrite existing embedded stores')
+    .option('--force', 'continue without the newest journal, although erased or deleted data may come back')
     .action(async (options: OutputOptions & RestoreOrder) => {
       const settings = readSettings(process.env);
       const inPlace = storesFor(settings, createLog(settings));
@@ -42,7 +42,7 @@ function describe({ erasures, indexed, remaining, problem, usersWithoutKey }: Re
     remaining + erasures.pending > 0 &&
       `The server will finish ${erasures.pending} erasures and index ${remaining} records. ${problem ?? ''}`,
     usersWithoutKey > 0 &&
-      `Warning: ${usersWithoutKey} users cannot be read, because the keys are older than the data. Restore newer keys, or erase them.`,
+      `Warning: ${usersWithoutKey} users cannot be read, because the keys are older than the data. Restore newer keys, or erase those users.`,
   ]
     .filter(Boolean)
     .join('\n');

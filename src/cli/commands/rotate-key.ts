@@ -9,13 +9,10 @@ export function rotateKeyCommand(program: Command): void {
   subcommand(
     program,
     'rotate-key',
-    'wrap every key by a new master key',
+    'switch to a new master key, and rewrap every stored key with it',
     'memveil rotate-key --to kms:alias/memveil',
   )
-    .option(
-      '--to <kms:key>',
-      'a key in AWS KMS; the default is MEMVEIL_NEXT_MASTER_KEY, or else a new local key',
-    )
+    .option('--to <kms:key>', 'a key in AWS KMS (default: MEMVEIL_NEXT_MASTER_KEY, or else a new local key)')
     .action(async (options: OutputOptions & { to?: string }) => {
       const to = options.to === undefined ? undefined : parseMasterKey(options.to);
       // A secret on the command line would stay in the shell's history.
@@ -28,7 +25,7 @@ export function rotateKeyCommand(program: Command): void {
         rotateMasterKey(services.stores.keys, keyring, to, progressBar()),
       );
       const nextStep = rotation.settingsUpdated
-        ? 'The master key file now holds the new key. Back it up: older backups of the key store need the old one.'
+        ? 'The master key file now contains the new key. Back it up. Older backups of the key store still need the old key.'
         : 'Now set MEMVEIL_MASTER_KEY to the new key and unset MEMVEIL_NEXT_MASTER_KEY, on every server.';
       print(options, rotation, `Rewrapped ${rotation.rewrapped} keys under ${rotation.master}. ${nextStep}`);
     });

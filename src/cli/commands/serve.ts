@@ -16,11 +16,16 @@ import { print, progressBar, subcommand, type OutputOptions } from '../output.js
 import { stopSignal } from '../stop-signal.js';
 import { warningsAbout } from '../warnings.js';
 
-/** A first download may delay the start by this much. After that it goes on behind a degraded server. */
+/** The longest that a model download delays start-up. The server then starts degraded while the download continues. */
 const WAIT_FOR_MODELS = 20 * SECOND;
 
 export function serveCommand(program: Command): void {
-  subcommand(program, 'serve', 'run the server', 'MEMVEIL_PORT=7700 memveil serve').action(serve);
+  subcommand(
+    program,
+    'serve',
+    'run the HTTP server and the web console',
+    'MEMVEIL_PORT=7700 memveil serve',
+  ).action(serve);
 }
 
 async function serve(options: OutputOptions): Promise<void> {
@@ -65,7 +70,7 @@ async function serve(options: OutputOptions): Promise<void> {
 }
 
 function reload(app: App, { policyFile }: Settings, log: Log): void {
-  if (policyFile === undefined) return log.info({}, 'there is no policy file to read again');
+  if (policyFile === undefined) return log.info({}, 'there is no policy file to reload');
   try {
     app.reloadPolicies();
     log.info({}, 'the policy file was read again');
@@ -74,7 +79,7 @@ function reload(app: App, { policyFile }: Settings, log: Log): void {
   }
 }
 
-/** Logs each time that a model is lost or arrives. */
+/** Logs each time that a model becomes available or unavailable. */
 function watch(models: Models, log: Log): Repeating {
   let known = models.problems().join(' ');
   const look = async (): Promise<void> => {
@@ -95,7 +100,7 @@ function banner(
     ? [`Your root API key, shown only this once:\n\n  ${newKey}\n`]
     : settings.auth.rootKey === undefined
       ? [
-          'Export your key as MEMVEIL_API_KEY for the line below. If it is lost, "memveil keys reset-root" makes another.\n',
+          'Export your key as MEMVEIL_API_KEY for the command below. If the key is lost, "memveil keys reset-root" creates another.\n',
         ]
       : [];
   const body = '{"userId":"u-42","text":"My name is Anna, write to anna@example.org"}';

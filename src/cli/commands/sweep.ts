@@ -8,7 +8,7 @@ export function sweepCommand(program: Command): void {
   subcommand(
     program,
     'sweep',
-    'purge what has expired, finish open erasures, and consolidate what is due',
+    'purge expired records, finish open erasures, and run the consolidations that are due',
     'memveil sweep --json',
   ).action(async (options: OutputOptions) => {
     const report = await withApp('existing', async ({ services }) => ({
@@ -24,7 +24,7 @@ export function sweepCommand(program: Command): void {
         `Wrote ${summaries} summaries, and consolidated ${consolidated} spaces. Erasures: ${erasures.completed} completed, ${erasures.pending} pending. Spaces that failed: ${failed}.`,
         behind.records === 0
           ? 'Nothing is overdue.'
-          : `${behind.records} records are still due, the oldest for ${behind.seconds} seconds.`,
+          : `${behind.records} records still await purging, the oldest for ${behind.seconds} seconds.`,
       ].join('\n'),
     );
     if (failed + erasures.pending > 0) process.exitCode = EXIT.unfinished;
