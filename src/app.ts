@@ -44,9 +44,9 @@ export interface App {
   telemetry: Telemetry;
   /** Not started yet: a command that needs no model loads none. */
   models: Models;
-  /** Starts the timers of a server: the outbox, open erasures, the audit batch and the sweeper. */
+  /** Starts a server's background jobs, such as the outbox, open erasures, audit batches and the sweeper. */
   startBackground(): void;
-  /** Reads the policy file again. If it cannot be used, this throws and the policies stay. */
+  /** Reloads the policy file. If the file is invalid, this throws and the old policies stay in force. */
   reloadPolicies(): void;
   close(): Promise<void>;
 }
@@ -59,7 +59,7 @@ export interface AppOptions {
    */
   mode: 'create' | 'existing' | 'rebuild' | 'restore';
   clock?: Clock;
-  /** In place of those that the settings name. */
+  /** Overrides the models that the settings name. */
   models?: Models;
   adaptStores?: (stores: Stores) => Stores;
 }
@@ -112,7 +112,7 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
       policies = readPolicies(settings.policyFile);
     },
     async close() {
-      // The models go first, so that a job which waits for one ends at once.
+      // The models close together with the timers, so that a job which waits for a model ends at once.
       await Promise.all([...timers.map((timer) => timer.stop()), models.close()]);
       await services.audit
         .flush()
@@ -121,7 +121,7 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
   };
 }
 
-/** The stores alone, for a command that must work on an installation that cannot be opened. It makes none of them. */
+/** Only the stores, for a command that must work when the installation cannot be opened. Creates nothing on disk. */
 export function storesFor(settings: Settings, log: Log): Stores {
   return createStores(settings.stores, { clock: Date.now, log, vectorSize: async () => DEFAULT_VECTOR_SIZE });
 }
@@ -184,12 +184,12 @@ async function assemble(
   return services;
 }
 
-/** With no embedder, a vector store is made for the default one. */
+/** With no embedder, a vector store is sized for the default embedder. */
 async function vectorSizeOf({ embedder }: Models): Promise<number> {
   return embedder ? (embedder.dimensions ?? measuredSize(embedder)) : DEFAULT_VECTOR_SIZE;
 }
 
-/** `followEmbedder` lets a server go on through a `reindex` that moves its installation to another local model. */
+/** `followEmbedder` keeps a server working when `reindex` switches the installation to another local model. */
 function backgroundJobs(
   services: Services,
   { sweepSeconds }: Settings,

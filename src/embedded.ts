@@ -17,9 +17,9 @@ import { readSettings } from './settings/settings.js';
 export interface EmbeddedOptions extends Pick<ClientOptions, 'timeoutMs' | 'retries'> {
   /** The default is `MEMVEIL_DATA_DIR`, or else ./memveil-data. */
   dataDir?: string | undefined;
-  /** `MEMVEIL_*` settings, over those of the environment. */
+  /** `MEMVEIL_*` settings that override the environment. */
   settings?: Record<`MEMVEIL_${string}`, string | undefined> | undefined;
-  /** The name under which it writes. The default is "embedded". */
+  /** The agent name on the records that this client writes. The default is "embedded". */
   agent?: string | undefined;
   tenant?: string | undefined;
 }
@@ -31,7 +31,10 @@ export interface EmbeddedMemveil extends Memveil {
   close(): Promise<void>;
 }
 
-/** Opens an installation, or makes one, and loads its models. Having the master key, it has the root key's rights. */
+/**
+ * Opens or creates an installation, and loads its models. The client has the root key's rights, since the process
+ * has the master key anyway.
+ */
 export async function openMemveil(options: EmbeddedOptions = {}): Promise<EmbeddedMemveil> {
   const { dataDir, agent = 'embedded', tenant = DEFAULT_TENANT, timeoutMs, retries } = options;
   const settings = readSettings({
@@ -54,7 +57,7 @@ export async function openMemveil(options: EmbeddedOptions = {}): Promise<Embedd
     for (const problem of app.models.problems()) log.warn({}, problem);
     const ownKey = randomUUID();
     const authenticate: Authenticate = async (token) => (token === ownKey ? own : app.authenticate(token));
-    // A program that calls itself has nobody to be fair to, and nowhere else to turn when it is refused.
+    // No rate limit and no queue: the only caller is this program, and it has no other replica to retry on.
     const send = inProcessFetch(await buildApi({ ...app, authenticate }, { rateLimit: 0, concurrency: 0 }));
     app.startBackground();
 

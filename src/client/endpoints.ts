@@ -1,4 +1,4 @@
-/** Makers of the client's methods. */
+/** Builds the client's methods from routes. */
 import type { Page } from '../contract/common.js';
 import { Listing } from './listing.js';
 import type { CallOptions, Request, Transport } from './transport.js';
@@ -31,7 +31,7 @@ export class Endpoints {
     repeat: Request['repeat'] = 'safe',
   ): (id: string, ...call: Arguments<Input>) => Promise<Reply> {
     return async (id, ...[input, options]) => {
-      // A URL would resolve these away, and the request would reach another route.
+      // URL parsing would drop such a path segment, and the request would reach another route.
       if (/^\.{0,2}$/.test(id)) throw new TypeError('memveil: an id in a path cannot be empty, "." or "..".');
       return this.transport.json(
         requestOf(route.replace('{id}', encodeURIComponent(id)), input, repeat),

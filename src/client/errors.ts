@@ -1,18 +1,18 @@
 import type { Problem } from '../contract/common.js';
 import type { ErrorCode } from '../platform/errors.js';
 
-/** The server's codes, and three for a call that got no answer from it. Later servers may add more. */
+/** The server's codes, plus three for a call that got no valid reply. Later servers may add more. */
 export type MemveilErrorCode = ErrorCode | 'timeout' | 'unreachable' | 'bad_reply';
 
 export class MemveilError extends Error {
   override readonly name = 'MemveilError';
-  /** Undefined when no reply came. The request may then have been carried out, or not. */
+  /** Undefined when no reply came. The server may or may not have carried out the request. */
   readonly status: number | undefined;
   readonly field: string | undefined;
   readonly traceId: string | undefined;
-  /** With `stale_checkpoint`. */
+  /** Set when `code` is `stale_checkpoint`. */
   readonly currentVersion: number | undefined;
-  /** With `effect_claimed`. */
+  /** Set when `code` is `effect_claimed`. */
   readonly effectStatus: string | undefined;
 
   constructor(

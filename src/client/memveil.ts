@@ -76,9 +76,9 @@ export type RecallInput = Given<RecallRequest, 'intent' | 'maxTokens' | 'timeZon
 
 type Nothing = Record<string, never>;
 type InTenant = { tenant?: string | undefined };
-type Real<Request> = Omit<Request, 'dryRun'>;
+type WithoutDryRun<Request> = Omit<Request, 'dryRun'>;
 
-/** Holds the transport, so that the fields of `Memveil` can be made from it. */
+/** A base class, so that `api` is set before the field initializers of `Memveil` run. */
 class Connected {
   protected readonly api: Endpoints;
 
@@ -87,7 +87,7 @@ class Connected {
   }
 }
 
-/** memveil's API, one method to a route. Each takes the route's own fields, and then `CallOptions`. */
+/** memveil's API, with one method per route. Each method takes the route's fields, and then `CallOptions`. */
 export class Memveil extends Connected {
   readonly remember = this.api.call<RememberRequest, RememberReply>('POST /memories', 'keyed');
   readonly recall = this.api.call<RecallInput, RecallReply>('POST /recall');
@@ -96,7 +96,7 @@ export class Memveil extends Connected {
   readonly detect = this.api.call<DetectRequest, DetectReply>('POST /detect');
   readonly unlearn = this.api.call<UnlearnRequest, Unlearnt>('POST /unlearn');
   readonly consolidate = this.api.call<WhereQuery, Consolidation>('POST /consolidations');
-  readonly erase = this.api.call<Real<ErasureRequest>, Erasure>('POST /erasures', 'keyed');
+  readonly erase = this.api.call<WithoutDryRun<ErasureRequest>, Erasure>('POST /erasures', 'keyed');
   readonly forget = this.api.call<DeletionRequest, Deletion>('POST /deletions');
   readonly inventory = this.api.call<UserQuery, Inventory>('GET /inventory');
   readonly me = this.api.call<Nothing, Me>('GET /me');

@@ -5,7 +5,7 @@ import { MemveilError, type MemveilErrorCode } from './errors.js';
 export interface ClientOptions {
   /** The default is `MEMVEIL_URL`, or else http://127.0.0.1:7700. */
   url?: string | undefined;
-  /** A key, a JWT, or a function that gives a fresh one. The default is `MEMVEIL_API_KEY`. */
+  /** An API key, a JWT, or a function that returns a fresh one. The default is `MEMVEIL_API_KEY`. */
   apiKey?: string | (() => string | Promise<string>) | undefined;
   /** The deadline of a call, with all of its retries. The default is 30 seconds. */
   timeoutMs?: number | undefined;
@@ -17,7 +17,7 @@ export interface ClientOptions {
 export interface CallOptions {
   signal?: AbortSignal | undefined;
   timeoutMs?: number | undefined;
-  /** In place of a random one, so that the write is also safe to repeat from another process. */
+  /** Replaces the random idempotency key, so that the write is also safe to repeat from another process. */
   idempotencyKey?: string | undefined;
   /** A W3C trace to continue. */
   traceparent?: string | undefined;
@@ -28,7 +28,7 @@ export interface Request {
   path: string;
   /** The body of a POST, and otherwise the query. */
   input?: object | undefined;
-  /** What makes it safe to send again when its fate is unknown: its nature, an idempotency key, or nothing. */
+  /** Whether to retry when the outcome is unknown: `safe` always, `keyed` with an idempotency key, or `never`. */
   repeat: 'safe' | 'keyed' | 'never';
 }
 
@@ -58,7 +58,7 @@ export class Transport {
     });
   }
 
-  /** The deadline is for the download to begin. After that only `signal` ends it. */
+  /** The deadline covers only the start of the download. After that, only `signal` can stop it. */
   async *lines<Line>(request: Request, options?: CallOptions): AsyncIterable<Line> {
     const { body } = await this.#call(request, options, async (response) => response);
     const reader = body?.pipeThrough(new TextDecoderStream(), { signal: options?.signal }).getReader();
@@ -66,7 +66,7 @@ export class Transport {
       for (let rest = ''; reader;) {
         const { done, value = '' } = await reader.read().catch((cause: unknown) => {
           options?.signal?.throwIfAborted();
-          throw new MemveilError('unreachable', 'The download was broken off.', { cause });
+          throw new MemveilError('unreachable', 'The download was interrupted.', { cause });
         });
         const lines = (rest + value).split('\n');
         rest = lines.pop() ?? '';
@@ -121,7 +121,7 @@ export class Transport {
       let pause = FIRST_PAUSE_MS * 2 ** attempt * (0.5 + Math.random());
       try {
         const response = await send(url, init);
-        // What an earlier attempt deleted is not found now.
+        // A 404 on a retried DELETE counts as success, because the earlier attempt may have deleted the record.
         if (response.ok || (mayHaveRun && request.method === 'DELETE' && response.status === 404))
           return await read(response);
         error = await problemIn(response);
@@ -148,7 +148,7 @@ export class Transport {
   ): Promise<{ url: string; init: RequestInit }> {
     const { apiKey } = this.#options;
     const key = (typeof apiKey === 'function' ? await apiKey() : apiKey)?.trim() ?? '';
-    // Left to `fetch`, this would be an error that quotes the key.
+    // Checked here, because the error from `fetch` would quote the key.
     if (!/^[!-~]+$/.test(key))
       throw new TypeError('memveil: the apiKey must be printable ASCII with no spaces.');
     const headers: Record<string, string> = { authorization: `Bearer ${key}` };
@@ -165,7 +165,7 @@ export class Transport {
     const query = new URLSearchParams();
     for (const [name, value] of Object.entries(input) as [string, string | number | boolean | undefined][]) {
       if (value === undefined) continue;
-      // Proxies log URLs.
+      // The user id goes in a header, because proxies log URLs.
       if (name === 'userId') headers['memveil-user'] = encodeURIComponent(value);
       else query.set(name, String(value));
     }
@@ -189,7 +189,7 @@ async function problemIn(response: Response): Promise<MemveilError> {
 function notMemveil({ status }: Response): MemveilError {
   return new MemveilError(
     'bad_reply',
-    `The reply (HTTP ${status}) is not one of memveil's. Check the URL, and any proxy.`,
+    `The reply (HTTP ${status}) did not come from memveil. Check the URL, and any proxy.`,
     { status },
   );
 }

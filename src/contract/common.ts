@@ -44,7 +44,7 @@ export const UserId = CallerId.optional().describe(
   'Opaque and case-sensitive. May be left out with a user-bound credential.',
 );
 
-/** The name of a tenant, an agent or a team. These are the operator's, and are stored readable. */
+/** The name of a tenant, an agent or a team. The operator chooses these names, and they are stored unencrypted. */
 export const Name = z
   .string()
   .regex(
@@ -55,16 +55,18 @@ export const Name = z
 /** The fields that say where a request reads or writes. */
 export const Where = {
   userId: UserId,
-  team: Name.optional().describe("A team's memory in place of the user's. `userId` is then optional."),
+  team: Name.optional().describe("Uses this team's memory instead of the user's. `userId` is then optional."),
 };
 
-/** What a team's record says of itself. */
+/** The extra fields of a team's record. */
 export const InTeam = {
   team: z.string().optional(),
   aboutUser: z
     .enum(['this', 'other'])
     .optional()
-    .describe("Present when a team's record is about a user: the one whom the request names, or another."),
+    .describe(
+      "Present when a team's record is about a user: `this` for the user in the request, `other` for any other.",
+    ),
 };
 
 export const Category = z.enum(SPECIAL_CATEGORIES);
@@ -72,14 +74,16 @@ export const Category = z.enum(SPECIAL_CATEGORIES);
 export const Categories = z
   .array(Category)
   .optional()
-  .describe('The special categories of personal data that it, or a source of it, was seen to reveal');
+  .describe(
+    'The special categories of personal data, such as health, that were found in this record or its sources',
+  );
 
 export const TypeName = z
   .string()
   .regex(/^[A-Z]{2,24}(?:_[A-Z]{1,24}){0,3}$/, 'must be in capital letters, such as EMPLOYEE_ID')
   .refine((name) => !/^TEAM(?:_|$)/.test(name), "must not begin with TEAM, which marks a team's tokens");
 
-/** It is stored and embedded as it is, so it must be a name and not free text. */
+/** A tool's name is stored and embedded unmasked, so it must not be free text. */
 export const ToolName = z
   .string()
   .regex(/^[A-Za-z_][\w.:/-]{0,127}$/, 'must be a name of at most 128 letters, digits or _ . : / -');
@@ -109,7 +113,7 @@ export const TtlSeconds = wholeNumber(1, LIMITS.ttlSeconds);
 
 export const Tags = listOf(CallerId, 0, LIMITS.tags);
 
-/** Not `z.record`, which would drop a key named `__proto__` in silence. */
+/** Not `z.record`, which would drop a key named `__proto__` silently. */
 export function jsonObject(mostKeys: number, mostBytes: number): z.ZodType<JsonObject, JsonObject> {
   return z
     .custom<JsonObject>()
@@ -130,7 +134,7 @@ function objectFault(value: unknown, mostKeys: number, mostBytes: number): strin
   for (const [item, depth] of queue) {
     if (typeof item === 'string' && !item.isWellFormed()) return NOT_UNICODE;
     if (typeof item === 'number' && !(Math.abs(item) <= Number.MAX_SAFE_INTEGER)) {
-      return 'holds a number too large to keep exactly; send it as a string';
+      return 'contains a number too large to keep exactly; send it as a string';
     }
     if (typeof item !== 'object' || item === null) continue;
     if (depth > LIMITS.metadataDepth) return `must be nested at most ${LIMITS.metadataDepth} deep`;
@@ -148,7 +152,7 @@ export const Reveal = z
 
 export const Pending = z
   .array(z.enum(INDEXES))
-  .describe('Indexes that do not have the write yet. They catch up by themselves.');
+  .describe('The indexes that have not applied this write yet. They catch up by themselves.');
 
 /** A flag in a query string. */
 export const QueryFlag = z
@@ -198,8 +202,11 @@ export const Problem = z
     detail: z.string(),
     code: z.string(),
     field: z.string().optional(),
-    currentVersion: z.int().optional().describe('With `stale_checkpoint`'),
-    effectStatus: z.string().optional().describe('With `effect_claimed`'),
+    currentVersion: z
+      .int()
+      .optional()
+      .describe("The task's current version, when `code` is `stale_checkpoint`"),
+    effectStatus: z.string().optional().describe("The effect's status, when `code` is `effect_claimed`"),
     traceId: z.string(),
   })
   .describe('An RFC 9457 problem document');
@@ -207,7 +214,10 @@ export type Problem = z.infer<typeof Problem>;
 
 export const NoContent = z.undefined().describe('Done');
 
-export const Private = z.boolean().optional().describe('Only the agent that writes it can read it.');
+export const Private = z
+  .boolean()
+  .optional()
+  .describe('Makes the record readable only by the agent that writes it.');
 
 export const NOT_PRIVATE_IN_TEAM = { path: ['private'], error: 'cannot be given with "team"' };
 

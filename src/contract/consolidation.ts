@@ -3,8 +3,8 @@ import { Pending } from './common.js';
 import { Memory } from './memories.js';
 
 export const Consolidation = z.object({
-  merged: z.int().describe('Near-duplicates that another memory now stands for'),
-  insights: z.array(Memory).describe('Those that are new, or were made anew'),
+  merged: z.int().describe('How many near-duplicates were merged into another memory'),
+  insights: z.array(Memory).describe('The insights that were created or rebuilt'),
   pending: Pending,
 });
 export type Consolidation = z.infer<typeof Consolidation>;

@@ -38,17 +38,17 @@ export const Fact = z.object({
   categories: Categories,
   ...InTeam,
   private: z.boolean().optional(),
-  disputedWith: z.array(z.string()).optional().describe('The ids of the facts that contradict it'),
+  disputedWith: z.array(z.string()).optional().describe('The ids of the facts that contradict this fact'),
   resolution: z
     .object({
       winner: z.string(),
       rule: z.enum(CONFLICT_RULES),
-      agent: z.string().nullable().describe('Who decided, where the rule is `manual`'),
+      agent: z.string().nullable().describe('The agent that decided, when `rule` is `manual`'),
       reason: z.string().nullable(),
       at: UtcTime,
     })
     .optional()
-    .describe('How the last dispute that it was in ended'),
+    .describe("How this fact's last dispute ended"),
 });
 export type Fact = z.infer<typeof Fact>;
 
@@ -62,7 +62,9 @@ const Source = z.union(
 );
 
 export const StatedFact = z.strictObject({
-  subject: CallerId.optional().describe('The default is "user", or in a team with no `userId` "team".'),
+  subject: CallerId.optional().describe(
+    'The default is "user". In a team, with no `userId`, the default is "team".',
+  ),
   predicate: filledText(LIMITS.predicateLength).regex(/[\p{L}\p{N}]/u, 'must hold a letter or a digit'),
   value: z.union(
     [
@@ -77,14 +79,16 @@ export const StatedFact = z.strictObject({
     ],
     'must be a string, a number or a boolean',
   ),
-  validFrom: Time.optional().describe('The default is now. A future fact waits until then.'),
+  validFrom: Time.optional().describe(
+    'When the fact became true. The default is now. A fact with a future time is `scheduled` until then.',
+  ),
   ttlSeconds: TtlSeconds.optional(),
   sources: listOf(Source, 0, LIMITS.factSources).optional(),
   confidence: z.number().min(0).max(1).optional(),
   authoritative: z
     .boolean()
     .optional()
-    .describe('It comes from a system of record. Only another such fact can supersede it.'),
+    .describe('Marks a fact from a system of record. Only another authoritative fact can supersede it.'),
 });
 export type StatedFact = z.infer<typeof StatedFact>;
 
@@ -105,8 +109,8 @@ export type RetractRequest = z.infer<typeof RetractRequest>;
 
 export const ListFactsQuery = z.strictObject({
   ...Where,
-  history: QueryFlag.describe('Also superseded, scheduled and retracted facts'),
-  asOf: Time.optional().describe('The facts that were true then'),
+  history: QueryFlag.describe('Also lists superseded, scheduled and retracted facts.'),
+  asOf: Time.optional().describe('Lists the facts that were true at this time.'),
   reveal: QueryFlag,
   ...Paging,
 });

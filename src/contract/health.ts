@@ -18,8 +18,8 @@ export const Readiness = z.object({
 export type Readiness = z.infer<typeof Readiness>;
 
 const Backlog = z.object({
-  count: z.int().nullable().describe('It covers all tenants, so only the root key gets it.'),
-  since: UtcTime.nullable().describe('When the oldest began to wait. Null when nothing waits.'),
+  count: z.int().nullable().describe('The count covers all tenants, so it is null except for the root key.'),
+  since: UtcTime.nullable().describe('When the oldest item began to wait. Null when nothing waits.'),
 });
 
 export const Status = z.object({

@@ -9,15 +9,18 @@ export const CreateKeyRequest = z.strictObject({
   scopes: listOf(z.enum(SCOPES), 1, SCOPES.length),
   userId: CallerId.optional().describe('Binds the key to one user.'),
   tenant: Name.optional().describe('Only the root key may name another tenant than its own.'),
-  teams: Teams.optional().describe('Its right in each team. It has none in any other.'),
+  teams: Teams.optional().describe("The key's right in each team. The key has no access to other teams."),
   layers: listOf(z.enum(LAYERS), 1, LAYERS.length)
     .optional()
-    .describe('What `memory:write` may write. The default is all.'),
-  expiresAt: Time.optional().describe('From then on it is refused. The default is never.'),
+    .describe('The kinds of record that the key may write with `memory:write`. The default is all.'),
+  expiresAt: Time.optional().describe('When the key expires. The default is never.'),
 });
 export type CreateKeyRequest = z.infer<typeof CreateKeyRequest>;
 
-export const CreatedKey = z.object({ id: z.string(), key: z.string().describe('Shown this once') });
+export const CreatedKey = z.object({
+  id: z.string(),
+  key: z.string().describe('The API key. It is shown only this once.'),
+});
 export type CreatedKey = z.infer<typeof CreatedKey>;
 
 export const ListKeysQuery = z.strictObject({ tenant: Name.optional() });
@@ -32,7 +35,7 @@ export const Key = z.object({
   userBound: z.boolean(),
   createdAt: UtcTime,
   expiresAt: UtcTime.nullable(),
-  lastUsedAt: UtcTime.nullable().describe('To within a minute'),
+  lastUsedAt: UtcTime.nullable().describe('Accurate to a minute'),
 });
 export type Key = z.infer<typeof Key>;
 

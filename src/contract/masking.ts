@@ -18,12 +18,12 @@ export const MaskRequest = z
   .strictObject({
     userId: UserId,
     team: Name.optional().describe(
-      "Alone, the team's vault learns the values. With `userId`, it lends the tokens that it has.",
+      "Without `userId`, new values are stored in the team's vault. With `userId`, the team's existing tokens are reused and its vault gets no new values.",
     ),
     text: Text.optional(),
     messages: Messages.optional(),
     sessionId: CallerId.optional().describe(
-      'A bare answer is read with the last question stored in this session.',
+      'Lets detection read a short answer together with the last question stored in this session.',
     ),
     knownValues: KnownValues.optional(),
   })
@@ -40,10 +40,12 @@ export const MaskReply = z.object({
       path: z
         .string()
         .optional()
-        .describe('With `messages`: the string in it, such as `content` or `content.0.text`'),
+        .describe('With `messages`: the field within the message, such as `content` or `content.0.text`'),
     }),
   ),
-  skipped: Skipped.optional().describe('With `messages`: media, which comes back as it was, unmasked.'),
+  skipped: Skipped.optional().describe(
+    'With `messages`: media parts, which are returned unchanged and unmasked.',
+  ),
   degraded: MaskingDegraded,
 });
 export type MaskReply = z.infer<typeof MaskReply>;

@@ -57,14 +57,23 @@ export const Memory = z.object({
     .describe('Absent for a memory that recall can return.'),
   private: z.boolean().optional(),
   title: z.string().optional(),
-  version: z.int().optional().describe('Of a procedure, or of a note with a title. It counts from 1.'),
+  version: z
+    .int()
+    .optional()
+    .describe('The version of a procedure, or of a note with a title. It counts from 1.'),
   document: z.object({ version: z.string(), checkedAt: UtcTime }).optional(),
-  causes: z.array(z.string()).optional().describe('For an event, the ids of what led to it.'),
+  causes: z
+    .array(z.string())
+    .optional()
+    .describe('For an event, the ids of the memories or facts that led to it.'),
   sources: z
     .array(z.object({ memoryId: z.string() }))
     .optional()
-    .describe('What a summary or an insight was made from.'),
-  mergedInto: z.string().optional().describe('The memory that stands for this near-duplicate.'),
+    .describe('The memories that a summary or an insight was made from.'),
+  mergedInto: z
+    .string()
+    .optional()
+    .describe('The id of the memory that this near-duplicate was merged into.'),
 });
 export type Memory = z.infer<typeof Memory>;
 
@@ -72,19 +81,21 @@ export const RememberRequest = z
   .strictObject({
     userId: UserId,
     team: Name.optional().describe(
-      'Shares it with a team. `userId` is then optional, and says whom it is about.',
+      'Stores the memory in this team. `userId` is then optional, and names the user whom the memory is about.',
     ),
     private: Private,
     sessionId: CallerId.optional(),
-    text: filledText(LIMITS.textLength).optional().describe('Stands for one user message.'),
+    text: filledText(LIMITS.textLength)
+      .optional()
+      .describe('Shorthand for `messages` with one user message.'),
     messages: Messages.optional(),
     knownValues: KnownValues.optional(),
     kind: z
       .enum(WRITTEN_KINDS)
       .optional()
-      .describe('The default is `message`, or with a title or a document `note`.'),
+      .describe('The default is `message`, or `note` when `title` or `document` is given.'),
     title: CallerId.optional().describe(
-      'For a note or a procedure. Another text under the same title is its next version.',
+      'For a note or a procedure. Writing a different text under the same title creates the next version.',
     ),
     document: z
       .strictObject({ version: CallerId, checkedAt: Time.optional().describe('The default is now.') })
@@ -133,24 +144,27 @@ export const MemoryFilter = z.strictObject({
   agent: CallerId.optional(),
   kind: z.enum(MEMORY_KINDS).optional(),
   title: CallerId.optional(),
-  tags: Tags.optional().describe('A memory must have them all.'),
+  tags: Tags.optional().describe('A memory must have all of these tags.'),
   metadata: Metadata.optional().describe('Each key must have exactly this value.'),
-  after: Time.optional().describe('On `at`, inclusive'),
-  before: Time.optional().describe('On `at`, exclusive'),
+  after: Time.optional().describe('Only records whose `at` is this time or later'),
+  before: Time.optional().describe('Only records whose `at` is before this time'),
 });
 export type MemoryFilter = z.infer<typeof MemoryFilter>;
 
 export const ListMemoriesQuery = ReadQuery.extend({
   ...MemoryFilter.omit({ tags: true, metadata: true }).shape,
   tag: CallerId.optional(),
-  history: QueryFlag.describe('Also earlier versions, and near-duplicates that were merged'),
-  order: z.enum(['oldest', 'newest']).default('oldest').describe('Which come first, in the order of writing'),
+  history: QueryFlag.describe('Also lists earlier versions, and near-duplicates that were merged.'),
+  order: z
+    .enum(['oldest', 'newest'])
+    .default('oldest')
+    .describe('Which memories come first, by the time of writing'),
   ...Paging,
 });
 export type ListMemoriesQuery = z.infer<typeof ListMemoriesQuery>;
 
 export const ListEventsQuery = ListMemoriesQuery.omit({ kind: true, title: true, history: true }).extend({
-  order: z.enum(['oldest', 'newest']).default('oldest').describe('Which come first, by `at`'),
+  order: z.enum(['oldest', 'newest']).default('oldest').describe('Which events come first, by `at`'),
   cursor: z
     .string()
     .regex(/^\d{1,15}\.-?\d{1,15}$/, 'must be the nextCursor of an earlier page')
@@ -159,6 +173,6 @@ export const ListEventsQuery = ListMemoriesQuery.omit({ kind: true, title: true,
 export type ListEventsQuery = z.infer<typeof ListEventsQuery>;
 
 export const Event = Memory.extend({
-  causedBy: z.array(z.union([Memory, Fact])).describe('Those of its `causes` that are still remembered'),
+  causedBy: z.array(z.union([Memory, Fact])).describe('The records in `causes` that are still remembered'),
 });
 export type Event = z.infer<typeof Event>;

@@ -28,7 +28,7 @@ const ToolCall = z.strictObject({
   custom: z.strictObject({ name: ToolName, input: Text }).optional(),
 });
 
-/** An OpenAI chat message as it is, with memveil's own `at` and `sourceId`. */
+/** A chat message in OpenAI's format, plus memveil's own `at` and `sourceId`. */
 export const Message = z
   .strictObject({
     role: z.enum(ROLES),
@@ -37,8 +37,8 @@ export const Message = z
       .nullish(),
     name: filledText(LIMITS.idLength)
       .nullish()
-      .describe("The speaker's name, or for a tool's message the tool's."),
-    at: Time.optional().describe('When it was said. The default is now.'),
+      .describe("The speaker's name. In a tool message, the tool's name."),
+    at: Time.optional().describe('When the message was sent. The default is now.'),
     sourceId: CallerId.optional().describe('Your own id for the message: unique for the user and session.'),
     tool_calls: listOf(ToolCall, 0, LIMITS.contentParts).nullish(),
     tool_call_id: CallerId.nullish(),
@@ -61,9 +61,9 @@ export type Message = z.infer<typeof Message>;
 export const Messages = listOf(Message, 1, LIMITS.messages);
 
 export const Skipped = z
-  .array(z.object({ message: z.int().describe('Its index in `messages`'), type: z.string() }))
+  .array(z.object({ message: z.int().describe("The message's index in `messages`"), type: z.string() }))
   .describe(
-    'Media, which is neither read nor stored, messages that were `empty`, those of a `special_category` that the policy refuses, and those that were stored but gave no `facts`, since the call had reached its limit of them.',
+    'What was left out. `type` is a kind of media (neither read nor stored), `empty` (an empty message), `special_category` (refused by the policy), or `facts` (the message was stored, but the call had reached its limit of facts).',
   );
 export type Skipped = z.infer<typeof Skipped>;
 
@@ -90,4 +90,4 @@ export type KnownValues = z.infer<typeof KnownValues>;
 export const MaskingDegraded = z
   .array(z.literal('tagger'))
   .optional()
-  .describe('Present while the detection model cannot be had, and values are found by the rules alone.');
+  .describe('Present while the detection model is unavailable, and only the rules find personal data.');

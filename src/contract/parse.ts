@@ -4,8 +4,9 @@ import { invalidField } from '../platform/errors.js';
 const LONGEST_SHOWN_KEY = 64;
 
 /**
- * Checks input against its schema. The error names the field, and never echoes its value. In a request a field's name
- * may be personal too, so one that is not like any in the schema is shown as "*".
+ * Checks input against its schema. The error names the field, or `whole` for the input as a whole, and never
+ * quotes a value. In a request even a field's name may be personal, so a name that resembles none in the schema is
+ * shown as "*".
  */
 export function parse<Schema extends z.ZodType>(
   schema: Schema,
@@ -16,7 +17,7 @@ export function parse<Schema extends z.ZodType>(
   const result = schema.safeParse(input, { error: plainMessage });
   if (result.success) return result.data;
 
-  // A misspelt field also shows as a missing one, and the spelling is the more useful to hear of.
+  // A misspelt field is also reported as a missing field. The misspelling is the more useful error.
   const { issues } = result.error;
   const { path, message } = explain(issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]);
   const isShown = (step: PropertyKey): boolean =>
@@ -26,7 +27,7 @@ export function parse<Schema extends z.ZodType>(
 
 const knownNames = new WeakMap<z.ZodType, Set<string>>();
 
-/** Those of a schema's fields, at any depth. */
+/** The names of a schema's fields, at any depth. */
 function namesIn(schema: z.ZodType): Set<string> {
   const names = knownNames.get(schema) ?? new Set<string>();
   if (!knownNames.has(schema)) {
@@ -41,7 +42,7 @@ function namesIn(schema: z.ZodType): Set<string> {
   return names;
 }
 
-/** It has the known name's letters, or all but two: "user_id", "usreId" and "user" are like "userId". */
+/** Whether `typed` has all the letters of `known`, or all but two: "user_id", "usreId" and "user" are like "userId". */
 function isLike(typed: string, known: string): boolean {
   if (typed.length > LONGEST_SHOWN_KEY) return false;
   const lettersOf = (name: string): string[] =>
@@ -76,7 +77,7 @@ function explain(issue: z.core.$ZodIssue | undefined): { path: PropertyKey[]; me
     return { path: [...issue.path, issue.keys[0] ?? ''], message: issue.message };
   }
   if (issue.code === 'invalid_union') {
-    // When the input has the type of just one alternative, that one's complaint is the precise one.
+    // If the input has the type of only one alternative, that alternative's error is the precise one.
     const fitting = issue.errors.filter(
       ([first]) => first && !(first.code === 'invalid_type' && first.path.length === 0),
     );

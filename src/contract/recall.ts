@@ -24,13 +24,17 @@ export const RecallRequest = z.strictObject({
     .describe(
       `Caps \`facts\` and \`memories\` each, at ${DEFAULT_TOP_K} by default. If given, it caps \`context\` too.`,
     ),
-  maxTokens: wholeNumber(1, LIMITS.maxTokens).default(1500).describe('Caps `context`.'),
+  maxTokens: wholeNumber(1, LIMITS.maxTokens).default(1500).describe('Caps `context`, in model tokens.'),
   sessionId: CallerId.optional().describe("Adds this session's last messages as `session`."),
   profile: z.boolean().optional().describe('False leaves the standing profile out of `context`.'),
-  filter: MemoryFilter.optional().describe('A fact passes by itself, or by any memory that it came from.'),
+  filter: MemoryFilter.optional().describe(
+    'Narrows the results. A fact passes if it matches, or if any memory that it came from matches.',
+  ),
   minScore: z.number().min(0).max(1).optional(),
-  asOf: Time.optional().describe('Answer with the facts that were true then.'),
-  now: Time.optional().describe('For reading "last week". It never moves expiry.'),
+  asOf: Time.optional().describe('Answers with the facts that were true at this time.'),
+  now: Time.optional().describe(
+    'The time from which phrases such as "last week" are counted. It has no effect on expiry.',
+  ),
   timeZone: z
     .string()
     .max(64)
@@ -44,15 +48,20 @@ export const RecallRequest = z.strictObject({
 });
 export type RecallRequest = z.infer<typeof RecallRequest>;
 
-const Revision = z.int().describe('Grows whenever the record changes. A decision can name it.');
+const Revision = z
+  .int()
+  .describe('Increases whenever the record changes. A decision can cite the revision that it used.');
 
 const RecalledFact = Fact.extend({ revision: Revision });
 
 export const RecalledMemory = Memory.extend({
   revision: Revision,
   score: z.number().describe('From 0 to 1'),
-  outdated: z.boolean().describe('A fact that came from it has since been superseded or retracted.'),
-  explain: z.record(z.enum(SIGNALS), z.number()).optional().describe('They add up to the score.'),
+  outdated: z.boolean().describe('True if a fact from this memory has since been superseded or retracted.'),
+  explain: z
+    .record(z.enum(SIGNALS), z.number())
+    .optional()
+    .describe("Each signal's share. The shares add up to `score`."),
 });
 export type RecalledMemory = z.infer<typeof RecalledMemory>;
 
@@ -65,10 +74,12 @@ export const RecallReply = z.object({
   }),
   explain: z
     .object({
-      maskedQuery: z.string().describe('All that an embedder would see of it'),
+      maskedQuery: z.string().describe('The query as an embedder would see it'),
       spans: z.array(z.object({ start: z.int(), end: z.int(), type: z.string(), token: z.string() })),
       odds: z.array(z.object({ intent: z.enum(INTENTS), confidence: z.number() })),
-      reasons: z.array(z.string()).describe('For people. Their wording may change.'),
+      reasons: z
+        .array(z.string())
+        .describe('Why the route was taken, for people to read. The wording may change.'),
     })
     .optional(),
   facts: z.array(RecalledFact),

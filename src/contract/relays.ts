@@ -18,11 +18,11 @@ import { Task } from './tasks.js';
 
 export const RelayRequest = z.strictObject({
   userId: UserId,
-  to: Name.describe('The only agent that can read it'),
+  to: Name.describe('The only agent that can read the relay'),
   sessionId: CallerId,
   topic: filledText(LIMITS.factValueLength)
     .optional()
-    .describe('Picks the turns and facts that bear on this.'),
+    .describe('Selects the turns and facts that are relevant to this topic.'),
   note: filledText(LIMITS.factValueLength).optional(),
   tasks: listOf(RecordId, 0, 20).optional().describe("The default is the session's open tasks."),
   ttlSeconds: wholeNumber(1, 30 * 24 * 3600).default(24 * 3600),
@@ -47,7 +47,9 @@ export const Relay = RelayHeader.extend({
   turns: z.array(Memory),
   facts: z.array(Fact),
   tasks: z.array(Task),
-  gone: z.int().describe('How many of its references have since been forgotten or replaced'),
+  gone: z
+    .int()
+    .describe('How many of the records that the relay refers to have since been forgotten or replaced'),
   context: z.string().describe('Ready for a prompt'),
 });
 export type Relay = z.infer<typeof Relay>;
@@ -56,7 +58,7 @@ export const ListRelaysQuery = UserQuery.extend({
   box: z
     .enum(['waiting', 'received', 'sent'])
     .default('waiting')
-    .describe('`waiting` are those received and not yet acknowledged.'),
+    .describe('`waiting` lists the relays that were received and not yet acknowledged.'),
   ...Paging,
 });
 export type ListRelaysQuery = z.infer<typeof ListRelaysQuery>;

@@ -26,7 +26,9 @@ export type ListedSession = z.infer<typeof ListedSession>;
 
 export const Session = z.object({
   ...State,
-  summary: z.string().nullable().describe('Of a session that is long, or has ended'),
-  messages: z.array(Memory).describe('The last ten, oldest first. `GET /memories?sessionId=` has them all.'),
+  summary: z.string().nullable().describe('Present once the session is long, or has ended'),
+  messages: z
+    .array(Memory)
+    .describe('The last ten messages, oldest first. `GET /memories?sessionId=` lists them all.'),
 });
 export type Session = z.infer<typeof Session>;

@@ -27,8 +27,8 @@ const EffectKey = CallerId.describe(
 
 export const Effect = z.object({
   key: z.string(),
-  step: z.string().nullable().describe('The current step when it was claimed'),
-  attempt: z.int().describe('How many times it has been claimed'),
+  step: z.string().nullable().describe("The task's current step when the effect was claimed"),
+  attempt: z.int().describe('How many times the effect has been claimed'),
   status: z.enum(EFFECT_STATUSES),
   result: z.string().nullable(),
   agent: z.string(),
@@ -37,7 +37,9 @@ export const Effect = z.object({
 
 export const Task = z.object({
   id: z.string(),
-  version: z.int().describe('Of its checkpoint. Effects and decisions on an approval do not change it.'),
+  version: z
+    .int()
+    .describe("The version of the task's checkpoint. Effects and approval decisions do not change it."),
   status: z.enum(TASK_STATUSES),
   owner: z.string(),
   goal: z.string(),
@@ -63,15 +65,19 @@ export const Task = z.object({
 export type Task = z.infer<typeof Task>;
 
 const Progress = {
-  owner: Name.optional().describe('The agent that may change it. At first that is the caller.'),
-  schemaVersion: Version.optional().describe('Your own version of the shape of `state`. At first it is 1.'),
+  owner: Name.optional().describe(
+    'The agent that may change the task. The first owner is the caller by default.',
+  ),
+  schemaVersion: Version.optional().describe(
+    'Your own version number for the shape of `state`. It starts at 1 by default.',
+  ),
   currentStep: Step.nullish(),
   completedSteps: listOf(Step, 0, LIMITS.taskSteps).optional(),
   state: State.optional(),
   approval: z
     .strictObject({ description: Words, ttlSeconds: TtlSeconds })
     .nullish()
-    .describe('Asks for an approval, or with null is done with it.'),
+    .describe('Requests an approval. Null clears the request.'),
 };
 
 export const CreateTaskRequest = z.strictObject({
@@ -92,9 +98,11 @@ export const CheckpointRequest = z
     reconciled: z
       .boolean()
       .optional()
-      .describe('After a restore: its effects have been checked against the outside world.'),
+      .describe(
+        "After a restore, confirms that you have checked the task's effects against the outside systems.",
+      ),
   })
-  .describe('What is left out stays as it is.');
+  .describe('A field that is left out keeps its value.');
 export type CheckpointRequest = z.infer<typeof CheckpointRequest>;
 
 export const ListTasksQuery = ReadQuery.extend({
@@ -107,7 +115,7 @@ export type ListTasksQuery = z.infer<typeof ListTasksQuery>;
 
 export const ApprovalRequest = z.strictObject({
   ...Where,
-  version: Version.describe('The version in which you read what is asked'),
+  version: Version.describe("The task's version when you read the request for approval"),
   granted: z.boolean(),
 });
 export type ApprovalRequest = z.infer<typeof ApprovalRequest>;
@@ -118,9 +126,9 @@ export type ClaimRequest = z.infer<typeof ClaimRequest>;
 export const OutcomeRequest = ClaimRequest.extend({
   status: z
     .enum(['confirmed', 'failed'])
-    .describe('`failed` says that it surely did not happen, and lets it be claimed again.'),
+    .describe('`failed` means that the effect certainly did not happen, and lets it be claimed again.'),
   attempt: Version.optional().describe(
-    "The claim's own. The default is 1. It keeps a late `failed` from undoing a later claim.",
+    'The `attempt` of the claim that you report on. The default is 1. It keeps a late `failed` from undoing a later claim.',
   ),
   result: Words.optional(),
 });
@@ -128,7 +136,9 @@ export type OutcomeRequest = z.infer<typeof OutcomeRequest>;
 
 export const ResumeRequest = z.strictObject({
   ...Where,
-  schemaVersion: Version.default(1).describe('The one that your code understands'),
+  schemaVersion: Version.default(1).describe(
+    'The version of the shape of `state` that your code understands',
+  ),
   reveal: Reveal,
 });
 export type ResumeRequest = z.infer<typeof ResumeRequest>;
@@ -152,10 +162,12 @@ export type Obstacle = z.infer<typeof Obstacle>;
 
 export const Resumption = z.object({
   task: Task,
-  safeToResume: z.boolean().describe('Nothing stands in the way of going on.'),
+  safeToResume: z.boolean().describe('True if nothing blocks the task from continuing.'),
   safeToRepeat: z
     .boolean()
-    .describe('Besides, the current step has had no effect, so it can be run from its start.'),
+    .describe(
+      'True if the task is safe to resume and its current step has had no effect, so the step can be run from its start.',
+    ),
   reasons: z.array(Obstacle),
 });
 export type Resumption = z.infer<typeof Resumption>;

@@ -25,7 +25,7 @@ export const Accepted = z.object({ memories: z.array(Memory), facts: z.array(Fac
 export type Accepted = z.infer<typeof Accepted>;
 
 export const Dispute = z.object({
-  facts: z.array(Fact).describe('The versions that stand against each other'),
+  facts: z.array(Fact).describe('The facts that contradict each other'),
 });
 export type Dispute = z.infer<typeof Dispute>;
 

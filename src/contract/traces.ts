@@ -23,13 +23,15 @@ export const DecisionRequest = z.strictObject({
     LIMITS.decisionItems,
   )
     .optional()
-    .describe('The memories, facts and tasks that it went by. The default revision is the present one.'),
+    .describe(
+      'The memories, facts and tasks that the agent relied on. `revision` defaults to the current one.',
+    ),
   tools: listOf(
     z.strictObject({ name: ToolName, inputHash: Hash.optional(), outputHash: Hash.optional() }),
     0,
     LIMITS.decisionItems,
   ).optional(),
-  outputHash: Hash.optional().describe('Of what the agent then said or did'),
+  outputHash: Hash.optional().describe('A hash of what the agent then said or did'),
 });
 export type DecisionRequest = z.infer<typeof DecisionRequest>;
 
@@ -37,8 +39,11 @@ const UsedRecord = z.object({
   id: z.string(),
   kind: z.string().nullable(),
   revision: z.int().nullable(),
-  version: z.int().nullable().describe("A procedure's, a note's or a task's own"),
-  hash: z.string().nullable().describe('SHA-256 of the sealed record at that revision, if it still stood'),
+  version: z.int().nullable().describe("The record's own version, for a procedure, a note or a task"),
+  hash: z
+    .string()
+    .nullable()
+    .describe('SHA-256 of the sealed record, if the record was still at that revision'),
 });
 
 export const Decision = z.object({
@@ -58,17 +63,17 @@ export const Trace = z.object({
   traceId: z.string(),
   steps: z
     .array(AuditEntry)
-    .describe(
-      'All that happened under the trace: each recall with the ids that it returned, and each write.',
-    ),
+    .describe("The trace's audit entries: each recall with the ids that it returned, and each write."),
   decisions: z.array(
     Decision.extend({
       used: z.array(
         UsedRecord.extend({
-          recalled: z.boolean().describe('A read under this trace returned it.'),
+          recalled: z.boolean().describe('True if a read in this trace returned the record.'),
           since: z
             .enum(['unchanged', 'changed', 'superseded', 'retracted', 'forgotten', 'unknown'])
-            .describe('`unknown` when there was no such record as the decision was attached'),
+            .describe(
+              'What has happened to the record since the decision. `unknown` means that no such record existed then.',
+            ),
         }),
       ),
     }),

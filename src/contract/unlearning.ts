@@ -9,8 +9,10 @@ export const UnlearnRequest = z
       .boolean()
       .optional()
       .describe('For every user and team of the tenant, now and later. Needs the scope `admin`.'),
-    value: filledText(LIMITS.idLength).describe('As it was written, or for one user or team its token'),
-    undo: z.boolean().optional().describe('It is personal after all, and is masked again.'),
+    value: filledText(LIMITS.idLength).describe(
+      'The value as it was written. For one user or team, its token also works.',
+    ),
+    undo: z.boolean().optional().describe('Masks the value again.'),
   })
   .refine(({ everywhere, userId, team }) => !everywhere || (userId ?? team) === undefined, {
     path: ['everywhere'],

@@ -12,10 +12,11 @@ import { STORE_NAMES, type StoreName } from '../stores/store.js';
 
 type Part = Readiness['parts'][number];
 
-const CATCHING_UP = "It catches up by itself. If it does not, the server's log says why.";
-const SEE_THE_LOG = 'It is tried again by itself. The server\'s log and "memveil doctor" say why it is down.';
+const CATCHING_UP = "The index catches up by itself. If it does not, the server's log says why.";
+const SEE_THE_LOG =
+  'The server retries the model by itself. The server\'s log and "memveil doctor" say why it is down.';
 
-/** Ready while the ledger and the key store answer. Open to all, so it names no host, path or credential. */
+/** Ready while the ledger and the key store answer. The report is public, so it names no host, path or credential. */
 export async function readiness(services: Services): Promise<Readiness> {
   const { embedder, tagger, reranker } = services;
   const behind = services.stores.ledger.outbox
@@ -40,7 +41,7 @@ export async function readiness(services: Services): Promise<Readiness> {
   };
 }
 
-/** The work that waits in the background. */
+/** The backlogs of the background jobs. */
 export async function statusFor(services: Services, { root }: Caller): Promise<Status> {
   const { ledger } = services.stores;
   const now = services.clock();

@@ -8,13 +8,13 @@ import type { Metrics } from '../telemetry/metrics.js';
 
 const GAUGES = {
   store_up: 'Whether the store answers.',
-  backlog_known: 'Whether the ledger gave this backlog. If not, its gauges are left out.',
-  outbox_jobs: 'Jobs that are left to the background.',
-  outbox_lag_seconds: 'The age of the oldest record that has such a job.',
+  backlog_known: 'Whether this backlog could be read from the ledger. If not, its gauges are left out.',
+  outbox_jobs: 'Outbox jobs that wait for a background worker.',
+  outbox_lag_seconds: 'The age of the oldest record that has a waiting outbox job.',
   sweeper_due_records: 'Expired or deleted records that are not yet purged, outside legal holds.',
-  sweeper_lag_seconds: 'How long the first of those has been due.',
+  sweeper_lag_seconds: 'How long the oldest due record has waited to be purged.',
   open_erasures: 'Erasures that are accepted and not complete.',
-  open_erasure_age_seconds: 'The time since the oldest of those was requested.',
+  open_erasure_age_seconds: 'The time since the oldest open erasure was requested.',
 };
 
 interface Sample {
@@ -26,17 +26,17 @@ interface Sample {
 type Reading = () => Promise<Sample[]>;
 
 /** Well within the ten seconds that Prometheus waits by default. */
-const PATIENCE = 3 * SECOND;
+const READ_TIMEOUT = 3 * SECOND;
 
-/** Gives the text of a scrape: the app's counts, and the gauges as the stores have them now. */
-export function scraper(services: Services, metrics: Metrics, patience = PATIENCE): () => Promise<string> {
+/** Returns a function that renders a scrape: the app's counters, and gauges read from the stores at that moment. */
+export function scraper(services: Services, metrics: Metrics, timeout = READ_TIMEOUT): () => Promise<string> {
   const pings = STORE_NAMES.map((store) =>
-    flagged({ gauge: 'store_up', labels: { store } }, patience, () =>
+    withSuccessFlag({ gauge: 'store_up', labels: { store } }, timeout, () =>
       services.stores[store].ping().then(() => []),
     ),
   );
   const backlogs = Object.entries(backlogsOf(services)).map(([backlog, read]) =>
-    flagged({ gauge: 'backlog_known', labels: { backlog } }, patience, read),
+    withSuccessFlag({ gauge: 'backlog_known', labels: { backlog } }, timeout, read),
   );
   return async () => {
     const samples = await Promise.all([...pings, ...backlogs].map((read) => read()));
@@ -77,23 +77,23 @@ function backlogsOf(services: Services): Record<string, Reading> {
   };
 }
 
-/** Adds a flag that is 1 with the samples, and 0 alone when they cannot be had in time. */
-function flagged(flag: Omit<Sample, 'value'>, patience: number, read: Reading): Reading {
-  // A slow query is waited for again, so that scrapes do not pile more of them on a struggling store.
+/** Adds a gauge that is 1 if `read` succeeds in time. Otherwise that gauge is 0, and is the only sample. */
+function withSuccessFlag(flag: Omit<Sample, 'value'>, timeout: number, read: Reading): Reading {
+  // A later scrape joins a query that is still running, so that scrapes do not pile up on a struggling store.
   let running: Promise<Sample[] | null> | undefined;
   return async () => {
     running ??= read()
       .catch(() => null)
       .finally(() => (running = undefined));
     let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<null>((resolve) => (timer = setTimeout(resolve, patience, null)));
+    const late = new Promise<null>((resolve) => (timer = setTimeout(resolve, timeout, null)));
     const samples = await Promise.race([running, late]);
     clearTimeout(timer);
     return [{ ...flag, value: samples ? 1 : 0 }, ...(samples ?? [])];
   };
 }
 
-/** Made anew for each scrape: a gauge that lived on would show an old value, or zero, for one that is unknown. */
+/** A new registry for each scrape: a long-lived gauge would show an old value, or zero, when the value is unknown. */
 function registryOf(samples: readonly Sample[]): Registry {
   const registry = new Registry();
   for (const [name, help] of Object.entries(GAUGES)) {

@@ -14,8 +14,8 @@ export function fileIn(description: string, schemas: Partial<Record<keyof typeof
 }
 
 /**
- * A stream for the handler to return, so that the request's turn ends before a slow caller has read it. A failure on
- * the way breaks the connection, so a part cannot pass for the whole.
+ * A stream for the handler to return, so that the request frees its queue slot before a slow caller has read it
+ * all. A failure midway breaks the connection, so a partial file cannot pass for a complete one.
  */
 export function download(
   reply: FastifyReply,
@@ -26,6 +26,6 @@ export function download(
     .type(`${TYPES[format]}; charset=utf-8`)
     .header('content-disposition', `attachment; filename="${name}.${format}"`);
   return Readable.from(text, { objectMode: false }).on('error', (error) =>
-    log.warn({ ...errorFields(error), traceId: reply.request.id }, 'a download was broken off'),
+    log.warn({ ...errorFields(error), traceId: reply.request.id }, 'a download was interrupted'),
   );
 }

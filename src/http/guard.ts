@@ -5,7 +5,7 @@ import { MemveilError } from '../platform/errors.js';
 import { checkQueryString } from './input.js';
 import type { LimitSignIn } from './rate-limit.js';
 
-/** Runs before a body is read: the credential, its rate, and the route's scope. */
+/** Checks the credential, its rate limit and the route's scope, before the body is read. */
 export function guard(
   authenticate: Authenticate,
   limitSignIn: LimitSignIn,

@@ -5,7 +5,7 @@ import { traceHeaders } from '../platform/steps.js';
 import type { Api } from './api.js';
 
 /**
- * A `fetch` that reaches the API with no socket, through the same checks as any request. light-my-request is held
+ * A `fetch` that reaches the API with no socket, through the same checks as any request. light-my-request is pinned
  * at 6.6, because later versions depend on a `cookie` that needs Node 22.
  */
 export function inProcessFetch(api: Api): NonNullable<ClientOptions['fetch']> {
@@ -20,7 +20,7 @@ export function inProcessFetch(api: Api): NonNullable<ClientOptions['fetch']> {
     });
     const init = { status: response.statusCode, headers: response.headers as Record<string, string> };
     if (method === 'GET') return new Response(Readable.toWeb(response.stream()) as ReadableStream, init);
-    // The client reads these by `text` alone, and a stream for a body would cost more than many a request.
+    // The client only calls `text()` on these replies, and a body stream would cost more than many requests do.
     return Object.assign(new Response(null, init), { text: async () => response.body });
   };
 }

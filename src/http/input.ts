@@ -7,7 +7,7 @@ import { invalidField, MemveilError } from '../platform/errors.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-/** Invalid bytes are refused, where Node would put replacement characters in their place. A byte order mark is fine. */
+/** Refuses invalid UTF-8, which Node would silently turn into replacement characters. A byte order mark is allowed. */
 export function parseJsonBody(bytes: Buffer): unknown {
   if (bytes.length === 0) return undefined;
   let text: string;
@@ -26,7 +26,7 @@ export function parseJsonBody(bytes: Buffer): unknown {
   }
 }
 
-/** Whatever walks a body recursively can then trust it to be shallow. */
+/** Limits nesting, so that code which walks a body recursively cannot overflow the stack. */
 function checkDepth(json: string): void {
   let depth = 0;
   let inString = false;

@@ -6,7 +6,7 @@ import { codeOf, SetupError } from '../platform/errors.js';
 import { SECOND } from '../platform/time.js';
 import { tlsOptions, type TlsFiles } from '../settings/tls.js';
 
-/** A port that is ours. Requests wait on it until there is something to serve them. */
+/** A bound port. Requests wait until `serve` gives it a handler. */
 export interface Listener {
   url: string;
   serve(handler: RequestListener): void;
@@ -14,12 +14,12 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-/** Longer than the idle time of common load balancers, so that they are the ones to hang up. */
+/** Longer than the idle timeout of common load balancers, so that the balancer closes the connection first. */
 const KEEP_ALIVE = 72 * SECOND;
 /** Shorter than the 30 seconds that Kubernetes allows before it kills. */
 const SHUTDOWN_GRACE = 25 * SECOND;
 
-/** Binds the port. It is done first of all, so that a taken port stops the start before anything is changed. */
+/** Binds the port. Call this first, so that a taken port stops start-up before anything is changed. */
 export async function listen(host: string, port: number, tls?: TlsFiles): Promise<Listener> {
   let handler: RequestListener | undefined;
   const early: Parameters<RequestListener>[] = [];

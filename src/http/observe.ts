@@ -7,10 +7,10 @@ import type { RequestEnd, RequestKind } from '../telemetry/port.js';
 import type { Telemetry } from '../telemetry/telemetry.js';
 import type { Api } from './api.js';
 
-/** Machines ask for these every few seconds. */
+/** Probes and scrapers call these routes every few seconds. */
 const UNTRACED = new Set(['/healthz', '/readyz', '/metrics']);
 
-/** Times every request, and traces it if traces are on. It goes before the guard, so that refusals are seen too. */
+/** Times every request, and traces it if tracing is on. Add this before the guard, so that refusals are counted too. */
 export function observeRequests(api: Api, { metrics, tracing }: Telemetry): void {
   const intents = new WeakMap<FastifyRequest, Intent>();
 
@@ -47,7 +47,7 @@ export function observeRequests(api: Api, { metrics, tracing }: Telemetry): void
   });
 }
 
-/** Whatever matches no route is one kind, so that a caller cannot make up new series. */
+/** All unmatched requests share one label, so that a caller cannot create new metric series. */
 function kindOf({ method, routeOptions: { url } }: FastifyRequest): RequestKind {
   return url === undefined ? { method: 'other', route: 'unmatched' } : { method, route: url };
 }

@@ -6,9 +6,12 @@ import { VERSION } from '../platform/version.js';
 import type { Api } from './api.js';
 import { takesUser } from './input.js';
 
-const PROBLEM = { description: 'A problem', content: { 'application/problem+json': { schema: Problem } } };
+const PROBLEM = { description: 'An error', content: { 'application/problem+json': { schema: Problem } } };
 const USER_HEADER = {
-  'Memveil-User': z.string().optional().describe('The user id, percent-encoded, in place of `userId`'),
+  'Memveil-User': z
+    .string()
+    .optional()
+    .describe('The user id, percent-encoded. Use it instead of `userId` to keep the id out of URLs.'),
 };
 const IDEMPOTENCY_HEADER = {
   'Idempotency-Key': z.string().optional().describe('Makes the request safe to repeat for 24 hours'),

@@ -11,7 +11,7 @@ export function problemHandler(
   return (error, request, reply) => {
     const { code, message, field, details } = asOwnError(error);
     const [status, title] = PROBLEMS[code];
-    // A line for each refusal would add to the load. The metrics count them.
+    // Logging each `overloaded` refusal would add to the load. The metrics count them.
     if (status >= 500 && code !== 'overloaded')
       log.error(
         { ...errorFields(error), route: request.routeOptions.url, traceId: request.id },

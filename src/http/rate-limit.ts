@@ -4,9 +4,9 @@ import type { Credential } from '../domain/access.js';
 import { MemveilError } from '../platform/errors.js';
 import { MINUTE, SECOND, type Clock } from '../platform/time.js';
 
-const MOST_NAMES = 50_000;
+const MAX_TRACKED = 50_000;
 
-/** With a rate of 0 it lets everything through. */
+/** Limits the requests of each credential. A rate of 0 means no limit. */
 export function rateLimiter(perSecond: number, clock: Clock): (credential: string) => void {
   const take = tokenBuckets(perSecond, SECOND, clock);
   return (credential) => {
@@ -18,12 +18,13 @@ export function rateLimiter(perSecond: number, clock: Clock): (credential: strin
 export type LimitSignIn = (address: string, signIn: () => Promise<Credential>) => Promise<Credential>;
 
 /**
- * Limits the wrong credentials from each address. Right ones still pass, so that nobody is locked out by a neighbour
- * behind the same proxy. The exception is one that could be guessed, from an address that has not had it before.
+ * Limits the failed sign-ins from each address. Valid credentials still pass, so that a neighbour behind the same
+ * proxy locks nobody out. The exception is a guessable credential: its first use from an address counts as a
+ * failure.
  */
 export function signInLimiter(perMinute: number, clock: Clock): LimitSignIn {
   const take = tokenBuckets(perMinute, MINUTE, clock);
-  const trusted = new LRUCache<string, true>({ max: MOST_NAMES });
+  const trusted = new LRUCache<string, true>({ max: MAX_TRACKED });
   function count(address: string): void {
     if (!take(address))
       throw new MemveilError('rate_limited', `An address may send ${perMinute} wrong credentials a minute.`);
@@ -42,10 +43,13 @@ export function signInLimiter(perMinute: number, clock: Clock): LimitSignIn {
   };
 }
 
-/** A bucket for each name, which holds `size` tokens and fills in one `period`. Gives false when it is empty. */
+/**
+ * A token bucket for each name, which refills to `size` in one `period`. The function returns false when the
+ * bucket is empty.
+ */
 function tokenBuckets(size: number, period: number, clock: Clock): (name: string) => boolean {
   if (size === 0) return () => true;
-  const buckets = new LRUCache<string, { tokens: number; at: number }>({ max: MOST_NAMES });
+  const buckets = new LRUCache<string, { tokens: number; at: number }>({ max: MAX_TRACKED });
 
   return (name) => {
     const now = clock();

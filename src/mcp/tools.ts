@@ -80,7 +80,7 @@ export function mcpServer(memveil: Memveil, { userId, reveal }: Subject): McpSer
     {
       description: 'Lists what is known about the user: home, plan, preferences and the like.',
       inputSchema: z.strictObject({
-        history: z.boolean().optional().describe('Also what is no longer true'),
+        history: z.boolean().optional().describe('Also list facts that are no longer true'),
         cursor: ListFactsQuery.shape.cursor,
       }),
       outputSchema: Facts,
@@ -94,7 +94,7 @@ export function mcpServer(memveil: Memveil, { userId, reveal }: Subject): McpSer
     'forget',
     {
       description:
-        "Deletes one memory for good, with the facts that came from it alone, or one fact. To forget what was said too, give the `memoryId` of each of the fact's sources. Use it only when the user asks.",
+        "Permanently deletes one fact, or one memory and the facts that came only from it. Deleting a fact keeps the messages that stated it: to forget those too, call this with the `memoryId` of each of the fact's sources. Use this tool only when the user asks.",
       inputSchema: z.strictObject({ id: RecordId.describe("A memory's or a fact's id") }),
       outputSchema: Forgotten,
       annotations: { destructiveHint: true, idempotentHint: true, openWorldHint: false },
@@ -114,7 +114,10 @@ async function forget(memveil: Memveil, userId: string | undefined, id: string):
   return { forgotten: id };
 }
 
-/** The schema drops the fields that a model has no use for. A refusal is a result, so that the model can read it. */
+/**
+ * Parsing with `schema` drops the fields that a model does not need. An API error becomes a result that the model
+ * can read.
+ */
 async function answer(schema: z.ZodObject, reply: Promise<object>): Promise<CallToolResult> {
   try {
     const structuredContent = schema.parse(await reply);

@@ -9,8 +9,8 @@ type Stream = Awaited<ReturnType<NonNullable<LanguageModelMiddleware['wrapStream
 type StreamPart = Stream extends ReadableStream<infer Part> ? Part : never;
 
 /**
- * Before a call it masks the prompt and adds recalled context. Afterwards it stores both sides, and restores the values
- * in the reply and in tool arguments. A call's `providerOptions.memveil` overrides `options`.
+ * Before a call, the middleware masks the prompt and adds recalled context. Afterwards it stores the exchange, and
+ * restores the values in the reply and in tool arguments. A call's `providerOptions.memveil` overrides `options`.
  */
 export function memveilMiddleware(memveil: Memveil, options: MemoryOptions = {}): LanguageModelMiddleware {
   async function begin(params: Params): Promise<{ turn: ChatTurn; masked: Params; encoding: Encoding }> {

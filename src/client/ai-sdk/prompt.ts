@@ -16,7 +16,7 @@ export function maskMessage(masker: PromptMasker, message: Message): Message {
   } as Message;
 }
 
-/** What was said. A part of reasoning has a `text` too, and is left out. */
+/** The text parts of a message. Reasoning parts also have a `text`, and are left out. */
 export function textOf({
   content,
 }: {
@@ -67,7 +67,7 @@ function maskOutput(masker: PromptMasker, output: Output): Output {
   }
 }
 
-/** A text file is read, and masked. Of any other only the name is. */
+/** Masks a file's name, and also its content if it is a text file. */
 function maskFile<File extends { filename?: string; mediaType: string; data: Uint8Array | string | URL }>(
   masker: PromptMasker,
   file: File,

@@ -6,7 +6,10 @@ import { chunks, itemAt } from '../../platform/lists.js';
 
 type Span = MaskReply['spans'][number];
 
-/** One string of a prompt. Detection reads all of `text`, and `from` leaves a key out of the result. */
+/**
+ * One string of a prompt. Detection reads all of `text`. The result starts at `from`, which skips a leading JSON
+ * key.
+ */
 interface Piece {
   role: 'user' | 'assistant' | 'system' | 'tool';
   text: string;
@@ -30,11 +33,14 @@ export class PromptMasker {
     return text.trim() === '' ? text : this.maskPiece({ role, text, isName: true });
   }
 
-  /** Each string and number is masked by itself, so that the shape stays and a value is free of escapes. Its key helps to tell what it is. */
+  /**
+   * Masks each string and number separately, so that the shape is kept and no value contains escapes. Detection
+   * also sees the value's key, as a hint.
+   */
   json(value: unknown, key = ''): unknown {
     if (Array.isArray(value)) return value.map((item) => this.json(item, key));
     if (isObject(value)) {
-      // What is sent is its JSON, as of a date.
+      // An object such as a Date is sent as its `toJSON()`, so that is what gets masked.
       if (typeof value['toJSON'] === 'function') return this.json(JSON.parse(JSON.stringify(value)), key);
       return Object.fromEntries(
         Object.entries(value).map(([name, inner]) => [this.#key(name), this.json(inner, name)]),
@@ -46,7 +52,7 @@ export class PromptMasker {
     return shown === String(value) ? value : shown;
   }
 
-  /** The same for valid JSON as text. What is not masked stays as it was written, which keeps large numbers exact. */
+  /** Like `json`, for valid JSON text. Unmasked parts are copied as written, which keeps large numbers exact. */
   jsonText(text: string): string {
     const keys = [''];
     return text.replace(JSON_TOKEN, (token, quoted?: string, colon?: string) => {
@@ -62,7 +68,7 @@ export class PromptMasker {
     });
   }
 
-  /** A key can be a value too, as in a map by user name. Most keys recur, and are masked once. */
+  /** A key can be personal too, as in a map by user name. Most keys recur, so each is masked only once. */
   #key(name: string): string {
     const shown = this.#keys.get(name) ?? this.text('tool', name);
     this.#keys.set(name, shown);

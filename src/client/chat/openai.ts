@@ -29,11 +29,11 @@ interface Chunk {
 }
 
 export interface Chat<Message> {
-  /** Masked, with recalled context. These are what the model is to be sent. */
+  /** The messages to send to the model: masked, and with recalled context added. */
   messages: (Message | { role: 'system'; content: string })[];
-  /** Stores both sides, and returns the reply with its values restored. */
+  /** Stores the exchange, and returns the reply with its values restored. */
   finish<Reply extends Texts>(reply: Reply): Promise<Reply>;
-  /** The same for a stream. It stores when the stream has been read to its end. */
+  /** Like `finish`, for a stream. The exchange is stored once the stream has been read to its end. */
   finishStream<C extends Chunk>(chunks: AsyncIterable<C>): AsyncIterable<C>;
 }
 
@@ -61,7 +61,7 @@ export async function beginChat<Message extends ChatMessage>(
 }
 
 function maskMessage<Message extends ChatMessage>(masker: PromptMasker, message: Message): Message {
-  // These repeat the content in other forms, and would carry it past the mask.
+  // These fields repeat the content in other forms, and would leak it unmasked.
   const {
     parsed: _parsed,
     annotations: _annotations,
@@ -107,7 +107,10 @@ function textOf({ content }: Texts): string {
     .join('\n');
 }
 
-/** A copy of a reply or a delta with each of its texts mapped. A place is the same in every chunk of a stream. */
+/**
+ * Copies a reply or a delta, and maps each of its texts. `place` names the text's field, and is the same in every
+ * chunk of a stream.
+ */
 async function mapTexts<T extends Texts>(
   texts: T,
   content: Encoding,
@@ -133,7 +136,7 @@ async function* restoreStream<C extends Chunk>(
   const texts = new Map<number, Map<string, ChunkedText>>();
   let last: C | undefined;
 
-  /** What was held back and turned out to be no token, as a chunk of its own. */
+  /** Flushes buffered text that turned out not to be a token, as an extra chunk. */
   async function* rest(choice: number, like: C): AsyncIterable<C> {
     for (const [place, text] of texts.get(choice) ?? []) {
       const tail = await text.push('', true);

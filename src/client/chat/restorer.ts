@@ -3,17 +3,20 @@ import { formatToken, numberedTokensIn, TOKEN_PATTERN } from '../../domain/token
 /** In JSON, a value goes inside a string, and is escaped for it. */
 export type Encoding = 'text' | 'json';
 
-/** The end of a text that more text could make a token of. */
+/** Matches the end of a text when that end could be the start of a token. */
 const UNFINISHED_TOKEN = /\[(?:[A-Z][A-Z_]{0,110}[\d.]{0,13})?$/;
 
-/** Puts values back in place of tokens. Those of the prompt it knows, and for those of the recalled context it asks. */
+/** Replaces tokens with their values. The prompt's tokens are known locally; for any other, it calls `unmask`. */
 export class Restorer {
   /** Null for a token that stays as it is. */
   readonly #values = new Map<string, string | null>();
 
   constructor(private readonly unmask: (text: string) => Promise<string>) {}
 
-  /** Secrets are numbered within one request, so in a prompt that takes several a token may stand for two. It then stands for neither. */
+  /**
+   * Secrets are numbered per request. If a prompt takes several requests, one token may stand for two secrets, and
+   * is then left unrestored.
+   */
   learn(token: string, value: string): void {
     if (numberedTokensIn(token).length === 0) return;
     this.#values.set(token, this.#values.has(token) && this.#values.get(token) !== value ? null : value);
@@ -34,22 +37,22 @@ export class Restorer {
   }
 }
 
-/** One text that arrives in chunks. It holds back only what may be the start of a token. */
+/** One text that arrives in chunks. It buffers only what may be the start of a token. */
 export class ChunkedText {
-  /** All that has arrived, as it came. */
+  /** All the chunks so far, still masked. */
   masked = '';
-  #held = '';
+  #buffered = '';
 
   constructor(
     private readonly restorer: Restorer,
     private readonly encoding: Encoding,
   ) {}
 
-  /** What can be passed on now. With `isLast`, all that is left. */
+  /** Returns the restored text that is safe to pass on. With `isLast`, also flushes the buffer. */
   push(chunk: string, isLast = false): Promise<string> {
     this.masked += chunk;
-    const text = this.#held + chunk;
-    this.#held = isLast ? '' : (UNFINISHED_TOKEN.exec(text)?.[0] ?? '');
-    return this.restorer.restore(text.slice(0, text.length - this.#held.length), this.encoding);
+    const text = this.#buffered + chunk;
+    this.#buffered = isLast ? '' : (UNFINISHED_TOKEN.exec(text)?.[0] ?? '');
+    return this.restorer.restore(text.slice(0, text.length - this.#buffered.length), this.encoding);
   }
 }

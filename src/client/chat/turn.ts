@@ -10,18 +10,18 @@ export interface MemoryOptions {
   /** May be left out with a credential that is bound to a user. */
   userId?: string | undefined;
   sessionId?: string | undefined;
-  /** Also recalls from this team. What is said is stored for the user alone. */
+  /** Also recalls from this team. The exchange is stored only for the user. */
   team?: string | undefined;
-  /** Values from your own records, such as the user's name, to be masked wherever they stand. */
+  /** Values from your own records, such as the user's name, to be masked wherever they appear. */
   knownValues?: KnownValues | undefined;
   recall?:
     | Pick<RecallInput, 'topK' | 'maxTokens' | 'timeZone' | 'minScore' | 'filter' | 'intent' | 'profile'>
     | undefined;
-  /** Told when the exchange could not be stored. The reply is returned all the same. The default is `console.warn`. */
+  /** Called when the exchange could not be stored. The reply is still returned. The default is `console.warn`. */
   onStoreError?: ((error: unknown) => void) | undefined;
 }
 
-/** A masked prompt, as far as memory needs to know it. */
+/** The role and the text of each message in a masked prompt. */
 type Outline = readonly { role: string; text: string }[];
 
 /** One call to a model: mask and recall before it, restore and store after it. */
@@ -51,7 +51,7 @@ export class ChatTurn {
     );
   }
 
-  /** The masked prompt with a system message of recalled context, after its own leading ones. */
+  /** Inserts recalled context as a system message, after the prompt's own leading system messages. */
   async withContext<Message extends { role: string }>(
     prompt: readonly Message[],
     textOf: (message: Message) => string,
@@ -61,7 +61,7 @@ export class ChatTurn {
     const lastAnswer = outline.findLastIndex(({ role }) => role === 'assistant');
     const saidIn = (part: Outline): string[] =>
       part.filter(({ role, text }) => role === 'user' && text.trim() !== '').map(({ text }) => text);
-    // In the later steps of a tool loop there is nothing new: the first step has stored it.
+    // This is empty in the later steps of a tool loop, because the first step stored the user's messages.
     this.#said = saidIn(outline.slice(lastAnswer + 1));
     const query = (this.#said.join('\n') || saidIn(outline).at(-1))
       ?.trim()

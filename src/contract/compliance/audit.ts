@@ -20,7 +20,10 @@ export const AuditExportQuery = AuditFilter.extend({ format: z.enum(['jsonl', 'c
 export type AuditExportQuery = z.infer<typeof AuditExportQuery>;
 
 export const AuditQuery = AuditFilter.extend({
-  order: z.enum(['oldest', 'newest']).optional().describe('Which come first. The default is the oldest.'),
+  order: z
+    .enum(['oldest', 'newest'])
+    .optional()
+    .describe('Which entries come first. The default is `oldest`.'),
   ...Paging,
 });
 export type AuditQuery = z.infer<typeof AuditQuery>;
@@ -41,15 +44,17 @@ export type AuditEntry = z.infer<typeof AuditEntry>;
 export const AuditCheckpoint = z.object({
   seq: z.int(),
   hash: z.string(),
-  jws: z.string().describe('Keep it outside memveil, for `memveil audit verify --checkpoints`.'),
+  jws: z
+    .string()
+    .describe('The signed checkpoint. Store it outside memveil, for `memveil audit verify --checkpoints`.'),
 });
 export type AuditCheckpoint = z.infer<typeof AuditCheckpoint>;
 
 export const ChainState = z.object({
   agedOut: z.int().describe('How many old entries have aged out'),
-  verified: z.int().describe('How many entries after those are sound'),
-  brokenAt: z.int().nullable().describe('The first entry that cannot be trusted'),
+  verified: z.int().describe('How many of the remaining entries were verified'),
+  brokenAt: z.int().nullable().describe('The `seq` of the first entry that cannot be trusted'),
   fault: z.string().nullable(),
-  head: z.string().describe('The hash of the last sound entry'),
+  head: z.string().describe('The hash of the last verified entry'),
 });
 export type ChainState = z.infer<typeof ChainState>;

@@ -5,8 +5,8 @@ import { DryRun } from './erasures.js';
 
 const Selection = {
   sessionId: CallerId.optional(),
-  after: Time.optional().describe('On `at`, inclusive'),
-  before: Time.optional().describe('On `at`, exclusive'),
+  after: Time.optional().describe('Only records whose `at` is this time or later'),
+  before: Time.optional().describe('Only records whose `at` is before this time'),
   agent: CallerId.optional(),
   tag: CallerId.optional(),
   category: Category.optional().describe('A special category of personal data'),
@@ -36,12 +36,12 @@ export const Deletion = z.object({
   status: z
     .enum(['completed', 'pending', 'held', 'preview'])
     .describe(
-      'With `pending` and `held` the records are hidden, and their purge waits for a store or a legal hold.',
+      'With `pending` or `held`, the records are already hidden. Their purge waits for a store (`pending`) or for a legal hold to be lifted (`held`).',
     ),
   memories: z.int(),
   facts: z.int(),
-  others: z.int().describe('Tasks, relays, decisions and rolling summaries'),
-  tokens: z.array(z.string()).describe('The tokens that `value` was found to mean'),
-  ids: z.array(z.string()).describe(`The first ${LIMITS.pageSize} of the records`),
+  others: z.int().describe('How many tasks, relays, decisions and rolling summaries'),
+  tokens: z.array(z.string()).describe('The tokens that matched `value`'),
+  ids: z.array(z.string()).describe(`The ids of the first ${LIMITS.pageSize} records`),
 });
 export type Deletion = z.infer<typeof Deletion>;

@@ -2,15 +2,18 @@ import { z } from 'zod';
 import { CallerId, Name, Paging, UserId, UtcTime } from '../common.js';
 
 export const Reference = CallerId.optional().describe(
-  'Your own case number. It is kept, and signed into a receipt: put nothing personal in it.',
+  'Your own case number. It outlives the erasure and is signed into the receipt, so put nothing personal in it.',
 );
 
-export const DryRun = z.boolean().optional().describe('Only show what would go.');
+export const DryRun = z.boolean().optional().describe('Only shows what would be removed.');
 
 export const ErasureRequest = z.strictObject({
   userId: UserId,
   reference: Reference,
-  suppress: z.boolean().optional().describe('Refuse later writes for this user, until lifted.'),
+  suppress: z
+    .boolean()
+    .optional()
+    .describe('Refuses later writes for this user, until the suppression is lifted.'),
   dryRun: DryRun,
 });
 export type ErasureRequest = z.infer<typeof ErasureRequest>;
@@ -27,8 +30,8 @@ const Findings = z.object({
       store: z.string(),
       adapter: z.string(),
       deleted: z.int(),
-      remaining: z.int().describe('What the store answered when it was asked afterwards'),
-      check: z.string().describe('How it was asked, before and after'),
+      remaining: z.int().describe('How many entries the store still had after the purge'),
+      check: z.string().describe('How the entries were counted, before and after the purge'),
     }),
   ),
 });
@@ -55,7 +58,7 @@ export const Erasure = z.object({
   progress: z
     .object({ keyDestroyed: z.boolean(), stores: StoreCounts })
     .optional()
-    .describe("While a user's erasure is open, and it is read by its id: what each store still holds"),
+    .describe("What each store still contains. Present only when a user's open erasure is read by its id."),
 });
 export type Erasure = z.infer<typeof Erasure>;
 
@@ -71,7 +74,7 @@ export type SignedReceipt = z.infer<typeof SignedReceipt>;
 export const ErasurePreview = z.object({
   status: z.literal('preview'),
   users: z.int(),
-  held: z.int().describe('How many of them are under a legal hold'),
+  held: z.int().describe('How many of those users are under a legal hold'),
   stores: StoreCounts,
 });
 export type ErasurePreview = z.infer<typeof ErasurePreview>;
@@ -93,7 +96,7 @@ export const ListErasuresQuery = z.strictObject({
   status: z
     .enum(['open', 'completed'])
     .default('open')
-    .describe('Open ones come oldest first, and completed ones newest first.'),
+    .describe('Open erasures are listed oldest first, and completed erasures newest first.'),
   limit: Paging.limit,
   cursor: z.guid('must be the nextCursor of an earlier page').optional(),
 });

@@ -34,7 +34,7 @@ export const ExportLine = z.discriminatedUnion('type', [
     format: z.literal('memveil-export'),
     version: z.literal(1),
     tenant: z.string(),
-    userId: z.string().nullable().describe('As the request gave it. memveil does not keep it.'),
+    userId: z.string().nullable().describe('The user id from the request. memveil does not store it.'),
     exportedAt: UtcTime,
     retentionDays: z.record(z.string(), z.number()),
     holds: z.array(Hold),
@@ -54,7 +54,7 @@ export const ExportLine = z.discriminatedUnion('type', [
     ...RecordState,
     createdAt: UtcTime,
     assertedAt: UtcTime,
-    standalone: z.boolean().describe('It was stated with no source, and stands without one.'),
+    standalone: z.boolean().describe('True if the fact was stated directly, and so needs no source to stay.'),
     keepUntil: UtcTime.nullable(),
     entity: z.string().nullable(),
     topic: z.string().nullable(),
@@ -75,6 +75,6 @@ export const ExportLine = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('digest'), state: RecordState.state, sessionId: z.string(), text: z.string() }),
   AuditEntry.extend({ type: z.literal('audit') }),
-  z.object({ type: z.literal('end'), lines: z.int().describe('How many came before this one') }),
+  z.object({ type: z.literal('end'), lines: z.int().describe('How many lines came before this line') }),
 ]);
 export type ExportLine = z.infer<typeof ExportLine>;

@@ -9,7 +9,9 @@ export const Hold = z.object({ id: z.string(), reference: z.string().nullable(),
 export type Hold = z.infer<typeof Hold>;
 
 export const TenantQuery = z.strictObject({
-  tenant: Name.optional().describe('For the root key, since a tenant that is being erased has no keys left.'),
+  tenant: Name.optional().describe(
+    'Lets the root key name a tenant. A tenant that is being erased has no API keys of its own left.',
+  ),
 });
 
 export const HoldsQuery = TenantQuery.extend({ userId: UserId });

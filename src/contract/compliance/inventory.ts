@@ -10,6 +10,6 @@ export const Inventory = z.object({
   categories: z
     .array(z.object({ category: Category, count: z.int() }))
     .describe('The special categories, each with its number of memories and facts'),
-  teams: z.array(z.string()).describe("Those of the caller's teams that hold records about the user"),
+  teams: z.array(z.string()).describe("The caller's teams that have records about the user"),
 });
 export type Inventory = z.infer<typeof Inventory>;

@@ -5,7 +5,7 @@ import type { Api } from '../api.js';
 
 const WELL_KNOWN = '/.well-known/oauth-protected-resource';
 
-/** Tells an MCP host where to get a token (RFC 9728). */
+/** Tells an MCP host where to get a bearer token (RFC 9728). */
 export function protectedResourceRoutes(api: Api, jwt: JwtSettings, publicUrl: string | undefined): void {
   function baseOf({ protocol, host }: FastifyRequest): string | undefined {
     return publicUrl ?? (/^[\w.:[\]-]+$/.test(host) ? `${protocol}://${host}` : undefined);
@@ -20,7 +20,7 @@ export function protectedResourceRoutes(api: Api, jwt: JwtSettings, publicUrl: s
         if (base === undefined) throw invalidField('Host', 'must be a host name');
         return {
           resource: base + path,
-          // For an issuer of many tenants, Entra takes this word in place of one.
+          // For a multi-tenant issuer, Microsoft Entra accepts "organizations" in place of a tenant id.
           authorization_servers: [jwt.issuer.replace('{tenantid}', 'organizations')],
           scopes_supported: ['memory:read', 'memory:write'].map((scope) => jwt.scopePrefix + scope),
           bearer_methods_supported: ['header'],
