@@ -16,7 +16,8 @@ interface Call<Query, Body> {
   idempotencyKey: string | undefined;
 }
 
-type Result<Reply> = [Reply] extends [undefined] ? void : Reply;
+/** A route that replies with no content has a `void` handler. */
+type Result<Reply> = [Reply] extends [undefined] ? void : NoInfer<Reply>;
 
 interface Route<Query, Body, Reply> {
   summary: string;
@@ -27,7 +28,7 @@ interface Route<Query, Body, Reply> {
   querystring?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
   reply: [status: 200 | 201 | 204, schema: z.ZodType<Reply>];
-  handle: (call: Call<Query, Body>) => NoInfer<Result<Reply> | Promise<Result<Reply>>>;
+  handle: (call: Call<Query, Body>) => Result<Reply> | Promise<Result<Reply>>;
 }
 
 /** Adds a JSON route that has one success status. For a download, or a status that varies, call Fastify directly. */

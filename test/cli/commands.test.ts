@@ -84,7 +84,7 @@ it('with no model, the demo prints each scene as a line of JSON, and says that n
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
-  expect(scenes).toEqual(Array(8).fill({ title: expect.any(String), lines: expect.any(Array) }));
+  expect(scenes.map(Object.keys)).toEqual(Array.from({ length: 8 }, () => ['title', 'lines']));
   expect(scenes[1].lines).toEqual([expect.stringContaining('Without an embedder')]);
 });
 
