@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { isEncoding } from '../import/read/encoding.js';
+import { isEncoding } from '../platform/encoding.js';
 import { readText, unreadable } from '../platform/text-file.js';
 
 /** A small text file that the operator names, or with "-" standard input. */

@@ -1,6 +1,6 @@
 import { CallerId } from '../contract/common.js';
 import { fieldNamed } from '../import/read/fields.js';
-import { isFiller, linesOf, openSource, type Source } from '../import/read/source.js';
+import { isFiller, linesOf, openSource, type Source } from '../platform/text-source.js';
 import { findHeader, idDamage, plainName, rowsOf } from '../import/read/table.js';
 import { SetupError } from '../platform/errors.js';
 

@@ -1,5 +1,5 @@
 import { Dates, type DateOrder } from '../import/read/dates.js';
-import { openSource, type Source } from '../import/read/source.js';
+import { openSource, type Source } from '../platform/text-source.js';
 import { reasonOf } from '../import/report.js';
 import { MemveilError } from '../platform/errors.js';
 import type { Dialogue } from './data-set.js';

@@ -10,7 +10,7 @@ import { inBatches } from './batches.js';
 import { Dates, type DateOrder } from './read/dates.js';
 import { entryOf, type Defaults } from './read/entries.js';
 import { itemsOf, type Format } from './read/items.js';
-import type { Source } from './read/source.js';
+import type { Source } from '../platform/text-source.js';
 import type { Problem } from './report.js';
 import type { Checked, Run } from './run.js';
 import { DERIVED, storeEntries } from './store-entries.js';

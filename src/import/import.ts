@@ -5,7 +5,7 @@ import { Embedding } from './embedding.js';
 import { checkExport } from './export/check.js';
 import { checkHistory, type HistoryOptions } from './history.js';
 import { formatOf, type Format } from './read/items.js';
-import { openSource } from './read/source.js';
+import { openSource } from '../platform/text-source.js';
 import { Report, type Listener, type Summary } from './report.js';
 import type { Checked } from './run.js';
 import { Scratch } from './scratch.js';

@@ -4,7 +4,7 @@ import { checkFile } from '../../src/import/import.js';
 import { Dates } from '../../src/import/read/dates.js';
 import { entryOf } from '../../src/import/read/entries.js';
 import { formatOf, itemsOf } from '../../src/import/read/items.js';
-import { openSource } from '../../src/import/read/source.js';
+import { openSource } from '../../src/platform/text-source.js';
 import { fileWith } from '../support/files.js';
 import { jsonLines, windows1251 } from './support.js';
 

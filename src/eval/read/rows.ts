@@ -1,6 +1,6 @@
 import { formatOf } from '../../import/read/items.js';
 import { isJsonFiller, jsonItemsOf, jsonLinesOf, type JsonItem } from '../../import/read/json.js';
-import { linesOf, type Source } from '../../import/read/source.js';
+import { linesOf, type Source } from '../../platform/text-source.js';
 import type { Position } from '../../import/report.js';
 import { isObject, jsonIn } from '../../platform/json.js';
 import { NAMES, valueNamed } from './values.js';

@@ -1,7 +1,7 @@
 import { CallerId } from '../../contract/common.js';
 import { isObject } from '../../platform/json.js';
 import { jsonLinesOf } from '../read/json.js';
-import type { Source } from '../read/source.js';
+import type { Source } from '../../platform/text-source.js';
 import type { Checked } from '../run.js';
 import { storeFacts } from './facts.js';
 import { readLine, type Export, type LineOf } from './lines.js';

@@ -4,7 +4,7 @@ import { MemveilError } from '../../platform/errors.js';
 import { isObject } from '../../platform/json.js';
 import { hasPassed, type Instant } from '../../platform/time.js';
 import { jsonLinesOf } from '../read/json.js';
-import type { Source } from '../read/source.js';
+import type { Source } from '../../platform/text-source.js';
 import { reasonOf, type Problem } from '../report.js';
 
 export type LineOf<Type extends ExportLine['type']> = Extract<ExportLine, { type: Type }> & { line: number };

@@ -3,7 +3,7 @@ import { isObject, jsonIn } from '../../platform/json.js';
 import type { Position } from '../report.js';
 import { fieldNamed, fieldsOf, isBlank, type Fields } from './fields.js';
 import { isJsonFiller, isListName, jsonItemsOf, jsonLinesOf, type JsonItem } from './json.js';
-import { headOf, type Source } from './source.js';
+import { headOf, type Source } from '../../platform/text-source.js';
 import { findHeader, plainName, rowsOf } from './table.js';
 
 export const FORMATS = ['csv', 'json', 'jsonl', 'export'] as const;

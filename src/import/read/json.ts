@@ -1,6 +1,6 @@
 import { Tokenizer, TokenParser, TokenType } from '@streamparser/json';
 import { isObject, jsonIn } from '../../platform/json.js';
-import { isFiller, linesOf, LONGEST_ITEM, type Source } from './source.js';
+import { isFiller, linesOf, LONGEST_ITEM, type Source } from '../../platform/text-source.js';
 import { plainName } from './table.js';
 
 /** The names under which an object holds a list of messages, memories or conversations. */

@@ -1,6 +1,6 @@
 import { CsvError, parse as parseCsv } from 'csv-parse/sync';
 import { LIMITS } from '../../domain/limits.js';
-import { headOf, isFiller, linesOf, type Line, type Source } from './source.js';
+import { headOf, isFiller, linesOf, type Line, type Source } from '../../platform/text-source.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const TITLE_LINES = 30;

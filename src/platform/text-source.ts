@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
-import { SetupError } from '../../platform/errors.js';
-import { markedEncoding, unreadable } from '../../platform/text-file.js';
+import { SetupError } from './errors.js';
+import { markedEncoding, unreadable } from './text-file.js';
 import { firstUndecodable, readsAsWindows1251 } from './encoding.js';
 
 const CHUNK_BYTES = 64 * 1024;
