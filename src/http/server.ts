@@ -26,7 +26,7 @@ import { memoryRoutes } from './routes/memories.js';
 import { metricsRoute } from './routes/metrics.js';
 import { openRoutes } from './routes/open.js';
 import { protectedResourceRoutes } from './routes/protected-resource.js';
-import { referenceRoute } from './routes/reference.js';
+import { referenceRoutes } from './routes/reference.js';
 import { relayRoutes } from './routes/relays.js';
 import { sessionRoutes } from './routes/sessions.js';
 import { taskRoutes } from './routes/tasks.js';
@@ -93,6 +93,9 @@ export async function buildApi(
     'onRequest',
     guard(authenticate, signInLimiter(failedSignIns, services.clock), rateLimiter(rateLimit, services.clock)),
   );
+  // These come before the queue, so that the static files of the reference do not wait in it.
+  await registerOpenApi(api);
+  await referenceRoutes(api);
   queueRequests(api, concurrency, services.clock);
   api.addHook('onResponse', ({ method, routeOptions, id }, { statusCode, elapsedTime }, done) => {
     services.log.debug(
@@ -106,7 +109,6 @@ export async function buildApi(
   api.addHook('onRoute', ({ schema, config }) => {
     if (schema && config?.scope !== 'open') schema.querystring ??= z.strictObject({});
   });
-  await registerOpenApi(api);
   for (const addRoutes of [
     memoryRoutes,
     factRoutes,
@@ -125,7 +127,6 @@ export async function buildApi(
     addRoutes(api, services);
   metricsRoute(api, services, telemetry);
   if (auth?.jwt) protectedResourceRoutes(api, auth.jwt, publicUrl);
-  referenceRoute(api);
   consoleRoutes(api);
   await api.ready();
   return api;
