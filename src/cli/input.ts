@@ -2,7 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { isEncoding } from '../platform/encoding.js';
 import { readText, unreadable } from '../platform/text-file.js';
 
-/** A small text file that the operator names, or with "-" standard input. */
+/** Reads a small text file that the operator names. "-" is standard input. */
 export function readInput(path: string): string {
   try {
     return readText(path === '-' ? 0 : path);
@@ -16,7 +16,7 @@ export function jwsIn(text: string): string[] {
   return text.match(/(?<![\w.-])eyJ[\w.-]+/g) ?? [];
 }
 
-/** For a command that reads a file as people save it. */
+/** The --encoding option of the commands that read a user's file. */
 export function encodingOption(): Option {
   return new Option(
     '--encoding <name>',

@@ -11,8 +11,8 @@ export interface ListedUser {
 }
 
 /**
- * Reads a list of users: a table with a `userId` column, or else one id to a line. An id that is misread would get a
- * receipt that nothing was held, so the whole list is checked first, and whatever is unclear is refused.
+ * Reads a list of users: a table with a `userId` column, or else one id to a line. A misread id would get a receipt
+ * saying that nothing was stored. So the whole list is checked first, and anything unclear is refused.
  */
 export function readUserList(path: string, encoding?: string): ListedUser[] {
   const source = openSource(path, {
@@ -37,7 +37,7 @@ export function readUserList(path: string, encoding?: string): ListedUser[] {
   return [...distinct.values()];
 }
 
-/** `userId` itself, or else its usual other names. A word such as "user" is not enough: that column may hold names. */
+/** The columns named `userId`, or else one of its aliases. A word such as "user" is not enough: that column may hold names. */
 function userColumns(names: readonly string[]): number[] {
   const where = (passes: (name: string) => boolean): number[] =>
     names.flatMap((name, i) => (passes(name) ? [i] : []));

@@ -4,13 +4,13 @@ import type { Services } from '../services.js';
 import { composeMasked } from '../vault/passages.js';
 import { maskQuery } from '../vault/tokens/masking.js';
 import type { Outcome } from './judge.js';
-import { holds, mean, overlap } from './measures.js';
+import { containsWords, mean, overlap } from './measures.js';
 import { storeIn } from './systems.js';
 
 export interface AnswerScores {
-  /** The share of replies that hold most of the expected answer's words, and no stale value. */
+  /** The share of replies that contain most of the expected answer's words, and no stale value. */
   accuracy: number;
-  /** The mean share of a reply's words that stand in its context or its question. Replies of "unknown" are left out. */
+  /** The mean share of a reply's words that appear in its context or its question. Replies of "unknown" are left out. */
   groundedness: number;
 }
 
@@ -34,9 +34,9 @@ export async function scoreAnswers(
     const reply = await llm.complete({ instruction: INSTRUCTION, input });
 
     const restored = await storeIn(services).unmask(userId, reply);
-    const isRight = holds(restored, question.answer) || overlap(question.answer, restored) >= MOST_OF;
-    right.push(Number(isRight && !question.stale.some((value) => holds(restored, value))));
-    if (!holds(reply, 'unknown')) grounded.push(overlap(reply, input) || 0);
+    const isRight = containsWords(restored, question.answer) || overlap(question.answer, restored) >= MOST_OF;
+    right.push(Number(isRight && !question.stale.some((value) => containsWords(restored, value))));
+    if (!containsWords(reply, 'unknown')) grounded.push(overlap(reply, input) || 0);
   }
   return { accuracy: mean(right), groundedness: mean(grounded) };
 }

@@ -14,7 +14,7 @@ import { caller, type Retrieved, type System } from './systems.js';
 /** How far down its ranking a baseline packs when no `topK` is given. */
 const DEPTH = LIMITS.topK;
 
-/** The searches that recall is set beside, by name. */
+/** The baselines that recall is compared with, by name. */
 export function plainSearches(services: Services): Record<string, System> {
   return {
     ...(services.embedder && { 'plain vector search': plainVectors(services) }),
@@ -22,7 +22,7 @@ export function plainSearches(services: Services): Record<string, System> {
   };
 }
 
-/** What an agent has with no memory: the last messages. */
+/** The baseline with no memory: the last messages. */
 export function lastMessages(services: Services, count: number): System {
   return async ({ userId, maxTokens, reveal }) => {
     const { items } = await listMemories(services, caller, { userId, reveal, order: 'newest', limit: count });
@@ -30,8 +30,8 @@ export function lastMessages(services: Services, count: number): System {
   };
 }
 
-/** What an agent has with a plain vector store: the nearest messages, whatever they are. */
-export function plainVectors(services: Services): System {
+/** The baseline of a plain vector store: the nearest messages, whatever they are. */
+function plainVectors(services: Services): System {
   const { embedder, stores, spaces, tenants, tagger, clock } = services;
   return async ({ userId, query, topK = DEPTH, maxTokens, reveal = false }) => {
     const space = await spaces.find(await tenants.user(DEFAULT_TENANT, userId));
@@ -39,7 +39,7 @@ export function plainVectors(services: Services): System {
     const { text } = await maskQuery(query, { ...space, tagger });
     const vector = space.cipher.rotateVector(itemAt(await embedder.embed([text], 'query'), 0));
 
-    // A long message has many passages, and a summary is no message, so the search widens until it has enough.
+    // A long message has many passages, and summaries are dropped, so the search widens until it has enough.
     for (let limit = 4 * topK; ; limit *= 4) {
       const now = clock();
       const nearest = await stores.vector.search(space.id, { vector, filter: { labels: [] }, now, limit });
@@ -57,7 +57,7 @@ export function plainVectors(services: Services): System {
   };
 }
 
-/** What an agent has with a plain keyword index. It sees the messages as they were written, and so does its context. */
+/** The baseline of a plain keyword index. It searches and returns unmasked messages. */
 export function plainKeywords(services: Services): System {
   let index: { newest: string | undefined; search: (query: string) => Memory[] } | undefined;
   return async ({ userId, query, topK = DEPTH, maxTokens }) => {
@@ -82,7 +82,7 @@ async function messagesOf(services: Services, userId: string): Promise<Memory[]>
   return messages;
 }
 
-/** One plain line for each message, best first. A line that does not fit is passed over. */
+/** One plain line for each message, best first. A line that does not fit is skipped. */
 function packed(memories: Memory[], maxTokens = Infinity): Retrieved {
   const [lines, used]: [string[], string[]] = [[], []];
   let left = maxTokens;

@@ -18,15 +18,15 @@ export interface Question {
   kind?: string | undefined;
   /** When it is asked. The default is the time of the dialogue's last turn. */
   now?: string | undefined;
-  /** The source ids of the turns that hold the answer. */
+  /** The source ids of the turns that contain the answer. */
   evidence: string[];
-  /** Strings that the context must all hold. An empty list says that no memory is relevant. */
+  /** Strings that the context must all contain. An empty list says that no memory is relevant. */
   need?: string[] | undefined;
-  /** Words that a right answer holds. */
+  /** Words that a right answer contains. */
   answer?: string | undefined;
   /** Values that were once the answer, and no longer are. */
   stale: string[];
-  /** What is said just before the question, in the new session that it is asked in. */
+  /** Messages sent just before the question, in the same new session. */
   after: Said[];
 }
 

@@ -2,7 +2,7 @@ import { estimateTokens } from '../language/token-count.js';
 import { idsOf } from '../platform/lists.js';
 import type { Question } from './data-set.js';
 import type { Loaded } from './load.js';
-import { evidenceRecall, holds, sourceIdsOf } from './measures.js';
+import { evidenceRecall, containsWords, sourceIdsOf } from './measures.js';
 import type { Retrieved } from './systems.js';
 
 /** How questions are asked, and how much of the reply is read. */
@@ -22,7 +22,7 @@ interface Asking {
   ms: number;
 }
 
-/** How one question went. A measure is absent where the question gives no means to take it. */
+/** How one question went. A measure is absent if the question lacks the field that it needs. */
 export interface Outcome extends Asking {
   /** Masked, as an agent gets it, unless the setting reveals. */
   context: string;
@@ -32,8 +32,8 @@ export interface Outcome extends Asking {
   /** The share of the evidence among the first `topK` source ids, and among those of the context. */
   evidenceListed?: number;
   evidenceInContext?: number;
-  holdsAnswer?: boolean;
-  holdsStale?: boolean;
+  hasAnswer?: boolean;
+  hasStale?: boolean;
   verdict?: { right: boolean; stale: boolean; starved: boolean };
   /** For a question that needs nothing: no memory came back. */
   silent?: boolean;
@@ -67,8 +67,8 @@ export async function judge(
   const restore = async (text: string): Promise<string> =>
     reveal || text === '' ? text : store.unmask(userId, text);
   const restored = await restore(context);
-  if (answer !== undefined) outcome.holdsAnswer = holds(restored, answer);
-  if (stale.length > 0) outcome.holdsStale = stale.some((value) => holds(restored, value));
+  if (answer !== undefined) outcome.hasAnswer = containsWords(restored, answer);
+  if (stale.length > 0) outcome.hasStale = stale.some((value) => containsWords(restored, value));
   if (!need?.length) return outcome;
 
   const right = need.every((value) => includes(restored.slice(0, characters), value));

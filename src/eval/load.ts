@@ -4,7 +4,7 @@ import { chunks } from '../platform/lists.js';
 import type { Dialogue, Turn } from './data-set.js';
 import type { Store } from './systems.js';
 
-/** Whose a stored memory is, and which turn it was made from. */
+/** The user and the turn that a stored memory came from. */
 export interface Origin {
   userId: string;
   sourceId: string | null;

@@ -24,8 +24,8 @@ export function evidenceRecall(evidence: readonly string[], found: readonly stri
   return mean(distinct(evidence).map((id) => Number(found.includes(id))));
 }
 
-/** Whether a text holds a value as whole words, in any letter case. */
-export function holds(text: string, value: string): boolean {
+/** Whether a text contains a value as whole words, in any letter case. */
+export function containsWords(text: string, value: string): boolean {
   const spaced = (part: string): string =>
     ` ${wordsIn(part)
       .map(({ folded }) => folded)

@@ -13,7 +13,7 @@ export interface ReadOptions {
   timeZone?: string | undefined;
 }
 
-/** Reads dialogues as JSON lines or as one JSON value. `note` is told of each choice that is made in reading. */
+/** Reads dialogues as JSON lines or as one JSON value. `note` gets each choice that the reader makes. */
 export function readDialogues(
   path: string,
   { encoding, dateOrder, timeZone }: ReadOptions = {},
@@ -22,17 +22,8 @@ export function readDialogues(
   const source = openSource(path, { encoding, note, isSmall: true, consequence: 'Nothing was scored.' });
   const rows = rowsOf(source);
   const dates = new Dates(timeZone ?? 'UTC', dateOrder);
-  let read = readRows(source, rows, dates);
-  if (dates.ambiguousAt !== undefined) {
-    if (!dates.settle())
-      throw source.refusal(
-        dates.ambiguousAt,
-        'a date can be read with the day or the month first. Give --date-order dmy or --date-order mdy',
-      );
-    read = readRows(source, rows, dates);
-  }
-
-  const { dialogues, emptyTurns } = read;
+  const firstPass = readRows(source, rows, dates);
+  const { dialogues, emptyTurns } = dates.settle(source) ? readRows(source, rows, dates) : firstPass;
   if (dialogues.every(({ questions }) => questions.length === 0))
     throw source.refusal(1, 'the file holds no questions');
   if (emptyTurns > 0) note(`Turns with no text are left out: ${emptyTurns}.`);

@@ -1,10 +1,10 @@
 import type { Outcome } from './judge.js';
 import { mean, percentile } from './measures.js';
 
-/** Shares run from 0 to 1, and are NaN where no question gives the means to measure them. */
+/** Shares run from 0 to 1, and are NaN if no question has the field that they need. */
 export interface Scores {
   evidenceRecall: number;
-  /** The share of questions whose context holds the answer, and whose context holds a value that it has replaced. */
+  /** The share of questions whose context contains the answer, and the share whose context contains an outdated value. */
   current: number;
   stale: number;
   /** Of the questions that name what they need: how many there are, the share right, and how many are stale or starved. */
@@ -26,8 +26,8 @@ export function scoresOf(outcomes: readonly Outcome[]): Scores {
   const times = outcomes.map(({ ms }) => ms);
   return {
     evidenceRecall: share(({ evidenceListed }) => evidenceListed),
-    current: share(({ holdsAnswer }) => holdsAnswer),
-    stale: share(({ holdsStale }) => holdsStale),
+    current: share(({ hasAnswer }) => hasAnswer),
+    stale: share(({ hasStale }) => hasStale),
     need: {
       questions: verdicts.length,
       right: share(({ verdict }) => verdict?.right),

@@ -24,7 +24,7 @@ export const TOLERANCE = 0.02;
 
 export function sweepRow({ topK, maxTokens }: SweepSetting, outcomes: readonly Outcome[]): SweepRow {
   const found = outcomes.flatMap(
-    ({ verdict, evidenceInContext, holdsAnswer }) => verdict?.right ?? evidenceInContext ?? holdsAnswer ?? [],
+    ({ verdict, evidenceInContext, hasAnswer }) => verdict?.right ?? evidenceInContext ?? hasAnswer ?? [],
   );
   return {
     topK: topK ?? null,
@@ -34,7 +34,7 @@ export function sweepRow({ topK, maxTokens }: SweepSetting, outcomes: readonly O
   };
 }
 
-/** The setting with the fewest tokens among those near the best. None where nothing was found, or could be scored. */
+/** The setting with the fewest tokens among those near the best. Undefined if nothing was found or scored. */
 export function recommend(rows: readonly SweepRow[]): SweepRow | undefined {
   const best = Math.max(...rows.map(({ found }) => found));
   return rows

@@ -19,7 +19,7 @@ export interface Request {
 
 export interface Retrieved extends Pick<RecallReply, 'facts' | 'context' | 'degraded'> {
   memories: Memory[];
-  /** The ids of what is in the context. Without it, all that is listed is taken to be. */
+  /** The ids of the records in the context. The default is every listed record. */
   used?: string[];
   route?: Pick<RecallReply['route'], 'intent'>;
 }

@@ -93,7 +93,6 @@ export async function buildApi(
     'onRequest',
     guard(authenticate, signInLimiter(failedSignIns, services.clock), rateLimiter(rateLimit, services.clock)),
   );
-  // These come before the queue, so that the static files of the reference do not wait in it.
   await registerOpenApi(api);
   await referenceRoutes(api);
   queueRequests(api, concurrency, services.clock);

@@ -1,7 +1,7 @@
 import { KeyedLock } from '../platform/keyed-lock.js';
 import { sizeOf, type Entry } from './entry.js';
 
-/** What one user's batch may hold, and all the batches that wait. */
+/** The limits of one user's batch, and of all waiting batches together. */
 const BATCH = { messages: 400, characters: 500_000 };
 const WAITING = { messages: 10_000, characters: 8_000_000 };
 const IN_FLIGHT = 4;
@@ -12,20 +12,20 @@ interface Batch {
 }
 
 /**
- * Gathers each user's messages out of a stream in which users may take turns, and hands them to `store` in batches:
- * several users' at once, and one user's in the order of the file. It stops at the first failure.
+ * Groups the entries by user, and passes them to `store` in batches. Batches of different users run at once, and one
+ * user's batches run in the file's order. Stops at the first failure.
  */
 export async function inBatches(
   entries: Iterable<Entry>,
   store: (batch: Entry[]) => Promise<void>,
 ): Promise<void> {
-  const turns = new KeyedLock();
+  const perUser = new KeyedLock();
   const flying = new Set<Promise<void>>();
   const failures: unknown[] = [];
   try {
     for (const [user, batch] of batchesOf(entries)) {
       if (failures.length > 0) break;
-      const flight: Promise<void> = turns
+      const flight: Promise<void> = perUser
         .run(user, async () => {
           if (failures.length === 0) await store(batch).catch((error: unknown) => failures.push(error));
         })

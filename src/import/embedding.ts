@@ -3,7 +3,7 @@ import { urgently } from '../models/tagger.js';
 import { safeMessage } from '../platform/errors.js';
 import type { Services } from '../services.js';
 
-/** While one stores its vectors, the others keep the model busy. */
+/** While one run stores its vectors, the other runs keep the model busy. */
 const RUNS = 4;
 /** How many records the ledger may be ahead of the vectors. */
 const LEAD = 2_000;
@@ -21,11 +21,11 @@ export class Embedding {
   constructor(private readonly services: Services) {}
 
   /**
-   * The services for the writes: they embed nothing, and their names are tagged ahead of the passages that wait.
-   * Behind those, a write would end only when the model had run out of work. Where the heads' pass gives the
-   * vectors anyway, the writes store them, so that nothing is encoded twice.
+   * The services that the writes use. They have no embedder, and their tagging goes ahead of the queued passages, so that
+   * a write does not wait for the whole queue. If the heads' encoder also makes the vectors, the writes keep the
+   * embedder, so that no text is encoded twice.
    */
-  partsForWriting(): Services {
+  servicesForWriting(): Services {
     const { embedder, encoder, tagger } = this.services;
     return {
       ...this.services,
@@ -34,7 +34,7 @@ export class Embedding {
     };
   }
 
-  /** Told of records that were committed. Resolves once there is room for more. */
+  /** Call this after committing records. It resolves once the vectors have caught up enough for more. */
   async follow(records: number): Promise<void> {
     if (!this.services.embedder || this.#hasFailed) return;
     this.#behind += records;
@@ -42,7 +42,7 @@ export class Embedding {
     await this.#until(() => this.#behind < LEAD);
   }
 
-  /** Returns why any index is still behind. */
+  /** Waits for the indexes. If one is still behind, returns the reason. */
   async finish(): Promise<string | null> {
     await this.#until(() => false);
     return catchUp(this.services).catch(safeMessage);

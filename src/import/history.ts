@@ -1,4 +1,4 @@
-/** Chat history, and mem0's memories. */
+/** Imports chat history, and mem0's memories. */
 import { LAYERS } from '../domain/access.js';
 import { isEmpty, mediaIn, readMessage } from '../masking/messages.js';
 import { canonicalJson } from '../platform/json.js';
@@ -26,7 +26,7 @@ const UNREAD_NAMES = 20;
 export function checkHistory(source: Source, format: Format, options: HistoryOptions): Checked {
   const unread = new Set<string>();
   const items = itemsOf(source, format, (name) => {
-    // A name that does not look like one may be somebody's data.
+    // An odd field name may be personal data, so it is not printed.
     if (unread.size < UNREAD_NAMES) unread.add(/^\p{L}[\p{L} _()-]{0,40}\d{0,2}$/u.test(name) ? name : '…');
   });
   const dates = new Dates(options.timeZone ?? 'UTC', options.dateOrder);
@@ -49,22 +49,16 @@ export function checkHistory(source: Source, format: Format, options: HistoryOpt
       firstProblem.line,
       `${firstProblem.reason}${seen.rows > 1 ? '. No other row can be read either' : ''}`,
     );
-  if (dates.ambiguousAt !== undefined) {
-    const order = dates.settle();
-    if (!order)
-      throw source.refusal(
-        dates.ambiguousAt,
-        'the date can be read with the day or the month first. Give --date-order dmy or --date-order mdy',
-      );
+  const order = dates.settle(source);
+  if (order)
     source.note(
-      `Dates are read with the ${order === 'dmy' ? 'day' : 'month'} first, as the clear ones in the file have it.`,
+      `Dates are read with the ${order === 'dmy' ? 'day' : 'month'} first, like the file's unambiguous dates.`,
     );
-  }
   if (dates.hasLocalTimes && options.timeZone === undefined)
     source.note('Times with no zone are read as UTC. --time-zone names another.');
   if (unread.size > 0) source.note(`These fields are not imported: ${[...unread].join(', ')}.`);
   if (seen.withoutRole > 0)
-    source.note(`Messages that name no role are taken for the user's: ${seen.withoutRole}.`);
+    source.note(`Messages that name no role are read as the user's: ${seen.withoutRole}.`);
   if (seen.withMedia > 0) source.note(`Messages whose media is left out: ${seen.withMedia}.`);
 
   function* entries(run: Run, cipher: Cipher | undefined): Iterable<Entry> {
@@ -90,9 +84,9 @@ export function checkHistory(source: Source, format: Format, options: HistoryOpt
 }
 
 /**
- * A message with no id is known by what it says and by how often the file has said just that before, so that a second
- * "yes" is a second message, and rows that are added or mended later move no other's id. A fact keeps its source's id
- * after the message is gone, so the hash is keyed: a plain one could be reversed by guessing the text.
+ * Gives a message with no id a hash of its content and of how many identical messages came before it. So a second "yes"
+ * is a second message, and adding or mending a row changes no other row's id. The hash is keyed, because a fact keeps
+ * its source's id after the message is gone, and a plain hash would let someone test a guess at the text.
  */
 function withSourceId({ scratch }: Run, cipher: Cipher | undefined, entry: Entry): Entry {
   const { request, message } = entry;
@@ -107,7 +101,7 @@ function withSourceId({ scratch }: Run, cipher: Cipher | undefined, entry: Entry
     said,
   ]);
   const occurrence = String(scratch.occurrence(identity));
-  // With no key there is nothing stored to compare it to, and it only has to differ from the others.
+  // Without a key nothing is stored yet, so the id only has to be unique within the file.
   const hash = cipher?.blind('import', identity, occurrence) ?? JSON.stringify(entry.position);
   return { ...entry, message: { ...message, sourceId: DERIVED + hash } };
 }

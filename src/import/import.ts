@@ -15,17 +15,17 @@ export interface FileOptions extends HistoryOptions {
   encoding?: string | undefined;
 }
 
-/** The first of two readings. It needs no installation, so whatever it refuses has changed nothing. */
+/** The first of two passes over the file. It opens no store, so a refusal changes nothing. */
 export function checkFile(path: string, options: FileOptions, note: (text: string) => void): Checked {
   const source = openSource(path, { encoding: options.encoding, consequence: 'Nothing was imported.', note });
   const format = options.format ?? formatOf(source);
   return format === 'export' ? checkExport(source, options.user) : checkHistory(source, format, options);
 }
 
-/** A dry run takes null for the services where the tenant has nothing yet, since even looking would make its key. */
+/** In a dry run, `services` is null for a tenant that has no data yet, because even a lookup would create its key. */
 export type Target = { dryRun: false; services: Services } | { dryRun: true; services: Services | null };
 
-/** The second reading. An outage ends it with a summary of what was stored until then. */
+/** The second pass. An outage ends it early, with a summary of the rows stored so far. */
 export async function importFile(
   file: Checked,
   target: Target,
@@ -36,7 +36,7 @@ export async function importFile(
   const report = new Report(listener);
   const scratch = new Scratch();
   const embedding = target.dryRun ? null : new Embedding(target.services);
-  const writing = embedding && { services: embedding.partsForWriting(), embedding };
+  const writing = embedding && { services: embedding.servicesForWriting(), embedding };
   try {
     await file.store({ caller, clock: services?.clock ?? Date.now, report, scratch, services, writing });
   } catch (error) {

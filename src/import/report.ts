@@ -4,7 +4,7 @@ const PROBLEMS_KEPT = 100;
 
 export interface Position {
   line: number;
-  /** Counts from 1 among those that begin on the same line. */
+  /** Counts from 1 among the items that begin on the same line. */
   item?: number | undefined;
 }
 
@@ -19,11 +19,11 @@ type Outcome = 'imported' | 'existing' | 'skipped';
 /** Each row ends up in one of the three counts, by its type, or among the rejected. */
 export interface Summary extends Record<Outcome, Counts> {
   rejected: number;
-  /** The first of the rejected. */
+  /** The first rejected rows. */
   problems: Problem[];
-  /** Why an index does not have all that was written yet. */
+  /** Why an index is still behind the ledger. */
   pending: string | null;
-  /** What broke the import off. */
+  /** The error that stopped the import. */
   stopped: string | null;
 }
 
@@ -60,7 +60,7 @@ export class Report {
   }
 }
 
-/** The error without its place in a request, which the operator never saw. */
+/** The error's message without its path in the request, because the operator never saw that request. */
 export function reasonOf({ message }: MemveilError): string {
   return message.replace(/^(?:messages|knownValues)\[\d+\]\./, '').replace(/\.$/, '');
 }

@@ -7,7 +7,7 @@ import type { Embedding } from './embedding.js';
 import type { Report } from './report.js';
 import type { Scratch } from './scratch.js';
 
-/** What the steps of one import share. */
+/** The state that the steps of one import share. */
 export interface Run {
   caller: Caller;
   clock: Clock;
@@ -19,11 +19,11 @@ export interface Run {
   writing: { services: Services; embedding: Embedding } | null;
 }
 
-/** Refusals that one row can bring on its batch. */
+/** Errors by which one row can fail its whole batch. */
 const BAD_ROW = new Set<ErrorCode>(['invalid_request', 'source_conflict']);
 
-/** Writes rows together. If that is refused it writes each half, until only the rows at fault are left to `reject`. */
-export async function together<Row>(
+/** Writes rows in one batch. If the batch is refused, writes each half, until only the bad rows are left for `reject`. */
+export async function writeOrSplit<Row>(
   rows: readonly Row[],
   write: (rows: readonly Row[]) => Promise<void>,
   reject: (row: Row, error: MemveilError) => void,
@@ -37,13 +37,13 @@ export async function together<Row>(
     if (CLOSED_TO_WRITES.has(error.code) || rows.length === 1)
       return rows.forEach((row) => reject(row, error));
     const half = rows.length >> 1;
-    await together(rows.slice(0, half), write, reject);
-    await together(rows.slice(half), write, reject);
+    await writeOrSplit(rows.slice(0, half), write, reject);
+    await writeOrSplit(rows.slice(half), write, reject);
   }
 }
 
-/** The user's memory as it stands, if they have any. In a dry run it refuses what a write would refuse. */
-export async function lookAt(
+/** The user's space, if there is one. In a dry run this throws the errors that a write would throw. */
+export async function findSpace(
   { services, caller, writing }: Run,
   userId: string,
   sessionId?: string,
@@ -54,7 +54,7 @@ export async function lookAt(
   return services.spaces.find(user);
 }
 
-/** A file that has been read through once, and found fit to import. */
+/** A file that has passed the first pass's checks. */
 export interface Checked {
   rows: number;
   store(run: Run): Promise<void>;

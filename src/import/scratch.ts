@@ -2,7 +2,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import Sqlite from 'better-sqlite3';
 
 /**
- * What an import has to remember of every row, kept out of memory in a database that SQLite deletes when it is closed.
+ * An import's notes on each row, in a temporary database that SQLite deletes when it is closed.
  * Keys are hashed under a secret that is never written, so nothing in it can be read back.
  */
 export class Scratch {
@@ -18,12 +18,12 @@ export class Scratch {
   readonly #set = this.#database.prepare<[Buffer, string | null]>('REPLACE INTO ids VALUES (?, ?)');
   readonly #get = this.#database.prepare<[Buffer], { id: string | null }>('SELECT id FROM ids WHERE key = ?');
 
-  /** 1 the first time that it is given this text, 2 the second, and so on. */
+  /** Returns 1 the first time that it is given this text, 2 the second time, and so on. */
   occurrence(text: string): number {
     return this.#count.get(this.#hash(text))?.count ?? 1;
   }
 
-  /** Notes the id that an exported record has here, or with null that it must not be here. */
+  /** Records an exported record's new id. Null means that the record must not be imported. */
   setId(exported: string, id: string | null): void {
     this.#set.run(this.#hash(exported), id);
   }

@@ -8,21 +8,21 @@ import { openMemory } from '../vault/bodies.js';
 import { agentLabel, labelsOf, seriesKey, sourceKeyOf } from '../vault/labels.js';
 import { sizeOf, type Entry } from './entry.js';
 import { reasonOf } from './report.js';
-import { lookAt, together, type Run } from './run.js';
+import { findSpace, writeOrSplit, type Run } from './run.js';
 
 const BATCH = { messages: 100, characters: 200_000 };
 
-/** The source ids that are made from a message, and so cannot stand for another text. */
+/** The prefix of source ids that the import derives from a message. Such an id never names a different text. */
 export const DERIVED = 'import:';
 
-/** Stores entries that have source ids, in their order. Without the layer `facts`, none are read from them. */
+/** Stores entries that have source ids, in their order. Facts are extracted only if `layers` has `facts`. */
 export async function storeEntries(
   run: Run,
   entries: Iterable<Entry>,
   layers: readonly Layer[],
 ): Promise<void> {
   for (const batch of batchesOf(entries)) {
-    await together(
+    await writeOrSplit(
       batch,
       (rows) => storeBatch(run, rows, layers),
       ({ position, original }, error) => {
@@ -33,7 +33,7 @@ export async function storeEntries(
   }
 }
 
-/** Neighbours that one request can carry. A version of a titled note is what one request wrote, so it stays whole. */
+/** Groups neighbouring entries that fit one request. One request makes one version of a titled note, so a version is not split. */
 function* batchesOf(entries: Iterable<Entry>): Iterable<Entry[]> {
   let [batch, shared, characters]: [Entry[], string, number] = [[], '', 0];
   for (const entry of entries) {
@@ -59,7 +59,7 @@ async function storeBatch(run: Run, batch: readonly Entry[], layers: readonly La
   const { request, agent } = itemAt(batch, 0);
   const ids = await storedAmong(run, batch);
   const seen = new Set(ids.keys());
-  // A source id from the file is sent again, so that another text under it is refused and not passed over.
+  // A source id from the file is sent again, so that a different text under that id is rejected and not skipped.
   const sent = batch.filter(
     (entry) => !seen.has(sourceIdOf(entry)) || !(entry.original || sourceIdOf(entry).startsWith(DERIVED)),
   );
@@ -95,7 +95,7 @@ async function storedAmong(run: Run, batch: readonly Entry[]): Promise<Map<strin
   const { request, agent } = itemAt(batch, 0);
   const { userId = '', sessionId, title } = request;
   const ids = new Map<string, string>();
-  const space = await lookAt(run, userId, sessionId);
+  const space = await findSpace(run, userId, sessionId);
   if (!space || !run.services) return ids;
   const { tenants } = run.services;
   const session = await tenants.session(await tenants.user(run.caller.tenant, userId), sessionId);
@@ -110,14 +110,14 @@ async function storedAmong(run: Run, batch: readonly Entry[]): Promise<Map<strin
     if (sourceId !== undefined && isLive(record, now)) ids.set(sourceId, record.id);
   }
 
-  // An export may come back to where it was made.
+  // An export may be imported into the installation that made it.
   const originals = new Map(batch.flatMap((entry) => (entry.original ? [[entry.original.id, entry]] : [])));
   for (const record of originals.size > 0 ? await space.records.get([...originals.keys()]) : []) {
     const entry = originals.get(record.id);
     if (entry && isLive(record, now)) ids.set(sourceIdOf(entry), record.id);
   }
 
-  // What has a title has no source key, and its versions may share a source id.
+  // A titled note has no source key, and its versions may share a source id.
   if (title === undefined) return ids;
   const labels = labelsOf(space, {
     session,

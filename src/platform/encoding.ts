@@ -1,11 +1,14 @@
-/** More than this many letters say nothing new of an encoding. */
-const SAMPLE_LETTERS = 2_000;
-const FEWEST_LETTERS = 8;
-/** These make up about half of any Russian text, and far less of what other code pages turn into. */
-const COMMON_LETTERS = /[оеаинтср]/giu;
-const COMMON_SHARE = 0.4;
+/** Which encoding a file's bytes are in. */
+import { createRequire } from 'node:module';
+import type * as Jschardet from 'jschardet';
 
-type Bytes = () => Iterable<Uint8Array>;
+/** Reads a file's bytes from its start, as often as it is called. */
+export type Bytes = () => Iterable<Uint8Array>;
+
+/** A guess needs `fewest` bytes outside ASCII, and gains nothing from a sample longer than `most`. */
+const SAMPLE = { fewest: 8, most: 16 * 1024 };
+/** These rare encodings share most letters with Windows-1251, and would often be guessed for a short file. */
+const LOOKALIKES = ['MacCyrillic', 'KZ1048', 'ptcp154'];
 
 export function isEncoding(label: string): boolean {
   try {
@@ -15,13 +18,20 @@ export function isEncoding(label: string): boolean {
   }
 }
 
-/** The first line that is not text in this encoding, if there is one. */
+/** The encoding that a byte order mark names, if the bytes begin with one. */
+export function bomEncoding(bytes: Uint8Array): string | undefined {
+  return ['utf-8', 'utf-16le', 'utf-16be'].find((encoding) =>
+    new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes.subarray(0, 3)).startsWith('\ufeff'),
+  );
+}
+
+/** The number of the first line that is not valid in this encoding, if there is one. */
 export function firstUndecodable(bytes: Bytes, encoding: string): number | undefined {
   const [strict, lenient] = [new TextDecoder(encoding, { fatal: true }), new TextDecoder(encoding)];
   let line = 1;
   for (const chunk of bytes()) {
     const text = lenient.decode(chunk, { stream: true });
-    // No text has a NUL in its first line, but a workbook does, and so does UTF-16 that is taken for UTF-8.
+    // A NUL in the first line means a binary file such as a workbook, or UTF-16 with no byte order mark.
     if (line === 1 && /^[^\n]*\0/.test(text)) return 1;
     try {
       strict.decode(chunk, { stream: true });
@@ -35,17 +45,21 @@ export function firstUndecodable(bytes: Bytes, encoding: string): number | undef
 
 const breaksIn = (text: string): number => text.split('\n').length - 1;
 
-/** Any bytes decode as Windows-1251, so it is believed only where they then read as Russian words. */
-export function readsAsWindows1251(bytes: Bytes): boolean {
-  const decoder = new TextDecoder('windows-1251');
-  let [letters, common] = [0, 0];
+/**
+ * jschardet's guess, in lower case. Its sample is the runs of bytes outside ASCII, with a little context. Given a whole
+ * file, it takes mostly English text for Windows-1252, and French with many accents for Windows-1251.
+ */
+export function guessEncoding(bytes: Bytes): string | undefined {
+  let sample = '';
   for (const chunk of bytes()) {
-    if (chunk.includes(0)) return false;
-    for (const [word] of decoder.decode(chunk).matchAll(/\p{L}+/gu)) {
-      letters += word.replace(/[a-z]/gi, '').length;
-      if (/^[А-ЯЁ]?[а-яё]+$/.test(word)) common += word.match(COMMON_LETTERS)?.length ?? 0;
-    }
-    if (letters >= SAMPLE_LETTERS) break;
+    const runs = Buffer.from(chunk)
+      .toString('latin1')
+      .match(/[^]{0,4}[\x80-\xff]{2,}/g);
+    sample += runs?.join('') ?? '';
+    if (sample.length > SAMPLE.most) break;
   }
-  return letters >= FEWEST_LETTERS && common / letters >= COMMON_SHARE;
+  if (sample.replace(/[^\x80-\xff]/g, '').length < SAMPLE.fewest) return undefined;
+  // Few files need a guess, and loading jschardet would slow the start of every command.
+  const { detect } = createRequire(import.meta.url)('jschardet') as typeof Jschardet;
+  return detect(sample, { excludeEncodings: LOOKALIKES }).encoding?.toLowerCase();
 }

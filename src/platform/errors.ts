@@ -28,14 +28,14 @@ export const PROBLEMS = {
 
 export type ErrorCode = keyof typeof PROBLEMS;
 
-/** The refusals that an erasure means to cause. They hold for all that is written for that user or session. */
+/** The refusals that follow an erasure by design. They apply to every write for that user or session. */
 export const CLOSED_TO_WRITES: ReadonlySet<string> = new Set<ErrorCode>([
   'erasure_in_progress',
   'user_suppressed',
   'session_erased',
 ]);
 
-/** What a caller needs to get past a conflict. */
+/** The details that a caller needs to resolve a conflict. */
 export interface ErrorDetails {
   currentVersion?: number;
   effectStatus?: string;
@@ -58,7 +58,7 @@ export class MemveilError extends Error {
   }
 }
 
-/** Something that memveil needs is down or full. Any other error is a fault, and must not pass for that. */
+/** Something that memveil needs is down or full. Any other error is a bug, and must not be treated as an outage. */
 export function isOutage(error: unknown): error is MemveilError {
   return error instanceof MemveilError && (error.code === 'unavailable' || error.code === 'storage_full');
 }
@@ -86,7 +86,7 @@ export function codeOf(error: unknown): string | undefined {
   return 'code' in error && typeof error.code === 'string' ? error.code : codeOf(error.cause);
 }
 
-/** A phrase about an error that holds no content. Foreign messages may quote their input, so they are left out. */
+/** Describes an error without any user content. Other libraries' messages may quote their input, so only their code is used. */
 export function safeMessage(error: unknown): string {
   if (error instanceof MemveilError || error instanceof SetupError) return error.message;
   return codeOf(error) ?? (error instanceof Error ? error.name : 'unknown error');

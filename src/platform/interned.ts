@@ -1,4 +1,4 @@
-/** Keeps one copy of each value. Thousands of records that are held in memory have the same few labels. */
+/** Keeps one copy of each value. Thousands of records in memory share the same few labels. */
 export class Interned {
   readonly #copies = new Map<string, unknown>();
 

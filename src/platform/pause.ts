@@ -7,8 +7,8 @@ const SLICE = 5;
 let since: number | undefined;
 
 /**
- * To be awaited between the steps of long work. Once that has held the event loop for a slice, other requests get a
- * turn. Whoever has waited gets a whole slice, so that long work cannot starve short work that also pauses.
+ * Await this between the steps of long work. Once the work has blocked the event loop for a slice, other requests run.
+ * Work that has waited gets a whole new slice, so that long work cannot starve short work that also pauses.
  */
 export function pause(): Promise<void> | undefined {
   if (since === undefined) beginSlice();
@@ -21,7 +21,7 @@ function beginSlice(): void {
   setImmediate(() => (since = undefined));
 }
 
-/** `map`, with such a pause before each item. */
+/** `map`, with a `pause` before each item. */
 export async function mapWithPauses<T, R>(
   items: readonly T[],
   map: (item: T, index: number) => R,

@@ -1,6 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 
-/** Counts and words of our own: never content, never an id. */
+/** A span's attributes: counts and fixed labels, never content or an id. */
 export type StepFacts = Record<string, string | number>;
 
 export interface StepOptions<T> {
@@ -10,7 +10,7 @@ export interface StepOptions<T> {
 
 /** The step of a traced request that is under way. */
 export interface Step {
-  /** Names it in the W3C header of that name. */
+  /** The step's W3C `traceparent` header. */
   traceparent: string;
   child<T>(name: string, work: () => Promise<T>, options: StepOptions<T>): Promise<T>;
 }
@@ -22,13 +22,13 @@ export function within<T>(parent: Step | undefined, work: () => T): T {
   return current.run(parent, work);
 }
 
-/** The header that makes a request which we send to ourselves a part of the one under way. */
+/** The header that joins an internal request to the current trace. */
 export function traceHeaders(): { traceparent?: string } {
   const traceparent = current.getStore()?.traceparent;
   return traceparent === undefined ? {} : { traceparent };
 }
 
-/** Work that shows as a span when it is part of a traced request. A timer's work never is. */
+/** Runs work as a span of the current traced request, if there is one. Work that a timer starts is never traced. */
 export function step<T>(name: string, work: () => Promise<T>, options: StepOptions<T> = {}): Promise<T> {
   return current.getStore()?.child(name, work, options) ?? work();
 }

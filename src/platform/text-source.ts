@@ -1,11 +1,13 @@
+/** Streams a text file line by line. Imports, evaluation sets, user lists and the journal file are all read here. */
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { bomEncoding, firstUndecodable, guessEncoding, type Bytes } from './encoding.js';
 import { SetupError } from './errors.js';
-import { markedEncoding, unreadable } from './text-file.js';
-import { firstUndecodable, readsAsWindows1251 } from './encoding.js';
+import { jsonIn } from './json.js';
+import { unreadable } from './text-file.js';
 
 const CHUNK_BYTES = 64 * 1024;
 
-/** The most characters of one line, row or JSON item that are held at once. */
+/** The most characters of one line, row or JSON item that are kept in memory. */
 export const LONGEST_ITEM = 16 * 1024 * 1024;
 
 export interface Line {
@@ -13,13 +15,13 @@ export interface Line {
   text: string;
 }
 
-/** A text file that can be read any number of times, and never has to be held whole. */
+/** A text file that can be read any number of times, and never has to fit in memory. */
 export interface Source {
-  /** Each line with its "\n", whatever it ended in. A long line comes in several pieces. */
+  /** Each line, ending in "\n" whichever line end the file uses. A long line comes in several pieces. */
   pieces(): Iterable<Line>;
-  /** The error for something that makes the whole file unusable. */
+  /** Makes the error that refuses the whole file. */
   refusal(line: number, reason: string): SetupError;
-  /** Tells the operator of a choice that was made in reading. */
+  /** Tells the operator about a choice that the reader made. */
   note(text: string): void;
 }
 
@@ -27,25 +29,26 @@ interface SourceOptions {
   encoding?: string | undefined;
   /** Ends each refusal, such as "Nothing was imported." */
   consequence: string;
-  /** Holds the file in memory, which lets it be a pipe, or with "-" standard input. */
+  /** Reads the file into memory. It can then be a pipe, or "-" for standard input. */
   isSmall?: boolean;
-  note: (text: string) => void;
+  note?: (text: string) => void;
 }
 
 export function openSource(path: string, options: SourceOptions): Source {
-  const { consequence, isSmall = false, note } = options;
+  const { consequence, isSmall = false, note = () => {} } = options;
   const refusal = (line: number, reason: string): SetupError =>
     new SetupError(`${path}, line ${line}: ${reason}. ${consequence}`);
   const bytes = bytesAt(path, isSmall);
 
   const [start = new Uint8Array()] = bytes();
-  // A byte order mark is never wrong, so it outranks what the operator says.
-  const stated = markedEncoding(start) ?? options.encoding;
+  // A byte order mark is never wrong, so it overrides the operator's --encoding.
+  const stated = bomEncoding(start) ?? options.encoding;
   let encoding = stated ?? 'utf-8';
   const damaged = firstUndecodable(bytes, encoding);
   if (damaged !== undefined) {
     if (stated !== undefined) throw refusal(damaged, `it is not text in ${stated}`);
-    if (!readsAsWindows1251(bytes))
+    // The Latin code pages are too alike for a guess among them to be trusted.
+    if (guessEncoding(bytes) !== 'windows-1251')
       throw refusal(
         damaged,
         'it is not text in UTF-8. Save it as UTF-8, or name its encoding, as in --encoding windows-1251',
@@ -56,7 +59,7 @@ export function openSource(path: string, options: SourceOptions): Source {
   return { refusal, note, pieces: () => piecesOf(bytes(), encoding) };
 }
 
-function bytesAt(path: string, isSmall: boolean): () => Iterable<Uint8Array> {
+function bytesAt(path: string, isSmall: boolean): Bytes {
   try {
     if (isSmall) {
       const whole = readFileSync(path === '-' ? 0 : path);
@@ -83,6 +86,10 @@ function* chunksOf(path: string): Iterable<Uint8Array> {
   }
 }
 
+/**
+ * node:readline does not fit here. It keeps a whole line in memory however long it is, so it can neither enforce a limit
+ * nor stream JSON that stands on one line. It also reads "\r\r\n" as two line ends.
+ */
 function* piecesOf(chunks: Iterable<Uint8Array>, encoding: string): Iterable<Line> {
   const decoder = new TextDecoder(encoding);
   let line = 1;
@@ -113,7 +120,7 @@ export function* linesOf(source: Source): Generator<Line, undefined> {
   }
 }
 
-/** The first lines, each cut short, for telling what kind of file it is. */
+/** The first lines, each cut short, to find the file's format and header. */
 export function headOf(source: Source, count: number): Line[] {
   const head: Line[] = [];
   for (const { line, text } of source.pieces()) {
@@ -123,7 +130,24 @@ export function headOf(source: Source, count: number): Line[] {
   return head;
 }
 
-/** An empty line, or the Markdown fence that comes along when text is copied out of a chat. */
+/** An empty line, or a Markdown code fence, as in text that was copied from a chat. */
 export function isFiller(text: string): boolean {
   return /^\s*(?:```\w*\s*)?$/.test(text);
+}
+
+export function isJsonFiller(text: string): boolean {
+  return isFiller(text) || /^\s*\/\//.test(text);
+}
+
+/** `value` is undefined where a line is not JSON. */
+export interface JsonItem {
+  line: number;
+  value: unknown;
+}
+
+export function* jsonLinesOf(source: Source): Iterable<JsonItem> {
+  for (const { line, text } of linesOf(source)) {
+    // `trim` also removes the byte order marks inside a file that was joined from several.
+    if (!isJsonFiller(text)) yield { line, value: jsonIn(text.trim().replace(/,$/, '')) };
+  }
 }

@@ -173,6 +173,11 @@ it.each([
   expect(() => checkFile(fileWith(content), {}, () => {})).toThrow(message);
 });
 
+it('finds Windows-1251 in a file that is mostly English', () => {
+  const csv = `userId,text\n${'u,Thank you for calling\n'.repeat(4000)}u,${SECOND}\n`;
+  expect(read(windows1251(csv)).at(-1)[3]).toBe(SECOND);
+});
+
 it('reads the encoding that it is told', () => {
   expect(read(Buffer.from('userId,text\nu,café', 'latin1'), 'windows-1252')[0][3]).toBe('café');
 });

@@ -1,11 +1,17 @@
 import { formatOf } from '../../import/read/items.js';
-import { isJsonFiller, jsonItemsOf, jsonLinesOf, type JsonItem } from '../../import/read/json.js';
-import { linesOf, type Source } from '../../platform/text-source.js';
+import { jsonItemsOf } from '../../import/read/json.js';
+import {
+  isJsonFiller,
+  jsonLinesOf,
+  linesOf,
+  type JsonItem,
+  type Source,
+} from '../../platform/text-source.js';
 import type { Position } from '../../import/report.js';
 import { isObject, jsonIn } from '../../platform/json.js';
 import { NAMES, valueNamed } from './values.js';
 
-/** What should be one dialogue, and where it stands in the file. */
+/** One unchecked dialogue, and its position in the file. */
 export type Row = Position & { value: unknown };
 
 export function rowsOf(source: Source): Row[] {

@@ -5,7 +5,7 @@ import { invalidField, MemveilError } from '../../platform/errors.js';
 import type { Turn } from '../data-set.js';
 import { listFrom, objectAt, textAt, timeAt, type Reading } from './values.js';
 
-/** What a turn has unless it says otherwise. */
+/** Values for the fields that a turn lacks. */
 export interface TurnDefaults {
   sessionId: string;
   at?: string | undefined;

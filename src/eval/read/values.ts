@@ -3,9 +3,8 @@ import { isBlank } from '../../import/read/fields.js';
 import { plainName } from '../../import/read/table.js';
 import { invalidField } from '../../platform/errors.js';
 import { isObject } from '../../platform/json.js';
-import { toIso } from '../../platform/time.js';
 
-/** The names of what a data set has beyond a chat history, as `plainName` leaves them. The earlier counts. */
+/** The aliases of the fields that a data set adds to a chat history, as `plainName` gives them. An earlier alias wins. */
 export const NAMES = {
   turns: ['turns', 'messages', 'history', 'conversation', 'conversations', 'dialogue'],
   sessions: ['sessions'],
@@ -21,7 +20,7 @@ export const NAMES = {
   after: ['after'],
 } as const;
 
-/** What the reading of one row shares with that of the file. */
+/** The context in which one row is read. */
 export interface Reading {
   line: number;
   dates: Dates;
@@ -38,7 +37,7 @@ export function objectAt(field: string, value: unknown): Record<string, unknown>
   return value;
 }
 
-/** One value stands for a list of one. */
+/** A single value counts as a list of one. */
 export function listFrom(value: unknown): unknown[] {
   if (Array.isArray(value)) return value;
   return isBlank(value) ? [] : [value];
@@ -53,8 +52,5 @@ export function textAt(field: string, value: unknown): string | undefined {
 
 export function timeAt(field: string, value: unknown, { dates, line }: Reading): string | undefined {
   const text = textAt(field, value);
-  if (text === undefined) return undefined;
-  const instant = dates.read(text, line);
-  if (instant === undefined) throw invalidField(field, 'is not a date. Write it as 2026-03-02 10:00');
-  return toIso(instant);
+  return text === undefined ? undefined : dates.readField(field, text, line);
 }

@@ -1,7 +1,6 @@
 import { CallerId } from '../../contract/common.js';
 import { isObject } from '../../platform/json.js';
-import { jsonLinesOf } from '../read/json.js';
-import type { Source } from '../../platform/text-source.js';
+import { jsonLinesOf, type Source } from '../../platform/text-source.js';
 import type { Checked } from '../run.js';
 import { storeFacts } from './facts.js';
 import { readLine, type Export, type LineOf } from './lines.js';
@@ -10,7 +9,7 @@ import { storeMemories, storeValues } from './memories.js';
 
 const VERSION = 1;
 
-/** Refuses an export that is not whole, or that this version might misread. `user` replaces the one that it names. */
+/** Refuses an export that is incomplete, or that this version might misread. `user` replaces the export's own user. */
 export function checkExport(source: Source, user: string | undefined): Checked {
   const values: LineOf<'value'>[] = [];
   let header: LineOf<'header'> | undefined;

@@ -13,7 +13,7 @@ import { agentLabel } from '../../vault/labels.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { maskKnown } from '../../vault/tokens/masking.js';
 import { reasonOf } from '../report.js';
-import { lookAt, together, type Run } from '../run.js';
+import { findSpace, writeOrSplit, type Run } from '../run.js';
 import { endOf, inPages, leftOutAs, linesOfType, type Export, type LineOf } from './lines.js';
 import { exportedFact, statementOf, type ExportedFact } from './statement.js';
 
@@ -22,8 +22,8 @@ const PAGE = 100;
 type Outcome = { id: string | undefined; isNew: boolean } | { reason: string };
 
 /**
- * What still holds is stated, so that it takes its place among any facts that the user has here. History is put back
- * as it was, and afterwards, or it would bear on those statements.
+ * Current facts are stated anew, so that they join the timelines of the user's existing facts. Past facts are stored as
+ * they were. They go second, because they would otherwise affect those statements.
  */
 export async function storeFacts(run: Run, file: Export): Promise<void> {
   const now = run.clock();
@@ -44,7 +44,7 @@ export async function storeFacts(run: Run, file: Export): Promise<void> {
   for (const wantsHistory of [false, true]) {
     for (const page of inPages(facts(wantsHistory), PAGE)) {
       for (const own of groupBy(page, ({ line }) => `${line.private} ${line.agent}`).values()) {
-        await together(
+        await writeOrSplit(
           own,
           async (some) => {
             const outcomes = await (run.writing
@@ -70,17 +70,17 @@ function account({ report, scratch }: Run, line: LineOf<'fact'>, outcome: Outcom
 }
 
 async function previewed(run: Run, { userId }: Export, facts: readonly ExportedFact[]): Promise<Outcome[]> {
-  const space = await lookAt(run, userId);
+  const space = await findSpace(run, userId);
   const outcomes: Outcome[] = [];
   for (const fact of facts) {
     const statement = space && (await statementOf(run, space, fact, ({ text }) => maskKnown(text, space)));
-    const twin = statement && (await twinOf(space, fact.line, statement, run.clock()));
-    outcomes.push({ id: twin?.id, isNew: !twin });
+    const copy = statement && (await storedCopyOf(space, fact.line, statement, run.clock()));
+    outcomes.push({ id: copy?.id, isNew: !copy });
   }
   return outcomes;
 }
 
-/** The facts are all of one agent, and all private or none. */
+/** Writes facts that share their agent and their privacy. */
 async function placed(
   run: Run,
   { services }: NonNullable<Run['writing']>,
@@ -112,7 +112,7 @@ async function placed(
         const reason = masking.of(fields.reason).text;
         const valueIds = masking.valueIds([said.subject, said.predicate, said.value, reason]);
         const statement = { ...said, id: randomUUID(), valueIds };
-        let id: string | null | undefined = (await twinOf(space, line, statement, now))?.id;
+        let id: string | null | undefined = (await storedCopyOf(space, line, statement, now))?.id;
         if (id === undefined && areHistory) {
           const { record, body } = endFact(
             factOf(space, statement, now),
@@ -137,7 +137,7 @@ async function placed(
         );
       }
 
-      // A statement cannot say that it was repeated later, or that it stands with and without its sources.
+      // A statement has no field for `assertedAt` or `standalone`, so they are copied from the export afterwards.
       const lines = new Map(
         outcomes.flatMap((outcome, i) =>
           'id' in outcome && outcome.isNew ? [[outcome.id, itemAt(facts, i).line]] : [],
@@ -158,8 +158,8 @@ async function placed(
   return outcomes;
 }
 
-/** The same fact, from an earlier run or because this is where it was exported. It may have been retracted here since. */
-async function twinOf(
+/** Finds the same fact, stored by an earlier import or exported from here. It may have been retracted since. */
+async function storedCopyOf(
   space: OpenSpace,
   line: LineOf<'fact'>,
   statement: Statement,

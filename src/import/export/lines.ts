@@ -3,8 +3,7 @@ import { parse } from '../../contract/parse.js';
 import { MemveilError } from '../../platform/errors.js';
 import { isObject } from '../../platform/json.js';
 import { hasPassed, type Instant } from '../../platform/time.js';
-import { jsonLinesOf } from '../read/json.js';
-import type { Source } from '../../platform/text-source.js';
+import { jsonLinesOf, type Source } from '../../platform/text-source.js';
 import { reasonOf, type Problem } from '../report.js';
 
 export type LineOf<Type extends ExportLine['type']> = Extract<ExportLine, { type: Type }> & { line: number };
@@ -13,7 +12,7 @@ export type LineOf<Type extends ExportLine['type']> = Extract<ExportLine, { type
 export interface Export {
   source: Source;
   userId: string;
-  /** The vault comes last in the file and is needed first. It is no larger than what any write to the user holds. */
+  /** The vault's values come last in the file and are needed first. Any write for the user also loads them all. */
   values: LineOf<'value'>[];
 }
 
@@ -27,7 +26,7 @@ export function readLine(line: number, value: unknown): LineOf<ExportLine['type'
   }
 }
 
-/** The sound lines of one type. */
+/** The valid lines of one type. */
 export function* linesOfType<Type extends ExportLine['type']>(
   { source }: Export,
   type: Type,
@@ -38,7 +37,7 @@ export function* linesOfType<Type extends ExportLine['type']>(
   }
 }
 
-/** Under which name a record is left out, if it is. What a hold kept was forgotten, and a team's record is not the user's. */
+/** The label under which a record is skipped, if it is. A record that only a hold kept is forgotten, and a team's record is not the user's. */
 export function leftOutAs(
   { type, state, team, explicitExpiry, expiresAt }: LineOf<'memory' | 'fact'>,
   now: Instant,

@@ -8,7 +8,7 @@ import { inPages, linesOfType, type Export } from './lines.js';
 
 const PAGE = 200;
 
-/** Gives events their causes and facts their predecessors, once all of those have their new ids. */
+/** Gives events their causes and facts their predecessors, once all records have their new ids. */
 export async function restoreLinks({ writing, caller, scratch }: Run, file: Export): Promise<void> {
   if (!writing) return;
   const { services } = writing;
@@ -42,7 +42,7 @@ export async function restoreLinks({ writing, caller, scratch }: Run, file: Expo
   }
 }
 
-/** Nothing for a record that has its links. */
+/** The record with its links, or nothing if it already has them. */
 function linked(space: OpenSpace, record: LedgerRecord, targets: string[]): LedgerRecord[] {
   if (isMemory(record)) {
     const body = openMemory(space, record);

@@ -7,21 +7,21 @@ import { MemveilError } from '../../platform/errors.js';
 import { chunks, itemAt } from '../../platform/lists.js';
 import { remember } from '../../remember/remember.js';
 import type { Entry } from '../entry.js';
-import { jsonLinesOf } from '../read/json.js';
+import { jsonLinesOf } from '../../platform/text-source.js';
 import { reasonOf } from '../report.js';
-import { lookAt, together, type Run } from '../run.js';
+import { findSpace, writeOrSplit, type Run } from '../run.js';
 import { DERIVED, storeEntries } from '../store-entries.js';
 import { leftOutAs, readLine, type Export, type LineOf } from './lines.js';
 
 export async function storeValues(run: Run, { userId, values }: Export): Promise<void> {
   async function declare(lines: readonly LineOf<'value'>[]): Promise<void> {
-    const space = await lookAt(run, userId);
+    const space = await findSpace(run, userId);
     const known = new Set(space?.values.entries.map(({ token, spelling }) => `${token.type} ${spelling}`));
     const isKnown = lines.map(({ valueType, value }) => known.has(`${valueType} ${value}`));
     const knownValues = lines
       .filter((_, i) => !isKnown[i])
       .map(({ valueType: type, value }) => ({ type, value }));
-    // An empty message is not stored, and what is declared with it is.
+    // The empty message is not stored, but the values declared with it are.
     if (run.writing && knownValues.length > 0)
       await remember(run.writing.services, run.caller, {
         userId,
@@ -31,15 +31,15 @@ export async function storeValues(run: Run, { userId, values }: Export): Promise
     for (const known of isKnown) run.report.count(known ? 'existing' : 'imported', 'value');
   }
   for (const page of chunks(values, LIMITS.knownValues))
-    await together(page, declare, (line, error) => run.report.reject(line, reasonOf(error)));
+    await writeOrSplit(page, declare, (line, error) => run.report.reject(line, reasonOf(error)));
 }
 
-/** The facts are in the export as they stood, so none are read from the messages again. */
+/** The export has its own facts, so none are extracted from the messages. */
 export function storeMemories(run: Run, file: Export): Promise<void> {
   return storeEntries(run, entriesOf(run, file), ['messages']);
 }
 
-/** Also accounts for every line that no step of the import takes. */
+/** Also counts or rejects each line that no other step imports. */
 function* entriesOf({ report, scratch, clock }: Run, { source, userId }: Export): Iterable<Entry> {
   for (const { line, value } of jsonLinesOf(source)) {
     const read = readLine(line, value);

@@ -33,7 +33,7 @@ export function exportedFact(line: LineOf<'fact'>, spellings: ReadonlyMap<string
   };
 }
 
-/** What the fact says, resting on the memories that its sources have become. */
+/** The fact as a statement, whose sources are the imported memories. */
 export async function statementOf(
   { scratch }: Run,
   space: OpenSpace,
@@ -47,7 +47,7 @@ export async function statementOf(
   const sources = line.sources.map(({ memoryId: id, sourceId, at, expiresAt }, i) => {
     const record = memories.get(ids[i] ?? id);
     if (record) return sourceOf(space, record);
-    // It had aged out before the export, and only this much was known of it.
+    // The source had expired before the export, so only its stub is known.
     const digest = space.cipher.blind('text', id);
     return { sourceId, stub: { id, digest, at: Date.parse(at), labels: [], expiresAt: endOf(expiresAt) } };
   });

@@ -7,7 +7,6 @@ import { isEmpty, mediaIn, messagesOf, readMessage } from '../../masking/message
 import { invalidField, MemveilError } from '../../platform/errors.js';
 import { jsonIn } from '../../platform/json.js';
 import { itemAt } from '../../platform/lists.js';
-import { toIso } from '../../platform/time.js';
 import type { Entry } from '../entry.js';
 import { reasonOf, type Problem } from '../report.js';
 import type { Dates } from './dates.js';
@@ -15,7 +14,7 @@ import { isBlank, roleOf, type FieldName, type Fields } from './fields.js';
 import type { Item } from './items.js';
 import { idDamage } from './table.js';
 
-/** What stands in for a field that a row lacks. */
+/** Values for the fields that a row lacks. */
 export interface Defaults {
   user?: string | undefined;
   session?: string | undefined;
@@ -25,46 +24,39 @@ export interface Defaults {
 
 const AGENT = 'import';
 
-/** Checks a row as the API would check a request, so that a batch seldom fails for one of its rows. */
+/** Checks a row as the API would check a request, so that one bad row seldom fails its batch. */
 export function entryOf(item: Item, defaults: Defaults, dates: Dates): Entry | Problem {
   const position = { line: item.line, item: item.item };
   if ('fault' in item) return { ...position, reason: item.fault };
   try {
-    return { position, ...read(item.fields, defaults, (text) => dates.read(text, item.line)) };
+    return { position, ...read(item.fields, item.line, defaults, dates) };
   } catch (error) {
     if (error instanceof MemveilError) return { ...position, reason: reasonOf(error) };
     throw error;
   }
 }
 
-function read(
-  fields: Fields,
-  defaults: Defaults,
-  instantOf: (text: string) => number | undefined,
-): Omit<Entry, 'position'> {
+function read(fields: Fields, line: number, defaults: Defaults, dates: Dates): Omit<Entry, 'position'> {
   const given = (field: FieldName): unknown => (isBlank(fields[field]) ? undefined : fields[field]);
   const id = (field: FieldName): unknown => idFrom(field, given(field));
-  // In a table, whatever is not plain text is written as JSON.
+  // In a table, lists and objects are written as JSON.
   const structure = (field: FieldName): unknown => {
     const value = given(field);
     return typeof value === 'string' ? (jsonIn(value) ?? value) : value;
   };
   const time = (field: string, ...values: unknown[]): string | undefined => {
     const written = values.filter((value) => value !== undefined);
-    if (written.length === 0) return undefined;
-    const instant = instantOf(written.map(String).join(' '));
-    if (instant === undefined) throw invalidField(field, 'is not a date. Write it as 2026-03-02 10:00');
-    return toIso(instant);
+    return written.length === 0 ? undefined : dates.readField(field, written.map(String).join(' '), line);
   };
 
   const userId = id('userId') ?? defaults.user;
   if (userId === undefined)
     throw invalidField('userId', 'is missing. Name the user in the file, or with --user');
-  // mem0 keeps what it has distilled, for good: not what somebody said in passing.
-  const isDistilled = given('content') === undefined && given('memory') !== undefined;
+  // A `memory` field comes from mem0. It is a lasting note, not a chat message.
+  const isMem0 = given('content') === undefined && given('memory') !== undefined;
   const content = given('content') ?? given('memory') ?? null;
   const tags = structure('tags');
-  const { role, name } = speakerOf(fields, isDistilled);
+  const { role, name } = speakerOf(fields, isMem0);
   const message = {
     role: role ?? 'user',
     name,
@@ -81,8 +73,8 @@ function read(
     {
       userId,
       sessionId: id('sessionId') ?? defaults.session,
-      kind: given('kind') ?? (isDistilled ? 'note' : undefined),
-      retention: given('retention') ?? defaults.retention ?? (isDistilled ? 'decision' : undefined),
+      kind: given('kind') ?? (isMem0 ? 'note' : undefined),
+      retention: given('retention') ?? defaults.retention ?? (isMem0 ? 'decision' : undefined),
       private: flagFrom(given('private')),
       expiresAt: time('expiresAt', given('expiresAt')),
       tags:
@@ -103,7 +95,7 @@ function read(
   return {
     request,
     message: checked,
-    isRoleAssumed: !role && !isDistilled,
+    isRoleAssumed: !role && !isMem0,
     agent: parse(Name, id('agent') ?? defaults.agent ?? AGENT, 'agent'),
   };
 }
@@ -124,11 +116,11 @@ function flagFrom(value: unknown): unknown {
   return /^(?:true|yes|1)$/i.test(value) ? true : /^(?:false|no|0)$/i.test(value) ? false : value;
 }
 
-/** Facts are read from a user's words, so a role that is there and unclear is never taken for theirs. */
-function speakerOf(fields: Fields, isDistilled: boolean): { role: Role | undefined; name: unknown } {
+/** Facts are extracted from the user's messages, so an unknown role is rejected and never assumed to be `user`. */
+function speakerOf(fields: Fields, isMem0: boolean): { role: Role | undefined; name: unknown } {
   const { speaker } = fields;
   const name = [fields.name, roleOf(speaker) ? undefined : speaker].find((value) => !isBlank(value));
-  const hasRole = 'role' in fields && !(isDistilled && isBlank(fields.role));
+  const hasRole = 'role' in fields && !(isMem0 && isBlank(fields.role));
   const role = hasRole ? roleOf(fields.role) : (roleOf(speaker) ?? roleOf(fields.type));
   if (hasRole && !role)
     throw invalidField('role', 'must be user, assistant, system or tool, or a usual word for one');

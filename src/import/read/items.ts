@@ -1,9 +1,9 @@
-/** Each format, as the same stream of rows with named fields. */
+/** Turns CSV, JSON and JSON lines into the same stream of rows with named fields. */
 import { isObject, jsonIn } from '../../platform/json.js';
 import type { Position } from '../report.js';
 import { fieldNamed, fieldsOf, isBlank, type Fields } from './fields.js';
-import { isJsonFiller, isListName, jsonItemsOf, jsonLinesOf, type JsonItem } from './json.js';
-import { headOf, type Source } from '../../platform/text-source.js';
+import { isListName, jsonItemsOf } from './json.js';
+import { headOf, isJsonFiller, jsonLinesOf, type JsonItem, type Source } from '../../platform/text-source.js';
 import { findHeader, plainName, rowsOf } from './table.js';
 
 export const FORMATS = ['csv', 'json', 'jsonl', 'export'] as const;
@@ -13,7 +13,7 @@ export type Item = Position & ({ fields: Fields } | { fault: string });
 
 type OnUnread = (name: string) => void;
 
-/** By what the file holds, since its name often says something else. */
+/** Tells the format from the content, because file extensions are often wrong. */
 export function formatOf(source: Source): Format {
   const lines = headOf(source, 30).filter(({ text }) => !isJsonFiller(text));
   const first = lines[0]?.text.trim();
@@ -21,21 +21,21 @@ export function formatOf(source: Source): Format {
   if (/"format"\s*:\s*"memveil-export"/.test(first)) return 'export';
   if (/^\[\s*(?:[{\]]|$)/.test(first)) return 'json';
   if (first.startsWith('{') && (first === '{' || first.endsWith('['))) return 'json';
-  // The first line of JSON lines may be a bad one, or too long for the head.
+  // The first line of JSON lines may be invalid, or cut short by `headOf`.
   if (lines.slice(0, 3).some(({ text }) => text.startsWith('{') && isObject(jsonIn(text.replace(/,$/, '')))))
     return 'jsonl';
   if (!first.startsWith('{')) return 'csv';
   return lines[1]?.text.startsWith('{') ? 'jsonl' : 'json';
 }
 
-/** Returns a way to read the items, as often as is needed. */
+/** Returns a function that reads the items from the start each time it is called. */
 export function itemsOf(source: Source, format: Format, onUnread: OnUnread): () => Iterable<Item> {
   if (format === 'csv') return tableItems(source, onUnread);
   if (format === 'json') return documentItems(source, onUnread);
   return function* () {
     for (const { line, value } of jsonLinesOf(source)) {
       if (value === undefined) yield { line, fault: 'it is not valid JSON' };
-      else yield* numbered(unfolded(line, value, {}, onUnread), isObject(value) && !listsIn(value).length);
+      else yield* numbered(messagesIn(line, value, {}, onUnread), isObject(value) && !listsIn(value).length);
     }
   };
 }
@@ -70,25 +70,25 @@ function tableItems(source: Source, onUnread: OnUnread): () => Iterable<Item> {
 }
 
 function documentItems(source: Source, onUnread: OnUnread): () => Iterable<Item> {
-  // What the document says of all its messages, such as their user, may stand after them.
+  // Fields that all the messages share, such as their user, may come after the messages. So read to the end first.
   const reading = jsonItemsOf(source);
   let step = reading.next();
   const isSingle = step.done;
   while (!step.done) step = reading.next();
   const rest: JsonItem = step.value;
-  if (isSingle) return () => unfolded(rest.line, rest.value, {}, onUnread);
+  if (isSingle) return () => messagesIn(rest.line, rest.value, {}, onUnread);
   const shared = isObject(rest.value) ? sharedBy(rest.value, onUnread) : {};
 
   return () =>
     numbered(
       (function* () {
-        for (const { line, value } of jsonItemsOf(source)) yield* unfolded(line, value, shared, onUnread);
+        for (const { line, value } of jsonItemsOf(source)) yield* messagesIn(line, value, shared, onUnread);
       })(),
     );
 }
 
-/** A message, or the messages of a conversation with what they take from it. */
-function* unfolded(
+/** Yields a message, or each message of a conversation with the fields that it inherits. */
+function* messagesIn(
   line: number,
   value: unknown,
   shared: Fields,
@@ -98,7 +98,7 @@ function* unfolded(
   const lists = Array.isArray(value) ? [value] : isObject(value) ? listsIn(value) : [];
   if (lists.length > 0 && depth < 3) {
     const inherited = isObject(value) ? { ...shared, ...sharedBy(value, onUnread) } : shared;
-    for (const inner of lists.flat()) yield* unfolded(line, inner, inherited, onUnread, depth + 1);
+    for (const inner of lists.flat()) yield* messagesIn(line, inner, inherited, onUnread, depth + 1);
   } else if (isObject(value)) {
     const own = Object.entries(fieldsOf(Object.entries(value), onUnread));
     const kept = own.filter(([name, given]) => !(isBlank(given) && name in shared));
@@ -106,7 +106,7 @@ function* unfolded(
   } else yield { line, fault: 'it is not a JSON object' };
 }
 
-/** None in a message, which may have a list of its own under such a name as `data`. */
+/** The lists of messages in an object. A message has none, even if it has a list under a name such as `data`. */
 function listsIn(object: Record<string, unknown>): unknown[][] {
   const entries = Object.entries(object);
   const lists = entries.flatMap(([name, value]) => (Array.isArray(value) && isListName(name) ? [value] : []));
@@ -120,7 +120,7 @@ const SHARED = new Set(
   'userId sessionId sourceId at date time expiresAt agent kind retention private tags metadata'.split(' '),
 );
 
-/** A conversation's own id is its messages' session. */
+/** The fields that a conversation passes on to its messages. Its own id becomes their session id. */
 function sharedBy(conversation: Record<string, unknown>, onUnread: OnUnread): Fields {
   const entries = Object.entries(conversation).filter(([name, value]) => {
     const isShared = SHARED.has(fieldNamed(name) ?? '');
@@ -131,7 +131,7 @@ function sharedBy(conversation: Record<string, unknown>, onUnread: OnUnread): Fi
   return isBlank(fields.sessionId) && !isBlank(sourceId) ? { ...fields, sessionId: sourceId } : fields;
 }
 
-/** Tells apart the items that begin on one line. The first needs no number, unless its line is known to hold a list. */
+/** Numbers the items that begin on the same line. The first gets a number only if its line is known to hold a list. */
 function* numbered(items: Iterable<Item>, isAlone = true): Iterable<Item> {
   let [line, count] = [0, 0];
   for (const item of items) {

@@ -4,20 +4,20 @@ import { headOf, isFiller, linesOf, type Line, type Source } from '../../platfor
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const TITLE_LINES = 30;
-/** A quote that is still open after this many characters is taken for a stray one. */
+/** A quote that is still open after this many characters counts as a stray quote. */
 const LONGEST_ROW = 4 * LIMITS.textLength;
 
 export interface Header {
   line: number;
   delimiter: string;
-  /** As they are written. */
+  /** The column names, as written. */
   columns: string[];
   hasTitle: boolean;
 }
 
 export type Row = { line: number } & ({ cells: string[] } | { fault: string });
 
-/** A name without its letter case and punctuation: "User ID", "user_id" and "userId" are one. */
+/** A name without its letter case and punctuation: "User ID", "user_id" and "userId" are the same. */
 export function plainName(name: string): string {
   return name
     .normalize('NFKC')
@@ -25,7 +25,10 @@ export function plainName(name: string): string {
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-/** The first of the opening lines that fits best, by whichever delimiter. A fit of 0 is no header. */
+/**
+ * Finds the header and the delimiter together: the pair that `fitOf` scores highest. A score of 0 means no header.
+ * csv-parse's `delimiter_auto` does not fit: it throws on text outside ASCII, and may choose a letter or a space.
+ */
 export function findHeader(source: Source, fitOf: (plainNames: string[]) => number): Header | undefined {
   const head = headOf(source, TITLE_LINES);
   let best: { fit: number; header?: Header } = { fit: 0 };
@@ -40,11 +43,11 @@ export function findHeader(source: Source, fitOf: (plainNames: string[]) => numb
     }
   }
   if (best.header?.hasTitle)
-    source.note(`Line ${best.header.line} is the header. What stands above it is taken for a title.`);
+    source.note(`Line ${best.header.line} is the header. The lines above it are skipped as a title.`);
   return best.header;
 }
 
-/** The rows below a header, but for empty ones and the header over again. A row's line is its first. */
+/** The rows below a header, without empty rows and repeats of the header. `line` is the line that a row starts on. */
 export function* rowsOf(source: Source, { line: headerLine, delimiter, columns }: Header): Iterable<Row> {
   const names = columns.map(plainName);
   let hasWarned = false;
@@ -53,10 +56,10 @@ export function* rowsOf(source: Source, { line: headerLine, delimiter, columns }
       yield row;
       continue;
     }
-    if (!hasWarned && seemsSeveral(row.cells, delimiter, columns.length)) {
+    if (!hasWarned && looksLikeSeveralRows(row.cells, delimiter, columns.length)) {
       hasWarned = true;
       source.note(
-        `Line ${row.line} has a quoted cell whose lines each look like a row. It is read as one row: if its quotes are stray, mend them first. Later ones are not named.`,
+        `Line ${row.line} has a quoted cell whose lines each look like a row. It is read as one row: if its quotes are stray, mend them first. Later such lines are not reported.`,
       );
     }
     const filled = withoutEmptyEnd(row.cells);
@@ -69,14 +72,17 @@ export function* rowsOf(source: Source, { line: headerLine, delimiter, columns }
   }
 }
 
-/** Two stray quotes pair up, and make one valid row of all those between them, whoever's they are. */
-function seemsSeveral(cells: readonly string[], delimiter: string, columns: number): boolean {
+/** Two stray quotes pair up and merge all the rows between them, even rows of different users. */
+function looksLikeSeveralRows(cells: readonly string[], delimiter: string, columns: number): boolean {
   if (columns < 2 || !cells.some((cell) => cell.includes('\n'))) return false;
   const lines = cells.join(delimiter).split('\n');
   return lines.every((line) => line.split(delimiter).length === columns);
 }
 
-/** A row with a stray quote costs only its own line: the lines that it seemed to span are read again. */
+/**
+ * Gives csv-parse one row at a time, because its stream loses the rows that follow a stray quote.
+ * Here only that line is rejected, and the lines that the quote seemed to span are read again.
+ */
 function* recordsOf(source: Source, after: number, delimiter: string): Iterable<Row> {
   const lines = linesOf(source);
   let again: Line[] = [];
@@ -107,13 +113,14 @@ function* recordsOf(source: Source, after: number, delimiter: string): Iterable<
 }
 
 function cellsOf(text: string, delimiter: string, relaxed = false): string[] | 'open' | 'broken' {
+  // Setting up a parser for each row is slow, and most rows have no quotes.
   if (!text.includes('"')) return text.split(delimiter).map((cell) => cell.trim());
   try {
     const records = parseCsv(text, { delimiter, trim: true, relax_quotes: relaxed, record_delimiter: '\n' });
     return records.length === 1 && records[0] ? records[0] : 'broken';
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    // A quote in the middle of an unquoted cell, as in `a 27" screen`, can only be meant as itself.
+    // A quote in the middle of an unquoted cell, as in `a 27" screen`, is an ordinary character.
     if (error.code === 'INVALID_OPENING_QUOTE' && !relaxed) return cellsOf(text, delimiter, true);
     return error.code === 'CSV_QUOTE_NOT_CLOSED' ? 'open' : 'broken';
   }
@@ -123,7 +130,7 @@ function withoutEmptyEnd(cells: string[]): string[] {
   return cells.slice(0, cells.findLastIndex(Boolean) + 1);
 }
 
-/** Why an id cannot be the one that was meant, if it shows signs of having been changed on its way. */
+/** Explains how an id was damaged, by a spreadsheet or by copying. Undefined for a sound id. */
 export function idDamage(id: string): string | undefined {
   if (/[\p{Cc}\ufffd\ufeff\u00a0\u200b]/u.test(id)) return 'the id holds an invisible or damaged character';
   if (/^\d[.,]\d+E\+\d+$|^\d+\.0$/.test(id))

@@ -1,11 +1,10 @@
-/** The journal as a file of its own: JSON lines, between a header and a line that shows that none is missing or changed. */
+/** The journal as a file of its own: a header, a JSON line for each entry, and a hash of them all. */
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import { pagesOf } from '../../domain/paging.js';
-import { safeMessage, SetupError } from '../../platform/errors.js';
+import { SetupError } from '../../platform/errors.js';
 import { jsonLines } from '../../platform/json.js';
+import { jsonLinesOf, openSource } from '../../platform/text-source.js';
 import type { Journal, JournalRow } from './port.js';
 
 const FORMAT = 'memveil-journal';
@@ -36,7 +35,10 @@ export function journalPages(journal: Journal): AsyncIterable<JournalRow[]> {
   return pagesOf<JournalRow>((last) => journal.rowsAfter(last?.seq ?? 0, PAGE));
 }
 
-/** Reads a journal file to its end, and throws unless it is whole. `onPage` is called on the way, so check first with none. */
+/**
+ * Reads a journal file, and throws unless it is complete and unchanged. `onPage` gets entries before the hash is checked,
+ * so read the file once without `onPage` first.
+ */
 export async function readJournalFile(
   path: string,
   onPage: (rows: JournalRow[]) => Promise<void> = async () => {},
@@ -48,7 +50,9 @@ export async function readJournalFile(
   let file: JournalFile | undefined;
   let isWhole = false;
 
-  for await (const { number, value } of linesOf(path, refusal)) {
+  const source = openSource(path, { encoding: 'utf-8', consequence: 'The journal cannot be used.' });
+  for (const { line, value } of jsonLinesOf(source)) {
+    if (value === undefined) throw refusal(`line ${line} is not valid JSON`);
     const [header, entry, end] = [
       Header.safeParse(value).data,
       Entry.safeParse(value).data,
@@ -68,31 +72,9 @@ export async function readJournalFile(
     } else if (end && !isWhole) {
       if (end.sha256 !== hash.digest('hex')) throw refusal('an entry was changed or removed');
       isWhole = true;
-    } else throw refusal(`line ${number} is no entry of it`);
+    } else throw refusal(`line ${line} is not a journal entry`);
   }
   if (!file || !isWhole) throw refusal('it is cut short');
   await onPage(rows);
   return file;
-}
-
-async function* linesOf(
-  path: string,
-  refusal: (reason: string) => SetupError,
-): AsyncIterable<{ number: number; value: unknown }> {
-  let number = 0;
-  const input = createReadStream(path);
-  try {
-    for await (const line of createInterface({ input, crlfDelay: Infinity })) {
-      number++;
-      if (line.trim() !== '') yield { number, value: JSON.parse(line.trim()) };
-    }
-  } catch (error) {
-    throw refusal(
-      error instanceof SyntaxError
-        ? `line ${number} is not JSON in UTF-8`
-        : `it cannot be read (${safeMessage(error)})`,
-    );
-  } finally {
-    input.destroy();
-  }
 }

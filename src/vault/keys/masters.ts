@@ -23,10 +23,10 @@ export class Masters {
   constructor(private readonly settings: MasterSettings) {}
 
   /** The key that a new installation begins with. */
-  first(): Promise<MasterKey> {
+  async first(): Promise<MasterKey> {
     const { current } = this.settings;
     if ('file' in current && current.isDefault && !readKeyFile(current.file))
-      createKeyFile(current.file, newSecret());
+      await createKeyFile(current.file, newSecret());
     return this.#open(this.#current());
   }
 
@@ -58,7 +58,7 @@ export class Masters {
     }
     // The key is tested before its file is written, so that a mistyped name leaves nothing behind.
     if (to) await (await this.#open(to)).wrap(randomBytes(KEY_BYTES), 'trial');
-    createKeyFile(`${current.file}.next`, to ?? newSecret());
+    await createKeyFile(`${current.file}.next`, to ?? newSecret());
     return this.beginRotation(undefined);
   }
 
