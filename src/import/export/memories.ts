@@ -28,7 +28,7 @@ export async function storeValues(run: Run, { userId, values }: Export): Promise
         knownValues,
         messages: [{ role: 'user', content: '' }],
       });
-    for (const known of isKnown) run.report.count(known ? 'existing' : 'imported', 'value');
+    for (const exists of isKnown) run.report.count(exists ? 'existing' : 'imported', 'value');
   }
   for (const page of chunks(values, LIMITS.knownValues))
     await writeOrSplit(page, declare, (line, error) => run.report.reject(line, reasonOf(error)));
