@@ -4,7 +4,7 @@ import { authenticator, type Authenticate } from './auth/authenticate.js';
 import { consolidateDue } from './consolidation/consolidate.js';
 import { INDEXES } from './domain/records.js';
 import { extractWithLlm } from './facts/llm-facts.js';
-import { resumeErasures } from './forget/erasure/advance.js';
+import { resumeErasures } from './forget/erasure/resume.js';
 import { checkJournalIsWhole, replayJournal } from './forget/restore/replay.js';
 import { sweep } from './forget/sweep.js';
 import { checkEmbedderAtStart, measuredSize, recordedEmbedder } from './indexing/embedder-record.js';

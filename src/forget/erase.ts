@@ -4,12 +4,21 @@ import type { Erasure as ErasureReply, ErasureRequest } from '../contract/compli
 import type { Caller } from '../domain/access.js';
 import type { Services } from '../services.js';
 import { flushJournal } from '../stores/journaling.js';
-import { advanceErasure } from './erasure/advance.js';
+import type { Erasure } from '../stores/ledger/port.js';
 import { fenceUser } from './erasure/fence.js';
+import {
+  completeWithoutSpace,
+  completeWithReceipt,
+  pendingOnFailure,
+  type ErasureOutcome,
+} from './erasure/outcome.js';
+import { destroyKey, purgeSpace } from './erasure/purge-space.js';
 import { getErasure } from './erasure/read-erasures.js';
+import { receiptContents } from './erasure/receipts.js';
+import { writesHaveSettled } from './erasure/writes-in-flight.js';
 import { suppress } from './suppression.js';
 
-/** Fence and journal. Then `advanceErasure` destroys the key, purges and counts each store, and signs the receipt. */
+/** Closes the user's space to reads and writes (the fence), journals that, and then erases as far as it can. */
 export async function erase(
   services: Services,
   caller: Caller,
@@ -31,6 +40,28 @@ export async function erase(
   // Suppressed before the space is looked up, so that no write can create a space afterwards.
   if (request.suppress) await suppress(services, user);
   const erasure = await fenceUser(services, caller, user, { reference: request.reference, idempotency });
-  await advanceErasure(services, caller, erasure, { patient: true });
+  await advanceErasure(services, caller, erasure, { inRequest: true });
   return getErasure(services, caller, erasure.id);
+}
+
+/** Destroy the key, purge and count, sign the receipt. Any process can repeat any step, so progress is not recorded. */
+export function advanceErasure(
+  services: Services,
+  caller: Caller,
+  erasure: Erasure,
+  { inRequest }: { inRequest: boolean },
+): Promise<ErasureOutcome> {
+  return pendingOnFailure(services, erasure, inRequest, async () => {
+    const { tenant, scope, space } = erasure;
+    const attempt = { caller, erasure, cipher: await services.tenants.cipher(tenant) };
+    if (scope === 'tenant' || space === null) return completeWithoutSpace(services, attempt);
+
+    const key = await destroyKey(services, tenant, space);
+    if (key === 'held') return 'held';
+    if (!(await writesHaveSettled(services, space, { wait: inRequest }))) return 'pending';
+    const counts = await purgeSpace(services, erasure, space);
+    if (key !== 'gone' || !counts) return 'pending';
+    const users = scope === 'user' ? 1 : 0;
+    return completeWithReceipt(services, attempt, receiptContents(services.stores, counts, users));
+  });
 }

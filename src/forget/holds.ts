@@ -13,7 +13,7 @@ import { journaled } from '../stores/journaling.js';
 import type { JournalEvent } from '../stores/keys/port.js';
 import type { Hold } from '../stores/ledger/port.js';
 import type { Cipher } from '../vault/keys/cipher.js';
-import { advanceErasure } from './erasure/advance.js';
+import { advanceErasure } from './erase.js';
 import { openReference, sealReference } from './erasure/receipts.js';
 import { purgeRecords } from './purge.js';
 
@@ -80,7 +80,7 @@ export async function liftHold(services: Services, caller: Caller, id: string): 
   const lifting = { kind: 'lifting', tenant, id, at: services.clock() } as const;
   const freed = await journaled(services.stores, () => applyLifting(services, caller, lifting, lifting));
   const erasure = freed && (await services.stores.ledger.erasures.ofSpace(freed));
-  if (erasure) await advanceErasure(services, caller, erasure, { patient: true });
+  if (erasure) await advanceErasure(services, caller, erasure, { inRequest: true });
 }
 
 /**

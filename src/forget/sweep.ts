@@ -12,7 +12,7 @@ import type { Services } from '../services.js';
 import { LEASE } from '../stores/ledger/jobs.js';
 import { markSwept } from '../stores/ledger/marks.js';
 import type { RecordRef } from '../stores/ledger/port.js';
-import { resumeErasures, type Resumed } from './erasure/advance.js';
+import { resumeErasures, type Resumed } from './erasure/resume.js';
 import {
   NOTHING_PURGED,
   purgeTombstones,

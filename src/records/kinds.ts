@@ -44,7 +44,7 @@ const KINDS: { [Name in LedgerRecord['kind']]: Kind<RecordOf<Name>> } = {
 
 function kindOf({ kind }: LedgerRecord): Kind<LedgerRecord> {
   if (Object.hasOwn(KINDS, kind)) return KINDS[kind];
-  // A record from a newer release must not be mistaken for a record with no text.
+  // Such a record comes from a newer release. If it passed for one with no text, a deletion by value would miss it.
   throw new MemveilError(
     'unreadable',
     `This memveil does not know records of the kind "${kind}". Upgrade memveil.`,

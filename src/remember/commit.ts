@@ -26,7 +26,7 @@ export interface RememberDraft extends Draft {
   made: string[];
 }
 
-export async function joinDraft(
+export async function changesToCommit(
   { request, declared }: RememberCall,
   { space, masking, window }: MaskedMessages,
   memories: SealedMemories,

@@ -4,7 +4,7 @@ import type { Caller } from '../domain/access.js';
 import { write } from '../records/write.js';
 import type { Services } from '../services.js';
 import { reusingVectors } from '../understanding/apply-heads.js';
-import { joinDraft, replyTo } from './commit.js';
+import { changesToCommit, replyTo } from './commit.js';
 import { draftFacts } from './draft-facts.js';
 import { maskMessages } from './mask-messages.js';
 import { readRequest } from './read-request.js';
@@ -19,6 +19,7 @@ export async function remember(
   idempotencyKey?: string,
 ): Promise<RememberReply> {
   const call = await readRequest(services, caller, request);
+  // Understanding a message makes its vectors, so indexing need not call the model again.
   const written = await write(reusingVectors(services, call.encoded), caller, {
     place: call.place,
     session: call.session,
@@ -32,7 +33,7 @@ export async function remember(
       const understood = await understandMessages(services, masked, call, now);
       const memories = await sealMemories(masked.space, understood, call, now);
       const facts = await draftFacts(services, masked.space, memories.fresh, call, now);
-      return joinDraft(call, masked, memories, facts, now);
+      return changesToCommit(call, masked, memories, facts, now);
     },
   });
   return replyTo(services, caller, call, written);

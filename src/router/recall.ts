@@ -9,7 +9,7 @@ import { chooseRoute } from './route.js';
 import { profileOf, scopeOf, windowOf } from './scope.js';
 import { searchSpaces, nothingFound } from './search/search-spaces.js';
 
-/** Classify, search, add the profile, check against the ledger, and pack. A recall stores nothing. */
+/** Choose a route, search, add the profile, check against the ledger, and present. Writes only audit entries. */
 export async function recall(
   services: Services,
   caller: Caller,

@@ -1,7 +1,7 @@
 import { base, Faker } from '@faker-js/faker';
 import { expect, it, vi } from 'vitest';
 import { verifyChains } from '../../src/audit/verify.js';
-import { resumeErasures } from '../../src/forget/erasure/advance.js';
+import { resumeErasures } from '../../src/forget/erasure/resume.js';
 import { MINUTE } from '../../src/platform/time.js';
 import { fakeEmbedder } from '../support/fake-embedder.js';
 import { temporaryFolder } from '../support/files.js';

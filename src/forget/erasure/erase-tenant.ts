@@ -4,7 +4,7 @@ import { DEFAULT_TENANT, type Caller } from '../../domain/access.js';
 import { MemveilError } from '../../platform/errors.js';
 import type { Services } from '../../services.js';
 import { journaled } from '../../stores/journaling.js';
-import { resumeErasures, type Resumed } from './advance.js';
+import { resumeErasures, type Resumed } from './resume.js';
 import { beginErasure, newOrder } from './fence.js';
 import { previewOf } from './preview.js';
 import { getErasure } from './read-erasures.js';

@@ -4,7 +4,7 @@ import { INDEXES } from '../../domain/records.js';
 import { fillAll, startAnew, type Rebuild } from '../../indexing/reindex.js';
 import type { Progress } from '../../platform/progress.js';
 import type { Services } from '../../services.js';
-import { resumeErasures, type Resumed } from '../erasure/advance.js';
+import { resumeErasures, type Resumed } from '../erasure/resume.js';
 import { replayJournal } from './replay.js';
 
 export interface Restored extends Rebuild {
