@@ -20,7 +20,7 @@ export function jwsIn(text: string): string[] {
 export function encodingOption(): Option {
   return new Option(
     '--encoding <name>',
-    'of a file that is not in UTF-8 or UTF-16, such as windows-1252',
+    "the file's encoding, such as windows-1252, if it is not UTF-8 or UTF-16",
   ).argParser((label) => {
     if (!isEncoding(label)) throw new InvalidArgumentError('It must be an encoding, such as windows-1251.');
     return label;
