@@ -294,7 +294,7 @@ it('twice as many likings make it look through at most twice as many facts', asy
 it('gives other requests a turn between facts that each take longer than a slice', async () => {
   const service = await startService();
   let [now, placed, placedAtOnce] = [performance.now(), 0, 0];
-  const { put } = SubjectFacts.prototype;
+  const put = Reflect.get(SubjectFacts.prototype, 'put');
   onTestFinished(() => void vi.restoreAllMocks());
   vi.spyOn(performance, 'now').mockImplementation(() => now);
   vi.spyOn(SubjectFacts.prototype, 'put').mockImplementation(function (fact) {
