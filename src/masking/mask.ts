@@ -10,17 +10,16 @@ import { mapWithPauses } from '../platform/pause.js';
 import { sessionIn } from '../records/read.js';
 import { maskForStorage } from '../records/storage-masking.js';
 import type { Services } from '../services.js';
-import { readWindow } from '../sessions/window.js';
 import { detect, maskAndLearn, type Masking } from '../vault/tokens/masking.js';
 import { declaredFields } from './declared-values.js';
 import { fieldsOf, mediaIn, messagesOf, readMessage, type ReadMessage } from './messages.js';
-import { attachQuestions } from './questions.js';
+import { attachQuestions, attachSessionQuestions } from './questions.js';
 import { rewriteMessage } from './rewrite-message.js';
 
 /** Masks a prompt, and keeps its values so that the reply can be restored. */
 export async function mask(services: Services, caller: Caller, request: MaskRequest): Promise<MaskReply> {
   const messages = messagesOf(request).map(readMessage);
-  const masking = await maskMessages(services, caller, request, messages);
+  const masking = await maskAndKeepValues(services, caller, request, messages);
   if (!request.messages)
     return { ...masking.of(itemAt(messages.flatMap(fieldsOf), 0)), ...degradedMasking(services) };
   const spans = await mapWithPauses(messages, (read, message) =>
@@ -53,7 +52,7 @@ export function degradedMasking({ tagger }: Services): Pick<MaskReply, 'degraded
   return isSkipped(tagger) ? { degraded: ['tagger'] } : {};
 }
 
-async function maskMessages(
+async function maskAndKeepValues(
   services: Services,
   caller: Caller,
   request: MaskRequest,
@@ -74,11 +73,7 @@ async function maskMessages(
   const fields = [...(await declaredFields(request.knownValues, policy)), ...messages.flatMap(fieldsOf)];
   try {
     return await services.spaces.write(place, session, async (space) => {
-      const window =
-        session === null || place.team
-          ? null
-          : await readWindow(services, { space, session, agent: caller.agent });
-      attachQuestions(window, messages);
+      await attachSessionQuestions(services, { space, session, agent: caller.agent }, messages);
       const masking = await maskForStorage(services, space, fields, beside);
       const used = await mapWithPauses(fields, (field) => masking.valueIds([masking.of(field).text]));
       const kept = distinct(used.flat());

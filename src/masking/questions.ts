@@ -1,5 +1,8 @@
+import type { Blind } from '../domain/brands.js';
 import type { Role } from '../domain/records.js';
-import type { Window } from '../sessions/window.js';
+import type { Services } from '../services.js';
+import { readWindow, type Window } from '../sessions/window.js';
+import type { OpenSpace } from '../vault/spaces.js';
 import type { ReadMessage } from './messages.js';
 
 interface SpokenText {
@@ -9,6 +12,18 @@ interface SpokenText {
 
 /** People may answer in two or three short messages, so a question applies to this many. */
 const ANSWERS = 3;
+
+/** Attaches the questions, using the session's window, and returns that window. A team's space has no windows. */
+export async function attachSessionQuestions(
+  services: Services,
+  { space, session, agent }: { space: OpenSpace; session: Blind | null; agent: string },
+  messages: readonly ReadMessage[],
+): Promise<Window | null> {
+  const window =
+    session === null || space.team !== null ? null : await readWindow(services, { space, session, agent });
+  attachQuestions(window, messages);
+  return window;
+}
 
 /** Gives each message the question that it may answer: what the other side said last, in this call or in the session. */
 export function attachQuestions(window: Window | null, messages: readonly ReadMessage[]): void {

@@ -27,7 +27,7 @@ export interface RememberDraft extends Draft {
 }
 
 export async function changesToCommit(
-  { request, declared }: RememberCall,
+  { declared }: RememberCall,
   { space, masking, window }: MaskedMessages,
   memories: SealedMemories,
   facts: DraftFacts,
@@ -35,8 +35,7 @@ export async function changesToCommit(
 ): Promise<RememberDraft> {
   const { fresh } = memories;
   // A newly learnt value may occur in earlier messages, and a new version replaces an earlier version.
-  const changesOthers =
-    masking.added.length > 0 || (request.title !== undefined && memories.shown.length > 0);
+  const changesOthers = masking.added.length > 0 || memories.isVersion;
   const also = {
     queue: facts.queue,
     episodes: episodesAmong(space.policy, fresh, now),

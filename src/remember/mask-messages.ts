@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { MemoryBody, MemoryRecord } from '../domain/records.js';
 import { fieldsOf, isEmpty } from '../masking/messages.js';
-import { attachQuestions } from '../masking/questions.js';
+import { attachSessionQuestions } from '../masking/questions.js';
 import { mapWithPauses } from '../platform/pause.js';
 import { fromIso, SECOND, type Instant } from '../platform/time.js';
 import { metadataFields } from '../records/metadata.js';
 import { newRecord } from '../records/new-record.js';
 import { maskForRecords, type StorageMasking } from '../records/storage-masking.js';
 import type { Services } from '../services.js';
-import { readWindow, type Window } from '../sessions/window.js';
+import type { Window } from '../sessions/window.js';
 import { inferRetention } from '../understanding/retention-class.js';
 import { agentLabel, labelsOf, seriesKey, sourceKeyOf } from '../vault/labels.js';
 import { joinParts, vectorCount } from '../vault/passages.js';
@@ -38,12 +38,10 @@ export interface MaskedMessages {
 export async function maskMessages(
   services: Services,
   space: OpenSpace,
-  { request, place, messages, declared, session, agent, proposed, readsFacts }: RememberCall,
+  { request, messages, declared, session, agent, proposed, readsFacts }: RememberCall,
   now: Instant,
 ): Promise<MaskedMessages> {
-  const window =
-    session === null || place.team ? null : await readWindow(services, { space, session, agent });
-  attachQuestions(window, messages);
+  const window = await attachSessionQuestions(services, { space, session, agent }, messages);
   const { cipher } = space;
   const isReference = (request.title ?? request.document) !== undefined;
   const { kind = isReference ? 'note' : 'message', sessionId = null, ttlSeconds, causes } = request;

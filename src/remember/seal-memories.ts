@@ -21,6 +21,8 @@ export interface SealedMemories {
   shown: LedgerRecord[];
   /** The memories that are new. */
   fresh: DraftMemory[];
+  /** The request has a title, so its memory may replace an earlier version. */
+  isVersion: boolean;
   /** The messages that the policy does not allow to be stored. */
   skipped: Skipped;
 }
@@ -36,12 +38,14 @@ export async function sealMemories(
     ruleFor(space.policy.categories, categories).refused;
   const allowed = understood.filter((memory) => !isRefused(memory));
   const memories = await mapWithPauses(allowed, (memory) => seal(space, memory, now));
-  const settle = request.title !== undefined && memories.length > 0 ? settleVersions : settleRepeats;
+  const isVersion = request.title !== undefined && memories.length > 0;
+  const settle = isVersion ? settleVersions : settleRepeats;
   const { put, shown } = await settle(space, memories, now);
   const isPut = new Set(idsOf(put));
   return {
     put,
     shown,
+    isVersion,
     fresh: memories.filter(({ record }) => isPut.has(record.id)),
     skipped: understood.filter(isRefused).map(({ index }) => ({ message: index, type: 'special_category' })),
   };
