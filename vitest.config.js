@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 export const WITH_PROCESSES = [
   'test/{cli,mcp,releases}/*.test.ts',
   'test/examples.test.ts',
-  'test/forget/crashes.test.ts',
+  'test/forget/crash*.test.ts',
 ];
 
 /** These load the real encoder again and again. */

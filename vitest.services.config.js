@@ -7,10 +7,10 @@ const CONFORMANCE = ['ledger', 'keys', 'graph', 'vector', 'cache'].map(
 );
 const END_TO_END = [
   'test/audit/*.test.ts',
-  'test/auth/{access,wrong-credentials}.test.ts',
+  'test/auth/{access,narrow-scopes,wrong-credentials}.test.ts',
   'test/forget/*.test.ts',
   'test/http/*.test.ts',
-  'test/{consolidation,indexing,people,relays,remember,sessions,tasks,teams,traces}/*.test.ts',
+  'test/{consolidation,indexing,people,relays,remember,sessions,tasks,teams,traces,webhooks}/*.test.ts',
   'test/facts/{facts,llm-facts}.test.ts',
   'test/masking/mask.test.ts',
   'test/router/{history,recall}.test.ts',

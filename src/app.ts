@@ -4,12 +4,14 @@ import { authenticator, type Authenticate } from './auth/authenticate.js';
 import { consolidateDue } from './consolidation/consolidate.js';
 import { INDEXES } from './domain/records.js';
 import { extractWithLlm } from './facts/llm-facts.js';
+import { resumeCases } from './forget/deletion/advance-case.js';
 import { resumeErasures } from './forget/erasure/resume.js';
 import { checkJournalIsWhole, replayJournal } from './forget/restore/replay.js';
 import { sweep } from './forget/sweep.js';
 import { checkEmbedderAtStart, measuredSize, recordedEmbedder } from './indexing/embedder-record.js';
 import { KeywordIndexes } from './indexing/keywords/keyword-indexes.js';
 import { catchUp } from './indexing/outbox.js';
+import { updatePeopleIndex } from './indexing/people/update-index.js';
 import { loadHeads } from './models/heads.js';
 import { DEFAULT_VECTOR_SIZE } from './models/hub/catalog.js';
 import { createModels, type Models } from './models/models.js';
@@ -36,6 +38,7 @@ import { Masters } from './vault/keys/masters.js';
 import { openSigner } from './vault/keys/signer.js';
 import { Spaces } from './vault/spaces.js';
 import { Tenants } from './vault/tenants.js';
+import { sendWebhooks } from './webhooks/send.js';
 
 export interface App {
   services: Services;
@@ -177,6 +180,7 @@ async function assemble(
     profiles: new Profiles(stores.ledger),
     ranker: loadRanker(),
     policies: settings.policies,
+    webhooks: settings.webhooks,
     classify: trainClassifier(),
   };
   await checkJournalIsWhole(stores);
@@ -223,6 +227,11 @@ function backgroundJobs(
     every(1, 'llm', (stopping) => extractWithLlm(services, stopping)),
     every(2, 'journal', () => flushJournal(services.stores)),
     every(2, 'erasures', (stopping) => resumeErasures(services, () => !stopping.aborted)),
+    every(2, 'deletions', (stopping) => resumeCases(services, () => !stopping.aborted)),
+    every(5, 'people index', (stopping) => updatePeopleIndex(services, { stopping })),
+    ...services.webhooks.map((endpoint) =>
+      every(1, 'webhooks', (stopping) => sendWebhooks(services, endpoint, stopping)),
+    ),
   ];
   if (sweepSeconds === 0) return timers;
   const sweeper = every(sweepSeconds, 'sweep', async (stopping) => {

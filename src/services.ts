@@ -16,6 +16,7 @@ import type { AllowLists } from './vault/allow-lists.js';
 import type { Signer } from './vault/keys/signer.js';
 import type { Spaces } from './vault/spaces.js';
 import type { Tenants } from './vault/tenants.js';
+import type { Endpoint } from './webhooks/endpoints.js';
 
 /** Everything that a use case works with. `openApp` makes it from the settings, and each use case takes it first. */
 export interface Services {
@@ -30,6 +31,7 @@ export interface Services {
   /** Each tenant's policy as the file gives it. `allowLists.policyOf` adds the values that the tenant has unlearnt. */
   policies: Policies;
   allowLists: AllowLists;
+  webhooks: readonly Endpoint[];
 
   /** Null when the operator chose to go without vector search. */
   embedder: Embedder | null;

@@ -41,7 +41,7 @@ export async function readHead(
   purpose: Purpose,
   jws: string,
 ): Promise<SignedHead | null> {
-  const outcome = await verifySigned(jws, TYPES[purpose], signer.publicKeys);
+  const outcome = await verifySigned(jws, [TYPES[purpose]], signer.publicKeys);
   return 'payload' in outcome ? (Signed.safeParse(outcome.payload).data ?? null) : null;
 }
 

@@ -1,6 +1,6 @@
-import { stringify } from 'csv-stringify/sync';
 import type { AuditEntry, AuditExportQuery } from '../contract/compliance/audit.js';
 import type { Caller } from '../domain/access.js';
+import { csvHeader, csvRows } from '../platform/csv.js';
 import { jsonLines } from '../platform/json.js';
 import type { Services } from '../services.js';
 import { allAudit } from './list.js';
@@ -15,16 +15,14 @@ export async function exportAudit(
 ): Promise<AsyncIterable<string>> {
   const pages = await allAudit(services, caller, filter);
   return (async function* () {
-    // The byte order mark tells a spreadsheet that the file is UTF-8.
-    if (format === 'csv') yield `\ufeff${COLUMNS.join(',')}\r\n`;
+    if (format === 'csv') yield csvHeader(COLUMNS);
     for await (const entries of pages) yield format === 'csv' ? asCsv(entries) : jsonLines(entries);
   })();
 }
 
-/** Every cell is quoted. Otherwise a spreadsheet that guesses another separator could split a cell. */
 function asCsv(entries: readonly AuditEntry[]): string {
-  return stringify(
+  return csvRows(
+    COLUMNS,
     entries.map((entry) => ({ ...entry, ids: entry.ids.join(' ') })),
-    { columns: COLUMNS, escape_formulas: true, quoted_string: true, record_delimiter: 'windows' },
   );
 }

@@ -1,4 +1,4 @@
-import { isAboutUser, userFor } from '../auth/permissions.js';
+import { narrowedTo } from '../auth/permissions.js';
 import type { Page } from '../contract/common.js';
 import type { AuditEntry, AuditFilter, AuditQuery } from '../contract/compliance/audit.js';
 import type { Caller } from '../domain/access.js';
@@ -23,13 +23,13 @@ export async function listAudit(
 }
 
 export async function readAudit(
-  { stores: { ledger }, tenants, audit }: Services,
+  services: Services,
   caller: Caller,
-  { userId, after, before, cursor, order, space: spaceId, ...filter }: AuditQuery,
+  { userId, ref, after, before, cursor, order, space: spaceId, ...filter }: AuditQuery,
 ): Promise<StoredEntry[]> {
-  const space = isAboutUser(caller, userId)
-    ? await ledger.spaces.find(await userFor(tenants, caller, userId))
-    : undefined;
+  const [{ ledger }, { audit }] = [services.stores, services];
+  const { tenant, user } = await narrowedTo(services, caller, { userId, ref });
+  const space = user === null ? undefined : await ledger.spaces.find({ tenant, lookup: user });
   if (space === null || (space && (spaceId ?? space.id) !== space.id)) return [];
 
   await audit.flush();

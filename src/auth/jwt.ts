@@ -89,6 +89,7 @@ export function jwtVerifier(
       layers: claim('layers', Layers),
       scopes: SCOPES.filter((scope) => granted.includes(scope) || granted.includes(scopePrefix + scope)),
       user: userId === undefined ? null : (await tenants.user(tenant, userId)).lookup,
+      userId,
       root: false,
       // A subject may be a person's id, so the audit trail gets only its keyed hash.
       credential: `jwt:${(await tenants.cipher(tenant)).blind('subject', payload.sub ?? agent)}`,

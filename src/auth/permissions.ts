@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { WhereQuery } from '../contract/common.js';
+import type { PersonQuery, WhereQuery } from '../contract/common.js';
 import {
+  hasScope,
   LAYERS,
   SCOPES,
   TEAM_RIGHTS,
@@ -12,14 +13,15 @@ import {
   type User,
 } from '../domain/access.js';
 import { invalidField, MemveilError } from '../platform/errors.js';
+import type { Services } from '../services.js';
 import type { Tenants } from '../vault/tenants.js';
 
 export function requireScope(caller: Caller, scope: Scope): void {
-  if (!caller.scopes.includes(scope)) throw new MemveilError('forbidden', `This needs the scope ${scope}.`);
+  if (!hasScope(caller, scope)) throw new MemveilError('forbidden', `This needs the scope ${scope}.`);
 }
 
-export function mayRead({ scopes }: Caller): boolean {
-  return scopes.includes('memory:read');
+export function mayRead(caller: Caller): boolean {
+  return hasScope(caller, 'memory:read');
 }
 
 /** Returns the user whom a request is about. The tenant, and a bound user, always come from the credential. */
@@ -33,6 +35,37 @@ export async function userFor(tenants: Tenants, caller: Caller, userId: string |
     throw new MemveilError('forbidden', 'The credential is bound to another user.', { field: 'userId' });
   }
   return user;
+}
+
+/** Like `userFor`, but also takes a ref. A ref may stand in `userId` too, unless it is some user's id. */
+export async function personFor(
+  { tenants, stores }: Services,
+  caller: Caller,
+  { userId, ref }: PersonQuery,
+): Promise<User> {
+  if (ref !== undefined && userId !== undefined) throw invalidField('ref', 'cannot be given with "userId"');
+  const handle = ref ?? userId;
+  const found = handle === undefined ? null : await tenants.userWithRef(caller.tenant, handle);
+  const byRef = found && (caller.user ?? found.lookup) === found.lookup ? found : null;
+  if (ref !== undefined) {
+    if (byRef) return byRef;
+    throw new MemveilError('not_found', 'No user has this ref. A ref ends when its user is erased.', {
+      field: 'ref',
+    });
+  }
+  if (
+    byRef &&
+    userId !== undefined &&
+    !(await stores.ledger.spaces.find(await tenants.user(caller.tenant, userId)))
+  )
+    return byRef;
+  return userFor(tenants, caller, userId);
+}
+
+/** The caller, as if its credential were bound to the person whom the request names, if it names one. */
+export async function narrowedTo(services: Services, caller: Caller, person: PersonQuery): Promise<Caller> {
+  if ((person.ref ?? person.userId) === undefined) return caller;
+  return { ...caller, user: (await personFor(services, caller, person)).lookup };
 }
 
 /** Whether the request names a user, or its credential is bound to a user. */
@@ -63,15 +96,16 @@ export function hasRight(caller: Caller, team: string, right: TeamRight): boolea
 export async function placeFor(
   tenants: Tenants,
   caller: Caller,
-  { userId, team }: WhereQuery,
+  { team, userId = caller.userId }: WhereQuery,
   right: TeamRight,
 ): Promise<Place> {
-  if (team === undefined) return { team: null, user: await userFor(tenants, caller, userId) };
+  if (team === undefined) return { team: null, user: await userFor(tenants, caller, userId), userId };
   if (!hasRight(caller, team, right))
     throw new MemveilError('forbidden', `This needs the right "${right}" in that team.`, { field: 'team' });
   return {
     team: await tenants.team(caller.tenant, team),
     user: isAboutUser(caller, userId) ? await userFor(tenants, caller, userId) : null,
+    userId,
   };
 }
 

@@ -1,6 +1,6 @@
 /** The story that `memveil demo` tells. Only the titles and the input are fixed: every result comes from the run. */
 import { Memveil } from '../client/memveil.js';
-import { Jwks, type Erasure } from '../contract/compliance/erasures.js';
+import { Jwks, SignedReceipt, type Erasure } from '../contract/compliance/erasures.js';
 import type { Message } from '../contract/messages.js';
 import { verifyReceipt } from '../forget/erasure/receipts.js';
 import { SetupError } from '../platform/errors.js';
@@ -91,7 +91,7 @@ async function receiptInWords({ status, receipt }: Erasure, url: string): Promis
   const verdict = await verifyReceipt(receipt.jws, keys);
   if ('fault' in verdict) throw new SetupError(`The demo's receipt is not valid: ${verdict.fault}.`);
 
-  const { keyDestroyed, stores } = verdict.receipt;
+  const { keyDestroyed, stores } = SignedReceipt.parse(verdict.receipt);
   const deletions = stores
     .filter(({ deleted }) => deleted > 0)
     .map(({ store, deleted }) => `${store} ${deleted}`);

@@ -8,7 +8,8 @@ const WAITING = {
 const storeName = ({ store, adapter }: { store: string; adapter: string }): string =>
   `  ${`${store} (${adapter})`.padEnd(20)}`;
 
-export function describeErasure({ id, status, receipt }: Erasure): string {
+export function describeErasure({ notice, id, status, receipt }: Erasure): string {
+  if (notice && receipt) return `${notice}\nSigned receipt of request ${id}, which says so: ${receipt.jws}`;
   if (!receipt)
     return `Erasure ${id} is ${status}. Agents can no longer read the data. ${WAITING[status === 'held' ? status : 'pending']}`;
   return [`Erasure ${id} is ${status}. ${describeFindings(receipt)}`, `Signed receipt: ${receipt.jws}`].join(
@@ -16,8 +17,8 @@ export function describeErasure({ id, status, receipt }: Erasure): string {
   );
 }
 
-export function describeFindings({ users, keyCheck, stores }: Omit<Receipt, 'jws'>): string {
-  if (users === 0) return 'No user was known, so there was nothing to erase.';
+export function describeFindings({ notice, users, keyCheck, stores }: Omit<Receipt, 'jws'>): string {
+  if (users === 0) return notice ?? 'No user was known, so there was nothing to erase.';
   return [
     `${users === 1 ? "The user's key is" : `The keys of ${users} users are`} destroyed.`,
     `  ${'key'.padEnd(20)}${keyCheck}`,
@@ -27,8 +28,8 @@ export function describeFindings({ users, keyCheck, stores }: Omit<Receipt, 'jws
   ].join('\n');
 }
 
-export function describePreview({ users, held, stores }: ErasurePreview): string {
-  if (users === 0) return 'No user is known, so nothing would be erased.';
+export function describePreview({ notice, users, held, stores }: ErasurePreview): string {
+  if (users === 0) return notice ?? 'No user is known, so nothing would be erased.';
   return [
     `This would erase ${users === 1 ? 'one user' : `${users} users`}${held > 0 ? `, ${held} under a legal hold` : ''}:`,
     ...stores.map((line) => `${storeName(line)}${line.count ?? 'down'}`),

@@ -1,8 +1,12 @@
 /** Options that several commands share. */
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { z } from 'zod';
+import { Time } from '../contract/common.js';
+import type { CaseFields } from '../contract/compliance/cases.js';
 import { RecallRequest } from '../contract/recall.js';
+import { DEFAULT_TENANT } from '../domain/access.js';
 import { DATE_ORDERS } from '../import/read/dates.js';
+import type { OutputOptions } from './output.js';
 
 /** An option parser that refuses a value which the schema refuses. */
 export function checkedBy(schema: z.ZodType<string>): (value: string) => string {
@@ -23,4 +27,30 @@ export function timeZoneOption(): Option {
   return new Option('--time-zone <zone>', 'the zone of times that have no offset (default: "UTC")').argParser(
     checkedBy(RecallRequest.shape.timeZone),
   );
+}
+
+export interface CaseOptions extends OutputOptions {
+  tenant: string;
+  reference?: string;
+  received?: string;
+}
+
+export function tenantOption(): Option {
+  return new Option('--tenant <name>', 'the tenant').default(DEFAULT_TENANT);
+}
+
+/** Adds the options of a privacy request. */
+export function asCase(command: Command): Command {
+  return command
+    .addOption(tenantOption())
+    .option('--reference <text>', 'your case number, signed into the receipt')
+    .option(
+      '--received <date>',
+      'when the request reached you, such as 2026-06-15 (default: now)',
+      checkedBy(Time),
+    );
+}
+
+export function caseFieldsOf({ reference, received }: CaseOptions): CaseFields {
+  return { reference, receivedAt: received };
 }

@@ -1,5 +1,7 @@
 import { pipeline } from 'node:stream/promises';
 import type { Command } from 'commander';
+import { Listing } from '../client/listing.js';
+import type { Page } from '../contract/common.js';
 import { codeOf } from '../platform/errors.js';
 import type { Progress } from '../platform/progress.js';
 import { writeTextWhole } from '../platform/whole-file.js';
@@ -53,4 +55,41 @@ export function progressBar(): Progress {
     if (line !== shown) stderr.write(stderr.isTTY ? `\r${line}${percent === 100 ? '\n' : ''}` : `${line}\n`);
     shown = line;
   };
+}
+
+/** Warnings go to standard error, so that they are seen even if the result goes to a file. */
+export function warn({ warnings = [] }: { warnings?: readonly { message: string }[] | undefined }): void {
+  for (const { message } of warnings) console.error(`WARNING: ${message}`);
+}
+
+/** A caller's text in quotes, with nothing in it that a terminal would obey. */
+export function quoted(text: string): string {
+  return JSON.stringify(text).replace(
+    /[\p{Cc}\p{Cf}]/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/** Lines up rows under their headings. */
+export function columns(
+  headings: readonly string[],
+  rows: readonly (readonly (string | number)[])[],
+): string {
+  const cells = [headings, ...rows].map((row) => row.map(String));
+  const widths = headings.map((_, i) =>
+    cells.reduce((widest, row) => Math.max(widest, row[i]?.length ?? 0), 0),
+  );
+  return cells
+    .map((row) =>
+      row
+        .map((cell, i) => cell.padEnd(widths[i] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+/** Reads every page of a list. */
+export function allPages<Item>(read: (cursor: string | undefined) => Promise<Page<Item>>): Promise<Item[]> {
+  return new Listing(read).all();
 }

@@ -1,18 +1,23 @@
 import { Command } from 'commander';
 import { VERSION } from '../platform/version.js';
-import { auditCommand } from './commands/audit.js';
 import { backupCommand } from './commands/backup.js';
+import { auditCommand } from './commands/compliance/audit.js';
+import { correctCommand } from './commands/compliance/correct.js';
+import { eraseCommand } from './commands/compliance/erase.js';
+import { exportCommand } from './commands/compliance/export.js';
+import { forgetCommand, retentionCommand } from './commands/compliance/forget.js';
+import { holdsCommand, restrictCommand, suppressionsCommand } from './commands/compliance/holds.js';
+import { peopleCommand } from './commands/compliance/people.js';
+import { receiptCommand } from './commands/compliance/receipt.js';
+import { requestsCommand } from './commands/compliance/requests.js';
 import { demoCommand } from './commands/demo.js';
 import { doctorCommand } from './commands/doctor.js';
-import { eraseCommand } from './commands/erase.js';
 import { evalCommand } from './commands/eval.js';
-import { exportCommand } from './commands/export.js';
 import { importCommand } from './commands/import.js';
 import { keysCommand } from './commands/keys.js';
 import { mcpCommand } from './commands/mcp.js';
 import { modelsCommand } from './commands/models.js';
 import { moveCommand } from './commands/move.js';
-import { receiptCommand } from './commands/receipt.js';
 import { reindexCommand } from './commands/reindex.js';
 import { restoreCommand } from './commands/restore.js';
 import { rotateKeyCommand } from './commands/rotate-key.js';
@@ -34,9 +39,17 @@ export function createProgram(): Command {
     demoCommand,
     mcpCommand,
     sweepCommand,
-    eraseCommand,
-    receiptCommand,
+    peopleCommand,
     exportCommand,
+    eraseCommand,
+    forgetCommand,
+    correctCommand,
+    restrictCommand,
+    holdsCommand,
+    suppressionsCommand,
+    retentionCommand,
+    requestsCommand,
+    receiptCommand,
     importCommand,
     unlearnCommand,
     keysCommand,

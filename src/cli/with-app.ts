@@ -23,12 +23,12 @@ export async function withApp<T>(mode: AppOptions['mode'], work: (app: App) => P
 /** Opens the installation for a command on one existing tenant. `caller` has every right in that tenant. */
 export function withTenant<T>(
   tenant: string,
-  work: (services: Services, caller: Caller) => Promise<T>,
+  work: (services: Services, caller: Caller, app: App) => Promise<T>,
 ): Promise<T> {
   const caller = systemCaller('cli', parse(Name, tenant, 'the tenant'));
-  return withApp('existing', async ({ services }) => {
-    await checkTenantExists(services, caller.tenant);
-    return work(services, caller);
+  return withApp('existing', async (app) => {
+    await checkTenantExists(app.services, caller.tenant);
+    return work(app.services, caller, app);
   });
 }
 

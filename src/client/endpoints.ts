@@ -54,6 +54,14 @@ export class Endpoints {
   ): (...call: Arguments<Query>) => AsyncIterable<Line> {
     return (...[query, options]) => this.transport.lines(requestOf(`GET ${path}`, query, 'safe'), options);
   }
+
+  file<Input extends object>(
+    route: Route,
+    format: string,
+  ): (...call: Arguments<Input>) => Promise<{ text: string; headers: Headers }> {
+    return (...[input, options]) =>
+      this.transport.file(requestOf(route, { ...input, format }, 'safe'), options);
+  }
 }
 
 function requestOf(route: string, input: object | undefined, repeat: Request['repeat']): Request {

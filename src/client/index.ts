@@ -2,6 +2,7 @@
 export { MemveilError, type MemveilErrorCode } from './errors.js';
 export type { Listing } from './listing.js';
 export { Memveil, type RecallInput } from './memveil.js';
+export type { Report } from './report.js';
 export type { CallOptions, ClientOptions } from './transport.js';
 export { beginChat, type Chat } from './chat/openai.js';
 export type { MemoryOptions } from './chat/turn.js';

@@ -1,4 +1,4 @@
-import type { ReadQuery, UserQuery, WhereQuery } from '../contract/common.js';
+import type { PersonQuery, ReadQuery, UserQuery, WhereQuery } from '../contract/common.js';
 import type {
   AuditCheckpoint,
   AuditEntry,
@@ -6,17 +6,37 @@ import type {
   AuditQuery,
   ChainState,
 } from '../contract/compliance/audit.js';
-import type { Deletion, DeletionRequest } from '../contract/compliance/deletions.js';
+import type { Correction, CorrectionRequest } from '../contract/compliance/corrections.js';
+import type { Deletion, DeletionRequest, RetentionRequest } from '../contract/compliance/deletions.js';
 import type {
   Erasure,
   ErasurePreview,
   ErasureRequest,
   ListErasuresQuery,
+  Suppression,
+  SuppressionsQuery,
   TenantErasureRequest,
 } from '../contract/compliance/erasures.js';
-import type { ExportLine } from '../contract/compliance/export.js';
-import type { Hold, HoldRequest } from '../contract/compliance/holds.js';
+import type { ExportLine, ExportRequest } from '../contract/compliance/export.js';
+import type { HoldRequest, HoldsQuery, ListedHold, PlacedHold } from '../contract/compliance/holds.js';
 import type { Inventory } from '../contract/compliance/inventory.js';
+import type {
+  ListedPerson,
+  ListPeopleQuery,
+  Merge,
+  MergeRequest,
+  Restriction,
+  RestrictionRequest,
+  SearchReply,
+  SearchRequest,
+} from '../contract/compliance/people.js';
+import type {
+  ListRequestsQuery,
+  PrivacyRequest,
+  RequestWithReceipt,
+  Summary,
+  SummaryQuery,
+} from '../contract/compliance/requests.js';
 import type { Consolidation } from '../contract/consolidation.js';
 import type {
   Fact,
@@ -45,7 +65,7 @@ import type {
   RememberRequest,
 } from '../contract/memories.js';
 import type { RecallReply, RecallRequest } from '../contract/recall.js';
-import type { ListRelaysQuery, Relay, RelayHeader, RelayRequest } from '../contract/relays.js';
+import type { ListRelaysQuery, Relay, RelayHeader, RelayQuery, RelayRequest } from '../contract/relays.js';
 import type { ListedSession, ListSessionsQuery, Session, SessionQuery } from '../contract/sessions.js';
 import type {
   ApprovalRequest,
@@ -70,6 +90,7 @@ import type {
 import type { Decision, DecisionRequest, Trace } from '../contract/traces.js';
 import type { UnlearnRequest, Unlearnt } from '../contract/unlearning.js';
 import { Endpoints, type Given } from './endpoints.js';
+import { reportIn, type Report } from './report.js';
 import { Transport, type CallOptions, type ClientOptions } from './transport.js';
 
 export type RecallInput = Given<RecallRequest, 'intent' | 'maxTokens' | 'timeZone'>;
@@ -97,16 +118,17 @@ export class Memveil extends Connected {
   readonly unlearn = this.api.call<UnlearnRequest, Unlearnt>('POST /unlearn');
   readonly consolidate = this.api.call<WhereQuery, Consolidation>('POST /consolidations');
   readonly erase = this.api.call<WithoutDryRun<ErasureRequest>, Erasure>('POST /erasures', 'keyed');
-  readonly forget = this.api.call<DeletionRequest, Deletion>('POST /deletions');
-  readonly inventory = this.api.call<UserQuery, Inventory>('GET /inventory');
+  readonly forget = this.api.call<DeletionRequest, Deletion>('POST /deletions', 'keyed');
+  readonly inventory = this.api.call<PersonQuery, Inventory>('GET /inventory');
   readonly me = this.api.call<Nothing, Me>('GET /me');
   readonly status = this.api.call<Nothing, Status>('GET /status');
-  readonly export = this.api.download<UserQuery, ExportLine>('/export');
+  readonly export = this.api.download<Omit<ExportRequest, 'format' | 'own'>, ExportLine>('/export');
 
   readonly memories = {
     list: this.api.list<Given<ListMemoriesQuery, 'order'>, Memory>('/memories'),
     events: this.api.list<Given<ListEventsQuery, 'order'>, Event>('/events'),
     get: this.api.on<ReadQuery, Memory>('GET /memories/{id}'),
+    correct: this.api.on<CorrectionRequest, Correction>('PATCH /memories/{id}'),
     delete: this.api.on<WhereQuery, void>('DELETE /memories/{id}'),
   };
 
@@ -148,8 +170,8 @@ export class Memveil extends Connected {
   readonly relays = {
     send: this.api.call<Given<RelayRequest, 'ttlSeconds'>, RelayHeader>('POST /relays', 'keyed'),
     list: this.api.list<Given<ListRelaysQuery, 'box'>, RelayHeader>('/relays'),
-    get: this.api.on<SessionQuery, Relay>('GET /relays/{id}'),
-    acknowledge: this.api.on<UserQuery, RelayHeader>('POST /relays/{id}/acknowledgement'),
+    get: this.api.on<RelayQuery, Relay>('GET /relays/{id}'),
+    acknowledge: this.api.on<PersonQuery, RelayHeader>('POST /relays/{id}/acknowledgement'),
   };
 
   readonly traces = {
@@ -157,8 +179,36 @@ export class Memveil extends Connected {
     get: this.api.on<Nothing, Trace>('GET /traces/{id}'),
   };
 
+  readonly people = {
+    search: this.api.call<Given<SearchRequest, 'limit'>, SearchReply>('POST /people/search'),
+    list: this.api.list<ListPeopleQuery, ListedPerson>('/people'),
+    report: async (request: Omit<ExportRequest, 'format'> = {}, options?: CallOptions): Promise<Report> =>
+      reportIn(await this.api.file('POST /export', 'html')(request, options)),
+    merge: this.api.call<MergeRequest, Merge>('POST /people/merge', 'keyed'),
+    restrict: this.api.call<RestrictionRequest, Restriction>('POST /restrictions'),
+    liftRestriction: this.api.call<PersonQuery, void>('DELETE /restrictions'),
+  };
+
+  readonly requests = {
+    list: this.api.list<ListRequestsQuery, PrivacyRequest>('/requests'),
+    get: this.api.on<Nothing, RequestWithReceipt>('GET /requests/{id}'),
+    summary: this.api.call<Pick<SummaryQuery, 'month'>, Summary>('GET /requests/summary'),
+    summaryCsv: async (query: Pick<SummaryQuery, 'month'> = {}, options?: CallOptions): Promise<string> =>
+      (await this.api.file('GET /requests/summary', 'csv')(query, options)).text,
+  };
+
+  readonly deletions = {
+    get: this.api.on<Nothing, Deletion>('GET /deletions/{id}'),
+    applyRetention: this.api.call<RetentionRequest, Deletion>('POST /retention', 'keyed'),
+  };
+
+  readonly suppressions = {
+    list: this.api.list<SuppressionsQuery, Suppression>('/suppressions'),
+    lift: this.api.on<Nothing, void>('DELETE /suppressions/{id}'),
+  };
+
   readonly erasures = {
-    preview: (request: UserQuery = {}, options?: CallOptions): Promise<ErasurePreview> =>
+    preview: (request: WithoutDryRun<ErasureRequest> = {}, options?: CallOptions): Promise<ErasurePreview> =>
       this.api.call<ErasureRequest, ErasurePreview>('POST /erasures')({ ...request, dryRun: true }, options),
     list: this.api.list<Given<ListErasuresQuery, 'status'>, Erasure>('/erasures'),
     get: this.api.on<Nothing, Erasure>('GET /erasures/{id}'),
@@ -166,12 +216,12 @@ export class Memveil extends Connected {
       'POST /erasures/tenant',
       'never',
     ),
-    liftSuppression: this.api.call<UserQuery, void>('DELETE /suppressions'),
+    liftSuppression: this.api.call<PersonQuery, void>('DELETE /suppressions'),
   };
 
   readonly holds = {
-    place: this.api.call<HoldRequest, Hold>('POST /holds'),
-    list: this.api.list<UserQuery & InTenant, Hold>('/holds'),
+    place: this.api.call<HoldRequest, PlacedHold>('POST /holds'),
+    list: this.api.list<HoldsQuery, ListedHold>('/holds'),
     lift: this.api.on<InTenant, void>('DELETE /holds/{id}'),
   };
 

@@ -24,9 +24,9 @@ export interface CallOptions {
 }
 
 export interface Request {
-  method: 'GET' | 'POST' | 'DELETE';
+  method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   path: string;
-  /** The body of a POST, and otherwise the query. */
+  /** The body of a POST or a PATCH, and otherwise the query. */
   input?: object | undefined;
   /** Whether to retry when the outcome is unknown: `safe` always, `keyed` with an idempotency key, or `never`. */
   repeat: 'safe' | 'keyed' | 'never';
@@ -56,6 +56,14 @@ export class Transport {
       if (!isObject(reply)) throw notMemveil(response);
       return reply as Reply;
     });
+  }
+
+  /** For a file that is small enough to be read whole. */
+  file(request: Request, options?: CallOptions): Promise<{ text: string; headers: Headers }> {
+    return this.#call(request, options, async (response) => ({
+      text: await response.text(),
+      headers: response.headers,
+    }));
   }
 
   /** The deadline covers only the start of the download. After that, only `signal` can stop it. */
@@ -157,7 +165,7 @@ export class Transport {
       headers['idempotency-key'] = encodeURIComponent(options.idempotencyKey ?? randomKey());
     // A redirect is not followed: it would take the body to a host that nobody configured.
     const init = { method, headers, signal: options.signal, redirect: 'manual' } as const;
-    if (method === 'POST') {
+    if (method === 'POST' || method === 'PATCH') {
       headers['content-type'] = 'application/json';
       return { url: this.#url + path, init: { ...init, body: JSON.stringify(input) } };
     }

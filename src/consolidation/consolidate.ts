@@ -17,6 +17,7 @@ import { beginRead } from '../records/read.js';
 import { consolidationFor } from '../records/write-only.js';
 import type { Services } from '../services.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
+import { unchangedAmong } from '../vault/bodies.js';
 import { readerOf, writerOf } from '../vault/labels.js';
 import { aboutUser, type OpenSpace } from '../vault/spaces.js';
 import { duplicatesAmong } from './duplicates.js';
@@ -98,9 +99,10 @@ async function consolidateSpace(
   const outcome = await services.spaces.change(before.id, async (space) => {
     const now = services.clock();
     const view = { ...aboutUser(space, before.owner), reveal: false, now };
-    const merged = (await space.records.get(unmerged.map(({ record }) => record.id)))
-      .filter((record) => isLive(record, now))
-      .map((record) => ({ ...record, mergedInto: keepers.get(record.id) ?? null }));
+    const merged = (await unchangedAmong(space, unmerged, now)).map((record) => ({
+      ...record,
+      mergedInto: keepers.get(record.id) ?? null,
+    }));
     const stillValid: DraftInsight[] = [];
     for (const draft of drafts) if (await isStillValid(space, draft, now)) stillValid.push(draft);
 
@@ -153,14 +155,14 @@ async function draftInsights(
   return drafts;
 }
 
-/** False if a source or a replaced insight has been deleted since, or another run was first. */
+/** False if a source or a replaced insight has been deleted or corrected since, or another run was first. */
 async function isStillValid(
   space: OpenSpace,
   { episodes, replaces }: DraftInsight,
   now: Instant,
 ): Promise<boolean> {
   const ids = episodes.map(({ record }) => record.id);
-  const live = (await space.records.get(ids)).filter((record) => isLive(record, now));
+  const live = await unchangedAmong(space, episodes, now);
   const insights = (await space.records.derivedFrom(ids)).filter(
     (record) => record.kind === 'insight' && isLive(record, now),
   );

@@ -162,6 +162,18 @@ export const QueryFlag = z
 export const UserQuery = z.strictObject({ userId: UserId });
 export type UserQuery = z.infer<typeof UserQuery>;
 
+/** The fields that name one user on a compliance route. */
+export const Person = {
+  userId: UserId,
+  ref: z
+    .guid('must be a ref from POST /people/search or GET /people')
+    .optional()
+    .describe("Names the user in place of `userId`, also where the user's id is not known."),
+};
+
+export const PersonQuery = z.strictObject(Person);
+export type PersonQuery = z.infer<typeof PersonQuery>;
+
 export const WhereQuery = z.strictObject(Where);
 export type WhereQuery = z.infer<typeof WhereQuery>;
 
@@ -184,6 +196,15 @@ export const Paging = {
     .regex(/^\d{1,15}$/, 'must be the nextCursor of an earlier page')
     .optional(),
 };
+
+const NOT_A_CURSOR = 'must be the nextCursor of an earlier page';
+
+/** The cursors of lists that are ordered by a keyed hash, or by an id. */
+export const HashCursor = z
+  .string()
+  .regex(/^[\da-f]{32}$/, NOT_A_CURSOR)
+  .optional();
+export const IdCursor = z.guid(NOT_A_CURSOR).optional();
 
 export interface Page<Item> {
   items: Item[];

@@ -53,6 +53,9 @@ export type MaskReply = z.infer<typeof MaskReply>;
 export const UnmaskRequest = z.strictObject({
   userId: UserId,
   team: Name.optional().describe("Also restores this team's tokens."),
+  sessionId: CallerId.optional().describe(
+    'With only the scope `pii:restore`, restores just the values that the agent sent in this session during the last day.',
+  ),
   text: text(LIMITS.maskedTextLength),
 });
 export type UnmaskRequest = z.infer<typeof UnmaskRequest>;

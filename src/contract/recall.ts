@@ -91,5 +91,9 @@ export const RecallReply = z.object({
   degraded: z
     .array(z.enum(['graph', 'vector', 'cache']))
     .describe('Stores that were down, behind or being rebuilt.'),
+  restricted: z
+    .literal(true)
+    .optional()
+    .describe("The user's processing is restricted, so their memory was not read."),
 });
 export type RecallReply = z.infer<typeof RecallReply>;

@@ -6,6 +6,7 @@ import {
   listOf,
   Name,
   Paging,
+  Person,
   RecordId,
   UserId,
   UserQuery,
@@ -14,6 +15,7 @@ import {
 } from './common.js';
 import { Fact } from './facts.js';
 import { Memory } from './memories.js';
+import { SessionQuery } from './sessions.js';
 import { Task } from './tasks.js';
 
 export const RelayRequest = z.strictObject({
@@ -40,7 +42,16 @@ export const RelayHeader = z.object({
 });
 export type RelayHeader = z.infer<typeof RelayHeader>;
 
+/** A webhook names the user by `ref`. */
+export const RelayQuery = SessionQuery.extend(Person);
+export type RelayQuery = z.infer<typeof RelayQuery>;
+
 export const Relay = RelayHeader.extend({
+  userId: z
+    .string()
+    .nullable()
+    .optional()
+    .describe('Present when the relay is read by `ref`. Null where the id is not known.'),
   topic: z.string().nullable(),
   note: z.string().nullable(),
   summary: z.string().nullable(),

@@ -200,3 +200,13 @@ function askedBy({ question, key }: Lead): Announced[] {
   const named = listed.filter(({ from }) => !WEAK_CUES.has(words[from]?.folded ?? ''));
   return (named.length > 0 ? named : listed).flatMap(({ values }) => values);
 }
+
+/** Whether these words say nothing but what kind of value follows, as "new phone number is" does. */
+export function isOnlyCuesAndLinks(words: readonly Word[]): boolean {
+  for (let from = 0; from < words.length;) {
+    const to = Math.max(CUES.at(words, from)?.to ?? 0, LINKS.at(words, from)?.to ?? 0);
+    if (to === 0) return false;
+    from = to;
+  }
+  return true;
+}

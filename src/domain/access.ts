@@ -1,7 +1,21 @@
 import type { Blind } from './brands.js';
 
-export const SCOPES = ['memory:read', 'memory:write', 'pii:reveal', 'erase', 'audit:read', 'admin'] as const;
+export const SCOPES = [
+  'memory:read',
+  'memory:write',
+  'pii:reveal',
+  'pii:export',
+  'pii:restore',
+  'erase',
+  'audit:read',
+  'admin',
+] as const;
 export type Scope = (typeof SCOPES)[number];
+
+/** `pii:reveal` includes the narrower `pii:` scopes. */
+export function hasScope({ scopes }: Pick<Grant, 'scopes'>, scope: Scope): boolean {
+  return scopes.includes(scope) || (scope.startsWith('pii:') && scopes.includes('pii:reveal'));
+}
 
 /** Each right includes the rights before it. */
 export const TEAM_RIGHTS = ['read', 'propose', 'write'] as const;
@@ -30,10 +44,12 @@ export interface Grant {
 export interface Caller extends Grant {
   /** The key's id, or a keyed hash of a JWT's subject. */
   credential: string;
+  /** The id of the user that a JWT is bound to. A bound API key knows only the keyed hash. */
+  userId?: string | undefined;
   traceId: string;
 }
 
-/** A user of a tenant. Only a keyed hash of the user's id is stored, never the id. */
+/** A user of a tenant, by the tenant's keyed hash of the user's id. */
 export interface User {
   tenant: string;
   lookup: Blind;
@@ -45,7 +61,10 @@ export interface Team extends User {
 }
 
 /** Where a request reads or writes: in a user's memory, or in a team's, perhaps about a user. */
-export type Place = { team: null; user: User } | { team: Team; user: User | null };
+export type Place = ({ team: null; user: User } | { team: Team; user: User | null }) & {
+  /** A write seals the id into the user's space, so that the user can be listed. */
+  userId?: string | undefined;
+};
 
 /** The agent name on records that memveil writes by itself. */
 export const MEMVEIL = 'memveil';

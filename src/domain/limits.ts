@@ -32,6 +32,10 @@ export const LIMITS = {
   taskEffects: 1_000,
   /** The records, and the tools, that one decision names. */
   decisionItems: 200,
+  /** The records of the user whom a merge copies. They are committed together. */
+  mergedRecords: 20_000,
+  /** The identifiers that a request for a report may name. */
+  ownValues: 50,
   topK: 100,
   maxTokens: 100_000,
   pageSize: 500,

@@ -127,6 +127,8 @@ export interface MemoryBody {
   causes?: string[];
   /** The writer had no right to write facts, so no facts are ever extracted from this memory. */
   statesNoFacts?: true;
+  /** How many times the text has been corrected. Slow work on a text checks this before it commits. */
+  corrections?: number;
   /** Derived from the text, and absent where no encoder ran. */
   reading?: HeadScores;
 }

@@ -28,6 +28,12 @@ export const ERASED_SESSION_CLOSURE = DAY;
 
 export const IDEMPOTENCY_LIFETIME = DAY;
 
+/** How long the scope `pii:restore` can restore a value after its agent last sent the value. */
+export const SENT_VALUE_LIFETIME = DAY;
+
+/** How long the result of a dry run across a tenant can be fetched. */
+export const PREVIEW_LIFETIME = DAY;
+
 /** How long after a purge the same ids are purged once more, in case a timed-out write landed late. */
 export const TOMBSTONE_LIFETIME = DAY / 24;
 

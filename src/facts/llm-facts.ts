@@ -82,10 +82,11 @@ async function runJob(
   );
   if (claims.length === 0) return;
 
-  // The message may have been deleted, or its user erased, while the LLM was thinking.
+  // The message may have been deleted or corrected, or its user erased, while the LLM was thinking.
   const lease = await services.spaces.change(job.space, async (space) => {
     const message = await openLiveMemory(space, job.record, services.clock());
-    if (!message) return { change: null, result: null };
+    if (!message || message.body.corrections !== source.body.corrections)
+      return { change: null, result: null };
     const now = services.clock();
     const alreadyRead = (await space.records.derivedFrom([job.record]))
       .filter(isFact)

@@ -54,6 +54,11 @@ export class Timelines {
     return mapWithPauses(records, (record) => this.#open(record));
   }
 
+  /** The facts on one timeline, by the graph's keys. */
+  async on({ subject, predicate }: Pick<Edge, 'subject' | 'predicate'>): Promise<OpenFact[]> {
+    return (await this.#factsOf(subject)).with(predicate).map((record) => this.#open(record));
+  }
+
   /**
    * Returns the id of the fact that now says this. Returns null if the statement is rejected: a system of
    * record says otherwise, or the same value from the same source was retracted.

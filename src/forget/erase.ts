@@ -1,12 +1,14 @@
 import { idempotencyOf } from '../auth/idempotency.js';
-import { userFor } from '../auth/permissions.js';
+import { personFor } from '../auth/permissions.js';
+import { referenceWarnings } from '../cases/personal-reference.js';
 import type { Erasure as ErasureReply, ErasureRequest } from '../contract/compliance/erasures.js';
 import type { Caller } from '../domain/access.js';
 import type { Services } from '../services.js';
 import { flushJournal } from '../stores/journaling.js';
 import type { Erasure } from '../stores/ledger/port.js';
-import { fenceUser } from './erasure/fence.js';
+import { acceptErasure } from './erasure/accept.js';
 import {
+  completeFollowers,
   completeWithoutSpace,
   completeWithReceipt,
   pendingOnFailure,
@@ -16,7 +18,6 @@ import { destroyKey, purgeSpace } from './erasure/purge-space.js';
 import { getErasure } from './erasure/read-erasures.js';
 import { receiptContents } from './erasure/receipts.js';
 import { writesHaveSettled } from './erasure/writes-in-flight.js';
-import { suppress } from './suppression.js';
 
 /** Closes the user's space to reads and writes (the fence), journals that, and then erases as far as it can. */
 export async function erase(
@@ -25,7 +26,6 @@ export async function erase(
   request: ErasureRequest,
   idempotencyKey?: string,
 ): Promise<ErasureReply> {
-  const user = await userFor(services.tenants, caller, request.userId);
   const idempotency = await idempotencyOf(services, caller, idempotencyKey, {
     operation: 'erase',
     body: request,
@@ -37,11 +37,14 @@ export async function erase(
     return getErasure(services, caller, earlierId);
   }
 
-  // Suppressed before the space is looked up, so that no write can create a space afterwards.
-  if (request.suppress) await suppress(services, user);
-  const erasure = await fenceUser(services, caller, user, { reference: request.reference, idempotency });
+  const user = await personFor(services, caller, request);
+  const warnings = await referenceWarnings(services, caller.tenant, request.reference, {
+    user,
+    named: [request.userId],
+  });
+  const erasure = await acceptErasure(services, caller, user, request, idempotency);
   await advanceErasure(services, caller, erasure, { inRequest: true });
-  return getErasure(services, caller, erasure.id);
+  return { ...(await getErasure(services, caller, erasure.id)), warnings };
 }
 
 /** Destroy the key, purge and count, sign the receipt. Any process can repeat any step, so progress is not recorded. */
@@ -52,7 +55,10 @@ export function advanceErasure(
   { inRequest }: { inRequest: boolean },
 ): Promise<ErasureOutcome> {
   return pendingOnFailure(services, erasure, inRequest, async () => {
-    const { tenant, scope, space } = erasure;
+    const { tenant, scope, space, follows } = erasure;
+    const leader = follows && (await services.stores.ledger.erasures.ofSpace(follows));
+    if (leader?.completedAt === null) return advanceErasure(services, caller, leader, { inRequest });
+    if (follows) return completeFollowers(services, caller, follows);
     const attempt = { caller, erasure, cipher: await services.tenants.cipher(tenant) };
     if (scope === 'tenant' || space === null) return completeWithoutSpace(services, attempt);
 
@@ -62,6 +68,7 @@ export function advanceErasure(
     const counts = await purgeSpace(services, erasure, space);
     if (key !== 'gone' || !counts) return 'pending';
     const users = scope === 'user' ? 1 : 0;
-    return completeWithReceipt(services, attempt, receiptContents(services.stores, counts, users));
+    await completeWithReceipt(services, attempt, receiptContents(services.stores, counts, users));
+    return completeFollowers(services, caller, space);
   });
 }

@@ -1,6 +1,14 @@
 import { randomUUID } from 'node:crypto';
-import { isAboutUser, requireUnbound, userFor } from '../auth/permissions.js';
-import type { Hold as HoldReply, HoldRequest } from '../contract/compliance/holds.js';
+import { narrowedTo, personFor, requireUnbound } from '../auth/permissions.js';
+import { openDetails, sealDetails } from '../cases/details.js';
+import { referenceWarnings } from '../cases/personal-reference.js';
+import type {
+  Hold as HoldReply,
+  HoldRequest,
+  HoldsQuery,
+  ListedHold,
+  PlacedHold,
+} from '../contract/compliance/holds.js';
 import type { Caller } from '../domain/access.js';
 import { eventOf } from '../domain/audit.js';
 import type { Blind, SpaceId } from '../domain/brands.js';
@@ -13,8 +21,8 @@ import { journaled } from '../stores/journaling.js';
 import type { JournalEvent } from '../stores/keys/port.js';
 import type { Hold } from '../stores/ledger/port.js';
 import type { Cipher } from '../vault/keys/cipher.js';
+import { resumeAfterLifting } from './deletion/advance-case.js';
 import { advanceErasure } from './erase.js';
-import { openReference, sealReference } from './erasure/receipts.js';
 import { purgeRecords } from './purge.js';
 
 const PAGE = 200;
@@ -23,11 +31,11 @@ const PAGE = 200;
 export async function placeHold(
   services: Services,
   caller: Caller,
-  { userId, reference }: HoldRequest,
-): Promise<HoldReply> {
+  { reference, ...person }: HoldRequest,
+): Promise<PlacedHold> {
   checkNotBound(caller);
   const { ledger } = services.stores;
-  const user = await userFor(services.tenants, caller, userId);
+  const user = await personFor(services, caller, person);
   const cipher = await services.tenants.cipher(user.tenant);
   const id = randomUUID();
   const existing = await ledger.holds.list(user.tenant, user);
@@ -35,7 +43,7 @@ export async function placeHold(
     ...user,
     id,
     placedAt: services.clock(),
-    request: sealReference(cipher, id, reference ?? null),
+    request: sealDetails(cipher, id, { reference: reference ?? null }),
   };
 
   const recorded = {
@@ -51,22 +59,33 @@ export async function placeHold(
       'There is nothing to hold: this user has been erased, or was never known.',
     );
   }
-  return present(cipher, hold);
+  const warnings = await referenceWarnings(services, user.tenant, reference, {
+    user,
+    named: [person.userId],
+  });
+  return { ...present(cipher, hold), warnings };
 }
 
 export async function listHolds(
   services: Services,
   caller: Caller,
-  userId: string | undefined,
-): Promise<HoldReply[]> {
-  const user = isAboutUser(caller, userId) ? await userFor(services.tenants, caller, userId) : undefined;
-  return holdsOf(services, caller.tenant, user?.lookup);
+  { withUsers, ...person }: HoldsQuery,
+): Promise<ListedHold[]> {
+  const { stores, tenants, spaces } = services;
+  const { tenant, user } = await narrowedTo(services, caller, person);
+  const [cipher, listed] = [await tenants.cipher(tenant), new Array<ListedHold>()];
+  for (const hold of await stores.ledger.holds.list(tenant, { lookup: user ?? undefined })) {
+    const space = withUsers ? await stores.ledger.spaces.find(hold) : null;
+    const whose = withUsers && { userId: space && (await spaces.userIdOf(space)), ref: space?.id ?? null };
+    listed.push({ ...present(cipher, hold), ...whose });
+  }
+  return listed;
 }
 
 export async function holdsOf(
   { stores, tenants }: Services,
   tenant: string,
-  lookup: Blind | undefined,
+  lookup: Blind,
 ): Promise<HoldReply[]> {
   const cipher = await tenants.cipher(tenant);
   return (await stores.ledger.holds.list(tenant, { lookup })).map((hold) => present(cipher, hold));
@@ -81,6 +100,7 @@ export async function liftHold(services: Services, caller: Caller, id: string): 
   const freed = await journaled(services.stores, () => applyLifting(services, caller, lifting, lifting));
   const erasure = freed && (await services.stores.ledger.erasures.ofSpace(freed));
   if (erasure) await advanceErasure(services, caller, erasure, { inRequest: true });
+  await resumeAfterLifting(services);
 }
 
 /**
@@ -117,5 +137,5 @@ function checkNotBound(caller: Caller): void {
 }
 
 function present(cipher: Cipher, { id, request, placedAt }: Hold): HoldReply {
-  return { id, reference: openReference(cipher, id, request), placedAt: toIso(placedAt) };
+  return { id, reference: openDetails(cipher, id, request).reference, placedAt: toIso(placedAt) };
 }

@@ -13,8 +13,9 @@ import { forgetRulesOf } from '../records/kinds.js';
 import type { Services } from '../services.js';
 import { flushJournal } from '../stores/journaling.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
-import type { Ledger, Tombstone, ValueUse } from '../stores/ledger/port.js';
+import type { Ledger, Space, Tombstone, ValueUse } from '../stores/ledger/port.js';
 import type { Stores } from '../stores/stores.js';
+import { EVEN_RESTRICTED } from '../vault/space-records.js';
 import { cascadeFrom } from './deletion/cascade.js';
 import { summariesOf } from './session-summaries.js';
 
@@ -64,47 +65,53 @@ export async function purgeRecords(
 
   await unindex(services.stores, spaceId, ready);
 
-  const outcome = await services.spaces.change(spaceId, async (space) => {
-    const records = await notHeld(
-      ledger,
-      spaceId,
-      (await ledger.records.get(spaceId, idsOf(ready))).filter(isReady),
-    );
-    if (records.length === 0 || space.held) return { change: null, result: null };
-    const { tenant } = space;
-    const except = idsOf(records);
-    const uses = await ledger.values.uses(spaceId, distinct(records.flatMap(({ valueIds }) => valueIds)), {
-      except,
-    });
-    const summaries = await summariesOf(ledger, space, records, now);
-    const written = summaries.filter((summary) => isLive(summary, now));
-    const replaced = summaries.filter(({ deletedAt }) => deletedAt !== null).map(({ id }) => id);
-    const quoted = new Set(written.flatMap(({ valueIds }) => valueIds));
-    const dropValues = uses.filter((use) => isSpent(use, now) && !quoted.has(use.id)).map(({ id }) => id);
-    // An explicit expiry is a request to forget, so surviving facts lose even their stub of that source.
-    const forgotten = records.filter((record) => record.explicitExpiry).map(({ id }) => id);
-    const { survivors } = await cascadeFrom(space, forgotten);
+  const outcome = await services.spaces.change(
+    spaceId,
+    async (space) => {
+      const records = await notKept(
+        ledger,
+        space,
+        (await ledger.records.get(spaceId, idsOf(ready))).filter(isReady),
+      );
+      if (records.length === 0) return { change: null, result: null };
+      const { tenant } = space;
+      const except = idsOf(records);
+      const uses = await ledger.values.uses(spaceId, distinct(records.flatMap(({ valueIds }) => valueIds)), {
+        except,
+      });
+      const summaries = await summariesOf(ledger, space, records, now);
+      const expired = records.filter(({ deletedAt }) => deletedAt === null).length;
+      const written = summaries.filter((summary) => isLive(summary, now));
+      const replaced = summaries.filter(({ deletedAt }) => deletedAt !== null).map(({ id }) => id);
+      const quoted = new Set(written.flatMap(({ valueIds }) => valueIds));
+      const dropValues = uses.filter((use) => isSpent(use, now) && !quoted.has(use.id)).map(({ id }) => id);
+      // An explicit expiry is a request to forget, so surviving facts lose even their stub of that source.
+      const forgotten = records.filter((record) => record.explicitExpiry).map(({ id }) => id);
+      const { survivors } = await cascadeFrom(space, forgotten);
 
-    const vectors = vectorIdsOf(records).length;
-    const purged = { ...NOTHING_PURGED, vectors, values: dropValues.length, summaries: written.length };
-    for (const record of records) purged[forgetRulesOf(record).countedAs]++;
-    return {
-      change: {
-        put: [...survivors.filter((fact) => isLive(fact, now)), ...summaries],
-        queue: leaseFor(spaceId, written, now).jobs,
-        purge: { records, recheckAt: now + TOMBSTONE_LIFETIME },
-        dropValues,
-        audit: [eventOf({ ...caller, tenant }, 'purge', spaceId, except, now)],
-        // A replaced summary is journaled as deleted. No later deletion will name it, so a restore must not
-        // bring it back.
-        journal:
-          replaced.length > 0
-            ? { kind: 'deletion', tenant, space: spaceId, ids: replaced, valueIds: [], at: now }
-            : undefined,
-      },
-      result: purged,
-    };
-  });
+      const vectors = vectorIdsOf(records).length;
+      const purged = { ...NOTHING_PURGED, vectors, values: dropValues.length, summaries: written.length };
+      for (const record of records) purged[forgetRulesOf(record).countedAs]++;
+      return {
+        change: {
+          put: [...survivors.filter((fact) => isLive(fact, now)), ...summaries],
+          queue: leaseFor(spaceId, written, now).jobs,
+          purge: { records, recheckAt: now + TOMBSTONE_LIFETIME },
+          dropValues,
+          expired: expired > 0 ? { tenant, count: expired, at: now } : undefined,
+          audit: [eventOf({ ...caller, tenant }, 'purge', spaceId, except, now)],
+          // A replaced summary is journaled as deleted. No later deletion will name it, so a restore must not
+          // bring it back.
+          journal:
+            replaced.length > 0
+              ? { kind: 'deletion', tenant, space: spaceId, ids: replaced, valueIds: [], at: now }
+              : undefined,
+        },
+        result: purged,
+      };
+    },
+    EVEN_RESTRICTED,
+  );
   if (outcome?.summaries) await flushJournal(services.stores);
   return outcome ?? NOTHING_PURGED;
 }
@@ -129,14 +136,17 @@ export function vectorIdsOf(items: readonly { vectorIds: readonly string[] }[]):
   return items.flatMap(({ vectorIds }) => vectorIds);
 }
 
-/** A user's hold also keeps a team's records about them. A fenced user's are left to the erasure. */
-async function notHeld(ledger: Ledger, space: SpaceId, records: Stored[]): Promise<Stored[]> {
-  const kept = new Set<SpaceId>();
-  for (const id of distinct(records.map(({ owner }) => owner))) {
-    const owner = id === space ? undefined : await ledger.spaces.get(id);
-    if (owner?.held || owner?.fenced) kept.add(id);
-  }
-  return records.filter(({ owner }) => !kept.has(owner));
+/**
+ * A hold keeps every record, and a restriction keeps those that were not deleted. Both also keep a team's records
+ * about the user. A fenced user's records are left to the erasure.
+ */
+async function notKept(ledger: Ledger, space: Space, records: Stored[]): Promise<Stored[]> {
+  const owners = new Map<SpaceId, Space | null>([[space.id, space]]);
+  for (const { owner } of records) if (!owners.has(owner)) owners.set(owner, await ledger.spaces.get(owner));
+  return records.filter((record) => {
+    const { held = false, fenced = false, restrictedAt = null } = owners.get(record.owner) ?? {};
+    return !space.held && !held && !fenced && (restrictedAt === null || record.deletedAt !== null);
+  });
 }
 
 /** Empties these vault entries, unless a record or a recent use keeps them. */
@@ -146,23 +156,27 @@ export async function purgeValues(
   spaceId: SpaceId,
   ids: readonly string[],
 ): Promise<Purged> {
-  const purged = await services.spaces.change(spaceId, async (space) => {
-    if (space.held) return { change: null, result: null };
-    const now = services.clock();
-    const lapsed = (await services.stores.ledger.values.uses(spaceId, ids)).filter((use) =>
-      hasPassed(use.keptUntil, now),
-    );
-    const dropValues = lapsed.filter((use) => isSpent(use, now)).map(({ id }) => id);
-    const event = eventOf({ ...caller, tenant: space.tenant }, 'purge', spaceId, dropValues, now);
-    return {
-      change: {
-        keepValues: { ids: idsOf(lapsed), until: null },
-        dropValues,
-        audit: dropValues.length > 0 ? [event] : [],
-      },
-      result: { ...NOTHING_PURGED, values: dropValues.length },
-    };
-  });
+  const purged = await services.spaces.change(
+    spaceId,
+    async (space) => {
+      if (space.held) return { change: null, result: null };
+      const now = services.clock();
+      const lapsed = (await services.stores.ledger.values.uses(spaceId, ids)).filter((use) =>
+        hasPassed(use.keptUntil, now),
+      );
+      const dropValues = lapsed.filter((use) => isSpent(use, now)).map(({ id }) => id);
+      const event = eventOf({ ...caller, tenant: space.tenant }, 'purge', spaceId, dropValues, now);
+      return {
+        change: {
+          keepValues: { ids: idsOf(lapsed), until: null },
+          dropValues,
+          audit: dropValues.length > 0 ? [event] : [],
+        },
+        result: { ...NOTHING_PURGED, values: dropValues.length },
+      };
+    },
+    EVEN_RESTRICTED,
+  );
   return purged ?? NOTHING_PURGED;
 }
 

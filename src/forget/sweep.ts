@@ -12,11 +12,13 @@ import type { Services } from '../services.js';
 import { LEASE } from '../stores/ledger/jobs.js';
 import { markSwept } from '../stores/ledger/marks.js';
 import type { RecordRef } from '../stores/ledger/port.js';
-import { resumeErasures, type Resumed } from './erasure/resume.js';
+import { resumeCases } from './deletion/advance-case.js';
+import type { Resumed } from './erasure/outcome.js';
+import { resumeErasures } from './erasure/resume.js';
 import {
   NOTHING_PURGED,
-  purgeTombstones,
   purgeRecords,
+  purgeTombstones,
   purgeValues,
   recordsIn,
   type Purged,
@@ -27,6 +29,7 @@ export interface SweepReport {
   removed: Omit<Purged, 'summaries'> & { auditEntries: number };
   summaries: number;
   erasures: Resumed;
+  deletions: Resumed;
   /** How many records are still due, outside legal holds, and for how long the oldest has been due. */
   behind: { records: number; seconds: number };
   /** Spaces whose work failed, and is left for the next sweep. */
@@ -105,7 +108,10 @@ export async function sweep(services: Services, stopping?: AbortSignal): Promise
       return true;
     },
   );
-  for (const table of [ledger.suppressions, ledger.requests, ledger.leases]) await table.removeExpired(now);
+  const deletions = await resumeCases(services, () => !stopping?.aborted);
+  const { suppressions, requests, leases, cases, values, webhooks } = ledger;
+  for (const table of [suppressions, requests, leases, cases, values, webhooks])
+    await table.removeExpired(now);
   const auditEntries = await maintainChains(services, stopping);
   await markSwept(ledger, now);
   await ledger.scrub();
@@ -114,5 +120,12 @@ export async function sweep(services: Services, stopping?: AbortSignal): Promise
   const left = await ledger.records.backlog(end);
   const behind = { records: left.count, seconds: Math.floor((end - (left.since ?? end)) / SECOND) };
   const { summaries, ...removed } = purged;
-  return { removed: { ...removed, auditEntries }, summaries, erasures, behind, failed: failed.size };
+  return {
+    removed: { ...removed, auditEntries },
+    summaries,
+    erasures,
+    deletions,
+    behind,
+    failed: failed.size,
+  };
 }

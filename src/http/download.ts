@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import type { FastifyReply } from 'fastify';
 import { errorFields, type Log } from '../platform/log.js';
 
-const TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv' };
+const TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv', html: 'text/html', json: 'application/json' };
 
 /** For a route's schema: a reply that is a file in one of these formats. */
 export function fileIn(description: string, schemas: Partial<Record<keyof typeof TYPES, object>>): object {
@@ -20,7 +20,11 @@ export function fileIn(description: string, schemas: Partial<Record<keyof typeof
 export function download(
   reply: FastifyReply,
   log: Log,
-  { name, format, text }: { name: string; format: keyof typeof TYPES; text: AsyncIterable<string> },
+  {
+    name,
+    format,
+    text,
+  }: { name: string; format: keyof typeof TYPES; text: AsyncIterable<string> | string[] },
 ): Readable {
   reply
     .type(`${TYPES[format]}; charset=utf-8`)

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { IdParams } from '../contract/common.js';
 import type { Caller, Scope } from '../domain/access.js';
+import { isObject } from '../platform/json.js';
 import type { Api } from './api.js';
 import { idempotencyKeyOf, takesUser, withUser } from './input.js';
 
@@ -28,15 +29,17 @@ interface Route<Query, Body, Reply> {
   querystring?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
   reply: [status: 200 | 201 | 204, schema: z.ZodType<Reply>];
+  /** The reply while its `status` is `pending` or `held`, which has the HTTP status 202. */
+  whileOpen?: z.ZodType<NoInfer<Reply>>;
   handle: (call: Call<Query, Body>) => Result<Reply> | Promise<Result<Reply>>;
 }
 
-/** Adds a JSON route that has one success status. For a download, or a status that varies, call Fastify directly. */
+/** Adds a JSON route. For a download, call Fastify directly. */
 export function route<Query, Body, Reply>(
   api: Api,
-  endpoint: `${'GET' | 'POST' | 'DELETE'} /${string}`,
+  endpoint: `${'GET' | 'POST' | 'PATCH' | 'DELETE'} /${string}`,
   scope: Scope | 'any' | 'open',
-  { idempotent, reply: [status, replySchema], handle, ...schema }: Route<Query, Body, Reply>,
+  { idempotent, whileOpen, reply: [status, replySchema], handle, ...schema }: Route<Query, Body, Reply>,
 ): void {
   const [method, url] = endpoint.split(' ') as [string, string];
   api.route<{ Params: { id?: string }; Querystring: { userId?: string } }>({
@@ -46,7 +49,7 @@ export function route<Query, Body, Reply>(
     schema: {
       ...(url.includes(':id') && { params: IdParams }),
       ...schema,
-      response: { [status]: replySchema },
+      response: { [status]: replySchema, ...(whileOpen && { 202: whileOpen }) },
     },
     async handler(request, reply) {
       const result = await handle({
@@ -56,8 +59,12 @@ export function route<Query, Body, Reply>(
         body: request.body as Body,
         idempotencyKey: idempotent && idempotencyKeyOf(request),
       });
-      reply.code(status);
+      reply.code(whileOpen && isOpen(result) ? 202 : status);
       return result;
     },
   });
+}
+
+function isOpen(result: unknown): boolean {
+  return isObject(result) && (result['status'] === 'pending' || result['status'] === 'held');
 }

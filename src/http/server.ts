@@ -17,7 +17,12 @@ import { problemHandler } from './problems.js';
 import { rateLimiter, signInLimiter } from './rate-limit.js';
 import { adminRoutes } from './routes/admin.js';
 import { auditRoutes } from './routes/audit.js';
-import { complianceRoutes } from './routes/compliance.js';
+import { deletionRoutes } from './routes/compliance/deletions.js';
+import { erasureRoutes } from './routes/compliance/erasures.js';
+import { exportRoutes } from './routes/compliance/export.js';
+import { holdRoutes } from './routes/compliance/holds.js';
+import { peopleRoutes } from './routes/compliance/people.js';
+import { requestRoutes } from './routes/compliance/requests.js';
 import { consoleRoutes } from './routes/console.js';
 import { factRoutes } from './routes/facts.js';
 import { maskingRoutes } from './routes/masking.js';
@@ -118,7 +123,12 @@ export async function buildApi(
     traceRoutes,
     maskingRoutes,
     mcpRoutes,
-    complianceRoutes,
+    peopleRoutes,
+    erasureRoutes,
+    deletionRoutes,
+    holdRoutes,
+    exportRoutes,
+    requestRoutes,
     auditRoutes,
     adminRoutes,
     openRoutes,

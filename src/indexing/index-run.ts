@@ -9,6 +9,7 @@ import type { Job } from '../stores/ledger/port.js';
 import { openMemory } from '../vault/bodies.js';
 import { mayLeaveProcess } from '../vault/categories.js';
 import { passagesOf } from '../vault/passages.js';
+import { EVEN_RESTRICTED } from '../vault/space-records.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { maskedNow } from '../vault/tokens/masked-now.js';
 import { checkVector } from './embedder-record.js';
@@ -40,7 +41,7 @@ export class IndexRun {
   async finish(): Promise<void> {
     const { stores, spaces, clock } = this.services;
     const { space: spaceId, index } = itemAt(this.open, 0);
-    const space = await spaces.get(spaceId);
+    const space = await spaces.get(spaceId, EVEN_RESTRICTED);
     const stored = (await space?.records.get(this.open.map(({ record }) => record))) ?? [];
     const records = stored.filter((record) => isLive(record, clock())).toSorted((a, b) => a.seq - b.seq);
 

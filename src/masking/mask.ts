@@ -8,8 +8,9 @@ import { CLOSED_TO_WRITES, MemveilError } from '../platform/errors.js';
 import { distinct, itemAt } from '../platform/lists.js';
 import { mapWithPauses } from '../platform/pause.js';
 import { sessionIn } from '../records/read.js';
-import { maskForStorage } from '../records/storage-masking.js';
+import { maskForStorage, sentBy } from '../records/storage-masking.js';
 import type { Services } from '../services.js';
+import { EVEN_RESTRICTED } from '../vault/space-records.js';
 import { detect, maskAndLearn, type Masking } from '../vault/tokens/masking.js';
 import { declaredFields } from './declared-values.js';
 import { fieldsOf, mediaIn, messagesOf, readMessage, type ReadMessage } from './messages.js';
@@ -66,7 +67,7 @@ async function maskAndKeepValues(
     request,
     isAboutUser(caller, request.userId) ? 'read' : 'propose',
   );
-  const place: Place = named.user ? { team: null, user: named.user } : named;
+  const place: Place = named.user ? { team: null, user: named.user, userId: named.userId } : named;
   const beside = named.user && named.team ? (await services.spaces.find(named.team))?.values : undefined;
   const session = await sessionIn(services, place, request.sessionId);
   const policy = await services.allowLists.policyOf(caller.tenant);
@@ -77,15 +78,20 @@ async function maskAndKeepValues(
       const masking = await maskForStorage(services, space, fields, beside);
       const used = await mapWithPauses(fields, (field) => masking.valueIds([masking.of(field).text]));
       const kept = distinct(used.flat());
-      const audit = [eventOf(caller, 'mask', space.id, kept, services.clock())];
-      return { change: { ...(await masking.change({ kept, linked: [] })), session, audit }, result: masking };
+      const now = services.clock();
+      const audit = [eventOf(caller, 'mask', space.id, kept, now)];
+      const sent = sentBy(caller, space, { masking, session, now });
+      return {
+        change: { ...(await masking.change({ kept, linked: [] })), session, sent, audit },
+        result: masking,
+      };
     });
   } catch (error) {
     if (!(error instanceof MemveilError && CLOSED_TO_WRITES.has(error.code))) throw error;
     // The user or the session is closed to writes. A prompt must never go out unmasked, so it is masked and
     // nothing is stored.
     attachQuestions(null, messages);
-    const values = (await services.spaces.at(place))?.values ?? new KnownValues();
+    const values = (await services.spaces.at(place, EVEN_RESTRICTED))?.values ?? new KnownValues();
     return maskAndLearn(fields, { values, beside, policy, tagger: services.tagger }, { unstored: true });
   }
 }

@@ -12,11 +12,12 @@ import { numberedTokensIn } from '../domain/tokens.js';
 import { applyLease, isInUse } from '../indexing/outbox.js';
 import { invalidField, MemveilError } from '../platform/errors.js';
 import { distinct, idsOf } from '../platform/lists.js';
-import { liveValueIds } from '../records/storage-masking.js';
 import type { Services } from '../services.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
+import { EVEN_RESTRICTED } from '../vault/space-records.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { sealEntry } from '../vault/tokens/entries.js';
+import { liveValueIds } from '../vault/tokens/live-values.js';
 
 /**
  * Declares that a value is not personal. The value is no longer masked, stored text shows it again, and the
@@ -85,24 +86,28 @@ async function unlearnIn(
   request: UnlearnRequest,
 ): Promise<Unlearnt> {
   const unlearnt = !request.undo;
-  const done = await services.spaces.change(id, async (space) => {
-    const entries = (await entriesFor(services, space, request.value)).filter(
-      (entry) => (entry.unlearnt ?? false) !== unlearnt,
-    );
-    if (entries.length === 0) return { change: null, result: null };
-    const now = services.clock();
-    const using = await services.stores.ledger.records.using(id, idsOf(entries));
-    const records = using.filter((record) => isLive(record, now));
-    const index = leaseFor(id, records.filter(isMemory), now);
-    return {
-      change: {
-        addValues: entries.map((entry) => sealEntry(space.cipher, { ...entry, unlearnt, unsure: false })),
-        index,
-        audit: [eventOf(caller, actionOf(request), id, idsOf(entries), now)],
-      },
-      result: { index, records: records.length },
-    };
-  });
+  const done = await services.spaces.change(
+    id,
+    async (space) => {
+      const entries = (await entriesFor(services, space, request.value)).filter(
+        (entry) => (entry.unlearnt ?? false) !== unlearnt,
+      );
+      if (entries.length === 0) return { change: null, result: null };
+      const now = services.clock();
+      const using = await services.stores.ledger.records.using(id, idsOf(entries));
+      const records = using.filter((record) => isLive(record, now));
+      const index = leaseFor(id, records.filter(isMemory), now);
+      return {
+        change: {
+          addValues: entries.map((entry) => sealEntry(space.cipher, { ...entry, unlearnt, unsure: false })),
+          index,
+          audit: [eventOf(caller, actionOf(request), id, idsOf(entries), now)],
+        },
+        result: { index, records: records.length },
+      };
+    },
+    EVEN_RESTRICTED,
+  );
   if (!done) return { spaces: 0, records: 0, pending: [] };
   const failed = await applyLease(services, done.index);
   return { spaces: 1, records: done.records, pending: failed.filter((index) => isInUse(services, index)) };

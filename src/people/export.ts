@@ -1,132 +1,103 @@
-import { presentEntry } from '../audit/list.js';
-import { userFor } from '../auth/permissions.js';
-import type { ExportLine } from '../contract/compliance/export.js';
-import type { Caller, User } from '../domain/access.js';
-import { eventOf, type AuditEntry } from '../domain/audit.js';
-import type { SpaceId } from '../domain/brands.js';
-import { pagesOf } from '../domain/paging.js';
-import { isLive } from '../domain/records.js';
-import { formatToken } from '../domain/tokens.js';
-import { holdsOf } from '../forget/holds.js';
-import { isSuppressed } from '../forget/suppression.js';
-import { MemveilError } from '../platform/errors.js';
-import { jsonLines } from '../platform/json.js';
-import { chunks } from '../platform/lists.js';
-import { mapWithPauses } from '../platform/pause.js';
-import { DAY, hasPassed, toIso } from '../platform/time.js';
-import { exportLineOf } from '../records/kinds.js';
+import { createHash } from 'node:crypto';
+import { personFor } from '../auth/permissions.js';
+import { detailsOf } from '../cases/details.js';
+import { newCase } from '../cases/new-case.js';
+import { noMatchNotice } from '../cases/no-match.js';
+import { referenceWarnings } from '../cases/personal-reference.js';
+import { withReceipt } from '../cases/receipts.js';
+import type { Warning } from '../contract/compliance/cases.js';
+import type { ExportRequest } from '../contract/compliance/export.js';
+import type { Caller } from '../domain/access.js';
+import { eventOf } from '../domain/audit.js';
+import { toIso } from '../platform/time.js';
 import type { Services } from '../services.js';
-import type { OpenSpace } from '../vault/spaces.js';
+import type { Case } from '../stores/ledger/port.js';
+import { userIdOf } from '../vault/user-ids.js';
+import { exportLines } from './export-lines.js';
+import { gatherReport, type LeftOut } from './report/gather.js';
+import { reportPage } from './report/page.js';
 
-const PAGE = 200;
+export interface ExportedFile {
+  /** For `GET /requests/{id}`, once the whole text has been read. */
+  id: string;
+  /** Without its extension. */
+  name: string;
+  text: AsyncIterable<string>;
+  notice: string | undefined;
+  /** For a report: what the officer may need to mention or to review. */
+  leftOut: LeftOut | undefined;
+  warnings: Warning[] | undefined;
+}
 
-/** Everything stored about a user, unmasked, as JSON lines. The export is audited before its first line. */
+const DONE = {
+  export: 'Exported everything that is stored about one user, unmasked.',
+  report: "Wrote a report for one user, with other people's identifiers masked.",
+};
+
+/** A user's export or report. It is audited before its first line, and is a completed request after its last. */
 export async function exportUser(
   services: Services,
   caller: Caller,
-  userId: string | undefined,
-): Promise<AsyncIterable<string>> {
-  const user = await userFor(services.tenants, caller, userId);
-  const found = await services.stores.ledger.spaces.find(user);
-  const space = found && (await services.spaces.forExport(found.id));
-  const header = await headerOf(services, user, {
-    userId: userId ?? null,
-    beingErased: found?.fenced ?? false,
+  request: ExportRequest,
+): Promise<ExportedFile> {
+  const [{ stores, spaces, tenants, clock }, { tenant }] = [services, caller];
+  const { format, reference, own = [] } = request;
+  const details = detailsOf(request, clock());
+  const user = await personFor(services, caller, request);
+  const found = await stores.ledger.spaces.find(user);
+  const space = found && (await spaces.forExport(found.id));
+  const isId =
+    request.userId !== undefined && (await tenants.user(tenant, request.userId)).lookup === user.lookup;
+  const userId = (isId ? request.userId : space && userIdOf(space)) ?? null;
+
+  const kind = format === 'html' ? 'report' : 'export';
+  const notice = found
+    ? undefined
+    : await noMatchNotice(services, caller, request.userId, `the ${kind} has no records`);
+  const warnings = await referenceWarnings(services, tenant, reference, {
+    user,
+    named: [request.userId, ...own],
   });
-  await services.audit.flush([eventOf(caller, 'export', found?.id ?? null, [], services.clock())]);
+  const opened = await newCase(services, { tenant, kind, space: found?.id ?? null }, { ...details, notice });
+  await services.audit.flush([eventOf(caller, 'export', opened.space, [], opened.requestedAt)]);
 
-  return (async function* () {
-    let lines = 1;
-    yield jsonLines([header]);
-    const sections = space
-      ? [recordsOf(services, space.id), valuesOf(services, space.id), trailOf(services, space)]
-      : [];
-    for (const section of sections) {
-      for await (const page of section) {
-        lines += page.length;
-        yield jsonLines(page);
-      }
-    }
-    yield jsonLines([{ type: 'end', lines } satisfies ExportLine]);
-  })();
-}
-
-async function headerOf(
-  services: Services,
-  user: User,
-  about: { userId: string | null; beingErased: boolean },
-): Promise<ExportLine> {
-  const { tenant, lookup } = user;
+  const beingErased = found?.fenced ?? false;
+  const report =
+    kind === 'report' ? await gatherReport(services, user, space, { userId, own, beingErased }) : undefined;
+  const text = report
+    ? reportPage(report, { reference: details.reference, at: opened.requestedAt })
+    : exportLines(services, user, space, { userId, beingErased });
   return {
-    type: 'header',
-    format: 'memveil-export',
-    version: 1,
-    tenant,
-    ...about,
-    exportedAt: toIso(services.clock()),
-    retentionDays: Object.fromEntries(
-      Object.entries(services.policies(tenant).lifetimes).map(([name, ms]) => [name, ms / DAY]),
-    ),
-    holds: await holdsOf(services, tenant, lookup),
-    suppressed: await isSuppressed(services, user),
+    id: opened.id,
+    name: fileName(opened, warnings ? undefined : reference),
+    text: recorded(services, text, opened, { done: DONE[kind], counts: { ...report?.leftOut } }),
+    notice,
+    leftOut: report?.leftOut,
+    warnings,
   };
 }
 
-/**
- * Called after each page is read. The page may use new tokens, and an erasure may have begun in the meantime.
- */
-async function reopen({ spaces }: Services, id: SpaceId): Promise<OpenSpace> {
-  const space = await spaces.forExport(id);
-  if (!space) throw new MemveilError('forgotten', 'The user was erased during the export.');
-  return space;
+/** A file that was cut short answers no request, so the case is stored only after the last line. */
+async function* recorded(
+  services: Services,
+  text: AsyncIterable<string> | Iterable<string>,
+  opened: Case,
+  findings: { done: string; counts: Record<string, number> },
+): AsyncIterable<string> {
+  const hash = createHash('sha256');
+  for await (const piece of text) {
+    hash.update(piece);
+    yield piece;
+  }
+  const done = await withReceipt(services, opened, { ...findings, sha256: hash.digest('hex') });
+  await services.stores.ledger.cases.begin({ case: done, parts: [] }, { audit: [] });
 }
 
-async function* recordsOf(services: Services, id: SpaceId): AsyncIterable<ExportLine[]> {
-  const { ledger } = services.stores;
-  for (const { id: home, team } of [{ id, team: null }, ...(await ledger.spaces.teamsOf(id))]) {
-    // A team's record about the user is sealed with the user's key, so the user's space can open it.
-    for await (const page of ledger.records.pages(home, PAGE, id)) {
-      const [space, now] = [await reopen(services, id), services.clock()];
-      const kept = page.filter((record) => space.held || isLive(record, now));
-      yield await mapWithPauses(kept, (record) =>
-        exportLineOf({ ...space, team, reveal: true, now }, record),
-      );
-    }
-  }
-}
-
-async function* valuesOf(services: Services, id: SpaceId): AsyncIterable<ExportLine[]> {
-  for (const entries of chunks((await reopen(services, id)).values.entries, PAGE)) {
-    const now = services.clock();
-    const uses = await services.stores.ledger.values.uses(
-      id,
-      entries.map((entry) => entry.id),
-      { liveAt: now },
-    );
-    const { held } = await reopen(services, id);
-    yield entries.flatMap(({ id: entryId, token, spelling, unlearnt }): ExportLine[] => {
-      const use = uses.find((other) => other.id === entryId);
-      if (!use || spelling === null || unlearnt) return [];
-      const keptUntil = hasPassed(use.keptUntil, now) ? null : use.keptUntil;
-      if (!held && !use.used && keptUntil === null) return [];
-      return [
-        {
-          type: 'value',
-          token: formatToken(token),
-          valueType: token.type,
-          value: spelling,
-          keptUntil: toIso(keptUntil),
-        },
-      ];
-    });
-  }
-}
-
-async function* trailOf({ stores }: Services, { id, tenant }: OpenSpace): AsyncIterable<ExportLine[]> {
-  const pages = pagesOf<AuditEntry>((last) =>
-    stores.ledger.audit.list(tenant, { space: id, cursor: last?.seq, limit: PAGE }),
-  );
-  for await (const entries of pages) {
-    yield entries.map((entry) => ({ type: 'audit', ...presentEntry(entry) }));
-  }
+/** Such as "memveil-report-DSR-1881-2026-06-15". With no usable reference, the start of the request's id stands in. */
+function fileName({ id, kind, requestedAt }: Case, reference = ''): string {
+  const plain = reference
+    .replace(/[^A-Za-z\d]+/g, '-')
+    .slice(0, 64)
+    .replace(/^-|-$/g, '');
+  return ['memveil', kind, plain || id.slice(0, 8), toIso(requestedAt).slice(0, 10)].join('-');
 }

@@ -1,5 +1,5 @@
-import { hasRight, userFor } from '../auth/permissions.js';
-import type { UserQuery } from '../contract/common.js';
+import { hasRight, personFor } from '../auth/permissions.js';
+import type { PersonQuery } from '../contract/common.js';
 import type { Inventory } from '../contract/compliance/inventory.js';
 import type { Caller } from '../domain/access.js';
 import { eventOf } from '../domain/audit.js';
@@ -9,22 +9,23 @@ import { MEMORY_KINDS } from '../domain/records.js';
 import { isSuppressed } from '../forget/suppression.js';
 import { distinct, groupBy, idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
-import { liveValueIds } from '../records/storage-masking.js';
 import type { Services } from '../services.js';
 import { categoriesOf } from '../vault/categories.js';
+import { EVEN_RESTRICTED } from '../vault/space-records.js';
 import type { OpenSpace } from '../vault/spaces.js';
+import { liveValueIds } from '../vault/tokens/live-values.js';
 
 /** Whether a user is known, and which kinds of personal data are stored. The reply contains no value. */
 export async function inventoryOf(
   services: Services,
   caller: Caller,
-  { userId }: UserQuery,
+  person: PersonQuery,
 ): Promise<Inventory> {
   const { ledger } = services.stores;
   const now = services.clock();
-  const user = await userFor(services.tenants, caller, userId);
+  const user = await personFor(services, caller, person);
   const suppressed = await isSuppressed(services, user);
-  const space = await services.spaces.find(user);
+  const space = await services.spaces.find(user, EVEN_RESTRICTED);
   if (!space)
     return {
       state: (await ledger.spaces.find(user)) ? 'being_erased' : 'unknown',
@@ -49,6 +50,7 @@ export async function inventoryOf(
   return {
     state: 'stored',
     suppressed,
+    restricted: space.restrictedAt !== null || undefined,
     values: values.toSorted((a, b) => (a.type < b.type ? -1 : 1)),
     categories: await countCategories(space, now),
     teams,

@@ -9,6 +9,8 @@ export const PROBLEMS = {
   fact_conflict: [409, 'The fact cannot be stated'],
   erasure_in_progress: [409, 'The user is being erased'],
   user_suppressed: [409, 'Writes for the user are suppressed'],
+  user_restricted: [409, 'Processing of the user is restricted'],
+  search_incomplete: [409, 'Some users cannot be searched yet'],
   nothing_to_hold: [409, 'The user has no key to keep'],
   stale_checkpoint: [409, 'The task has a newer checkpoint'],
   task_blocked: [409, 'The state of the task does not allow this'],
@@ -28,10 +30,11 @@ export const PROBLEMS = {
 
 export type ErrorCode = keyof typeof PROBLEMS;
 
-/** The refusals that follow an erasure by design. They apply to every write for that user or session. */
+/** The refusals that follow an erasure or a restriction by design. They apply to every write for that user or session. */
 export const CLOSED_TO_WRITES: ReadonlySet<string> = new Set<ErrorCode>([
   'erasure_in_progress',
   'user_suppressed',
+  'user_restricted',
   'session_erased',
 ]);
 
@@ -67,6 +70,14 @@ export function isOutage(error: unknown): error is MemveilError {
 export function ifDown<T>(fallback: T): (error: unknown) => T {
   return (error) => {
     if (isOutage(error)) return fallback;
+    throw error;
+  };
+}
+
+/** For a `catch`: gives `fallback` if a key is missing or stored data does not open, and throws any other error again. */
+export function ifUnreadable<T>(fallback: T): (error: unknown) => T {
+  return (error) => {
+    if (codeOf(error) === 'unreadable') return fallback;
     throw error;
   };
 }

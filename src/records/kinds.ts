@@ -15,7 +15,7 @@ import type { OpenSpace } from '../vault/spaces.js';
 import { decisionKind } from './kinds/decision.js';
 import { digestKind } from './kinds/digest.js';
 import { factKind, presentFacts } from './kinds/fact.js';
-import { goesWithAnySource, type Kind } from './kinds/kind.js';
+import { goesWithAnySource, type Kind, type Origin, type Renaming } from './kinds/kind.js';
 import { memoryKind, presentMemories } from './kinds/memory.js';
 import { relayKind } from './kinds/relay.js';
 import { taskKind } from './kinds/task.js';
@@ -54,13 +54,21 @@ function kindOf({ kind }: LedgerRecord): Kind<LedgerRecord> {
 type ForgetRules = Pick<Kind<LedgerRecord>, 'countedAs' | 'withoutSources' | 'dropsValues'>;
 
 /** A kind that only a newer release knows must not stop a deletion or a sweep. */
-export function forgetRulesOf({ kind }: LedgerRecord): ForgetRules {
+export function forgetRulesOf({ kind }: Pick<LedgerRecord, 'kind'>): ForgetRules {
   if (Object.hasOwn(KINDS, kind)) return KINDS[kind];
   return { countedAs: 'others', withoutSources: goesWithAnySource, dropsValues: false };
 }
 
 export function textsOf(space: OpenSpace, record: LedgerRecord): string[] {
   return kindOf(record).sealedTexts(space, record);
+}
+
+export function originOf(space: OpenSpace, record: LedgerRecord): Origin {
+  return kindOf(record).originOf(space, record);
+}
+
+export function copiedBodyOf(space: OpenSpace, record: LedgerRecord, renaming: Renaming): object | null {
+  return kindOf(record).copiedBody(space, record, renaming);
 }
 
 export function exportLineOf(view: View, record: LedgerRecord): ExportLine {

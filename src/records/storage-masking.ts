@@ -1,20 +1,23 @@
 import type { Field } from '../detect/inspection.js';
 import type { KnownValues } from '../detect/known-values/known-values.js';
-import type { Blind, SpaceId } from '../domain/brands.js';
-import { UNUSED_VALUE_LIFETIME } from '../domain/retention.js';
+import { hasScope, type Caller } from '../domain/access.js';
+import type { Blind } from '../domain/brands.js';
+import { SENT_VALUE_LIFETIME, UNUSED_VALUE_LIFETIME } from '../domain/retention.js';
 import { distinct } from '../platform/lists.js';
 import { mapWithPauses } from '../platform/pause.js';
 import type { Instant } from '../platform/time.js';
 import type { Services } from '../services.js';
-import type { Change, Ledger } from '../stores/ledger/port.js';
+import type { Change } from '../stores/ledger/port.js';
 import { entityKey } from '../vault/entity-keys.js';
+import { senderLabel } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { sealEntry } from '../vault/tokens/entries.js';
+import { liveValueIds } from '../vault/tokens/live-values.js';
 import {
-  withoutTokenNumbers,
   maskAndLearn,
   unlearntIn,
   valueIdsIn,
+  withoutTokenNumbers,
   type Masking,
 } from '../vault/tokens/masking.js';
 
@@ -24,6 +27,8 @@ export interface StorageMasking extends Masking {
   keyOf(field: Field): Blind;
   /** The ids of the vault entries that these masked texts use. */
   valueIds(texts: readonly string[]): string[];
+  /** The ids of the vault entries whose values the call spelled out. A token that was sent back does not count. */
+  spelledOut: string[];
   /**
    * The vault's part of the commit. `linked` values are used by records. `kept` values stay for a while even
    * if no record uses them.
@@ -68,6 +73,7 @@ export async function maskForRecords(
       added: [],
       keyOf: keysBy(space, masking),
       valueIds: () => [],
+      spelledOut: [],
       change: async () => ({}),
     },
     { keepTeams: false },
@@ -105,6 +111,7 @@ export async function maskForStorage(
   return {
     ...masking,
     keyOf: keysBy(space, masking),
+    spelledOut: distinct(found.flat()),
     valueIds: (texts) =>
       distinct([
         ...valueIdsIn(texts, masking.values).filter((id) => usable.has(id)),
@@ -124,18 +131,13 @@ export async function maskForStorage(
   };
 }
 
-/**
- * Of these vault entries, the ones that a live record or a recent use keeps. The answer does not depend on
- * whether the sweeper has run.
- */
-export async function liveValueIds(
-  ledger: Ledger,
-  space: SpaceId,
-  ids: readonly string[],
-  now: Instant,
-): Promise<string[]> {
-  const uses = await ledger.values.uses(space, ids, { liveAt: now });
-  return uses
-    .filter(({ used, keptUntil }) => used || (keptUntil !== null && keptUntil > now))
-    .map(({ id }) => id);
+/** For a caller who may restore only its own conversation's tokens: notes which values it has sent. */
+export function sentBy(
+  caller: Caller,
+  { cipher }: OpenSpace,
+  { masking, session, now }: { masking: StorageMasking | undefined; session: Blind | null; now: Instant },
+): Change['sent'] {
+  if (!masking || hasScope(caller, 'pii:reveal') || !hasScope(caller, 'pii:restore')) return undefined;
+  const sender = senderLabel(cipher, caller.agent, session);
+  return { sender, ids: masking.spelledOut, until: now + SENT_VALUE_LIFETIME };
 }

@@ -4,7 +4,14 @@ import type { AuditAction } from '../domain/audit-actions.js';
 import { eventOf } from '../domain/audit.js';
 import type { Blind } from '../domain/brands.js';
 import { LIMITS } from '../domain/limits.js';
-import { INDEXES, isLive, isVisible, type IndexName, type LedgerRecord } from '../domain/records.js';
+import {
+  INDEXES,
+  isLive,
+  isVisible,
+  type IndexName,
+  type LedgerRecord,
+  type Stored,
+} from '../domain/records.js';
 import { applyLease, isInUse } from '../indexing/outbox.js';
 import { MemveilError } from '../platform/errors.js';
 import { distinct, idsOf } from '../platform/lists.js';
@@ -13,9 +20,10 @@ import type { Services } from '../services.js';
 import { isIndexed, leaseFor } from '../stores/ledger/jobs.js';
 import { versionAfter, type Change, type Lease } from '../stores/ledger/port.js';
 import { writerOf } from '../vault/labels.js';
+import type { Access } from '../vault/space-records.js';
 import { aboutUser, type OpenSpace, type Plan } from '../vault/spaces.js';
 import { notFound, type RecordTarget } from './read.js';
-import type { StorageMasking } from './storage-masking.js';
+import { sentBy, type StorageMasking } from './storage-masking.js';
 import type { View } from './view.js';
 
 /** What a request would write, given the current state of the space. */
@@ -29,7 +37,9 @@ export interface Draft {
   shown: LedgerRecord[];
   /** Further audit entries, which follow the write's own entry. */
   events?: readonly { action: AuditAction; ids: string[] }[];
-  also?: Pick<Change, 'queue' | 'sessionEndedAt' | 'episodes'>;
+  also?: Pick<Change, 'queue' | 'sessionEndedAt' | 'episodes' | 'webhooks' | 'journal' | 'case'>;
+  /** Vault entries that lose the time for which they were kept, because the last record that used them is deleted. */
+  released?: string[];
 }
 
 interface Write<D extends Draft = Draft> {
@@ -41,9 +51,11 @@ interface Write<D extends Draft = Draft> {
   draft: (space: OpenSpace, now: Instant) => Promise<D>;
 }
 
-interface Amendment<R extends LedgerRecord> extends RecordTarget<R>, Omit<Write, 'session' | 'draft'> {
+interface Amendment<R extends LedgerRecord, D extends Draft>
+  extends RecordTarget<R>, Omit<Write, 'session' | 'draft'> {
   /** In a team, `space.owner` is the record's owner. */
-  draft: (space: OpenSpace, record: R, now: Instant) => Promise<Draft>;
+  draft: (space: OpenSpace, record: Stored<R>, now: Instant) => Promise<D>;
+  access?: Access | undefined;
 }
 
 export interface Written<D extends Draft = Draft> {
@@ -72,11 +84,11 @@ export async function write<D extends Draft>(
 }
 
 /** A write that changes one existing record, which the caller must be able to see. */
-export async function amend<R extends LedgerRecord>(
+export async function amend<R extends LedgerRecord, D extends Draft = Draft>(
   services: Services,
   caller: Caller,
-  order: Amendment<R>,
-): Promise<Written> {
+  order: Amendment<R, D>,
+): Promise<Written<D>> {
   const plan = planOf(services, caller, {
     ...order,
     session: null,
@@ -87,7 +99,7 @@ export async function amend<R extends LedgerRecord>(
       return order.draft(aboutUser(space, space.records.ownerOf(record)), record, now);
     },
   });
-  const committed = await services.spaces.changeAt(order.place, plan);
+  const committed = await services.spaces.changeAt(order.place, plan, order.access);
   if (!committed) throw notFound(order.what);
   return applyToIndexes(services, committed);
 }
@@ -108,7 +120,7 @@ function planOf<D extends Draft>(
       };
 
     const draft = await makeDraft(space, now);
-    const { masking, kept = [], put, shown, events = [], also } = draft;
+    const { masking, kept = [], released, put, shown, events = [], also } = draft;
     const values = masking?.values ?? space.values;
     const request = idempotency?.remember(idsOf(shown));
     if (put.length + kept.length === 0 && !request && !also)
@@ -132,10 +144,12 @@ function planOf<D extends Draft>(
     const change = {
       ...also,
       ...(await masking?.change({ linked, kept })),
+      ...(released && { keepValues: { ids: released, until: null } }),
       put,
       index: lease,
       request,
       session,
+      sent: sentBy(caller, space, { masking, session, now }),
       audit,
     };
     return {

@@ -1,7 +1,6 @@
-import { placeFor } from '../auth/permissions.js';
-import type { Page, UserQuery } from '../contract/common.js';
-import type { ListRelaysQuery, Relay, RelayHeader } from '../contract/relays.js';
-import type { SessionQuery } from '../contract/sessions.js';
+import { narrowedTo, placeFor } from '../auth/permissions.js';
+import type { Page, PersonQuery } from '../contract/common.js';
+import type { ListRelaysQuery, Relay, RelayHeader, RelayQuery } from '../contract/relays.js';
 import type { Caller } from '../domain/access.js';
 import { holdsAt } from '../domain/facts.js';
 import { isFact, isVisible, ofKind, type WorkRecord } from '../domain/records.js';
@@ -16,6 +15,7 @@ import { amend } from '../records/write.js';
 import { packContext } from '../router/context/pack.js';
 import type { Services } from '../services.js';
 import { openWork, sealWork } from '../vault/bodies.js';
+import { userIdOf } from '../vault/user-ids.js';
 
 const CONTEXT_TOKENS = 4000;
 
@@ -40,10 +40,15 @@ export async function readRelay(
   services: Services,
   caller: Caller,
   id: string,
-  query: SessionQuery,
+  { reveal, ...person }: RelayQuery,
 ): Promise<Relay> {
   const target = { id, what: 'relay', is: ofKind('relay') };
-  const { read, record } = await findRecord<WorkRecord<'relay'>>(services, caller, query, target);
+  const { read, record } = await findRecord<WorkRecord<'relay'>>(
+    services,
+    await narrowedTo(services, caller, person),
+    { reveal },
+    target,
+  );
   const { view, reader } = read;
   if (openWork(view, record).to !== caller.agent) throw notFound('relay');
 
@@ -67,7 +72,8 @@ export async function readRelay(
     },
     { maxTokens: CONTEXT_TOKENS, timeZone: 'UTC' },
   );
-  return { ...relay, summary, turns, facts, tasks, gone: ids.length - records.length, context };
+  const userId = person.ref === undefined ? undefined : userIdOf(view);
+  return { userId, ...relay, summary, turns, facts, tasks, gone: ids.length - records.length, context };
 }
 
 /** An acknowledged relay stays readable until it expires. */
@@ -75,10 +81,10 @@ export async function acknowledgeRelay(
   services: Services,
   caller: Caller,
   id: string,
-  request: UserQuery,
+  person: PersonQuery,
 ): Promise<RelayHeader> {
   const { view, shown } = await amend<WorkRecord<'relay'>>(services, caller, {
-    place: await placeFor(services.tenants, caller, request, 'read'),
+    place: await placeFor(services.tenants, await narrowedTo(services, caller, person), {}, 'read'),
     id,
     what: 'relay',
     is: ofKind('relay'),

@@ -20,6 +20,7 @@ import { readWindow, shownIn, WINDOW_SIZE } from '../sessions/window.js';
 import { sealWork } from '../vault/bodies.js';
 import { readableBy, readerOf } from '../vault/labels.js';
 import type { OpenSpace } from '../vault/spaces.js';
+import { webhooksFor } from '../webhooks/endpoints.js';
 
 const MOST_FACTS = 20;
 const MOST_TASKS = 20;
@@ -71,7 +72,9 @@ export async function sendRelay(
         acknowledgedAt: null,
       };
       const relay = sealWork(space, record, body);
-      return { masking, put: [relay], shown: [relay] };
+      const data = { id: relay.id, tenant: space.tenant, ref: space.id, from: caller.agent, to };
+      const webhooks = webhooksFor(services.webhooks, { type: 'relay.sent', at: now, data });
+      return { masking, put: [relay], shown: [relay], also: { webhooks } };
     },
   });
   return relayHeader(view, itemAt(shown.filter(ofKind('relay')), 0));
@@ -106,7 +109,7 @@ async function gather(
     return shared([...shownIn(window), ...facts.toReversed(), ...tasks]);
   }
 
-  const scope = { place, policy: space.policy, own: space, team: null };
+  const scope = { place, policy: space.policy, own: space, team: null, restricted: false };
   const query = await readQuery(services, scope, { query: topic, timeZone: 'UTC' });
   const options = { topK: WINDOW_SIZE, maxTokens: 0 };
   const [history, graph] = [

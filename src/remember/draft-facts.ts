@@ -24,7 +24,7 @@ export async function draftFacts(
   { llm }: Services,
   space: OpenSpace,
   fresh: readonly DraftMemory[],
-  { readsFacts }: RememberCall,
+  { readsFacts }: Pick<RememberCall, 'readsFacts'>,
   now: Instant,
 ): Promise<DraftFacts> {
   const stating = readsFacts ? fresh.filter(statesFacts) : [];

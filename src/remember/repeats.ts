@@ -41,7 +41,10 @@ export async function settleRepeats(
       put.push(record);
       return record;
     }
-    if (plainOf(space, openMemory(space, earlier).text) !== plainOf(space, body.text)) throw conflict(index);
+    // A client that resends its transcript still has the text from before a correction.
+    const { text, corrections } = openMemory(space, earlier);
+    if (corrections === undefined && plainOf(space, text) !== plainOf(space, body.text))
+      throw conflict(index);
     return earlier;
   });
   return { put, shown };
@@ -50,7 +53,7 @@ export async function settleRepeats(
 /**
  * Secrets are left out of the comparison: they are not stored, and their numbers differ from call to call.
  */
-function plainOf({ values }: OpenSpace, masked: string): string {
+export function plainOf({ values }: OpenSpace, masked: string): string {
   return values.restore(masked.replace(/\[SECRET_[\d.]+\]/g, '[SECRET]'));
 }
 

@@ -37,7 +37,7 @@ export async function sealMemories(
   const isRefused = ({ categories }: UnderstoodMemory): boolean =>
     ruleFor(space.policy.categories, categories).refused;
   const allowed = understood.filter((memory) => !isRefused(memory));
-  const memories = await mapWithPauses(allowed, (memory) => seal(space, memory, now));
+  const memories = await mapWithPauses(allowed, (memory) => sealUnderstood(space, memory, now));
   const isVersion = request.title !== undefined && memories.length > 0;
   const settle = isVersion ? settleVersions : settleRepeats;
   const { put, shown } = await settle(space, memories, now);
@@ -51,7 +51,7 @@ export async function sealMemories(
   };
 }
 
-function seal(
+export function sealUnderstood(
   space: OpenSpace,
   { index, record, body, categories, claims, previous }: UnderstoodMemory,
   now: Instant,

@@ -18,8 +18,8 @@ export interface UnderstoodMemory extends MaskedMemory, MessageClaims {
 /** Reads each message's special categories, its claims about the speaker, and its head scores. */
 export async function understandMessages(
   services: Services,
-  { space, memories }: MaskedMessages,
-  { readsFacts, encoded }: RememberCall,
+  { space, memories }: Pick<MaskedMessages, 'space' | 'memories'>,
+  { readsFacts, encoded }: Pick<RememberCall, 'readsFacts' | 'encoded'>,
   now: Instant,
 ): Promise<UnderstoodMemory[]> {
   const { policy } = space;

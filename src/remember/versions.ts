@@ -60,7 +60,7 @@ export async function publishVersion(
   return { put: [...(isLatest ? current.map(superseded) : []), ...shown], shown };
 }
 
-async function seriesOf(
+export async function seriesOf(
   space: OpenSpace,
   { record: member, body: { series: key } }: OpenMemory,
   now: Instant,

@@ -22,7 +22,7 @@ export interface Gathered {
 /** For each space that was read, the ids that may be shown. */
 export type Checked = Map<OpenSpace, string[]>;
 
-/** During the search, an erasure may have begun or a record may have expired. The ledger decides. */
+/** During the search, an erasure or a restriction may have begun, or a record may have expired. The ledger decides. */
 export async function checkAgainstLedger(
   { stores }: Services,
   { own, team }: Scope,
@@ -33,7 +33,8 @@ export async function checkAgainstLedger(
   const hasOwn = query ?? window ?? profile[0];
   const checked: Checked = new Map();
   for (const space of [hasOwn && own, query && team].flatMap((read) => read ?? [])) {
-    if ((await stores.ledger.spaces.get(space.id))?.fenced !== false) continue;
+    const stored = await stores.ledger.spaces.get(space.id);
+    if (!stored || stored.fenced || stored.restrictedAt !== null) continue;
     const records = [...recordsIn(space, found), ...(space === own ? profile : [])];
     const live = await space.records.admit(records.filter((record) => isLive(record, now)));
     checked.set(space, idsOf([...live, ...(space === own && window ? shownIn(window) : [])]));

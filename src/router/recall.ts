@@ -38,5 +38,6 @@ export async function recall(
     explain: request.explain ? await explainRecall(services, request.query, scope, route, found) : undefined,
     route: { intent, confidence, searched: [...found.searched] },
     ...reply,
+    restricted: scope.restricted || undefined,
   };
 }

@@ -19,17 +19,21 @@ export interface Scope {
   policy: Policy;
   own: OpenSpace | null;
   team: OpenSpace | null;
+  /** The user has a space, but it may not be read. */
+  restricted: boolean;
 }
 
 export async function scopeOf(services: Services, caller: Caller, request: RecallRequest): Promise<Scope> {
-  const { spaces, tenants, allowLists } = services;
+  const { spaces, stores, tenants, allowLists } = services;
   const place = await placeFor(tenants, caller, request, 'read');
   const [own, team] = await Promise.all([
     place.user && spaces.find(place.user),
     place.team && spaces.find(place.team),
   ]);
   const policy = own?.policy ?? (await allowLists.policyOf(caller.tenant));
-  return { place, policy, own, team: team && aboutUser(team, own) };
+  const closed = place.user && !own ? await stores.ledger.spaces.find(place.user) : null;
+  const restricted = closed !== null && closed.restrictedAt !== null;
+  return { place, policy, own, team: team && aboutUser(team, own), restricted };
 }
 
 /** How a recall's query is masked: with the user's known values first, and then the team's. */

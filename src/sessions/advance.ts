@@ -51,7 +51,8 @@ export async function advanceSession(
   }
 }
 
-async function saveDigest(services: Services, id: SpaceId, session: Blind): Promise<void> {
+/** Never rejects. */
+export async function saveDigest(services: Services, id: SpaceId, session: Blind): Promise<void> {
   try {
     await services.spaces.change(id, async (space) => {
       const now = services.clock();

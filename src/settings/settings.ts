@@ -7,10 +7,12 @@ import type { StoreSettings } from '../stores/stores.js';
 import type { StoreUrl } from '../stores/urls.js';
 import type { TelemetrySettings } from '../telemetry/telemetry.js';
 import type { MasterSettings } from '../vault/keys/masters.js';
+import type { Endpoint } from '../webhooks/endpoints.js';
 import { modelsOf } from './models.js';
 import { readPolicies } from './policy-file.js';
 import type { TlsFiles } from './tls.js';
 import { readVariables, Variables, type Environment } from './variables.js';
+import { webhooksOf } from './webhooks.js';
 
 export interface Settings {
   host: string;
@@ -24,6 +26,7 @@ export interface Settings {
   policyFile: string | undefined;
   /** The policies at start-up. `App.reloadPolicies` does not change this field. */
   policies: Policies;
+  webhooks: readonly Endpoint[];
   telemetry: TelemetrySettings;
   sweepSeconds: number;
   rateLimit: number;
@@ -56,6 +59,7 @@ export function readSettings(environment: Environment): Settings {
     models: modelsOf(variables, environment),
     policyFile: variables.MEMVEIL_POLICY_FILE,
     policies: readPolicies(variables.MEMVEIL_POLICY_FILE),
+    webhooks: webhooksOf(variables),
     telemetry: telemetryOf(variables),
     sweepSeconds: variables.MEMVEIL_SWEEP_SECONDS,
     rateLimit: variables.MEMVEIL_RATE_LIMIT,

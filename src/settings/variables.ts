@@ -27,6 +27,23 @@ const MasterKey = z
   .transform(parseMasterKey)
   .optional();
 
+export const WebhookUrl = HttpUrl.refine(
+  (url) => !/^https?:\/\/[^/?#]*@/i.test(url),
+  'must have no user or password in it, because the signature proves the sender',
+);
+
+const WEBHOOK_SECRET = /^whsec_[A-Za-z\d+/]{32,86}={0,2}$/;
+
+/** One secret, or several with spaces between them. */
+export const WebhookSecrets = z
+  .string()
+  .transform((text) => text.trim().split(/\s+/))
+  .refine(
+    (secrets) => secrets.every((secret) => WEBHOOK_SECRET.test(secret)),
+    'must be whsec_ followed by 24 to 64 random bytes in base64, as from "echo whsec_$(openssl rand -base64 32)"',
+  )
+  .transform((secrets) => secrets.map((secret) => Buffer.from(secret.replace('whsec_', ''), 'base64')));
+
 function storeUrl(store: StoreName): z.ZodType<StoreUrl | undefined, string | undefined> {
   return z
     .string()
@@ -79,6 +96,9 @@ export const Variables = z.object({
   MEMVEIL_LLM_MODEL: z.string().optional(),
   MEMVEIL_LLM_API_KEY: z.string().optional(),
   MEMVEIL_LLM_TIMEOUT_SECONDS: whole(1, 600).default(60),
+  MEMVEIL_WEBHOOK_URL: WebhookUrl.optional(),
+  MEMVEIL_WEBHOOK_SECRET: WebhookSecrets.optional(),
+  MEMVEIL_WEBHOOKS_FILE: z.string().optional(),
   MEMVEIL_LEDGER_URL: storeUrl('ledger'),
   MEMVEIL_KEYS_URL: storeUrl('keys'),
   MEMVEIL_GRAPH_URL: storeUrl('graph'),

@@ -55,7 +55,7 @@ export async function attachDecision(
     services,
     { ...caller, traceId },
     {
-      place: named.user ? { team: null, user: named.user } : named,
+      place: named.user ? { team: null, user: named.user, userId: named.userId } : named,
       session: null,
       action: 'decision.write',
       idempotency: await idempotencyOf(services, caller, idempotencyKey, {

@@ -15,6 +15,7 @@ import {
   type WorkRecord,
 } from '../domain/records.js';
 import type { WorkBodies } from '../domain/work.js';
+import { mapWithPauses } from '../platform/pause.js';
 import type { Instant } from '../platform/time.js';
 import { categoryExpiryOf } from './categories.js';
 import type { Cipher } from './keys/cipher.js';
@@ -25,7 +26,7 @@ type Identity = Pick<LedgerRecord, 'kind' | 'id' | 'owner'>;
 
 const cipherOf = ({ records }: Keys, record: Identity): Cipher => records.ownerOf(record).cipher;
 
-function seal(space: Keys, record: Identity, body: object): Sealed {
+export function sealBody(space: Keys, record: Identity, body: object): Sealed {
   return cipherOf(space, record).seal(`${record.kind}:${record.id}`, body);
 }
 
@@ -34,7 +35,7 @@ function open(space: Keys, record: LedgerRecord): unknown {
 }
 
 export function sealMemory(space: Keys, record: Omit<MemoryRecord, 'body'>, body: MemoryBody): MemoryRecord {
-  return { ...record, body: seal(space, record, body) };
+  return { ...record, body: sealBody(space, record, body) };
 }
 
 export function openMemory(space: Keys, record: MemoryRecord): MemoryBody {
@@ -51,7 +52,7 @@ export async function openLiveMemory(space: Keys, id: string, now: Instant): Pro
 
 /** A fact's expiry is derived from its other fields, so it is recomputed on every seal. */
 export function sealFact(space: Keys, fact: OpenFact): FactRecord {
-  return { ...fact.record, ...expiryOf(fact), body: seal(space, fact.record, fact.body) };
+  return { ...fact.record, ...expiryOf(fact), body: sealBody(space, fact.record, fact.body) };
 }
 
 export function openFact(space: Keys, record: FactRecord): OpenFact {
@@ -63,7 +64,7 @@ export function sealWork<Kind extends WorkKind>(
   record: Omit<WorkRecord<Kind>, 'body'>,
   body: WorkBodies[Kind],
 ): WorkRecord<Kind> {
-  return { ...record, body: seal(space, record, body) };
+  return { ...record, body: sealBody(space, record, body) };
 }
 
 export function openWork<Kind extends WorkKind>(space: Keys, record: WorkRecord<Kind>): WorkBodies[Kind] {
@@ -78,4 +79,21 @@ export function stubOf(
   const { id, at, labels, explicitExpiry, expiresAt } = record;
   const digest = cipherOf(space, record).blind('text', text);
   return { id, at, labels, digest, expiresAt: explicitExpiry ? expiresAt : categoryExpiryOf(space, record) };
+}
+
+/** The stored state of these memories, without those that were forgotten or corrected since they were read. */
+export async function unchangedAmong(
+  space: Keys,
+  read: readonly { record: { id: string }; body: MemoryBody }[],
+  now: Instant,
+): Promise<MemoryRecord[]> {
+  const before = new Map(read.map(({ record, body }) => [record.id, body.corrections]));
+  const live = (await space.records.get([...before.keys()]))
+    .filter(isMemory)
+    .filter((record) => isLive(record, now));
+  const isSame = await mapWithPauses(
+    live,
+    (record) => openMemory(space, record).corrections === before.get(record.id),
+  );
+  return live.filter((_, i) => isSame[i]);
 }

@@ -106,3 +106,8 @@ export function sourceKeyOf(
 ): Blind {
   return owner.cipher.blind('source', session, sourceId, apartFor);
 }
+
+/** Identifies one agent's side of one conversation. */
+export function senderLabel(cipher: Cipher, agent: string, session: Blind | null): Blind {
+  return cipher.blind('sender', agent, session);
+}

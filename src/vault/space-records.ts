@@ -14,17 +14,25 @@ export interface Owner {
   values: KnownValues;
 }
 
+/** A restricted user's records are hidden, except from the work that keeps, exports or removes them. */
+export interface Access {
+  evenRestricted?: boolean;
+}
+
+export const EVEN_RESTRICTED: Access = { evenRestricted: true };
+
 /**
  * Reads one space's records for one request. For a team's record about a user, it also opens that user's key. It
  * leaves such a record out once the user is being erased.
  */
 export class SpaceRecords {
   readonly #others = new Map<SpaceId, Owner>();
+  readonly #uncommitted = new Map<string, LedgerRecord>();
 
   constructor(
     private readonly table: RecordTable,
     private readonly space: Owner,
-    private readonly openOwner: (id: SpaceId) => Promise<Owner | null>,
+    private readonly openOwner: (id: SpaceId, access: Access | undefined) => Promise<Owner | null>,
   ) {}
 
   async get(ids: readonly string[]): Promise<Stored[]> {
@@ -66,15 +74,22 @@ export class SpaceRecords {
   }
 
   /** Opens each record's owner, and drops the records whose owner is being erased right now. */
-  async admit<R extends LedgerRecord>(records: R[]): Promise<R[]> {
+  async admit<R extends LedgerRecord>(records: R[], access?: Access): Promise<R[]> {
     const open = new Set([this.space.id]);
     for (const id of distinct(records.map(({ owner }) => owner))) {
-      const owner = open.has(id) ? null : await this.openOwner(id);
+      const owner = open.has(id) ? null : await this.openOwner(id, access);
       if (!owner) continue;
       this.addOwner(owner);
       open.add(id);
     }
-    return records.filter(({ owner }) => open.has(owner));
+    const admitted = records.filter(({ owner }) => open.has(owner));
+    if (this.#uncommitted.size === 0) return admitted;
+    return admitted.map((record) => ({ ...record, ...this.#uncommitted.get(record.id) }));
+  }
+
+  /** Later reads show these stored records in their new state, so that one commit can build on its own changes. */
+  assume(changed: readonly LedgerRecord[]): void {
+    for (const record of changed) this.#uncommitted.set(record.id, record);
   }
 
   addOwner(owner: Owner): void {

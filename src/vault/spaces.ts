@@ -4,7 +4,7 @@ import { LRUCache } from 'lru-cache';
 import { KnownValues } from '../detect/known-values/known-values.js';
 import type { Place, Team, User } from '../domain/access.js';
 import type { Blind, SpaceId } from '../domain/brands.js';
-import { MemveilError } from '../platform/errors.js';
+import { ifUnreadable, MemveilError } from '../platform/errors.js';
 import { KeyedLock } from '../platform/keyed-lock.js';
 import { mapWithPauses } from '../platform/pause.js';
 import { MINUTE, type Clock } from '../platform/time.js';
@@ -14,8 +14,9 @@ import type { Change, Ledger, Space } from '../stores/ledger/port.js';
 import type { AllowLists } from './allow-lists.js';
 import { Cipher } from './keys/cipher.js';
 import { missingKey, type Keyring } from './keys/keyring.js';
-import { SpaceRecords, type Owner } from './space-records.js';
+import { EVEN_RESTRICTED, SpaceRecords, type Access, type Owner } from './space-records.js';
 import { openEntry } from './tokens/entries.js';
+import { sealUserId, userIdOf } from './user-ids.js';
 
 /** A space at one version, with its key unwrapped and its vault read. */
 export interface OpenSpace extends Space {
@@ -72,25 +73,31 @@ export class Spaces {
     private readonly clock: Clock,
   ) {}
 
-  /** Null for a user who is unknown or being erased. */
-  async find(user: User): Promise<OpenSpace | null> {
-    return this.#open(await this.stores.ledger.spaces.find(user));
+  /** Null for a user who is unknown, restricted or being erased. */
+  async find(user: User, access?: Access): Promise<OpenSpace | null> {
+    return this.#open(await this.stores.ledger.spaces.find(user), access);
   }
 
   /** Opens the place's space. For a team with a user, applies `aboutUser`. */
-  async at({ team, user }: Place): Promise<OpenSpace | null> {
-    const space = await this.find(team ?? user);
-    return space && team && user ? aboutUser(space, await this.find(user)) : space;
+  async at({ team, user }: Place, access?: Access): Promise<OpenSpace | null> {
+    const space = await this.find(team ?? user, access);
+    return space && team && user ? aboutUser(space, await this.find(user, access)) : space;
   }
 
-  async get(id: SpaceId): Promise<OpenSpace | null> {
-    return this.#open(await this.stores.ledger.spaces.get(id));
+  async get(id: SpaceId, access?: Access): Promise<OpenSpace | null> {
+    return this.#open(await this.stores.ledger.spaces.get(id), access);
   }
 
-  /** Like `get`, but also opens a fenced space while a legal hold keeps it. */
+  /** Opens all that is kept: also a restricted space, and a fenced space while a legal hold keeps it. */
   async forExport(id: SpaceId): Promise<OpenSpace | null> {
     const space = await this.stores.ledger.spaces.get(id);
-    return this.#open(space, { evenFenced: space?.held });
+    return this.#open(space, { ...EVEN_RESTRICTED, evenFenced: space?.held });
+  }
+
+  /** Null where the id is not stored, or can no longer be read. */
+  async userIdOf({ id, sealedUserId }: Space): Promise<string | null> {
+    const space = sealedUserId && (await this.forExport(id).catch(ifUnreadable(null)));
+    return space && userIdOf(space);
   }
 
   /** Changes a user's space or a team's, making it if need be. Refuses a user or a session that is closed to writes. */
@@ -98,8 +105,8 @@ export class Spaces {
     const home = place.team ?? place.user;
     return this.#writers.run(home.lookup, () =>
       retrying(async () => {
-        const user = place.team && place.user && (await this.#writable(place.user, session));
-        const space = await this.#writable(home, session);
+        const user = place.team && place.user && (await this.#writable(place.user, session, place.userId));
+        const space = await this.#writable(home, session, place.team ? undefined : place.userId);
         if (!space || (place.team && place.user && !user)) return null;
         return this.#attempt(aboutUser(space, user), plan);
       }),
@@ -107,15 +114,36 @@ export class Spaces {
   }
 
   /** Changes a place's space without creating it. Returns null if there is no space. */
-  changeAt<T>(place: Place, plan: Plan<T>): Promise<T | null> {
-    return this.#writers.run((place.team ?? place.user).lookup, () =>
-      this.#change(() => this.at(place), plan),
-    );
+  changeAt<T>(place: Place, plan: Plan<T>, access?: Access): Promise<T | null> {
+    const home = place.team ?? place.user;
+    const open = async (): Promise<OpenSpace | null> => {
+      const space = await this.at(place, access);
+      if (!space) checkNotRestricted(await this.stores.ledger.spaces.find(home));
+      return space;
+    };
+    return this.#writers.run(home.lookup, () => this.#change(open, plan));
   }
 
-  /** Changes a space that exists. Null if it is gone or being erased. */
-  change<T>(id: SpaceId, plan: Plan<T>): Promise<T | null> {
-    return this.#change(() => this.get(id), plan);
+  /** Changes a space that exists. Null if it does not open. */
+  change<T>(id: SpaceId, plan: Plan<T>, access?: Access): Promise<T | null> {
+    return this.#change(() => this.get(id, access), plan);
+  }
+
+  /**
+   * Like `write`, for a change that the caller commits itself, together with changes to other spaces. `attempt`
+   * returns null after a conflict, and then runs again.
+   */
+  writeWithOthers<T>(
+    place: Place & { team: null },
+    attempt: (space: OpenSpace) => Promise<T | null>,
+  ): Promise<T> {
+    return this.#writers.run(place.user.lookup, () =>
+      retrying(async () => {
+        const space = await this.#writable(place.user, null, place.userId);
+        const result = space && (await attempt(space));
+        return result === null ? null : { result };
+      }),
+    );
   }
 
   /** Throws the same refusals as `write`. Otherwise returns the space's row, if there is one. */
@@ -127,6 +155,7 @@ export class Spaces {
         `This ${found.team === null ? 'user' : 'team'} is being erased. Write again when that has completed.`,
       );
     }
+    checkNotRestricted(found);
     const lookups = session === null ? [of.lookup] : [of.lookup, session];
     const closed = await this.stores.ledger.suppressions.closedAmong(of.tenant, lookups, this.clock());
     if (closed.includes(of.lookup)) {
@@ -168,29 +197,45 @@ export class Spaces {
     return change === null || (await this.stores.ledger.commit(space, change)) ? { result } : null;
   }
 
-  async #writable(of: User | Team, session: Blind | null): Promise<OpenSpace | null> {
-    return this.#open((await this.checkWritable(of, session)) ?? (await this.#create(of)));
+  async #writable(
+    of: User | Team,
+    session: Blind | null,
+    userId: string | undefined,
+  ): Promise<OpenSpace | null> {
+    const space = await this.#open(
+      (await this.checkWritable(of, session)) ?? (await this.#create(of, userId)),
+    );
+    if (!space || space.sealedUserId || userId === undefined) return space;
+    await this.stores.ledger.spaces.keepUserId(space.id, sealUserId(space, userId));
+    return this.get(space.id);
   }
 
-  async #create(user: User | Team): Promise<Space | null> {
+  async #create(user: User | Team, userId: string | undefined): Promise<Space | null> {
     const id = randomUUID() as SpaceId;
     // The key is created first. A crash in between leaves an unused key, never a space without a key.
-    await this.keyring.create({ kind: 'space', id });
-    if (!(await this.stores.ledger.spaces.create(id, user)))
+    const key = await this.keyring.create({ kind: 'space', id });
+    const sealed = userId === undefined ? undefined : sealUserId({ id, cipher: new Cipher(key) }, userId);
+    if (!(await this.stores.ledger.spaces.create(id, user, sealed)))
       await this.stores.keys.destroy({ kind: 'space', id });
     return this.stores.ledger.spaces.get(id);
   }
 
   /** A cached key is used only after the ledger has said, just now, that its space is open. */
-  async #open(space: Space | null, { evenFenced = false } = {}): Promise<OpenSpace | null> {
-    if (!space || (space.fenced && !evenFenced)) return null;
+  async #open(
+    space: Space | null,
+    access: Access & { evenFenced?: boolean } = {},
+  ): Promise<OpenSpace | null> {
+    if (!space || (space.fenced && !access.evenFenced)) return null;
+    if (space.restrictedAt !== null && !access.evenRestricted) return null;
     let unlocked = this.#unlocked.get(space.id) ?? null;
     if (!unlocked || unlocked.vaultVersion < space.vaultVersion) {
       unlocked = await this.#unlocking.run(space.id, () => this.#unlock(space));
     }
     if (!unlocked) return null;
     const owner = { id: space.id, lookup: space.lookup, cipher: unlocked.cipher, values: unlocked.values };
-    const records = new SpaceRecords(this.stores.ledger.records, owner, (id) => this.get(id));
+    const records = new SpaceRecords(this.stores.ledger.records, owner, (id, own) =>
+      this.get(id, own ?? { evenRestricted: access.evenRestricted }),
+    );
     return { ...space, ...owner, owner, records, policy: await this.allowLists.policyOf(space.tenant) };
   }
 
@@ -217,6 +262,14 @@ export class Spaces {
     if ((await this.stores.ledger.spaces.get(id))?.fenced === false) throw missingKey({ kind: 'space', id });
     return null;
   }
+}
+
+export function checkNotRestricted(space: Space | null): void {
+  if (!space || space.restrictedAt === null) return;
+  throw new MemveilError(
+    'user_restricted',
+    "This user's processing is restricted, so nothing is stored or changed until that is lifted.",
+  );
 }
 
 /** Repeats an attempt that lost a race with another process, after a random and growing pause. */

@@ -1,10 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import type { Team, User } from '../domain/access.js';
-import type { Blind } from '../domain/brands.js';
+import type { Blind, SpaceId } from '../domain/brands.js';
 import { distinct } from '../platform/lists.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { Cipher } from './keys/cipher.js';
 import { missingKey, type Keyring } from './keys/keyring.js';
+
+const REF = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 /** Each tenant's lookup key, which hides user and session ids and seals what outlives a space. */
 export class Tenants {
@@ -28,7 +30,13 @@ export class Tenants {
     return { tenant, lookup: (await this.cipher(tenant)).blind('user', userId) };
   }
 
-  /** Finds the user's id among the words of a text. The id is not stored, so each word is hashed and compared. */
+  /** A user's ref is the id of their space. */
+  async userWithRef(tenant: string, ref: string): Promise<User | null> {
+    const space = REF.test(ref) ? await this.ledger.spaces.get(ref as SpaceId) : null;
+    return space?.tenant === tenant && space.team === null ? { tenant, lookup: space.lookup } : null;
+  }
+
+  /** Finds the user's id among the words of a text. The id may not be stored, so each word is hashed and compared. */
   async idsIn(text: string, { tenant, lookup }: User): Promise<string[]> {
     const cipher = await this.cipher(tenant);
     const words = text.match(/[^\s"'`(),;:/=<>[\]{}]{3,256}/g) ?? [];

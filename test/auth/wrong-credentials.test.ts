@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { SCOPES } from '../../src/domain/access.js';
+import { hasScope, SCOPES, type Scope } from '../../src/domain/access.js';
 import { fillLayers } from '../support/layers.js';
 import { documentedRoutes, everyRoute, makeAdminThings, send, type Row } from '../support/routes.js';
 import { startService } from '../support/service.js';
@@ -90,7 +90,9 @@ it('with no key, or an unknown one, every route but the open ones is a 401', asy
 it('with every scope but the one that it needs, each is a 403', async () => {
   const { closed, scopes, keyWith } = await setUp();
   for (const row of closed.filter(({ route }) => route !== 'GET /me')) {
-    const client = await keyWith({ scopes: SCOPES.filter((scope) => scope !== scopes.get(row.route)) });
+    const client = await keyWith({
+      scopes: SCOPES.filter((scope) => !hasScope({ scopes: [scope] }, scopes.get(row.route) as Scope)),
+    });
     expect([row.route, (await send(client, row)).status]).toEqual([row.route, 403]);
   }
 });
@@ -128,7 +130,7 @@ it("another team's key is refused alike whether or not the team exists, and reac
           ...row.input,
           team: 'sales',
           userId: undefined,
-          ...(row.route.startsWith('POST') || { userId: 'ben' }),
+          ...(/^(?:POST|PATCH)/.test(row.route) || { userId: 'ben' }),
         },
       },
       ids,

@@ -2,11 +2,12 @@ import { expect, it } from 'vitest';
 import { dumpsOf } from '../services/dumps.js';
 import { filesIn, temporaryFolder } from '../support/files.js';
 import { fillLayers } from '../support/layers.js';
-import { embeddingServer } from '../support/loopback.js';
-import { startServer } from '../support/process.js';
+import { embeddingServer, webhookReceiver } from '../support/loopback.js';
+import { eventually, startServer } from '../support/process.js';
 import { documentedRoutes, everyRoute, makeAdminThings, send, type Row } from '../support/routes.js';
 import { storesOf } from '../support/stack.js';
 
+const OTHER_EMAIL = 'zq.forgotten@example.net';
 const PERSONAL = [
   'Zorvanna',
   'Quellbrook',
@@ -15,6 +16,7 @@ const PERSONAL = [
   '4012 8888 8888 1881',
   'GB82WEST12345698765432',
   'tr0ub4dor77',
+  OTHER_EMAIL,
 ];
 const [first, last, email, phone, card, iban, password] = PERSONAL;
 const ORDINARY = {
@@ -60,10 +62,12 @@ function leaksIn(places: Iterable<[string, Buffer]>, planted: string[]) {
   );
 }
 
-it('no planted value reaches the embedder, and neither values nor words reach a file, a store or the log', async () => {
+it('no planted value reaches the embedder, and neither values nor words reach a file, a store, a webhook or the log', async () => {
   const dataDir = temporaryFolder();
   const embedder = await embeddingServer();
+  const hooks = await webhookReceiver();
   const server = await startServer({
+    ...hooks.environment,
     ...embedder.environment,
     MEMVEIL_DATA_DIR: dataDir,
     MEMVEIL_LOG_LEVEL: 'debug',
@@ -105,7 +109,7 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
   const world = await fillLayers(server, { userId, sessionId, said: SAID });
   await call('POST', '/memories', { team: world.team, text: SAID, title: tag, document: { version: value } });
   const rows = everyRoute(world, await makeAdminThings(server, userId));
-  const firstRemoval = rows.findIndex(({ route }) => route.startsWith('DELETE'));
+  const firstRemoval = rows.findIndex(({ route }) => route === 'DELETE /holds/{id}');
   async function walk(some: Row[]) {
     for (const row of some) {
       visited.add(row.route);
@@ -150,6 +154,19 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
   await call('POST', '/facts/{id}/retraction', { userId, reason: SAID }, facts[0].id);
 
   const hold = await call('POST', '/holds', { userId, reference });
+  await call('POST', '/memories', { userId: `${userId}-guest`, sessionId, messages, tags: [tag] });
+  await call('POST', '/people/merge', { from: `${userId}-guest`, into: userId, reference });
+  await call('PATCH', '/memories/{id}', { userId, text: `${SAID} again`, reference }, memories[0].id);
+  for (const wanted of [email, phone, `${first} ${last}`, userId])
+    expect((await call('POST', '/people/search', { value: wanted })).items[0].userId).toContain(userId);
+  await call('POST', '/erasures', { userId: email, reference });
+  await call('POST', '/mask', { userId, text: OTHER_EMAIL });
+  // The hold keeps this deletion open, with its plan in the ledger.
+  expect(await call('POST', '/deletions', { value: OTHER_EMAIL, everywhere: true, reference })).toMatchObject(
+    {
+      status: 'held',
+    },
+  );
 
   const everything = [...PERSONAL, ...Object.values(ORDINARY), apiKey.key];
   const dumps = await dumpsOf(await storesOf(dataDir));
@@ -162,6 +179,9 @@ it('no planted value reaches the embedder, and neither values nor words reach a 
   await call('DELETE', '/holds/{id}', undefined, hold.id);
   await walk(rows.slice(firstRemoval));
   expect([...(await documentedRoutes(server)).keys()].filter((route) => !visited.has(route))).toEqual([]);
+
+  await eventually(() => expect(new Set(hooks.events.map(({ type }) => type)).size).toBe(3));
+  expect(leaksIn([['a webhook', Buffer.from(JSON.stringify(hooks.received))]], everything)).toEqual([]);
 
   const { stdout, stderr } = await server.stop();
   expect(stderr).toContain('"route":"/recall"');

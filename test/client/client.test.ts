@@ -28,7 +28,7 @@ it("has a method for every route that needs a credential, but for the scraper's"
   const closed = [...(await documentedRoutes(service))].flatMap(([route, scope]) =>
     scope && route !== 'GET /metrics' ? route.replace('{id}', 'ID') : [],
   );
-  expect([...new Set(sent)].toSorted()).toEqual(closed.toSorted());
+  expect([...new Set(sent.map((line) => line.split('?')[0]))].toSorted()).toEqual(closed.toSorted());
 });
 
 it('pages through a list and streams an export, with no user id in any URL', async () => {

@@ -10,9 +10,11 @@ const FAULTS = ['graph', 'vector', 'cache'];
 /** The calls that wait for a store's write lock, and fail while another process has it. */
 const WRITES = {
   ledger:
-    /^ledger\.(?:commit|erasures\.begin|holds\.(?:place|lift)|suppressions\.(?:suppress|closeSession))$/,
+    /^ledger\.(?:commit|(?:erasures|cases)\.begin|holds\.(?:place|lift)|suppressions\.(?:suppress|closeSession))$/,
   keys: /^keys\.journal\.(?:append|checkWritable)$/,
 };
+
+const LONG_REQUESTS = ['/erasures', '/deletions', '/people/merge'];
 
 export const markersIn = (value: unknown): string[] => JSON.stringify(value).match(/zq[a-j]+x/g) ?? [];
 
@@ -56,7 +58,7 @@ export class Driver {
     const send = () => this.#send(user, agent, method, url, body, headers);
     if (!this.#mayCrash || this.random.number.int(url === '/memories' ? 60 : 8) > 0) return send();
 
-    this.service.crashAfter(this.random.number.int({ min: 1, max: url === '/erasures' ? 45 : 25 }));
+    this.service.crashAfter(this.random.number.int({ min: 1, max: LONG_REQUESTS.includes(url) ? 70 : 25 }));
     const first = await send();
     await this.restart();
     this.count(first.status < 500 ? 'crash after the reply' : 'crash before the reply');

@@ -33,6 +33,10 @@ it(
         'erasure completed',
         'erasure pending',
         'crash before the reply',
+        'person found',
+        'corrected',
+        'merged',
+        'deletion everywhere completed',
       ]),
     );
   },

@@ -96,6 +96,34 @@ export class ModelUser {
     if (sessionId !== undefined) this.close(sessionId);
   }
 
+  /** The old text stays in the model as a deleted message, which its facts now rest on. */
+  correct(said: Said, text: Pick<Said, 'marker' | 'email'>) {
+    const old = { ...said, id: `before ${text.marker}`, deleted: true };
+    this.said.push(old);
+    for (const fact of this.stated)
+      fact.sources = fact.sources.map((source) => (source === said ? old : source));
+    Object.assign(said, text);
+  }
+
+  /** `ids` are those of the merge's reply. */
+  takeCopies(guest: ModelUser, ids: Record<string, string>) {
+    const copyOf = <Item extends { id: string }>(item: Item) => ({ ...item, id: ids[item.id] });
+    const said = new Map(guest.memories.map((original) => [original, copyOf(original)]));
+    const aside = [...guest.asideAt('/memories'), ...guest.asideAt('/tasks')].map(copyOf);
+    // A superseded fact is not copied once its time as history is over.
+    const stated = guest.facts
+      .filter(({ id, superseded }) => ids[id] || !superseded)
+      .map((fact) => ({
+        ...copyOf(fact),
+        sources: fact.sources.flatMap((source) => said.get(source) ?? []),
+      }));
+    this.said.push(...said.values());
+    this.aside.push(...aside);
+    this.stated.push(...stated);
+    for (const { id } of [...said.values(), ...aside]) this.kept.add(id);
+    this.exists = true;
+  }
+
   beginErasure(id: string) {
     this.erasure = { id, keyGone: !this.hold };
     for (const { sessionId } of [...this.said, ...this.aside]) this.close(sessionId);

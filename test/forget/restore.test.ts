@@ -1,6 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { systemCaller } from '../../src/auth/permissions.js';
+import { deleteEverywhere } from '../../src/forget/deletion/delete-everywhere.js';
 import { finishRestore } from '../../src/forget/restore/finish-restore.js';
 import { restoreBackup } from '../../src/forget/restore/restore.js';
 import { DAY, HOUR } from '../../src/platform/time.js';
@@ -52,6 +54,78 @@ describe.runIf(isEmbedded)('a restore', () => {
     await service.post('/holds', { reference: 'B' });
     service.pass(HOUR);
     expect(JSON.stringify(await (await restore({ data })).export())).toContain('A brief word');
+  });
+
+  it('brings back no text from before a correction, and keeps a correction that its backup has', async () => {
+    const { service, backUp, restore } = await newSite();
+    const [early, late] = [
+      await service.remember('I work at Renault'),
+      await service.remember('I live in Lyon, at old@example.org'),
+    ];
+    await service.correct(early.id, 'I work at Michelin');
+    const { data } = await backUp();
+    await service.correct(late.id, 'I live in Lille');
+    const kept = JSON.stringify(await (await restore({ data })).export());
+    expect([/Renault|Lyon|old@/.test(kept), kept.includes('I work at Michelin')]).toEqual([false, true]);
+  });
+
+  it('keeps the last restriction or lifting, finishes a deletion everywhere, and makes the people index anew', async () => {
+    const { service, backUp, restore } = await newSite();
+    for (const userId of ['anna', 'ben', 'cleo'])
+      await service.remember(`Write to all@example.org`, { userId });
+    await service.remember('Or to ben@example.org', { userId: 'ben' });
+    await service.post('/restrictions', { userId: 'ben' });
+    const { data } = await backUp();
+    await service.remove('/restrictions', { userId: 'ben' });
+    await service.post('/restrictions', { userId: 'cleo' });
+    await service.remember('Or to later@example.org');
+    const request = { value: 'all@example.org', everywhere: true, reference: 'DSR-9' };
+    const { id } = await deleteEverywhere(service.services, systemCaller('cli', 'default'), request, {
+      shouldContinue: () => false,
+    });
+
+    const restored = await restore({ data });
+    await restored.remember('Or to again@example.org');
+    const holdersOf = async (name: string) =>
+      (await restored.search(`${name}@example.org`)).items.map(({ userId }) => userId);
+    expect([
+      await holdersOf('all'),
+      await holdersOf('ben'),
+      await holdersOf('later'),
+      await holdersOf('again'),
+    ]).toEqual([[], ['ben'], [], ['anna']]);
+    expect([
+      (await restored.ok('GET', '/people?only=restricted')).items,
+      await restored.ok('GET', `/deletions/${id}`),
+    ]).toMatchObject([[{ userId: 'cleo' }], { status: 'completed', reference: 'DSR-9' }]);
+  });
+
+  it('keeps both references of two erasures under one hold', async () => {
+    const { service, backUp, restore } = await newSite();
+    await service.remember('Hello');
+    await service.post('/holds', {});
+    const { data } = await backUp();
+    for (const reference of ['DSR-1', 'DSR-2']) await service.post('/erasures', { reference });
+    expect(
+      (await (await restore({ data })).ok('GET', '/requests')).items
+        .map(({ reference }) => reference)
+        .toSorted(),
+    ).toEqual(['DSR-1', 'DSR-2']);
+  });
+
+  it("has nothing in a data backup that confirms a guess at an erased user's value", async () => {
+    const { service, backUp } = await newSite();
+    await service.remember('Write to me@example.org');
+    await service.search('me@example.org');
+    const files = await backUp();
+    const bucket = (await service.services.tenants.cipher('default')).bucket('value me@example.org');
+    // SQLite stores a row's columns side by side.
+    const row = `default${bucket}${(await service.spaceOf()).id}`;
+    await service.post('/erasures', {});
+    const later = await backUp();
+    expect(
+      [files.data, files.keys, later.data, later.keys].map((file) => readFileSync(file).includes(row)),
+    ).toEqual([false, true, false, false]);
   });
 
   it('brings back no earlier form of a summary, and writes none anew', async () => {

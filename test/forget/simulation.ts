@@ -6,10 +6,10 @@ import { DAY, HOUR, MINUTE, toIso } from '../../src/platform/time.js';
 import { expectNothingForgotten, expectNothingLeft, expectStoresMatch } from './checks.js';
 import { AGENTS, markersIn, type Driver } from './driver.js';
 import { ModelUser } from './model.js';
+import { correct, deleteEverywhere, EMAILS, merge, search } from './request-moves.js';
 
 const SESSIONS = ['s1', 's2', 's3', 's4'];
 const TAGS = ['red', 'green', 'blue'];
-const EMAILS = ['one@example.org', 'two@example.org'];
 
 export class Simulation {
   readonly #driver: Driver;
@@ -38,6 +38,10 @@ export class Simulation {
       compare: [12, () => this.#compare(user)],
       deleteOne: [5, () => this.#deleteOne(user)],
       deleteSome: [3, () => this.#deleteSome(user)],
+      search: [4, async () => search(this.#driver, await this.#tenantOf(user))],
+      correct: [4, () => correct(this.#driver, user)],
+      deleteEverywhere: [1.5, async () => deleteEverywhere(this.#driver, await this.#tenantOf(user))],
+      merge: [2, () => this.#merge(user)],
       erase: [2, () => this.#erase(user)],
       refused: [3, () => this.#forgetWhileLocked(user)],
       overtaken: [
@@ -75,7 +79,11 @@ export class Simulation {
     service.down.clear();
     service.embedder.down = false;
     service.pass(MINUTE);
-    expect(await service.sweep()).toMatchObject({ failed: 0, erasures: { pending: 0 } });
+    expect(await service.sweep()).toMatchObject({
+      failed: 0,
+      erasures: { pending: 0 },
+      deletions: { pending: 0 },
+    });
     expect(await service.catchUp()).toBeNull();
 
     for (const user of this.#users) {
@@ -285,6 +293,21 @@ export class Simulation {
     user.suppressed = suppress;
     user.beginErasure(body.id);
     if (space) this.#erased.set(space.id, body.id);
+  }
+
+  async #merge(guest: ModelUser) {
+    const others = (await this.#tenantOf(guest)).filter((other) => other !== guest);
+    if (others.length === 0) return;
+    const space = await this.#driver.spaceOf(guest);
+    if (await merge(this.#driver, guest, this.#driver.pick(others)))
+      this.#erased.set(space.id, guest.erasure.id);
+  }
+
+  /** The users of this user's tenant, with their erasures brought up to date. */
+  async #tenantOf({ tenant }: ModelUser) {
+    const users = this.#users.filter((user) => user.tenant === tenant);
+    for (const user of users) await this.#followErasure(user);
+    return users;
   }
 
   /** It is refused, so the model stays as it is, also through later writes, sweeps and restarts. */

@@ -110,9 +110,11 @@ it('is read a page at a time, and breaks off with no end line when the user is e
   });
   expect(ofType(await service.export(), 'memory')).toHaveLength(450);
 
-  const pieces = (await exportUser(service.services, systemCaller('cli', 'default'), 'anna'))[
-    Symbol.asyncIterator
-  ]();
+  const file = await exportUser(service.services, systemCaller('cli', 'default'), {
+    userId: 'anna',
+    format: 'jsonl',
+  });
+  const pieces = file.text[Symbol.asyncIterator]();
   await pieces.next();
   expect((await pieces.next()).value.match(/\n/g)).toHaveLength(200);
   service.down.add('graph');

@@ -20,6 +20,12 @@ export async function expectWhole(server) {
   expect([lines[0].holds, recordsIn(lines)]).toMatchObject([exported[0].holds, recordsIn(exported)]);
   expect((await server.as(KNOWN.key).recall('Where do I live?')).facts).toMatchObject([{ value: 'Lyon' }]);
 
+  // Its users can be found. It did not store their ids.
+  const { items, complete } = await server.search('Temi@example.org');
+  expect([complete, items]).toMatchObject([true, [{ userId: null, records: expect.any(Number) }]]);
+  expect((await server.search(' ANNA')).items[0]).toMatchObject({ userId: 'anna', ref: items[0].ref });
+  expect((await server.ok('GET', '/requests?reference=DSR-1')).items).toMatchObject([{ kind: 'erasure' }]);
+
   // Its tokens restore as before, keep their numbers, and are not given out again.
   for (const { text, masked } of KNOWN.said)
     expect([await server.unmask(masked), await server.mask(text)]).toEqual([text, masked]);

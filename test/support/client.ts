@@ -55,6 +55,9 @@ export function clientOver(transport: Transport, key: string | null = ROOT_KEY) 
     list: async (url: string, query = {}) => (await ok('GET', withQuery(url, query))).items,
     remove: (url: string, query = {}) => ok('DELETE', withQuery(url, query)),
     export: (query = {}) => ok('GET', withQuery('/export', query)),
+    search: (value: string, rest = {}) => ok('POST', '/people/search', { value, ...rest }),
+    correct: (id: string, text: string, rest = {}) =>
+      ok('PATCH', `/memories/${id}`, { userId: 'anna', text, ...rest }),
     mask: async (text: string, rest = {}) => (await post('/mask', { text, ...rest })).text,
     unmask: async (text: string, rest = {}) => (await post('/unmask', { text, ...rest })).text,
   };

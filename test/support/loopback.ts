@@ -51,3 +51,19 @@ export async function llmServer(answer: (input: string) => string | Promise<stri
   });
   return { heard, environment: { MEMVEIL_LLM_URL: `${url}/v1`, MEMVEIL_LLM_MODEL: 'small' } };
 }
+
+export const WEBHOOK_SECRET = `whsec_${Buffer.from('a secret that only the tests know').toString('base64')}`;
+
+/** A receiver of webhooks that records what it is sent, and answers with `status`. */
+export async function webhookReceiver() {
+  const receiver = { status: 204, received: [], events: [] };
+  const { url } = await loopbackServer((body, { url: path, headers }, response) => {
+    receiver.received.push({ path, headers, body });
+    receiver.events.push(JSON.parse(body));
+    response.writeHead(receiver.status, { location: '/elsewhere' }).end();
+  });
+  return Object.assign(receiver, {
+    url,
+    environment: { MEMVEIL_WEBHOOK_URL: `${url}/hook`, MEMVEIL_WEBHOOK_SECRET: WEBHOOK_SECRET },
+  });
+}

@@ -3,7 +3,7 @@ export interface Row {
   route: string;
   /** Stands for `{id}`. */
   id?: string;
-  /** The body of a POST, and otherwise the query. */
+  /** The body of a POST or a PATCH, and otherwise the query. */
   input?: Record<string, unknown>;
   /** Only the root key may. */
   root?: boolean;
@@ -11,7 +11,7 @@ export interface Row {
 
 export function everyRoute(
   { userId, sessionId, team, said, traceId, ids },
-  made: { key: string; hold: string; erasure: string },
+  made: { key: string; hold: string; erasure: string; deletion: string; suppression: string },
 ): Row[] {
   const [user, both] = [{ userId }, { userId, team }];
   const row = (route: string, input?: Row['input'], id?: string): Row => ({ route, input, id });
@@ -33,6 +33,10 @@ export function everyRoute(
       '/audit/checkpoint',
       '/audit/verification',
       '/erasures',
+      '/people',
+      '/requests',
+      '/requests/summary',
+      '/suppressions',
     ].map((path) => row(`GET ${path}`)),
     ...['/inventory', '/sessions', '/relays', '/audit', '/audit/export', '/export', '/holds'].map((path) =>
       row(`GET ${path}`, user),
@@ -50,6 +54,7 @@ export function everyRoute(
     ...twice('POST /recall', { sessionId, query: said, reveal: true }),
     ...twice('POST /consolidations', {}),
     ...twice('GET /memories/{id}', {}, [ids.memory, ids.shared]),
+    ...twice('PATCH /memories/{id}', { text: `${said}, corrected` }, [ids.event, ids.shared]),
     row('GET /sessions/{id}', user, sessionId),
     row('POST /sessions/{id}/end', user, sessionId),
 
@@ -73,9 +78,19 @@ export function everyRoute(
     ...twice('POST /traces/{id}/decisions', { mode: 'advised', used: [ids.task] }, [traceId, traceId]),
     row('GET /traces/{id}', {}, traceId),
 
+    row('POST /people/search', { value: userId }),
+    row('POST /export', { ...user, format: 'html', own: [said.slice(0, 200)] }),
+    row('POST /memories', { userId: `guest of ${userId}`, text: said }),
+    row('POST /people/merge', { from: `guest of ${userId}`, into: `friend of ${userId}` }),
+    row('POST /restrictions', user),
+    row('DELETE /restrictions', user),
+    row('POST /retention', { dryRun: true }),
+    row('GET /deletions/{id}', {}, made.deletion),
+    row('GET /requests/{id}', {}, made.deletion),
     row('POST /holds', { ...user, reference: sessionId }),
     row('GET /erasures/{id}', {}, made.erasure),
     row('DELETE /holds/{id}', {}, made.hold),
+    row('DELETE /suppressions/{id}', {}, made.suppression),
     row('DELETE /keys/{id}', {}, made.key),
     ...twice('DELETE /tasks/{id}', {}, tasks),
     ...twice('DELETE /facts/{id}', {}, [ids.fact, ids.disputed]),
@@ -92,13 +107,15 @@ export async function makeAdminThings(service, userId: string) {
   return {
     key: (await service.ok('POST', '/keys', { agent: 'spare', scopes: ['memory:read'] })).id,
     hold: (await service.post('/holds', { userId })).id,
-    erasure: (await service.post('/erasures', { userId: 'somebody else' })).id,
+    erasure: (await service.post('/erasures', { userId: 'somebody else', suppress: true })).id,
+    suppression: (await service.ok('GET', '/suppressions')).items[0].id,
+    deletion: (await service.post('/deletions', { userId, tag: 'none', reference: 'DSR-0' })).id,
   };
 }
 
 export function send(client, { route, id = '', input }: Row, headers = {}) {
   const [method, path] = route.replace('{id}', encodeURIComponent(id)).split(' ');
-  return method === 'POST'
+  return ['POST', 'PATCH'].includes(method)
     ? client.call(method, path, input, headers)
     : client.call(
         method,

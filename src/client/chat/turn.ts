@@ -34,9 +34,9 @@ export class ChatTurn {
     private readonly options: MemoryOptions,
     private readonly signal: AbortSignal | undefined,
   ) {
-    const { userId, team } = options;
+    const { userId, team, sessionId } = options;
     this.restorer = new Restorer(
-      async (text) => (await memveil.unmask({ userId, team, text }, { signal })).text,
+      async (text) => (await memveil.unmask({ userId, team, sessionId, text }, { signal })).text,
     );
   }
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { AUDIT_ACTIONS } from '../../domain/audit-actions.js';
-import { CallerId, Name, Paging, Time, TraceId, UtcTime } from '../common.js';
+import { Name, Paging, Person, Time, TraceId, UtcTime } from '../common.js';
 
 export const AuditFilter = z.strictObject({
-  userId: CallerId.optional(),
+  ...Person,
   space: z
     .uuid('must be the `space` of an entry')
     .optional()

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../domain/limits.js';
-import { CallerId, Category, filledText, Time, Where } from '../common.js';
-import { DryRun } from './erasures.js';
+import { CallerId, Category, filledText, Person, Time, Where } from '../common.js';
+import { CaseFields, CaseReceipt, DryRun, Notice, Warnings } from './cases.js';
 
 const Selection = {
   sessionId: CallerId.optional(),
@@ -17,8 +17,22 @@ const Selection = {
 
 export const SELECTORS = Object.keys(Selection) as (keyof typeof Selection)[];
 
+const ONLY_FOR_ONE = ['userId', 'ref', 'team', 'sessionId', 'agent', 'tag', 'category'] as const;
+
 export const DeletionRequest = z
-  .strictObject({ ...Where, ...Selection, dryRun: DryRun })
+  .strictObject({
+    ...Where,
+    ...Person,
+    ...Selection,
+    everywhere: z
+      .boolean()
+      .optional()
+      .describe(
+        'Deletes for every user and team of the tenant, either by `value` or by `after` and `before`.',
+      ),
+    ...CaseFields,
+    dryRun: DryRun,
+  })
   .refine((request) => SELECTORS.some((name) => request[name] !== undefined), {
     error: `give at least one of ${SELECTORS.join(', ')}. POST /erasures erases a whole user`,
   })
@@ -29,19 +43,44 @@ export const DeletionRequest = z
       path: ['before'],
       error: 'must be later than "after"',
     },
-  );
+  )
+  .superRefine((request, context) => {
+    if (!request.everywhere) return;
+    const dates = request.value === undefined ? [] : (['after', 'before'] as const);
+    const other = [...ONLY_FOR_ONE, ...dates].find((name) => request[name] !== undefined);
+    const message = 'cannot be given here: "everywhere" takes either "value", or "after" and "before"';
+    if (other) context.addIssue({ code: 'custom', path: [other], message });
+  });
 export type DeletionRequest = z.infer<typeof DeletionRequest>;
 
+export const RetentionRequest = z.strictObject({ ...CaseFields, dryRun: DryRun });
+export type RetentionRequest = z.infer<typeof RetentionRequest>;
+
 export const Deletion = z.object({
+  notice: Notice,
+  id: z
+    .string()
+    .optional()
+    .describe(
+      'For `GET /deletions/{id}`. For one user or team, `id`, `reference` and `receipt` are absent from a dry run, and from a completed deletion with no `reference`.',
+    ),
   status: z
     .enum(['completed', 'pending', 'held', 'preview'])
     .describe(
-      'With `pending` or `held`, the records are already hidden. Their purge waits for a store (`pending`) or for a legal hold to be lifted (`held`).',
+      'With `pending`, the purge waits for a store, or the work across a tenant goes on. With `held`, it waits for a legal hold or a restriction to be lifted.',
     ),
   memories: z.int(),
   facts: z.int(),
   others: z.int().describe('How many tasks, relays, decisions and rolling summaries'),
   tokens: z.array(z.string()).describe('The tokens that matched `value`'),
   ids: z.array(z.string()).describe(`The ids of the first ${LIMITS.pageSize} records`),
+  spaces: z
+    .int()
+    .optional()
+    .describe('Across a tenant: how many users and teams have matching records or values'),
+  shortened: z.int().optional().describe('When retention is applied: how many records got an earlier expiry'),
+  reference: z.string().nullable().optional(),
+  receipt: CaseReceipt.nullable().optional().describe('Null until the deletion has completed'),
+  warnings: Warnings,
 });
 export type Deletion = z.infer<typeof Deletion>;

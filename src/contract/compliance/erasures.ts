@@ -1,15 +1,10 @@
 import { z } from 'zod';
-import { CallerId, Name, Paging, UserId, UtcTime } from '../common.js';
-
-export const Reference = CallerId.optional().describe(
-  'Your own case number. It outlives the erasure and is signed into the receipt, so put nothing personal in it.',
-);
-
-export const DryRun = z.boolean().optional().describe('Only shows what would be removed.');
+import { HashCursor, IdCursor, Name, Paging, Person, UtcTime } from '../common.js';
+import { CaseFields, DryRun, Notice, Warnings } from './cases.js';
 
 export const ErasureRequest = z.strictObject({
-  userId: UserId,
-  reference: Reference,
+  ...Person,
+  ...CaseFields,
   suppress: z
     .boolean()
     .optional()
@@ -18,10 +13,11 @@ export const ErasureRequest = z.strictObject({
 });
 export type ErasureRequest = z.infer<typeof ErasureRequest>;
 
-export const TenantErasureRequest = z.strictObject({ tenant: Name, reference: Reference, dryRun: DryRun });
+export const TenantErasureRequest = z.strictObject({ tenant: Name, ...CaseFields, dryRun: DryRun });
 export type TenantErasureRequest = z.infer<typeof TenantErasureRequest>;
 
 const Findings = z.object({
+  notice: Notice,
   users: z.int().describe('How many users were erased: 0 for an unknown one.'),
   keyDestroyed: z.boolean().describe('False only when there was no user, and so no key.'),
   keyCheck: z.string(),
@@ -48,13 +44,16 @@ const StoreCounts = z.array(
 );
 
 export const Erasure = z.object({
+  notice: Notice,
   id: z.string(),
   scope: z.enum(['user', 'team', 'tenant']).describe('A team is erased only as a part of its tenant.'),
   status: z.enum(['completed', 'pending', 'held']),
   reference: z.string().nullable(),
   requestedAt: UtcTime,
+  dueAt: UtcTime.describe('One month after the request was received'),
   completedAt: UtcTime.nullable(),
   receipt: Receipt.nullable(),
+  warnings: Warnings,
   progress: z
     .object({ keyDestroyed: z.boolean(), stores: StoreCounts })
     .optional()
@@ -64,18 +63,22 @@ export type Erasure = z.infer<typeof Erasure>;
 
 /** The payload of a receipt's JWS. */
 export const SignedReceipt = z.object({
-  version: z.literal(1),
+  version: z
+    .literal([1, 2])
+    .describe('2 if the receipt has a `notice`, which a reader of version 1 would not show.'),
   tenant: z.string(),
-  ...Erasure.omit({ status: true, receipt: true, progress: true }).shape,
+  ...Erasure.omit({ status: true, dueAt: true, receipt: true, warnings: true, progress: true }).shape,
   ...Findings.shape,
 });
 export type SignedReceipt = z.infer<typeof SignedReceipt>;
 
 export const ErasurePreview = z.object({
+  notice: Notice,
   status: z.literal('preview'),
   users: z.int(),
   held: z.int().describe('How many of those users are under a legal hold'),
   stores: StoreCounts,
+  warnings: Warnings,
 });
 export type ErasurePreview = z.infer<typeof ErasurePreview>;
 
@@ -98,6 +101,17 @@ export const ListErasuresQuery = z.strictObject({
     .default('open')
     .describe('Open erasures are listed oldest first, and completed erasures newest first.'),
   limit: Paging.limit,
-  cursor: z.guid('must be the nextCursor of an earlier page').optional(),
+  cursor: IdCursor,
 });
 export type ListErasuresQuery = z.infer<typeof ListErasuresQuery>;
+
+export const SuppressionsQuery = z.strictObject({ limit: Paging.limit, cursor: HashCursor });
+export type SuppressionsQuery = z.infer<typeof SuppressionsQuery>;
+
+export const Suppression = z.object({
+  id: z.string().describe("A keyed hash of the user's id, which is not kept"),
+  erasureId: z.string().nullable().describe('Null for a suppression from an earlier release'),
+  reference: z.string().nullable(),
+  since: UtcTime.nullable(),
+});
+export type Suppression = z.infer<typeof Suppression>;

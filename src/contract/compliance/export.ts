@@ -1,13 +1,32 @@
 /** The export format. Its version changes when a reader of the old one would misread the new. */
 import { z } from 'zod';
-import { InTeam, UtcTime } from '../common.js';
+import { LIMITS } from '../../domain/limits.js';
+import { filledText, InTeam, listOf, Person, UtcTime } from '../common.js';
 import { Fact } from '../facts.js';
 import { Memory } from '../memories.js';
 import { RelayHeader } from '../relays.js';
 import { Task } from '../tasks.js';
 import { Decision } from '../traces.js';
 import { AuditEntry } from './audit.js';
+import { CaseFields } from './cases.js';
 import { Hold } from './holds.js';
+
+export const ExportQuery = z.strictObject({
+  ...Person,
+  format: z
+    .enum(['jsonl', 'html'])
+    .default('jsonl')
+    .describe('`html` is a report that can be sent to the person. `jsonl` has everything, unmasked.'),
+  ...CaseFields,
+});
+
+/** `own` is taken only in a body, because proxies log URLs. */
+export const ExportRequest = ExportQuery.extend({
+  own: listOf(filledText(LIMITS.factValueLength), 0, LIMITS.ownValues)
+    .optional()
+    .describe("The identifiers that the person's request named as their own. The report shows them."),
+});
+export type ExportRequest = z.infer<typeof ExportRequest>;
 
 const RecordState = {
   state: z
@@ -34,7 +53,7 @@ export const ExportLine = z.discriminatedUnion('type', [
     format: z.literal('memveil-export'),
     version: z.literal(1),
     tenant: z.string(),
-    userId: z.string().nullable().describe('The user id from the request. memveil does not store it.'),
+    userId: z.string().nullable().describe('The user id, if the request gave it or it is stored'),
     exportedAt: UtcTime,
     retentionDays: z.record(z.string(), z.number()),
     holds: z.array(Hold),

@@ -4,6 +4,7 @@ import { Category } from '../common.js';
 export const Inventory = z.object({
   state: z.enum(['unknown', 'stored', 'being_erased']),
   suppressed: z.boolean(),
+  restricted: z.literal(true).optional().describe("Present while the user's processing is restricted"),
   values: z
     .array(z.object({ type: z.string(), count: z.int() }))
     .describe('The kinds of personal data in the vault'),

@@ -13,7 +13,7 @@ export class NameParts {
   readonly #parts = new Map<number, Set<string>>();
 
   add(spelling: string, person: number): void {
-    for (const part of partsOf(spelling)) {
+    for (const part of partsOfName(spelling)) {
       this.#bearers.set(part, (this.#bearers.get(part) ?? new Set<number>()).add(person));
       this.#parts.set(person, (this.#parts.get(person) ?? new Set<string>()).add(part));
     }
@@ -21,18 +21,18 @@ export class NameParts {
 
   /** For each part of a name, its first bearer. Only the first bearer can be known by that part alone. */
   bearersOfAny(spelling: string): number[] {
-    return partsOf(spelling).flatMap((part) => this.#bearers.get(part)?.values().next().value ?? []);
+    return partsOfName(spelling).flatMap((part) => this.#bearers.get(part)?.values().next().value ?? []);
   }
 
   /** Whether a name holds every part that is known of a person's. */
   isWithin(person: number, spelling: string): boolean {
-    const parts = partsOf(spelling);
+    const parts = partsOfName(spelling);
     return [...(this.#parts.get(person) ?? [])].every((part) => parts.includes(part));
   }
 
   /** The people whose names hold every part of this one. */
   bearersOf(spelling: string): number[] {
-    const [first, ...others] = partsOf(spelling).map((part) => this.#bearers.get(part));
+    const [first, ...others] = partsOfName(spelling).map((part) => this.#bearers.get(part));
     return [...(first ?? [])].filter((person) => others.every((bearers) => bearers?.has(person)));
   }
 
@@ -62,7 +62,7 @@ export class NameParts {
 }
 
 /** Initials, numbers and the likes of "van" are no use alone. A particle that comes first or last is a name: Ben, Al. */
-function partsOf(spelling: string): string[] {
+export function partsOfName(spelling: string): string[] {
   return foldedWords(spelling)
     .filter(
       (word, i, words) => /^\D{2}/.test(word) && !(PARTICLES.has(word) && i > 0 && i < words.length - 1),

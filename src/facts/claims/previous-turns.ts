@@ -5,7 +5,8 @@ import { openMemory } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 
 export interface Turn {
-  record: Omit<MemoryRecord, 'body'>;
+  /** It has a `seq` if it is stored already, as when its text is corrected. */
+  record: Omit<MemoryRecord, 'body'> & { seq?: number };
   body: MemoryBody;
 }
 
@@ -45,6 +46,7 @@ export async function turnsBefore(
         labels: [],
         session: first.session ?? undefined,
         newestFirst: true,
+        cursor: first.seq,
         limit: LOOK_BACK,
       })
     : [];

@@ -8,7 +8,7 @@ import { groupBy, idsOf } from '../../platform/lists.js';
 import type { Progress } from '../../platform/progress.js';
 import type { Services } from '../../services.js';
 import { leaseFor } from '../../stores/ledger/jobs.js';
-import { openFact } from '../../vault/bodies.js';
+import { openFact, unchangedAmong } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { bansIn, claimsWithoutFact, isBanned } from './deleted-facts.js';
 import { readMessages, recordsOf } from './messages.js';
@@ -49,10 +49,10 @@ export async function rereadFacts(
 
 async function rereadUser(services: Services, opened: OpenSpace, dryRun: boolean): Promise<Rereading | null> {
   const read = await readMessages(services, opened);
-  // Reading took time, in which messages and facts may have been deleted.
+  // Reading took time, in which messages and facts may have been deleted or corrected.
   const outcome = await services.spaces.change(opened.id, async (space) => {
     const now = services.clock();
-    const live = new Set(idsOf(await recordsOf(space, ['message', 'note'], now)));
+    const live = new Set(idsOf(await unchangedAmong(space, read, now)));
     const messages = read.filter(({ record }) => live.has(record.id));
     const before = (await recordsOf(space, ['fact'], now))
       .filter(isFact)

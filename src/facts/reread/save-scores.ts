@@ -1,8 +1,7 @@
-import { isLive, isMemory } from '../../domain/records.js';
 import { chunks, distinct } from '../../platform/lists.js';
 import type { Services } from '../../services.js';
 import { withStandingLabel } from '../../understanding/apply-heads.js';
-import { openMemory, sealMemory } from '../../vault/bodies.js';
+import { openMemory, sealMemory, unchangedAmong } from '../../vault/bodies.js';
 import { categoryLabel } from '../../vault/categories.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { leaveProfileToFacts } from '../restates.js';
@@ -32,19 +31,15 @@ async function saveBatch(
   );
   const categories = new Map(messages.map((message) => [message.record.id, message.categories]));
   await services.spaces.change(id, async (space) => {
-    const ids = [...additions.keys()];
-    const [records, derived] = [await space.records.get(ids), await space.records.derivedFrom(ids)];
-    const put = records
-      .filter(isMemory)
-      .filter((record) => isLive(record, services.clock()))
-      .map((record) => {
-        const added = additions.get(record.id);
-        const labels = distinct([
-          ...withStandingLabel(space.cipher, record.labels, added?.reading),
-          ...(categories.get(record.id) ?? []).map((category) => categoryLabel(space.cipher, category)),
-        ]);
-        return sealMemory(space, { ...record, labels }, { ...openMemory(space, record), ...added });
-      });
+    const derived = await space.records.derivedFrom([...additions.keys()]);
+    const put = (await unchangedAmong(space, messages, services.clock())).map((record) => {
+      const added = additions.get(record.id);
+      const labels = distinct([
+        ...withStandingLabel(space.cipher, record.labels, added?.reading),
+        ...(categories.get(record.id) ?? []).map((category) => categoryLabel(space.cipher, category)),
+      ]);
+      return sealMemory(space, { ...record, labels }, { ...openMemory(space, record), ...added });
+    });
     return { change: { put: await leaveProfileToFacts(space, put, derived) }, result: null };
   });
 }

@@ -1,7 +1,9 @@
 import { endFact } from '../../domain/facts.js';
 import { audienceOf, isFact, isLive, type FactRecord, type LedgerRecord } from '../../domain/records.js';
+import { distinct, idsOf } from '../../platform/lists.js';
 import type { Instant } from '../../platform/time.js';
 import { forgetRulesOf } from '../../records/kinds.js';
+import type { Ledger } from '../../stores/ledger/port.js';
 import { openFact, sealFact } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 
@@ -45,11 +47,7 @@ export async function cascadeFrom(space: OpenSpace, ids: readonly string[]): Pro
  * Deleting a fact never makes its predecessor current again. But a scheduled fact has not replaced anything
  * yet. So when a scheduled fact is deleted, the current fact runs on.
  */
-export async function factsThatRunOn(
-  space: OpenSpace,
-  cascade: Cascade,
-  now: Instant,
-): Promise<FactRecord[]> {
+async function factsThatRunOn(space: OpenSpace, cascade: Cascade, now: Instant): Promise<FactRecord[]> {
   const deleted = new Set(cascade.deleted.map(({ id }) => id));
   const calledOff = cascade.deleted
     .filter(isFact)
@@ -72,4 +70,34 @@ export async function factsThatRunOn(
     }
   }
   return [...runningOn.values()];
+}
+
+/** What to commit so that these records and their cascade are hidden. */
+export interface Hiding {
+  /** The records that are deleted now, in their new state. */
+  deleted: LedgerRecord[];
+  /** Those records, and all others that change. */
+  changed: LedgerRecord[];
+  /** The changed facts that the graph must learn of. */
+  runningOn: FactRecord[];
+  /** The vault entries that no other live record uses. A value leaves the vault with its last record. */
+  released: string[];
+}
+
+export async function hidingOf(
+  ledger: Ledger,
+  space: OpenSpace,
+  ids: readonly string[],
+  now: Instant,
+): Promise<Hiding> {
+  const cascade = await cascadeFrom(space, ids);
+  const deleted = cascade.deleted
+    .filter((record) => record.deletedAt === null)
+    .map((record) => ({ ...record, deletedAt: now, sourceKey: null }));
+  const runningOn = await factsThatRunOn(space, cascade, now);
+  const survivors = cascade.survivors.filter(({ id }) => !runningOn.some((fact) => fact.id === id));
+  const valueIds = distinct(deleted.flatMap((record) => record.valueIds));
+  const uses = await ledger.values.uses(space.id, valueIds, { liveAt: now, except: idsOf(deleted) });
+  const released = idsOf(uses.filter(({ used }) => !used));
+  return { deleted, changed: [...deleted, ...survivors, ...runningOn], runningOn, released };
 }

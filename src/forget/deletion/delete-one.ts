@@ -7,6 +7,7 @@ import { notFound } from '../../records/read.js';
 import type { Services } from '../../services.js';
 import { openWork } from '../../vault/bodies.js';
 import { writerOf } from '../../vault/labels.js';
+import { EVEN_RESTRICTED } from '../../vault/space-records.js';
 import { deleteAndIndex } from './delete.js';
 
 const TARGETS = {
@@ -24,7 +25,10 @@ interface Target extends WhereQuery {
 export async function deleteOne(services: Services, caller: Caller, target: Target): Promise<void> {
   const { what, id } = target;
   requireLayer(caller, TARGETS[what].layer);
-  const space = await services.spaces.at(await placeFor(services.tenants, caller, target, 'write'));
+  const space = await services.spaces.at(
+    await placeFor(services.tenants, caller, target, 'write'),
+    EVEN_RESTRICTED,
+  );
   if (!space) throw notFound(what);
   const reader = writerOf(space, caller, services.clock());
   const isThere = (record: LedgerRecord): boolean => record.deletedAt === null && isFor(record, reader);

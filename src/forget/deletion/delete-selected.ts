@@ -1,17 +1,24 @@
-import { placeFor } from '../../auth/permissions.js';
+import { narrowedTo, placeFor } from '../../auth/permissions.js';
+import { detailsOf } from '../../cases/details.js';
+import { newCase } from '../../cases/new-case.js';
+import { noMatchNotice } from '../../cases/no-match.js';
+import { referenceWarnings } from '../../cases/personal-reference.js';
 import { SELECTORS, type Deletion, type DeletionRequest } from '../../contract/compliance/deletions.js';
 import { partyOf, type Caller, type Place } from '../../domain/access.js';
-import { LIMITS } from '../../domain/limits.js';
+import { eventOf } from '../../domain/audit.js';
 import { formatToken } from '../../domain/tokens.js';
-import { idsOf, itemAt } from '../../platform/lists.js';
-import { forgetRulesOf } from '../../records/kinds.js';
+import { idsOf } from '../../platform/lists.js';
 import { sessionIn } from '../../records/read.js';
 import type { Services } from '../../services.js';
-import { aboutUser, type OpenSpace } from '../../vault/spaces.js';
+import { journaled } from '../../stores/journaling.js';
+import type { CasePart } from '../../stores/ledger/port.js';
+import { EVEN_RESTRICTED } from '../../vault/space-records.js';
+import type { OpenSpace } from '../../vault/spaces.js';
 import { closeSession } from '../suppression.js';
-import { cascadeFrom } from './cascade.js';
-import { deleteAndIndex } from './delete.js';
-import { selectForDeletion } from './select.js';
+import { advanceCase } from './advance-case.js';
+import { findTargets, withTeams } from './find-targets.js';
+import { countsOf, presentDeletion } from './read-deletions.js';
+import { spellingsOf } from './select.js';
 
 /**
  * Deletes by session, time range, agent, tag, special category or value, including derived records. Covers
@@ -22,65 +29,62 @@ export async function deleteSelected(
   caller: Caller,
   request: DeletionRequest,
 ): Promise<Deletion> {
-  const place = await placeFor(services.tenants, caller, request, 'write');
-  const session = await sessionIn(services, place, request.sessionId);
-  const spaces = await spacesOf(services, place);
-  const report: Deletion = { status: 'completed', memories: 0, facts: 0, others: 0, tokens: [], ids: [] };
-  if (spaces.length === 0) return { ...report, status: await statusWithout(services, place, request) };
+  const { stores, clock } = services;
+  const { userId, team, value, reference, dryRun } = request;
+  const place = await placeFor(
+    services.tenants,
+    await narrowedTo(services, caller, request),
+    { team },
+    'write',
+  );
+  const details = detailsOf(request, clock());
+  const warnings = await referenceWarnings(services, caller.tenant, reference, {
+    ...place,
+    named: [userId, value],
+  });
+  const [party, spaces] = [await stores.ledger.spaces.find(partyOf(place)), await spacesOf(services, place)];
+  const outcome = dryRun ? 'nothing would be deleted' : 'nothing was deleted';
+  const notice = party ? undefined : await noticeFor(services, caller, place, userId, outcome);
 
+  const own = spaces.at(-1);
+  const session = await sessionIn(services, place, request.sessionId);
   const isAlone = SELECTORS.filter((name) => request[name] !== undefined).length === 1;
   // The session is closed before the search, so that no write can land in it afterwards.
-  if (session !== null && isAlone && !request.dryRun && !place.team)
-    await closeSession(services, itemAt(spaces, spaces.length - 1), session);
+  if (own && session !== null && isAlone && !dryRun && !place.team)
+    await closeSession(services, own, session);
+  const values = own && value !== undefined ? spellingsOf(own, value) : undefined;
+  const tokens = own?.owner.id === own?.id ? (values ?? []).map(({ token }) => formatToken(token)) : [];
+  // If other selectors are given too, the value leaves the vault only if no other record uses it.
+  const selector = { ...request, session, valueIds: values && idsOf(values) };
+  const { targets, tally, ids } = await findTargets(services, spaces, selector, { dropsValue: isAlone });
+  if (dryRun) return { notice, status: 'preview', ...countsOf(tally), tokens, ids, warnings };
 
-  let isPurged = true;
-  for (const space of spaces) {
-    const { ids, awaitsPurge, values } = await selectForDeletion(
-      services.stores.ledger,
-      space,
-      request,
-      session,
-    );
-    // This cascade is only for the report, which a dry run gets too. The deletion follows the links again
-    // within each commit.
-    const deleted = (await cascadeFrom(space, ids)).deleted.filter(({ deletedAt }) => deletedAt === null);
-    for (const record of deleted) report[forgetRulesOf(record).countedAs]++;
-    report.tokens.push(...values.map(({ token }) => formatToken(token)));
-    report.ids.push(...idsOf(deleted.slice(0, LIMITS.pageSize - report.ids.length)));
-    if (request.dryRun) continue;
-
-    // If other selectors are given too, the value leaves the vault only if no other record uses it.
-    const valueIds = isAlone ? idsOf(values) : [];
-    const purged =
-      ids.length + valueIds.length === 0 ||
-      (await deleteAndIndex(services, caller, { space: space.id, ids, valueIds, action: 'deletion' }));
-    isPurged &&= purged && !awaitsPurge;
-  }
-  if (request.dryRun) return { ...report, status: 'preview' };
-  if (isPurged) return report;
-  return {
-    ...report,
-    status: (await services.stores.ledger.spaces.find(partyOf(place)))?.held ? 'held' : 'pending',
-  };
+  const given = { tenant: caller.tenant, kind: 'deletion', space: party?.id ?? null, tally, ids } as const;
+  const opened = await newCase(services, given, { ...details, notice });
+  const parts: CasePart[] = party ? [{ space: party.id, valueIds: [], targets, hidden: false }] : [];
+  const audit = [eventOf(caller, 'deletion.request', opened.space, [opened.id], opened.requestedAt)];
+  await journaled(stores, () => stores.ledger.cases.begin({ case: opened, parts }, { audit }));
+  await advanceCase(services, caller, opened);
+  const deletion = { ...(await presentDeletion(services, opened.id)), tokens, warnings };
+  // An application's routine deletion gets a short reply. Its receipt is still in the list of requests.
+  const isRoutine = reference === undefined && notice === undefined && deletion.status === 'completed';
+  return isRoutine ? { ...deletion, id: undefined, reference: undefined, receipt: undefined } : deletion;
 }
 
-/** The user's space comes last, because its vault is needed to find a value in the teams. */
-async function spacesOf({ spaces, stores }: Services, place: Place): Promise<OpenSpace[]> {
-  const space = await spaces.at(place);
+/** The space whose vault names the value comes last. */
+async function spacesOf(services: Services, place: Place): Promise<OpenSpace[]> {
+  const space = await services.spaces.at(place, EVEN_RESTRICTED);
   if (!space) return [];
-  if (place.team) return place.user && space.owner.id === space.id ? [] : [space];
-  const teams = await stores.ledger.spaces.teamsOf(space.id);
-  const opened = await Promise.all(teams.map(({ id }) => spaces.get(id)));
-  return [...opened.flatMap((team) => (team ? [aboutUser(team, space)] : [])), space];
+  if (!place.team) return withTeams(services, space);
+  return place.user && space.owner.id === space.id ? [] : [space];
 }
 
-/** The status when no space opens. A user who is being erased is hidden, but not purged yet. */
-async function statusWithout(
-  { stores }: Services,
-  place: Place,
-  { dryRun }: DeletionRequest,
-): Promise<Deletion['status']> {
-  if (dryRun) return 'preview';
-  const space = await stores.ledger.spaces.find(partyOf(place));
-  return !space?.fenced ? 'completed' : space.held ? 'held' : 'pending';
+async function noticeFor(
+  services: Services,
+  caller: Caller,
+  { user }: Place,
+  userId: string | undefined,
+  outcome: string,
+): Promise<string> {
+  return user ? noMatchNotice(services, caller, userId, outcome) : `No team has this name, so ${outcome}.`;
 }

@@ -4,6 +4,7 @@ import type { Blind } from '../../domain/brands.js';
 import { isFact, matches, type LedgerRecord, type RecordFilter } from '../../domain/records.js';
 import { MemveilError } from '../../platform/errors.js';
 import { pause } from '../../platform/pause.js';
+import type { Instant } from '../../platform/time.js';
 import { textsOf } from '../../records/kinds.js';
 import type { Ledger } from '../../stores/ledger/port.js';
 import { openFact } from '../../vault/bodies.js';
@@ -13,56 +14,60 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import { maskKnown, valueIdsIn } from '../../vault/tokens/masking.js';
 import { asStructure } from '../../vault/tokens/structure.js';
 
+/** A record must match all that is given. */
+export interface Selector extends Pick<DeletionRequest, 'after' | 'before' | 'agent' | 'tag' | 'category'> {
+  /** The blind label of a session. */
+  session?: Blind | null;
+  /** The owner's vault entries for every spelling of one value. */
+  valueIds?: readonly string[] | undefined;
+  /** In a team, spares the records that are about a user. */
+  ownOnly?: boolean;
+  /** Spares the records that were written after this time. */
+  writtenBy?: Instant;
+}
+
 export interface Selection {
   /** The ids of records, and of sources that have aged out. */
   ids: string[];
-  /** Some matching records were deleted earlier, and are not purged yet. */
-  awaitsPurge: boolean;
-  /** Every spelling of the value that was named. */
-  values: TokenEntry[];
+  /** The ids of matching records that were deleted earlier, and may not be purged yet. */
+  hidden: string[];
 }
 
 const PAGE = 200;
 /** A caller who asks to delete a value is sure that it is personal, even if detection was not. */
 const ANY_VALUE = { evenUnsure: true };
 
-/**
- * Finds the records that match all of a request's selectors. `session` is the blind label of its `sessionId`.
- */
 export async function selectForDeletion(
   ledger: Ledger,
   space: OpenSpace,
-  request: DeletionRequest,
-  session: Blind | null,
+  selector: Selector,
 ): Promise<Selection> {
-  const { tag, value, category } = request;
-  const common = blindFilter(space, { ...request, tags: tag === undefined ? [] : [tag] }, session);
+  const { after, before, agent, tag, category, session = null, writtenBy = Infinity } = selector;
+  const common = blindFilter(space, { after, before, agent, tags: tag === undefined ? [] : [tag] }, session);
   // A team's record about a user can contain a value only as plain text, written before the user's vault knew
   // it.
   const known = { ...space, values: space.owner.values };
-  const values = value === undefined ? [] : spellingsOf(known, value);
-  const valueIds = new Set(values.map(({ id }) => id));
+  const valueIds = selector.valueIds && new Set(selector.valueIds);
 
   const [ids, hidden] = [new Set<string>(), new Set<string>()];
-  const aboutOne = space.owner.id === space.id ? undefined : space.owner.id;
-  for await (const page of ledger.records.pages(space.id, PAGE, aboutOne)) {
+  const owner = space.owner.id === space.id && !selector.ownOnly ? undefined : space.owner.id;
+  for await (const page of ledger.records.pages(space.id, PAGE, owner)) {
     for (const record of await space.records.admit(page)) {
       await pause();
-      if (value !== undefined && !containsAny(known, record, valueIds)) continue;
+      if (record.createdAt > writtenBy || (valueIds && !containsAny(known, record, valueIds))) continue;
       const filter = category
         ? withLabel(common, categoryLabel(space.records.ownerOf(record).cipher, category))
         : common;
       const found = record.deletedAt === null ? ids : hidden;
       const sources = record.sources.filter((stub) => matches(stub, filter));
-      if (value === undefined) for (const { id } of sources) found.add(id);
-      const isMeant =
-        value === undefined
-          ? matches(record, filter) && isOwnWrite(space, record, filter)
-          : matches(record, filter) || (sources.length > 0 && sources.length === record.sources.length);
+      if (!valueIds) for (const { id } of sources) found.add(id);
+      const isMeant = valueIds
+        ? matches(record, filter) || (sources.length > 0 && sources.length === record.sources.length)
+        : matches(record, filter) && isOwnWrite(space, record, filter);
       if (isMeant) found.add(record.id);
     }
   }
-  return { ids: [...ids], awaitsPurge: hidden.size > 0, values: aboutOne === undefined ? values : [] };
+  return { ids: [...ids], hidden: [...hidden] };
 }
 
 function withLabel(filter: RecordFilter, label: Blind): RecordFilter {
@@ -79,12 +84,11 @@ function isOwnWrite(space: OpenSpace, record: LedgerRecord, filter: RecordFilter
 }
 
 /** Every spelling of the value that `text` names. `text` is one of the spellings, or the token. */
-function spellingsOf(space: OpenSpace, text: string): TokenEntry[] {
-  const { values } = space;
+export function spellingsOf({ owner: { values }, policy }: OpenSpace, text: string): TokenEntry[] {
   const known = values.entries.filter(({ spelling }) => spelling !== null);
   const named =
     known.find(({ spelling }) => spelling === text) ??
-    values.entryOf(maskKnown(text.trim(), space, ANY_VALUE));
+    values.entryOf(maskKnown(text.trim(), { values, policy }, ANY_VALUE));
   const spellings = known.filter(
     ({ token }) => token.type === named?.token.type && token.number === named.token.number,
   );

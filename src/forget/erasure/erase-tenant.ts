@@ -1,13 +1,16 @@
 import { revokeAllKeys } from '../../auth/api-keys.js';
+import { detailsOf } from '../../cases/details.js';
+import { referenceWarnings } from '../../cases/personal-reference.js';
 import type { Erasure, ErasurePreview, TenantErasureRequest } from '../../contract/compliance/erasures.js';
 import { DEFAULT_TENANT, type Caller } from '../../domain/access.js';
 import { MemveilError } from '../../platform/errors.js';
 import type { Services } from '../../services.js';
 import { journaled } from '../../stores/journaling.js';
-import { resumeErasures, type Resumed } from './resume.js';
 import { beginErasure, newOrder } from './fence.js';
+import type { Resumed } from './outcome.js';
 import { previewOf } from './preview.js';
 import { getErasure } from './read-erasures.js';
+import { resumeErasures } from './resume.js';
 
 /**
  * Revokes a tenant's API keys, and fences all of its users in one commit. Each user gets their own erasure,
@@ -17,19 +20,20 @@ import { getErasure } from './read-erasures.js';
 export async function eraseTenant(
   services: Services,
   caller: Caller,
-  { tenant, reference }: TenantErasureRequest,
+  { tenant, ...fields }: TenantErasureRequest,
   shouldContinue: (done: Resumed) => boolean,
 ): Promise<Erasure> {
   await checkAllowed(services, caller, tenant);
+  const order = await newOrder(services, tenant, detailsOf(fields, services.clock()));
+  const warnings = await referenceWarnings(services, tenant, fields.reference);
   await revokeAllKeys(services, caller, tenant);
   await services.allowLists.change(tenant, () => []);
-  const order = await newOrder(services, tenant, reference);
   const journal = { kind: 'tenant-erasure', ...order } as const;
   await journaled(services.stores, () =>
     beginErasure(services, caller, { ...order, space: 'all' }, { journal }),
   );
   await resumeErasures(services, shouldContinue);
-  return getErasure(services, caller, order.id);
+  return { ...(await getErasure(services, caller, order.id)), warnings };
 }
 
 export async function previewTenantErasure(

@@ -1,5 +1,7 @@
-import { userFor } from '../../auth/permissions.js';
-import type { ErasurePreview } from '../../contract/compliance/erasures.js';
+import { personFor } from '../../auth/permissions.js';
+import { noMatchNotice } from '../../cases/no-match.js';
+import { referenceWarnings } from '../../cases/personal-reference.js';
+import type { ErasurePreview, ErasureRequest } from '../../contract/compliance/erasures.js';
 import type { Caller } from '../../domain/access.js';
 import { ifDown } from '../../platform/errors.js';
 import type { Services } from '../../services.js';
@@ -34,8 +36,14 @@ export async function previewOf(
 export async function previewErasure(
   services: Services,
   caller: Caller,
-  userId: string | undefined,
+  request: ErasureRequest,
 ): Promise<ErasurePreview> {
-  const space = await services.stores.ledger.spaces.find(await userFor(services.tenants, caller, userId));
-  return previewOf(services.stores, space ? [space] : []);
+  const { userId, reference } = request;
+  const user = await personFor(services, caller, request);
+  const space = await services.stores.ledger.spaces.find(user);
+  return {
+    notice: space ? undefined : await noMatchNotice(services, caller, userId, 'nothing would be erased'),
+    ...(await previewOf(services.stores, space ? [space] : [])),
+    warnings: await referenceWarnings(services, caller.tenant, reference, { user, named: [userId] }),
+  };
 }

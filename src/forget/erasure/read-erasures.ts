@@ -17,10 +17,9 @@ export async function followErasure(services: Services, caller: Caller, id: stri
   const { stores } = services;
   const erasure = await findErasure(services, caller, id);
   const reply = await present(services, erasure);
+  const erased = erasure.space ?? erasure.follows;
   const space =
-    erasure.completedAt === null && erasure.space !== null
-      ? await stores.ledger.spaces.get(erasure.space)
-      : null;
+    erasure.completedAt === null && erased !== null ? await stores.ledger.spaces.get(erased) : null;
   if (!space) return reply;
   // With the key store down, the key is not known to be gone.
   const keyDestroyed = await stores.keys

@@ -1,3 +1,6 @@
+import { dueAfter, openDetails, type CaseDetails } from '../../cases/details.js';
+import { CASE_RECEIPT_TYPE } from '../../cases/receipts.js';
+import { SignedCaseReceipt } from '../../contract/compliance/cases.js';
 import {
   SignedReceipt,
   type Erasure as ErasureReply,
@@ -5,7 +8,6 @@ import {
 } from '../../contract/compliance/erasures.js';
 import type { Sealed } from '../../domain/brands.js';
 import { pagesOf } from '../../domain/paging.js';
-import { codeOf } from '../../platform/errors.js';
 import { toIso, type Instant } from '../../platform/time.js';
 import type { Erasure } from '../../stores/ledger/port.js';
 import type { Stores } from '../../stores/stores.js';
@@ -17,30 +19,14 @@ const RECEIPT_TYPE = 'memveil-receipt+jws';
 const NOT_ASKED = 'Not asked: the ledger knew no such user.';
 const PAGE = 200;
 
-export type ReceiptContents = Omit<Receipt, 'jws'>;
+export type ReceiptContents = Omit<Receipt, 'notice' | 'jws'>;
 export type Counts = Record<DataLocation, { deleted: number; remaining: number }>;
 
-/** In this file `cipher` is the tenant's, because erasures and holds outlive the user's key. */
-export function sealReference(cipher: Cipher, id: string, reference: string | null): Sealed {
-  return cipher.seal(`reference:${id}`, { reference });
-}
+/** In this file `cipher` is the tenant's, because an erasure outlives the user's key. */
+export const detailsOfErasure = (cipher: Cipher, { id, parent, request }: Erasure): CaseDetails =>
+  openDetails(cipher, parent ?? id, request);
 
-/**
- * Also null if a restore has lost the tenant key that sealed the reference. The erasure must still complete.
- */
-export function openReference(cipher: Cipher, id: string, sealed: Sealed): string | null {
-  try {
-    return (cipher.open(`reference:${id}`, sealed) as { reference: string | null }).reference;
-  } catch (error) {
-    if (codeOf(error) === 'unreadable') return null;
-    throw error;
-  }
-}
-
-const referenceOf = (cipher: Cipher, { id, parent, request }: Erasure): string | null =>
-  openReference(cipher, parent ?? id, request);
-
-const receiptOf = (cipher: Cipher, { id, receipt }: Erasure): Receipt | null =>
+export const receiptOf = (cipher: Cipher, { id, receipt }: Erasure): Receipt | null =>
   receipt && (cipher.open(`receipt:${id}`, receipt) as Receipt);
 
 /** `counts` is null if the user had no space. Every store files its data by space, so no store was asked. */
@@ -93,37 +79,44 @@ export async function issueReceipt(
 ): Promise<Sealed> {
   const { id, tenant, scope } = erasure;
   const times = { requestedAt: toIso(erasure.requestedAt), completedAt: toIso(at) };
+  const { notice, reference } = detailsOfErasure(cipher, erasure);
   const signed: SignedReceipt = {
-    version: 1,
+    notice,
+    version: notice === undefined ? 1 : 2,
     id,
     tenant,
     scope,
-    reference: referenceOf(cipher, erasure),
+    reference,
     ...times,
     ...contents,
   };
   const jws = await signer.sign(RECEIPT_TYPE, signed);
-  return cipher.seal(`receipt:${id}`, { ...contents, jws } satisfies Receipt);
+  return cipher.seal(`receipt:${id}`, { notice, ...contents, jws } satisfies Receipt);
 }
 
-/** Needs nothing but public keys. */
+/** Verifies the receipt of an erasure or of any other request. Needs nothing but public keys. */
 export async function verifyReceipt(
   jws: string,
   keys: readonly object[],
-): Promise<{ receipt: SignedReceipt } | { fault: string }> {
-  const outcome = await verifySigned(jws, RECEIPT_TYPE, keys);
+): Promise<{ receipt: SignedReceipt | SignedCaseReceipt } | { fault: string }> {
+  const outcome = await verifySigned(jws, [RECEIPT_TYPE, CASE_RECEIPT_TYPE], keys);
   if ('fault' in outcome) return outcome;
-  const { data: receipt } = SignedReceipt.safeParse(outcome.payload);
+  const { data: receipt } = (outcome.type === RECEIPT_TYPE ? SignedReceipt : SignedCaseReceipt).safeParse(
+    outcome.payload,
+  );
   return receipt ? { receipt } : { fault: 'it is in a newer format. Upgrade memveil' };
 }
 
 export function presentErasure(cipher: Cipher, erasure: Erasure, isHeld: boolean): ErasureReply {
+  const { notice, reference, receivedAt = erasure.requestedAt } = detailsOfErasure(cipher, erasure);
   return {
+    notice,
     id: erasure.id,
     scope: erasure.scope,
     status: erasure.completedAt !== null ? 'completed' : isHeld ? 'held' : 'pending',
-    reference: referenceOf(cipher, erasure),
+    reference,
     requestedAt: toIso(erasure.requestedAt),
+    dueAt: toIso(dueAfter(receivedAt)),
     completedAt: toIso(erasure.completedAt),
     receipt: receiptOf(cipher, erasure),
   };

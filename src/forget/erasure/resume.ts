@@ -3,13 +3,9 @@ import { pagesOf } from '../../domain/paging.js';
 import type { Services } from '../../services.js';
 import type { Erasure } from '../../stores/ledger/port.js';
 import { advanceErasure } from '../erase.js';
+import type { Resumed } from './outcome.js';
 
 const PAGE = 100;
-
-export interface Resumed {
-  completed: number;
-  pending: number;
-}
 
 /** Resumes the erasures that a crash, an outage or a hold left open. Calls `shouldContinue` before each. */
 export async function resumeErasures(

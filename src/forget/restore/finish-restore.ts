@@ -1,10 +1,13 @@
 import { systemCaller } from '../../auth/permissions.js';
 import { eventOf } from '../../domain/audit.js';
 import { INDEXES } from '../../domain/records.js';
+import { updatePeopleIndex } from '../../indexing/people/update-index.js';
 import { fillAll, startAnew, type Rebuild } from '../../indexing/reindex.js';
 import type { Progress } from '../../platform/progress.js';
 import type { Services } from '../../services.js';
-import { resumeErasures, type Resumed } from '../erasure/resume.js';
+import { resumeCases } from '../deletion/advance-case.js';
+import type { Resumed } from '../erasure/outcome.js';
+import { resumeErasures } from '../erasure/resume.js';
 import { replayJournal } from './replay.js';
 
 export interface Restored extends Rebuild {
@@ -25,6 +28,8 @@ export async function finishRestore(services: Services, progress: Progress): Pro
 
   await replayJournal(services, Infinity);
   const erasures = await resumeErasures(services);
+  await resumeCases(services);
+  await updatePeopleIndex(services, { progress });
   let usersWithoutKey = 0;
   for (const tenant of tenants) {
     for await (const { id, fenced } of ledger.spaces.each(tenant))

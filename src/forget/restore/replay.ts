@@ -1,7 +1,8 @@
 import { systemCaller } from '../../auth/permissions.js';
 import { eventOf } from '../../domain/audit.js';
+import { isMemory } from '../../domain/records.js';
 import { ERASED_SESSION_CLOSURE } from '../../domain/retention.js';
-import { SetupError } from '../../platform/errors.js';
+import { ifUnreadable, SetupError } from '../../platform/errors.js';
 import type { Instant } from '../../platform/time.js';
 import type { Services } from '../../services.js';
 import { flushJournal } from '../../stores/journaling.js';
@@ -9,6 +10,9 @@ import type { JournalEntry } from '../../stores/keys/port.js';
 import { markReplayed, replayedTo, restoredAt } from '../../stores/ledger/marks.js';
 import type { Space } from '../../stores/ledger/port.js';
 import type { Stores } from '../../stores/stores.js';
+import { openMemory } from '../../vault/bodies.js';
+import { EVEN_RESTRICTED } from '../../vault/space-records.js';
+import { beginAcrossTenant, caseOfEntry } from '../deletion/delete-everywhere.js';
 import { applyDeletion } from '../deletion/delete.js';
 import { beginErasure } from '../erasure/fence.js';
 import { destroyKey } from '../erasure/purge-space.js';
@@ -57,7 +61,8 @@ async function apply(
   switch (entry.kind) {
     case 'erasure': {
       const space = await spaceToErase(services.stores, entry);
-      return space?.fenced === false && beginErasure(services, caller, { ...entry, space: space.id });
+      const isNew = space !== null && !(await ledger.erasures.get(entry.id));
+      return isNew && beginErasure(services, caller, { ...entry, space: space.id });
     }
     case 'closure':
       return ledger.suppressions.closeSession(
@@ -80,6 +85,26 @@ async function apply(
         (await keys.get({ kind: 'space', id: entry.space })) &&
         applyDeletion(services, caller, { ...entry, action: 'deletion', isJournaled: true })
       );
+    case 'tenant-deletion':
+      return (await ledger.cases.get(entry.id)) ?? beginAcrossTenant(services, caller, caseOfEntry(entry));
+    case 'correction':
+      // The journal has no text, so a memory from before its correction can only be deleted.
+      return (
+        (await isUncorrected(services, entry)) &&
+        applyDeletion(services, caller, {
+          ...entry,
+          ids: [entry.id],
+          valueIds: [],
+          action: 'deletion',
+          isJournaled: true,
+        })
+      );
+    case 'restriction': {
+      const action = entry.lifted ? 'restriction.lift' : 'restriction.place';
+      return ledger.spaces.restrict(entry, {
+        audit: eventOf(caller, action, entry.space, [], services.clock()),
+      });
+    }
     case 'hold': {
       const { id, lookup, request } = entry;
       const audit = eventOf(caller, 'hold.place', null, [id], services.clock());
@@ -98,6 +123,18 @@ async function apply(
         audit: eventOf(caller, 'key.revoke', null, [entry.id], services.clock()),
       });
   }
+}
+
+async function isUncorrected(
+  { spaces }: Services,
+  { space: home, id, corrections }: JournalEntry & { kind: 'correction' },
+): Promise<boolean> {
+  // With no key, a later journal entry erases the whole space.
+  const space = await spaces.get(home, EVEN_RESTRICTED).catch(ifUnreadable(null));
+  const [record] = (await space?.records.get([id]).catch(ifUnreadable(null))) ?? [];
+  return (
+    !!space && !!record && isMemory(record) && (openMemory(space, record).corrections ?? 0) < corrections
+  );
 }
 
 /**

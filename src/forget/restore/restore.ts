@@ -65,6 +65,9 @@ export async function restoreBackup(target: RestoreTarget, order: RestoreOrder):
     // Sequence numbers jump to the present time, so that no number from a lost journal is reused.
     await keys.journal.append({ kind: 'restore', at: clock() }, clock());
     for (const index of INDEXES) await useStamp(ledger, index, null);
+    // The two stores may now be from different times, so the people index is made again.
+    await keys.people.clear();
+    await ledger.spaces.markAllUnindexed();
     await markRestored(ledger, clock());
 
     await closeStores(inPlace);

@@ -22,7 +22,7 @@ export function maskingRoutes(api: Api, services: Services): void {
     handle: ({ caller, body }) => mask(services, caller, body),
   });
 
-  route(api, 'POST /unmask', 'pii:reveal', {
+  route(api, 'POST /unmask', 'pii:restore', {
     summary: "Replace the tokens in a model's reply with their values",
     body: UnmaskRequest,
     reply: [200, UnmaskReply],

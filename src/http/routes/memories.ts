@@ -1,5 +1,6 @@
 import { consolidate } from '../../consolidation/consolidate.js';
-import { NoContent, pageOf, ReadQuery, UserQuery, WhereQuery } from '../../contract/common.js';
+import { NoContent, pageOf, PersonQuery, ReadQuery, WhereQuery } from '../../contract/common.js';
+import { Correction, CorrectionRequest } from '../../contract/compliance/corrections.js';
 import { Inventory } from '../../contract/compliance/inventory.js';
 import { Consolidation } from '../../contract/consolidation.js';
 import {
@@ -13,6 +14,7 @@ import {
 import { RecallReply, RecallRequest } from '../../contract/recall.js';
 import { deleteOne } from '../../forget/deletion/delete-one.js';
 import { inventoryOf } from '../../people/inventory.js';
+import { correctMemory } from '../../remember/correct.js';
 import { getMemory, listEvents, listMemories } from '../../remember/list-memories.js';
 import { remember } from '../../remember/remember.js';
 import { recall } from '../../router/recall.js';
@@ -50,6 +52,13 @@ export function memoryRoutes(api: Api, services: Services): void {
     handle: ({ caller, id, query }) => getMemory(services, caller, id, query),
   });
 
+  route(api, 'PATCH /memories/:id', 'memory:write', {
+    summary: "Correct a memory's text, and forget the old text",
+    body: CorrectionRequest,
+    reply: [200, Correction],
+    handle: ({ caller, id, body }) => correctMemory(services, caller, id, body),
+  });
+
   route(api, 'DELETE /memories/:id', 'memory:write', {
     summary: 'Forget one memory, and the records derived from it',
     querystring: WhereQuery,
@@ -59,7 +68,7 @@ export function memoryRoutes(api: Api, services: Services): void {
 
   route(api, 'GET /inventory', 'memory:read', {
     summary: 'Check whether a user is known, and which kinds of personal data are stored',
-    querystring: UserQuery,
+    querystring: PersonQuery,
     reply: [200, Inventory],
     handle: ({ caller, query }) => inventoryOf(services, caller, query),
   });

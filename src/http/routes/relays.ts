@@ -1,6 +1,5 @@
-import { pageOf, UserQuery } from '../../contract/common.js';
-import { ListRelaysQuery, Relay, RelayHeader, RelayRequest } from '../../contract/relays.js';
-import { SessionQuery } from '../../contract/sessions.js';
+import { pageOf, PersonQuery } from '../../contract/common.js';
+import { ListRelaysQuery, Relay, RelayHeader, RelayQuery, RelayRequest } from '../../contract/relays.js';
 import { acknowledgeRelay, listRelays, readRelay } from '../../relays/receive.js';
 import { sendRelay } from '../../relays/send.js';
 import type { Services } from '../../services.js';
@@ -25,14 +24,14 @@ export function relayRoutes(api: Api, services: Services): void {
 
   route(api, 'GET /relays/:id', 'memory:read', {
     summary: 'Read a relay that was sent to the caller',
-    querystring: SessionQuery,
+    querystring: RelayQuery,
     reply: [200, Relay],
     handle: ({ caller, id, query }) => readRelay(services, caller, id, query),
   });
 
   route(api, 'POST /relays/:id/acknowledgement', 'memory:read', {
     summary: 'Acknowledge a relay',
-    body: UserQuery,
+    body: PersonQuery,
     reply: [200, RelayHeader],
     handle: ({ caller, id, body }) => acknowledgeRelay(services, caller, id, body),
   });

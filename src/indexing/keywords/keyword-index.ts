@@ -28,6 +28,7 @@ export interface IndexEntry {
   dated: boolean;
   /** The heads' scores, if an encoder ran on the memory. */
   reading: HeadScores | undefined;
+  corrections: number;
 }
 
 export interface Document extends Omit<IndexEntry, 'reading'> {
@@ -124,14 +125,17 @@ export class KeywordIndex {
 
   add(entry: IndexEntry, terms: readonly string[]): void {
     const known = this.#byId.get(entry.id);
-    if (known) {
+    if (known?.corrections === entry.corrections) {
       known.expiresAt = entry.expiresAt;
       known.mergedInto = entry.mergedInto;
       return;
     }
-    const previous = entry.session === null ? undefined : this.#lastInSession.get(entry.session);
+    // A corrected memory takes the place of its old text among the turns of its session.
+    this.remove(entry.id);
+    const last = entry.session === null ? undefined : this.#lastInSession.get(entry.session);
+    const previous = known ? known.previous : last;
     const { id, at, expiresAt, labels, privateTo, owner, session, speaker, reading } = entry;
-    const sessionSlot = session === null ? null : (previous?.sessionSlot ?? this.sessions);
+    const sessionSlot = session === null ? null : (last?.sessionSlot ?? this.sessions);
     // The fields are listed one by one: V8 gives spread objects a slow layout, and ranking reads thousands.
     const document: Document = {
       id,
@@ -152,17 +156,19 @@ export class KeywordIndex {
       lasting: reading?.lasting ?? 0,
       change: reading?.change ?? 0,
       salience: reading?.salience ?? DEFAULT_SALIENCE,
+      corrections: entry.corrections,
       told: undefined,
       firstPosting: this.#postings.size,
       slot: this.slots,
       sessionSlot,
       length: terms.length,
       previous,
-      next: undefined,
+      next: known?.next,
       removed: false,
     };
     if (previous) previous.next = document;
-    if (entry.session !== null) this.#lastInSession.set(entry.session, document);
+    if (document.next) document.next.previous = document;
+    else if (entry.session !== null) this.#lastInSession.set(entry.session, document);
     this.#byId.set(entry.id, document);
     this.#bySlot.push(document);
     this.#totalLength += terms.length;

@@ -8,6 +8,7 @@ import { chunks, idsOf } from '../../platform/lists.js';
 import { mapWithPauses, pause } from '../../platform/pause.js';
 import type { Ledger } from '../../stores/ledger/port.js';
 import { openMemory } from '../../vault/bodies.js';
+import { EVEN_RESTRICTED } from '../../vault/space-records.js';
 import { IDLE_LIFETIME, type OpenSpace } from '../../vault/spaces.js';
 import { KeywordIndex } from './keyword-index.js';
 
@@ -67,13 +68,14 @@ export class KeywordIndexes {
 
     for (let reached = version; ;) {
       const page = await this.ledger.records.changedSince(space.id, reached, PAGE);
-      for (const record of await space.records.admit(page.filter(isMemory))) {
+      // Lifting a restriction changes no record, so a team's index must already have the user's records.
+      for (const record of await space.records.admit(page.filter(isMemory), EVEN_RESTRICTED)) {
         if (record.deletedAt !== null || record.status !== 'active') {
           index.remove(record.id);
           continue;
         }
         const { id, at, expiresAt, labels, owner, session } = record;
-        const { text, name, role, title, reading } = openMemory(space, record);
+        const { text, name, role, title, reading, corrections = 0 } = openMemory(space, record);
         const byAssistant = role === 'assistant';
         const pieces =
           space.values.withUnlearnt(title === undefined ? text : `${title}\n${text}`).match(PIECE) ?? [];
@@ -94,6 +96,7 @@ export class KeywordIndexes {
             hasNumber: /(?<![_.\d])\d/.test(text),
             hasName: /[\p{Ll},] \p{Lu}\p{L}/u.test(text),
             reading,
+            corrections,
             asks: text.includes('?'),
             dated: mentionsTime(text),
           },

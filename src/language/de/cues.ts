@@ -22,6 +22,7 @@ export const cues: Cues = {
       'bestellung, bestellnummer, auftrag, auftragsnummer, rechnung, rechnungsnummer, sendung, sendungsnummer, artikelnummer, seriennummer, betrag, zählerstand',
     ),
   },
+  mine: list('mein, meine'),
   links: list('ist, lautet, mein, meine, nummer, am, endet auf'),
   requests: list('bitte, nennen, geben'),
   states: list('falsch, ungültig, vergessen, abgelaufen, gesperrt, nicht, weg, nein'),

@@ -15,6 +15,8 @@ export interface Cues {
   oftenMistyped?: WordList;
   /** Words that may stand between a cue and its value. */
   links?: WordList;
+  /** The words for "my". Before a cue, they make the value the speaker's own. */
+  mine?: WordList;
   /** Verbs that join a value to a cue after it: "4417 is my PIN". */
   copulas?: WordList;
   /** Words between two values of one cue: "1234567 and 7654321". */

@@ -64,6 +64,7 @@ export const cues: Cues = {
       promo code, error code, status code, the code base, area code, discount code, coupon, gift card, network name, project name, model name, app name, service name, brand name, street name`),
   },
   oftenMistyped: list('address, account, passport, password, contract, license, licence, telephone, mobile'),
+  mine: list('my'),
   links:
     list(`is, was, are, s, it, its, the, a, my, your, his, her, our, of, for, number, numbers, no, nr, num, id, code, details, new, old, now
     me, on, at, to, here, this, being, be, will, should, digits, digit, last, four, ending, ending in, ending with, ends in, ends with

@@ -18,6 +18,7 @@ export const cues: Cues = {
     NUSS: list('seguridad social, nuss'),
     OTHER: list('pedido, factura, número de envío, seguimiento, localizador, importe, precio, referencia'),
   },
+  mine: list('mi'),
   links: list('es, el, al, mi, acaba en, termina en, acabada en, terminada en'),
   requests: list('indique, dime, dígame, necesito'),
   states: list('incorrecta, inválida, olvidada, caducada, bloqueada, nueva'),

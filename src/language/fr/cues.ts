@@ -25,6 +25,7 @@ export const cues: Cues = {
     OTHER: list('commande, facture, colis, suivi, dossier, montant, prix'),
   },
   oftenMistyped: list('adresse, passeport, contrat'),
+  mine: list('mon, ma'),
   links: list(
     'est, c, numéro, n, de, du, le, la, mon, ma, votre, au, moi, bancaire, conduire, se termine par, finit par',
   ),

@@ -1,5 +1,6 @@
 import type { Decision } from '../../contract/traces.js';
 import type { WorkRecord } from '../../domain/records.js';
+import type { DecisionBody } from '../../domain/work.js';
 import { toIso } from '../../platform/time.js';
 import { openWork } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
@@ -17,6 +18,11 @@ export const decisionKind: Kind<WorkRecord<'decision'>, Decision> = {
     team: view.team ?? undefined,
     state: stateOf(view, record),
   }),
+  originOf: (space, record) => ({ agent: openWork(space, record).agent, sessionId: null }),
+  copiedBody(space, record, { id }): DecisionBody {
+    const body = openWork(space, record);
+    return { ...body, used: body.used.map((used) => ({ ...used, id: id(used.id) })) };
+  },
   countedAs: 'others',
   withoutSources: goesWithAnySource,
   dropsValues: false,

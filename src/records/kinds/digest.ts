@@ -1,3 +1,4 @@
+import { MEMVEIL } from '../../domain/access.js';
 import type { WorkRecord } from '../../domain/records.js';
 import { openWork } from '../../vault/bodies.js';
 import { textPresenter, type View } from '../view.js';
@@ -14,6 +15,8 @@ export const digestKind: Kind<WorkRecord<'digest'>, string> = {
     text,
     state: stateOf(view, record),
   }),
+  originOf: (space, record) => ({ agent: MEMVEIL, sessionId: openWork(space, record).sessionId }),
+  copiedBody: () => null,
   countedAs: 'others',
   withoutSources: goesWithAnySource,
   dropsValues: false,

@@ -1,6 +1,6 @@
 import type { Fact } from '../../contract/facts.js';
 import { contradict, statusOf, THE_USER } from '../../domain/facts.js';
-import { isLive, type FactRecord, type Stored } from '../../domain/records.js';
+import { isLive, type FactBody, type FactRecord, type Stored } from '../../domain/records.js';
 import { idsOf } from '../../platform/lists.js';
 import { pause } from '../../platform/pause.js';
 import { hasPassed, toIso, type Instant } from '../../platform/time.js';
@@ -10,7 +10,7 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import { asStructure } from '../../vault/tokens/structure.js';
 import { categoriesField, isAboutAnother, ownershipOf, textPresenter, type View } from '../view.js';
 import { recordStateOf } from './export-fields.js';
-import type { Kind } from './kind.js';
+import type { Kind, Renaming } from './kind.js';
 
 export const factKind: Kind<FactRecord, Fact> = {
   sealedTexts(space, record) {
@@ -32,6 +32,8 @@ export const factKind: Kind<FactRecord, Fact> = {
       topic,
     };
   },
+  originOf: (space, record) => ({ agent: openFact(space, record).body.agent, sessionId: null }),
+  copiedBody: copiedFact,
   countedAs: 'facts',
   /** A fact survives if another source supports it, or if it was also stated with no source. */
   withoutSources(space, record, deleted) {
@@ -43,6 +45,27 @@ export const factKind: Kind<FactRecord, Fact> = {
   },
   dropsValues: false,
 };
+
+export function copiedFact(space: OpenSpace, record: FactRecord, { text, id, key }: Renaming): FactBody {
+  const { body } = openFact(space, record);
+  const { subject, entity, speaker, supersedes, retraction, resolution } = body;
+  return {
+    ...body,
+    subject: text(isOfTheUser(space, record, subject) ? THE_USER : subject),
+    predicate: text(body.predicate),
+    value: text(body.value),
+    entity: entity && text(entity),
+    speaker: speaker && key(speaker),
+    supersedes: supersedes && id(supersedes),
+    retraction: retraction && { ...retraction, reason: text(retraction.reason) },
+    resolution: resolution && {
+      ...resolution,
+      winner: id(resolution.winner),
+      reason: resolution.reason && text(resolution.reason),
+    },
+    sourceIds: Object.fromEntries(Object.entries(body.sourceIds).map(([source, own]) => [id(source), own])),
+  };
+}
 
 export async function presentFacts(view: View, records: readonly FactRecord[]): Promise<Fact[]> {
   const facts: Fact[] = [];
@@ -111,8 +134,8 @@ export function presentFact(view: View, record: FactRecord): Fact {
  * In format version 1, a speaker's name that contained the word "user" turned this subject into a token. The
  * subject's graph key stayed the same.
  */
-function isOfTheUser(view: View, { edge }: FactRecord, subject: string): boolean {
-  return subject.startsWith('[') && edge.subject === entityKey(view, THE_USER);
+function isOfTheUser(space: OpenSpace, { edge }: FactRecord, subject: string): boolean {
+  return subject.startsWith('[') && edge.subject === entityKey(space, THE_USER);
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { Memory } from '../../contract/memories.js';
-import { isMemory, type LedgerRecord, type MemoryRecord } from '../../domain/records.js';
+import { isMemory, type LedgerRecord, type MemoryBody, type MemoryRecord } from '../../domain/records.js';
 import { textsInJson } from '../../platform/json.js';
 import { mapWithPauses } from '../../platform/pause.js';
 import { toIso } from '../../platform/time.js';
@@ -14,20 +14,38 @@ import {
   type View,
 } from '../view.js';
 import { recordStateOf } from './export-fields.js';
-import { goesWithAnySource, type Kind } from './kind.js';
+import { goesWithAnySource, type Kind, type Renaming } from './kind.js';
 
 /** A message, an event, a note, a procedure, a summary or an insight. */
 export const memoryKind: Kind<MemoryRecord, Memory> = {
   sealedTexts(space, record) {
-    const { text, name, title, tags, metadata } = openMemory(space, record);
-    return [text, name ?? '', title ?? '', ...tags, ...textsInJson(metadata)];
+    const body = openMemory(space, record);
+    return [body.text, ...textsBesideText(body)];
   },
   present: presentMemory,
   exportLine: (memory, view, record) => ({ type: 'memory', ...memory, ...recordStateOf(view, record) }),
+  originOf: openMemory,
+  copiedBody: (space, record, renaming) => copiedMemory(openMemory(space, record), renaming),
   countedAs: 'memories',
   withoutSources: goesWithAnySource,
   dropsValues: false,
 };
+
+export function textsBesideText({ name, title, tags, metadata }: MemoryBody): string[] {
+  return [name ?? '', title ?? '', ...tags, ...textsInJson(metadata)];
+}
+
+export function copiedMemory(body: MemoryBody, { text, id }: Renaming): MemoryBody {
+  return {
+    ...body,
+    text: text(body.text),
+    name: body.name && text(body.name),
+    title: body.title && text(body.title),
+    tags: body.tags.map(text),
+    metadata: presentObject(body.metadata, text),
+    causes: body.causes?.map(id),
+  };
+}
 
 export function presentMemory(view: View, record: MemoryRecord): Memory {
   const { text, role, name, sessionId, sourceId, agent, tags, metadata, title, version, document, causes } =

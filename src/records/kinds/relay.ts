@@ -1,5 +1,6 @@
 import type { Relay, RelayHeader } from '../../contract/relays.js';
 import type { WorkRecord } from '../../domain/records.js';
+import type { RelayBody } from '../../domain/work.js';
 import { toIso } from '../../platform/time.js';
 import { openWork } from '../../vault/bodies.js';
 import type { OpenSpace } from '../../vault/spaces.js';
@@ -17,6 +18,14 @@ export const relayKind: Kind<WorkRecord<'relay'>, ShownRelay> = {
   },
   present: presentRelay,
   exportLine: (relay, view, record) => ({ type: 'relay', ...relay, state: stateOf(view, record) }),
+  originOf(space, record) {
+    const { from, sessionId } = openWork(space, record);
+    return { agent: from, sessionId };
+  },
+  copiedBody(space, record, { text, id }): RelayBody {
+    const { topic, note, ids, ...body } = openWork(space, record);
+    return { ...body, topic: topic && text(topic), note: note && text(note), ids: ids.map(id) };
+  },
   countedAs: 'others',
   withoutSources: goesWithAnySource,
   dropsValues: false,

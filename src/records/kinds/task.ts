@@ -8,13 +8,18 @@ import { hasPassed, toIso, type Instant } from '../../platform/time.js';
 import { openWork } from '../../vault/bodies.js';
 import { isAboutAnother, ownershipOf, presentObject, textPresenter, type View } from '../view.js';
 import { stateOf } from './export-fields.js';
-import { goesWithAnySource, type Kind } from './kind.js';
+import { goesWithAnySource, type Kind, type Renaming } from './kind.js';
 
 /** A piece of an agent's work, at its last checkpoint. */
 export const taskKind: Kind<WorkRecord<'task'>, Task> = {
   sealedTexts: (space, record) => textsOfTask(openWork(space, record)),
   present: presentTask,
   exportLine: (task, view, record) => ({ type: 'task', ...task, recordState: stateOf(view, record) }),
+  originOf(space, record) {
+    const { owner, sessionId } = openWork(space, record);
+    return { agent: owner, sessionId };
+  },
+  copiedBody: (space, record, renaming) => copiedTask(openWork(space, record), renaming),
   countedAs: 'others',
   withoutSources: goesWithAnySource,
   dropsValues: true,
@@ -62,6 +67,25 @@ export function presentTask(view: View, record: WorkRecord<'task'>): Task {
     updatedAt: toIso(record.at),
     expiresAt: toIso(record.expiresAt),
     ...ownershipOf(view, record),
+  };
+}
+
+function copiedTask(task: TaskBody, { text, key }: Renaming): TaskBody {
+  const { goal, currentStep, stepKey, completedSteps, state, approval, effects } = task;
+  return {
+    ...task,
+    goal: text(goal),
+    currentStep: currentStep && text(currentStep),
+    stepKey: stepKey && key(stepKey),
+    completedSteps: completedSteps.map(text),
+    state: presentObject(state, text),
+    approval: approval && { ...approval, description: text(approval.description) },
+    effects: effects.map((effect) => ({
+      ...effect,
+      step: effect.step && text(effect.step),
+      stepKey: effect.stepKey && key(effect.stepKey),
+      result: effect.result && text(effect.result),
+    })),
   };
 }
 

@@ -8,7 +8,8 @@ import { jsonLinesOf, openSource } from '../../platform/text-source.js';
 import type { Journal, JournalRow } from './port.js';
 
 const FORMAT = 'memveil-journal';
-const VERSION = 1;
+/** Version 2 adds corrections, restrictions and deletions across a tenant, which an older reader would skip. */
+const VERSION = 2;
 const PAGE = 500;
 
 const Header = z.object({ format: z.literal(FORMAT), version: z.int(), installation: z.string() });

@@ -1,8 +1,12 @@
 import type { Blind, Sealed, SpaceId, WrappedKey } from '../../domain/brands.js';
+import type { TenantPlan } from '../../domain/cases.js';
 import type { Instant } from '../../platform/time.js';
 import type { DurableStore } from '../store.js';
 
-/** Stores wrapped keys and the journal. It is separate from the data, so that a data backup contains no keys. */
+/**
+ * Stores wrapped keys, the journal and the people index. It is separate from the data, so that a data backup
+ * contains no keys.
+ */
 export interface KeyStore extends DurableStore {
   /**
    * Adds a key unless its kind and id exist, and returns the stored key. Returns null and adds nothing if the key
@@ -15,7 +19,8 @@ export interface KeyStore extends DurableStore {
   /** Oldest first. */
   list(kind: KeyKind): Promise<StoredKey[]>;
   /**
-   * Removes a key. Returns true once its bytes have left the store's files, as far as the adapter can ensure that.
+   * Removes a key, and its space's entries in the people index. Returns true once the key's bytes have left the
+   * store's files, as far as the adapter can ensure that.
    */
   destroy(name: KeyName): Promise<boolean>;
   /** Describes what `destroy` does and what may remain. The text goes into erasure receipts. */
@@ -24,6 +29,27 @@ export interface KeyStore extends DurableStore {
   scrub(): Promise<boolean>;
   readonly masters: MasterTable;
   readonly journal: Journal;
+  readonly people: PeopleIndex;
+}
+
+/** The buckets of one space's values, as they were at one version of its vault. */
+export interface SpaceBuckets {
+  tenant: string;
+  space: SpaceId;
+  version: number;
+  buckets: readonly Blind[];
+}
+
+/**
+ * Proposes the spaces that may contain a value. The index is kept beside the keys, so that no backup has a space's
+ * buckets unless it also has the space's key.
+ */
+export interface PeopleIndex {
+  /** Replaces each space's buckets. Skips a space whose key is destroyed, or whose stored buckets are newer. */
+  put(spaces: readonly SpaceBuckets[]): Promise<void>;
+  /** The spaces that have all the buckets of any one group, in order of id. */
+  spacesIn(tenant: string, groups: readonly (readonly Blind[])[]): Promise<SpaceId[]>;
+  clear(): Promise<void>;
 }
 
 /** Which master keys wrap the keys, by their ids. */
@@ -63,10 +89,15 @@ export type JournalEvent =
       | { kind: 'tenant-erasure'; id: string; request: Sealed }
       | { kind: 'destruction'; space: SpaceId }
       | { kind: 'deletion'; space: SpaceId; ids: string[]; valueIds: string[] }
+      | { kind: 'tenant-deletion'; id: string; plan: TenantPlan; request: Sealed }
+      // `id` is the memory, which has had this many `corrections`.
+      | { kind: 'correction'; space: SpaceId; id: string; corrections: number }
+      // A space's restriction event with the highest `order` wins.
+      | { kind: 'restriction'; space: SpaceId; lifted: boolean; order?: number }
       | { kind: 'hold'; id: string; lookup: Blind; request: Sealed }
       | { kind: 'lifting'; id: string }
       // A user's suppression event with the highest `order` wins. Format version 1 used the entry's `seq` instead.
-      | { kind: 'suppression'; lookup: Blind; lifted: boolean; order?: number }
+      | { kind: 'suppression'; lookup: Blind; lifted: boolean; order?: number; erasure?: string }
       | { kind: 'revocation'; id: string }
     ))
   | { kind: 'restore'; at: Instant };

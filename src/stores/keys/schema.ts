@@ -1,4 +1,5 @@
-import type { WrappedKey } from '../../domain/brands.js';
+import { sql, type SqlBool } from 'kysely';
+import type { Blind, SpaceId, WrappedKey } from '../../domain/brands.js';
 import type { JournalRow, KeyKind } from './port.js';
 
 export interface KeySchema {
@@ -18,4 +19,10 @@ export interface KeySchema {
   /** One row. */
   master: { slot: 1; id: string };
   journal: JournalRow;
+  buckets: { tenant: string; bucket: Blind; space: SpaceId };
+  /** The version of each space's vault that its buckets were made from. */
+  bucket_versions: { space: SpaceId; version: number };
 }
+
+/** A literal and not a parameter, so that the partial indexes apply. */
+export const NOT_DESTROYED = sql<SqlBool>`blank = 0`;

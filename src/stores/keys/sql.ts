@@ -1,39 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { sql, type Kysely, type SqlBool } from 'kysely';
-import type { WrappedKey } from '../../domain/brands.js';
+import type { Kysely } from 'kysely';
+import type { SpaceId, WrappedKey } from '../../domain/brands.js';
 import { COUNT, countOf, type SqlDatabase } from '../sql/database.js';
-import { durableSqlStore, type Migration } from '../sql/durable.js';
-import { createTables } from '../sql/tables.js';
+import { durableSqlStore } from '../sql/durable.js';
 import { sqlJournal } from './journal.js';
+import { MIGRATIONS } from './migrations.js';
+import { removeBuckets, sqlPeopleIndex } from './people-index.js';
 import type { KeyName, KeyStore, StoredKey } from './port.js';
-import type { KeySchema } from './schema.js';
-
-const MIGRATIONS: readonly Migration[] = [
-  (schema) =>
-    createTables(schema, {
-      keys: {
-        columns: {
-          row: 'text',
-          kind: 'text',
-          id: 'text',
-          wrapped: 'bytes',
-          master: 'text',
-          created_at: 'int',
-          blank: 'int',
-        },
-        primaryKey: ['row'],
-        indexes: [
-          { on: ['kind', 'id'], unique: true, where: 'blank = 0' },
-          { on: ['master'], where: 'blank = 0' },
-        ],
-      },
-      master: { columns: { slot: 'int', id: 'text' }, primaryKey: ['slot'] },
-      journal: { columns: { seq: 'int', event: 'text' }, primaryKey: ['seq'] },
-    }),
-];
-
-/** A literal and not a parameter, so that the partial indexes apply. */
-const NOT_DESTROYED = sql<SqlBool>`blank = 0`;
+import { NOT_DESTROYED, type KeySchema } from './schema.js';
 
 export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
   const { db, bulk } = database;
@@ -50,6 +24,7 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
     ...durableSqlStore(database, 'keys', MIGRATIONS),
     howDestroyed: `Overwrote the space's wrapped key if it was there, then asked for it and found none. ${database.remnantsNote}`,
     journal: sqlJournal(db),
+    people: sqlPeopleIndex(db, bulk),
     get,
 
     async add(key) {
@@ -77,6 +52,7 @@ export function sqlKeyStore(database: SqlDatabase<KeySchema>): KeyStore {
     async destroy(name) {
       // Loops because a rotation may rewrap the key between the read and the overwrite.
       for (let key = await get(name); key; key = await get(name)) await overwriteKey(db, key);
+      if (name.kind === 'space') await removeBuckets(db, name.id as SpaceId);
       return database.scrub();
     },
 

@@ -6,15 +6,24 @@ import type { JournalEvent } from '../keys/port.js';
 import type { DurableStore } from '../store.js';
 import type { ApiKeyTable, RememberedRequest, RequestTable } from './port/access.js';
 import type { AuditTable } from './port/audit.js';
-import type { SuppressionTable, ErasureTable, HoldTable, UnjournaledTable } from './port/forgetting.js';
+import type { CaseTable, NewCase } from './port/cases.js';
+import type {
+  ErasureTable,
+  HoldTable,
+  NewErasure,
+  SuppressionTable,
+  UnjournaledTable,
+  WithErasure,
+} from './port/forgetting.js';
 import type { LeaseTable, StateTable } from './port/installation.js';
-import type { Job, Lease, Outbox } from './port/outbox.js';
+import type { Job, Lease, Outbox, Webhook, WebhookOutbox } from './port/outbox.js';
 import type { RecordTable, TombstoneTable } from './port/records.js';
 import type { SessionTable, Space, SpaceTable } from './port/spaces.js';
 import type { ValueTable, VaultEntry } from './port/values.js';
 
 export type * from './port/access.js';
 export type * from './port/audit.js';
+export type * from './port/cases.js';
 export type * from './port/forgetting.js';
 export type * from './port/installation.js';
 export type * from './port/outbox.js';
@@ -30,6 +39,11 @@ export interface Ledger extends DurableStore {
    * also returns false on a put while that space is fenced, and on a purge while that space is held.
    */
   commit(space: Pick<Space, 'id' | 'version'>, change: Change): Promise<boolean>;
+  /**
+   * Applies the changes and begins the erasure of `guest`, all in one commit. Returns false and changes nothing if
+   * `commit` would for any change, if the guest has changed, or if a team outside `changes` has records about the guest.
+   */
+  merge(merge: Merge): Promise<boolean>;
   /** Clears deleted bytes out of the store's files where possible. Returns false while a reader blocks that. */
   scrub(): Promise<boolean>;
 
@@ -40,6 +54,8 @@ export interface Ledger extends DurableStore {
   readonly outbox: Outbox;
   readonly tombstones: TombstoneTable;
   readonly erasures: ErasureTable;
+  readonly cases: CaseTable;
+  readonly webhooks: WebhookOutbox;
   readonly holds: HoldTable;
   readonly suppressions: SuppressionTable;
   readonly unjournaled: UnjournaledTable;
@@ -61,6 +77,8 @@ export interface Change {
   keepValues?: { ids: readonly string[]; until: Instant | null };
   /** Removes the values of vault entries. Their tokens are never reused. */
   dropValues?: readonly string[];
+  /** Notes that `sender` has sent these values, and may have them restored until then. */
+  sent?: { sender: Blind; ids: readonly string[]; until: Instant } | undefined;
   /** Outbox jobs, leased to the writer, who applies them before replying. */
   index?: Lease;
   /** Outbox jobs for the background, which nobody waits for. */
@@ -70,10 +88,24 @@ export interface Change {
   session?: Blind | null;
   /** Ends `session` at this time. Null reopens it. */
   sessionEndedAt?: Instant | null;
+  /** Further sessions that the change brings into the space. */
+  sessions?: readonly { session: Blind; endedAt?: Instant | undefined }[];
+  /** Adds to the month's count of records that expired and were purged. */
+  expired?: { tenant: string; count: number; at: Instant } | undefined;
+  case?: NewCase | undefined;
+  webhooks?: readonly Webhook[];
   /** Adds to the count of episodes that await consolidation. Null resets the count. */
   episodes?: { count: number; at: Instant } | null;
   audit?: readonly AuditEvent[];
   journal?: JournalEvent | undefined;
+}
+
+export interface Merge {
+  guest: Pick<Space, 'id' | 'version'>;
+  /** The teams come first, and the user last. */
+  changes: readonly { space: Pick<Space, 'id' | 'version'>; change: Change }[];
+  erasure: NewErasure;
+  also: WithErasure;
 }
 
 /** The version that a space has once a change is committed. */

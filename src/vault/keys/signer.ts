@@ -51,20 +51,21 @@ export async function openSigner(store: KeyStore, keyring: Keyring, installation
   };
 }
 
-/** Verifies a JWS of the given type against these public keys. Returns its payload, or the reason for refusing it. */
+/** Verifies a JWS of one of the given types against these public keys. Returns its payload, or the reason for refusing it. */
 export async function verifySigned(
   jws: string,
-  type: string,
+  types: readonly string[],
   keys: readonly object[],
-): Promise<{ payload: unknown } | { fault: string }> {
+): Promise<{ type: string; payload: unknown } | { fault: string }> {
   try {
     const { payload, protectedHeader } = await compactVerify(
       jws,
       createLocalJWKSet({ keys: keys as JWK[] }),
       { algorithms: ['EdDSA'] },
     );
-    if (protectedHeader.typ !== type) return { fault: 'it is signed, but as something else' };
-    return { payload: JSON.parse(Buffer.from(payload).toString()) };
+    const { typ: type = '' } = protectedHeader;
+    if (!types.includes(type)) return { fault: 'it is signed, but as something else' };
+    return { type, payload: JSON.parse(Buffer.from(payload).toString()) };
   } catch (error) {
     const code = codeOf(error);
     if (code === 'ERR_JWKS_NO_MATCHING_KEY') return { fault: 'none of these keys signed it' };

@@ -45,7 +45,12 @@ export function erasuresSuite(open: () => Promise<Ledger>) {
     });
     await ben.commit({ put: [ben.record()] });
 
-    expect(idsOf([await anna.erase('first'), await anna.erase('second')])).toEqual(['first', 'first']);
+    expect([await anna.erase('first'), await anna.erase('second'), await anna.erase('first')]).toMatchObject([
+      { id: 'first', space: anna.id, follows: null },
+      { id: 'second', space: null, follows: anna.id },
+      { id: 'first', space: anna.id },
+    ]);
+    expect(idsOf(await ledger.erasures.following(anna.id))).toEqual(['second']);
     expect([await anna.commit({ put: [anna.record()] }), await ledger.outbox.behind(null, 1e9)]).toEqual([
       false,
       [],
@@ -66,13 +71,14 @@ export function erasuresSuite(open: () => Promise<Ledger>) {
     expect(await ledger.erasures.count(anna.id)).toEqual({ records: 0, values: 0, links: 0 });
     expect(await ledger.erasures.vectorIds(anna.id)).toEqual(record.vectorIds);
     expect(await ledger.requests.find(blind('key'), 0)).toMatchObject({ fingerprint: null });
-    expect(idsOf(await ledger.erasures.open('user', '', 10))).toEqual(['first']);
+    expect(idsOf(await ledger.erasures.open('user', '', 10))).toEqual(['first', 'second']);
 
+    await ledger.erasures.complete('second', 5, sealed(), event);
     const receipt = sealed();
     await ledger.erasures.complete('first', 9, receipt, event);
     await ledger.erasures.complete('first', 10, sealed(), event);
     expect(await ledger.erasures.get('first')).toMatchObject({ completedAt: 9, receipt });
-    expect([await ledger.erasures.get('second'), await ledger.spaces.find(anna.user)]).toEqual([null, null]);
+    expect([await ledger.erasures.get('third'), await ledger.spaces.find(anna.user)]).toEqual([null, null]);
     expect(await ledger.erasures.count(ben.id)).toMatchObject({ records: 1 });
   });
 }

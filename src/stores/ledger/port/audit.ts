@@ -33,6 +33,14 @@ export interface Checkpoint {
 export interface AuditTable {
   append(events: readonly AuditEvent[]): Promise<void>;
   list(tenant: string, query: AuditQuery): Promise<AuditEntry[]>;
+  /** When a space last had an entry with one of these actions. */
+  lastAt(space: string, actions: readonly AuditAction[]): Promise<Instant | null>;
+  /** For each period, counts the entries with this action that name any id. */
+  count(
+    tenant: string,
+    action: AuditAction,
+    periods: readonly { from: Instant; until: Instant }[],
+  ): Promise<number[]>;
   /** The chain of one tenant, or of all tenants. */
   chains(tenant?: string): Promise<Chain[]>;
   addCheckpoint(tenant: string, checkpoint: Checkpoint): Promise<void>;

@@ -5,6 +5,7 @@ import type { Instant } from '../../../platform/time.js';
 import type { JournalEvent } from '../../keys/port.js';
 import type { RememberedRequest } from './access.js';
 import type { Recorded } from './audit.js';
+import type { Webhook } from './outbox.js';
 import type { Backlog } from './records.js';
 import type { Space } from './spaces.js';
 
@@ -21,8 +22,10 @@ export interface Erasure {
   scope: 'user' | 'team' | 'tenant';
   /** The id of the tenant's erasure that this erasure is part of. */
   parent: string | null;
-  /** Null for a tenant, and for a user who was unknown. */
+  /** Null for a tenant, for a user who was unknown, and for an erasure that follows another. */
   space: SpaceId | null;
+  /** The space that was already being erased. This erasure waits for that one, and then gets its own receipt. */
+  follows: SpaceId | null;
   requestedAt: Instant;
   completedAt: Instant | null;
   /** The caller's reference, sealed with the tenant's key. */
@@ -32,18 +35,25 @@ export interface Erasure {
   receipt: Sealed | null;
 }
 
+export type NewErasure = Pick<Erasure, 'id' | 'tenant' | 'scope' | 'space' | 'requestedAt' | 'request'>;
+
+/** What is committed together with a new erasure. */
+export interface WithErasure extends Recorded {
+  closeSessionsUntil: Instant;
+  request?: RememberedRequest | undefined;
+}
+
 export interface ErasureTable {
   /**
-   * Records an erasure, fences its space and closes the space's sessions, in one commit. If the id exists or the
-   * space is already being erased, returns that earlier erasure. For a tenant, does the same for each space, and
-   * gives each space its own erasure.
+   * Records an erasure, fences its space and closes the space's sessions, in one commit. If the id exists, returns
+   * that erasure. If the space is already being erased, the new erasure follows the earlier one. For a tenant,
+   * fences each space, and gives each space its own erasure.
    */
-  begin(
-    erasure: Pick<Erasure, 'id' | 'tenant' | 'scope' | 'space' | 'requestedAt' | 'request'>,
-    also: Recorded & { closeSessionsUntil: Instant; request?: RememberedRequest | undefined },
-  ): Promise<Erasure>;
+  begin(erasure: NewErasure, also: WithErasure): Promise<Erasure>;
   get(id: string): Promise<Erasure | null>;
   ofSpace(space: SpaceId): Promise<Erasure | null>;
+  /** The incomplete erasures that follow this space's erasure. */
+  following(space: SpaceId): Promise<Erasure[]>;
   /** Lists requested erasures, without their parts. Open erasures come oldest first, completed ones newest first. */
   list(
     tenant: string,
@@ -70,7 +80,13 @@ export interface ErasureTable {
   /** Removes the records of a team that an erased space owns, with their links, leaving tombstones. */
   purgeOwned(team: SpaceId, owner: SpaceId, recheckAt: Instant): Promise<void>;
   /** Stores the receipt and removes the space, so that the user can start anew. Does nothing the second time. */
-  complete(id: string, at: Instant, receipt: Sealed, audit: AuditEvent): Promise<void>;
+  complete(
+    id: string,
+    at: Instant,
+    receipt: Sealed,
+    audit: AuditEvent,
+    webhooks?: readonly Webhook[],
+  ): Promise<void>;
 }
 
 export interface Hold extends User {
@@ -103,6 +119,10 @@ export interface SuppressionTable {
     until: Instant,
     journal?: JournalEvent,
   ): Promise<void>;
+  /** The suppressed users of a tenant in order of `lookup`, each with the erasure that asked for it, if known. */
+  list(tenant: string, after: string, limit: number): Promise<{ lookup: Blind; erasure: string | null }[]>;
+  /** The suppressed user with this `lookup`, which comes from a caller. */
+  find(tenant: string, lookup: string): Promise<User | null>;
   closedAmong(tenant: string, lookups: readonly Blind[], now: Instant): Promise<Blind[]>;
   removeExpired(now: Instant): Promise<void>;
 }

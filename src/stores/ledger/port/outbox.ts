@@ -46,3 +46,26 @@ export interface Outbox {
   /** Replaces an index's jobs with one for each record that belongs in it, outside fenced spaces. */
   refill(index: IndexName): Promise<void>;
 }
+
+/** An event for one of the operator's endpoints. */
+export interface Webhook {
+  /** The same for every attempt, so that the receiver can drop repeats. */
+  id: string;
+  /** A hash of the endpoint's URL. The URL itself comes only from the settings. */
+  endpoint: string;
+  /** JSON with ids and times only. */
+  body: string;
+  attempts: number;
+  dueAt: Instant;
+}
+
+/** The webhooks that wait to be sent. Each is committed together with the change that it announces. */
+export interface WebhookOutbox {
+  /** Takes the endpoint's longest-due webhook, and makes it due again at `leaseUntil`. */
+  claim(endpoint: string, now: Instant, leaseUntil: Instant): Promise<Webhook | null>;
+  /** Counts a failed attempt. */
+  retryAt(webhook: Webhook, dueAt: Instant): Promise<void>;
+  remove(webhook: Webhook): Promise<void>;
+  /** Removes the webhooks that no process has tried for a week. Their endpoint has left the settings. */
+  removeExpired(now: Instant): Promise<void>;
+}

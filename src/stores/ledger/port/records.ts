@@ -18,6 +18,8 @@ export interface RecordQuery extends RecordFilter {
   statuses?: readonly RecordStatus[];
   /** Excludes memories that were merged into a live memory. */
   unmerged?: boolean;
+  /** Only the duplicates that were merged into this memory. */
+  mergedInto?: string;
   session?: Blind | undefined;
   /** Only facts that were valid at this time. */
   validAt?: Instant | undefined;
@@ -54,9 +56,14 @@ export interface RecordTable {
   changedSince(space: SpaceId, version: number, limit: number): Promise<Stored[]>;
   /** All of a space's records, or those of one owner, in the order of their writing. */
   pages(space: SpaceId, size: number, owner?: SpaceId): AsyncIterable<Stored[]>;
+  /** Counts a space's live records by kind. */
+  countByKind(space: SpaceId, now: Instant): Promise<Map<LedgerRecord['kind'], number>>;
   /** Counts the records that are due for a purge. */
   backlog(now: Instant): Promise<Backlog>;
-  /** Deleted or expired records that await a purge, longest overdue first, outside fenced and held spaces. */
+  /**
+   * Deleted or expired records that await a purge, longest overdue first, outside fenced and held spaces. A
+   * restriction keeps expired records, but not deleted ones.
+   */
   due(now: Instant, limit: number, except: readonly SpaceId[]): Promise<RecordRef[]>;
 }
 

@@ -1,4 +1,4 @@
-import type { Sealed, SpaceId } from '../../../domain/brands.js';
+import type { Blind, Sealed, SpaceId } from '../../../domain/brands.js';
 import type { Instant } from '../../../platform/time.js';
 import type { RecordRef } from './records.js';
 
@@ -24,6 +24,10 @@ export interface ValueTable {
     ids: readonly string[],
     options?: { liveAt?: Instant; except?: readonly string[] },
   ): Promise<ValueUse[]>;
-  /** Entries whose `keptUntil` has passed, outside fenced and held spaces. */
+  /** Entries whose `keptUntil` has passed, outside fenced, held and restricted spaces. */
   due(now: Instant, limit: number, except: readonly SpaceId[]): Promise<RecordRef[]>;
+  /** Of these entries, the ones that `sender` has sent lately. */
+  sentBy(space: SpaceId, sender: Blind, ids: readonly string[], now: Instant): Promise<string[]>;
+  /** Forgets who sent a value, once that is old enough. */
+  removeExpired(now: Instant): Promise<void>;
 }

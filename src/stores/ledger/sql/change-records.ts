@@ -20,6 +20,7 @@ const CHANGEABLE = [
   'labels',
   'source_key',
   'value_ids',
+  'vector_ids',
   'sources',
   'merged_into',
   'valid_from',

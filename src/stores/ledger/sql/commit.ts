@@ -1,26 +1,65 @@
 import { sql } from 'kysely';
 import type { Blind, SpaceId } from '../../../domain/brands.js';
 import type { LedgerRecord } from '../../../domain/records.js';
+import { monthOf } from '../../../domain/cases.js';
 import { distinct } from '../../../platform/lists.js';
 import type { Instant } from '../../../platform/time.js';
 import { inSlices, type SqlDatabase } from '../../sql/database.js';
 import { inserting, prepared } from '../../sql/prepared.js';
-import { versionAfter, type Change, type Lease, type Space } from '../port.js';
+import { versionAfter, type Change, type Lease, type Merge, type Space } from '../port.js';
 import { putRecords, removeRecords } from './change-records.js';
+import { IS_ABOUT_A_USER } from './conditions.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
 import { appendAudit } from './tables/audit.js';
+import { insertCase } from './tables/cases.js';
+import { insertErasure } from './tables/erasures.js';
 import { insertRequest } from './tables/requests.js';
 import { queueForJournal } from './tables/unjournaled.js';
+import { queueWebhooks } from './tables/webhooks.js';
 
 class Conflict extends Error {}
 
-export async function commit(
+export function commit(
   database: SqlDatabase<LedgerSchema>,
   space: Pick<Space, 'id' | 'version'>,
   change: Change,
 ): Promise<boolean> {
+  return unlessConflict(
+    database.transact(async (tx) => {
+      await apply(tx, space, change);
+      await appendAudit(tx, change.audit ?? []);
+    }),
+  );
+}
+
+export function merge(bulk: LedgerDb, { guest, changes, erasure, also }: Merge): Promise<boolean> {
+  return unlessConflict(
+    bulk.transaction().execute(async (tx) => {
+      for (const { space, change } of changes) await apply(tx, space, change);
+      // This locks the guest's row, so from here on no team can write about the guest.
+      await apply(tx, guest, {});
+      const overlooked = tx
+        .selectFrom('records')
+        .select('id')
+        .where('owner', '=', guest.id)
+        .where(IS_ABOUT_A_USER)
+        .where(
+          'space',
+          'not in',
+          changes.map(({ space }) => space.id),
+        )
+        .where('deleted_at', 'is', null)
+        .limit(1);
+      if (await overlooked.executeTakeFirst()) throw new Conflict();
+      await insertErasure(tx, erasure, also);
+      await appendAudit(tx, [...changes.flatMap(({ change }) => change.audit ?? []), also.audit]);
+    }),
+  );
+}
+
+async function unlessConflict(transaction: Promise<void>): Promise<boolean> {
   try {
-    await database.transact((tx) => apply(tx, space, change));
+    await transaction;
     return true;
   } catch (error) {
     if (error instanceof Conflict) return false;
@@ -84,10 +123,28 @@ async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change:
     // Erasing any of these users must close the session too.
     for (const user of users) await noteSession(tx, user, change.session, undefined);
   }
+  for (const { session, endedAt } of change.sessions ?? []) await noteSession(tx, space.id, session, endedAt);
   if (change.index) await addJobs(tx, space.id, change.index);
   if (change.queue) await addJobs(tx, space.id, { jobs: change.queue, leaseUntil: 0 });
   await queueForJournal(tx, change.journal);
-  await appendAudit(tx, change.audit ?? []);
+  await queueWebhooks(tx, change.webhooks ?? []);
+  if (change.case) await insertCase(tx, change.case);
+  if (change.expired) await countExpired(tx, change.expired);
+}
+
+async function countExpired(
+  tx: LedgerDb,
+  { tenant, count, at }: NonNullable<Change['expired']>,
+): Promise<void> {
+  await tx
+    .insertInto('expiries')
+    .values({ tenant, month: monthOf(at), count })
+    .onConflict((conflict) =>
+      conflict
+        .columns(['tenant', 'month'])
+        .doUpdateSet((eb) => ({ count: eb('expiries.count', '+', count) })),
+    )
+    .execute();
 }
 
 /** The spaces of the users whom a team's records are about. */
@@ -136,7 +193,7 @@ async function noteSession(
 }
 
 async function changeValues(tx: LedgerDb, space: SpaceId, change: Change, version: number): Promise<void> {
-  const { addValues = [], keepValues, dropValues = [] } = change;
+  const { addValues = [], keepValues, dropValues = [], sent } = change;
   const update = () => tx.updateTable('vault').where('space', '=', space);
   await inSlices(addValues, (entries) =>
     tx
@@ -153,6 +210,14 @@ async function changeValues(tx: LedgerDb, space: SpaceId, change: Change, versio
   }
   await inSlices(dropValues, (ids) =>
     update().set({ value: null, held_until: null, version }).where('id', 'in', ids),
+  );
+  if (!sent) return;
+  const { sender, until } = sent;
+  await inSlices(sent.ids, (ids) =>
+    tx
+      .insertInto('sent_values')
+      .values(ids.map((value) => ({ space, sender, value, until })))
+      .onConflict((conflict) => conflict.columns(['space', 'sender', 'value']).doUpdateSet({ until })),
   );
 }
 

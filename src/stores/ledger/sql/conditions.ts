@@ -8,14 +8,20 @@ export function inOpenSpace(table: string): Expression<SqlBool> {
   return sql<SqlBool>`exists (select 1 from spaces where spaces.id = ${sql.ref(`${table}.space`)} and spaces.fenced = 0)`;
 }
 
-/** The row's space is not in `except`, not fenced and not held. A record's owner is not fenced or held either. */
+/**
+ * The row's space is not in `except`, not fenced and not held. A record's owner is not fenced or held either. A
+ * restriction keeps everything that was not deleted.
+ */
 export function mayBePurged(
   table: 'records' | 'vault',
   except: readonly SpaceId[] = [],
 ): Expression<SqlBool> {
   const space = sql.ref(`${table}.space`);
-  const isFree = (id: Expression<unknown>) =>
-    sql<SqlBool>`exists (select 1 from spaces where spaces.id = ${id} and spaces.fenced = 0 and spaces.held = 0)`;
+  const isDeleted = table === 'records' ? sql`records.deleted_at is not null` : sql`false`;
+  const isFree = (id: Expression<unknown>) => sql<SqlBool>`exists (
+    select 1 from spaces
+    where spaces.id = ${id} and spaces.fenced = 0 and spaces.held = 0 and (spaces.restricted_at is null or ${isDeleted})
+  )`;
   const free =
     table === 'vault'
       ? isFree(space)

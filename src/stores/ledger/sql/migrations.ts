@@ -1,3 +1,4 @@
+import { sql, type SqlBool } from 'kysely';
 import type { Migration } from '../../sql/durable.js';
 import { createTables } from '../../sql/tables.js';
 
@@ -215,4 +216,73 @@ const second: Migration = async (schema) => {
     await schema.alterTable('api_keys').addColumn(column, 'bigint').execute();
 };
 
-export const MIGRATIONS: readonly Migration[] = [first, second];
+const third: Migration = async (schema) => {
+  await createTables(schema, {
+    cases: {
+      columns: {
+        id: 'text',
+        tenant: 'text',
+        kind: 'text',
+        preview: 'int',
+        space: 'text?',
+        requested_at: 'int',
+        completed_at: 'int?',
+        request: 'bytes',
+        plan: 'text?',
+        tally: 'text',
+        ids: 'text',
+        receipt: 'bytes?',
+      },
+      primaryKey: ['id'],
+      indexes: [
+        { on: ['tenant', 'requested_at', 'id'] },
+        { on: ['id'], where: 'completed_at is null' },
+        { on: ['requested_at'], where: 'preview = 1' },
+      ],
+    },
+    case_parts: {
+      columns: {
+        case_id: 'text',
+        space: 'text',
+        value_ids: 'text',
+        targets: 'text?',
+        hidden: 'int',
+        waits_for: 'text?',
+        waits_while: 'text?',
+      },
+      primaryKey: ['case_id', 'space'],
+    },
+    expiries: { columns: { tenant: 'text', month: 'text', count: 'int' }, primaryKey: ['tenant', 'month'] },
+    sent_values: {
+      columns: { space: 'text', sender: 'text', value: 'text', until: 'int' },
+      primaryKey: ['space', 'sender', 'value'],
+      indexes: [{ on: ['until'] }],
+    },
+    webhooks: {
+      columns: { id: 'text', endpoint: 'text', body: 'text', attempts: 'int', due_at: 'int' },
+      primaryKey: ['endpoint', 'id'],
+      indexes: [{ on: ['endpoint', 'due_at'] }],
+    },
+  });
+  const spaces = schema.alterTable('spaces');
+  await spaces.addColumn('user_id', 'bytea').execute();
+  await spaces.addColumn('restricted_at', 'bigint').execute();
+  await spaces.addColumn('restriction_order', 'bigint', (column) => column.notNull().defaultTo(0)).execute();
+  await spaces.addColumn('indexed_version', 'bigint', (column) => column.notNull().defaultTo(-1)).execute();
+  await schema
+    .createIndex('spaces_unindexed')
+    .on('spaces')
+    .columns(['tenant', 'id'])
+    .where(sql.raw<SqlBool>('indexed_version < vault_version'))
+    .execute();
+  await schema.alterTable('bars').addColumn('erasure', 'text').execute();
+  await schema.alterTable('erasures').addColumn('follows', 'text').execute();
+  await schema
+    .createIndex('erasures_by_follows')
+    .on('erasures')
+    .column('follows')
+    .where(sql.raw<SqlBool>('follows is not null'))
+    .execute();
+};
+
+export const MIGRATIONS: readonly Migration[] = [first, second, third];

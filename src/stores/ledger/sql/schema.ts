@@ -1,9 +1,9 @@
-import type { Kysely } from 'kysely';
+import type { Generated, Kysely } from 'kysely';
 import type { AuditAction } from '../../../domain/audit-actions.js';
 import type { Blind, Sealed, SpaceId } from '../../../domain/brands.js';
 import type { LedgerRecord, RecordStatus } from '../../../domain/records.js';
 import type { Retention } from '../../../domain/retention.js';
-import type { Erasure, Target } from '../port.js';
+import type { Case, Erasure, Target } from '../port.js';
 
 /** Flags are 0 or 1, and lists are JSON text, so that every dialect reads the same rows. */
 export interface RecordRow {
@@ -62,6 +62,11 @@ export interface LedgerSchema {
      */
     episodes: number;
     episodes_since: number | null;
+    user_id: Sealed | null;
+    restricted_at: number | null;
+    restriction_order: Generated<number>;
+    /** The `vault_version` that the people index reflects, or -1. */
+    indexed_version: Generated<number>;
   };
   records: RecordRow;
   /** Links a record to each source and vault entry that it depends on, for reverse lookups. */
@@ -92,14 +97,43 @@ export interface LedgerSchema {
     scope: Erasure['scope'];
     parent: string | null;
     space: SpaceId | null;
+    follows: SpaceId | null;
     requested_at: number;
     completed_at: number | null;
     request: Sealed;
     found: string;
     receipt: Sealed | null;
   };
+  cases: {
+    id: string;
+    tenant: string;
+    kind: Case['kind'];
+    preview: number;
+    space: SpaceId | null;
+    requested_at: number;
+    completed_at: number | null;
+    request: Sealed;
+    plan: string | null;
+    tally: string;
+    ids: string;
+    receipt: Sealed | null;
+  };
+  /** The spaces in which a case still has work. */
+  case_parts: {
+    case_id: string;
+    space: SpaceId;
+    value_ids: string;
+    targets: string | null;
+    hidden: number;
+    waits_for: SpaceId | null;
+    waits_while: 'held' | 'restricted' | null;
+  };
+  /** How many records expired and were purged in each month. */
+  expiries: { tenant: string; month: string; count: number };
+  sent_values: { space: SpaceId; sender: Blind; value: string; until: number };
+  webhooks: { id: string; endpoint: string; body: string; attempts: number; due_at: number };
   /** Suppressed users and closed sessions. For a user, `until` is null while suppressed and 0 once that is lifted. */
-  bars: { tenant: string; lookup: Blind; until: number | null; seq: number };
+  bars: { tenant: string; lookup: Blind; until: number | null; seq: number; erasure: string | null };
   /** The sessions that have written or masked in a space, for an erasure to close. */
   sessions: { space: SpaceId; session: Blind; ended_at: number | null };
   requests: {

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { CHAIN_START, linkAfter, type AuditEvent, type ChainHead } from '../../../../domain/audit.js';
 import type { SpaceId } from '../../../../domain/brands.js';
 import { groupBy, itemAt } from '../../../../platform/lists.js';
@@ -24,6 +25,23 @@ export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
         .limit(limit)
         .execute();
       return rows.map(({ ids, trace_id, ...row }) => ({ ...row, ids: idsIn(ids), traceId: trace_id }));
+    },
+
+    async lastAt(space, actions) {
+      const entries = db
+        .selectFrom('audit')
+        .select('at')
+        .where('space', '=', space as SpaceId);
+      const last = entries.where('action', 'in', actions).orderBy('seq', 'desc').limit(1);
+      return (await last.executeTakeFirst())?.at ?? null;
+    },
+
+    async count(tenant, action, periods) {
+      const counts = periods.map(({ from, until }, i) =>
+        sql<number>`count(*) filter (where at >= ${from} and at < ${until})`.as(`period_${i}`),
+      );
+      const entries = bulk.selectFrom('audit').where('tenant', '=', tenant).where('action', '=', action);
+      return Object.values(await entries.where('ids', '<>', '[]').select(counts).executeTakeFirstOrThrow());
     },
 
     async chains(tenant) {

@@ -2,14 +2,17 @@ import { sql, type Expression, type SqlBool } from 'kysely';
 import type { SpaceId } from '../../../../domain/brands.js';
 import type { Instant } from '../../../../platform/time.js';
 import { COUNT, countOf, lock } from '../../../sql/database.js';
-import type { Erasure, ErasureTable } from '../../port.js';
+import type { Erasure, ErasureTable, NewErasure, WithErasure } from '../../port.js';
 import { IS_ABOUT_A_USER, SPACE_IS_HELD } from '../conditions.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from '../schema.js';
 import { appendAudit } from './audit.js';
 import { insertRequest } from './requests.js';
 import { queueForJournal } from './unjournaled.js';
+import { queueWebhooks } from './webhooks.js';
 
-const IS_HELD = sql<SqlBool>`exists (select 1 from spaces where spaces.id = erasures.space and ${SPACE_IS_HELD})`;
+const IS_HELD = sql<SqlBool>`exists (
+  select 1 from spaces where spaces.id = coalesce(erasures.space, erasures.follows) and ${SPACE_IS_HELD}
+)`;
 
 export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
   const erasures = db.selectFrom('erasures').selectAll();
@@ -17,40 +20,22 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
     countOf(bulk.selectFrom(table).select(COUNT).where('space', '=', space));
 
   return {
-    begin: ({ requestedAt, ...order }, also) =>
-      (order.scope === 'tenant' ? bulk : db).transaction().execute(async (tx) => {
-        const { id, tenant, scope, space, request } = order;
-        if (space !== null) await fence(tx, sql`spaces.id = ${space}`, also.closeSessionsUntil);
-        const { numInsertedOrUpdatedRows } = await tx
-          .insertInto('erasures')
-          .values({ ...order, requested_at: requestedAt, found: '{}' })
-          .onConflict((conflict) => conflict.doNothing())
-          .executeTakeFirst();
-        if (scope === 'tenant' && numInsertedOrUpdatedRows === 1n) {
-          await fence(tx, sql`spaces.tenant = ${tenant}`, also.closeSessionsUntil);
-          // Each part reuses its space's id, which is as random as an erasure's id.
-          await sql`
-            insert into erasures (id, tenant, scope, parent, space, requested_at, request, found)
-            select id, tenant, case when team is null then 'user' else 'team' end, ${id}, id, ${requestedAt}, ${request}, '{}'
-            from spaces
-            where tenant = ${tenant} and fenced > 0
-            on conflict do nothing
-          `.execute(tx);
-        }
-        const standing = await tx
-          .selectFrom('erasures')
-          .selectAll()
-          .where(space === null ? 'id' : 'space', '=', space ?? id)
-          .executeTakeFirstOrThrow();
-        if (also.request) await insertRequest(tx, null, { ...also.request, ids: [standing.id] });
-        await queueForJournal(tx, also.journal);
-        await appendAudit(tx, [{ ...also.audit, ids: [standing.id] }]);
-        return toErasure(standing);
+    begin: (erasure, also) =>
+      (erasure.scope === 'tenant' ? bulk : db).transaction().execute(async (tx) => {
+        await insertErasure(tx, erasure, also);
+        await appendAudit(tx, [also.audit]);
+        const row = tx.selectFrom('erasures').selectAll().where('id', '=', erasure.id);
+        return toErasure(await row.executeTakeFirstOrThrow());
       }),
 
     get: async (id) => (await erasures.where('id', '=', id).execute()).map(toErasure)[0] ?? null,
 
     ofSpace: async (space) => (await erasures.where('space', '=', space).execute()).map(toErasure)[0] ?? null,
+
+    following: async (space) =>
+      (await erasures.where('follows', '=', space).where('completed_at', 'is', null).execute()).map(
+        toErasure,
+      ),
 
     async list(tenant, { open, after, limit }) {
       const [beyond, direction] = open ? (['>', 'asc'] as const) : (['<', 'desc'] as const);
@@ -142,7 +127,7 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
           insert into tombstones (space, id, version, vector_ids, due_at)
           select space, id, version, vector_ids, ${recheckAt} from records where space = ${space}
         `.execute(tx);
-        for (const table of ['records', 'vault', 'links', 'outbox', 'sessions'] as const) {
+        for (const table of ['records', 'vault', 'links', 'outbox', 'sessions', 'sent_values'] as const) {
           await tx.deleteFrom(table).where('space', '=', space).execute();
         }
         await tx.updateTable('requests').set({ fingerprint: null }).where('space', '=', space).execute();
@@ -169,7 +154,7 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
         await tx.deleteFrom('records').where(isOwned).execute();
       }),
 
-    complete: (id, at, receipt, audit) =>
+    complete: (id, at, receipt, audit, webhooks = []) =>
       db.transaction().execute(async (tx) => {
         const completed = await tx
           .updateTable('erasures')
@@ -181,9 +166,43 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
         if (!completed) return;
         if (completed.space !== null)
           await tx.deleteFrom('spaces').where('id', '=', completed.space).execute();
+        await queueWebhooks(tx, webhooks);
         await appendAudit(tx, [audit]);
       }),
   };
+}
+
+/** Does all that `begin` does, except for the audit entry. */
+export async function insertErasure(
+  tx: LedgerDb,
+  { requestedAt, ...order }: NewErasure,
+  also: WithErasure,
+): Promise<void> {
+  const { id, tenant, scope, space, request } = order;
+  async function insert(fields: { space?: null; follows?: SpaceId | null }): Promise<boolean> {
+    const { numInsertedOrUpdatedRows } = await tx
+      .insertInto('erasures')
+      .values({ ...order, ...fields, requested_at: requestedAt, found: '{}' })
+      .onConflict((conflict) => conflict.doNothing())
+      .executeTakeFirst();
+    return numInsertedOrUpdatedRows === 1n;
+  }
+
+  if (space !== null) await fence(tx, sql`spaces.id = ${space}`, also.closeSessionsUntil);
+  const isNew = (await insert({})) || (await insert({ space: null, follows: space }));
+  if (scope === 'tenant' && isNew) {
+    await fence(tx, sql`spaces.tenant = ${tenant}`, also.closeSessionsUntil);
+    // Each part reuses its space's id, which is as random as an erasure's id.
+    await sql`
+      insert into erasures (id, tenant, scope, parent, space, requested_at, request, found)
+      select id, tenant, case when team is null then 'user' else 'team' end, ${id}, id, ${requestedAt}, ${request}, '{}'
+      from spaces
+      where tenant = ${tenant} and fenced > 0
+      on conflict do nothing
+    `.execute(tx);
+  }
+  if (also.request) await insertRequest(tx, null, also.request);
+  await queueForJournal(tx, also.journal);
 }
 
 /** Fences the spaces that meet a condition, and closes their sessions. */

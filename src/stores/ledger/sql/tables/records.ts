@@ -46,6 +46,7 @@ export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
         where kept.space = records.space and kept.id = records.merged_into and ${recordIsLive(query.liveAt, 'kept')}
       ))`);
     }
+    if (query.mergedInto !== undefined) select = select.where('merged_into', '=', query.mergedInto);
     // A label is hex, so it holds nothing that LIKE would take for a wildcard.
     for (const label of query.labels) select = select.where('labels', 'like', `%"${label}"%`);
     if (session !== undefined) select = select.where('session', '=', session);
@@ -108,6 +109,12 @@ export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
         if (rows.length < size) return;
         after = itemAt(rows, size - 1).seq;
       }
+    },
+
+    async countByKind(space, now) {
+      const live = db.selectFrom('records').where('space', '=', space).where(recordIsLive(now));
+      const rows = await live.select(['kind', COUNT]).groupBy('kind').execute();
+      return new Map(rows.map(({ kind, count }) => [kind, count]));
     },
 
     async backlog(now) {

@@ -1,14 +1,24 @@
-import { sql, type SqlBool } from 'kysely';
+import { sql, type Selectable, type SqlBool } from 'kysely';
 import type { User } from '../../../../domain/access.js';
-import type { SpaceId } from '../../../../domain/brands.js';
+import type { Blind, SpaceId } from '../../../../domain/brands.js';
 import { pagesOf } from '../../../../domain/paging.js';
+import { groupBy } from '../../../../platform/lists.js';
+import { COUNT, inSlices } from '../../../sql/database.js';
 import { prepared } from '../../../sql/prepared.js';
 import type { Space, SpaceTable } from '../../port.js';
 import { IS_ABOUT_A_USER, SPACE_IS_HELD } from '../conditions.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from '../schema.js';
+import { appendAudit } from './audit.js';
+import { insertCase } from './cases.js';
 import { lockUser } from './suppressions.js';
+import { queueForJournal } from './unjournaled.js';
 
 const SPACES_PER_PAGE = 500;
+
+type SpaceRow = Selectable<LedgerSchema['spaces']>;
+
+/** The first condition must match the partial index's. A fenced space can be read only under a hold. */
+const IS_UNINDEXED = sql<SqlBool>`indexed_version < vault_version and (fenced = 0 or held = 1)`;
 
 const ofUser = prepared((db: LedgerDb, { tenant, lookup }: User) =>
   db.selectFrom('spaces').selectAll().where('tenant', '=', tenant).where('lookup', '=', lookup),
@@ -17,13 +27,13 @@ const byId = prepared((db: LedgerDb, { id }: { id: SpaceId }) =>
   db.selectFrom('spaces').selectAll().where('id', '=', id),
 );
 
-export function spaceTable(db: LedgerDb): SpaceTable {
+export function spaceTable(db: LedgerDb, bulk: LedgerDb): SpaceTable {
   const spaces = db.selectFrom('spaces').selectAll();
   return {
     find: async (user) => toSpace((await ofUser(db, user)).rows[0]),
     get: async (id) => toSpace((await byId(db, { id })).rows[0]),
 
-    create: (id, of) =>
+    create: (id, of, sealedUserId) =>
       db.transaction().execute(async (tx) => {
         const { tenant, lookup } = of;
         const team = 'name' in of ? of.name : null;
@@ -52,11 +62,87 @@ export function spaceTable(db: LedgerDb): SpaceTable {
             version: 0,
             vault_version: 0,
             episodes: 0,
+            user_id: sealedUserId ?? null,
           })
           .onConflict((conflict) => conflict.doNothing())
           .executeTakeFirst();
         return numInsertedOrUpdatedRows === 1n;
       }),
+
+    async keepUserId(id, sealedUserId) {
+      await db
+        .updateTable('spaces')
+        .set((eb) => ({
+          user_id: sealedUserId,
+          version: eb('version', '+', 1),
+          vault_version: eb('version', '+', 1),
+        }))
+        .where('id', '=', id)
+        .where('user_id', 'is', null)
+        .execute();
+    },
+
+    restrict: (event, also) =>
+      db.transaction().execute(async (tx) => {
+        const update = tx.updateTable('spaces').where('id', '=', event.space);
+        // The new version forces a write that has already passed its check to check again.
+        const before = await update
+          .set((eb) => ({ version: eb('version', '+', 1) }))
+          .returning(['restricted_at', 'restriction_order'])
+          .executeTakeFirst();
+        if (!before) return false;
+        // The order is at least the time, because a restored ledger does not know the numbers issued after its backup.
+        const order = event.order ?? Math.max(before.restriction_order + 1, event.at);
+        if (order <= before.restriction_order) return true;
+        const since = event.lifted ? null : (before.restricted_at ?? event.at);
+        await update.set({ restricted_at: since, restriction_order: order }).execute();
+        if (event.order === undefined) await queueForJournal(tx, { ...event, order });
+        if (also.case) await insertCase(tx, { case: also.case, parts: [] });
+        await appendAudit(tx, [also.audit]);
+        return true;
+      }),
+
+    async users(tenant, { only, after, limit }) {
+      let users = spaces.where('tenant', '=', tenant).where('team', 'is', null);
+      if (only === 'held') users = users.where('held', '=', 1);
+      if (only === 'restricted') users = users.where('restricted_at', 'is not', null);
+      const rows = await users
+        .where('lookup', '>', after as Blind)
+        .orderBy('lookup')
+        .limit(limit)
+        .execute();
+      return rows.flatMap((row) => toSpace(row) ?? []);
+    },
+
+    async unindexed(tenant, afterId, limit) {
+      const due = spaces.where('tenant', '=', tenant).where(IS_UNINDEXED);
+      const rows = await due
+        .where('id', '>', afterId as SpaceId)
+        .orderBy('id')
+        .limit(limit)
+        .execute();
+      return rows.flatMap((row) => toSpace(row) ?? []);
+    },
+
+    async countUnindexed(tenant) {
+      const due = db.selectFrom('spaces').select(['tenant', COUNT]).where(IS_UNINDEXED).groupBy('tenant');
+      const rows = await (tenant === undefined ? due : due.where('tenant', '=', tenant)).execute();
+      return new Map(rows.map((row) => [row.tenant, row.count]));
+    },
+
+    markIndexed: (indexed) =>
+      db.transaction().execute(async (tx) => {
+        for (const [version, same] of groupBy(indexed, (entry) => entry.version)) {
+          await inSlices(
+            same.map(({ space }) => space),
+            (ids) => tx.updateTable('spaces').set({ indexed_version: version }).where('id', 'in', ids),
+          );
+        }
+      }),
+
+    async markAllUnindexed() {
+      await bulk.updateTable('spaces').set({ indexed_version: -1 }).execute();
+    },
 
     async teams(tenant) {
       const teams = db.selectFrom('spaces').select('team').where('tenant', '=', tenant);
@@ -79,6 +165,7 @@ export function spaceTable(db: LedgerDb): SpaceTable {
         .where('tenant', '=', tenant)
         .where('episodes_since', 'is not', null)
         .where('fenced', '=', FENCE.open)
+        .where('restricted_at', 'is', null)
         .where((eb) => eb('episodes', '>=', count).or('episodes_since', '<=', since))
         .orderBy('episodes_since')
         .limit(limit)
@@ -99,7 +186,7 @@ export function spaceTable(db: LedgerDb): SpaceTable {
 
     async *each(tenant) {
       const inTenant = spaces.where('tenant', '=', tenant).orderBy('lookup').limit(SPACES_PER_PAGE);
-      const pages = pagesOf<LedgerSchema['spaces']>((last) =>
+      const pages = pagesOf<SpaceRow>((last) =>
         (last ? inTenant.where('lookup', '>', last.lookup) : inTenant).execute(),
       );
       for await (const rows of pages) yield* rows.flatMap((row) => toSpace(row) ?? []);
@@ -115,7 +202,7 @@ export function spaceTable(db: LedgerDb): SpaceTable {
   };
 }
 
-function toSpace(row: LedgerSchema['spaces'] | undefined): Space | null {
+function toSpace(row: SpaceRow | undefined): Space | null {
   if (!row) return null;
   const { id, tenant, lookup, team, fenced, held, version, vault_version } = row;
   return {
@@ -125,6 +212,8 @@ function toSpace(row: LedgerSchema['spaces'] | undefined): Space | null {
     team,
     fenced: fenced !== FENCE.open,
     held: held === 1,
+    restrictedAt: row.restricted_at,
+    sealedUserId: row.user_id,
     version,
     vaultVersion: vault_version,
   };

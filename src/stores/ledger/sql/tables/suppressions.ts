@@ -11,17 +11,20 @@ const rowsOf = preparedOver((db: LedgerDb, { tenant }: { tenant: string }, looku
 );
 
 export function suppressionTable(db: LedgerDb): SuppressionTable {
+  const suppressedIn = (tenant: string) =>
+    db.selectFrom('bars').where('tenant', '=', tenant).where('until', 'is', null);
+
   return {
     suppress: (event) =>
       db.transaction().execute(async (tx) => {
-        const { tenant, lookup, lifted } = event;
+        const { tenant, lookup, lifted, erasure = null } = event;
         await lockUser(tx, lookup);
         const [row] = await rowsOf(tx, { tenant }, [lookup]);
         // The order is at least the time, because a restored ledger does not know the numbers issued after its
         // backup.
         const seq = event.order ?? Math.max((row?.seq ?? 0) + 1, event.at);
         if (event.order === undefined) await queueForJournal(tx, { ...event, order: seq });
-        const order = { until: lifted ? 0 : null, seq };
+        const order = { until: lifted ? 0 : null, seq, erasure };
         await tx
           .insertInto('bars')
           .values({ tenant, lookup, ...order })
@@ -48,6 +51,21 @@ export function suppressionTable(db: LedgerDb): SuppressionTable {
           .execute();
         await queueForJournal(tx, journal);
       }),
+
+    list: (tenant, after, limit) =>
+      suppressedIn(tenant)
+        .select(['lookup', 'erasure'])
+        .where('lookup', '>', after as Blind)
+        .orderBy('lookup')
+        .limit(limit)
+        .execute(),
+
+    async find(tenant, lookup) {
+      const user = suppressedIn(tenant)
+        .select(['tenant', 'lookup'])
+        .where('lookup', '=', lookup as Blind);
+      return (await user.executeTakeFirst()) ?? null;
+    },
 
     async closedAmong(tenant, lookups, now) {
       const rows = await rowsOf(db, { tenant }, lookups);

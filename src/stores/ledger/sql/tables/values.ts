@@ -47,5 +47,17 @@ export function valueTable(db: LedgerDb): ValueTable {
         .orderBy('held_until')
         .limit(limit)
         .execute(),
+
+    async sentBy(space, sender, ids, now) {
+      const sent = db.selectFrom('sent_values').select('value').where('space', '=', space);
+      const rows = await inSlices(ids, (slice) =>
+        sent.where('sender', '=', sender).where('value', 'in', slice).where('until', '>', now),
+      );
+      return rows.map(({ value }) => value);
+    },
+
+    async removeExpired(now) {
+      await db.deleteFrom('sent_values').where('until', '<=', now).execute();
+    },
   };
 }

@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
-import { checkpoint, readHead, type SignedHead } from '../../audit/checkpoints.js';
-import { exportAudit } from '../../audit/export.js';
-import { verifyChains, type ChainReport } from '../../audit/verify.js';
-import { AuditExportQuery } from '../../contract/compliance/audit.js';
-import { parse } from '../../contract/parse.js';
-import { DEFAULT_TENANT } from '../../domain/access.js';
-import { SetupError } from '../../platform/errors.js';
-import type { Services } from '../../services.js';
-import { jwsIn, readInput } from '../input.js';
-import { EXIT, print, subcommand, writeOut, type OutputOptions } from '../output.js';
-import { withApp, withTenant } from '../with-app.js';
+import { checkpoint, readHead, type SignedHead } from '../../../audit/checkpoints.js';
+import { exportAudit } from '../../../audit/export.js';
+import { verifyChains, type ChainReport } from '../../../audit/verify.js';
+import { AuditExportQuery } from '../../../contract/compliance/audit.js';
+import { parse } from '../../../contract/parse.js';
+import { DEFAULT_TENANT } from '../../../domain/access.js';
+import { SetupError } from '../../../platform/errors.js';
+import type { Services } from '../../../services.js';
+import { jwsIn, readInput } from '../../input.js';
+import { EXIT, print, subcommand, writeOut, type OutputOptions } from '../../output.js';
+import { withApp, withTenant } from '../../with-app.js';
 
 type ExportOptions = OutputOptions & { tenant: string; out?: string; user?: string; trace?: string };
 

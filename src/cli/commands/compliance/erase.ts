@@ -4,25 +4,24 @@ import {
   TenantErasureRequest,
   type Erasure,
   type ErasurePreview,
-} from '../../contract/compliance/erasures.js';
-import { parse } from '../../contract/parse.js';
-import { DEFAULT_TENANT, type Caller } from '../../domain/access.js';
-import { erase } from '../../forget/erase.js';
-import { eraseTenant, previewTenantErasure } from '../../forget/erasure/erase-tenant.js';
-import { previewErasure } from '../../forget/erasure/preview.js';
-import type { Services } from '../../services.js';
-import { describeErasure, describePreview, summaryOf } from '../describe-erasure.js';
-import { encodingOption } from '../input.js';
-import { EXIT, print, progressBar, subcommand, type OutputOptions } from '../output.js';
-import { readUserList, type ListedUser } from '../user-list.js';
-import { withTenant } from '../with-app.js';
+} from '../../../contract/compliance/erasures.js';
+import { parse } from '../../../contract/parse.js';
+import type { Caller } from '../../../domain/access.js';
+import { erase } from '../../../forget/erase.js';
+import { eraseTenant, previewTenantErasure } from '../../../forget/erasure/erase-tenant.js';
+import { previewErasure } from '../../../forget/erasure/preview.js';
+import type { Services } from '../../../services.js';
+import { describeErasure, describePreview, summaryOf } from '../../describe-erasure.js';
+import { encodingOption } from '../../input.js';
+import { asCase, caseFieldsOf, type CaseOptions } from '../../options.js';
+import { EXIT, print, progressBar, subcommand, warn } from '../../output.js';
+import { readUserList, type ListedUser } from '../../user-list.js';
+import { withTenant } from '../../with-app.js';
 
-interface Options extends OutputOptions {
-  tenant: string;
+interface Options extends CaseOptions {
   file?: string;
   encoding?: string;
   wholeTenant?: string;
-  reference?: string;
   suppress?: boolean;
   dryRun?: boolean;
 }
@@ -30,11 +29,13 @@ interface Options extends OutputOptions {
 type Outcome = Erasure | ErasurePreview;
 
 export function eraseCommand(program: Command): void {
-  subcommand(
-    program,
-    'erase [userId]',
-    'erase a user, a list of users or a tenant, and print the receipts',
-    'memveil erase u-42 --reference DSR-1881',
+  asCase(
+    subcommand(
+      program,
+      'erase [userId]',
+      'erase a user by id or ref, a list of users or a tenant, and print the receipts',
+      'memveil erase u-42 --reference DSR-1881',
+    ),
   )
     .option(
       '--file <list>',
@@ -46,8 +47,6 @@ export function eraseCommand(program: Command): void {
       ),
     )
     .addOption(encodingOption())
-    .option('--tenant <name>', "the users' tenant", DEFAULT_TENANT)
-    .option('--reference <text>', 'your case number, signed into the receipt')
     .option('--suppress', 'refuse later writes for the user')
     .option('--dry-run', 'only show what would be erased')
     .action(async (userId: string | undefined, options: Options, command: Command) => {
@@ -61,6 +60,7 @@ export function eraseCommand(program: Command): void {
         const outcome = await (userId === undefined
           ? eraseWholeTenant(services, caller, options)
           : eraseOne(services, caller, userId, options));
+        warn(outcome);
         print(
           options,
           outcome,
@@ -74,23 +74,22 @@ export function eraseCommand(program: Command): void {
 
 const isFinal = ({ status }: Outcome): boolean => status === 'completed' || status === 'preview';
 
-function eraseOne(
-  services: Services,
-  caller: Caller,
-  userId: string,
-  { reference, suppress, dryRun }: Options,
-): Promise<Outcome> {
-  const request = parse(ErasureRequest, { userId, reference, suppress }, 'userId');
-  return dryRun ? previewErasure(services, caller, userId) : erase(services, caller, request);
+function eraseOne(services: Services, caller: Caller, userId: string, options: Options): Promise<Outcome> {
+  const request = parse(
+    ErasureRequest,
+    { userId, ...caseFieldsOf(options), suppress: options.suppress },
+    'userId',
+  );
+  return options.dryRun ? previewErasure(services, caller, request) : erase(services, caller, request);
 }
 
-async function eraseWholeTenant(
-  services: Services,
-  caller: Caller,
-  { reference, dryRun }: Options,
-): Promise<Outcome> {
-  const request = parse(TenantErasureRequest, { tenant: caller.tenant, reference }, 'the tenant');
-  if (dryRun) return previewTenantErasure(services, caller, request.tenant);
+async function eraseWholeTenant(services: Services, caller: Caller, options: Options): Promise<Outcome> {
+  const request = parse(
+    TenantErasureRequest,
+    { tenant: caller.tenant, ...caseFieldsOf(options) },
+    'the tenant',
+  );
+  if (options.dryRun) return previewTenantErasure(services, caller, request.tenant);
   let total = 0;
   for await (const { held } of services.stores.ledger.spaces.each(request.tenant)) total += Number(!held);
   const progress = progressBar();
@@ -112,6 +111,8 @@ async function eraseList(
   for (const [done, { line, userId, reference = options.reference }] of users.entries()) {
     const outcome = await eraseOne(services, caller, userId, { ...options, reference });
     print(options, { line, userId, ...outcome }, `line ${line}  ${userId}  ${summaryOf(outcome)}`);
+    if (outcome.notice) console.error(`line ${line}: ${outcome.notice}`);
+    warn(outcome);
     tally.unknown += Number((outcome.status === 'preview' ? outcome : outcome.receipt)?.users === 0);
     tally.open += Number(!isFinal(outcome));
     if (!process.stdout.isTTY)

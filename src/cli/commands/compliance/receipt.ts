@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
-import type { SignedReceipt } from '../../contract/compliance/erasures.js';
-import { verifyReceipt } from '../../forget/erasure/receipts.js';
-import { SetupError } from '../../platform/errors.js';
-import { canonicalJson, isObject, jsonIn } from '../../platform/json.js';
-import { describeFindings } from '../describe-erasure.js';
-import { jwsIn, readInput } from '../input.js';
-import { EXIT, print, subcommand, type OutputOptions } from '../output.js';
-import { withApp } from '../with-app.js';
+import type { SignedCaseReceipt } from '../../../contract/compliance/cases.js';
+import type { SignedReceipt } from '../../../contract/compliance/erasures.js';
+import { verifyReceipt } from '../../../forget/erasure/receipts.js';
+import { SetupError } from '../../../platform/errors.js';
+import { canonicalJson, isObject, jsonIn } from '../../../platform/json.js';
+import { describeFindings } from '../../describe-erasure.js';
+import { jwsIn, readInput } from '../../input.js';
+import { EXIT, print, quoted, subcommand, type OutputOptions } from '../../output.js';
+import { withApp } from '../../with-app.js';
 
 const Jwk = z.looseObject({ kty: z.string() });
 const PublicKeys = z.union([
@@ -15,12 +16,12 @@ const PublicKeys = z.union([
   Jwk.transform((key) => [key]),
 ]);
 
-type Verdict = { valid: true; receipt: SignedReceipt } | { valid: false; fault: string };
+type Verdict = { valid: true; receipt: SignedReceipt | SignedCaseReceipt } | { valid: false; fault: string };
 
 export function receiptCommand(program: Command): void {
   const receipt = program
     .command('receipt')
-    .description('verify erasure receipts, or print the keys that verify them');
+    .description('verify the receipts of erasures and other requests, or print the keys that verify them');
 
   subcommand(
     receipt,
@@ -83,7 +84,7 @@ function receiptsIn(file: string): FoundReceipt[] {
 
 async function check({ jws, unsigned }: FoundReceipt, keys: readonly object[]): Promise<Verdict> {
   if (typeof jws !== 'string')
-    return { valid: false, fault: 'there is no receipt in the JSON, so the erasure may not have completed' };
+    return { valid: false, fault: 'there is no receipt in the JSON, so the request may not have completed' };
   const outcome = await verifyReceipt(jws, keys);
   if ('fault' in outcome) return { valid: false, ...outcome };
   const [differing] =
@@ -97,10 +98,25 @@ async function check({ jws, unsigned }: FoundReceipt, keys: readonly object[]): 
 
 function describe(verdict: Verdict): string {
   if (!verdict.valid) return `NOT VALID: ${verdict.fault}.`;
-  const { id, tenant, scope, reference, requestedAt, completedAt } = verdict.receipt;
-  const subject = `${scope === 'tenant' ? 'the whole' : 'a user of the'} tenant ${tenant}`;
-  return [
-    `Valid: erasure ${id} of ${subject}${reference === null ? '' : `, reference ${JSON.stringify(reference)}`}.`,
-    `Requested ${requestedAt}, completed ${completedAt}. ${describeFindings(verdict.receipt)}`,
-  ].join('\n');
+  const { receipt } = verdict;
+  const { notice, id, tenant, reference, requestedAt, completedAt } = receipt;
+  const [subject, findings] =
+    'kind' in receipt
+      ? [`${receipt.kind} ${id} in the`, describeCase(receipt)]
+      : [
+          `erasure ${id} of ${receipt.scope === 'tenant' ? 'the whole' : 'a user of the'}`,
+          describeFindings(receipt),
+        ];
+  const named = `tenant ${tenant}${reference === null ? '' : `, reference ${quoted(reference)}`}`;
+  const times = `Requested ${requestedAt}, completed ${completedAt}.`;
+  return notice === undefined
+    ? `Valid: ${subject} ${named}.\n${times} ${findings}`
+    : `Valid, but the request matched nobody. ${notice}\nRequest ${id} in the ${named}. ${times}`;
+}
+
+function describeCase({ done, counts, check: checked, sha256 }: SignedCaseReceipt): string {
+  const lines = Object.entries({ ...counts, ...(sha256 && { sha256 }) }).map(
+    ([name, value]) => `  ${name.padEnd(20)}${value}`,
+  );
+  return [done, ...lines, ...(checked ? [checked] : [])].join('\n');
 }

@@ -1,0 +1,36 @@
+import { Deletion, DeletionRequest, RetentionRequest } from '../../../contract/compliance/deletions.js';
+import { applyRetention, deleteEverywhere } from '../../../forget/deletion/delete-everywhere.js';
+import { deleteSelected } from '../../../forget/deletion/delete-selected.js';
+import { getDeletion } from '../../../forget/deletion/read-deletions.js';
+import type { Services } from '../../../services.js';
+import type { Api } from '../../api.js';
+import { route } from '../../route.js';
+
+export function deletionRoutes(api: Api, services: Services): void {
+  route(api, 'POST /deletions', 'erase', {
+    summary: "Forget a session, a time range, an agent's writes, a tag or a value",
+    idempotent: true,
+    body: DeletionRequest,
+    reply: [200, Deletion],
+    whileOpen: Deletion,
+    handle: ({ caller, body, idempotencyKey }) =>
+      body.everywhere
+        ? deleteEverywhere(services, caller, body, { idempotencyKey })
+        : deleteSelected(services, caller, body),
+  });
+
+  route(api, 'POST /retention', 'erase', {
+    summary: "Apply the tenant's shortened retention periods to its stored records",
+    idempotent: true,
+    body: RetentionRequest,
+    reply: [200, Deletion],
+    whileOpen: Deletion,
+    handle: ({ caller, body, idempotencyKey }) => applyRetention(services, caller, body, { idempotencyKey }),
+  });
+
+  route(api, 'GET /deletions/:id', 'erase', {
+    summary: 'Read a deletion and its receipt',
+    reply: [200, Deletion],
+    handle: ({ caller, id }) => getDeletion(services, caller, id),
+  });
+}

@@ -1,0 +1,120 @@
+import type { KnownValue } from '../../detect/known-values/entry.js';
+import type { SpaceId } from '../../domain/brands.js';
+import { formatToken } from '../../domain/tokens.js';
+import { distinct, idsOf } from '../../platform/lists.js';
+import { mapWithPauses } from '../../platform/pause.js';
+import { SECOND } from '../../platform/time.js';
+import type { Services } from '../../services.js';
+import type { OpenSpace } from '../../vault/spaces.js';
+import { liveValueIds } from '../../vault/tokens/live-values.js';
+import { userIdOf } from '../../vault/user-ids.js';
+import { matchOf, termOfUserId, wantedBy, type Match, type Wanted } from './terms.js';
+import { indexTenant, valuesOf } from './update-index.js';
+
+/** A space whose user has the value as their id, or whose vault has the value. */
+export interface Holder {
+  space: OpenSpace;
+  /** Null where the id is not known. */
+  userId: string | null;
+  isUserId: boolean;
+  /** The stored spellings that match, with the other spellings of the same values. */
+  values: Record<Match, KnownValue[]>;
+}
+
+export interface Search {
+  /** How many spaces the index does not cover yet. The search is complete only if this is 0. */
+  unsearched: number;
+  /** In order of space. */
+  holders: AsyncIterable<Holder>;
+}
+
+interface SearchOptions {
+  /** Skips the spaces up to this one. */
+  after?: string | undefined;
+  /** Also finds a value whose records have expired. The sweeper may yet quote such a record in a summary. */
+  evenLapsed?: boolean;
+}
+
+/** How long a search spends on spaces that the index has not seen yet. */
+const LONGEST_CATCH_UP = 3 * SECOND;
+
+/** The index only proposes spaces. Each is confirmed under its own key. */
+export async function findHolders(
+  services: Services,
+  tenant: string,
+  value: string,
+  { after = '', evenLapsed = false }: SearchOptions = {},
+): Promise<Search> {
+  const deadline = performance.now() + LONGEST_CATCH_UP;
+  const unsearched = await indexTenant(services, tenant, () => performance.now() < deadline);
+
+  const [wanted, cipher] = [wantedBy(value), await services.tenants.cipher(tenant)];
+  const groups = [...[...wanted.wholes, wanted.userId].map((term) => [term]), wanted.parts];
+  const proposed = await services.stores.keys.people.spacesIn(
+    tenant,
+    groups.filter((terms) => terms.length > 0).map((terms) => terms.map((term) => cipher.bucket(term))),
+  );
+  const ids = await spacesWithId(services, tenant, value);
+
+  async function* holders(): AsyncIterable<Holder> {
+    for (const id of distinct([...ids.keys(), ...proposed]).toSorted()) {
+      const space = id > after ? await services.spaces.forExport(id) : null;
+      const holder = space && (await confirmed(services, space, { ...wanted, evenLapsed }, ids.get(id)));
+      if (holder) yield holder;
+    }
+  }
+  return { unsearched, holders: holders() };
+}
+
+/** Finds users by the keyed hash of their id, which works even where the id itself is not stored. */
+async function spacesWithId(
+  { stores, tenants }: Services,
+  tenant: string,
+  value: string,
+): Promise<Map<SpaceId, string>> {
+  const found = new Map<SpaceId, string>();
+  const trimmed = value.trim();
+  for (const userId of distinct([value, trimmed, trimmed.toLowerCase(), trimmed.toUpperCase()])) {
+    const space = await stores.ledger.spaces.find(await tenants.user(tenant, userId));
+    if (space) found.set(space.id, userId);
+  }
+  return found;
+}
+
+async function confirmed(
+  services: Services,
+  space: OpenSpace,
+  wanted: Wanted & SearchOptions,
+  provenId: string | undefined,
+): Promise<Holder | null> {
+  const userId = provenId ?? userIdOf(space);
+  const isUserId = provenId !== undefined || (userId !== null && termOfUserId(userId) === wanted.userId);
+  const values = await matchesIn(services, space, wanted);
+  return isUserId || values.exact.length + values.partial.length > 0
+    ? { space, userId, isUserId, values }
+    : null;
+}
+
+async function matchesIn(
+  { stores, clock }: Services,
+  space: OpenSpace,
+  wanted: Wanted & SearchOptions,
+): Promise<Holder['values']> {
+  const all = valuesOf(space);
+  const matches = await mapWithPauses(all, (value) => matchOf(wanted, value));
+  const valueOf = ({ token }: KnownValue): string => formatToken({ ...token, variant: 0 });
+  const matching = (match: Match): Set<string> =>
+    new Set(all.filter((_, i) => matches[i] === match).map(valueOf));
+  const [exact, partial] = [matching('exact'), matching('partial')];
+  // A vault takes "Anna" for a spelling of "Anna Keller". That does not make one word her whole name.
+  if (wanted.parts.length > 1) for (const value of exact) partial.delete(value);
+  const found = all.filter((value) => partial.has(valueOf(value)) || exact.has(valueOf(value)));
+  // A hold or a restriction also keeps the values that are no longer live.
+  const keepsAll = wanted.evenLapsed || space.held || space.restrictedAt !== null;
+  const kept = keepsAll ? idsOf(found) : await liveValueIds(stores.ledger, space.id, idsOf(found), clock());
+  const values = found.filter(({ id }) => kept.includes(id));
+  return {
+    exact: values.filter((value) => !partial.has(valueOf(value))),
+    partial: values.filter((value) => partial.has(valueOf(value))),
+  };
+}

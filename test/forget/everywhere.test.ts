@@ -1,0 +1,221 @@
+import { describe, expect, it } from 'vitest';
+import { systemCaller } from '../../src/auth/permissions.js';
+import { deleteEverywhere } from '../../src/forget/deletion/delete-everywhere.js';
+import { verifyReceipt } from '../../src/forget/erasure/receipts.js';
+import { DAY, MINUTE } from '../../src/platform/time.js';
+import { fileWith, temporaryFolder } from '../support/files.js';
+import { DESK } from '../support/layers.js';
+import { startService } from '../support/service.js';
+
+const BY_VALUE = { value: 'ODILE@example.org', everywhere: true };
+const everywhere = (service, request: object) =>
+  service.ok('POST', '/deletions', { everywhere: true, ...request });
+const textsOf = async (service, query = {}) =>
+  (await service.list('/memories', { reveal: true, ...query })).map(({ text }) => text);
+
+async function withMentions(options = {}) {
+  const service = await startService(options);
+  await service.remember('My email is odile@example.org');
+  await service.remember('The router blinks');
+  await service.remember('Copy in Odile@example.org', { userId: 'ben' });
+  await service.mask('odile@example.org', { userId: 'cleo' });
+  await service.remember('Escalate to odile@example.org', DESK);
+  await service.remember('Not o.dile@example.org', { userId: 'dan' });
+  return service;
+}
+
+describe('forgetting a value everywhere', () => {
+  it('takes what its dry run showed, from every user and team of the tenant alone, and signs a receipt', async () => {
+    const service = await withMentions();
+    const acme = await service.withKey({
+      tenant: 'acme',
+      scopes: ['memory:read', 'memory:write', 'pii:reveal'],
+    });
+    await acme.remember('Write to odile@example.org');
+    const counts = { memories: 3, facts: 1, others: 0, spaces: 4 };
+    expect(await everywhere(service, { ...BY_VALUE, dryRun: true })).toMatchObject({
+      status: 'preview',
+      ...counts,
+    });
+    expect((await service.search(BY_VALUE.value)).items).toHaveLength(3);
+
+    const deletion = await everywhere(service, { ...BY_VALUE, reference: 'DSR-7' });
+    expect(deletion).toMatchObject({
+      status: 'completed',
+      ...counts,
+      receipt: { counts: { ...counts, values: 4 } },
+    });
+    expect(await verifyReceipt(deletion.receipt.jws, service.services.signer.publicKeys)).toMatchObject({
+      receipt: { id: deletion.id, kind: 'deletion', reference: 'DSR-7', counts },
+    });
+    expect(await service.search(BY_VALUE.value)).toMatchObject({ items: [], teams: [] });
+    expect([
+      await textsOf(service),
+      await textsOf(service, { userId: 'dan' }),
+      await textsOf(acme),
+      await service.unmask('[EMAIL_1]', { userId: 'cleo' }),
+    ]).toEqual([
+      ['The router blinks'],
+      ['Not o.dile@example.org'],
+      ['Write to odile@example.org'],
+      '[EMAIL_1]',
+    ]);
+    expect((await service.ok('GET', '/requests')).items).toMatchObject([{ id: deletion.id }]);
+  });
+
+  it('says when no vault has the value, and what a name or an id leaves behind', async () => {
+    const service = await startService();
+    await service.remember('My name is Odile Marchand', { userId: 'Marchand' });
+    const deletion = await everywhere(service, { value: 'marchand' });
+    expect([
+      deletion.notice,
+      deletion.warnings.map(({ code }) => code),
+      await textsOf(service, { userId: 'Marchand' }),
+    ]).toEqual([
+      expect.stringContaining('nothing was deleted'),
+      ['value_is_user_id', 'longer_names'],
+      ['My name is Odile Marchand'],
+    ]);
+    for (const wrong of [
+      { value: '[PERSON_1]' },
+      { value: 'x', before: '2026-01-01' },
+      { value: 'x', userId: 'anna' },
+      { tag: 'x' },
+      {},
+    ])
+      expect([
+        wrong,
+        (await service.call('POST', '/deletions', { everywhere: true, ...wrong })).status,
+      ]).toEqual([wrong, 400]);
+  });
+
+  it('hides at once under a hold, keeps the records for the case, and ends when the hold is lifted', async () => {
+    const service = await withMentions();
+    const hold = await service.post('/holds', { userId: 'ben' });
+    const { status, body } = await service.call('POST', '/deletions', BY_VALUE);
+    expect([status, body.status, body.receipt, await textsOf(service, { userId: 'ben' })]).toEqual([
+      202,
+      'held',
+      null,
+      [],
+    ]);
+    await service.sweep();
+    expect(JSON.stringify(await service.export({ userId: 'ben' }))).toContain('Odile@example.org');
+    service.pass(MINUTE);
+    await service.remember('Once more, odile@example.org');
+
+    await service.ok('DELETE', `/holds/${hold.id}`);
+    expect(await service.ok('GET', `/deletions/${body.id}`)).toMatchObject({
+      status: 'completed',
+      receipt: { counts: { memories: 3 } },
+    });
+    expect(JSON.stringify(await service.export({ userId: 'ben' }))).not.toContain('dile@');
+    expect(await textsOf(service)).toContain('Once more, odile@example.org');
+  });
+
+  it('signs nothing while a store is down or work is left, and is finished by the sweeper', async () => {
+    const service = await withMentions();
+    let spaces = 0;
+    const begun = await deleteEverywhere(service.services, systemCaller('cli', 'default'), BY_VALUE, {
+      shouldContinue: () => spaces++ < 1,
+    });
+    expect(begun).toMatchObject({ status: 'pending', spaces: 1, receipt: null });
+    service.down.add('vector');
+    expect((await service.sweep()).deletions).toEqual({ completed: 0, pending: 1 });
+    expect(await textsOf(service)).toEqual(['The router blinks']);
+    service.down.clear();
+    expect((await service.sweep()).deletions).toEqual({ completed: 1, pending: 0 });
+    expect(await service.ok('GET', `/deletions/${begun.id}`)).toMatchObject({ memories: 3, spaces: 4 });
+  });
+
+  it('takes an expired message too, which the sweeper would otherwise quote in a summary', async () => {
+    const service = await startService();
+    await service.remember('The parcel went to odile@example.org', {
+      sessionId: 'chat',
+      retention: 'transient',
+    });
+    service.pass(8 * DAY);
+    await everywhere(service, BY_VALUE);
+    expect([(await service.sweep()).summaries, await textsOf(service)]).toEqual([0, []]);
+  });
+
+  it('is one request however often its idempotency key is repeated', async () => {
+    const service = await withMentions();
+    const send = async () =>
+      (await service.call('POST', '/deletions', BY_VALUE, { 'idempotency-key': 'once' })).body;
+    expect(await send()).toEqual(await send());
+  });
+});
+
+it('deleting by date reaches every user and team, but waits for a restriction', async () => {
+  const service = await startService();
+  const write = (content: string, at: string, rest = {}) =>
+    service.post('/memories', { messages: [{ role: 'user', content, at }], ...rest });
+  for (const where of [{}, { userId: 'ben' }, { team: 'desk' }, { team: 'desk', userId: 'ben' }, DESK]) {
+    await write('I live in Lyon', '2025-03-01', where);
+    await write('Recent', '2026-05-01', where);
+  }
+  await service.post('/restrictions', { userId: 'ben' });
+  const request = { before: '2026-01-01' };
+  expect(await everywhere(service, { ...request, dryRun: true })).toMatchObject({
+    status: 'preview',
+    memories: 3,
+    facts: 1,
+    spaces: 2,
+  });
+  const { id, status } = await everywhere(service, request);
+  expect([status, await textsOf(service), await service.list('/facts')]).toEqual(['held', ['Recent'], []]);
+  expect(JSON.stringify(await service.export({ userId: 'ben' })).match(/I live in Lyon/g)).toHaveLength(2);
+
+  await service.remove('/restrictions', { userId: 'ben' });
+  expect(await service.ok('GET', `/deletions/${id}`)).toMatchObject({
+    status: 'completed',
+    memories: 5,
+    facts: 2,
+    receipt: { done: expect.stringContaining('before 2026-01-01') },
+  });
+  expect((await service.ok('GET', '/memories?team=desk')).items.map(({ text }) => text)).toEqual([
+    'Recent',
+    'Recent',
+    'Recent',
+  ]);
+});
+
+it('a shortened retention period can be applied to stored records, which then age out as usual', async () => {
+  const [dataDir, time] = [temporaryFolder(), { now: Date.parse('2026-06-15T12:00:00Z') }];
+  const before = await startService({ dataDir, time });
+  await before.remember('I live in Lyon', { retention: 'episode' });
+  await before.remember('I live in Lille', { retention: 'decision' });
+  await before.remember('Asked to stay', { retention: 'episode', ttlSeconds: 80 * 86_400 });
+  before.pass(40 * DAY);
+  await before.remember('A later word', { retention: 'episode' });
+  await before.state({ predicate: 'lives_in', value: 'Nice' });
+  await before.close();
+
+  const policy = fileWith('all:\n  retention:\n    episode: { days: 30 }\n    fact: { days: 10 }');
+  const service = await startService({ dataDir, time, environment: { MEMVEIL_POLICY_FILE: policy } });
+  const counts = { memories: 1, facts: 1, shortened: 4 };
+  expect(await service.ok('POST', '/retention', { dryRun: true })).toMatchObject({
+    status: 'preview',
+    ...counts,
+  });
+  expect(await textsOf(service)).toHaveLength(4);
+  expect(await service.ok('POST', '/retention', {})).toMatchObject({
+    status: 'completed',
+    receipt: { counts },
+  });
+  expect(
+    (await service.list('/memories')).map(({ text, expiresAt }) => [
+      text,
+      (Date.parse(expiresAt) - time.now) / DAY,
+    ]),
+  ).toEqual([
+    ['I live in Lille', 325],
+    ['Asked to stay', 40],
+    ['A later word', 30],
+  ]);
+  expect((await service.list('/facts', { history: true })).map(({ value }) => value)).toEqual([
+    'Lille',
+    'Nice',
+  ]);
+});
