@@ -13,6 +13,7 @@ const BENCHMARKS: Record<
   teams: { argument: "LoCoMo's JSON file", load: () => import('./teams.js') },
   import: { argument: "LoCoMo's JSON file", load: () => import('./import.js') },
   stalls: { load: () => import('./stalls.js') },
+  people: { load: () => import('./people.js') },
   forget: { load: () => import('./forget.js') },
 };
 
