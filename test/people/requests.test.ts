@@ -11,7 +11,7 @@ it('gives a second erasure under the same hold its own reference and receipt, an
   const service = await startService();
   await service.remember('I live in Lyon');
   const hold = await service.post('/holds', {});
-  const asked = [];
+  const asked: { id: string; status: string }[] = [];
   for (const reference of ['DSR-1', 'DSR-2', 'DSR-1', 'DSR-2'])
     asked.push(await service.post('/erasures', { reference }));
   expect([asked.map(({ status }) => status), idsOf(asked.slice(2))]).toEqual([

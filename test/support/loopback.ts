@@ -56,9 +56,13 @@ export const WEBHOOK_SECRET = `whsec_${Buffer.from('a secret that only the tests
 
 /** A receiver of webhooks that records what it is sent, and answers with `status`. */
 export async function webhookReceiver() {
-  const receiver = { status: 204, received: [], events: [] };
+  const receiver = {
+    status: 204,
+    received: new Array<{ path: string; headers: Record<string, string>; body: string }>(),
+    events: new Array<{ type: string; data: Record<string, string> }>(),
+  };
   const { url } = await loopbackServer((body, { url: path, headers }, response) => {
-    receiver.received.push({ path, headers, body });
+    receiver.received.push({ path, headers: headers as Record<string, string>, body });
     receiver.events.push(JSON.parse(body));
     response.writeHead(receiver.status, { location: '/elsewhere' }).end();
   });
