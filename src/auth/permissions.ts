@@ -14,6 +14,7 @@ import {
 } from '../domain/access.js';
 import { invalidField, MemveilError } from '../platform/errors.js';
 import type { Services } from '../services.js';
+import type { Access } from '../vault/space-records.js';
 import type { Tenants } from '../vault/tenants.js';
 
 export function requireScope(caller: Caller, scope: Scope): void {
@@ -77,6 +78,11 @@ export function isAboutUser(caller: Caller, userId: string | undefined): boolean
 export function requireUnbound({ user }: Caller, action: string): void {
   if (user !== null)
     throw new MemveilError('forbidden', `A credential that is bound to a user cannot ${action}.`);
+}
+
+/** Compliance staff still reach a restricted user's memory, to answer the user's requests. Agents do not. */
+export function accessOf(caller: Caller): Access {
+  return { evenRestricted: hasScope(caller, 'erase') };
 }
 
 export function requireLayer(caller: Caller, layer: Layer): void {

@@ -18,7 +18,7 @@ export async function noMatchNotice(
   const notice = `No user has this id, so ${outcome}.`;
   // A search reaches across users, which a credential for one user may never do.
   if (userId === undefined || caller.user !== null || !caller.scopes.includes('erase')) return notice;
-  const { unsearched, holders } = await findHolders(services, caller.tenant, userId);
+  const { gap, holders } = await findHolders(services, caller.tenant, userId);
   const first = await holders[Symbol.asyncIterator]().next().catch(ifUnreadable(null));
   if (first?.done === false) {
     const found = first.value.isUserId
@@ -26,7 +26,7 @@ export async function noMatchNotice(
       : 'is a value that is still stored';
     return `${notice} But the id ${found}. Find the person with ${SEARCH}.`;
   }
-  return first && unsearched === 0
+  return first && gap === null
     ? `${notice} The person may be stored under another id. Look for their other details with ${SEARCH}.`
     : `${notice} The id may be a stored value, but some users cannot be searched yet. Try ${SEARCH} later.`;
 }

@@ -161,8 +161,8 @@ export async function purgeValues(
     async (space) => {
       if (space.held) return { change: null, result: null };
       const now = services.clock();
-      const lapsed = (await services.stores.ledger.values.uses(spaceId, ids)).filter((use) =>
-        hasPassed(use.keptUntil, now),
+      const lapsed = (await services.stores.ledger.values.uses(spaceId, ids)).filter(
+        (use) => hasPassed(use.keptUntil, now) || isSpent(use, now),
       );
       const dropValues = lapsed.filter((use) => isSpent(use, now)).map(({ id }) => id);
       const event = eventOf({ ...caller, tenant: space.tenant }, 'purge', spaceId, dropValues, now);

@@ -1,4 +1,4 @@
-import { hasRight, personFor } from '../auth/permissions.js';
+import { accessOf, hasRight, personFor } from '../auth/permissions.js';
 import type { PersonQuery } from '../contract/common.js';
 import type { Inventory } from '../contract/compliance/inventory.js';
 import type { Caller } from '../domain/access.js';
@@ -11,7 +11,6 @@ import { distinct, groupBy, idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
 import type { Services } from '../services.js';
 import { categoriesOf } from '../vault/categories.js';
-import { EVEN_RESTRICTED } from '../vault/space-records.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { liveValueIds } from '../vault/tokens/live-values.js';
 
@@ -25,11 +24,14 @@ export async function inventoryOf(
   const now = services.clock();
   const user = await personFor(services, caller, person);
   const suppressed = await isSuppressed(services, user);
-  const space = await services.spaces.find(user, EVEN_RESTRICTED);
+  const space = await services.spaces.find(user, accessOf(caller));
+  const row = space ?? (await ledger.spaces.find(user));
+  const restricted = (row && row.restrictedAt !== null) || undefined;
   if (!space)
     return {
-      state: (await ledger.spaces.find(user)) ? 'being_erased' : 'unknown',
+      state: !row ? 'unknown' : row.fenced ? 'being_erased' : 'stored',
       suppressed,
+      restricted,
       values: [],
       categories: [],
       teams: [],
@@ -50,7 +52,7 @@ export async function inventoryOf(
   return {
     state: 'stored',
     suppressed,
-    restricted: space.restrictedAt !== null || undefined,
+    restricted,
     values: values.toSorted((a, b) => (a.type < b.type ? -1 : 1)),
     categories: await countCategories(space, now),
     teams,

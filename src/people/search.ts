@@ -24,7 +24,7 @@ export async function searchPeople(
   { value, limit, cursor }: SearchRequest,
 ): Promise<SearchReply> {
   requireUnbound(caller, 'search for people');
-  const { unsearched, holders } = await findHolders(services, caller.tenant, value, { after: cursor });
+  const { gap, holders } = await findHolders(services, caller.tenant, value, { after: cursor });
   const found: Holder[] = [];
   for await (const holder of holders) if (found.push(holder) > limit) break;
   const page = found.slice(0, limit);
@@ -40,8 +40,8 @@ export async function searchPeople(
     eventOf(caller, 'person.search', null, idsOf(page.map(({ space }) => space)), services.clock()),
   ]);
   return {
-    notice: noticeOf(unsearched, page.length > 0 || cursor !== undefined),
-    complete: unsearched === 0,
+    notice: noticeOf(gap, page.length > 0 || cursor !== undefined),
+    complete: gap === null,
     items: items.toSorted(
       (a, b) => RELATIONS.indexOf(a.relation) - RELATIONS.indexOf(b.relation) || b.records - a.records,
     ),
@@ -50,9 +50,8 @@ export async function searchPeople(
   };
 }
 
-function noticeOf(unsearched: number, hasFound: boolean): string | undefined {
-  if (unsearched > 0)
-    return `This search is incomplete: ${unsearched} users or teams are not in the people index yet. Try again later, or run "memveil people index".`;
+function noticeOf(gap: string | null, hasFound: boolean): string | undefined {
+  if (gap !== null) return `This search is incomplete. ${gap}`;
   return hasFound
     ? undefined
     : "Nobody has this id, and no vault has this value. Try the person's other details.";

@@ -37,7 +37,7 @@ export interface Draft {
   shown: LedgerRecord[];
   /** Further audit entries, which follow the write's own entry. */
   events?: readonly { action: AuditAction; ids: string[] }[];
-  also?: Pick<Change, 'queue' | 'sessionEndedAt' | 'episodes' | 'webhooks' | 'journal' | 'case'>;
+  also?: Pick<Change, 'queue' | 'sessionEndedAt' | 'episodes' | 'webhooks' | 'journal' | 'case' | 'moveJobs'>;
   /** Vault entries that lose the time for which they were kept, because the last record that used them is deleted. */
   released?: string[];
 }

@@ -1,9 +1,9 @@
-import { narrowedTo, placeFor, requireLayer } from '../auth/permissions.js';
+import { accessOf, narrowedTo, placeFor, requireLayer } from '../auth/permissions.js';
 import { detailsOf, type CaseDetails } from '../cases/details.js';
 import { newCase } from '../cases/new-case.js';
 import { referenceWarnings } from '../cases/personal-reference.js';
 import type { Correction, CorrectionRequest } from '../contract/compliance/corrections.js';
-import { hasScope, type Caller } from '../domain/access.js';
+import type { Caller } from '../domain/access.js';
 import { isMemory, WITH_EARLIER_VERSIONS, type LedgerRecord, type MemoryRecord } from '../domain/records.js';
 import { advanceCase } from '../forget/deletion/advance-case.js';
 import { tryToPurge } from '../forget/deletion/delete.js';
@@ -18,7 +18,6 @@ import type { Services } from '../services.js';
 import { journaled } from '../stores/journaling.js';
 import type { NewCase } from '../stores/ledger/port.js';
 import { reusingVectors, type EncodedPassages } from '../understanding/apply-heads.js';
-import { EVEN_RESTRICTED } from '../vault/space-records.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { draftCorrection, type CorrectionDraft } from './draft-correction.js';
 
@@ -48,8 +47,8 @@ export async function correctMemory(
       is: isMemory,
       statuses: WITH_EARLIER_VERSIONS,
       action: 'memory.correct',
-      // A person may restrict processing while they contest a record (GDPR article 18(1)(a)), so staff can correct it.
-      access: hasScope(caller, 'erase') && caller.user === null ? EVEN_RESTRICTED : undefined,
+      // A person may restrict processing while they contest a record (GDPR article 18(1)(a)).
+      access: accessOf(caller),
       async draft(space, record, now) {
         const drafted = await draftCorrection(services, space, record, { caller, request, encoded }, now);
         if (reference === undefined || drafted.deleted.length === 0) return drafted;

@@ -110,6 +110,8 @@ export async function draftCorrection(
     released: released.filter((id) => !record.valueIds.includes(id)),
     also: {
       queue: facts.queue,
+      // A worker may still be writing the old text's vectors.
+      moveJobs: { from: stored.id, to: itemAt(deleted, 0).id },
       journal: {
         kind: 'correction',
         tenant: space.tenant,

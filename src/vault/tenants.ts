@@ -36,6 +36,11 @@ export class Tenants {
     return space?.tenant === tenant && space.team === null ? { tenant, lookup: space.lookup } : null;
   }
 
+  /** Whether this is the ref of a user whose erasure has begun or completed. */
+  async wasRef(tenant: string, ref: string): Promise<boolean> {
+    return REF.test(ref) && (await this.ledger.erasures.ofSpace(ref as SpaceId))?.tenant === tenant;
+  }
+
   /** Finds the user's id among the words of a text. The id may not be stored, so each word is hashed and compared. */
   async idsIn(text: string, { tenant, lookup }: User): Promise<string[]> {
     const cipher = await this.cipher(tenant);

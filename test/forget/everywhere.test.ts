@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { systemCaller } from '../../src/auth/permissions.js';
-import { deleteEverywhere } from '../../src/forget/deletion/delete-everywhere.js';
+import { advancePart } from '../../src/forget/deletion/advance-part.js';
+import { applyRetention, deleteEverywhere } from '../../src/forget/deletion/delete-everywhere.js';
 import { verifyReceipt } from '../../src/forget/erasure/receipts.js';
 import { DAY, MINUTE } from '../../src/platform/time.js';
 import { fileWith, temporaryFolder } from '../support/files.js';
 import { DESK } from '../support/layers.js';
-import { startService } from '../support/service.js';
+import { holdNext, startService } from '../support/service.js';
 
 const BY_VALUE = { value: 'ODILE@example.org', everywhere: true };
 const everywhere = (service, request: object) =>
@@ -72,7 +73,7 @@ describe('forgetting a value everywhere', () => {
       deletion.warnings.map(({ code }) => code),
       await textsOf(service, { userId: 'Marchand' }),
     ]).toEqual([
-      expect.stringContaining('nothing was deleted'),
+      expect.stringMatching(/nothing was deleted.*user's id.*longer name/),
       ['value_is_user_id', 'longer_names'],
       ['My name is Odile Marchand'],
     ]);
@@ -144,6 +145,97 @@ describe('forgetting a value everywhere', () => {
     const send = async () =>
       (await service.call('POST', '/deletions', BY_VALUE, { 'idempotency-key': 'once' })).body;
     expect(await send()).toEqual(await send());
+    const ofOne = () =>
+      service.call(
+        'POST',
+        '/deletions',
+        { userId: 'dan', value: 'o.dile@example.org' },
+        { 'idempotency-key': 'dan' },
+      );
+    expect([await ofOne(), await ofOne()]).toMatchObject([
+      { body: { memories: 1 } },
+      { body: { memories: 1 } },
+    ]);
+    expect((await service.ok('GET', '/requests')).items).toHaveLength(2);
+  });
+});
+
+describe.each([BY_VALUE, { after: '2026-01-01', everywhere: true }])('while %j is still open', (request) => {
+  const begin = ({ services }) =>
+    deleteEverywhere(services, systemCaller('cli', 'default'), request, { shouldContinue: () => false });
+
+  it('a merge carries nothing out of it', async () => {
+    const service = await startService();
+    await service.remember('Write to odile@example.org', { userId: 'guest' });
+    await begin(service);
+    await service.ok('POST', '/people/merge', { from: 'guest', into: 'anna' });
+    expect([await textsOf(service), (await service.search(BY_VALUE.value)).items]).toEqual([[], []]);
+  });
+
+  it("the sweeper's summary does not escape it", async () => {
+    const service = await startService();
+    await service.remember('The parcel went to odile@example.org', {
+      sessionId: 'chat',
+      retention: 'transient',
+    });
+    await begin(service);
+    service.pass(8 * DAY);
+    expect([await service.sweep(), await textsOf(service)]).toMatchObject([
+      { summaries: 1, deletions: { completed: 1 } },
+      [],
+    ]);
+  });
+});
+
+it('a deletion by value searches again if a merge has overtaken its search', async () => {
+  const service = await startService();
+  await service.remember('Write to odile@example.org', { userId: 'guest' });
+  const { reached, release } = holdNext(service, 'keys.people.spacesIn');
+  const deleting = everywhere(service, BY_VALUE);
+  await reached;
+  await service.ok('POST', '/people/merge', { from: 'guest', into: 'anna' });
+  release();
+  expect([(await deleting).memories, await textsOf(service)]).toEqual([1, []]);
+});
+
+describe('applying retention', () => {
+  async function begun() {
+    const first = await startService();
+    await first.remember('An old word', { retention: 'episode' });
+    first.pass(40 * DAY);
+    const environment = { MEMVEIL_POLICY_FILE: fileWith('all:\n  retention:\n    episode: { days: 30 }') };
+    const service = await startService({ dataDir: first.dataDir, time: first.time, environment });
+    const { id } = await applyRetention(
+      service.services,
+      systemCaller('cli', 'default'),
+      {},
+      { shouldContinue: () => false },
+    );
+    return { service, id, statusOf: async () => (await service.ok('GET', `/deletions/${id}`)).status };
+  }
+
+  it('waits for a hold, even if a second replica finds nothing left to shorten', async () => {
+    const { service, id, statusOf } = await begun();
+    await service.post('/holds', {});
+    const { cases } = service.stores.ledger;
+    const [opened, part] = [await cases.get(id), await cases.nextPart(id, '')];
+    for (let replica = 0; replica < 2; replica++)
+      await advancePart(service.services, systemCaller('cli', 'default'), opened, part);
+    await service.sweep();
+    expect(await statusOf()).toBe('held');
+  });
+
+  it('ends after a restriction that began midway', async () => {
+    const { service, statusOf } = await begun();
+    const { reached, release } = holdNext(service, 'ledger.cases.noteTargets');
+    const sweeping = service.sweep();
+    await reached;
+    await service.post('/restrictions', {});
+    release();
+    await sweeping;
+    expect(JSON.stringify(await service.export())).toContain('An old word');
+    await service.remove('/restrictions');
+    expect([await statusOf(), await textsOf(service)]).toEqual(['completed', []]);
   });
 });
 

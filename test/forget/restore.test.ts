@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { systemCaller } from '../../src/auth/permissions.js';
-import { deleteEverywhere } from '../../src/forget/deletion/delete-everywhere.js';
+import { applyRetention, deleteEverywhere } from '../../src/forget/deletion/delete-everywhere.js';
 import { finishRestore } from '../../src/forget/restore/finish-restore.js';
 import { restoreBackup } from '../../src/forget/restore/restore.js';
 import { DAY, HOUR } from '../../src/platform/time.js';
@@ -98,6 +98,24 @@ describe.runIf(isEmbedded)('a restore', () => {
       (await restored.ok('GET', '/people?only=restricted')).items,
       await restored.ok('GET', `/deletions/${id}`),
     ]).toMatchObject([[{ userId: 'cleo' }], { status: 'completed', reference: 'DSR-9' }]);
+  });
+
+  it('purges again what retention had purged, though the user was restricted or held afterwards', async () => {
+    const { service, backUp, restore } = await newSite();
+    for (const userId of ['anna', 'ben'])
+      await service.remember('I live in Lyon', { userId, retention: 'episode' });
+    const { data } = await backUp();
+    service.pass(40 * DAY);
+    const policy = service.services.policies('default');
+    const policies = () => ({ ...policy, lifetimes: { ...policy.lifetimes, episode: 30 * DAY } });
+    await applyRetention({ ...service.services, policies }, systemCaller('cli', 'default'), {});
+    await service.post('/restrictions', {});
+    await service.post('/holds', { userId: 'ben' });
+    const restored = await restore({ data });
+    for (const userId of ['anna', 'ben'])
+      expect((await restored.export({ userId })).flatMap(({ text, value }) => text ?? value ?? [])).toEqual([
+        'Lyon',
+      ]);
   });
 
   it('keeps both references of two erasures under one hold', async () => {

@@ -134,6 +134,37 @@ it('keeps two dogs apart, has one current version of a title, and stores a resen
   ]).toEqual([['dog: Bello', 'dog 2: Rex'], ['2 New steps'], own.memories[0].id]);
 });
 
+it('brings back no text that the user has corrected, and stores no value that no copy uses', async () => {
+  const service = await startService();
+  const turn = {
+    sessionId: 'chat',
+    messages: [{ role: 'user', content: 'My email is old@example.org', sourceId: 'm1' }],
+  };
+  await service.post('/memories', { ...turn, ...GUEST });
+  await service.correct(
+    (await service.post('/memories', turn)).memories[0].id,
+    'My email is new@example.org',
+  );
+  await merge(service);
+  const { values } = await service.services.spaces.get((await service.spaceOf()).id);
+  expect([
+    await timelineOf(service, 'email'),
+    await textsOf(service),
+    values.entries.flatMap(({ spelling }) => spelling ?? []),
+  ]).toEqual([['06- new@example.org'], ['My email is [EMAIL_2]'], ['new@example.org']]);
+});
+
+it("does not take an erased user's ref for the id of a new user", async () => {
+  const service = await startService();
+  for (const userId of ['guest', 'anna']) await service.remember('Hello', { userId });
+  const { id: ref } = await service.spaceOf();
+  await service.post('/erasures', {});
+  expect((await service.call('POST', '/people/merge', { from: 'guest', into: ref })).body).toMatchObject({
+    status: 404,
+    field: 'into',
+  });
+});
+
 it('copies nothing that was forgotten, and leaves a held guest for the case', async () => {
   const service = await startService();
   await service.remember('Kept', GUEST);

@@ -64,6 +64,10 @@ it('adds nothing, and still masks a prompt', async () => {
       'user_restricted',
     ]);
   expect([
+    (await agent.call('DELETE', `/memories/${id}?userId=anna`)).status,
+    await agent.ok('GET', '/inventory?userId=anna'),
+  ]).toMatchObject([404, { state: 'stored', restricted: true, values: [] }]);
+  expect([
     await agent.mask('zorvex is at me@example.org'),
     await agent.unmask('[PERSON_1]'),
     (await service.search('me@example.org')).items,

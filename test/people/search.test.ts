@@ -137,10 +137,20 @@ describe('the index', () => {
     ]).toEqual([[expect.any(String)], []]);
   });
 
+  it('takes new values even if the ledger has fallen behind it', async () => {
+    const service = await startService();
+    await service.remember('Hello');
+    await service.stores.keys.people.put([
+      { tenant: 'default', space: (await service.spaceOf()).id, version: 99, buckets: [] },
+    ]);
+    await service.remember('Write to me@example.org');
+    expect((await service.search('me@example.org')).items).toHaveLength(1);
+  });
+
   it('resumes where it was interrupted, and counts what remains', async () => {
     const service = await startService();
     for (const userId of times(103, (i) => `user-${i}`)) await service.mask('me@example.org', { userId });
-    expect(await indexTenant(service.services, 'default', () => false)).toBe(3);
+    expect(await indexTenant(service.services, 'default', () => false)).toEqual({ count: 3, unreadable: [] });
     expect(await service.stores.ledger.spaces.unindexed('default', '', 200)).toHaveLength(3);
     expect(await service.search('me@example.org', { limit: 1 })).toMatchObject({ complete: true });
   });
@@ -152,12 +162,16 @@ describe('the index', () => {
     const service = await startService({ dataDir: first.dataDir });
     expect(await service.search('me@example.org')).toMatchObject({
       complete: false,
-      notice: expect.stringContaining('incomplete'),
+      notice: expect.stringMatching(/incomplete.*keys of 1 users or teams are missing/),
       items: [{ userId: 'anna' }],
     });
     expect(
       (await service.call('POST', '/deletions', { value: 'me@example.org', everywhere: true })).body.code,
     ).toBe('search_incomplete');
+    expect(
+      (await service.ok('POST', '/deletions', { before: '2030-01-01', everywhere: true, dryRun: true }))
+        .status,
+    ).toBe('preview');
     expect((await service.post('/erasures', { userId: 'nobody' })).notice).toContain(
       'cannot be searched yet',
     );

@@ -3,7 +3,7 @@ import { extractWithLlm } from '../../src/facts/llm-facts.js';
 import { DAY } from '../../src/platform/time.js';
 import { DESK, times, turnsOf } from '../support/layers.js';
 import { llmServer } from '../support/loopback.js';
-import { startService } from '../support/service.js';
+import { holdNext, startService } from '../support/service.js';
 
 const valuesOf = async (service, query = {}) =>
   (await service.list('/facts', { reveal: true, ...query })).map(({ value }) => value).toSorted();
@@ -86,6 +86,25 @@ it('under a hold, keeps the old text for the case, and gives its receipt once th
   expect([await kept(), await service.ok('GET', `/requests/${requestId}`)]).toMatchObject([
     ['live: I live in Lille'],
     { kind: 'correction', reference: 'DSR-3', receipt: { counts: { memories: 1, facts: 1 } } },
+  ]);
+});
+
+it("signs no receipt while the old text's vector is still being written", async () => {
+  const service = await startService();
+  const { reached, release } = holdNext(service, 'vector.put');
+  const writing = service.remember('I live in Lyon');
+  await reached;
+  const [{ id }] = await service.list('/memories');
+  const { requestId } = await service.correct(id, 'I live in Lille', { reference: 'DSR-3' });
+  const statusOf = async () => (await service.ok('GET', `/requests/${requestId}`)).status;
+  expect(await statusOf()).toBe('pending');
+  release();
+  await writing;
+  await service.sweep();
+  const [{ ledger, vector }, { id: space }] = [service.stores, await service.spaceOf()];
+  expect([await statusOf(), await vector.count(space, await ledger.erasures.vectorIds(space))]).toEqual([
+    'completed',
+    1,
   ]);
 });
 

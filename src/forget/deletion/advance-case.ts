@@ -3,8 +3,9 @@ import { systemCaller } from '../../auth/permissions.js';
 import { withReceipt } from '../../cases/receipts.js';
 import type { Caller } from '../../domain/access.js';
 import { eventOf } from '../../domain/audit.js';
+import type { SpaceId } from '../../domain/brands.js';
 import { pagesOf } from '../../domain/paging.js';
-import { isOutage } from '../../platform/errors.js';
+import { codeOf, isOutage } from '../../platform/errors.js';
 import { KeyedLock } from '../../platform/keyed-lock.js';
 import { errorFields } from '../../platform/log.js';
 import { SECOND } from '../../platform/time.js';
@@ -41,11 +42,23 @@ export async function advanceCase(
   return (await cases.waitingFor(opened.id)) ?? complete(services, caller, opened.id);
 }
 
+/** Does this space's share of every open deletion now, so that a merge copies nothing that is about to be deleted. */
+export async function advanceCasesIn(services: Services, space: SpaceId): Promise<void> {
+  const { cases } = services.stores.ledger;
+  for (const opened of await cases.unhiddenIn(space)) {
+    await working.run(opened.id, async () => {
+      const part = await cases.part(opened.id, space);
+      if (part) await advancePart(services, systemCaller('sweeper', opened.tenant), opened, part);
+    });
+  }
+}
+
 /** Across a tenant, one space's failure must not keep the others waiting. One user's deletion fails as a whole. */
 function passOver({ log }: Services, { id, plan }: Case): (error: unknown) => void {
   return (error) => {
     if (!plan) throw error;
-    log[isOutage(error) ? 'debug' : 'warn'](
+    // The background tries again every few seconds, and a missing key lasts as an outage does.
+    log[isOutage(error) || codeOf(error) === 'unreadable' ? 'debug' : 'warn'](
       { ...errorFields(error), deletion: id },
       'a space is left for the next try',
     );

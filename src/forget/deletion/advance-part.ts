@@ -3,7 +3,7 @@ import type { Caller } from '../../domain/access.js';
 import type { SpaceId } from '../../domain/brands.js';
 import type { TenantPlan } from '../../domain/cases.js';
 import { isLive } from '../../domain/records.js';
-import { ifDown } from '../../platform/errors.js';
+import { codeOf, ifDown } from '../../platform/errors.js';
 import { distinct } from '../../platform/lists.js';
 import { toIso, type Instant } from '../../platform/time.js';
 import type { Services } from '../../services.js';
@@ -13,7 +13,7 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import { liveValueIds } from '../../vault/tokens/live-values.js';
 import { deleteAndIndex, tryToPurge } from './delete.js';
 import { findTargets, withTeams, type Found } from './find-targets.js';
-import { findExpiring, shortenExpiries } from './shorten-retention.js';
+import { findExpiring, shortenAndJournal } from './shorten-retention.js';
 
 export async function advancePart(
   services: Services,
@@ -32,23 +32,32 @@ export async function advancePart(
   if (isHousekeeping && space.restrictedAt !== null)
     return preview ? cases.finishPart(id, space.id, {}) : cases.waitFor(id, space.id, space.id, 'restricted');
 
-  if (plan && part.targets === null) {
-    const open = await services.spaces.get(space.id, EVEN_RESTRICTED);
-    if (!open) return;
-    const found = await select(services, open, plan, part, opened.requestedAt);
-    if (found.targets.length === 0) return cases.finishPart(id, space.id, {});
-    const tally = { ...found.tally, spaces: 1 };
-    await cases.noteTargets(id, space.id, { ...found, tally });
-    part = { ...part, targets: found.targets };
-  }
+  const { targets, hidden } = (await withTargets(services, opened, part)) ?? {};
+  if (!targets) return;
   if (preview) return cases.finishPart(id, space.id, {});
-
-  const targets = part.targets ?? [];
-  if (!part.hidden) {
+  if (!hidden) {
     for (const target of targets) await hide(services, caller, opened, target);
     await cases.markHidden(id, space.id);
   }
   return check(services, caller, id, space, targets);
+}
+
+/** Selects the part's targets unless it has them. If two workers select at once, both go on with the first one's. */
+async function withTargets(services: Services, opened: Case, part: CasePart): Promise<CasePart | null> {
+  const [{ cases }, { id, plan, preview }] = [services.stores.ledger, opened];
+  if (!plan || part.targets !== null) return part;
+  try {
+    const space = await services.spaces.get(part.space, EVEN_RESTRICTED);
+    if (!space) return part;
+    const found = await select(services, space, plan, part, opened.requestedAt);
+    if (found.targets.length === 0) await cases.dropEmptyPart(id, space.id);
+    else await cases.noteTargets(id, space.id, { ...found, tally: { ...found.tally, spaces: 1 } });
+  } catch (error) {
+    // A real deletion waits for a missing key, but a preview has nothing to prove.
+    if (!preview || codeOf(error) !== 'unreadable') throw error;
+    await cases.dropEmptyPart(id, part.space);
+  }
+  return cases.part(id, part.space);
 }
 
 async function select(
@@ -68,7 +77,7 @@ async function select(
 }
 
 async function hide(services: Services, caller: Caller, { plan }: Case, target: Removal): Promise<void> {
-  if (plan?.by === 'retention') return shortenExpiries(services, caller, target, plan.lifetimes);
+  if (plan?.by === 'retention') return shortenAndJournal(services, caller, target, plan.lifetimes);
   const { space, ids, valueIds } = target;
   if (ids.length + valueIds.length > 0)
     await deleteAndIndex(services, caller, { space, ids, valueIds, action: 'deletion' });

@@ -4,21 +4,17 @@ import { requireUnbound } from '../../auth/permissions.js';
 import { detailsOf } from '../../cases/details.js';
 import { newCase, openCase } from '../../cases/new-case.js';
 import { referenceWarnings } from '../../cases/personal-reference.js';
-import type { Warning } from '../../contract/compliance/cases.js';
 import type { Deletion, DeletionRequest, RetentionRequest } from '../../contract/compliance/deletions.js';
 import type { Caller } from '../../domain/access.js';
 import { eventOf } from '../../domain/audit.js';
 import type { TenantPlan } from '../../domain/cases.js';
-import { numberedTokensIn } from '../../domain/tokens.js';
-import { findHolders } from '../../indexing/people/find-holders.js';
-import { invalidField, MemveilError } from '../../platform/errors.js';
-import { idsOf } from '../../platform/lists.js';
 import { fromIso, SECOND } from '../../platform/time.js';
 import type { Services } from '../../services.js';
 import { flushJournal, journaled } from '../../stores/journaling.js';
 import type { JournalEvent } from '../../stores/keys/port.js';
 import type { Case, CaseTable } from '../../stores/ledger/port.js';
 import { advanceCase } from './advance-case.js';
+import { planByValue, type Planned } from './plan-by-value.js';
 import { presentDeletion } from './read-deletions.js';
 
 /** After this long, a request answers "pending" and the background goes on. */
@@ -28,12 +24,6 @@ export interface TenantCallOptions {
   idempotencyKey?: string | undefined;
   /** Replaces the time limit. It is called before each space. */
   shouldContinue?: () => boolean;
-}
-
-interface Planned {
-  plan: TenantPlan;
-  notice?: string | undefined;
-  warnings?: Warning[];
 }
 
 /** Forgets a value, or deletes by date, for every user and team. */
@@ -47,7 +37,7 @@ export function deleteEverywhere(
   return runAcrossTenant(services, caller, request, options, async () =>
     value === undefined
       ? { plan: { by: 'date', after: fromIso(after), before: fromIso(before) } }
-      : planForValue(services, caller.tenant, value, request.dryRun),
+      : planByValue(services, caller.tenant, value, request.dryRun),
   );
 }
 
@@ -108,52 +98,6 @@ async function runAcrossTenant(
     ...(await presentDeletion(services, opened.id)),
     warnings: warnings.length > 0 ? warnings : undefined,
   };
-}
-
-/** The plan has vault entries' ids and not the value, because the plan outlives the people whom it is about. */
-async function planForValue(
-  services: Services,
-  tenant: string,
-  value: string,
-  dryRun = false,
-): Promise<Planned> {
-  if (numberedTokensIn(value).length > 0)
-    throw invalidField(
-      'value',
-      'is a token, which stands for a different value for each user. Give the value itself',
-    );
-  const search = await findHolders(services, tenant, value, { evenLapsed: true });
-  if (search.unsearched > 0) {
-    throw new MemveilError(
-      'search_incomplete',
-      `${search.unsearched} users or teams are not in the people index yet, so the value could be missed. Nothing was deleted. Try again later, or run "memveil people index".`,
-    );
-  }
-
-  const holders = [];
-  let [asUserId, inLongerNames] = [0, 0];
-  for await (const { space, isUserId, values } of search.holders) {
-    if (values.exact.length > 0) holders.push({ space: space.id, valueIds: idsOf(values.exact) });
-    asUserId += Number(isUserId);
-    inLongerNames += Number(values.partial.length > 0);
-  }
-  const warnings: Warning[] = [];
-  if (asUserId > 0)
-    warnings.push({
-      code: 'value_is_user_id',
-      message: "The value is also a user's id, which stays. To remove it, erase that user.",
-    });
-  if (inLongerNames > 0)
-    warnings.push({
-      code: 'longer_names',
-      message: `${inLongerNames} users or teams have a longer name with these words, which stays. To remove it, give the whole name.`,
-    });
-  const outcome = dryRun ? 'would be' : 'was';
-  const notice =
-    holders.length > 0
-      ? undefined
-      : `No user's or team's vault has this value, so nothing ${outcome} deleted.`;
-  return { plan: { by: 'value', holders }, notice, warnings };
 }
 
 const kindOf = ({ by }: TenantPlan): Case['kind'] => (by === 'retention' ? 'retention' : 'deletion');

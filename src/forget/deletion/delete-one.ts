@@ -1,4 +1,4 @@
-import { placeFor, requireLayer } from '../../auth/permissions.js';
+import { accessOf, placeFor, requireLayer } from '../../auth/permissions.js';
 import type { WhereQuery } from '../../contract/common.js';
 import type { Caller } from '../../domain/access.js';
 import { isFact, isFor, isMemory, ofKind, type LedgerRecord } from '../../domain/records.js';
@@ -7,7 +7,6 @@ import { notFound } from '../../records/read.js';
 import type { Services } from '../../services.js';
 import { openWork } from '../../vault/bodies.js';
 import { writerOf } from '../../vault/labels.js';
-import { EVEN_RESTRICTED } from '../../vault/space-records.js';
 import { deleteAndIndex } from './delete.js';
 
 const TARGETS = {
@@ -27,7 +26,7 @@ export async function deleteOne(services: Services, caller: Caller, target: Targ
   requireLayer(caller, TARGETS[what].layer);
   const space = await services.spaces.at(
     await placeFor(services.tenants, caller, target, 'write'),
-    EVEN_RESTRICTED,
+    accessOf(caller),
   );
   if (!space) throw notFound(what);
   const reader = writerOf(space, caller, services.clock());

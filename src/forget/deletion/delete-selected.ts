@@ -1,3 +1,4 @@
+import { idempotencyOf } from '../../auth/idempotency.js';
 import { narrowedTo, placeFor } from '../../auth/permissions.js';
 import { detailsOf } from '../../cases/details.js';
 import { newCase } from '../../cases/new-case.js';
@@ -6,17 +7,18 @@ import { referenceWarnings } from '../../cases/personal-reference.js';
 import { SELECTORS, type Deletion, type DeletionRequest } from '../../contract/compliance/deletions.js';
 import { partyOf, type Caller, type Place } from '../../domain/access.js';
 import { eventOf } from '../../domain/audit.js';
+import type { SpaceId } from '../../domain/brands.js';
 import { formatToken } from '../../domain/tokens.js';
 import { idsOf } from '../../platform/lists.js';
 import { sessionIn } from '../../records/read.js';
 import type { Services } from '../../services.js';
-import { journaled } from '../../stores/journaling.js';
-import type { CasePart } from '../../stores/ledger/port.js';
+import { flushJournal, journaled } from '../../stores/journaling.js';
+import type { Case } from '../../stores/ledger/port.js';
 import { EVEN_RESTRICTED } from '../../vault/space-records.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { closeSession } from '../suppression.js';
 import { advanceCase } from './advance-case.js';
-import { findTargets, withTeams } from './find-targets.js';
+import { findTargets, withTeams, type Found } from './find-targets.js';
 import { countsOf, presentDeletion } from './read-deletions.js';
 import { spellingsOf } from './select.js';
 
@@ -28,8 +30,55 @@ export async function deleteSelected(
   services: Services,
   caller: Caller,
   request: DeletionRequest,
+  idempotencyKey?: string,
 ): Promise<Deletion> {
-  const { stores, clock } = services;
+  const idempotency = await idempotencyOf(services, caller, idempotencyKey, {
+    operation: 'delete',
+    body: request,
+  });
+  const [earlierId] = (await idempotency.earlierIds()) ?? [];
+  const earlier = earlierId === undefined ? null : await services.stores.ledger.cases.get(earlierId);
+  if (earlier) return finish(services, caller, earlier, {});
+
+  const details = detailsOf(request, services.clock());
+  const { space, notice, targets, tally, ids, tokens, warnings } = await select(services, caller, request);
+  if (request.dryRun) return { notice, status: 'preview', ...countsOf(tally), tokens, ids, warnings };
+
+  const opened = await newCase(
+    services,
+    { tenant: caller.tenant, kind: 'deletion', space, tally, ids },
+    { ...details, notice },
+  );
+  const parts = space ? [{ space, valueIds: [], targets, hidden: false }] : [];
+  const audit = [eventOf(caller, 'deletion.request', space, [opened.id], opened.requestedAt)];
+  const also = { audit, request: idempotency.remember([opened.id]) };
+  await journaled(services.stores, () => services.stores.ledger.cases.begin({ case: opened, parts }, also));
+  return finish(services, caller, opened, { tokens, warnings });
+}
+
+async function finish(
+  services: Services,
+  caller: Caller,
+  opened: Case,
+  fields: Partial<Deletion>,
+): Promise<Deletion> {
+  await advanceCase(services, caller, opened);
+  // If the request is a repeat, the first one may have died between its commit and the journal.
+  await flushJournal(services.stores);
+  const deletion = { ...(await presentDeletion(services, opened.id)), ...fields };
+  // An application's routine deletion gets a short reply. Its receipt is still in the list of requests.
+  const isRoutine =
+    deletion.reference === null && deletion.notice === undefined && deletion.status === 'completed';
+  return isRoutine ? { ...deletion, id: undefined, reference: undefined, receipt: undefined } : deletion;
+}
+
+/** `space` is the user's or the team's, and is null if there is none. */
+async function select(
+  services: Services,
+  caller: Caller,
+  request: DeletionRequest,
+): Promise<Found & Pick<Deletion, 'notice' | 'tokens' | 'warnings'> & { space: SpaceId | null }> {
+  const { stores } = services;
   const { userId, team, value, reference, dryRun } = request;
   const place = await placeFor(
     services.tenants,
@@ -37,7 +86,6 @@ export async function deleteSelected(
     { team },
     'write',
   );
-  const details = detailsOf(request, clock());
   const warnings = await referenceWarnings(services, caller.tenant, reference, {
     ...place,
     named: [userId, value],
@@ -56,19 +104,8 @@ export async function deleteSelected(
   const tokens = own?.owner.id === own?.id ? (values ?? []).map(({ token }) => formatToken(token)) : [];
   // If other selectors are given too, the value leaves the vault only if no other record uses it.
   const selector = { ...request, session, valueIds: values && idsOf(values) };
-  const { targets, tally, ids } = await findTargets(services, spaces, selector, { dropsValue: isAlone });
-  if (dryRun) return { notice, status: 'preview', ...countsOf(tally), tokens, ids, warnings };
-
-  const given = { tenant: caller.tenant, kind: 'deletion', space: party?.id ?? null, tally, ids } as const;
-  const opened = await newCase(services, given, { ...details, notice });
-  const parts: CasePart[] = party ? [{ space: party.id, valueIds: [], targets, hidden: false }] : [];
-  const audit = [eventOf(caller, 'deletion.request', opened.space, [opened.id], opened.requestedAt)];
-  await journaled(stores, () => stores.ledger.cases.begin({ case: opened, parts }, { audit }));
-  await advanceCase(services, caller, opened);
-  const deletion = { ...(await presentDeletion(services, opened.id)), tokens, warnings };
-  // An application's routine deletion gets a short reply. Its receipt is still in the list of requests.
-  const isRoutine = reference === undefined && notice === undefined && deletion.status === 'completed';
-  return isRoutine ? { ...deletion, id: undefined, reference: undefined, receipt: undefined } : deletion;
+  const found = await findTargets(services, spaces, selector, { dropsValue: isAlone });
+  return { ...found, space: party?.id ?? null, notice, tokens, warnings };
 }
 
 /** The space whose vault names the value comes last. */

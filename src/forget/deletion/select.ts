@@ -54,7 +54,7 @@ export async function selectForDeletion(
   for await (const page of ledger.records.pages(space.id, PAGE, owner)) {
     for (const record of await space.records.admit(page)) {
       await pause();
-      if (record.createdAt > writtenBy || (valueIds && !containsAny(known, record, valueIds))) continue;
+      if (isWrittenAfter(record, writtenBy) || (valueIds && !containsAny(known, record, valueIds))) continue;
       const filter = category
         ? withLabel(common, categoryLabel(space.records.ownerOf(record).cipher, category))
         : common;
@@ -68,6 +68,11 @@ export async function selectForDeletion(
     }
   }
   return { ids: [...ids], hidden: [...hidden] };
+}
+
+/** memveil's own prose quotes earlier messages, however new it is. */
+function isWrittenAfter({ kind, createdAt }: LedgerRecord, time: Instant): boolean {
+  return createdAt > time && !['summary', 'insight', 'digest'].includes(kind);
 }
 
 function withLabel(filter: RecordFilter, label: Blind): RecordFilter {

@@ -9,11 +9,17 @@ import { chunks, idsOf } from '../../platform/lists.js';
 import { pause } from '../../platform/pause.js';
 import { earlier, type Instant } from '../../platform/time.js';
 import type { Services } from '../../services.js';
+import { journaled } from '../../stores/journaling.js';
+import type { JournalEvent } from '../../stores/keys/port.js';
 import type { Removal } from '../../stores/ledger/port.js';
 import { openFact, sealFact } from '../../vault/bodies.js';
-import type { OpenSpace } from '../../vault/spaces.js';
+import { EVEN_RESTRICTED } from '../../vault/space-records.js';
+import type { OpenSpace, Plan } from '../../vault/spaces.js';
 import { vectorIdsOf } from '../purge.js';
+import { tryToPurge } from './delete.js';
 import { tallyOf, type Found } from './find-targets.js';
+
+type RetentionEntry = JournalEvent & { kind: 'retention' };
 
 const PAGE = 200;
 
@@ -47,20 +53,57 @@ export async function findExpiring(
   return found;
 }
 
-export async function shortenExpiries(
+export function shortenAndJournal(
   services: Services,
   caller: Caller,
   target: Removal,
   lifetimes: Lifetimes,
 ): Promise<void> {
-  for (const ids of chunks(target.ids, PAGE)) {
-    await services.spaces.change(target.space, async (space) => {
-      const now = services.clock();
-      const put = await shortened(space, await space.records.get(ids), lifetimes, now);
-      const audit = [eventOf(caller, 'retention.apply', space.id, idsOf(put), now)];
-      return { change: put.length > 0 ? { put, audit } : null, result: null };
-    });
-  }
+  return journaled(services.stores, async () => {
+    for (const ids of chunks(target.ids, PAGE)) {
+      const entry = {
+        kind: 'retention',
+        tenant: caller.tenant,
+        at: services.clock(),
+        space: target.space,
+        ids,
+        lifetimes,
+      } as const;
+      await shortenExpiries(services, caller, entry, entry);
+    }
+  });
+}
+
+/**
+ * Purges only the records that had expired by the time of the entry. Those that expired later may be under a hold that
+ * the replay has not reached yet.
+ */
+export async function replayRetention(
+  services: Services,
+  caller: Caller,
+  entry: RetentionEntry,
+): Promise<void> {
+  const { space, ids, at } = entry;
+  await shortenExpiries(services, caller, entry);
+  const expired = (await services.stores.ledger.records.get(space, ids)).filter(
+    (record) => !isLive(record, at),
+  );
+  await tryToPurge(services, caller, { space, ids: idsOf(expired), valueIds: [] });
+}
+
+/** A restriction that has begun since the selection keeps the records all the same, because it defers their purge. */
+async function shortenExpiries(
+  services: Services,
+  caller: Caller,
+  { space: id, ids, lifetimes, at }: RetentionEntry,
+  journal?: RetentionEntry,
+): Promise<void> {
+  const plan: Plan<null> = async (space) => {
+    const put = await shortened(space, await space.records.get(ids), lifetimes, at);
+    const audit = [eventOf(caller, 'retention.apply', id, idsOf(put), services.clock())];
+    return { change: put.length > 0 ? { put, audit, journal } : null, result: null };
+  };
+  await services.spaces.change(id, plan, EVEN_RESTRICTED);
 }
 
 /** The live records whose expiry comes earlier under these periods, in their new state. */

@@ -14,6 +14,7 @@ import { openMemory } from '../../vault/bodies.js';
 import { EVEN_RESTRICTED } from '../../vault/space-records.js';
 import { beginAcrossTenant, caseOfEntry } from '../deletion/delete-everywhere.js';
 import { applyDeletion } from '../deletion/delete.js';
+import { replayRetention } from '../deletion/shorten-retention.js';
 import { beginErasure } from '../erasure/fence.js';
 import { destroyKey } from '../erasure/purge-space.js';
 import { applyLifting } from '../holds.js';
@@ -87,6 +88,8 @@ async function apply(
       );
     case 'tenant-deletion':
       return (await ledger.cases.get(entry.id)) ?? beginAcrossTenant(services, caller, caseOfEntry(entry));
+    case 'retention':
+      return (await keys.get({ kind: 'space', id: entry.space })) && replayRetention(services, caller, entry);
     case 'correction':
       // The journal has no text, so a memory from before its correction can only be deleted.
       return (

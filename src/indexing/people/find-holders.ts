@@ -9,7 +9,7 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import { liveValueIds } from '../../vault/tokens/live-values.js';
 import { userIdOf } from '../../vault/user-ids.js';
 import { matchOf, termOfUserId, wantedBy, type Match, type Wanted } from './terms.js';
-import { indexTenant, valuesOf } from './update-index.js';
+import { describeUnindexed, indexTenant, valuesOf } from './update-index.js';
 
 /** A space whose user has the value as their id, or whose vault has the value. */
 export interface Holder {
@@ -22,8 +22,8 @@ export interface Holder {
 }
 
 export interface Search {
-  /** How many spaces the index does not cover yet. The search is complete only if this is 0. */
-  unsearched: number;
+  /** Why some spaces could not be searched. Null if the search is complete. */
+  gap: string | null;
   /** In order of space. */
   holders: AsyncIterable<Holder>;
 }
@@ -46,7 +46,7 @@ export async function findHolders(
   { after = '', evenLapsed = false }: SearchOptions = {},
 ): Promise<Search> {
   const deadline = performance.now() + LONGEST_CATCH_UP;
-  const unsearched = await indexTenant(services, tenant, () => performance.now() < deadline);
+  const unindexed = await indexTenant(services, tenant, () => performance.now() < deadline);
 
   const [wanted, cipher] = [wantedBy(value), await services.tenants.cipher(tenant)];
   const groups = [...[...wanted.wholes, wanted.userId].map((term) => [term]), wanted.parts];
@@ -63,7 +63,7 @@ export async function findHolders(
       if (holder) yield holder;
     }
   }
-  return { unsearched, holders: holders() };
+  return { gap: unindexed.count > 0 ? describeUnindexed(unindexed) : null, holders: holders() };
 }
 
 /** Finds users by the keyed hash of their id, which works even where the id itself is not stored. */

@@ -3,6 +3,7 @@
  * also indexes the data of an earlier release, and resumes wherever it was interrupted.
  */
 import type { KnownValue } from '../../detect/known-values/entry.js';
+import type { SpaceId } from '../../domain/brands.js';
 import { pagesOf } from '../../domain/paging.js';
 import { codeOf } from '../../platform/errors.js';
 import { KeyedLock } from '../../platform/keyed-lock.js';
@@ -16,6 +17,13 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import { userIdOf } from '../../vault/user-ids.js';
 import { termOfUserId, termsOfValue } from './terms.js';
 
+/** The spaces that the index does not cover. */
+export interface Unindexed {
+  count: number;
+  /** Those among them that cannot be indexed, because their key is missing. */
+  unreadable: SpaceId[];
+}
+
 const PAGE = 100;
 
 const indexing = new KeyedLock();
@@ -27,59 +35,68 @@ export async function updatePeopleIndex(
 ): Promise<number> {
   let remaining = 0;
   for (const [tenant, total] of await services.stores.ledger.spaces.countUnindexed()) {
-    remaining += await indexTenant(services, tenant, (done) => {
+    const { count } = await indexTenant(services, tenant, (done) => {
       progress?.('indexing people', Math.min(done, total), total);
       return !stopping?.aborted;
     });
+    remaining += count;
   }
   return remaining;
 }
 
 /**
- * Indexes a tenant's changed spaces, a page at a time, while `shouldContinue` allows. Returns how many remain.
+ * Indexes a tenant's changed spaces, a page at a time, while `shouldContinue` allows. Returns what remains.
  * Spaces that change during the walk may be missed, but are not counted: they changed after the caller asked.
  */
 export async function indexTenant(
   services: Services,
   tenant: string,
   shouldContinue: (done: number) => boolean,
-): Promise<number> {
+): Promise<Unindexed> {
   const { ledger, keys } = services.stores;
-  let [done, unreadable] = [0, 0];
+  const unreadable: SpaceId[] = [];
+  let done = 0;
   // The lock is taken for each page, so that a search waits for one page of the background's walk at most.
   const pages = pagesOf<Space>((last) =>
     indexing.run(`${keys.location} ${tenant}`, async () => {
       const page = await ledger.spaces.unindexed(tenant, last?.id ?? '', PAGE);
-      unreadable += page.length - (await indexSpaces(services, page));
+      unreadable.push(...(await indexSpaces(services, page)));
       return page;
     }),
   );
   for await (const page of pages) {
     const goesOn = shouldContinue((done += page.length));
     if (page.length < PAGE) break;
-    if (!goesOn) return (await ledger.spaces.countUnindexed(tenant)).get(tenant) ?? 0;
+    if (!goesOn) return { count: (await ledger.spaces.countUnindexed(tenant)).get(tenant) ?? 0, unreadable };
   }
-  return unreadable;
+  return { count: unreadable.length, unreadable };
 }
 
-/** Returns how many of the spaces need no more work. A space whose key is missing stays unindexed. */
-async function indexSpaces(services: Services, spaces: readonly Space[]): Promise<number> {
+/** Says why a search is incomplete, and what mends that. */
+export function describeUnindexed({ count, unreadable }: Unindexed): string {
+  if (count > unreadable.length)
+    return `${count} users or teams are not in the people index yet. Try again later, or run "memveil people index".`;
+  return `The keys of ${count} users or teams are missing, such as that of the ref ${unreadable[0]}. Restore the key store from its newest backup, or erase those users.`;
+}
+
+/** Returns the spaces whose key is missing. They stay unindexed. */
+async function indexSpaces(services: Services, spaces: readonly Space[]): Promise<SpaceId[]> {
   const indexed: SpaceBuckets[] = [];
-  let erased = 0;
+  const unreadable: SpaceId[] = [];
   for (const { id } of spaces) {
     try {
       const space = await services.spaces.forExport(id);
       if (space) indexed.push(await bucketsOf(services, space));
-      else erased++;
     } catch (error) {
       if (codeOf(error) !== 'unreadable') throw error;
+      unreadable.push(id);
     }
   }
   if (indexed.length > 0) {
     await services.stores.keys.people.put(indexed);
     await services.stores.ledger.spaces.markIndexed(indexed);
   }
-  return indexed.length + erased;
+  return unreadable;
 }
 
 async function bucketsOf({ tenants }: Services, space: OpenSpace): Promise<SpaceBuckets> {

@@ -48,11 +48,12 @@ export async function commitMerge(
       now,
     );
     const jobs = lease.jobs.length > MOST_JOBS_IN_REQUEST ? { queue: lease.jobs } : { index: lease };
+    const vault = to === user && (await renumbering.change(put.flatMap(({ valueIds }) => valueIds)));
     const audit = [eventOf(caller, 'person.merge', to.id, [order.id, ...idsOf(put)], now)];
     spaces.push({
       space: to,
       copied,
-      change: { put, sessions, audit, ...jobs, ...(to === user && renumbering.change) },
+      change: { put, sessions, audit, ...jobs, ...vault },
     });
   }
 

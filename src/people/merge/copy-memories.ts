@@ -9,15 +9,19 @@ import { openMemory, sealMemory } from '../../vault/bodies.js';
 import { sourceKeyOf } from '../../vault/labels.js';
 import type { Copier } from './copier.js';
 
-/**
- * Leaves out the messages that the user already has under the same source id, as after a client has resent its
- * transcript. Returns the others, each with the source key of its copy.
- */
-export async function withoutRepeats(
+export interface Repeats {
+  /** The memories to copy, each with the source key of its copy. */
+  fresh: { record: MemoryRecord; sourceKey: MemoryRecord['sourceKey'] }[];
+  /** The ids of the repeats that the user has since corrected. Nothing that rests on them alone may be copied. */
+  outdated: string[];
+}
+
+/** Finds the messages that the user already has under the same source id, as after a client has resent its transcript. */
+export async function findRepeats(
   copier: Copier,
   records: readonly MemoryRecord[],
   now: Instant,
-): Promise<{ record: MemoryRecord; sourceKey: MemoryRecord['sourceKey'] }[]> {
+): Promise<Repeats> {
   const { from, to } = copier;
   const keyed = await mapWithPauses(records, (record) => {
     const [{ sourceId, text }, { session, agent }] = [openMemory(from, record), copier.fieldsOf(record)];
@@ -28,20 +32,22 @@ export async function withoutRepeats(
   });
   const taken = await to.records.bySourceKey(keyed.flatMap(({ sourceKey }) => sourceKey ?? []));
   const theirs = new Map(taken.filter(isMemory).map((record) => [record.sourceKey, record]));
-  return keyed.flatMap(({ record, text, sourceKey }) => {
+  const sorted: Repeats = { fresh: [], outdated: [] };
+  for (const { record, text, sourceKey } of keyed) {
     const other = theirs.get(sourceKey);
-    if (!other) return [{ record, sourceKey }];
-    if (!isLive(other, now) || plainOf(to, openMemory(to, other).text) !== plainOf(from, text))
-      return [{ record, sourceKey: null }];
-    copier.ids.set(record.id, other.id);
-    return [];
-  });
+    const body = other && isLive(other, now) ? openMemory(to, other) : undefined;
+    const isSame = body && plainOf(to, body.text) === plainOf(from, text);
+    if (other && (isSame || body?.corrections)) copier.ids.set(record.id, other.id);
+    else sorted.fresh.push({ record, sourceKey: other ? null : sourceKey });
+    if (body?.corrections && !isSame) sorted.outdated.push(record.id);
+  }
+  return sorted;
 }
 
 /** The copies, and the user's own versions that they replace. */
 export async function copyMemories(
   copier: Copier,
-  memories: Awaited<ReturnType<typeof withoutRepeats>>,
+  memories: Repeats['fresh'],
   now: Instant,
 ): Promise<MemoryRecord[]> {
   const copies = await mapWithPauses(memories, ({ record, sourceKey }): OpenMemory => {

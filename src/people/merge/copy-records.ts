@@ -1,6 +1,7 @@
 import type { Blind } from '../../domain/brands.js';
 import { isFact, isLive, isMemory, type LedgerRecord, type Stored } from '../../domain/records.js';
-import { distinct } from '../../platform/lists.js';
+import { cascadeFrom } from '../../forget/deletion/cascade.js';
+import { distinct, idsOf } from '../../platform/lists.js';
 import { pause } from '../../platform/pause.js';
 import type { Instant } from '../../platform/time.js';
 import { copiedBodyOf } from '../../records/kinds.js';
@@ -9,7 +10,7 @@ import type { Change } from '../../stores/ledger/port.js';
 import { sealBody } from '../../vault/bodies.js';
 import type { Copier } from './copier.js';
 import { copyFacts } from './copy-facts.js';
-import { copyMemories, withoutRepeats } from './copy-memories.js';
+import { copyMemories, findRepeats } from './copy-memories.js';
 
 const PAGE = 500;
 
@@ -28,11 +29,24 @@ export async function copyRecords(services: Services, copier: Copier, now: Insta
   await copier.learn(services.tenants, records);
 
   // Each step may find that the user already has a record, and the next step refers to that record by its id.
-  const fresh = await withoutRepeats(copier, records.filter(isMemory), now);
-  const facts = await copyFacts(copier, records.filter(isFact), now);
-  const memories = await copyMemories(copier, fresh, now);
+  const { fresh, outdated } = await findRepeats(copier, records.filter(isMemory), now);
+  const { deleted, survivors } = await cascadeFrom(from, outdated);
+  const [gone, rewritten] = [
+    new Set(idsOf(deleted)),
+    new Map(survivors.map((record) => [record.id, record])),
+  ];
+  for (const id of gone) if (!outdated.includes(id)) copier.ids.delete(id);
+  const supported = records
+    .filter(({ id }) => !gone.has(id))
+    .map((record) => rewritten.get(record.id) ?? record);
+  const facts = await copyFacts(copier, supported.filter(isFact), now);
+  const memories = await copyMemories(
+    copier,
+    fresh.filter(({ record }) => !gone.has(record.id)),
+    now,
+  );
   const work: LedgerRecord[] = [];
-  for (const record of records.filter((other) => !isMemory(other) && !isFact(other))) {
+  for (const record of supported.filter((other) => !isMemory(other) && !isFact(other))) {
     await pause();
     const [fields, body] = [copier.fieldsOf(record), copiedBodyOf(from, record, copier)];
     if (body) work.push({ ...fields, body: sealBody(to, fields, body) });

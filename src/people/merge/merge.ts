@@ -5,6 +5,7 @@ import { referenceWarnings } from '../../cases/personal-reference.js';
 import type { Merge, MergeRequest } from '../../contract/compliance/people.js';
 import type { Caller, User } from '../../domain/access.js';
 import { LIMITS } from '../../domain/limits.js';
+import { advanceCasesIn } from '../../forget/deletion/advance-case.js';
 import { advanceErasure } from '../../forget/erase.js';
 import { newOrder } from '../../forget/erasure/fence.js';
 import { getErasure } from '../../forget/erasure/read-erasures.js';
@@ -42,6 +43,12 @@ export async function mergePeople(
   const guest = await personFor(services, caller, { userId: request.from });
   const user = await personFor(services, caller, { userId: request.into });
   if (guest.lookup === user.lookup) throw invalidField('into', 'must be another user than "from"');
+  if (await services.tenants.wasRef(caller.tenant, request.into))
+    throw new MemveilError(
+      'not_found',
+      'This ref was that of a user who has been erased, so nothing was merged.',
+      { field: 'into' },
+    );
   const order = await newOrder(services, caller.tenant, { ...detailsOf(request, clock()), merged: true });
   const warnings = await referenceWarnings(services, caller.tenant, request.reference, {
     user: guest,
@@ -74,10 +81,13 @@ export async function mergePeople(
   };
 }
 
-async function openGuest({ stores: { ledger }, spaces, clock }: Services, guest: User): Promise<OpenSpace> {
+async function openGuest(services: Services, guest: User): Promise<OpenSpace> {
+  const [{ ledger }, { spaces, clock }] = [services.stores, services];
+  const found = await ledger.spaces.find(guest);
+  checkNotRestricted(found);
+  if (found) await advanceCasesIn(services, found.id);
   const space = await spaces.find(guest);
   if (!space) {
-    checkNotRestricted(await ledger.spaces.find(guest));
     const reason =
       'No user has this id or ref, so nothing was merged. The user may have been merged or erased already.';
     throw new MemveilError('not_found', reason, { field: 'from' });

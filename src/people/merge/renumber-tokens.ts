@@ -18,7 +18,8 @@ export interface Renumbering {
   entries: Map<string, KnownValue>;
   /** The user's token for each of the guest's. */
   tokens: Map<string, string>;
-  change: Pick<Change, 'addValues' | 'keepValues'>;
+  /** The vault's part of the commit. `linked` are the entries that the copies use. */
+  change(linked: readonly string[]): Promise<Pick<Change, 'addValues' | 'keepValues'>>;
 }
 
 /** A value that the user's vault already has keeps the user's token. */
@@ -49,11 +50,18 @@ export async function renumberTokens(
     values,
     entries,
     tokens: new Map(pairs.map(([from, to]) => [formatToken(from.token), formatToken(to.token)])),
-    change: {
-      addValues: await mapWithPauses(values.entries, (entry) =>
-        sealEntry(user.cipher, { ...entry, unlearnt: entry.unlearnt ?? unlearnt.has(entry.id) }),
-      ),
-      keepValues: { ids: kept.flatMap(({ id }) => entries.get(id)?.id ?? []), until },
+    async change(linked) {
+      const ids = kept.flatMap(({ id }) => entries.get(id)?.id ?? []);
+      // A value that nothing keeps is not stored. Its token is stored, so that the number is not reused.
+      const stored = new Set([...ids, ...linked]);
+      const addValues = await mapWithPauses(values.entries, (entry) =>
+        sealEntry(user.cipher, {
+          ...entry,
+          spelling: stored.has(entry.id) ? entry.spelling : null,
+          unlearnt: entry.unlearnt ?? unlearnt.has(entry.id),
+        }),
+      );
+      return { addValues, keepValues: { ids, until } };
     },
   };
 }

@@ -15,7 +15,7 @@ export function sqlPeopleIndex(db: KeyDb, bulk: KeyDb): PeopleIndex {
     put: (spaces) =>
       bulk.transaction().execute(async (tx) => {
         await lock(tx, LOCK);
-        await replaceBuckets(tx, await newerAmong(tx, spaces));
+        await replaceBuckets(tx, await withKeys(tx, spaces));
       }),
 
     async spacesIn(tenant, groups) {
@@ -44,8 +44,10 @@ export function removeBuckets(db: KeyDb, space: SpaceId): Promise<void> {
   });
 }
 
-/** The spaces that still have a key, and whose stored buckets are older. */
-async function newerAmong(tx: KeyDb, spaces: readonly SpaceBuckets[]): Promise<SpaceBuckets[]> {
+type Update = SpaceBuckets & { isNewer: boolean };
+
+/** The spaces that still have a key. */
+async function withKeys(tx: KeyDb, spaces: readonly SpaceBuckets[]): Promise<Update[]> {
   const stored = await inSlices(
     spaces.map(({ space }) => space),
     (ids) =>
@@ -58,32 +60,40 @@ async function newerAmong(tx: KeyDb, spaces: readonly SpaceBuckets[]): Promise<S
         .where('id', 'in', ids),
   );
   const versions = new Map(stored.map(({ id, version }) => [id, version ?? -1]));
-  return spaces.filter(({ space, version }) => version > (versions.get(space) ?? Infinity));
+  return spaces.flatMap((update) => {
+    const version = versions.get(update.space);
+    return version === undefined ? [] : { ...update, isNewer: update.version > version };
+  });
 }
 
-/** Writes only the differences, because a vault mostly grows by a value at a time. */
-async function replaceBuckets(tx: KeyDb, spaces: readonly SpaceBuckets[]): Promise<void> {
+/**
+ * Writes only the differences, because a vault mostly grows by a value at a time. An update that is not newer removes
+ * nothing: a spare bucket costs a search some time, but a missing one hides a person.
+ */
+async function replaceBuckets(tx: KeyDb, spaces: readonly Update[]): Promise<void> {
   const before = await inSlices(
     spaces.map(({ space }) => space),
     (ids) => tx.selectFrom('buckets').select(['space', 'bucket']).where('space', 'in', ids),
   );
   const bySpace = groupBy(before, ({ space }) => space);
   const added: KeySchema['buckets'][][] = [];
-  for (const { tenant, space, buckets } of spaces) {
+  for (const { tenant, space, buckets, isNewer } of spaces) {
     const [had, has] = [new Set(bySpace.get(space)?.map(({ bucket }) => bucket)), new Set(buckets)];
     await inSlices(
-      [...had].filter((bucket) => !has.has(bucket)),
+      [...had].filter((bucket) => isNewer && !has.has(bucket)),
       (gone) => tx.deleteFrom('buckets').where('space', '=', space).where('bucket', 'in', gone),
     );
     added.push([...has].filter((bucket) => !had.has(bucket)).map((bucket) => ({ tenant, bucket, space })));
   }
   await inSlices(added.flat(), (rows) => tx.insertInto('buckets').values(rows));
-  await inSlices(spaces, (slice) =>
-    tx
-      .insertInto('bucket_versions')
-      .values(slice.map(({ space, version }) => ({ space, version })))
-      .onConflict((conflict) =>
-        conflict.column('space').doUpdateSet((eb) => ({ version: eb.ref('excluded.version') })),
-      ),
+  await inSlices(
+    spaces.filter(({ isNewer }) => isNewer),
+    (slice) =>
+      tx
+        .insertInto('bucket_versions')
+        .values(slice.map(({ space, version }) => ({ space, version })))
+        .onConflict((conflict) =>
+          conflict.column('space').doUpdateSet((eb) => ({ version: eb.ref('excluded.version') })),
+        ),
   );
 }

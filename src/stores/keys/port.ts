@@ -1,5 +1,6 @@
 import type { Blind, Sealed, SpaceId, WrappedKey } from '../../domain/brands.js';
 import type { TenantPlan } from '../../domain/cases.js';
+import type { Lifetimes } from '../../domain/retention.js';
 import type { Instant } from '../../platform/time.js';
 import type { DurableStore } from '../store.js';
 
@@ -45,7 +46,7 @@ export interface SpaceBuckets {
  * buckets unless it also has the space's key.
  */
 export interface PeopleIndex {
-  /** Replaces each space's buckets. Skips a space whose key is destroyed, or whose stored buckets are newer. */
+  /** Replaces each space's buckets. Only adds to buckets that are newer, and skips a space whose key is destroyed. */
   put(spaces: readonly SpaceBuckets[]): Promise<void>;
   /** The spaces that have all the buckets of any one group, in order of id. */
   spacesIn(tenant: string, groups: readonly (readonly Blind[])[]): Promise<SpaceId[]>;
@@ -90,6 +91,7 @@ export type JournalEvent =
       | { kind: 'destruction'; space: SpaceId }
       | { kind: 'deletion'; space: SpaceId; ids: string[]; valueIds: string[] }
       | { kind: 'tenant-deletion'; id: string; plan: TenantPlan; request: Sealed }
+      | { kind: 'retention'; space: SpaceId; ids: string[]; lifetimes: Lifetimes }
       // `id` is the memory, which has had this many `corrections`.
       | { kind: 'correction'; space: SpaceId; id: string; corrections: number }
       // A space's restriction event with the highest `order` wins.

@@ -41,7 +41,8 @@ export interface Ledger extends DurableStore {
   commit(space: Pick<Space, 'id' | 'version'>, change: Change): Promise<boolean>;
   /**
    * Applies the changes and begins the erasure of `guest`, all in one commit. Returns false and changes nothing if
-   * `commit` would for any change, if the guest has changed, or if a team outside `changes` has records about the guest.
+   * `commit` would for any change, if the guest has changed, if a team outside `changes` has records about the guest,
+   * or if a deletion has yet to hide the guest's records.
    */
   merge(merge: Merge): Promise<boolean>;
   /** Clears deleted bytes out of the store's files where possible. Returns false while a reader blocks that. */
@@ -79,6 +80,8 @@ export interface Change {
   dropValues?: readonly string[];
   /** Notes that `sender` has sent these values, and may have them restored until then. */
   sent?: { sender: Blind; ids: readonly string[]; until: Instant } | undefined;
+  /** Gives one record's unfinished outbox jobs to another, whose purge then waits for them. */
+  moveJobs?: { from: string; to: string };
   /** Outbox jobs, leased to the writer, who applies them before replying. */
   index?: Lease;
   /** Outbox jobs for the background, which nobody waits for. */

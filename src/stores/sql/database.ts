@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { sql, type Kysely } from 'kysely';
+import { sql, type Expression, type Kysely } from 'kysely';
 import { chunks } from '../../platform/lists.js';
 import { pause } from '../../platform/pause.js';
 
@@ -15,6 +15,8 @@ export interface SqlDatabase<Schema> {
   transact<T>(work: (tx: Kysely<Schema>) => Promise<T>): Promise<T>;
   /** Like `transact`, for statements that need not be atomic. This saves a server the transaction's round trips. */
   write<T>(work: (db: Kysely<Schema>) => Promise<T>): Promise<T>;
+  /** Ends a select so that it locks its rows, and leaves out those that another transaction has locked. */
+  readonly skippingLocked: Expression<unknown>;
   /** False if connecting would create the database. */
   exists(): boolean;
   hasTable(db: Kysely<Schema>, name: string): Promise<boolean>;

@@ -57,6 +57,7 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
     bulk: withDeadline(BULK_DEADLINE),
     transact: (work) => db.transaction().execute(work),
     write: (work) => work(db),
+    skippingLocked: sql`for update skip locked`,
     exists: () => true,
     // Not `to_regclass`, whose cache may lack a table that was made while this transaction waited for its lock.
     async hasTable(connection, name) {

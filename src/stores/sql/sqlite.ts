@@ -29,6 +29,7 @@ export function sqliteFile<Schema>(path: string): SqlDatabase<Schema> {
     bulk: db,
     transact,
     write: transact,
+    skippingLocked: sql``,
     exists: () => existsSync(path),
     hasTable: async (connection, name) =>
       (await sql`select 1 from sqlite_schema where name = ${name}`.execute(connection)).rows.length > 0,

@@ -16,7 +16,7 @@ export function deletionRoutes(api: Api, services: Services): void {
     handle: ({ caller, body, idempotencyKey }) =>
       body.everywhere
         ? deleteEverywhere(services, caller, body, { idempotencyKey })
-        : deleteSelected(services, caller, body),
+        : deleteSelected(services, caller, body, idempotencyKey),
   });
 
   route(api, 'POST /retention', 'erase', {

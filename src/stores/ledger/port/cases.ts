@@ -58,7 +58,7 @@ export interface NewCase {
 export type CaseCursor = Pick<Case, 'id' | 'requestedAt'>;
 
 export interface CaseTable {
-  /** Does nothing if the id exists. */
+  /** Does nothing if the id exists. A case across a tenant begins entirely before or after any merge. */
   begin(
     opened: NewCase,
     also: {
@@ -77,6 +77,11 @@ export interface CaseTable {
   open(afterId: string, limit: number): Promise<Case[]>;
   /** The next part, in order of space, that does not wait for a hold or a restriction. */
   nextPart(id: string, afterSpace: string): Promise<CasePart | null>;
+  part(id: string, space: SpaceId): Promise<CasePart | null>;
+  /** The cases, apart from previews, that have yet to hide their targets in this space. */
+  unhiddenIn(space: SpaceId): Promise<Case[]>;
+  /** Removes a part in which nothing was found, unless another worker has found targets in it. */
+  dropEmptyPart(id: string, space: SpaceId): Promise<void>;
   /** Records a part's targets and adds their counts to the case, unless the part already has targets. */
   noteTargets(
     id: string,

@@ -1,23 +1,22 @@
 import { sql } from 'kysely';
 import type { Blind, SpaceId } from '../../../domain/brands.js';
-import type { LedgerRecord } from '../../../domain/records.js';
 import { monthOf } from '../../../domain/cases.js';
+import type { LedgerRecord } from '../../../domain/records.js';
 import { distinct } from '../../../platform/lists.js';
 import type { Instant } from '../../../platform/time.js';
 import { inSlices, type SqlDatabase } from '../../sql/database.js';
 import { inserting, prepared } from '../../sql/prepared.js';
-import { versionAfter, type Change, type Lease, type Merge, type Space } from '../port.js';
+import { versionAfter, type Change, type Lease, type Space } from '../port.js';
 import { putRecords, removeRecords } from './change-records.js';
-import { IS_ABOUT_A_USER } from './conditions.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
 import { appendAudit } from './tables/audit.js';
 import { insertCase } from './tables/cases.js';
-import { insertErasure } from './tables/erasures.js';
 import { insertRequest } from './tables/requests.js';
 import { queueForJournal } from './tables/unjournaled.js';
 import { queueWebhooks } from './tables/webhooks.js';
 
-class Conflict extends Error {}
+/** Rolls a transaction back, because its plan was made from a state that has changed. */
+export class Conflict extends Error {}
 
 export function commit(
   database: SqlDatabase<LedgerSchema>,
@@ -32,32 +31,7 @@ export function commit(
   );
 }
 
-export function merge(bulk: LedgerDb, { guest, changes, erasure, also }: Merge): Promise<boolean> {
-  return unlessConflict(
-    bulk.transaction().execute(async (tx) => {
-      for (const { space, change } of changes) await apply(tx, space, change);
-      // This locks the guest's row, so from here on no team can write about the guest.
-      await apply(tx, guest, {});
-      const overlooked = tx
-        .selectFrom('records')
-        .select('id')
-        .where('owner', '=', guest.id)
-        .where(IS_ABOUT_A_USER)
-        .where(
-          'space',
-          'not in',
-          changes.map(({ space }) => space.id),
-        )
-        .where('deleted_at', 'is', null)
-        .limit(1);
-      if (await overlooked.executeTakeFirst()) throw new Conflict();
-      await insertErasure(tx, erasure, also);
-      await appendAudit(tx, [...changes.flatMap(({ change }) => change.audit ?? []), also.audit]);
-    }),
-  );
-}
-
-async function unlessConflict(transaction: Promise<void>): Promise<boolean> {
+export async function unlessConflict(transaction: Promise<void>): Promise<boolean> {
   try {
     await transaction;
     return true;
@@ -89,7 +63,12 @@ const compareAndSwap = prepared((tx: LedgerDb, { id, before, version, count, at 
     .where('fenced', '=', FENCE.open),
 );
 
-async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change: Change): Promise<void> {
+/** Does all of a change except for its audit entries, which must come last in the transaction. */
+export async function apply(
+  tx: LedgerDb,
+  space: Pick<Space, 'id' | 'version'>,
+  change: Change,
+): Promise<void> {
   const { put = [], addValues = [], dropValues = [], episodes } = change;
   const version = versionAfter(space, change);
 
@@ -124,6 +103,7 @@ async function apply(tx: LedgerDb, space: Pick<Space, 'id' | 'version'>, change:
     for (const user of users) await noteSession(tx, user, change.session, undefined);
   }
   for (const { session, endedAt } of change.sessions ?? []) await noteSession(tx, space.id, session, endedAt);
+  if (change.moveJobs) await moveJobs(tx, space.id, change.moveJobs);
   if (change.index) await addJobs(tx, space.id, change.index);
   if (change.queue) await addJobs(tx, space.id, { jobs: change.queue, leaseUntil: 0 });
   await queueForJournal(tx, change.journal);
@@ -219,6 +199,19 @@ async function changeValues(tx: LedgerDb, space: SpaceId, change: Change, versio
       .values(ids.map((value) => ({ space, sender, value, until })))
       .onConflict((conflict) => conflict.columns(['space', 'sender', 'value']).doUpdateSet({ until })),
   );
+}
+
+async function moveJobs(
+  tx: LedgerDb,
+  space: SpaceId,
+  { from, to }: NonNullable<Change['moveJobs']>,
+): Promise<void> {
+  await tx
+    .updateTable('outbox')
+    .set({ record: to })
+    .where('space', '=', space)
+    .where('record', '=', from)
+    .execute();
 }
 
 const insertJobs = inserting((tx: LedgerDb, rows: LedgerSchema['outbox'][]) =>

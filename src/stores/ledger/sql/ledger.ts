@@ -1,7 +1,8 @@
 import type { SqlDatabase } from '../../sql/database.js';
 import { durableSqlStore } from '../../sql/durable.js';
 import type { Ledger } from '../port.js';
-import { commit, merge } from './commit.js';
+import { commit } from './commit.js';
+import { merge } from './merge.js';
 import { MIGRATIONS } from './migrations.js';
 import type { LedgerSchema } from './schema.js';
 import { apiKeyTable } from './tables/api-keys.js';
@@ -29,7 +30,7 @@ export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
     commit: (space, change) => commit(database, space, change),
     merge: (order) => merge(bulk, order),
     scrub: () => database.scrub(),
-    spaces: spaceTable(db, bulk),
+    spaces: spaceTable(database),
     records: recordTable(db, bulk),
     sessions: sessionTable(db),
     values: valueTable(db),

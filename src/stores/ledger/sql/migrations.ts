@@ -251,6 +251,7 @@ const third: Migration = async (schema) => {
         waits_while: 'text?',
       },
       primaryKey: ['case_id', 'space'],
+      indexes: [{ on: ['space'] }],
     },
     expiries: { columns: { tenant: 'text', month: 'text', count: 'int' }, primaryKey: ['tenant', 'month'] },
     sent_values: {

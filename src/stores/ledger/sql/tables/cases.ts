@@ -26,6 +26,7 @@ export function caseTable(db: LedgerDb, bulk: LedgerDb): CaseTable {
   return {
     begin: (opened, { audit, journal, request }) =>
       (opened.case.plan ? bulk : db).transaction().execute(async (tx) => {
+        if (opened.case.plan) await lockTenant(tx, opened.case.tenant);
         if (!(await insertCase(tx, opened))) return;
         if (request) await insertRequest(tx, null, request);
         await queueForJournal(tx, journal);
@@ -73,6 +74,16 @@ export function caseTable(db: LedgerDb, bulk: LedgerDb): CaseTable {
     async nextPart(id, afterSpace) {
       const later = partsOf(id).where('space', '>', afterSpace as SpaceId);
       return (await later.where(IS_FREE).orderBy('space').execute()).map(toPart)[0] ?? null;
+    },
+
+    part: async (id, space) =>
+      (await partsOf(id).where('space', '=', space).execute()).map(toPart)[0] ?? null,
+
+    unhiddenIn: (space) => unhiddenIn(db, space),
+
+    async dropEmptyPart(id, space) {
+      const part = db.deleteFrom('case_parts').where('case_id', '=', id).where('space', '=', space);
+      await part.where('targets', 'is', null).execute();
     },
 
     noteTargets: (id, space, { targets, tally, ids }) =>
@@ -130,6 +141,26 @@ export function caseTable(db: LedgerDb, bulk: LedgerDb): CaseTable {
       return new Map(rows.map(({ month, count }) => [month, count]));
     },
   };
+}
+
+/** Keeps a merge from moving records past a deletion that is just listing the tenant's spaces. */
+export function lockTenant(tx: LedgerDb, tenant: string): Promise<void> {
+  return lock(tx, `spaces of ${tenant}`);
+}
+
+export async function unhiddenIn(db: LedgerDb, space: SpaceId): Promise<Case[]> {
+  const parts = db
+    .selectFrom('case_parts')
+    .select('case_id')
+    .where('space', '=', space)
+    .where('hidden', '=', 0);
+  const rows = await db
+    .selectFrom('cases')
+    .selectAll()
+    .where('id', 'in', parts)
+    .where('preview', '=', 0)
+    .execute();
+  return rows.map(toCase);
 }
 
 /** Returns false and adds nothing if the id exists. */

@@ -172,7 +172,7 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
   };
 }
 
-/** Does all that `begin` does, except for the audit entry. */
+/** Records an erasure and fences its spaces. The caller appends the audit entry. */
 export async function insertErasure(
   tx: LedgerDb,
   { requestedAt, ...order }: NewErasure,
@@ -189,6 +189,7 @@ export async function insertErasure(
   }
 
   if (space !== null) await fence(tx, sql`spaces.id = ${space}`, also.closeSessionsUntil);
+  // A space has only one erasure. If the first insert fails for that reason, the second records a follower.
   const isNew = (await insert({})) || (await insert({ space: null, follows: space }));
   if (scope === 'tenant' && isNew) {
     await fence(tx, sql`spaces.tenant = ${tenant}`, also.closeSessionsUntil);

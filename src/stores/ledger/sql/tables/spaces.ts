@@ -3,7 +3,7 @@ import type { User } from '../../../../domain/access.js';
 import type { Blind, SpaceId } from '../../../../domain/brands.js';
 import { pagesOf } from '../../../../domain/paging.js';
 import { groupBy } from '../../../../platform/lists.js';
-import { COUNT, inSlices } from '../../../sql/database.js';
+import { COUNT, inSlices, type SqlDatabase } from '../../../sql/database.js';
 import { prepared } from '../../../sql/prepared.js';
 import type { Space, SpaceTable } from '../../port.js';
 import { IS_ABOUT_A_USER, SPACE_IS_HELD } from '../conditions.js';
@@ -27,7 +27,7 @@ const byId = prepared((db: LedgerDb, { id }: { id: SpaceId }) =>
   db.selectFrom('spaces').selectAll().where('id', '=', id),
 );
 
-export function spaceTable(db: LedgerDb, bulk: LedgerDb): SpaceTable {
+export function spaceTable({ db, bulk, skippingLocked }: SqlDatabase<LedgerSchema>): SpaceTable {
   const spaces = db.selectFrom('spaces').selectAll();
   return {
     find: async (user) => toSpace((await ofUser(db, user)).rows[0]),
@@ -135,7 +135,15 @@ export function spaceTable(db: LedgerDb, bulk: LedgerDb): SpaceTable {
         for (const [version, same] of groupBy(indexed, (entry) => entry.version)) {
           await inSlices(
             same.map(({ space }) => space),
-            (ids) => tx.updateTable('spaces').set({ indexed_version: version }).where('id', 'in', ids),
+            (ids) => {
+              // Waiting for a writer's rows could deadlock. A space that is skipped is indexed once more.
+              const free = tx
+                .selectFrom('spaces')
+                .select('id')
+                .where('id', 'in', ids)
+                .modifyEnd(skippingLocked);
+              return tx.updateTable('spaces').set({ indexed_version: version }).where('id', 'in', free);
+            },
           );
         }
       }),

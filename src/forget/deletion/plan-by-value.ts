@@ -1,0 +1,78 @@
+import type { Warning } from '../../contract/compliance/cases.js';
+import type { TenantPlan } from '../../domain/cases.js';
+import { numberedTokensIn } from '../../domain/tokens.js';
+import { findHolders } from '../../indexing/people/find-holders.js';
+import { invalidField, MemveilError } from '../../platform/errors.js';
+import { idsOf } from '../../platform/lists.js';
+import type { Services } from '../../services.js';
+
+export interface Planned {
+  plan: TenantPlan;
+  notice?: string | undefined;
+  warnings?: Warning[];
+}
+
+/** After this many searches that a merge overtook, the request gives up. */
+const MOST_SEARCHES = 5;
+
+/** The plan has vault entries' ids and not the value, because the plan outlives the people whom it is about. */
+export async function planByValue(
+  services: Services,
+  tenant: string,
+  value: string,
+  dryRun = false,
+): Promise<Planned> {
+  if (numberedTokensIn(value).length > 0)
+    throw invalidField(
+      'value',
+      'is a token, which stands for a different value for each user. Give the value itself',
+    );
+  const { audit } = services.stores.ledger;
+  for (let searches = 0; searches < MOST_SEARCHES; searches++) {
+    const [chain] = await audit.chains(tenant);
+    const planned = await searchAndPlan(services, tenant, value, dryRun ? 'would be' : 'was');
+    // A merge may have carried the value to a user whom the search had already passed over.
+    const merges = await audit.list(tenant, { action: 'person.merge', cursor: chain?.head.seq, limit: 1 });
+    if (merges.length === 0) return planned;
+  }
+  throw new MemveilError(
+    'unavailable',
+    'Users were merged during each search for the value. Nothing was deleted; try again.',
+  );
+}
+
+async function searchAndPlan(
+  services: Services,
+  tenant: string,
+  value: string,
+  verb: string,
+): Promise<Planned> {
+  const search = await findHolders(services, tenant, value, { evenLapsed: true });
+  if (search.gap !== null)
+    throw new MemveilError(
+      'search_incomplete',
+      `Nothing was deleted, because the value could be missed. ${search.gap}`,
+    );
+
+  const holders = [];
+  let [asUserId, inLongerNames] = [0, 0];
+  for await (const { space, isUserId, values } of search.holders) {
+    if (values.exact.length > 0) holders.push({ space: space.id, valueIds: idsOf(values.exact) });
+    asUserId += Number(isUserId);
+    inLongerNames += Number(values.partial.length > 0);
+  }
+  const warnings: Warning[] = [];
+  if (asUserId > 0)
+    warnings.push({
+      code: 'value_is_user_id',
+      message: "The value is also a user's id, which stays. To remove it, erase that user.",
+    });
+  if (inLongerNames > 0)
+    warnings.push({
+      code: 'longer_names',
+      message: `${inLongerNames} users or teams have a longer name with these words, which stays. To remove it, give the whole name.`,
+    });
+  const others = warnings.map(({ message }) => message);
+  const notice = [`No vault has exactly this value, so nothing ${verb} deleted.`, ...others].join(' ');
+  return { plan: { by: 'value', holders }, notice: holders.length > 0 ? undefined : notice, warnings };
+}
