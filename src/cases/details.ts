@@ -12,6 +12,8 @@ export interface CaseDetails {
   receivedAt?: Instant | undefined;
   /** Set if the request matched nobody. */
   notice?: string | undefined;
+  /** What a deletion by value leaves alone. */
+  left?: string[] | undefined;
   /** Marks the erasure that ends a merge. */
   merged?: true;
 }

@@ -22,12 +22,18 @@ function describeDeletion({
   others,
   spaces,
   shortened,
+  waiting,
+  waitingFor,
   receipt,
 }: Deletion): string {
   const where = spaces === undefined ? '' : ` Users and teams concerned: ${spaces}.`;
   const earlier = shortened === undefined ? '' : ` Records with an earlier expiry: ${shortened}.`;
-  const counts = `${memories} memories, ${facts} facts and ${others} other records.${where}${earlier}`;
-  if (status === 'preview') return notice ?? `This would delete ${counts}`;
-  if (status !== 'completed') return `Deletion ${id} is ${status}. It has found ${counts} ${WAITING[status]}`;
-  return `${notice ?? `Deletion ${id} is completed. It deleted ${counts}`}\nSigned receipt: ${receipt?.jws}`;
+  const counts = `Memories: ${memories}. Facts: ${facts}. Other records: ${others}.${where}${earlier}`;
+  const delayed = waiting
+    ? ` Of those, held or restricted: ${waiting}. The receipt would wait for them.`
+    : '';
+  if (status === 'preview') return notice ?? `This is what would be deleted. ${counts}${delayed}`;
+  if (status !== 'completed')
+    return `Deletion ${id} is ${status}. ${WAITING[status]} So far it has found these. ${counts}${waitingFor ? `\nIt waits for these refs: ${waitingFor.join(' ')}` : ''}`;
+  return `${notice ?? `Deletion ${id} is completed. ${counts}`}\nSigned receipt: ${receipt?.jws}`;
 }

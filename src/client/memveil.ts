@@ -122,7 +122,7 @@ export class Memveil extends Connected {
   readonly inventory = this.api.call<PersonQuery, Inventory>('GET /inventory');
   readonly me = this.api.call<Nothing, Me>('GET /me');
   readonly status = this.api.call<Nothing, Status>('GET /status');
-  readonly export = this.api.download<Omit<ExportRequest, 'format' | 'own'>, ExportLine>('/export');
+  readonly export = this.api.download<Omit<ExportRequest, 'format' | 'own' | 'hide'>, ExportLine>('/export');
 
   readonly memories = {
     list: this.api.list<Given<ListMemoriesQuery, 'order'>, Memory>('/memories'),

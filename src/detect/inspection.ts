@@ -22,6 +22,8 @@ export type Found = Span & Pick<Finding, 'unsure'>;
 const MACHINE_MADE =
   /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?/gi;
 
+const CAPITALISED_WORDS = /^(?:\p{Lu}[\p{L}'’-]* )+$/u;
+
 /**
  * One field under examination. Each round shows the recognizers the text as it would read if it were masked
  * with what is settled so far, and collects what they find in it.
@@ -91,8 +93,9 @@ export class Inspection {
       end: index + match.length,
     }));
     const numbers = new Set(outside(this.#found, machineMade));
-    const found = this.#found.filter(
-      (finding) => finding.announced || finding.type === 'SECRET' || numbers.has(finding),
+    const found = apartFromEmails(
+      scan.text,
+      this.#found.filter((finding) => finding.announced || finding.type === 'SECRET' || numbers.has(finding)),
     );
     // Merged first: what lies inside a kept or allowed value, such as the name in an address, stays with it.
     const kept = (type: string): boolean => policy.actions.get(type) === 'keep';
@@ -132,6 +135,18 @@ export function replaceSpans<S extends Range>(
     position = span.end;
   }
   return result + text.slice(position);
+}
+
+/** The head may read "Bob Stone bob@example.org" as one name or as one address. It is cut in two, since it is two values. */
+function apartFromEmails(text: string, findings: readonly Finding[]): Finding[] {
+  const emails = merge(findings.filter(({ type, announced }) => type === 'EMAIL' && announced));
+  return findings.map((finding) => {
+    const email = emails[countWhile(emails, ({ start }) => start <= finding.start)];
+    if (!email || email.start >= finding.end || finding.end > email.end) return finding;
+    const before = text.slice(finding.start, email.start);
+    const isName = finding.type === 'PERSON' || (finding.type === 'EMAIL' && CAPITALISED_WORDS.test(before));
+    return isName ? { ...finding, type: 'PERSON', end: email.start } : finding;
+  });
 }
 
 /** The spans that do not lie wholly within one of `covers`, which are in order and apart. */

@@ -36,6 +36,12 @@ function isSureEnough({ confidence = RULE_CONFIDENCE, ended, corrects }: Claim, 
   return confidence >= least * (mustNameFact ? SHARE_FOR_ENDINGS : 1);
 }
 
+/** A checksum or an "@" has settled these types, so an IBAN is nobody's phone number whatever the words around it. */
+function fitsItsType({ predicate, value }: Claim): boolean {
+  const type = /^\[(IBAN|CARD|EMAIL)_[\d.]+\]$/.exec(value)?.[1];
+  return type === undefined || !['phone', 'email'].includes(predicate) || predicate === type.toLowerCase();
+}
+
 /** The state of one message while its claims are placed. */
 interface Placing extends MessageWithClaims {
   speaker: string;
@@ -75,7 +81,9 @@ export class Extraction {
 
   /** Places one message's claims in the graph. `inCompany` says that others spoke in the same call. */
   async place(message: MessageWithClaims, { inCompany }: { inCompany: boolean }): Promise<void> {
-    const claims = message.claims.filter((claim) => isSureEnough(claim, this.space.policy.minConfidence));
+    const claims = message.claims.filter(
+      (claim) => isSureEnough(claim, this.space.policy.minConfidence) && fitsItsType(claim),
+    );
     if (claims.length === 0) return;
     const speaker = await this.#subjects.ofSpeaker(message.body.name, inCompany);
     // A message that is dated in the future still says what is true now.

@@ -9,8 +9,10 @@ import type { Warning } from '../contract/compliance/cases.js';
 import type { ExportRequest } from '../contract/compliance/export.js';
 import type { Caller } from '../domain/access.js';
 import { eventOf } from '../domain/audit.js';
+import { ifDown } from '../platform/errors.js';
 import { toIso } from '../platform/time.js';
 import type { Services } from '../services.js';
+import { flushJournal } from '../stores/journaling.js';
 import type { Case } from '../stores/ledger/port.js';
 import { userIdOf } from '../vault/user-ids.js';
 import { exportLines } from './export-lines.js';
@@ -41,7 +43,7 @@ export async function exportUser(
   request: ExportRequest,
 ): Promise<ExportedFile> {
   const [{ stores, spaces, tenants, clock }, { tenant }] = [services, caller];
-  const { format, reference, own = [] } = request;
+  const { format, reference, own = [], hide = [] } = request;
   const details = detailsOf(request, clock());
   const user = await personFor(services, caller, request);
   const found = await stores.ledger.spaces.find(user);
@@ -63,7 +65,9 @@ export async function exportUser(
 
   const beingErased = found?.fenced ?? false;
   const report =
-    kind === 'report' ? await gatherReport(services, user, space, { userId, own, beingErased }) : undefined;
+    kind === 'report'
+      ? await gatherReport(services, user, space, { userId, own, hide, beingErased })
+      : undefined;
   const text = report
     ? reportPage(report, { reference: details.reference, at: opened.requestedAt })
     : exportLines(services, user, space, { userId, beingErased });
@@ -89,8 +93,10 @@ async function* recorded(
     hash.update(piece);
     yield piece;
   }
-  const done = await withReceipt(services, opened, { ...findings, sha256: hash.digest('hex') });
-  await services.stores.ledger.cases.begin({ case: done, parts: [] }, { audit: [] });
+  const { done, journal } = await withReceipt(services, opened, { ...findings, sha256: hash.digest('hex') });
+  await services.stores.ledger.cases.begin({ case: done, parts: [] }, { audit: [], journal });
+  // The file is complete either way. A server copies the entry once the key store is back.
+  if (journal) await flushJournal(services.stores).catch(ifDown(null));
 }
 
 /** Such as "memveil-report-DSR-1881-2026-06-15". With no usable reference, the start of the request's id stands in. */

@@ -32,10 +32,10 @@ export async function restrict(
     named: [request.userId],
   });
   const opened = await newCase(services, { tenant, kind: 'restriction', space: space.id }, details);
-  const done = await withReceipt(services, opened, { done: DONE, counts: {} });
+  const { done, journal } = await withReceipt(services, opened, { done: DONE, counts: {} });
 
   const { id, requestedAt: at } = done;
-  const also = { audit: eventOf(caller, 'restriction.place', space.id, [id], at), case: done };
+  const also = { audit: eventOf(caller, 'restriction.place', space.id, [id], at), case: done, journal };
   const event = { kind: 'restriction', tenant, space: space.id, lifted: false, at } as const;
   if (!(await journaled(stores, () => stores.ledger.spaces.restrict(event, also))))
     throw new MemveilError('not_found', 'The user has just been erased, so nobody was restricted.');

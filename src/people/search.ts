@@ -40,7 +40,7 @@ export async function searchPeople(
     eventOf(caller, 'person.search', null, idsOf(page.map(({ space }) => space)), services.clock()),
   ]);
   return {
-    notice: noticeOf(gap, page.length > 0 || cursor !== undefined),
+    notice: noticeOf(gap, items, page.length > 0 || cursor !== undefined),
     complete: gap === null,
     items: items.toSorted(
       (a, b) => RELATIONS.indexOf(a.relation) - RELATIONS.indexOf(b.relation) || b.records - a.records,
@@ -50,8 +50,10 @@ export async function searchPeople(
   };
 }
 
-function noticeOf(gap: string | null, hasFound: boolean): string | undefined {
+function noticeOf(gap: string | null, people: readonly FoundPerson[], hasFound: boolean): string | undefined {
   if (gap !== null) return `This search is incomplete. ${gap}`;
+  if (people.filter(({ relation }) => relation === 'own').length > 1)
+    return 'Several users gave this value as their own. They may be one person or several, so check their other details.';
   return hasFound
     ? undefined
     : "Nobody has this id, and no vault has this value. Try the person's other details.";

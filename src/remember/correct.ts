@@ -61,7 +61,7 @@ export async function correctMemory(
   );
   await tryToPurge(services, caller, { space: view.id, ids: idsOf(draft?.deleted ?? []), valueIds: [] });
   const opened = draft?.also?.case?.case;
-  if (opened) await advanceCase(services, caller, opened);
+  if (opened) await journaled(services.stores, () => advanceCase(services, caller, opened));
 
   const { memories, facts } = rememberedFor(caller, await presentMemoriesAndFacts(view, shown), []);
   return {

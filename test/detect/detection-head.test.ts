@@ -97,3 +97,12 @@ it('once the head has run, losing it fails the request', async (context) => {
   await service.models.close();
   expect((await service.call('POST', '/mask', { userId: 'anna', text: 'hello' })).status).toBe(503);
 });
+
+it('keeps a name apart from the e-mail address directly after it', async (context) => {
+  const service = await withHead(context);
+  const { text } = await service.post('/mask', {
+    userId: 'u',
+    text: 'Contact: Bob Stone bob.stone@example.com',
+  });
+  expect(text).toBe('Contact: [PERSON_1] [EMAIL_1]');
+});

@@ -214,3 +214,9 @@ it("a value stays masked, and what a tenant's floor or its examples say counts",
   const strict = await withHead(context, { minConfidence: 1 });
   await strict.expectAll([[['I live in Lyon'], []]]);
 });
+
+it('does not take a value of one type for a fact of another', async (context) => {
+  const { talk } = await withHead(context);
+  const facts = await (await talk(['Mon IBAN est FR76 3000 6000 0112 3456 7890 189'])).now();
+  expect(facts.filter((fact) => /phone|email/.test(fact))).toEqual([]);
+});

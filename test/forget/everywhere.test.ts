@@ -73,8 +73,8 @@ describe('forgetting a value everywhere', () => {
       deletion.warnings.map(({ code }) => code),
       await textsOf(service, { userId: 'Marchand' }),
     ]).toEqual([
-      expect.stringMatching(/nothing was deleted.*user's id.*longer name/),
-      ['value_is_user_id', 'longer_names'],
+      expect.stringMatching(/nothing was deleted.*user's id.*Similar values/),
+      ['value_is_user_id', 'similar_values'],
       ['My name is Odile Marchand'],
     ]);
     for (const wrong of [
@@ -127,6 +127,29 @@ describe('forgetting a value everywhere', () => {
     service.down.clear();
     expect((await service.sweep()).deletions).toEqual({ completed: 1, pending: 0 });
     expect(await service.ok('GET', `/deletions/${begun.id}`)).toMatchObject({ memories: 3, spaces: 4 });
+  });
+
+  it("spares another country's phone number, and says in its receipt that a similar value stays", async () => {
+    const service = await startService();
+    const numbers = {
+      anna: '+33 6 12 34 56 78',
+      ben: '06 12 34 56 78',
+      carmen: '612 345 678',
+      daan: '+31 6 12345678',
+    };
+    for (const [userId, value] of Object.entries(numbers))
+      await service.remember(value, { userId, knownValues: [{ type: 'PHONE', value }] });
+    expect(
+      (await service.call('POST', '/deletions', { value: numbers.ben, everywhere: true })).body.detail,
+    ).toContain('country code');
+    expect((await everywhere(service, { value: numbers.anna })).receipt).toMatchObject({
+      counts: { spaces: 2 },
+      left: [expect.stringContaining('Similar values stay')],
+    });
+    expect([
+      await textsOf(service, { userId: 'carmen' }),
+      await textsOf(service, { userId: 'daan' }),
+    ]).toEqual([[numbers.carmen], [numbers.daan]]);
   });
 
   it('takes an expired message too, which the sweeper would otherwise quote in a summary', async () => {
@@ -251,11 +274,17 @@ it('deleting by date reaches every user and team, but waits for a restriction', 
   const request = { before: '2026-01-01' };
   expect(await everywhere(service, { ...request, dryRun: true })).toMatchObject({
     status: 'preview',
-    memories: 3,
-    facts: 1,
-    spaces: 2,
+    memories: 5,
+    facts: 2,
+    spaces: 3,
+    waiting: 1,
   });
-  const { id, status } = await everywhere(service, request);
+  expect(await everywhere(service, { before: '2001-01-01' })).toMatchObject({
+    status: 'completed',
+    receipt: { done: 'Found nothing to delete.' },
+  });
+  const { id, status, waitingFor } = await everywhere(service, request);
+  expect(waitingFor).toEqual([(await service.spaceOf('ben')).id]);
   expect([status, await textsOf(service), await service.list('/facts')]).toEqual(['held', ['Recent'], []]);
   expect(JSON.stringify(await service.export({ userId: 'ben' })).match(/I live in Lyon/g)).toHaveLength(2);
 

@@ -64,8 +64,14 @@ describe.runIf(isEmbedded)('a restore', () => {
     ];
     await service.correct(early.id, 'I work at Michelin');
     const { data } = await backUp();
-    await service.correct(late.id, 'I live in Lille');
-    const kept = JSON.stringify(await (await restore({ data })).export());
+    const { requestId } = await service.correct(late.id, 'I live in Lille', { reference: 'DSR-3' });
+    const request = await service.ok('GET', `/requests/${requestId}`);
+    const restored = await restore({ data });
+    expect([await restored.ok('GET', `/requests/${requestId}`), restored.logged.join()]).toEqual([
+      request,
+      expect.stringContaining(late.id),
+    ]);
+    const kept = JSON.stringify(await restored.export());
     expect([/Renault|Lyon|old@/.test(kept), kept.includes('I work at Michelin')]).toEqual([false, true]);
   });
 

@@ -220,6 +220,6 @@ it('repeats its reply under an idempotency key, and refuses without changing any
   ]);
   const once = () => send('guest', 'anna', { 'idempotency-key': 'once' });
   const first = await once();
-  expect(await once()).toEqual({ ...first, tokens: undefined });
+  expect(await once()).toEqual({ ...first, tokens: undefined, newUser: undefined });
   expect(await textsOf(service)).toEqual(['Hello']);
 });

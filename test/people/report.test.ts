@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, it } from 'vitest';
-import { claimsAsOwn } from '../../src/detect/claimed-as-own.js';
+import { claimsAsOwn, mayBeAnothers } from '../../src/detect/claimed-as-own.js';
 import { agentOf, fillLayers } from '../support/layers.js';
 import { startService } from '../support/service.js';
 
@@ -60,6 +60,19 @@ it('keeps stored text as text, in every kind of record, and loads nothing', asyn
   expect(headers['content-disposition']).toMatch(/^attachment; filename="[\w-]+\.html"$/);
 });
 
+it("hides a quoted person's identifiers and those that the officer names, and does not put a team's words in the person's mouth", async () => {
+  const service = await startService();
+  await service.remember(
+    'Forwarded from my landlord:\nHi, my name is Gerald Fox and my email is gerald@example.com',
+  );
+  await service.remember('Tom wrote to me: "my phone is 07700 900123, call me"');
+  await service.remember('My IBAN is GB82WEST12345698765432');
+  await service.remember('Offer a voucher', { team: 'desk' });
+  const { text } = await reportOf(service, { hide: ['gb82 west 1234 5698 7654 32'] });
+  expect(text).not.toMatch(/Gerald|gerald@|900123|GB82/);
+  expect(text).toMatch(/Written by our system<\/td>\s*<td>[^]{0,60}Offer a voucher/);
+});
+
 it('takes a sole speaker for the person, but not one of two', async () => {
   const service = await startService();
   const said = (name: string, content: string) =>
@@ -112,4 +125,19 @@ it.each([
   ['Her IBAN is ', 'IBAN', false],
 ])('%j before a value of type %s claims it: %s', (before, type, claims) => {
   expect(claimsAsOwn(before, type)).toBe(claims);
+});
+
+it.each([
+  ['ma soeur [PERSON_1] m’a dit de vous écrire, son mail: [EMAIL_1] et son tel ', true],
+  ['я говорила с [PERSON_1] вчера, его номер ', true],
+  ['Передайте [PERSON_1], что я живу в Казани. Её почта ', true],
+  ['Er schrieb: „meine Nummer ist ', true],
+  ['Here is what I got:\nHello, I am ', true],
+  ['> reach me at ', true],
+  ['Her line is dead, so use my number ', false],
+  ['I saw her yesterday. Call me on ', false],
+  ['She said "fine". My email is ', false],
+  ['My address:\n', false],
+])('a value after %j may be another person’s: %s', (before, doubted) => {
+  expect(mayBeAnothers(before)).toBe(doubted);
 });

@@ -50,6 +50,17 @@ it('finds a person by any spelling of any value, and says whose it is', async ()
     ]);
 });
 
+it('lists a bare surname as a partial match, unless the vault knows whose it is, and warns of several owners', async () => {
+  const service = await startService();
+  await service.remember('I spoke to Mrs Lindqvist', { userId: 'ben' });
+  await service.remember('My sister is called Anna Lindqvist. Ask for Mrs Lindqvist', { userId: 'cleo' });
+  expect((await service.search('Greta Lindqvist')).items).toMatchObject([
+    { userId: 'ben', match: 'partial' },
+  ]);
+  for (const userId of ['ben', 'cleo']) await service.remember('My email is family@example.org', { userId });
+  expect((await service.search('family@example.org')).notice).toContain('Several users');
+});
+
 it('finds a Russian name in another case', async () => {
   const service = await startService();
   await service.remember('Передайте Анне Смирновой, что счёт готов');
@@ -162,7 +173,7 @@ describe('the index', () => {
     const service = await startService({ dataDir: first.dataDir });
     expect(await service.search('me@example.org')).toMatchObject({
       complete: false,
-      notice: expect.stringMatching(/incomplete.*keys of 1 users or teams are missing/),
+      notice: expect.stringMatching(/incomplete.*whose key is missing: 1/),
       items: [{ userId: 'anna' }],
     });
     expect(

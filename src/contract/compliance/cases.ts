@@ -22,7 +22,7 @@ export const Notice = z
   .describe('Present only when the request matched nobody. It says so, and what to try next.');
 
 export const Warning = z.object({
-  code: z.enum(['personal_reference', 'value_is_user_id', 'longer_names']),
+  code: z.enum(['personal_reference', 'value_is_user_id', 'similar_values']),
   message: z.string(),
 });
 export type Warning = z.infer<typeof Warning>;
@@ -32,6 +32,7 @@ export const Warnings = z.array(Warning).optional().describe('Present only when 
 const Findings = z.object({
   notice: Notice,
   done: z.string().describe('What was done, in one sentence'),
+  left: z.array(z.string()).optional().describe('What a deletion by value came across, and did not delete'),
   counts: z.record(z.string(), z.int()),
   check: z.string().optional().describe('What was checked afterwards'),
   sha256: z.string().optional().describe('For an export or a report: the hash of the file'),

@@ -33,7 +33,7 @@ export const DeletionRequest = z
     ...CaseFields,
     dryRun: DryRun,
   })
-  .refine((request) => SELECTORS.some((name) => request[name] !== undefined), {
+  .refine((request) => request.everywhere || SELECTORS.some((name) => request[name] !== undefined), {
     error: `give at least one of ${SELECTORS.join(', ')}. POST /erasures erases a whole user`,
   })
   .refine(
@@ -46,6 +46,12 @@ export const DeletionRequest = z
   )
   .superRefine((request, context) => {
     if (!request.everywhere) return;
+    if ((request.value ?? request.after ?? request.before) === undefined)
+      context.addIssue({
+        code: 'custom',
+        path: ['everywhere'],
+        message: 'needs "value", "after" or "before"',
+      });
     const dates = request.value === undefined ? [] : (['after', 'before'] as const);
     const other = [...ONLY_FOR_ONE, ...dates].find((name) => request[name] !== undefined);
     const message = 'cannot be given here: "everywhere" takes either "value", or "after" and "before"';
@@ -78,6 +84,16 @@ export const Deletion = z.object({
     .int()
     .optional()
     .describe('Across a tenant: how many users and teams have matching records or values'),
+  waiting: z
+    .int()
+    .optional()
+    .describe(
+      'In a dry run across a tenant: how many of them are held or restricted, and would delay the receipt',
+    ),
+  waitingFor: z
+    .array(z.string())
+    .optional()
+    .describe('With `held`: the refs of the first users who are held or restricted'),
   shortened: z.int().optional().describe('When retention is applied: how many records got an earlier expiry'),
   reference: z.string().nullable().optional(),
   receipt: CaseReceipt.nullable().optional().describe('Null until the deletion has completed'),

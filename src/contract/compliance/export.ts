@@ -20,11 +20,14 @@ export const ExportQuery = z.strictObject({
   ...CaseFields,
 });
 
-/** `own` is taken only in a body, because proxies log URLs. */
+/** `own` and `hide` are taken only in a body, because proxies log URLs. */
 export const ExportRequest = ExportQuery.extend({
   own: listOf(filledText(LIMITS.factValueLength), 0, LIMITS.ownValues)
     .optional()
     .describe("The identifiers that the person's request named as their own. The report shows them."),
+  hide: listOf(filledText(LIMITS.factValueLength), 0, LIMITS.ownValues)
+    .optional()
+    .describe("Identifiers that the report must hide, even if they seem to be the person's own."),
 });
 export type ExportRequest = z.infer<typeof ExportRequest>;
 

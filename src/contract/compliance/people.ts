@@ -40,7 +40,9 @@ const Finding = {
     .describe("How many records have the value. For a match by user id, all of the user's records."),
   match: z
     .enum(['exact', 'partial'])
-    .describe('`partial` is a longer name that contains every word of the value.'),
+    .describe(
+      '`partial` is a longer or shorter name or address, or a phone number that may be from another country.',
+    ),
   types: z.array(z.string()).describe('The types under which the value is stored, such as EMAIL'),
 };
 
@@ -58,7 +60,10 @@ export const FoundPerson = z.object({
 export type FoundPerson = z.infer<typeof FoundPerson>;
 
 export const SearchReply = z.object({
-  notice: z.string().optional().describe('Present when the search is incomplete, or found nobody.'),
+  notice: z
+    .string()
+    .optional()
+    .describe('Present when the search is incomplete, found nobody, or found several owners.'),
   complete: z.boolean().describe('False while some users or teams are not in the index yet'),
   items: z.array(FoundPerson),
   teams: z
@@ -97,6 +102,10 @@ export const Merge = z.object({
   status: Erasure.shape.status.describe(
     "The status of the first user's erasure. In every status, the copies are complete.",
   ),
+  newUser: z
+    .boolean()
+    .optional()
+    .describe('Whether the merge made the second user. If you expected to find them, the id was mistyped.'),
   ids: z.record(z.string(), z.string()).describe("Each copied record's old id, with its new id"),
   tokens: z
     .record(z.string(), z.string())

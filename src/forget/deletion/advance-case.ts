@@ -67,20 +67,29 @@ function passOver({ log }: Services, { id, plan }: Case): (error: unknown) => vo
 
 async function complete(services: Services, caller: Caller, id: string): Promise<'completed'> {
   const { cases } = services.stores.ledger;
-  const done = await cases.get(id);
-  if (!done || done.completedAt !== null) return 'completed';
-  const { tenant, kind, space, plan, preview } = done;
+  const found = await cases.get(id);
+  if (!found || found.completedAt !== null) return 'completed';
+  const { tenant, kind, space, plan, preview, tally } = found;
   if (preview) {
     await cases.complete(id, { at: services.clock(), receipt: null, audit: [], webhooks: [] });
     return 'completed';
   }
-  const { completedAt: at, receipt } = await withReceipt(services, done, findingsOf(done));
-  const data = { id, tenant, ref: space, kind, everywhere: plan !== null };
+  const { done, journal } = await withReceipt(services, found, findingsOf(found));
+  const { completedAt: at, receipt } = done;
+  const data = {
+    id,
+    tenant,
+    ref: space,
+    kind,
+    everywhere: plan !== null,
+    matched: Object.values(tally).some((count) => count > 0),
+  };
   const webhooks = webhooksFor(services.webhooks, { type: 'deletion.completed', at, data });
   await cases.complete(id, {
     at,
     receipt,
     webhooks,
+    journal,
     audit: [eventOf(caller, 'deletion.complete', space, [id], at)],
   });
   return 'completed';

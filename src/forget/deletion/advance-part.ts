@@ -27,14 +27,14 @@ export async function advancePart(
   // An erasure has removed the whole space, or is about to.
   if (!space || (space.fenced && preview)) return cases.finishPart(id, part.space, {});
   if (space.fenced) return space.held ? cases.waitFor(id, space.id, space.id, 'held') : undefined;
-  // A restriction keeps a user's memory from the tenant's housekeeping. It does not keep what somebody asks to forget.
-  const isHousekeeping = plan?.by === 'retention' || (plan?.by === 'date' && !part.hidden);
-  if (isHousekeeping && space.restrictedAt !== null)
-    return preview ? cases.finishPart(id, space.id, {}) : cases.waitFor(id, space.id, space.id, 'restricted');
 
   const { targets, hidden } = (await withTargets(services, opened, part)) ?? {};
   if (!targets) return;
-  if (preview) return cases.finishPart(id, space.id, {});
+  // A restriction keeps a user's memory from the tenant's housekeeping. It does not keep what somebody asks to forget.
+  const isHousekeeping = plan?.by === 'retention' || (plan?.by === 'date' && !hidden);
+  const isKept = isHousekeeping && space.restrictedAt !== null;
+  if (preview) return cases.finishPart(id, space.id, isKept || space.held ? { waiting: 1 } : {});
+  if (isKept) return cases.waitFor(id, space.id, space.id, 'restricted');
   if (!hidden) {
     for (const target of targets) await hide(services, caller, opened, target);
     await cases.markHidden(id, space.id);

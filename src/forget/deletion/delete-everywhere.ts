@@ -77,12 +77,12 @@ async function runAcrossTenant(
   // The first request may have died between its commit and the journal.
   if (opened) await flushJournal(stores);
   else {
-    const { plan, notice, warnings: ofPlan = [] } = await makePlan();
+    const { plan, details: found, warnings: ofPlan = [] } = await makePlan();
     warnings.push(...ofPlan);
     const fresh = await newCase(
       services,
       { tenant, kind: kindOf(plan), preview, plan },
-      { ...details, notice },
+      { ...details, ...found },
     );
     const { id, requestedAt: at, request: sealed } = fresh;
     const journal = preview

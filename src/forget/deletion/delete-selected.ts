@@ -9,6 +9,7 @@ import { partyOf, type Caller, type Place } from '../../domain/access.js';
 import { eventOf } from '../../domain/audit.js';
 import type { SpaceId } from '../../domain/brands.js';
 import { formatToken } from '../../domain/tokens.js';
+import { invalidField } from '../../platform/errors.js';
 import { idsOf } from '../../platform/lists.js';
 import { sessionIn } from '../../records/read.js';
 import type { Services } from '../../services.js';
@@ -80,6 +81,8 @@ async function select(
 ): Promise<Found & Pick<Deletion, 'notice' | 'tokens' | 'warnings'> & { space: SpaceId | null }> {
   const { stores } = services;
   const { userId, team, value, reference, dryRun } = request;
+  if ((userId ?? request.ref ?? team ?? caller.user) === null)
+    throw invalidField('userId', 'is required, unless "ref", "team" or "everywhere" is given');
   const place = await placeFor(
     services.tenants,
     await narrowedTo(services, caller, request),

@@ -17,6 +17,8 @@ export function findingsOf({ kind, plan, tally }: Case): Omit<CaseFindings, 'not
     ...(plan && { spaces: 0 }),
     ...tally,
   };
+  if (Object.values(counts).every((count) => count === 0))
+    return { done: 'Found nothing to delete.', counts };
   const ofOne =
     kind === 'correction'
       ? "Replaced one memory's text, and deleted the old text with what only it supported."

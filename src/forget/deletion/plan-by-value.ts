@@ -1,14 +1,17 @@
+import type { CaseDetails } from '../../cases/details.js';
 import type { Warning } from '../../contract/compliance/cases.js';
+import type { SpaceId } from '../../domain/brands.js';
 import type { TenantPlan } from '../../domain/cases.js';
 import { numberedTokensIn } from '../../domain/tokens.js';
 import { findHolders } from '../../indexing/people/find-holders.js';
+import { countryCodeOf } from '../../indexing/people/phones.js';
 import { invalidField, MemveilError } from '../../platform/errors.js';
 import { idsOf } from '../../platform/lists.js';
 import type { Services } from '../../services.js';
 
 export interface Planned {
   plan: TenantPlan;
-  notice?: string | undefined;
+  details?: Pick<CaseDetails, 'notice' | 'left'>;
   warnings?: Warning[];
 }
 
@@ -54,25 +57,37 @@ async function searchAndPlan(
       `Nothing was deleted, because the value could be missed. ${search.gap}`,
     );
 
-  const holders = [];
-  let [asUserId, inLongerNames] = [0, 0];
+  const [holders, countries] = [
+    new Array<{ space: SpaceId; valueIds: string[] }>(),
+    new Set<string | undefined>(),
+  ];
+  let [asUserId, similar] = [0, 0];
   for await (const { space, isUserId, values } of search.holders) {
     if (values.exact.length > 0) holders.push({ space: space.id, valueIds: idsOf(values.exact) });
+    for (const { token, spelling } of values.exact)
+      if (token.type === 'PHONE') countries.add(countryCodeOf(spelling));
     asUserId += Number(isUserId);
-    inLongerNames += Number(values.partial.length > 0);
+    similar += Number(values.partial.length > 0);
   }
+  countries.delete(undefined);
+  if (countries.size > 1)
+    throw invalidField('value', 'is a phone number in several countries. Give it with its country code');
+
   const warnings: Warning[] = [];
   if (asUserId > 0)
     warnings.push({
       code: 'value_is_user_id',
       message: "The value is also a user's id, which stays. To remove it, erase that user.",
     });
-  if (inLongerNames > 0)
-    warnings.push({
-      code: 'longer_names',
-      message: `${inLongerNames} users or teams have a longer name with these words, which stays. To remove it, give the whole name.`,
-    });
-  const others = warnings.map(({ message }) => message);
-  const notice = [`No vault has exactly this value, so nothing ${verb} deleted.`, ...others].join(' ');
-  return { plan: { by: 'value', holders }, notice: holders.length > 0 ? undefined : notice, warnings };
+  if (similar > 0) {
+    const message = `Similar values stay, such as a longer or shorter name. Users and teams that have one: ${similar}. A search lists them as "partial".`;
+    warnings.push({ code: 'similar_values', message });
+  }
+  const left = warnings.length > 0 ? warnings.map(({ message }) => message) : undefined;
+  const notice = [`No vault has exactly this value, so nothing ${verb} deleted.`, ...(left ?? [])].join(' ');
+  return {
+    plan: { by: 'value', holders },
+    details: { notice: holders.length > 0 ? undefined : notice, left },
+    warnings,
+  };
 }

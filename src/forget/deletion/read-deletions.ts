@@ -3,6 +3,7 @@ import { openCaseReceipt } from '../../cases/receipts.js';
 import type { Deletion } from '../../contract/compliance/deletions.js';
 import type { Caller } from '../../domain/access.js';
 import type { Tally } from '../../domain/cases.js';
+import { LIMITS } from '../../domain/limits.js';
 import { MemveilError } from '../../platform/errors.js';
 import type { Services } from '../../services.js';
 import type { Case } from '../../stores/ledger/port.js';
@@ -38,6 +39,8 @@ export async function presentDeletion({ stores, tenants }: Services, id: string)
     tokens: [],
     ids,
     spaces: plan ? (tally['spaces'] ?? 0) : undefined,
+    waiting: preview ? (tally['waiting'] ?? 0) : undefined,
+    waitingFor: open === 'held' ? await stores.ledger.cases.blockers(id, LIMITS.pageSize) : undefined,
     shortened: plan?.by === 'retention' ? (tally['shortened'] ?? 0) : undefined,
     reference,
     receipt: preview ? undefined : receipt && openCaseReceipt(cipher, id, receipt),

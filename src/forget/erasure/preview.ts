@@ -1,4 +1,5 @@
 import { personFor } from '../../auth/permissions.js';
+import { detailsOf } from '../../cases/details.js';
 import { noMatchNotice } from '../../cases/no-match.js';
 import { referenceWarnings } from '../../cases/personal-reference.js';
 import type { ErasurePreview, ErasureRequest } from '../../contract/compliance/erasures.js';
@@ -38,12 +39,16 @@ export async function previewErasure(
   caller: Caller,
   request: ErasureRequest,
 ): Promise<ErasurePreview> {
-  const { userId, reference } = request;
+  const { userId } = request;
+  const { reference } = detailsOf(request, services.clock());
   const user = await personFor(services, caller, request);
   const space = await services.stores.ledger.spaces.find(user);
   return {
     notice: space ? undefined : await noMatchNotice(services, caller, userId, 'nothing would be erased'),
     ...(await previewOf(services.stores, space ? [space] : [])),
-    warnings: await referenceWarnings(services, caller.tenant, reference, { user, named: [userId] }),
+    warnings: await referenceWarnings(services, caller.tenant, reference ?? undefined, {
+      user,
+      named: [userId],
+    }),
   };
 }

@@ -1,4 +1,5 @@
 import { systemCaller } from '../../auth/permissions.js';
+import { openCase } from '../../cases/new-case.js';
 import { eventOf } from '../../domain/audit.js';
 import { isMemory } from '../../domain/records.js';
 import { ERASED_SESSION_CLOSURE } from '../../domain/retention.js';
@@ -88,20 +89,33 @@ async function apply(
       );
     case 'tenant-deletion':
       return (await ledger.cases.get(entry.id)) ?? beginAcrossTenant(services, caller, caseOfEntry(entry));
+    case 'case': {
+      const { of: kind, requestedAt, space, tally, receipt } = entry;
+      const done = {
+        ...openCase({ ...entry, at: requestedAt }, kind),
+        space,
+        tally,
+        receipt,
+        completedAt: at,
+      };
+      return ledger.cases.begin({ case: done, parts: [] }, { audit: [] });
+    }
     case 'retention':
       return (await keys.get({ kind: 'space', id: entry.space })) && replayRetention(services, caller, entry);
     case 'correction':
+      if (!(await isUncorrected(services, entry))) return undefined;
       // The journal has no text, so a memory from before its correction can only be deleted.
-      return (
-        (await isUncorrected(services, entry)) &&
-        applyDeletion(services, caller, {
-          ...entry,
-          ids: [entry.id],
-          valueIds: [],
-          action: 'deletion',
-          isJournaled: true,
-        })
+      services.log.warn(
+        { ref: entry.space, memory: entry.id },
+        'a memory that was corrected after the backup is deleted, so store its right text again',
       );
+      return applyDeletion(services, caller, {
+        ...entry,
+        ids: [entry.id],
+        valueIds: [],
+        action: 'deletion',
+        isJournaled: true,
+      });
     case 'restriction': {
       const action = entry.lifted ? 'restriction.lift' : 'restriction.place';
       return ledger.spaces.restrict(entry, {

@@ -1,15 +1,18 @@
 import type { KnownValue } from '../../detect/known-values/entry.js';
 import type { SpaceId } from '../../domain/brands.js';
 import { formatToken } from '../../domain/tokens.js';
-import { distinct, idsOf } from '../../platform/lists.js';
-import { mapWithPauses } from '../../platform/pause.js';
+import { distinct, groupBy, idsOf } from '../../platform/lists.js';
+import { pause } from '../../platform/pause.js';
 import { SECOND } from '../../platform/time.js';
 import type { Services } from '../../services.js';
 import type { OpenSpace } from '../../vault/spaces.js';
 import { liveValueIds } from '../../vault/tokens/live-values.js';
 import { userIdOf } from '../../vault/user-ids.js';
-import { matchOf, termOfUserId, wantedBy, type Match, type Wanted } from './terms.js';
+import { likenessOf, termOfUserId, wantedBy, type Wanted } from './terms.js';
 import { describeUnindexed, indexTenant, valuesOf } from './update-index.js';
+
+/** `exact` is the value itself, in some spelling. `partial` may be the same person's, or another's. */
+type Match = 'exact' | 'partial';
 
 /** A space whose user has the value as their id, or whose vault has the value. */
 export interface Holder {
@@ -49,10 +52,13 @@ export async function findHolders(
   const unindexed = await indexTenant(services, tenant, () => performance.now() < deadline);
 
   const [wanted, cipher] = [wantedBy(value), await services.tenants.cipher(tenant)];
-  const groups = [...[...wanted.wholes, wanted.userId].map((term) => [term]), wanted.parts];
+  const groups = [
+    ...[...wanted.same, ...wanted.shorter, wanted.userId].map((term) => [term]),
+    ...wanted.longer,
+  ];
   const proposed = await services.stores.keys.people.spacesIn(
     tenant,
-    groups.filter((terms) => terms.length > 0).map((terms) => terms.map((term) => cipher.bucket(term))),
+    groups.map((terms) => terms.map((term) => cipher.bucket(term))),
   );
   const ids = await spacesWithId(services, tenant, value);
 
@@ -100,21 +106,32 @@ async function matchesIn(
   space: OpenSpace,
   wanted: Wanted & SearchOptions,
 ): Promise<Holder['values']> {
-  const all = valuesOf(space);
-  const matches = await mapWithPauses(all, (value) => matchOf(wanted, value));
+  const found: Holder['values'] = { exact: [], partial: [] };
   const valueOf = ({ token }: KnownValue): string => formatToken({ ...token, variant: 0 });
-  const matching = (match: Match): Set<string> =>
-    new Set(all.filter((_, i) => matches[i] === match).map(valueOf));
-  const [exact, partial] = [matching('exact'), matching('partial')];
-  // A vault takes "Anna" for a spelling of "Anna Keller". That does not make one word her whole name.
-  if (wanted.parts.length > 1) for (const value of exact) partial.delete(value);
-  const found = all.filter((value) => partial.has(valueOf(value)) || exact.has(valueOf(value)));
+  for (const spellings of groupBy(valuesOf(space), valueOf).values()) {
+    await pause();
+    const match = matchOf(wanted, spellings);
+    if (match) found[match].push(...spellings);
+  }
   // A hold or a restriction also keeps the values that are no longer live.
-  const keepsAll = wanted.evenLapsed || space.held || space.restrictedAt !== null;
-  const kept = keepsAll ? idsOf(found) : await liveValueIds(stores.ledger, space.id, idsOf(found), clock());
-  const values = found.filter(({ id }) => kept.includes(id));
-  return {
-    exact: values.filter((value) => !partial.has(valueOf(value))),
-    partial: values.filter((value) => partial.has(valueOf(value))),
-  };
+  if (wanted.evenLapsed || space.held || space.restrictedAt !== null) return found;
+  const live = await liveValueIds(
+    stores.ledger,
+    space.id,
+    idsOf([...found.exact, ...found.partial]),
+    clock(),
+  );
+  const isLive = ({ id }: KnownValue): boolean => live.includes(id);
+  return { exact: found.exact.filter(isLive), partial: found.partial.filter(isLive) };
+}
+
+/** Compares the wanted value with all the spellings that a vault takes for one value. */
+function matchOf(wanted: Wanted, spellings: readonly KnownValue[]): Match | null {
+  const likenesses = spellings.map((spelling) => likenessOf(wanted, spelling));
+  // A vault takes "Anna" for a spelling of "Anna Keller". That does not make one word her whole name.
+  const isOneWord = wanted.longer.some((words) => words.length === 1);
+  if (likenesses.includes('similar') && isOneWord) return 'partial';
+  if (likenesses.includes('same')) return 'exact';
+  // A bare "Keller" is no sign of Greta Keller where the vault knows it as Anna Keller.
+  return likenesses.includes('similar') || !likenesses.includes(null) ? 'partial' : null;
 }

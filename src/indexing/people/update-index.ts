@@ -75,8 +75,8 @@ export async function indexTenant(
 /** Says why a search is incomplete, and what mends that. */
 export function describeUnindexed({ count, unreadable }: Unindexed): string {
   if (count > unreadable.length)
-    return `${count} users or teams are not in the people index yet. Try again later, or run "memveil people index".`;
-  return `The keys of ${count} users or teams are missing, such as that of the ref ${unreadable[0]}. Restore the key store from its newest backup, or erase those users.`;
+    return `Users and teams that are not in the people index yet: ${count}. Try again later, or run "memveil people index".`;
+  return `Users and teams whose key is missing: ${count}, such as the ref ${unreadable[0]}. Restore the key store from its newest backup, or erase those users.`;
 }
 
 /** Returns the spaces whose key is missing. They stay unindexed. */

@@ -17,6 +17,12 @@ export interface Cues {
   links?: WordList;
   /** The words for "my". Before a cue, they make the value the speaker's own. */
   mine?: WordList;
+  /** The words for "his", "her" and "their". */
+  theirs?: WordList;
+  /** Words that begin a forwarded message. */
+  forwarded?: WordList;
+  /** Forms of address, which are no part of a name: "Mrs". */
+  honorifics?: WordList;
   /** Verbs that join a value to a cue after it: "4417 is my PIN". */
   copulas?: WordList;
   /** Words between two values of one cue: "1234567 and 7654321". */

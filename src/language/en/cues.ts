@@ -65,6 +65,9 @@ export const cues: Cues = {
   },
   oftenMistyped: list('address, account, passport, password, contract, license, licence, telephone, mobile'),
   mine: list('my'),
+  theirs: list('his, her, hers, their, theirs'),
+  forwarded: list('forwarded, fwd, fw'),
+  honorifics: list('mr, mrs, ms, miss, mx, dr, prof, sir'),
   links:
     list(`is, was, are, s, it, its, the, a, my, your, his, her, our, of, for, number, numbers, no, nr, num, id, code, details, new, old, now
     me, on, at, to, here, this, being, be, will, should, digits, digit, last, four, ending, ending in, ending with, ends in, ends with

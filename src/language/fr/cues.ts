@@ -26,6 +26,9 @@ export const cues: Cues = {
   },
   oftenMistyped: list('adresse, passeport, contrat'),
   mine: list('mon, ma'),
+  theirs: list('son, sa, ses, leur'),
+  forwarded: list('transféré'),
+  honorifics: list('mme, mlle, madame, monsieur, mademoiselle'),
   links: list(
     'est, c, numéro, n, de, du, le, la, mon, ma, votre, au, moi, bancaire, conduire, se termine par, finit par',
   ),

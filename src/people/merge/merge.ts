@@ -56,6 +56,7 @@ export async function mergePeople(
   });
   // Checked before the user's space is made, so that a refused merge leaves nothing behind.
   await openGuest(services, guest);
+  const newUser = (await stores.ledger.spaces.find(user)) === null;
   const isId = (await services.tenants.user(caller.tenant, request.into)).lookup === user.lookup;
   const { spaces, ids, tokens } = await journaled(stores, () =>
     services.spaces.writeWithOthers(
@@ -74,6 +75,7 @@ export async function mergePeople(
   const pending = await indexCopies(services, spaces);
   return {
     ...(await finishErasure(services, caller, order.id)),
+    newUser,
     ids: Object.fromEntries(ids),
     tokens: Object.fromEntries(tokens),
     pending,

@@ -4,7 +4,7 @@ import type { KnownValue } from '../../detect/known-values/entry.js';
 import type { User } from '../../domain/access.js';
 import type { AuditEntry } from '../../domain/audit.js';
 import type { Lifetimes } from '../../domain/retention.js';
-import { matchOf, wantedBy } from '../../indexing/people/terms.js';
+import { likenessOf, wantedBy } from '../../indexing/people/terms.js';
 import { valuesOf } from '../../indexing/people/update-index.js';
 import { distinct, idsOf } from '../../platform/lists.js';
 import { pause } from '../../platform/pause.js';
@@ -40,8 +40,9 @@ export async function gatherReport(
   {
     userId,
     own: named,
+    hide,
     beingErased,
-  }: { userId: string | null; own: readonly string[]; beingErased: boolean },
+  }: { userId: string | null; own: readonly string[]; hide: readonly string[]; beingErased: boolean },
 ): Promise<Report> {
   const holds = (await services.stores.ledger.holds.list(tenant, { lookup })).length;
   const report: Report = {
@@ -67,10 +68,13 @@ export async function gatherReport(
   }
 
   const values = await keptValues(services, await reopen(services, space.id));
-  const wanted = [...named, ...(userId === null ? [] : [userId])].map(wantedBy);
-  const isOwn = (value: KnownValue): boolean =>
-    ownership.relationOf(value) === 'own' || wanted.some((one) => matchOf(one, value) === 'exact');
-  const ownKeys = new Set(values.filter(isOwn).map(valueKeyOf));
+  const keysOf = (texts: readonly string[]): string[] => {
+    const wanted = texts.map(wantedBy);
+    return values.filter((value) => wanted.some((one) => likenessOf(one, value) === 'same')).map(valueKeyOf);
+  };
+  const given = values.filter((value) => ownership.relationOf(value) === 'own').map(valueKeyOf);
+  const ownKeys = new Set([...given, ...keysOf(userId === null ? named : [...named, userId])]);
+  for (const key of keysOf(hide)) ownKeys.delete(key);
   report.own = values.filter((value) => ownKeys.has(valueKeyOf(value)));
   report.leftOut.maskedValues = distinct(values.map(valueKeyOf)).length - ownKeys.size;
 

@@ -12,11 +12,11 @@ const STYLE = new Html(`
 body { font: 11pt/1.45 system-ui, sans-serif; color: #111; background: #fff; max-width: 52rem; margin: 2rem auto; padding: 0 1rem; }
 h2 { margin-top: 2.2rem; }
 h2, h3 { break-after: avoid; }
-table { width: 100%; border-collapse: collapse; }
+table { width: 100%; table-layout: fixed; border-collapse: collapse; }
 th, td { padding: 0.35rem 0.6rem 0.35rem 0; border-bottom: 1px solid #ccc; text-align: left; vertical-align: top; }
-td { min-width: 6em; }
+th.wide { width: 40%; }
 tr { break-inside: avoid; }
-.text { white-space: pre-wrap; overflow-wrap: anywhere; unicode-bidi: isolate; }
+.text { white-space: pre-wrap; overflow-wrap: break-word; unicode-bidi: isolate; }
 .hidden, .note { color: #555; }
 .hidden { font-style: italic; }
 .note { font-size: 9pt; }

@@ -1,62 +1,25 @@
-/** The report's tables. A section with nothing in it is left out. */
+/** The sections of the report. */
 import type { ExportLine } from '../../contract/compliance/export.js';
 import { THE_USER } from '../../domain/facts.js';
 import { html, type Html } from '../../platform/html.js';
 import { distinct, groupBy, itemAt } from '../../platform/lists.js';
+import type { Json } from '../../platform/json.js';
 import { DAY } from '../../platform/time.js';
 import { valueKeyOf } from '../ownership.js';
 import type { Report } from './gather.js';
-import { capitalised, dayOf, SPEAKERS, timeOf, typeName, type ShowText } from './wording.js';
+import { note, section, table, type Cell } from './tables.js';
+import { agentName, capitalised, dayOf, SPEAKERS, timeOf, typeName, type ShowText } from './wording.js';
 
 type Line<Type extends ExportLine['type']> = Extract<ExportLine, { type: Type }>;
-type Cell = Html | string | number;
 
 function linesOf<Type extends ExportLine['type']>({ lines }: Report, type: Type): Line<Type>[] {
   return lines.filter((line): line is Line<Type> => line.type === type);
-}
-
-function table(headings: readonly string[], rows: readonly (readonly Cell[])[]): Html {
-  const head = headings.map((heading) => html`<th scope="col">${heading}</th>`);
-  const body = rows.map(
-    (cells) =>
-      html`<tr>
-        ${cells.map((cell) => html`<td>${cell}</td>`)}
-      </tr>`,
-  );
-  return html`<table>
-    <thead>
-      <tr>
-        ${head}
-      </tr>
-    </thead>
-    <tbody>
-      ${body}
-    </tbody>
-  </table>`;
-}
-
-function section(
-  title: string,
-  intro: string,
-  headings: readonly string[],
-  rows: readonly (readonly Cell[])[],
-): Html {
-  return html`${
-    rows.length > 0 &&
-    html`<h2>${title}</h2>
-      <p>${intro}</p>
-      ${table(headings, rows)}`
-  }`;
 }
 
 /** `state` is not "live" where a hold or a restriction keeps a record. The report does not say which. */
 function keptUntil({ state, expiresAt }: { state: string; expiresAt: string | null }): string {
   if (state !== 'live') return 'No longer used, but not yet removed';
   return expiresAt === null ? 'Until it changes or is deleted' : dayOf(expiresAt);
-}
-
-function note(text: Cell): Html {
-  return html`<div class="note">${text}</div>`;
 }
 
 function sharedWith({ team }: { team?: string | undefined }): Html {
@@ -94,7 +57,7 @@ export function facts(report: Report, show: ShowText): Html {
       html`${fact.subject !== THE_USER && html`${show(capitalised(fact.subject))}: `}${show(capitalised(fact.predicate).replace(/(?<!\[[A-Z_]*)_/g, ' '))}`,
       html`${show(fact.value)}${status && note(status)}${fact.retraction && note(show(fact.retraction.reason))}${sharedWith(fact)}`,
       `From ${dayOf(fact.validFrom)}${until}`,
-      said === '' ? `Entered by "${fact.agent}"` : `What was said on ${said}`,
+      said === '' ? `Entered by ${agentName(fact.agent)}` : `What was said on ${said}`,
       keptUntil(fact),
     ];
   });
@@ -108,20 +71,23 @@ export function facts(report: Report, show: ShowText): Html {
 }
 
 function sourceOf(memory: Line<'memory'>, show: ShowText): Html {
-  const { kind, role, name, agent } = memory;
+  const { kind, role, name, agent, team } = memory;
   if (kind === 'summary' || kind === 'insight') return html`A summary, made automatically`;
-  const who = kind !== 'message' ? `A stored ${kind}` : name === null ? SPEAKERS[role] : show(name);
-  return html`${who}${note(`Through "${agent}"`)}`;
+  // A team's record about the person is written by an agent, whatever its role says.
+  if (kind !== 'message' || team !== undefined) return html`Written by ${agentName(agent)}`;
+  return html`${name === null ? SPEAKERS[role] : show(name)}${note(`Stored by ${agentName(agent)}`)}`;
+}
+
+/** One line for each field, with no JSON punctuation. */
+function fieldsIn(value: Json, path: readonly string[] = []): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => fieldsIn(item, path));
+  if (typeof value !== 'object' || value === null) return [`${path.join(', ')}: ${value}`];
+  return Object.entries(value).flatMap(([key, inner]) => fieldsIn(inner, [...path, key]));
 }
 
 function contentOf(memory: Line<'memory'>, show: ShowText): Html {
   const { title, text, tags, metadata } = memory;
-  const details = [
-    ...(tags.length > 0 ? [`Tags: ${tags.join(', ')}`] : []),
-    ...Object.entries(metadata).map(
-      ([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
-    ),
-  ];
+  const details = [...(tags.length > 0 ? [`Tags: ${tags.join(', ')}`] : []), ...fieldsIn(metadata)];
   return html`${title !== undefined && html`<div><b>${show(title)}</b></div>`}${show(text)}${details.map((line) => note(show(line)))}${sharedWith(memory)}`;
 }
 
@@ -153,26 +119,26 @@ export function work(report: Report, show: ShowText): Html {
   const rows: Cell[][] = [
     ...linesOf(report, 'task').map((task) => [
       timeOf(task.updatedAt),
-      html`A task of "${task.owner}" (${task.status})${sharedWith(task)}`,
+      html`A task of ${agentName(task.owner)} (${task.status})${sharedWith(task)}`,
       lines([
         task.goal,
-        ...task.completedSteps,
-        task.currentStep,
-        task.approval?.description,
-        ...task.effects.map(({ result }) => result),
-        Object.keys(task.state).length > 0 ? JSON.stringify(task.state) : null,
+        ...task.completedSteps.map((step) => `Done: ${step}`),
+        task.currentStep && `Current step: ${task.currentStep}`,
+        task.approval && `Approval (${task.approval.status}): ${task.approval.description}`,
+        ...task.effects.map(({ result }) => result && `Result: ${result}`),
+        ...fieldsIn(task.state),
       ]),
       keptUntil({ ...task, state: task.recordState }),
     ]),
     ...linesOf(report, 'relay').map((relay) => [
       timeOf(relay.createdAt),
-      `A conversation passed from "${relay.from}" to "${relay.to}"`,
+      `A conversation passed from ${agentName(relay.from)} to ${agentName(relay.to)}`,
       lines([relay.topic, relay.note]),
       keptUntil(relay),
     ]),
     ...linesOf(report, 'decision').map(({ at, agent, mode, used, state }) => [
       timeOf(at),
-      `"${agent}" ${mode === 'acted' ? 'acted' : 'gave advice'}`,
+      `${capitalised(agentName(agent))} ${mode === 'acted' ? 'acted' : 'gave advice'}`,
       `It relied on ${used.length} of these records.`,
       state === 'live' ? 'See "How long we keep it"' : keptUntil({ state, expiresAt: null }),
     ]),
@@ -199,12 +165,7 @@ export function disclosures({ disclosures: entries }: Report): Html {
       action === 'export'
         ? 'Made a copy of your data, such as this report'
         : 'Saw identifiers in your records';
-    return [
-      dayOf(at),
-      agent === 'cli' || agent === 'root' ? 'An administrator' : `"${agent}"`,
-      what,
-      same.length,
-    ];
+    return [dayOf(at), capitalised(agentName(agent)), what, same.length];
   });
   const intro =
     'Names, addresses and other identifiers are normally hidden, even from our assistants. These staff and systems had them shown.';

@@ -1,5 +1,6 @@
 /** The report's plain words for memveil's own terms. */
 import type { KnownValue } from '../../detect/known-values/entry.js';
+import { MEMVEIL } from '../../domain/access.js';
 import type { Role } from '../../domain/records.js';
 import { formatToken, TOKEN_PATTERN } from '../../domain/tokens.js';
 import { html, type Html } from '../../platform/html.js';
@@ -36,6 +37,11 @@ export const SPEAKERS: Record<Role, string> = {
   tool: 'A tool of the assistant',
   function: 'A tool of the assistant',
 };
+
+/** The root key and the command line have no name of their own. */
+export function agentName(agent: string): string {
+  return ['root', 'cli', MEMVEIL].includes(agent) ? 'our system' : `"${agent}"`;
+}
 
 const DAY_FORMAT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
 

@@ -8,7 +8,7 @@ import { jsonLinesOf, openSource } from '../../platform/text-source.js';
 import type { Journal, JournalRow } from './port.js';
 
 const FORMAT = 'memveil-journal';
-/** Version 2 adds corrections, restrictions and deletions across a tenant, which an older reader would skip. */
+/** Version 2 adds kinds of entry, such as corrections and restrictions, which an older reader would skip. */
 const VERSION = 2;
 const PAGE = 500;
 

@@ -60,12 +60,18 @@ export function sqlJournal(db: Kysely<KeySchema>): Journal {
   };
 }
 
+const SEALED_FIELDS = ['request', 'receipt'];
+
 export function encodeEvent(event: JournalEvent): string {
-  return JSON.stringify('request' in event ? { ...event, request: event.request.toString('base64') } : event);
+  const fields = Object.entries(event).map(([name, value]) => [
+    name,
+    SEALED_FIELDS.includes(name) ? (value as Sealed).toString('base64') : value,
+  ]);
+  return JSON.stringify(Object.fromEntries(fields));
 }
 
 export function decodeEvent(event: string): JournalEvent {
-  const { request, ...fields } = JSON.parse(event) as { request?: string };
-  const sealed = request === undefined ? {} : { request: Buffer.from(request, 'base64') as Sealed };
-  return { ...fields, ...sealed } as JournalEvent;
+  return JSON.parse(event, (name, value: unknown) =>
+    SEALED_FIELDS.includes(name) ? Buffer.from(value as string, 'base64') : value,
+  ) as JournalEvent;
 }

@@ -1,5 +1,5 @@
 import { sql, type Kysely, type SqlBool } from 'kysely';
-import type { SpaceId } from '../../domain/brands.js';
+import type { Blind, SpaceId } from '../../domain/brands.js';
 import { distinct, groupBy } from '../../platform/lists.js';
 import { inSlices, lock } from '../sql/database.js';
 import type { PeopleIndex, SpaceBuckets } from './port.js';
@@ -19,11 +19,13 @@ export function sqlPeopleIndex(db: KeyDb, bulk: KeyDb): PeopleIndex {
       }),
 
     async spacesIn(tenant, groups) {
-      const found: { space: SpaceId }[][] = [];
-      for (const buckets of groups.map((group) => distinct(group))) {
-        const rows = db.selectFrom('buckets').where('tenant', '=', tenant).where('bucket', 'in', buckets);
+      const inAny = (buckets: Blind[]) =>
+        db.selectFrom('buckets').select('space').where('tenant', '=', tenant).where('bucket', 'in', buckets);
+      const lists = groups.map((group) => distinct(group));
+      const found = [await inSlices(lists.filter(({ length }) => length === 1).flat(), inAny)];
+      for (const buckets of lists.filter(({ length }) => length > 1)) {
         const inAll = sql<SqlBool>`count(*) = ${sql.lit(buckets.length)}`;
-        found.push(await rows.select('space').groupBy('space').having(inAll).execute());
+        found.push(await inAny(buckets).groupBy('space').having(inAll).execute());
       }
       return distinct(found.flat().map(({ space }) => space)).toSorted();
     },

@@ -1,5 +1,5 @@
 import type { Blind, Sealed, SpaceId, WrappedKey } from '../../domain/brands.js';
-import type { TenantPlan } from '../../domain/cases.js';
+import type { CaseKind, Tally, TenantPlan } from '../../domain/cases.js';
 import type { Lifetimes } from '../../domain/retention.js';
 import type { Instant } from '../../platform/time.js';
 import type { DurableStore } from '../store.js';
@@ -80,8 +80,8 @@ export interface StoredKey extends KeyName {
 }
 
 /**
- * A change that must survive a restore from an older backup. Ids only: `request` is the caller's reference,
- * sealed.
+ * A change that must survive a restore from an older backup. Ids and counts only: `request` is the caller's
+ * reference and `receipt` is a receipt, both sealed.
  */
 export type JournalEvent =
   | ({ tenant: string; at: Instant } & (
@@ -91,6 +91,17 @@ export type JournalEvent =
       | { kind: 'destruction'; space: SpaceId }
       | { kind: 'deletion'; space: SpaceId; ids: string[]; valueIds: string[] }
       | { kind: 'tenant-deletion'; id: string; plan: TenantPlan; request: Sealed }
+      // A completed request that has a reference. Other entries repeat its effects.
+      | {
+          kind: 'case';
+          id: string;
+          of: Exclude<CaseKind, 'erasure' | 'merge'>;
+          space: SpaceId | null;
+          requestedAt: Instant;
+          tally: Tally;
+          request: Sealed;
+          receipt: Sealed;
+        }
       | { kind: 'retention'; space: SpaceId; ids: string[]; lifetimes: Lifetimes }
       // `id` is the memory, which has had this many `corrections`.
       | { kind: 'correction'; space: SpaceId; id: string; corrections: number }

@@ -10,9 +10,12 @@ import { withTenant } from '../../with-app.js';
 interface Options extends CaseOptions {
   format: ExportRequest['format'];
   own?: string[];
+  hide?: string[];
   out?: string;
   folder?: string;
 }
+
+const collect = (value: string, before: string[] | undefined): string[] => [...(before ?? []), value];
 
 export function exportCommand(program: Command): void {
   const description = 'export everything stored about a user, or write a report for them';
@@ -27,7 +30,12 @@ export function exportCommand(program: Command): void {
     .option(
       '--own <value>',
       'an identifier that the request named, which the report shows (repeatable)',
-      (value, before: string[] | undefined) => [...(before ?? []), value],
+      collect,
+    )
+    .option(
+      '--hide <value>',
+      "an identifier that is not the person's, which the report hides (repeatable)",
+      collect,
     )
     .option('--out <file>', 'write to this file, which only you can read, instead of standard output')
     .addOption(
@@ -36,8 +44,8 @@ export function exportCommand(program: Command): void {
       ),
     )
     .action(async (userId: string, options: Options) => {
-      const { format, own, out, folder } = options;
-      const request = parse(ExportRequest, { userId, format, own, ...caseFieldsOf(options) }, 'userId');
+      const { format, own, hide, out, folder } = options;
+      const request = parse(ExportRequest, { userId, format, own, hide, ...caseFieldsOf(options) }, 'userId');
       await withTenant(options.tenant, async (services, caller) => {
         const { name, text, ...about } = await exportUser(services, caller, request);
         const { notice, leftOut } = about;
@@ -47,7 +55,7 @@ export function exportCommand(program: Command): void {
         await writeOut(file, text);
         if (leftOut && !notice) {
           console.error(
-            `Not shown in the report: ${leftOut.maskedValues} identifiers that may be other people's, ${leftOut.privateRecords} private records of agents, and ${leftOut.holds} legal holds.`,
+            `Not shown in the report. Identifiers that may be other people's: ${leftOut.maskedValues}. Agents' private records: ${leftOut.privateRecords}. Legal holds: ${leftOut.holds}.`,
           );
         }
         if (folder !== undefined) print(options, { ...about, file }, `Wrote ${file}`);

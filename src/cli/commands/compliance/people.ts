@@ -99,7 +99,7 @@ export function peopleCommand(program: Command): void {
     print(
       options,
       merge,
-      `Copied ${Object.keys(merge.ids).length} records.${behind}\n${describeErasure(merge.erasure)}`,
+      `Records copied into ${merge.newUser ? 'a new user' : 'the user'}: ${Object.keys(merge.ids).length}.${behind}\n${describeErasure(merge.erasure)}`,
     );
     if (merge.status !== 'completed') process.exitCode = EXIT.unfinished;
   });

@@ -114,9 +114,9 @@ function describe(verdict: Verdict): string {
     : `Valid, but the request matched nobody. ${notice}\nRequest ${id} in the ${named}. ${times}`;
 }
 
-function describeCase({ done, counts, check: checked, sha256 }: SignedCaseReceipt): string {
+function describeCase({ done, left = [], counts, check: checked, sha256 }: SignedCaseReceipt): string {
   const lines = Object.entries({ ...counts, ...(sha256 && { sha256 }) }).map(
     ([name, value]) => `  ${name.padEnd(20)}${value}`,
   );
-  return [done, ...lines, ...(checked ? [checked] : [])].join('\n');
+  return [done, ...left, ...lines, ...(checked ? [checked] : [])].join('\n');
 }

@@ -95,10 +95,18 @@ export interface CaseTable {
   finishPart(id: string, space: SpaceId, tally: Tally): Promise<void>;
   /** `pending` while any part can be worked on. `held` if only waiting parts remain. Null once none is left. */
   waitingFor(id: string): Promise<'pending' | 'held' | null>;
+  /** The held or restricted users whom the case waits for. */
+  blockers(id: string, limit: number): Promise<SpaceId[]>;
   /** Does nothing the second time. */
   complete(
     id: string,
-    end: { at: Instant; receipt: Sealed | null; audit: readonly AuditEvent[]; webhooks: readonly Webhook[] },
+    end: {
+      at: Instant;
+      receipt: Sealed | null;
+      audit: readonly AuditEvent[];
+      webhooks: readonly Webhook[];
+      journal?: JournalEvent | undefined;
+    },
   ): Promise<void>;
   /** Removes the previews that are old enough. */
   removeExpired(now: Instant): Promise<void>;

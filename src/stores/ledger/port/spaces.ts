@@ -38,7 +38,7 @@ export interface SpaceTable {
    */
   restrict(
     event: JournalEvent & { kind: 'restriction' },
-    also: { audit: AuditEvent; case?: Case },
+    also: { audit: AuditEvent; case?: Case; journal?: JournalEvent | undefined },
   ): Promise<boolean>;
   /** A page of a tenant's users, in order of `lookup`. */
   users(

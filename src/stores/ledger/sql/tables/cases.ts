@@ -115,7 +115,17 @@ export function caseTable(db: LedgerDb, bulk: LedgerDb): CaseTable {
       return (await partsOf(id).executeTakeFirst()) ? 'held' : null;
     },
 
-    complete: (id, { at, receipt, audit, webhooks }) =>
+    async blockers(id, limit) {
+      const waiting = db
+        .selectFrom('case_parts')
+        .where('case_id', '=', id)
+        .where(sql<SqlBool>`not ${IS_FREE}`);
+      return (await waiting.select('waits_for').distinct().limit(limit).execute()).flatMap(
+        (row) => row.waits_for ?? [],
+      );
+    },
+
+    complete: (id, { at, receipt, audit, webhooks, journal }) =>
       db.transaction().execute(async (tx) => {
         const { numUpdatedRows } = await tx
           .updateTable('cases')
@@ -125,6 +135,7 @@ export function caseTable(db: LedgerDb, bulk: LedgerDb): CaseTable {
           .executeTakeFirst();
         if (numUpdatedRows === 0n) return;
         await queueWebhooks(tx, webhooks);
+        await queueForJournal(tx, journal);
         await appendAudit(tx, audit);
       }),
 

@@ -98,6 +98,7 @@ export function spaceTable({ db, bulk, skippingLocked }: SqlDatabase<LedgerSchem
         await update.set({ restricted_at: since, restriction_order: order }).execute();
         if (event.order === undefined) await queueForJournal(tx, { ...event, order });
         if (also.case) await insertCase(tx, { case: also.case, parts: [] });
+        await queueForJournal(tx, also.journal);
         await appendAudit(tx, [also.audit]);
         return true;
       }),
