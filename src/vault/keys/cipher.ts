@@ -43,9 +43,9 @@ export class Cipher {
     return hmac.digest().toString('hex', 0, 16) as Blind;
   }
 
-  /** A hash cut to 20 bits. Many values share it, so it can propose a match but not prove one. */
+  /** A hash cut to 24 bits. Many values share it, so it can propose a match but not prove one. */
   bucket(term: string): Blind {
-    return this.blind('bucket', term).slice(0, 5) as Blind;
+    return this.blind('bucket', term).slice(0, 6) as Blind;
   }
 
   rotateVector(vector: Float32Array): Turned {
