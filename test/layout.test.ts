@@ -9,6 +9,7 @@ import { filesIn } from './support/files.js';
 const FOLDERS = [
   ['cli', 'embedded', 'http', 'mcp'],
   ['app', 'settings'],
+  ['proxy'],
   ['eval', 'import', 'health', 'people', 'traces', 'relays', 'router', 'teams', 'remember'],
   ['consolidation', 'masking', 'tasks', 'facts', 'sessions', 'forget'],
   [
@@ -25,7 +26,7 @@ const FOLDERS = [
     'detect',
   ],
   ['stores', 'models'],
-  ['language', 'client', 'contract', 'domain', 'platform'],
+  ['language', 'client', 'contract', 'chat', 'domain', 'platform'],
 ].flat();
 const MOST_FILES = 20;
 

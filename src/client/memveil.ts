@@ -64,6 +64,7 @@ import type {
   RememberReply,
   RememberRequest,
 } from '../contract/memories.js';
+import type { ChatMessage, WithMessages } from '../contract/messages.js';
 import type { RecallReply, RecallRequest } from '../contract/recall.js';
 import type { ListRelaysQuery, Relay, RelayHeader, RelayQuery, RelayRequest } from '../contract/relays.js';
 import type { ListedSession, ListSessionsQuery, Session, SessionQuery } from '../contract/sessions.js';
@@ -95,6 +96,15 @@ import { Transport, type CallOptions, type ClientOptions } from './transport.js'
 
 export type RecallInput = Given<RecallRequest, 'intent' | 'maxTokens' | 'timeZone'>;
 
+/** The masked messages have the format of the given ones. */
+interface Mask {
+  (input?: WithMessages<MaskRequest>, options?: CallOptions): Promise<WithMessages<MaskReply>>;
+  <Format extends object>(
+    input: WithMessages<MaskRequest, Format>,
+    options?: CallOptions,
+  ): Promise<WithMessages<MaskReply, Format>>;
+}
+
 type Nothing = Record<string, never>;
 type InTenant = { tenant?: string | undefined };
 type WithoutDryRun<Request> = Omit<Request, 'dryRun'>;
@@ -110,9 +120,12 @@ class Connected {
 
 /** memveil's API, with one method per route. Each method takes the route's fields, and then `CallOptions`. */
 export class Memveil extends Connected {
-  readonly remember = this.api.call<RememberRequest, RememberReply>('POST /memories', 'keyed');
+  readonly remember = this.api.call<WithMessages<RememberRequest, ChatMessage | object>, RememberReply>(
+    'POST /memories',
+    'keyed',
+  );
   readonly recall = this.api.call<RecallInput, RecallReply>('POST /recall');
-  readonly mask = this.api.call<MaskRequest, MaskReply>('POST /mask');
+  readonly mask = this.api.call<object, unknown>('POST /mask') as Mask;
   readonly unmask = this.api.call<UnmaskRequest, UnmaskReply>('POST /unmask');
   readonly detect = this.api.call<DetectRequest, DetectReply>('POST /detect');
   readonly unlearn = this.api.call<UnlearnRequest, Unlearnt>('POST /unlearn');

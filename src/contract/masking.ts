@@ -41,6 +41,10 @@ export const MaskReply = z.object({
         .string()
         .optional()
         .describe('With `messages`: the field within the message, such as `content` or `content.0.text`'),
+      inKey: z
+        .literal(true)
+        .optional()
+        .describe('The offsets index the last key of `path`, and not its value.'),
     }),
   ),
   skipped: Skipped.optional().describe(
@@ -57,6 +61,10 @@ export const UnmaskRequest = z.strictObject({
     'With only the scope `pii:restore`, restores just the values that the agent sent in this session during the last day.',
   ),
   text: text(LIMITS.maskedTextLength),
+  format: z
+    .enum(['text', 'json'])
+    .optional()
+    .describe('`json` escapes each value for a JSON string. The default is `text`.'),
 });
 export type UnmaskRequest = z.infer<typeof UnmaskRequest>;
 

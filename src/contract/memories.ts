@@ -29,7 +29,7 @@ import {
   hasTextOrMessages,
   KnownValues,
   MaskingDegraded,
-  Messages,
+  StoredMessages,
   Skipped,
   TEXT_OR_MESSAGES,
 } from './messages.js';
@@ -88,7 +88,7 @@ export const RememberRequest = z
     text: filledText(LIMITS.textLength)
       .optional()
       .describe('Shorthand for `messages` with one user message.'),
-    messages: Messages.optional(),
+    messages: StoredMessages.optional(),
     knownValues: KnownValues.optional(),
     kind: z
       .enum(WRITTEN_KINDS)

@@ -95,3 +95,22 @@ function formatPath(path: readonly PropertyKey[]): string {
   );
   return steps.join('').replace(/^\./, '').toWellFormed();
 }
+
+/** A header's value is percent-encoded, so that it can hold any id. Undefined if the header was not sent. */
+export function parseHeader<T>(
+  schema: z.ZodType<T>,
+  headers: Readonly<Record<string, string | string[] | undefined>>,
+  name: string,
+): T | undefined {
+  const value = headers[name.toLowerCase()];
+  return value === undefined ? undefined : parse(schema, percentDecoded(String(value), name), name);
+}
+
+export function percentDecoded(text: string, field: string): string {
+  try {
+    if (/^[ -~]*$/.test(text)) return decodeURIComponent(text);
+  } catch {
+    // Reported below.
+  }
+  throw invalidField(field, 'must be percent-encoded UTF-8');
+}

@@ -4,7 +4,7 @@ import { itemAt } from '../platform/lists.js';
 import { mapWithPauses, pause } from '../platform/pause.js';
 import type { DetectionPolicy } from './detection-policy.js';
 import { findValues } from './head/find-values.js';
-import { Inspection, type Field } from './inspection.js';
+import { Inspection, type Field, type Found } from './inspection.js';
 import { KnownValues } from './known-values/known-values.js';
 import { findNames, type NameSpan } from './names/find-names.js';
 import { settleDoubts, withoutModel } from './names/tagging.js';
@@ -19,6 +19,13 @@ export interface Detection {
   beside?: KnownValues | undefined;
   policy: DetectionPolicy;
   tagger: Tagger | null;
+  /** What earlier calls found. A field that it knows is searched for known values only. */
+  earlier?: EarlierFindings | undefined;
+}
+
+export interface EarlierFindings {
+  get(field: Field): readonly Found[] | undefined;
+  set(field: Field, spans: readonly Found[]): void;
 }
 
 /** Masking a value changes what its neighbours look like, which in real text settles by the second round. */
@@ -41,27 +48,34 @@ export async function inspect(fields: readonly Field[], detection: Detection): P
   const tagger = isSkipped(detection.tagger) ? null : detection.tagger;
   const rules = { ...detection, tagger };
   const inspections: Inspection[] = [];
+  const unread: Inspection[] = [];
   const doubts: Doubts[] = [];
   for (const field of fields) {
-    const inspection = new Inspection(field, rules);
+    const earlier = detection.earlier?.get(field);
+    const inspection = new Inspection(field, rules, earlier);
     inspections.push(inspection);
-    doubts.push(await applyRules(inspection, rules));
+    if (earlier) await findKnown(inspection, rules);
+    else {
+      unread.push(inspection);
+      doubts.push(await applyRules(inspection, rules));
+    }
   }
-  const settled = tagger ? await askModel(tagger, inspections, doubts) : doubts.map(acceptAll);
-  inspections.forEach((inspection, i) => inspection.add(itemAt(settled, i)));
+  const settled = tagger ? await askModel(tagger, unread, doubts) : doubts.map(acceptAll);
+  unread.forEach((inspection, i) => inspection.add(itemAt(settled, i)));
 
   // A value that is surely found once is masked wherever else it stands in the call, also where nothing points to it.
   const found = new KnownValues();
   const hasFound = await mapWithPauses(inspections, (inspection) => inspection.settle());
   let changed = new Set(inspections.filter((_, i) => hasFound[i]));
-  for (let round = 1; round < MOST_ROUNDS && changed.size > 0; round++) {
-    for (const { field, spans } of changed)
+  let teaching = inspections.filter(({ spans }) => spans.length > 0);
+  for (let round = 1; round < MOST_ROUNDS && teaching.length > 0; round++) {
+    for (const { field, spans } of teaching)
       await mapWithPauses(spans, ({ type, start, end, unsure }) =>
         found.learn(type, field.text.slice(start, end), { unsure }),
       );
     const next = new Set<Inspection>();
     for (const inspection of inspections) {
-      const recurring = found.find(inspection.scan);
+      const recurring = found.find(inspection.scan, { evenUnsure: inspection.field.mayBeRestored });
       inspection.add(recurring);
       if (changed.has(inspection) || recurring.length > 0) {
         const further = await applyRules(inspection, rules);
@@ -71,22 +85,28 @@ export async function inspect(fields: readonly Field[], detection: Detection): P
       await pause();
     }
     changed = next;
+    teaching = [...next];
   }
+  if (tagger === detection.tagger)
+    for (const { field, spans } of inspections) detection.earlier?.set(field, spans);
   return inspections;
 }
 
-/** Adds all that the rules are sure of, and returns the rest. */
-async function applyRules(
-  inspection: Inspection,
-  { values, beside, policy, tagger }: Detection,
-): Promise<Doubts> {
+async function findKnown(inspection: Inspection, { values, beside }: Detection): Promise<void> {
   await pause();
   const { scan, field } = inspection;
-  const hasHead = tagger !== null && 'read' in tagger;
   // A query teaches the vault nothing, and must find the texts in which an unsure value was masked.
-  const reach = { evenUnsure: field.query };
+  const reach = { evenUnsure: field.query ?? field.mayBeRestored };
   const known = [...values.find(scan, reach), ...(beside?.find(scan, reach) ?? [])];
   inspection.add(known.map((span) => ({ ...span, announced: true })));
+}
+
+/** Adds all that the rules are sure of, and returns the rest. */
+async function applyRules(inspection: Inspection, detection: Detection): Promise<Doubts> {
+  await findKnown(inspection, detection);
+  const { scan, field } = inspection;
+  const { policy, tagger } = detection;
+  const hasHead = tagger !== null && 'read' in tagger;
   const found: Finding[] = [];
   const isLong = scan.text.length > LONG_TEXT;
   for (const recognize of [...policy.recognizers, ...RECOGNIZERS]) {

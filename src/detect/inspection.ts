@@ -1,4 +1,4 @@
-import type { Range, Span } from '../domain/pii.js';
+import { replaceSpans, type Range, type Span } from '../domain/pii.js';
 import { TOKEN_PATTERN } from '../domain/tokens.js';
 import { countWhile } from '../platform/lists.js';
 import type { DetectionPolicy } from './detection-policy.js';
@@ -14,6 +14,10 @@ export interface Field extends Lead {
   type?: string | undefined;
   /** For labels and identifiers, where guessing at names would do more harm than good. */
   patternsOnly?: boolean;
+  /** A model wrote the text, so what looks like a token in it is meant as one. */
+  fromModel?: boolean;
+  /** The text may hold restored values. Each is masked again, even if it was never surely detected. */
+  mayBeRestored?: boolean;
 }
 
 export type Found = Span & Pick<Finding, 'unsure'>;
@@ -30,7 +34,7 @@ const CAPITALISED_WORDS = /^(?:\p{Lu}[\p{L}'’-]* )+$/u;
  */
 export class Inspection {
   /** Spans of the field's own text: in order, apart, and clear of the tokens that it already held. */
-  spans: Found[] = [];
+  spans: Found[];
   scan!: Scan;
   #view!: PlainView;
   /** The field's text with tokens and settled spans filled over. */
@@ -40,11 +44,14 @@ export class Inspection {
   constructor(
     readonly field: Field,
     private readonly rules: { policy: DetectionPolicy; values: KnownValues },
+    settled: readonly Found[] = [],
   ) {
     const { policy } = rules;
+    this.spans = [...settled];
     this.#hidden = field.text.replace(TOKEN_PATTERN, (token, type: string) =>
       policy.actions.has(type) ? FILLER.repeat(token.length) : token,
     );
+    this.#hideSpans();
     this.#look();
     if (field.type !== undefined && this.scan.text !== '')
       this.add([{ start: 0, end: this.scan.text.length, type: field.type, announced: true }]);
@@ -73,9 +80,13 @@ export class Inspection {
       this.field.text,
       [...this.spans, ...fresh].toSorted((a, b) => a.start - b.start),
     );
-    this.#hidden = replaceSpans(this.#hidden, this.spans, ({ start, end }) => FILLER.repeat(end - start));
+    this.#hideSpans();
     this.#look();
     return true;
+  }
+
+  #hideSpans(): void {
+    this.#hidden = replaceSpans(this.#hidden, this.spans, ({ start, end }) => FILLER.repeat(end - start));
   }
 
   #look(): void {
@@ -121,20 +132,6 @@ export class Inspection {
       .filter(([piece]) => piece.length === end - start || /[\p{L}\p{N}]/u.test(piece))
       .map(({ 0: piece, index }) => ({ start: start + index, end: start + index + piece.length }));
   }
-}
-
-export function replaceSpans<S extends Range>(
-  text: string,
-  spans: readonly S[],
-  replacement: (span: S) => string,
-): string {
-  let result = '';
-  let position = 0;
-  for (const span of spans) {
-    result += text.slice(position, span.start) + replacement(span);
-    position = span.end;
-  }
-  return result + text.slice(position);
 }
 
 /** The head may read "Bob Stone bob@example.org" as one name or as one address. It is cut in two, since it is two values. */

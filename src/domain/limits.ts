@@ -9,6 +9,10 @@ export const LIMITS = {
   idLength: 256,
   messages: 500,
   contentParts: 128,
+  /** The different texts of one call. Each key, string and number of a tool's data is one. */
+  textsPerCall: 100_000,
+  /** A request to the proxy, with its images. Its text is limited to `bodyBytes` characters. */
+  proxyBodyBytes: 32 * 1024 * 1024,
   facts: 500,
   /** Facts extracted from the messages of one call. */
   factsRead: 2_000,

@@ -43,3 +43,17 @@ export interface Range {
 export interface Span extends Range {
   type: string;
 }
+
+export function replaceSpans<S extends Range>(
+  text: string,
+  spans: readonly S[],
+  replacement: (span: S) => string,
+): string {
+  let result = '';
+  let position = 0;
+  for (const span of spans) {
+    result += text.slice(position, span.start) + replacement(span);
+    position = span.end;
+  }
+  return result + text.slice(position);
+}

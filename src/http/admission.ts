@@ -1,16 +1,19 @@
-import type { Scope } from '../domain/access.js';
+import type { Caller, Scope } from '../domain/access.js';
 import type { Clock } from '../platform/time.js';
 import type { Api } from './api.js';
 import { FairQueue } from './fair-queue.js';
 
 const ADMIN_SCOPES = new Set<string | undefined>(['admin', 'erase', 'audit:read'] satisfies Scope[]);
 
+/** Runs an agent's work in its tenant's queue. It serves a route that skips the queue for the rest of its time. */
+export type Enqueue = <T>(caller: Caller, work: () => Promise<T>) => Promise<T>;
+
 /**
  * Sends each authenticated request through a fair queue. A request is queued only once its body has arrived, so a
  * slow sender blocks nobody. A concurrency of 0 turns queueing off.
  */
-export function queueRequests(api: Api, concurrency: number, clock: Clock): void {
-  if (concurrency === 0) return;
+export function queueRequests(api: Api, concurrency: number, clock: Clock): Enqueue {
+  if (concurrency === 0) return (_caller, work) => work();
   const queue = new FairQueue(concurrency, clock);
 
   api.addHook('onRoute', (route) => {
@@ -25,4 +28,5 @@ export function queueRequests(api: Api, concurrency: number, clock: Clock): void
       );
     };
   });
+  return ({ tenant }, work) => queue.run(`agents of ${tenant}`, work);
 }

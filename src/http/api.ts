@@ -20,6 +20,8 @@ declare module 'fastify' {
     scope?: Scope | 'any' | 'open';
     /** Recognizes a bearer token that is valid for this route only. */
     ownKey?: (token: string) => Credential | undefined;
+    /** The credential may also come as `x-api-key`, as Anthropic's clients send it. */
+    takesApiKeyHeader?: boolean;
     /** The route bypasses the fair queue, however busy the server is. */
     skipsQueue?: boolean;
     /** The route takes an `Idempotency-Key`. */

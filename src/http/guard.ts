@@ -12,10 +12,12 @@ export function guard(
   limitRate: (credential: string) => void,
 ): (request: FastifyRequest) => Promise<void> {
   return async (request) => {
-    const { scope, ownKey } = request.routeOptions.config;
+    const { scope, ownKey, takesApiKeyHeader } = request.routeOptions.config;
     if (scope === 'open') return;
 
-    const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+    const { authorization = '', 'x-api-key': apiKey } = request.headers;
+    const token =
+      /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? (takesApiKeyHeader ? apiKey?.toString() : undefined);
     if (token === undefined)
       throw new MemveilError('unauthenticated', 'Send the header "Authorization: Bearer <key>".');
     const credential = await limitSignIn(request.ip, async () => ownKey?.(token) ?? authenticate(token));

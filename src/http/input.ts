@@ -1,7 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { CallerId } from '../contract/common.js';
-import { parse } from '../contract/parse.js';
+import { parse, parseHeader, percentDecoded } from '../contract/parse.js';
 import { LIMITS } from '../domain/limits.js';
 import { invalidField, MemveilError } from '../platform/errors.js';
 
@@ -60,9 +60,8 @@ export function takesUser(querystring: unknown): boolean {
 export function withUser<Query extends { userId?: string | undefined }>(
   request: FastifyRequest & { query: Query },
 ): Query {
-  const header = request.headers['memveil-user'];
-  if (header === undefined) return request.query;
-  const userId = parse(CallerId, percentDecoded(String(header), 'Memveil-User'), 'Memveil-User');
+  const userId = parseHeader(CallerId, request.headers, 'Memveil-User');
+  if (userId === undefined) return request.query;
   if ((request.query.userId ?? userId) !== userId)
     throw invalidField('userId', 'differs from the Memveil-User header');
   return { ...request.query, userId };
@@ -70,13 +69,4 @@ export function withUser<Query extends { userId?: string | undefined }>(
 
 export function idempotencyKeyOf(request: FastifyRequest): string | undefined {
   return parse(CallerId.optional(), request.headers['idempotency-key'], 'Idempotency-Key');
-}
-
-function percentDecoded(text: string, field: string): string {
-  try {
-    if (/^[ -~]*$/.test(text)) return decodeURIComponent(text);
-  } catch {
-    // Reported below.
-  }
-  throw invalidField(field, 'must be percent-encoded UTF-8');
 }

@@ -1,18 +1,18 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Problem } from '../contract/common.js';
-import { LIMITS } from '../domain/limits.js';
 import { codeOf, MemveilError, PROBLEMS } from '../platform/errors.js';
 import { errorFields, type Log } from '../platform/log.js';
 
-/** Answers any error with an RFC 9457 document. Only our own messages are shown: others may quote their input. */
+/** Answers any error with an RFC 9457 document, or with what `reshape` makes of it. Only our own messages are shown: others may quote their input. */
 export function problemHandler(
   log: Log,
+  reshape?: (problem: Problem) => object,
 ): (error: unknown, request: FastifyRequest, reply: FastifyReply) => void {
   return (error, request, reply) => {
-    const { code, message, field, details } = asOwnError(error);
+    const { code, message, field, details } = asOwnError(error, request);
     const [status, title] = PROBLEMS[code];
     // Logging each `overloaded` refusal would add to the load. The metrics count them.
-    if (status >= 500 && code !== 'overloaded')
+    if (status >= 500 && code !== 'overloaded' && !(code === 'upstream_failed' && reply.raw.destroyed))
       log.error(
         { ...errorFields(error), route: request.routeOptions.url, traceId: request.id },
         'a request failed',
@@ -30,15 +30,19 @@ export function problemHandler(
       ...details,
       traceId: request.id,
     };
-    void reply.code(status).type('application/problem+json').send(JSON.stringify(problem));
+    const type = reshape ? 'application/json' : 'application/problem+json';
+    void reply
+      .code(status)
+      .type(type)
+      .send(JSON.stringify(reshape?.(problem) ?? problem));
   };
 }
 
-function asOwnError(error: unknown): MemveilError {
+function asOwnError(error: unknown, { routeOptions }: FastifyRequest): MemveilError {
   if (error instanceof MemveilError) return error;
   switch (codeOf(error)) {
     case 'FST_ERR_CTP_BODY_TOO_LARGE':
-      return new MemveilError('body_too_large', `A body may be at most ${LIMITS.bodyBytes} bytes.`);
+      return new MemveilError('body_too_large', `A body may be at most ${routeOptions.bodyLimit} bytes.`);
     case 'FST_ERR_CTP_INVALID_MEDIA_TYPE':
       return new MemveilError('unsupported_media_type', 'Send the header "Content-Type: application/json".');
     case 'FST_ERR_MAX_PARAM_LENGTH':

@@ -5,6 +5,7 @@ import type { Authenticate, AuthSettings } from '../auth/authenticate.js';
 import { newTraceId } from '../auth/permissions.js';
 import { parse } from '../contract/parse.js';
 import { LIMITS } from '../domain/limits.js';
+import type { Upstreams } from '../proxy/upstream.js';
 import type { Services } from '../services.js';
 import type { Telemetry } from '../telemetry/telemetry.js';
 import { queueRequests } from './admission.js';
@@ -31,6 +32,7 @@ import { memoryRoutes } from './routes/memories.js';
 import { metricsRoute } from './routes/metrics.js';
 import { openRoutes } from './routes/open.js';
 import { protectedResourceRoutes } from './routes/protected-resource.js';
+import { proxyRoutes } from './routes/proxy.js';
 import { referenceRoutes } from './routes/reference.js';
 import { relayRoutes } from './routes/relays.js';
 import { sessionRoutes } from './routes/sessions.js';
@@ -46,6 +48,7 @@ export interface ApiSettings {
   failedSignIns?: number;
   publicUrl?: string | undefined;
   auth?: AuthSettings;
+  upstreams?: Upstreams;
 }
 
 /** Builds the HTTP API. It listens on no port: pass requests to its `routing` method. */
@@ -55,7 +58,7 @@ export async function buildApi(
     authenticate,
     telemetry,
   }: { services: Services; authenticate: Authenticate; telemetry: Telemetry },
-  { rateLimit, concurrency, failedSignIns = 0, publicUrl, auth }: ApiSettings,
+  { rateLimit, concurrency, failedSignIns = 0, publicUrl, auth, upstreams = {} }: ApiSettings,
 ): Promise<Api> {
   const onError = problemHandler(services.log);
   // Fastify's own log is off: it would record URLs, and those may contain user ids.
@@ -100,7 +103,7 @@ export async function buildApi(
   );
   await registerOpenApi(api);
   await referenceRoutes(api);
-  queueRequests(api, concurrency, services.clock);
+  const enqueue = queueRequests(api, concurrency, services.clock);
   api.addHook('onResponse', ({ method, routeOptions, id }, { statusCode, elapsedTime }, done) => {
     services.log.debug(
       { method, route: routeOptions.url, status: statusCode, ms: Math.round(elapsedTime), traceId: id },
@@ -134,6 +137,7 @@ export async function buildApi(
     openRoutes,
   ])
     addRoutes(api, services);
+  proxyRoutes(api, services, upstreams, enqueue);
   metricsRoute(api, services, telemetry);
   if (auth?.jwt) protectedResourceRoutes(api, auth.jwt, publicUrl);
   consoleRoutes(api);

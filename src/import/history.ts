@@ -1,6 +1,6 @@
 /** Imports chat history, and mem0's memories. */
 import { LAYERS } from '../domain/access.js';
-import { isEmpty, mediaIn, readMessage } from '../masking/messages.js';
+import { partsOf, utterancesIn } from '../masking/messages.js';
 import { canonicalJson } from '../platform/json.js';
 import { groupBy } from '../platform/lists.js';
 import { fromIso, hasPassed } from '../platform/time.js';
@@ -38,7 +38,7 @@ export function checkHistory(source: Source, format: Format, options: HistoryOpt
     if ('reason' in entry) firstProblem ??= entry;
     else {
       seen.good++;
-      seen.withMedia += Number(mediaIn([entry.message]).length > 0);
+      seen.withMedia += Number(utterancesIn(entry.message).unstored.length > 0);
       seen.withoutRole += Number(entry.isRoleAssumed ?? false);
     }
   }
@@ -65,7 +65,7 @@ export function checkHistory(source: Source, format: Format, options: HistoryOpt
     for (const item of items()) {
       const entry = entryOf(item, options, dates);
       if ('reason' in entry) run.report.reject(entry, entry.reason);
-      else if (isEmpty(readMessage(entry.message))) run.report.count('skipped', 'media message');
+      else if (partsOf(entry.message).length === 0) run.report.count('skipped', 'media message');
       else if (hasPassed(fromIso(entry.request.expiresAt) ?? null, run.clock()))
         run.report.count('skipped', 'expired memory');
       else yield withSourceId(run, cipher, entry);
@@ -91,7 +91,7 @@ export function checkHistory(source: Source, format: Format, options: HistoryOpt
 function withSourceId({ scratch }: Run, cipher: Cipher | undefined, entry: Entry): Entry {
   const { request, message } = entry;
   if (message.sourceId !== undefined) return entry;
-  const said = readMessage(message).parts.map(({ text, tool }) => [tool, text.trim()]);
+  const said = partsOf(message).map(({ text, tool }) => [tool, text.trim()]);
   const identity = canonicalJson([
     request.userId,
     request.sessionId,

@@ -1,40 +1,82 @@
 import { isAboutUser, placeFor } from '../auth/permissions.js';
+import { UnreadableFile } from '../chat/files.js';
+import { readMessage } from '../chat/read-message.js';
+import { textsOf, withTexts, type MessageText, type MessageTexts } from '../chat/texts.js';
 import type { DetectReply, DetectRequest, MaskReply, MaskRequest } from '../contract/masking.js';
 import { isSkipped } from '../detect/detector.js';
 import { KnownValues } from '../detect/known-values/known-values.js';
 import type { Caller, Place } from '../domain/access.js';
 import { eventOf } from '../domain/audit.js';
-import { CLOSED_TO_WRITES, MemveilError } from '../platform/errors.js';
+import { CLOSED_TO_WRITES, invalidField, MemveilError } from '../platform/errors.js';
 import { distinct, itemAt } from '../platform/lists.js';
 import { mapWithPauses } from '../platform/pause.js';
 import { sessionIn } from '../records/read.js';
 import { maskForStorage, sentBy } from '../records/storage-masking.js';
 import type { Services } from '../services.js';
 import { EVEN_RESTRICTED } from '../vault/space-records.js';
-import { detect, maskAndLearn, type Masking } from '../vault/tokens/masking.js';
+import { detect, maskAndLearn, type Masked, type Masking, type TokenSpan } from '../vault/tokens/masking.js';
 import { declaredFields } from './declared-values.js';
-import { fieldsOf, mediaIn, messagesOf, readMessage, type ReadMessage } from './messages.js';
+import { earlierFindings } from './earlier-findings.js';
+import { messagesOf } from './messages.js';
+import { promptFields, type PromptFields } from './prompt-fields.js';
 import { attachQuestions, attachSessionQuestions } from './questions.js';
-import { rewriteMessage } from './rewrite-message.js';
 
 /** Masks a prompt, and keeps its values so that the reply can be restored. */
 export async function mask(services: Services, caller: Caller, request: MaskRequest): Promise<MaskReply> {
-  const messages = messagesOf(request).map(readMessage);
-  const masking = await maskAndKeepValues(services, caller, request, messages);
-  if (!request.messages)
-    return { ...masking.of(itemAt(messages.flatMap(fieldsOf), 0)), ...degradedMasking(services) };
-  const spans = await mapWithPauses(messages, (read, message) =>
-    fieldsOf(read).flatMap((part) => {
-      const path = part.path.join('.');
-      return masking.of(part).spans.map((span) => ({ ...span, message, path }));
-    }),
+  const messages = await mapWithPauses(messagesOf(request), (message) => readMessage(message));
+  const all = await mapWithPauses(messages, textsOf).catch(refuseUnreadableFile);
+  const maskedOf = await maskTexts(services, caller, request, all);
+  const masked = await mapWithPauses(messages, (message, i) =>
+    withTexts(
+      message,
+      itemAt(all, i).texts.map((text) => maskedOf(text).text),
+    ),
+  );
+  if (!request.messages) {
+    const spans = itemAt(all, 0).texts.flatMap((text) => maskedOf(text).spans);
+    return { text: itemAt(masked, 0).content as string, spans, ...degradedMasking(services) };
+  }
+
+  const spans = await mapWithPauses(all, ({ texts }, message) =>
+    texts.flatMap((text) => maskedOf(text).spans.map((span) => ({ ...placed(span, text), message }))),
   );
   return {
-    messages: await mapWithPauses(messages, (message) => rewriteMessage(message, masking)),
+    messages: masked,
     spans: spans.flat(),
-    skipped: mediaIn(request.messages),
+    skipped: all.flatMap(({ media }, message) => media.map((type) => ({ message, type }))),
     ...degradedMasking(services),
   };
+}
+
+function placed(span: TokenSpan, { path, offsetOf, isKey }: MessageText): MaskReply['spans'][number] {
+  const within = offsetOf
+    ? { start: offsetOf(span.start), end: offsetOf(span.end) }
+    : isKey && { inKey: true as const };
+  return { ...span, ...within, path: path.join('.') };
+}
+
+/** For a `catch`: a text file that cannot be read is the caller's fault. */
+export function refuseUnreadableFile(error: unknown): never {
+  throw error instanceof UnreadableFile ? invalidField('messages', error.message) : error;
+}
+
+/** Masks the texts of one prompt together, and returns the result for each. */
+export async function maskTexts(
+  services: Services,
+  caller: Caller,
+  request: Omit<MaskRequest, 'text' | 'messages'>,
+  messages: readonly MessageTexts[],
+): Promise<(text: MessageText) => Masked> {
+  const [type] = messages.flatMap(({ media }) => media);
+  if (type !== undefined && services.policies(caller.tenant).refusesMedia)
+    throw new MemveilError(
+      'media_refused',
+      `A part of the type "${type}" cannot be masked, and this tenant refuses such parts.`,
+      { field: 'messages' },
+    );
+  const prompt = await promptFields(messages);
+  const masking = await maskAndKeepValues(services, caller, request, prompt);
+  return (text) => masking.of(prompt.fieldOf(text));
 }
 
 /** Detects personal data. Stores nothing, and uses no user's vault. */
@@ -56,8 +98,8 @@ export function degradedMasking({ tagger }: Services): Pick<MaskReply, 'degraded
 async function maskAndKeepValues(
   services: Services,
   caller: Caller,
-  request: MaskRequest,
-  messages: readonly ReadMessage[],
+  request: Omit<MaskRequest, 'text' | 'messages'>,
+  prompt: PromptFields,
 ): Promise<Masking> {
   // With a user, the team only lends its existing tokens. With no user, the team's vault learns values, so a
   // right to read is not enough.
@@ -71,11 +113,12 @@ async function maskAndKeepValues(
   const beside = named.user && named.team ? (await services.spaces.find(named.team))?.values : undefined;
   const session = await sessionIn(services, place, request.sessionId);
   const policy = await services.allowLists.policyOf(caller.tenant);
-  const fields = [...(await declaredFields(request.knownValues, policy)), ...messages.flatMap(fieldsOf)];
+  const fields = [...(await declaredFields(request.knownValues, policy)), ...prompt.fields];
   try {
     return await services.spaces.write(place, session, async (space) => {
-      await attachSessionQuestions(services, { space, session, agent: caller.agent }, messages);
-      const masking = await maskForStorage(services, space, fields, beside);
+      await attachSessionQuestions(services, { space, session, agent: caller.agent }, prompt.spoken);
+      const earlier = earlierFindings(space, request.team);
+      const masking = await maskForStorage(services, space, fields, { beside, earlier });
       const used = await mapWithPauses(fields, (field) => masking.valueIds([masking.of(field).text]));
       const kept = distinct(used.flat());
       const now = services.clock();
@@ -90,7 +133,7 @@ async function maskAndKeepValues(
     if (!(error instanceof MemveilError && CLOSED_TO_WRITES.has(error.code))) throw error;
     // The user or the session is closed to writes. A prompt must never go out unmasked, so it is masked and
     // nothing is stored.
-    attachQuestions(null, messages);
+    attachQuestions(null, prompt.spoken);
     const values = (await services.spaces.at(place, EVEN_RESTRICTED))?.values ?? new KnownValues();
     return maskAndLearn(fields, { values, beside, policy, tagger: services.tagger }, { unstored: true });
   }

@@ -1,20 +1,31 @@
-import type { Message, Skipped } from '../contract/messages.js';
+/** What a message is stored as, whatever its format. */
+import { readMessage, type Part } from '../chat/read-message.js';
+import type { Message } from '../contract/messages.js';
 import type { Field } from '../detect/inspection.js';
 import { isRoleName } from '../detect/names/everyday.js';
+import type { Role } from '../domain/records.js';
+import { groupBy } from '../platform/lists.js';
 
 /** One string of a chat message that has to be masked. */
 export interface MessagePart extends Field {
-  /** The string's path within the message. */
-  path: (string | number)[];
   /** The tool's name, if the string is the arguments of a tool call. */
-  tool?: string;
+  tool?: string | undefined;
 }
 
-export interface ReadMessage {
-  message: Message;
-  /** The message's content, and the arguments of its tool calls. */
+/** What one side says in a message. Each becomes one memory. */
+export interface Utterance extends Pick<Message, 'at' | 'sourceId'> {
+  /** The message's position in the request. */
+  index: number;
+  role: Role;
+  /** The content, and the arguments of the tool calls. */
   parts: MessagePart[];
-  name: MessagePart | undefined;
+  name: Field | undefined;
+}
+
+export interface Utterances {
+  utterances: Utterance[];
+  /** The types of the parts that are not stored: media, documents and thinking. */
+  unstored: string[];
 }
 
 export function messagesOf(request: {
@@ -24,55 +35,50 @@ export function messagesOf(request: {
   return request.messages ?? [{ role: 'user', content: request.text }];
 }
 
-export function readMessage(message: Message): ReadMessage {
-  const { content, refusal, function_call, tool_calls, name, role } = message;
-  const parts: MessagePart[] = [];
-  const add = (text: string | null | undefined, path: MessagePart['path'], tool?: string): void => {
-    if (typeof text === 'string') parts.push({ text, path, ...(tool !== undefined && { tool }) });
+/**
+ * Some formats put a tool's result into the user's message. It is kept apart under the role `tool`, so that it is
+ * never read as the user's own words. An empty message has no utterance.
+ */
+export function utterancesIn(message: Message, index = 0): Utterances {
+  const { role, parts, media, extras } = readMessage(message);
+  const { at, sourceId } = message;
+  const speaker = parts.find(({ use }) => use === 'name');
+  const said = parts.filter(({ use }) => use === 'speech' || use === 'call' || use === 'result');
+  const sides = [...groupBy(said, ({ use }) => (use === 'result' && role !== 'function' ? 'tool' : role))]
+    .map(([side, own]) => ({ role: side, parts: own.map((part) => partOf(side, part)) }))
+    .filter((side) => side.parts.some(({ text, tool }) => tool !== undefined || text.trim() !== ''));
+  const utterances = sides.map((side) => ({
+    ...side,
+    index,
+    at,
+    sourceId:
+      sourceId !== undefined && side.role !== role && sides.length > 1 ? `${sourceId}/tool` : sourceId,
+    name: speaker && side.role === role ? nameField(role, String(speaker.value).toWellFormed()) : undefined,
+  }));
+  return { utterances, unstored: [...media, ...extras] };
+}
+
+function partOf(role: Role, { value, tool }: Part): MessagePart {
+  const text = typeof value === 'string' ? value.toWellFormed() : JSON.stringify(value);
+  return { text, tool, fromModel: role === 'assistant' };
+}
+
+/** Only the `name` of a user message is surely a person's name, unless it is a role such as "customer". */
+export function nameField(role: Role, name: string): Field {
+  return {
+    text: name,
+    key: '',
+    type: role === 'user' && !isRoleName(name) ? 'PERSON' : undefined,
+    patternsOnly: role === 'tool' || role === 'function',
   };
-
-  if (typeof content === 'string') add(content, ['content']);
-  else
-    content?.forEach((part, i) =>
-      (['text', 'refusal'] as const).forEach((key) => add(part[key], ['content', i, key])),
-    );
-  add(refusal, ['refusal']);
-  add(function_call?.arguments, ['function_call', 'arguments'], function_call?.name);
-  tool_calls?.forEach((call, i) => {
-    add(call.function?.arguments, ['tool_calls', i, 'function', 'arguments'], call.function?.name);
-    add(call.custom?.input, ['tool_calls', i, 'custom', 'input'], call.custom?.name);
-  });
-
-  // Only the `name` of a user message is surely a person's name, unless it is a role such as "customer".
-  const isPerson = role === 'user' && !isRoleName(name ?? '');
-  const speaker = name
-    ? {
-        text: name,
-        path: ['name'],
-        key: '',
-        type: isPerson ? 'PERSON' : undefined,
-        patternsOnly: role === 'tool' || role === 'function',
-      }
-    : undefined;
-  return { message, parts, name: speaker };
 }
 
 /** The speaker comes first, so that in a first message they are `[PERSON_1]`. */
-export function fieldsOf({ name, parts }: ReadMessage): MessagePart[] {
+export function fieldsOf({ name, parts }: Utterance): Field[] {
   return name ? [name, ...parts] : parts;
 }
 
-export function isEmpty({ parts }: ReadMessage): boolean {
-  return parts.every(({ text, tool }) => tool === undefined && text.trim() === '');
-}
-
-/** The media in these messages, which memveil cannot read. */
-export function mediaIn(messages: readonly Message[]): Skipped {
-  return messages.flatMap(({ content, audio }, message) => {
-    const parts = Array.isArray(content) ? content : [];
-    const types = parts
-      .filter((part) => part.text === undefined && part.refusal === undefined)
-      .map(({ type }) => type);
-    return [...types, ...(audio ? ['audio'] : [])].map((type) => ({ message, type }));
-  });
+/** The parts of a message that are stored. */
+export function partsOf(message: Message): MessagePart[] {
+  return utterancesIn(message).utterances.flatMap(({ parts }) => parts);
 }

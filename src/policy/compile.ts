@@ -43,6 +43,7 @@ export const PolicyEntry = z.strictObject({
   categories: CategoryRules.optional(),
   ...TeamworkRules.shape,
   types: z.record(z.string(), Action).optional(),
+  media: z.enum(['pass', 'refuse']).optional(),
   allow: listOf(filledText(500), 0, 10_000).optional(),
   patterns: listOf(z.strictObject({ type: TypeName, pattern: filledText(1000) }), 0, 50).optional(),
 });
@@ -92,6 +93,7 @@ export function compilePolicy(layers: Layers): Policy {
     ...compileTeamwork(layers.map(({ rules }) => rules)),
     actions,
     allowed: allowing(layers.flatMap(({ rules }) => rules.allow ?? [])),
+    refusesMedia: layers.flatMap(({ rules }) => rules.media ?? []).at(-1) === 'refuse',
     categories: compileCategories(layers.map(({ rules }) => rules.categories ?? {})),
     recognizers,
     predicates,

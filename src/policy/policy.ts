@@ -9,6 +9,8 @@ import { Phrases } from '../language/phrases.js';
 
 /** What one tenant wants masked, which predicates it has, and how long it keeps things. */
 export interface Policy extends DetectionPolicy {
+  /** A prompt with media, which cannot be masked, is refused and not passed on. */
+  refusesMedia: boolean;
   /** The rule for each special category. A category with no entry is kept like any other content. */
   categories: ReadonlyMap<SpecialCategory, CategoryRule>;
   /** The built-in predicates and the tenant's custom predicates. */
@@ -54,6 +56,7 @@ export type Policies = (tenant: string) => Policy;
 export const DEFAULT_POLICY: Policy = {
   actions: new Map(PII_TYPES.map((type) => [type, 'tokenise'])),
   allowed: new ValueFinder(),
+  refusesMedia: false,
   categories: new Map(),
   recognizers: [],
   predicates: new Map(Object.entries(PREDICATES)),

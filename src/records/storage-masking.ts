@@ -1,5 +1,5 @@
+import type { Detection } from '../detect/detector.js';
 import type { Field } from '../detect/inspection.js';
-import type { KnownValues } from '../detect/known-values/known-values.js';
 import { hasScope, type Caller } from '../domain/access.js';
 import type { Blind } from '../domain/brands.js';
 import { SENT_VALUE_LIFETIME, UNUSED_VALUE_LIFETIME } from '../domain/retention.js';
@@ -95,10 +95,10 @@ export async function maskForStorage(
   services: Services,
   space: OpenSpace,
   fields: readonly Field[],
-  beside?: KnownValues,
+  more: Pick<Detection, 'beside' | 'earlier'> = {},
 ): Promise<StorageMasking> {
   const now = services.clock();
-  const masking = await maskAndLearn(fields, { ...space, beside, tagger: services.tagger });
+  const masking = await maskAndLearn(fields, { ...space, ...more, tagger: services.tagger });
 
   // A token that the caller sends back must not revive a forgotten value that awaits its purge.
   const sentBack = await mapWithPauses(fields, ({ text }) => valueIdsIn([text], space.values));

@@ -5,7 +5,6 @@ import type { Skipped } from '../contract/messages.js';
 import type { Caller } from '../domain/access.js';
 import { leaveProfileToFacts } from '../facts/restates.js';
 import { degradedMasking } from '../masking/mask.js';
-import { isEmpty, mediaIn, type ReadMessage } from '../masking/messages.js';
 import { idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
 import { presentMemoriesAndFacts } from '../records/kinds.js';
@@ -57,7 +56,7 @@ export async function changesToCommit(
 export async function replyTo(
   services: Services,
   caller: Caller,
-  { messages }: RememberCall,
+  { skipped }: RememberCall,
   { view, shown, draft, pending }: Written<RememberDraft>,
 ): Promise<RememberReply> {
   const stored = await presentMemoriesAndFacts(view, shown);
@@ -65,17 +64,7 @@ export async function replyTo(
   return {
     ...rememberedFor(caller, stored, draft?.made ?? []),
     pending,
-    skipped: skippedIn(messages, draft?.skipped ?? []),
+    skipped: [...skipped, ...(draft?.skipped ?? [])].toSorted((a, b) => a.message - b.message),
     ...degradedMasking(services),
   };
-}
-
-function skippedIn(messages: readonly ReadMessage[], others: Skipped): Skipped {
-  const media = mediaIn(messages.map(({ message }) => message));
-  const empty = messages.flatMap((message, index) =>
-    isEmpty(message) && !media.some((item) => item.message === index)
-      ? [{ message: index, type: 'empty' }]
-      : [],
-  );
-  return [...media, ...empty, ...others].toSorted((a, b) => a.message - b.message);
 }

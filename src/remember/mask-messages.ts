@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { MemoryBody, MemoryRecord } from '../domain/records.js';
-import { fieldsOf, isEmpty } from '../masking/messages.js';
+import { fieldsOf } from '../masking/messages.js';
 import { attachSessionQuestions } from '../masking/questions.js';
 import { mapWithPauses } from '../platform/pause.js';
 import { fromIso, SECOND, type Instant } from '../platform/time.js';
@@ -34,7 +34,7 @@ export interface MaskedMessages {
   memories: MaskedMemory[];
 }
 
-/** Masks all of a request's texts together, and makes a record of each message that is not empty. */
+/** Masks all of a request's texts together, and makes a record of each message. */
 export async function maskMessages(
   services: Services,
   space: OpenSpace,
@@ -83,9 +83,8 @@ export async function maskMessages(
   const privateTo = request.private || proposed ? agentLabel(cipher, agent) : null;
   const requestedExpiry = ttlSeconds === undefined ? fromIso(request.expiresAt) : now + ttlSeconds * SECOND;
 
-  const filled = [...messages.entries()].filter(([, read]) => !isEmpty(read));
-  const memories = await mapWithPauses(filled, ([index, read]) => {
-    const { role, at, sourceId = null } = read.message;
+  const memories = await mapWithPauses(messages, (read) => {
+    const { index, role, at, sourceId = null } = read;
     const text = joinParts(read.parts.map((part) => ({ text: masking.of(part).text, tool: part.tool })));
     const name = read.name ? masking.of(read.name).text : null;
     const retention = request.retention ?? (isReference ? 'decision' : inferRetention(kind, text));

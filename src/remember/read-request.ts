@@ -1,14 +1,16 @@
 import { onlyProposes, placeFor, requireLayer } from '../auth/permissions.js';
 import type { RememberRequest } from '../contract/memories.js';
+import { Skipped } from '../contract/messages.js';
 import type { Field } from '../detect/inspection.js';
 import type { Caller, Place } from '../domain/access.js';
 import type { Blind } from '../domain/brands.js';
 import { isFact, isMemory, isVisible, WITH_EARLIER_VERSIONS } from '../domain/records.js';
 import { checkExpiresAt } from '../domain/retention.js';
 import { declaredFields } from '../masking/declared-values.js';
-import { messagesOf, readMessage, type ReadMessage } from '../masking/messages.js';
+import { messagesOf, utterancesIn, type Utterance } from '../masking/messages.js';
 import { invalidField } from '../platform/errors.js';
 import { idsOf } from '../platform/lists.js';
+import { mapWithPauses } from '../platform/pause.js';
 import { fromIso } from '../platform/time.js';
 import { sessionIn } from '../records/read.js';
 import type { Services } from '../services.js';
@@ -22,7 +24,9 @@ export interface RememberCall {
   place: Place;
   session: Blind | null;
   agent: string;
-  messages: readonly ReadMessage[];
+  messages: readonly Utterance[];
+  /** The parts of the request that are not stored, and its empty messages. */
+  skipped: Skipped;
   /** The values that the caller declares to be personal. */
   declared: readonly Field[];
   /** The memories wait until one of the team's writers accepts them. */
@@ -40,7 +44,8 @@ export async function readRequest(
   requireLayer(caller, 'messages');
   const place = await placeFor(services.tenants, caller, request, 'propose');
   const session = await sessionIn(services, place, request.sessionId);
-  const messages = messagesOf(request).map(readMessage);
+  const read = await mapWithPauses(messagesOf(request), utterancesIn);
+  const messages = read.flatMap(({ utterances }) => utterances);
   checkRepeatsWithin(messages);
   const declared = await declaredFields(request.knownValues, services.policies(caller.tenant));
   checkExpiresAt(fromIso(request.expiresAt) ?? null, services.clock());
@@ -51,6 +56,9 @@ export async function readRequest(
     session,
     agent: caller.agent,
     messages,
+    skipped: read.flatMap(({ utterances, unstored }, message) =>
+      (utterances.length + unstored.length > 0 ? unstored : ['empty']).map((type) => ({ message, type })),
+    ),
     declared,
     proposed: onlyProposes(caller, place),
     // A team's records are not a user's statements about themself, so no facts are read from them.

@@ -1,6 +1,6 @@
 import type { Blind } from '../domain/brands.js';
 import { isLive, isMemory, type LedgerRecord, type MemoryRecord } from '../domain/records.js';
-import type { ReadMessage } from '../masking/messages.js';
+import type { Utterance } from '../masking/messages.js';
 import { MemveilError } from '../platform/errors.js';
 import type { Instant } from '../platform/time.js';
 import { openMemory } from '../vault/bodies.js';
@@ -8,14 +8,14 @@ import type { OpenSpace } from '../vault/spaces.js';
 import type { DraftMemory } from './draft-memory.js';
 
 /** Refuses a request that gives one source id to two texts. Runs before a space is created. */
-export function checkRepeatsWithin(messages: readonly ReadMessage[]): void {
+export function checkRepeatsWithin(messages: readonly Utterance[]): void {
   const texts = new Map<string, string>();
-  messages.forEach(({ message: { sourceId }, parts }, index) => {
-    if (sourceId === undefined) return;
+  for (const { index, sourceId, parts } of messages) {
+    if (sourceId === undefined) continue;
     const text = JSON.stringify(parts.map((part) => part.text));
     if ((texts.get(sourceId) ?? text) !== text) throw conflict(index);
     texts.set(sourceId, text);
-  });
+  }
 }
 
 /** A message with a known source id stores nothing new. The reply shows its earlier memory. */

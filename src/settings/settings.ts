@@ -3,6 +3,7 @@ import type { AuthSettings } from '../auth/authenticate.js';
 import type { ModelSettings } from '../models/models.js';
 import { SetupError } from '../platform/errors.js';
 import type { Policies } from '../policy/policy.js';
+import type { Upstreams } from '../proxy/upstream.js';
 import type { StoreSettings } from '../stores/stores.js';
 import type { StoreUrl } from '../stores/urls.js';
 import type { TelemetrySettings } from '../telemetry/telemetry.js';
@@ -26,6 +27,7 @@ export interface Settings {
   policyFile: string | undefined;
   /** The policies at start-up. `App.reloadPolicies` does not change this field. */
   policies: Policies;
+  upstreams: Upstreams;
   webhooks: readonly Endpoint[];
   telemetry: TelemetrySettings;
   sweepSeconds: number;
@@ -59,6 +61,7 @@ export function readSettings(environment: Environment): Settings {
     models: modelsOf(variables, environment),
     policyFile: variables.MEMVEIL_POLICY_FILE,
     policies: readPolicies(variables.MEMVEIL_POLICY_FILE),
+    upstreams: upstreamsOf(variables),
     webhooks: webhooksOf(variables),
     telemetry: telemetryOf(variables),
     sweepSeconds: variables.MEMVEIL_SWEEP_SECONDS,
@@ -78,6 +81,18 @@ function tlsOf({
   if (certFile ?? keyFile)
     throw new SetupError('To serve HTTPS, set both MEMVEIL_TLS_CERT_FILE and MEMVEIL_TLS_KEY_FILE.');
   return undefined;
+}
+
+function upstreamsOf(variables: Variables): Upstreams {
+  const { MEMVEIL_UPSTREAM_URL: openai, MEMVEIL_ANTHROPIC_URL: anthropic } = variables;
+  return {
+    ...(openai && {
+      openai: { provider: 'openai', url: openai, apiKey: variables.MEMVEIL_UPSTREAM_API_KEY },
+    }),
+    ...(anthropic && {
+      anthropic: { provider: 'anthropic', url: anthropic, apiKey: variables.MEMVEIL_ANTHROPIC_API_KEY },
+    }),
+  };
 }
 
 function storesOf(variables: Variables, dataDir: string): StoreSettings {

@@ -32,6 +32,12 @@ export const WebhookUrl = HttpUrl.refine(
   'must have no user or password in it, because the signature proves the sender',
 );
 
+/** Anthropic's clients are given a URL without `/v1`, so a URL with no path gets it here. */
+const UpstreamUrl = HttpUrl.refine(
+  (url) => !/[?#]|^https?:\/\/[^/]*@/i.test(url),
+  'must have no user, password or query in it',
+).transform((url) => url.replace(/\/+$/, '').replace(/^https?:\/\/[^/]+$/i, '$&/v1'));
+
 const WEBHOOK_SECRET = /^whsec_[A-Za-z\d+/]{32,86}={0,2}$/;
 
 /** One secret, or several with spaces between them. */
@@ -96,6 +102,10 @@ export const Variables = z.object({
   MEMVEIL_LLM_MODEL: z.string().optional(),
   MEMVEIL_LLM_API_KEY: z.string().optional(),
   MEMVEIL_LLM_TIMEOUT_SECONDS: whole(1, 600).default(60),
+  MEMVEIL_UPSTREAM_URL: UpstreamUrl.optional(),
+  MEMVEIL_UPSTREAM_API_KEY: z.string().optional(),
+  MEMVEIL_ANTHROPIC_URL: UpstreamUrl.optional(),
+  MEMVEIL_ANTHROPIC_API_KEY: z.string().optional(),
   MEMVEIL_WEBHOOK_URL: WebhookUrl.optional(),
   MEMVEIL_WEBHOOK_SECRET: WebhookSecrets.optional(),
   MEMVEIL_WEBHOOKS_FILE: z.string().optional(),

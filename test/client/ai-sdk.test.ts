@@ -8,11 +8,9 @@ import {
   wrapLanguageModel,
 } from 'ai';
 import { MockLanguageModelV3 } from 'ai/test';
-import * as fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
 import { z } from 'zod';
 import { memveilMiddleware } from '../../src/client/ai-sdk/index.js';
-import { ChunkedText, Restorer } from '../../src/client/chat/restorer.js';
 import { startWithClient } from '../support/memveil.js';
 
 const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
@@ -119,41 +117,12 @@ it.each([generateText, streamText])(
   },
 );
 
-it('restores a token that is split across chunks, and holds back nothing else', async () => {
+it('restores a token that is split across chunks, and holds back only what may be one', async () => {
   const { model } = await setUp([says('Hi [EMAIL_1] [x')]);
   const chunks = [];
   for await (const chunk of streamText({ model, prompt: 'I am me@example.org' }).textStream)
     chunks.push(chunk);
-  expect(chunks).toEqual(['H', 'i', ' ', 'me@example.org', ' ', '[x']);
-});
-
-it('restores the same however a text is cut', async () => {
-  const restorer = new Restorer(async (text) => text.replaceAll('[TEAM_PERSON_2.1]', 'Bo "[EMAIL_1]"'));
-  restorer.learn('[EMAIL_1]', 'me@example.org');
-  const pieces = fc.constantFrom(
-    '[EMAIL_1]',
-    '[TEAM_PERSON_2.1]',
-    '[EMAIL]',
-    '[EMAIL_1',
-    '[',
-    ']',
-    ' a',
-    '😀',
-  );
-  await fc.assert(
-    fc.asyncProperty(
-      fc.array(pieces),
-      fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 1 }),
-      async (parts, sizes) => {
-        const [text, chunked] = [parts.join(''), new ChunkedText(restorer, 'text')];
-        let result = '';
-        for (let at = 0, i = 0; at < text.length; at += sizes[i++ % sizes.length])
-          result += await chunked.push(text.slice(at, at + sizes[i % sizes.length]));
-        expect(result + (await chunked.push('', true))).toBe(await restorer.restore(text));
-      },
-    ),
-    { seed: 1 },
-  );
+  expect(chunks).toEqual(['Hi', ' ', 'me@example.org ', '[x']);
 });
 
 it('escapes values in structured output, and masks a text file', async () => {

@@ -1,10 +1,12 @@
 /** `memveil/ai-sdk`: automatic memory as middleware for the Vercel AI SDK. */
 import type { LanguageModelMiddleware } from 'ai';
-import { ChunkedText, type Encoding } from '../chat/restorer.js';
-import { ChatTurn, type MemoryOptions } from '../chat/turn.js';
+import { readMessage, speechOf } from '../../chat/read-message.js';
+import { ChunkedText, type ReplyFormat } from '../../chat/restorer.js';
+import { ChatTurn } from '../../chat/turn.js';
+import { remoteMemory, withContext, type MemoryOptions } from '../chat/remote-memory.js';
 import type { Memveil } from '../memveil.js';
-import { maskMessage, textOf, type Params } from './prompt.js';
 
+type Params = Parameters<NonNullable<LanguageModelMiddleware['wrapGenerate']>>[0]['params'];
 type Stream = Awaited<ReturnType<NonNullable<LanguageModelMiddleware['wrapStream']>>>['stream'];
 type StreamPart = Stream extends ReadableStream<infer Part> ? Part : never;
 
@@ -13,14 +15,14 @@ type StreamPart = Stream extends ReadableStream<infer Part> ? Part : never;
  * restores the values in the reply and in tool arguments. A call's `providerOptions.memveil` overrides `options`.
  */
 export function memveilMiddleware(memveil: Memveil, options: MemoryOptions = {}): LanguageModelMiddleware {
-  async function begin(params: Params): Promise<{ turn: ChatTurn; masked: Params; encoding: Encoding }> {
+  async function begin(params: Params): Promise<{ turn: ChatTurn; masked: Params; format: ReplyFormat }> {
     const { memveil: own, ...providerOptions } = params.providerOptions ?? {};
-    const turn = new ChatTurn(memveil, overridden(options, own), params.abortSignal);
-    const prompt = await turn.mask((masker) => params.prompt.map((message) => maskMessage(masker, message)));
+    const turn = new ChatTurn(remoteMemory(memveil, overridden(options, own), params.abortSignal));
+    const prompt = await turn.mask(params.prompt.map((message) => readMessage(message)));
     return {
       turn,
-      masked: { ...params, providerOptions, prompt: await turn.withContext(prompt, textOf) },
-      encoding: params.responseFormat?.type === 'json' ? 'json' : 'text',
+      masked: { ...params, providerOptions, prompt: withContext(prompt, await turn.recall(prompt)) },
+      format: params.responseFormat?.type === 'json' ? 'json' : 'auto',
     };
   }
 
@@ -28,25 +30,25 @@ export function memveilMiddleware(memveil: Memveil, options: MemoryOptions = {})
     specificationVersion: 'v3',
 
     async wrapGenerate({ model, params }) {
-      const { turn, masked, encoding } = await begin(params);
+      const { turn, masked, format } = await begin(params);
       const result = await model.doGenerate(masked);
       const content: typeof result.content = [];
       // Reasoning keeps its tokens: providers sign it, and check it when it is sent back.
       for (const part of result.content) {
         if (part.type === 'text')
-          content.push({ ...part, text: await turn.restorer.restore(part.text, encoding) });
+          content.push({ ...part, text: await turn.restorer.restore(part.text, format) });
         else if (part.type === 'tool-call')
           content.push({ ...part, input: await turn.restorer.restore(part.input, 'json') });
         else content.push(part);
       }
-      await turn.store(textOf(result));
+      await turn.store(speechOf(readMessage({ content: result.content }, 'assistant')));
       return { ...result, content };
     },
 
     async wrapStream({ model, params }) {
-      const { turn, masked, encoding } = await begin(params);
+      const { turn, masked, format } = await begin(params);
       const result = await model.doStream(masked);
-      return { ...result, stream: result.stream.pipeThrough(restoring(turn, encoding)) };
+      return { ...result, stream: result.stream.pipeThrough(restoring(turn, format)) };
     },
   };
 }
@@ -57,7 +59,7 @@ function overridden(options: MemoryOptions, own: MemoryOptions = {}): MemoryOpti
   return { ...options, ...(isAnother && { sessionId: undefined, knownValues: undefined }), ...own };
 }
 
-function restoring(turn: ChatTurn, encoding: Encoding): TransformStream<StreamPart, StreamPart> {
+function restoring(turn: ChatTurn, format: ReplyFormat): TransformStream<StreamPart, StreamPart> {
   type Kind = 'text-delta' | 'tool-input-delta';
   type Output = TransformStreamDefaultController<StreamPart>;
   const texts = {
@@ -67,7 +69,7 @@ function restoring(turn: ChatTurn, encoding: Encoding): TransformStream<StreamPa
   const answers: ChunkedText[] = [];
   let hasFailed = false;
 
-  function open(type: Kind, id: string, as: Encoding): ChunkedText {
+  function open(type: Kind, id: string, as: ReplyFormat): ChunkedText {
     const text = new ChunkedText(turn.restorer, as);
     texts[type].set(id, text);
     if (type === 'text-delta') answers.push(text);
@@ -92,7 +94,7 @@ function restoring(turn: ChatTurn, encoding: Encoding): TransformStream<StreamPa
         case 'tool-input-delta': {
           const text =
             texts[part.type].get(part.id) ??
-            open(part.type, part.id, part.type === 'text-delta' ? encoding : 'json');
+            open(part.type, part.id, part.type === 'text-delta' ? format : 'json');
           return output.enqueue({ ...part, delta: await text.push(part.delta) });
         }
         case 'tool-call':

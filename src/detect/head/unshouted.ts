@@ -1,6 +1,6 @@
+import { replaceSpans } from '../../domain/pii.js';
 import { flagsOf, Is } from '../../language/lexicon.js';
 import { wordsIn } from '../../language/words.js';
-import { replaceSpans } from '../inspection.js';
 
 /**
  * Capitals say nothing where all words have them, and the encoder cuts such words into crumbs. So a shouted text is

@@ -10,6 +10,8 @@ export interface TokenEntry {
   unsure?: boolean | undefined;
   /** A caller has declared the value not personal. The value is not masked, and its token reads as its spelling. */
   unlearnt?: boolean | undefined;
+  /** A word of the input that only looked like a token, such as `phone_1`. The entry is there to keep it, and has no spelling. */
+  lookalike?: string | undefined;
 }
 
 export type KnownValue = TokenEntry & { spelling: string };

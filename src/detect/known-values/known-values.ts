@@ -21,6 +21,7 @@ export class KnownValues {
   readonly #sure = { finder: new ValueFinder(), names: new NameParts() };
   readonly #unsure = { finder: new ValueFinder(), names: new NameParts() };
   readonly #unlearnt = { finder: new ValueFinder(), values: new Array<KnownValue>() };
+  readonly #lookalikes = new Set<string>();
   /** For each type, and each value's variants, a number below which none is free. */
   readonly #taken = new Map<string, number>();
 
@@ -119,6 +120,22 @@ export class KnownValues {
     if (!this.entryOf(formatToken(token))) this.#add({ id: randomUUID(), token, spelling: null });
   }
 
+  /** Makes sure that a word which only looks like one of the tokens is never restored. */
+  addLookalike(lookalike: string): void {
+    if (this.isLookalike(lookalike)) return;
+    const tokenAt = (number: number): Token => this.tokenOf('LOOKALIKE', number);
+    this.#add({
+      id: randomUUID(),
+      token: tokenAt(this.#firstFree('LOOKALIKE', tokenAt)),
+      spelling: null,
+      lookalike,
+    });
+  }
+
+  isLookalike(word: string): boolean {
+    return this.#lookalikes.has(word) || (this.base?.isLookalike(word) ?? false);
+  }
+
   /** Where known values recur in a text, in any spelling. */
   find(scan: Scan, { evenUnsure = false }: { evenUnsure?: boolean | undefined } = {}): Span[] {
     const own = (evenUnsure ? [this.#sure, this.#unsure] : [this.#sure]).flatMap(({ finder, names }) => [
@@ -155,6 +172,7 @@ export class KnownValues {
     const { token, spelling } = entry;
     this.#state = {};
     this.#byToken.set(formatToken(token), entry);
+    if (entry.lookalike !== undefined) this.#lookalikes.add(entry.lookalike);
     if (spelling === null) return;
     const value = { ...entry, spelling };
     this.#bySpelling.set(spelling, value);

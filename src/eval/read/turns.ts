@@ -1,6 +1,6 @@
 import { entryOf } from '../../import/read/entries.js';
 import { fieldsOf, isBlank, type Fields } from '../../import/read/fields.js';
-import { readMessage } from '../../masking/messages.js';
+import { utterancesIn } from '../../masking/messages.js';
 import { invalidField, MemveilError } from '../../platform/errors.js';
 import type { Turn } from '../data-set.js';
 import { listFrom, objectAt, textAt, timeAt, type Reading } from './values.js';
@@ -43,11 +43,10 @@ function readTurn(field: string, value: unknown, defaults: TurnDefaults, reading
     throw new MemveilError('invalid_request', `${field}.${entry.reason}`);
   }
 
-  const { role, name, at = defaults.at, sourceId } = entry.message;
-  const content = readMessage(entry.message)
-    .parts.map(({ text }) => text)
-    .join('\n');
-  if (isBlank(content)) return undefined;
+  const [utterance] = utterancesIn(entry.message).utterances;
+  const content = utterance?.parts.map(({ text }) => text).join('\n') ?? '';
+  if (!utterance || isBlank(content)) return undefined;
+  const { role, name, at = defaults.at, sourceId } = utterance;
   const sessionId = entry.request.sessionId ?? defaults.sessionId;
-  return { role, content, name: name ?? undefined, at, sourceId, sessionId };
+  return { role, content, name: name?.text, at, sourceId, sessionId };
 }

@@ -3,7 +3,7 @@ import { RememberRequest } from '../../contract/memories.js';
 import { parse } from '../../contract/parse.js';
 import type { Role } from '../../domain/records.js';
 import type { MemoryRetention } from '../../domain/retention.js';
-import { isEmpty, mediaIn, messagesOf, readMessage } from '../../masking/messages.js';
+import { messagesOf, utterancesIn } from '../../masking/messages.js';
 import { invalidField, MemveilError } from '../../platform/errors.js';
 import { jsonIn } from '../../platform/json.js';
 import { itemAt } from '../../platform/lists.js';
@@ -90,8 +90,8 @@ function read(fields: Fields, line: number, defaults: Defaults, dates: Dates): O
     'the row',
   );
   const checked = itemAt(messagesOf({ messages }), 0);
-  if (isEmpty(readMessage(checked)) && mediaIn([checked]).length === 0)
-    throw invalidField('content', 'is missing');
+  const { utterances, unstored } = utterancesIn(checked);
+  if (utterances.length + unstored.length === 0) throw invalidField('content', 'is missing');
   return {
     request,
     message: checked,

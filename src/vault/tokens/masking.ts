@@ -1,11 +1,11 @@
 import { inspect, keptValuesIn, type Detection } from '../../detect/detector.js';
-import { Inspection, replaceSpans, type Field } from '../../detect/inspection.js';
+import { Inspection, type Field } from '../../detect/inspection.js';
 import type { TokenEntry } from '../../detect/known-values/entry.js';
 import { KnownValues } from '../../detect/known-values/known-values.js';
 import { Scan } from '../../detect/scan.js';
 import type { MaskedText } from '../../domain/brands.js';
 import { LIMITS } from '../../domain/limits.js';
-import type { Span } from '../../domain/pii.js';
+import { replaceSpans, type Span } from '../../domain/pii.js';
 import {
   bareToken,
   formatToken,
@@ -17,6 +17,7 @@ import { MemveilError } from '../../platform/errors.js';
 import { chunks, distinct, itemAt } from '../../platform/lists.js';
 import { mapWithPauses } from '../../platform/pause.js';
 import { inspectToMask } from './inspect-to-mask.js';
+import { lookalikesIn } from './lookalikes.js';
 
 export type TokenSpan = Span & { token: string };
 
@@ -55,6 +56,10 @@ export async function maskAndLearn(
   }
   for (const { text } of fields)
     for (const token of numberedTokensIn(text)) vaultFor(token.type).reserve(token);
+  for (const { token, spelling } of await lookalikesIn(fields, detection.policy)) {
+    if ((values.entryOf(token) ?? detection.beside?.entryOf(token))?.spelling) values.addLookalike(spelling);
+    else for (const free of numberedTokensIn(token)) vaultFor(free.type).reserve(free);
+  }
 
   const tokenFor: TokenFor = (type, spelling, unsure) => {
     if (detection.policy.actions.get(type) === 'drop') return bareToken(type);
