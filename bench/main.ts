@@ -11,6 +11,7 @@ const BENCHMARKS: Record<
   facts: { load: () => import('./facts.js') },
   speed: { argument: "LoCoMo's JSON file", load: () => import('./speed.js') },
   teams: { argument: "LoCoMo's JSON file", load: () => import('./teams.js') },
+  proxy: { argument: "LoCoMo's JSON file", load: () => import('./proxy.js') },
   import: { argument: "LoCoMo's JSON file", load: () => import('./import.js') },
   stalls: { load: () => import('./stalls.js') },
   people: { load: () => import('./people.js') },

@@ -16,6 +16,8 @@ export interface Answer {
 }
 
 export interface Server {
+  url: string;
+  rootKey: string;
   /** From starting the process until it served. */
   startMs: number;
   /** With the root key, unless another is given. Without a body it is a GET. */
@@ -59,6 +61,8 @@ export function withServer<T>(
         if (problems.length > 0) throw new Error(problems.join(' '));
         const send: Server['send'] = (path, body, as = key) => exchange(url + path, as, agent, body);
         return await work({
+          url,
+          rootKey: key,
           startMs: performance.now() - started,
           send,
           post: async (path, body, as) => replyOf(await send(path, body, as)),

@@ -17,7 +17,7 @@ const ROLE_WORDS = new Map<string, Role>([
 const KINDS_BY_TYPE: readonly [RegExp, Kind][] = [
   [/tool[-_]result$|_call_(?:output|result)$/, 'result'],
   [/tool_use$|_call(?:_chunk)?$|^tool-(?!approval)|^dynamic-tool$|^mcp_approval_request$/, 'call'],
-  [/file|image|audio|video|document|media|screenshot|^text-plain$/, 'file'],
+  [/(?:^|[-_])(?:file|image|audio|video|document|media|screenshot|upload)(?:$|[-_])|^text-plain$/, 'file'],
   [/thinking|reasoning/, 'thinking'],
 ];
 
@@ -39,7 +39,8 @@ export const FILE_KEYS = /^(?:data|base64|bytes|image|file_data|reference|(?:\w+
 export const TOOL_KEYS = /^(?:function|functions|custom|tools|tool_choice|json_schema|format)$/;
 
 export const TOOL_NAME = /^[A-Za-z_][\w.:/-]{0,127}$/;
-export const IDENTIFIER = /^[\w#$][\w#$.:|=+/-]*$/;
+export const FIELD_NAME = /^[A-Za-z_$][\w$-]*$/;
+const IDENTIFIER = /^[\w#$][\w#$.:|=+/-]*$/;
 
 const ID_KEYS =
   /^(?:(?:(?:tool_?)?(?:call|use)|item|file|approval(?:_request)?|container|(?:previous_)?response|run|vector_store)_?)?ids?$/i;

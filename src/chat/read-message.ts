@@ -6,7 +6,7 @@ import {
   CONTENT_KEYS,
   DATA_KEYS,
   FILE_KEYS,
-  IDENTIFIER,
+  FIELD_NAME,
   isStructure,
   kindOf,
   kindUnder,
@@ -31,6 +31,8 @@ export interface Part {
   path: Path;
   /** A string, or a tool's data as any JSON value. */
   value: unknown;
+  /** The last key of the path is free text too. */
+  withKey?: true;
   /** Set if the value is a text file. */
   file?: TextFile;
   /** The tool's name, for a call. */
@@ -82,7 +84,7 @@ export function readMessage<Message extends object>(
   message: Message,
   role: Role = roleOf(message) ?? 'tool',
 ): ReadMessage<Message> {
-  const reader = new Reader();
+  const reader = new Reader(true);
   const { node, path } = unwrapped(message as Node);
   const { at: _at, sourceId: _sourceId, parsed, annotations, name, ...rest } = node;
   if (parsed !== undefined) reader.found.repeats.push([...path, 'parsed']);
@@ -100,7 +102,7 @@ export function readMessage<Message extends object>(
 
 /** Reads the fields of a request that are no messages, such as the definitions of tools. */
 export function readSettings<Settings extends object>(settings: Settings): ReadMessage<Settings> {
-  const reader = new Reader();
+  const reader = new Reader(false);
   reader.read(settings, AMONG_SETTINGS);
   return { message: settings, role: 'system', ...reader.found };
 }
@@ -128,6 +130,9 @@ class Reader {
   readonly found: Omit<ReadMessage, 'message' | 'role'> = { parts: [], media: [], extras: [], repeats: [] };
   #filesRead = 0;
 
+  /** Outside a message, a word such as `audio` or `file_search` names a setting and no file. */
+  constructor(private readonly isMessage: boolean) {}
+
   read(value: unknown, place: Place): void {
     if (Array.isArray(value))
       value.forEach((item, i) => this.read(item, { ...place, path: [...place.path, i] }));
@@ -138,10 +143,6 @@ class Reader {
   }
 
   #object(node: Node, above: Place): void {
-    // An object whose keys are free text is data, such as a map from e-mail addresses.
-    if (!Object.keys(node).every((key) => IDENTIFIER.test(key) && !/^\d/.test(key)) && above.path.length > 0)
-      return this.#add(node, above);
-
     const own = kindOf(node);
     const kind = own === 'plain' || above.kind === 'file' ? above.kind : own;
     const place: Place = {
@@ -155,7 +156,8 @@ class Reader {
     for (const [key, value] of Object.entries(node)) this.#field(node, key, value, place);
 
     // A file that only points to its content is media too.
-    const isWholeFile = kind === 'file' && (above.kind !== 'file' || kindUnder(above.key) === 'file');
+    const isWholeFile =
+      this.isMessage && kind === 'file' && (above.kind !== 'file' || kindUnder(above.key) === 'file');
     if (isWholeFile && before.files === this.#filesRead && before.media === this.found.media.length)
       this.found.media.push(place.type);
     const isContent =
@@ -172,6 +174,9 @@ class Reader {
     const place: Place = { ...above, key, path: [...above.path, key] };
     const as = (wanted: Use): Use => (use === 'other' || use === 'thinking' ? use : wanted);
     const isToolPart = kind === 'call' || kind === 'result';
+    // A key that is free text is data, as in a map from e-mail addresses. So is all that it holds.
+    if (!FIELD_NAME.test(key))
+      return void this.found.parts.push({ use: as('other'), path: place.path, value, withKey: true });
     if (value === null || value === undefined) return;
     if (key === 'name' && (isToolPart || TOOL_KEYS.test(above.key)) && toolOf(node)) return;
 

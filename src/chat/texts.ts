@@ -23,7 +23,7 @@ export function textsOf({ role, parts, media }: ReadMessage): MessageTexts {
         ...text,
         text: text.text.toWellFormed(),
         use: part.use,
-        path: [...part.path, ...text.path],
+        path: [...holderOf(part), ...text.path],
       });
       return text.text;
     });
@@ -37,9 +37,26 @@ export function withTexts<Message extends object>(
 ): Message {
   let next = 0;
   return withValues(message, [
-    ...parts.map((part) => ({ path: part.path, value: mapPart(role, part, () => itemAt(texts, next++)) })),
+    ...parts.flatMap((part) =>
+      changesOf(
+        part,
+        mapPart(role, part, () => itemAt(texts, next++)),
+      ),
+    ),
     ...repeats.map((path) => ({ path, value: undefined })),
   ]);
+}
+
+/** A part with its key is mapped as an object of one field, which then takes the old field's place. */
+function holderOf({ path, withKey }: Part): Path {
+  return withKey ? path.slice(0, -1) : path;
+}
+
+function changesOf(part: Part, mapped: unknown): { path: Path; value: unknown }[] {
+  if (!part.withKey) return [{ path: part.path, value: mapped }];
+  const [key, value] = itemAt(Object.entries(mapped as object), 0) as [string, unknown];
+  const removal = key === part.path.at(-1) ? [] : [{ path: part.path, value: undefined }];
+  return [...removal, { path: [...holderOf(part), key], value }];
 }
 
 /** Copies only the objects on the way to each change. An undefined value removes its field. */
@@ -69,8 +86,13 @@ export function withValues<Message extends object>(
   return root;
 }
 
-function mapPart(role: Role, { use, path, value, file }: Part, mapText: (text: JsonText) => string): unknown {
+function mapPart(
+  role: Role,
+  { use, path, value, file, withKey }: Part,
+  mapText: (text: JsonText) => string,
+): unknown {
   const map = (text: JsonText): string => (text.text.trim() === '' ? text.text : mapText(text));
+  if (withKey) return mapJsonValue({ [String(path.at(-1))]: value }, map, '');
   const key = use === 'other' && !file ? String(path.findLast((step) => typeof step === 'string')) : '';
   const text = file ? file.read() : value;
   if (typeof text !== 'string') return mapJsonValue(value, map, key);

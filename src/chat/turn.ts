@@ -116,6 +116,6 @@ export function saidIn(message: object): string | undefined {
 }
 
 /** Providers sign thinking, and check it when it comes back. Only a plain field such as `reasoning_content` is never signed. */
-function isRestored({ use, path, file }: Part): boolean {
-  return !file && (use !== 'thinking' || path.length === 1);
+function isRestored({ use, path, value, file }: Part): boolean {
+  return !file && value !== undefined && (use !== 'thinking' || path.length === 1);
 }

@@ -75,7 +75,7 @@ export async function inspect(fields: readonly Field[], detection: Detection): P
       );
     const next = new Set<Inspection>();
     for (const inspection of inspections) {
-      const recurring = found.find(inspection.scan, { evenUnsure: inspection.field.mayBeRestored });
+      const recurring = knownIn(inspection, found);
       inspection.add(recurring);
       if (changed.has(inspection) || recurring.length > 0) {
         const further = await applyRules(inspection, rules);
@@ -92,12 +92,14 @@ export async function inspect(fields: readonly Field[], detection: Detection): P
   return inspections;
 }
 
+function knownIn({ scan, field }: Inspection, values: KnownValues): Finding[] {
+  // A query teaches the vault nothing, and must find the texts in which an unsure value was masked.
+  return field.mayBeRestored ? values.findRestored(scan) : values.find(scan, { evenUnsure: field.query });
+}
+
 async function findKnown(inspection: Inspection, { values, beside }: Detection): Promise<void> {
   await pause();
-  const { scan, field } = inspection;
-  // A query teaches the vault nothing, and must find the texts in which an unsure value was masked.
-  const reach = { evenUnsure: field.query ?? field.mayBeRestored };
-  const known = [...values.find(scan, reach), ...(beside?.find(scan, reach) ?? [])];
+  const known = [...knownIn(inspection, values), ...(beside ? knownIn(inspection, beside) : [])];
   inspection.add(known.map((span) => ({ ...span, announced: true })));
 }
 

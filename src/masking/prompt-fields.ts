@@ -61,6 +61,6 @@ function fieldFor(role: Role, { text, use, key, isKey }: MessageText): Field {
     key: key === '' ? undefined : key,
     patternsOnly: isKey === true && PROGRAMMERS_KEY.test(text),
     fromModel: role === 'assistant',
-    mayBeRestored: role === 'assistant' || use === 'result',
+    mayBeRestored: !isKey && (role === 'assistant' || use === 'result'),
   };
 }

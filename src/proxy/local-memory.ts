@@ -120,5 +120,8 @@ async function idsAmong(
     throw invalidField('body', `may hold at most ${LIMITS.bodyBytes} characters of text`);
   const { userId } = where;
   const ids = userId === undefined ? await tenants.idsIn(text, user) : text.includes(userId) ? [userId] : [];
-  return ids.filter((id) => TELLING_ID.test(id));
+  // Detection gives an e-mail address its own type.
+  return ids
+    .filter((id) => TELLING_ID.test(id))
+    .map((value) => (value.includes('@') ? value : { type: 'ID', value }));
 }

@@ -27,11 +27,11 @@ export async function prepare(services: Services, call: ProxyCall): Promise<Prep
   const findSpace = (): Promise<OpenSpace | null> => services.spaces.find(user);
 
   const { [format.transcript]: given, prompt_cache_key: cacheKey, ...rest } = call.request;
-  const { [format.system ?? '']: system, ...settings } = rest;
+  const settings = format.system ? { ...rest, [format.system]: undefined } : rest;
   const [maskedSettings, maskedSystem, ...transcript] = await turn
     .mask<Body>([
       readSettings(settings),
-      readMessage({ content: system }, 'system'),
+      readMessage({ content: format.system && rest[format.system] }, 'system'),
       ...(await readTranscript(services, call.transcript, findSpace)),
     ])
     .catch(refuseUnreadableFile);

@@ -19,6 +19,14 @@ console.log(reply.facts[0]?.value, refusal);
 await embedded.close();
 `;
 
+const MIDDLEWARE = `
+import { gateway, wrapLanguageModel } from 'ai';
+import { memveilMiddleware } from 'memveil/ai-sdk';
+import { Memveil } from 'memveil/client';
+
+wrapLanguageModel({ model: gateway('openai/gpt-5'), middleware: memveilMiddleware(new Memveil()) });
+`;
+
 /** Lets SQLite's install script find the binary that this checkout has compiled, where each install would compile it for two minutes. */
 function prebuiltSqlite(): Record<string, string> {
   const [folder, home] = [temporaryFolder(), 'node_modules/better-sqlite3'];
@@ -76,5 +84,16 @@ it.each(['npm pack', 'a git URL'])(
       'consumer.ts',
     );
     expect(run(project, process.execPath, 'consumer.js')).toBe('Lyon query');
+    if (source !== 'npm pack') return;
+
+    writeFileSync(join(project, 'middleware.ts'), MIDDLEWARE);
+    for (const sdk of ['ai@6', 'ai@7']) {
+      run(project, 'npm', 'install', '--no-audit', '--no-fund', sdk);
+      run(
+        project,
+        resolve('node_modules/.bin/tsc'),
+        ...'--strict --noEmit --skipLibCheck --module nodenext middleware.ts'.split(' '),
+      );
+    }
   },
 );

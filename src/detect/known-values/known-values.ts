@@ -13,6 +13,8 @@ import { ValueFinder } from './value-finder.js';
 /** Tokens that are not stored are numbered from here. No vault counts this far, so none of them ever stands for a value. */
 const FIRST_UNSTORED = 900_001;
 
+const SHORTEST_FOUND = 3;
+
 /** A space's vault, opened: which token stands for which text. A draft adds to it without changing it. */
 export class KnownValues {
   readonly #byToken = new Map<string, TokenEntry>();
@@ -21,6 +23,8 @@ export class KnownValues {
   readonly #sure = { finder: new ValueFinder(), names: new NameParts() };
   readonly #unsure = { finder: new ValueFinder(), names: new NameParts() };
   readonly #unlearnt = { finder: new ValueFinder(), values: new Array<KnownValue>() };
+  /** The values that `find` may pass over, because they are everyday words or very short. */
+  readonly #plain = new ValueFinder();
   readonly #lookalikes = new Set<string>();
   /** For each type, and each value's variants, a number below which none is free. */
   readonly #taken = new Map<string, number>();
@@ -145,6 +149,15 @@ export class KnownValues {
     return [...own, ...(this.base?.find(scan, { evenUnsure }) ?? [])];
   }
 
+  /** Like `find`, for a text into which values were restored. Any value counts in its exact spelling, even the name "Will". */
+  findRestored(scan: Scan): Span[] {
+    const plain = [...this.#plain.find(scan), ...(this.base ? this.base.#plain.find(scan) : [])];
+    return [
+      ...this.find(scan, { evenUnsure: true }),
+      ...plain.filter(({ start, end }) => this.#withSpelling(scan.text.slice(start, end))),
+    ];
+  }
+
   /** The values that have been said not to be personal. */
   get unlearnt(): readonly KnownValue[] {
     return this.base?.unlearnt ?? this.#unlearnt.values;
@@ -187,6 +200,8 @@ export class KnownValues {
     // A name of several words is also found as a whole, with its initials and particles.
     const isTelling = /\S\s+\S|\d/.test(spelling) && !foldedWords(spelling).every(isEveryday);
     if (token.type !== 'PERSON' || isTelling) finder.add(token.type, spelling);
+    if (!isTelling || spelling.length < SHORTEST_FOUND)
+      this.#plain.add(token.type, spelling, { evenEveryday: true });
   }
 
   #nameParts(): NameParts[] {
