@@ -16,8 +16,11 @@ export interface PromptFields {
   spoken: Spoken[];
 }
 
-/** A key such as `first_name` is a programmer's word, in which guessing at names would do harm. */
-const PROGRAMMERS_KEY = /^[a-z_$][\w$-]*$/;
+/** A key such as `first_name`, or a schema's choice such as `celsius`. Alone, such a word is easily taken for a name. */
+const PROGRAMMERS_WORD = /^[a-z_$][\w$-]*$/;
+const SCHEMA_CHOICES = new Set<string | undefined>(['enum', 'const', 'default']);
+/** A small number, a decimal, or a time in seconds or milliseconds since 1970. Only its key can make it personal. */
+const MEASURE = /^-?(?:\d{1,3}|\d+\.\d+|1\d{9}|1\d{12})$/;
 
 export async function promptFields(messages: readonly MessageTexts[]): Promise<PromptFields> {
   // The keys and values of a tool's data recur, so equal ones share a field.
@@ -56,10 +59,11 @@ export async function promptFields(messages: readonly MessageTexts[]): Promise<P
 
 function fieldFor(role: Role, { text, use, key, isKey }: MessageText): Field {
   if (use === 'name') return nameField(role, text);
+  const isCode = isKey ?? (use === 'other' && SCHEMA_CHOICES.has(key));
   return {
     text,
     key: key === '' ? undefined : key,
-    patternsOnly: isKey === true && PROGRAMMERS_KEY.test(text),
+    patternsOnly: isCode ? PROGRAMMERS_WORD.test(text) : key !== undefined && MEASURE.test(text),
     fromModel: role === 'assistant',
     mayBeRestored: !isKey && (role === 'assistant' || use === 'result'),
   };

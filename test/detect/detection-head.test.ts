@@ -106,3 +106,15 @@ it('keeps a name apart from the e-mail address directly after it', async (contex
   });
   expect(text).toBe('Contact: [PERSON_1] [EMAIL_1]');
 });
+
+it("masks the values in a tool's data, and not its times or a schema's choices", async (context) => {
+  const service = await withHead(context);
+  const partsWith = (owner: string, phone: string | number) => [
+    { type: 'tool_result', content: JSON.stringify({ dt: 1767225610, temp: 21.5, owner, phone }) },
+    { type: 'schema', enum: ['celsius', 'fahrenheit'] },
+  ];
+  const { messages } = await service.post('/mask', {
+    messages: [{ role: 'user', content: partsWith('Vantongeren', 4155550132) }],
+  });
+  expect(messages[0].content).toEqual(partsWith('[PERSON_1]', '[PHONE_1]'));
+});
