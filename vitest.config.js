@@ -1,10 +1,10 @@
 import { defineConfig } from 'vitest/config';
 
-/** These start the built command again and again, which takes as long as all the other tests together. */
+/** These start the built command or the whole service again and again, which takes as long as all the other tests together. */
 export const WITH_PROCESSES = [
   'test/{cli,mcp,releases}/*.test.ts',
   'test/examples.test.ts',
-  'test/forget/crash*.test.ts',
+  'test/forget/{crash*,refusals}.test.ts',
 ];
 
 /** These load the real encoder again and again. */

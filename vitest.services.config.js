@@ -24,7 +24,7 @@ export default defineConfig({
   test: {
     globalSetup: ['test/support/global-setup.ts', 'test/services/setup.ts'],
     projects: [
-      onStack('services', [...CONFORMANCE, ...END_TO_END]),
+      onStack('services', [...CONFORMANCE, ...END_TO_END, 'test/proxy/requests.test.ts']),
       onStack('aws', ['test/stores/vector.test.ts', ...END_TO_END]),
       onStack('aws-per-tenant', ['test/stores/vector.test.ts', 'test/forget/{erase,sweep,tenant}.test.ts']),
       { test: { ...shared, name: 'operations', include: ['test/services/*.test.ts'] } },

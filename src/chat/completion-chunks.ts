@@ -43,7 +43,8 @@ export async function* restoreChunks<C extends Chunk>(
 
   for await (const chunk of chunks) {
     hasFailed ||= 'error' in chunk && Boolean(chunk.error);
-    if (!Array.isArray(chunk.choices as unknown)) {
+    // An error, or a provider's own notice, has no choices.
+    if (!(chunk as Partial<Chunk>).choices) {
       yield chunk;
       continue;
     }

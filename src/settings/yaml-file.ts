@@ -21,11 +21,14 @@ export function readYamlFile<Contents, Result>(
   }
 }
 
-/** Every scalar is read as text, so that a phone number keeps its plus sign and its leading zero. An empty entry is left out. */
+/** Every scalar is read as text, so that a phone number keeps its plus sign and its leading zero. */
 function readTree(path: string, variable: string): unknown {
   const text = readText(path).replaceAll('\u00a0', ' ');
   if (text.trim() === '') throw invalidField('the file', `is empty. Unset ${variable} to use the defaults`);
-  return parseYaml(text, (_key, value: unknown) => (value === '' || value === null ? undefined : value), {
+  // A policy's empty entry is left out. A webhook's is an error, since an empty `tenant` would mean every tenant.
+  const isLeftOut = (value: unknown): boolean =>
+    variable === 'MEMVEIL_POLICY_FILE' && (value === '' || value === null);
+  return parseYaml(text, (_key, value: unknown) => (isLeftOut(value) ? undefined : value), {
     schema: 'failsafe',
     logLevel: 'error',
   });

@@ -236,7 +236,7 @@ describe('the provider', () => {
 
   it("is hung up on when the client hangs up, and the user's message is still stored", async () => {
     const { openai, upstream, stored } = await startProxy();
-    const closed = [];
+    const closed: Promise<unknown>[] = [];
     const waiting = new AbortController();
     upstream.instead = (response) => {
       closed.push(once(response, 'close'));
@@ -252,7 +252,8 @@ describe('the provider', () => {
         .write(eventOf({ choices: [{ index: 0, delta: { content: 'Once, ' } }] }));
     };
     const stream = await openai.chat.completions.create({ ...ask('Tell a story'), stream: true });
-    for await (const _chunk of stream) break;
+    await stream[Symbol.asyncIterator]().next();
+    stream.controller.abort();
     expect(await Promise.all(closed)).toHaveLength(2);
     await expect.poll(stored).toEqual(['user: Tell a story']);
   });

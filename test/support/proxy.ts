@@ -37,7 +37,7 @@ export async function startProxy({ environment = {}, realModels = false } = {}) 
     },
   });
   const url = await service.api.listen({ port: 0, host: '127.0.0.1' });
-  onTestFinished(() => void service.api.server.close().closeAllConnections());
+  onTestFinished(() => service.api.server.close().closeAllConnections());
   const clientsWith = (apiKey: string) => ({
     openai: new OpenAI({ baseURL: `${url}/v1`, apiKey, maxRetries: 0 }),
     anthropic: new Anthropic({ baseURL: url, apiKey, authToken: null, maxRetries: 0 }),

@@ -144,3 +144,8 @@ it.each([
 ])('refuses the settings %j', (environment, reason) => {
   expect(() => readSettings(environment)).toThrow(reason);
 });
+
+it('refuses an endpoint whose tenant is left empty', async () => {
+  const file = fileWith(`- url: https://crm.example/hook\n  secret: ${WEBHOOK_SECRET}\n  tenant:\n`);
+  await expect(startService({ environment: { MEMVEIL_WEBHOOKS_FILE: file } })).rejects.toThrow('tenant');
+});

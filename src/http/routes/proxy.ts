@@ -94,7 +94,7 @@ export function proxyRoutes(api: Api, services: Services, upstreams: Upstreams, 
   api.all('/v1/*', { ...common, config: { ...config, scope: 'any' }, onRequest: refuse }, refuse);
 }
 
-async function refuse(): Promise<never> {
+function refuse(): never {
   const routes = FORMATS.map(({ path }) => `POST /v1${path}`).join(', ');
   throw new MemveilError(
     'not_found',

@@ -100,6 +100,6 @@ function cachedBeforeContext(request: Body & { messages: Body[] }): Body {
   const last = messages.at(-1);
   if (!cache_control || !last) return request;
   const blocks = blocksOf(last['content']);
-  const content = blocks.with(-2, { cache_control, ...blocks.at(-2) });
-  return { ...rest, messages: messages.with(-1, { ...last, content }) };
+  const content = blocks.with(blocks.length - 2, { cache_control, ...blocks.at(-2) });
+  return { ...rest, messages: [...messages.slice(0, -1), { ...last, content }] };
 }
