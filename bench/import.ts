@@ -119,7 +119,7 @@ async function modelWorkFor(path: string): Promise<ModelWork> {
     };
     const silent = { onProblem() {}, onProgress() {} };
     await importFile(
-      checkFile(path, {}, () => {}),
+      await checkFile(path, {}, () => {}),
       { dryRun: false, services: noting },
       systemCaller('cli', 'default'),
       silent,

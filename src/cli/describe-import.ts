@@ -1,7 +1,7 @@
 import type { Problem, Summary } from '../import/report.js';
 
-export function describeProblem({ line, item, reason }: Problem): string {
-  return `line ${line}${item === undefined ? '' : `, item ${item}`}: ${reason}.`;
+export function describeProblem({ file, line, item, reason }: Problem): string {
+  return `${file === undefined ? '' : `${file}, `}line ${line}${item === undefined ? '' : `, item ${item}`}: ${reason}.`;
 }
 
 export function describeSummary(

@@ -16,14 +16,14 @@ interface Batch {
  * user's batches run in the file's order. Stops at the first failure.
  */
 export async function inBatches(
-  entries: Iterable<Entry>,
+  entries: AsyncIterable<Entry>,
   store: (batch: Entry[]) => Promise<void>,
 ): Promise<void> {
   const perUser = new KeyedLock();
   const flying = new Set<Promise<void>>();
   const failures: unknown[] = [];
   try {
-    for (const [user, batch] of batchesOf(entries)) {
+    for await (const [user, batch] of batchesOf(entries)) {
       if (failures.length > 0) break;
       const flight: Promise<void> = perUser
         .run(user, async () => {
@@ -39,7 +39,7 @@ export async function inBatches(
   if (failures.length > 0) throw failures[0];
 }
 
-function* batchesOf(entries: Iterable<Entry>): Iterable<[user: string, batch: Entry[]]> {
+async function* batchesOf(entries: AsyncIterable<Entry>): AsyncIterable<[user: string, batch: Entry[]]> {
   const waiting = new Map<string, Batch>();
   const buffered = { messages: 0, characters: 0 };
   function take(user: string, batch: Batch): [string, Entry[]] {
@@ -49,7 +49,7 @@ function* batchesOf(entries: Iterable<Entry>): Iterable<[user: string, batch: En
     return [user, batch.entries];
   }
 
-  for (const entry of entries) {
+  for await (const entry of entries) {
     const [user, size] = [entry.request.userId ?? '', sizeOf(entry)];
     const batch = waiting.get(user) ?? { entries: [], characters: 0 };
     waiting.set(user, batch);

@@ -9,8 +9,7 @@ import type { Entry } from './entry.js';
 import { inBatches } from './batches.js';
 import { Dates, type DateOrder } from './read/dates.js';
 import { entryOf, type Defaults } from './read/entries.js';
-import { itemsOf, type Format } from './read/items.js';
-import type { Source } from '../platform/text-source.js';
+import type { History } from './read/item.js';
 import type { Problem } from './report.js';
 import type { Checked, Run } from './run.js';
 import { DERIVED, storeEntries } from './store-entries.js';
@@ -23,46 +22,62 @@ export interface HistoryOptions extends Defaults {
 const UNREAD_NAMES = 20;
 
 /** Reads the whole file once, and refuses it if anything in it could be read in two ways. */
-export function checkHistory(source: Source, format: Format, options: HistoryOptions): Checked {
+export async function checkHistory(
+  history: History,
+  options: HistoryOptions,
+  note: (text: string) => void,
+): Promise<Checked> {
   const unread = new Set<string>();
-  const items = itemsOf(source, format, (name) => {
+  const items = history.open((name) => {
     // An odd field name may be personal data, so it is not printed.
     if (unread.size < UNREAD_NAMES) unread.add(/^\p{L}[\p{L} _()-]{0,40}\d{0,2}$/u.test(name) ? name : '…');
   });
   const dates = new Dates(options.timeZone ?? 'UTC', options.dateOrder);
-  const seen = { rows: 0, good: 0, withMedia: 0, withoutRole: 0 };
+  const seen = { rows: 0, good: 0, withMedia: 0, withoutRole: 0, shortened: 0 };
+  const accounts = new Set<string>();
   let firstProblem: Problem | undefined;
-  for (const item of items()) {
-    const entry = entryOf(item, options, dates);
+  for await (const item of items()) {
     seen.rows++;
+    if ('leftOut' in item) continue;
+    if (item.account !== undefined && accounts.size < 2) accounts.add(item.account);
+    const entry = entryOf(item, options, dates);
     if ('reason' in entry) firstProblem ??= entry;
     else {
       seen.good++;
       seen.withMedia += Number(utterancesIn(entry.message).unstored.length > 0);
+      seen.shortened += Number(item.isShortened ?? false);
       seen.withoutRole += Number(entry.isRoleAssumed ?? false);
     }
   }
 
-  if (seen.rows === 0) throw source.refusal(1, 'the file holds no messages');
+  if (seen.rows === 0) throw history.refusal(1, 'the file holds no messages');
   if (seen.good === 0 && firstProblem)
-    throw source.refusal(
+    throw history.refusal(
       firstProblem.line,
       `${firstProblem.reason}${seen.rows > 1 ? '. No other row can be read either' : ''}`,
+      firstProblem.file,
     );
-  const order = dates.settle(source);
+  const order = dates.settle(history);
   if (order)
-    source.note(
+    note(
       `Dates are read with the ${order === 'dmy' ? 'day' : 'month'} first, like the file's unambiguous dates.`,
     );
   if (dates.hasLocalTimes && options.timeZone === undefined)
-    source.note('Times with no zone are read as UTC. --time-zone names another.');
-  if (unread.size > 0) source.note(`These fields are not imported: ${[...unread].join(', ')}.`);
-  if (seen.withoutRole > 0)
-    source.note(`Messages that name no role are read as the user's: ${seen.withoutRole}.`);
-  if (seen.withMedia > 0) source.note(`Messages whose media is left out: ${seen.withMedia}.`);
+    note('Times with no zone are read as UTC. --time-zone names another.');
+  if (unread.size > 0) note(`These fields are not imported: ${[...unread].join(', ')}.`);
+  if (seen.withoutRole > 0) note(`Messages that name no role are read as the user's: ${seen.withoutRole}.`);
+  if (seen.withMedia > 0) note(`Messages whose media is left out: ${seen.withMedia}.`);
+  if (seen.shortened > 0)
+    note(`Messages whose attachments, thinking, tool use or inserted text are left out: ${seen.shortened}.`);
+  if (accounts.size > 1)
+    note("The export holds the conversations of several accounts. They are all read as one user's.");
 
-  function* entries(run: Run, cipher: Cipher | undefined): Iterable<Entry> {
-    for (const item of items()) {
+  async function* entries(run: Run, cipher: Cipher | undefined): AsyncIterable<Entry> {
+    for await (const item of items()) {
+      if ('leftOut' in item) {
+        run.report.count('skipped', item.leftOut);
+        continue;
+      }
       const entry = entryOf(item, options, dates);
       if ('reason' in entry) run.report.reject(entry, entry.reason);
       else if (partsOf(entry.message).length === 0) run.report.count('skipped', 'media message');

@@ -4,8 +4,10 @@ import type { Services } from '../services.js';
 import { Embedding } from './embedding.js';
 import { checkExport } from './export/check.js';
 import { checkHistory, type HistoryOptions } from './history.js';
-import { formatOf, type Format } from './read/items.js';
-import { openSource } from '../platform/text-source.js';
+import { openArchive } from './read/archive.js';
+import { formatOf, itemsOf, type Format } from './read/items.js';
+import { isZip } from './read/zip.js';
+import { openSource, startOf } from '../platform/text-source.js';
 import { Report, type Listener, type Summary } from './report.js';
 import type { Checked } from './run.js';
 import { Scratch } from './scratch.js';
@@ -16,10 +18,24 @@ export interface FileOptions extends HistoryOptions {
 }
 
 /** The first of two passes over the file. It opens no store, so a refusal changes nothing. */
-export function checkFile(path: string, options: FileOptions, note: (text: string) => void): Checked {
-  const source = openSource(path, { encoding: options.encoding, consequence: 'Nothing was imported.', note });
+export async function checkFile(
+  path: string,
+  options: FileOptions,
+  note: (text: string) => void,
+): Promise<Checked> {
+  const consequence = 'Nothing was imported.';
+  if (isZip(startOf(path))) return checkHistory(await openArchive(path, consequence), options, note);
+  const source = openSource(path, { encoding: options.encoding, consequence, note });
   const format = options.format ?? formatOf(source);
-  return format === 'export' ? checkExport(source, options.user) : checkHistory(source, format, options);
+  if (format === 'export') return checkExport(source, options.user);
+  return checkHistory(
+    {
+      refusal: (line, reason) => source.refusal(line, reason),
+      open: (onUnread) => itemsOf(source, format, onUnread),
+    },
+    options,
+    note,
+  );
 }
 
 /** In a dry run, `services` is null for a tenant that has no data yet, because even a lookup would create its key. */
@@ -46,6 +62,8 @@ export async function importFile(
     scratch.close();
     report.summary.pending = (await embedding?.finish()) ?? null;
   }
-  report.summary.problems.sort((a, b) => a.line - b.line || (a.item ?? 0) - (b.item ?? 0));
+  report.summary.problems.sort(
+    (a, b) => (a.file ?? '').localeCompare(b.file ?? '') || a.line - b.line || (a.item ?? 0) - (b.item ?? 0),
+  );
   return report.summary;
 }

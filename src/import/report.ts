@@ -3,9 +3,16 @@ import type { MemveilError } from '../platform/errors.js';
 const PROBLEMS_KEPT = 100;
 
 export interface Position {
+  /** The file within a zip. */
+  file?: string | undefined;
   line: number;
   /** Counts from 1 among the items that begin on the same line. */
   item?: number | undefined;
+}
+
+/** A position alone, without the content of what stands there. */
+export function positionOf({ file, line, item }: Position): Position {
+  return { file, line, item };
 }
 
 /** A row that was not imported. The reason may name a field, never a value. */
@@ -52,8 +59,8 @@ export class Report {
     this.listener.onProgress(++this.#rows);
   }
 
-  reject({ line, item }: Position, reason: string): void {
-    const problem = { line, item, reason };
+  reject(position: Position, reason: string): void {
+    const problem = { ...positionOf(position), reason };
     if (this.summary.rejected++ < PROBLEMS_KEPT) this.summary.problems.push(problem);
     this.listener.onProblem(problem);
     this.listener.onProgress(++this.#rows);

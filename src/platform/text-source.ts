@@ -1,5 +1,6 @@
 /** Streams a text file line by line. Imports, evaluation sets, user lists and the journal file are all read here. */
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { TextDecoder } from 'node:util';
 import { bomEncoding, firstUndecodable, guessEncoding, type Bytes } from './encoding.js';
 import { SetupError } from './errors.js';
 import { jsonIn } from './json.js';
@@ -59,6 +60,12 @@ export function openSource(path: string, options: SourceOptions): Source {
   return { refusal, note, pieces: () => piecesOf(bytes(), encoding) };
 }
 
+/** The first bytes of a file, which tell a binary format. */
+export function startOf(path: string): Uint8Array {
+  const [start = new Uint8Array()] = bytesAt(path, false)();
+  return start;
+}
+
 function bytesAt(path: string, isSmall: boolean): Bytes {
   try {
     if (isSmall) {
@@ -86,26 +93,40 @@ function* chunksOf(path: string): Iterable<Uint8Array> {
   }
 }
 
-/**
- * node:readline does not fit here. It keeps a whole line in memory however long it is, so it can neither enforce a limit
- * nor stream JSON that stands on one line. It also reads "\r\r\n" as two line ends.
- */
 function* piecesOf(chunks: Iterable<Uint8Array>, encoding: string): Iterable<Line> {
-  const decoder = new TextDecoder(encoding);
-  let line = 1;
-  let rest = '';
-  for (const chunk of chunks) {
-    const text = rest + decoder.decode(chunk, { stream: true });
+  const cutter = new LineCutter(encoding);
+  for (const chunk of chunks) yield* cutter.write(chunk);
+  yield cutter.end();
+}
+
+/**
+ * Cuts bytes into the pieces of a `Source`. node:readline does not fit here. It keeps a whole line in memory however long
+ * it is, so it can neither enforce a limit nor stream JSON that stands on one line. It also reads "\r\r\n" as two line ends.
+ */
+export class LineCutter {
+  readonly #decoder: TextDecoder;
+  #line = 1;
+  #rest = '';
+
+  constructor(encoding: string) {
+    this.#decoder = new TextDecoder(encoding);
+  }
+
+  *write(chunk: Uint8Array): Iterable<Line> {
+    const text = this.#rest + this.#decoder.decode(chunk, { stream: true });
     // A last "\r" waits, since the next chunk may begin with its "\n".
-    const lines = text.split(/\r*\n|\r(?!$)/);
-    rest = lines.pop() ?? '';
-    for (const whole of lines) yield { line: line++, text: `${whole}\n` };
-    if (rest.length > CHUNK_BYTES && !rest.endsWith('\r')) {
-      yield { line, text: rest };
-      rest = '';
+    const lines = text.split(/(?<!\r)\r*\n|\r(?!$)/);
+    this.#rest = lines.pop() ?? '';
+    for (const whole of lines) yield { line: this.#line++, text: `${whole}\n` };
+    if (this.#rest.length > CHUNK_BYTES && !this.#rest.endsWith('\r')) {
+      yield { line: this.#line, text: this.#rest };
+      this.#rest = '';
     }
   }
-  yield { line, text: `${rest.replace(/\r$/, '')}\n` };
+
+  end(): Line {
+    return { line: this.#line, text: `${this.#rest.replace(/\r$/, '')}\n` };
+  }
 }
 
 /** Whole lines, without their ends. */

@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import type { Entry } from '../../src/import/entry.js';
 import { inBatches } from '../../src/import/batches.js';
@@ -151,7 +152,7 @@ it('says so when the embedder is down or the ledger fails, and another run compl
 it("gathers users who take turns, keeps each one's order, and reads only so far ahead", async () => {
   let [read, stored, ahead, flying, mostFlying, batches] = [0, 0, 0, 0, 0, 0];
   const last = new Map<string | undefined, number>();
-  function* entries(): Iterable<Entry> {
+  async function* entries(): AsyncIterable<Entry> {
     while (read++ < 30_000)
       yield {
         position: { line: read },
@@ -162,7 +163,7 @@ it("gathers users who take turns, keeps each one's order, and reads only so far 
   }
   await inBatches(entries(), async (batch) => {
     [ahead, mostFlying] = [Math.max(ahead, read - stored), Math.max(mostFlying, ++flying)];
-    await Promise.resolve();
+    await setImmediate();
     expect(batch[0].position.line).toBeGreaterThan(last.get(batch[0].request.userId) ?? 0);
     last.set(batch[0].request.userId, batch.at(-1).position.line);
     [stored, flying, batches] = [stored + batch.length, flying - 1, batches + 1];

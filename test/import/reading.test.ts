@@ -2,18 +2,14 @@ import { expect, it } from 'vitest';
 import { readUserList } from '../../src/cli/user-list.js';
 import { checkFile } from '../../src/import/import.js';
 import { Dates } from '../../src/import/read/dates.js';
-import { entryOf } from '../../src/import/read/entries.js';
 import { formatOf, itemsOf } from '../../src/import/read/items.js';
 import { openSource } from '../../src/platform/text-source.js';
 import { fileWith } from '../support/files.js';
-import { jsonLines, windows1251 } from './support.js';
+import { entriesIn, jsonLines, windows1251 } from './support.js';
 
 function read(content: string | Buffer, encoding?: string) {
-  const source = openSource(fileWith(content), { encoding, consequence: '', note() {} });
-  const dates = new Dates('UTC', undefined);
-  return Array.from(itemsOf(source, formatOf(source), () => {})(), (item) => {
-    const entry = entryOf(item, {}, dates);
-    if ('reason' in entry) return entry;
+  return entriesIn(content, { encoding }).map((entry) => {
+    if (!('message' in entry)) return entry;
     const { role, content: text, at } = entry.message;
     return [entry.request.userId, entry.request.sessionId, role, text, at];
   });
@@ -169,8 +165,8 @@ it.each([
   ['\n', /is empty/],
   ['[\n{"userId":"u","text":"a"},\n{"userId" "secret"}]', /line 3: it is not valid JSON\. For/],
   ['[\n{"userId":"u","text":"a"},', /breaks off/],
-])('refuses %j', (content, message) => {
-  expect(() => checkFile(fileWith(content), {}, () => {})).toThrow(message);
+])('refuses %j', async (content, message) => {
+  await expect(checkFile(fileWith(content), {}, () => {})).rejects.toThrow(message);
 });
 
 it('finds Windows-1251 in a file that is mostly English', () => {

@@ -30,7 +30,7 @@ export function importCommand(program: Command): void {
   subcommand(
     program,
     'import <file>',
-    'import chat history (JSONL, JSON or CSV), a mem0 memory list, or a memveil export',
+    'import chat history (JSONL, JSON, CSV, or the zip of a ChatGPT or Claude export), a mem0 memory list, or a memveil export',
     'memveil import chats.csv --time-zone Europe/Paris --dry-run',
   )
     .option(
@@ -58,7 +58,7 @@ export function importCommand(program: Command): void {
     .addHelpText('after', EXIT_CODES)
     .action(async (path: string, options: Options) => {
       const { tenant, dryRun = false } = options;
-      const file = checkFile(path, options, console.error);
+      const file = await checkFile(path, options, console.error);
       const progress = progressBar();
       const label = dryRun ? 'checking' : 'importing';
       const work: Work = (target) =>

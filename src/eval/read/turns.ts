@@ -29,7 +29,11 @@ export function readTurns(field: string, list: unknown, defaults: TurnDefaults, 
   });
 }
 
-const READ_FIELDS = new Set('sessionId sourceId content role speaker type name at date time'.split(' '));
+const READ_FIELDS = new Set(
+  'sessionId sourceId content role senderType roleType botId isBot subtype speaker type name at date time'.split(
+    ' ',
+  ),
+);
 
 function readTurn(field: string, value: unknown, defaults: TurnDefaults, reading: Reading): Turn | undefined {
   if (isBlank(value)) return undefined;

@@ -44,7 +44,7 @@ export class Dates {
    * Call this after a first pass over the file. If any date was ambiguous, it returns the order of the clear dates,
    * which the next pass uses. It refuses the file if there are no clear dates, or if they disagree.
    */
-  settle(source: Source): DateOrder | undefined {
+  settle(source: Pick<Source, 'refusal'>): DateOrder | undefined {
     if (this.#ambiguousAt === undefined) return undefined;
     if (this.#seen.size !== 1)
       throw source.refusal(

@@ -1,17 +1,17 @@
 import { Name } from '../../contract/common.js';
 import { RememberRequest } from '../../contract/memories.js';
 import { parse } from '../../contract/parse.js';
-import type { Role } from '../../domain/records.js';
 import type { MemoryRetention } from '../../domain/retention.js';
 import { messagesOf, utterancesIn } from '../../masking/messages.js';
 import { invalidField, MemveilError } from '../../platform/errors.js';
 import { jsonIn } from '../../platform/json.js';
 import { itemAt } from '../../platform/lists.js';
 import type { Entry } from '../entry.js';
-import { reasonOf, type Problem } from '../report.js';
+import { positionOf, reasonOf, type Problem } from '../report.js';
 import type { Dates } from './dates.js';
-import { isBlank, roleOf, type FieldName, type Fields } from './fields.js';
-import type { Item } from './items.js';
+import { flagFrom, isBlank, type FieldName, type Fields } from './fields.js';
+import type { MessageItem } from './item.js';
+import { speakerOf } from './speaker.js';
 import { idDamage } from './table.js';
 
 /** Values for the fields that a row lacks. */
@@ -25,8 +25,8 @@ export interface Defaults {
 const AGENT = 'import';
 
 /** Checks a row as the API would check a request, so that one bad row seldom fails its batch. */
-export function entryOf(item: Item, defaults: Defaults, dates: Dates): Entry | Problem {
-  const position = { line: item.line, item: item.item };
+export function entryOf(item: MessageItem, defaults: Defaults, dates: Dates): Entry | Problem {
+  const position = positionOf(item);
   if ('fault' in item) return { ...position, reason: item.fault };
   try {
     return { position, ...read(item.fields, item.line, defaults, dates) };
@@ -109,20 +109,4 @@ function idFrom(field: string, value: unknown): unknown {
   const damage = typeof value === 'string' ? idDamage(value) : undefined;
   if (damage !== undefined) throw invalidField(field, damage);
   return value;
-}
-
-function flagFrom(value: unknown): unknown {
-  if (typeof value !== 'string') return value;
-  return /^(?:true|yes|1)$/i.test(value) ? true : /^(?:false|no|0)$/i.test(value) ? false : value;
-}
-
-/** Facts are extracted from the user's messages, so an unknown role is rejected and never assumed to be `user`. */
-function speakerOf(fields: Fields, isMem0: boolean): { role: Role | undefined; name: unknown } {
-  const { speaker } = fields;
-  const name = [fields.name, roleOf(speaker) ? undefined : speaker].find((value) => !isBlank(value));
-  const hasRole = 'role' in fields && !(isMem0 && isBlank(fields.role));
-  const role = hasRole ? roleOf(fields.role) : (roleOf(speaker) ?? roleOf(fields.type));
-  if (hasRole && !role)
-    throw invalidField('role', 'must be user, assistant, system or tool, or a usual word for one');
-  return { role, name };
 }

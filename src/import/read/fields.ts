@@ -10,7 +10,12 @@ const COLUMN_NAMES = {
   sourceId: 'sourceid messageid msgid id uuid',
   content: 'content text message messagetext messagecontent body msg utterance value',
   memory: 'memory',
-  role: 'role authorrole senderrole sendertype',
+  role: 'role',
+  senderType: 'authorrole senderrole sendertype',
+  roleType: 'roletype',
+  botId: 'botid',
+  isBot: 'isbot',
+  subtype: 'subtype',
   speaker: 'sender author speaker from',
   type: 'type',
   name: 'name username sendername authorname speakername',
@@ -84,6 +89,18 @@ export function fieldsOf(
   return Object.fromEntries([...taken].map(([field, { value }]) => [field, value]));
 }
 
+/** Whether an object has a text of its own, and so is a message. */
+export function hasText(row: Record<string, unknown>): boolean {
+  const { content, memory } = fieldsOf(Object.entries(row), () => {});
+  return !isBlank(content ?? memory);
+}
+
 export function isBlank(value: unknown): boolean {
   return value === undefined || value === null || (typeof value === 'string' && value.trim() === '');
+}
+
+/** Reads a flag as a table writes it. Any other value is returned as it is. */
+export function flagFrom(value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  return /^(?:true|yes|1)$/i.test(value) ? true : /^(?:false|no|0)$/i.test(value) ? false : value;
 }

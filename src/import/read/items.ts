@@ -1,17 +1,17 @@
 /** Turns CSV, JSON and JSON lines into the same stream of rows with named fields. */
 import { isObject, jsonIn } from '../../platform/json.js';
-import type { Position } from '../report.js';
-import { fieldNamed, fieldsOf, isBlank, type Fields } from './fields.js';
+import { chatGptItems, isChatGptConversation } from './apps/chatgpt.js';
+import { claudeItems, isClaudeConversation } from './apps/claude.js';
+import { isTranscript, transcriptItems } from './apps/claude-code.js';
+import { fieldsWithin, unwrapped } from './apps/langchain.js';
+import { fieldNamed, fieldsOf, hasText, isBlank, type FieldName, type Fields } from './fields.js';
+import { numbering, type Found, type Item, type OnUnread } from './item.js';
 import { isListName, jsonItemsOf } from './json.js';
 import { headOf, isJsonFiller, jsonLinesOf, type JsonItem, type Source } from '../../platform/text-source.js';
 import { findHeader, plainName, rowsOf } from './table.js';
 
 export const FORMATS = ['csv', 'json', 'jsonl', 'export'] as const;
 export type Format = (typeof FORMATS)[number];
-
-export type Item = Position & ({ fields: Fields } | { fault: string });
-
-type OnUnread = (name: string) => void;
 
 /** Tells the format from the content, because file extensions are often wrong. */
 export function formatOf(source: Source): Format {
@@ -32,6 +32,7 @@ export function formatOf(source: Source): Format {
 export function itemsOf(source: Source, format: Format, onUnread: OnUnread): () => Iterable<Item> {
   if (format === 'csv') return tableItems(source, onUnread);
   if (format === 'json') return documentItems(source, onUnread);
+  if (isTranscript(jsonLinesOf(source))) return () => transcriptItems(jsonLinesOf(source));
   return function* () {
     for (const { line, value } of jsonLinesOf(source)) {
       if (value === undefined) yield { line, fault: 'it is not valid JSON' };
@@ -39,6 +40,9 @@ export function itemsOf(source: Source, format: Format, onUnread: OnUnread): () 
     }
   };
 }
+
+/** A row may end before these columns, which are empty for most speakers, and before those that are not read. */
+const MAY_BE_CUT_OFF = new Set<FieldName | undefined>(['roleType', 'botId', 'isBot', 'subtype', undefined]);
 
 function tableItems(source: Source, onUnread: OnUnread): () => Iterable<Item> {
   const header = findHeader(source, (names) => {
@@ -54,7 +58,7 @@ function tableItems(source: Source, onUnread: OnUnread): () => Iterable<Item> {
   const known = columns.filter(fieldNamed).map(plainName);
   const twice = known.find((name, i) => known.indexOf(name) !== i);
   if (twice !== undefined) throw source.refusal(header.line, `the header has two columns named ${twice}`);
-  const needed = columns.findLastIndex(fieldNamed) + 1;
+  const needed = columns.findLastIndex((name) => !MAY_BE_CUT_OFF.has(fieldNamed(name))) + 1;
 
   return function* () {
     for (const row of rowsOf(source, header)) {
@@ -63,7 +67,7 @@ function tableItems(source: Source, onUnread: OnUnread): () => Iterable<Item> {
       else if (row.cells.length < needed) yield { line, fault: 'it has fewer cells than the header' };
       else {
         const named = columns.map((name, i) => [name || `column ${i + 1}`, row.cells[i]] as const);
-        yield { line, fields: fieldsOf(named, onUnread) };
+        yield { line, fields: fieldsWithin(fieldsOf(named, onUnread)) };
       }
     }
   };
@@ -76,7 +80,8 @@ function documentItems(source: Source, onUnread: OnUnread): () => Iterable<Item>
   const isSingle = step.done;
   while (!step.done) step = reading.next();
   const rest: JsonItem = step.value;
-  if (isSingle) return () => messagesIn(rest.line, rest.value, {}, onUnread);
+  if (isSingle) return () => numbered(messagesIn(rest.line, rest.value, {}, onUnread));
+  if (isTranscript(jsonItemsOf(source))) return () => numbered(transcriptItems(jsonItemsOf(source)));
   const shared = isObject(rest.value) ? sharedBy(rest.value, onUnread) : {};
 
   return () =>
@@ -88,7 +93,7 @@ function documentItems(source: Source, onUnread: OnUnread): () => Iterable<Item>
 }
 
 /** Yields a message, or each message of a conversation with the fields that it inherits. */
-function* messagesIn(
+export function* messagesIn(
   line: number,
   value: unknown,
   shared: Fields,
@@ -100,10 +105,29 @@ function* messagesIn(
     const inherited = isObject(value) ? { ...shared, ...sharedBy(value, onUnread) } : shared;
     for (const inner of lists.flat()) yield* messagesIn(line, inner, inherited, onUnread, depth + 1);
   } else if (isObject(value)) {
-    const own = Object.entries(fieldsOf(Object.entries(value), onUnread));
-    const kept = own.filter(([name, given]) => !(isBlank(given) && name in shared));
-    yield { line, fields: { ...shared, ...Object.fromEntries(kept) } };
+    for (const found of rowsIn(value, onUnread))
+      yield 'fields' in found ? { line, ...found, fields: over(shared, found.fields) } : { line, ...found };
   } else yield { line, fault: 'it is not a JSON object' };
+}
+
+/** The messages of a conversation from ChatGPT or Claude. Any other object is one message. */
+function* rowsIn(object: Record<string, unknown>, onUnread: OnUnread): Iterable<Found> {
+  const conversation = isChatGptConversation(object)
+    ? chatGptItems(object)
+    : isClaudeConversation(object) && claudeItems(object);
+  if (!conversation || hasText(object)) {
+    yield { fields: fieldsWithin(fieldsOf(Object.entries(unwrapped(object)), onUnread)) };
+    return;
+  }
+  const { userId } = fieldsOf(Object.entries(object), () => {});
+  for (const found of conversation)
+    yield 'fields' in found ? { ...found, fields: { ...found.fields, userId } } : found;
+}
+
+/** A message's own fields over those that it inherits. A blank one hides nothing. */
+function over(shared: Fields, own: Fields): Fields {
+  const kept = Object.entries(own).filter(([name, given]) => !(isBlank(given) && name in shared));
+  return { ...shared, ...Object.fromEntries(kept) };
 }
 
 /** The lists of messages in an object. A message has none, even if it has a list under a name such as `data`. */
@@ -131,12 +155,7 @@ function sharedBy(conversation: Record<string, unknown>, onUnread: OnUnread): Fi
   return isBlank(fields.sessionId) && !isBlank(sourceId) ? { ...fields, sessionId: sourceId } : fields;
 }
 
-/** Numbers the items that begin on the same line. The first gets a number only if its line is known to hold a list. */
 function* numbered(items: Iterable<Item>, isAlone = true): Iterable<Item> {
-  let [line, count] = [0, 0];
-  for (const item of items) {
-    count = item.line === line ? count + 1 : 1;
-    line = item.line;
-    yield count === 1 && isAlone ? item : { ...item, item: count };
-  }
+  const number = numbering(isAlone);
+  for (const item of items) yield number(item);
 }
