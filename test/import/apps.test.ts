@@ -271,6 +271,19 @@ describe('Claude Code', () => {
     });
   });
 
+  it('rejects a message that it cannot read, and does not count it as bookkeeping', async () => {
+    const deep = JSON.parse(`${'['.repeat(300)}${']'.repeat(300)}`);
+    const lines = [user('Hi', { type: 'User', uuid: 'a' }), user('Hi', { type: 'other' }), user(deep)];
+    const { said, summary } = await read(jsonLines(lines));
+    expect([said, summary.problems]).toEqual([
+      ['user: Hi'],
+      [
+        { line: 2, reason: expect.stringContaining('no type') },
+        { line: 3, reason: 'content: is nested over 200 levels deep' },
+      ],
+    ]);
+  });
+
   it('rejects a last line that is cut short, and adds the rest once the transcript has grown', async () => {
     const { service, summary } = await imported(jsonLines(LINES.slice(0, 16)).slice(0, -9));
     expect(summary.problems).toEqual([{ line: 16, reason: 'it is not valid JSON' }]);

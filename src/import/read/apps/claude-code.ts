@@ -2,7 +2,7 @@
 import { LIMITS } from '../../../domain/limits.js';
 import { isObject } from '../../../platform/json.js';
 import type { JsonItem } from '../../../platform/text-source.js';
-import type { Fields } from '../fields.js';
+import { roleOf, type Fields } from '../fields.js';
 import type { Item, LeftOut } from '../item.js';
 import { rowOf, wordsIn, type Words } from './words.js';
 
@@ -32,12 +32,22 @@ export function isTranscript(lines: Iterable<JsonItem>): boolean {
 
 function isTranscriptLine(line: Node): boolean {
   const { type, message } = line;
-  if (type === 'user' || type === 'assistant')
-    return isObject(message) && 'role' in message && ('uuid' in line || 'sessionId' in line);
+  if (isSide(type)) return isObject(message) && 'role' in message && ('uuid' in line || 'sessionId' in line);
   return (
     type === 'file-history-snapshot' ||
     type === 'queue-operation' ||
     (type === 'summary' && 'leafUuid' in line)
+  );
+}
+
+function isSide(word: unknown): boolean {
+  return ['user', 'assistant'].includes(roleOf(word) ?? '');
+}
+
+/** A new type of line is taken for bookkeeping, unless it holds a message that would then be lost unnoticed. */
+function isUnderstood({ type, message }: Node): boolean {
+  return (
+    typeof type === 'string' && (roleOf(type) !== undefined || !isObject(message) || !isSide(message['role']))
   );
 }
 
@@ -54,10 +64,13 @@ export function* transcriptItems(lines: Iterable<JsonItem>): Iterable<Item> {
   const itemOf = ({ line, words, fields }: Turn): Item => ({ line, ...rowOf(words, fields) });
   let open: Turn | undefined;
   for (const { line, value } of lines) {
-    if (!isObject(value) || !('type' in value)) {
+    if (!isObject(value) || !isUnderstood(value)) {
       yield {
         line,
-        fault: value === undefined ? 'it is not valid JSON' : 'it is not a line of a Claude Code transcript',
+        fault:
+          value === undefined
+            ? 'it is not valid JSON'
+            : 'it has no type that a line of a Claude Code transcript has',
       };
       continue;
     }
@@ -94,7 +107,7 @@ function turnOf(line: number, entry: Node): Turn | LeftOut {
   const message = messageOf(entry);
   if (!message || isFromProgram(entry) || message['model'] === '<synthetic>') return 'system message';
   const { role, content, id } = message;
-  const isReply = entry['type'] === 'assistant';
+  const isReply = roleOf(entry['type']) === 'assistant';
   return {
     line,
     words: wordsIn(content, isReply ? (text) => text : typedText),
@@ -111,7 +124,7 @@ function turnOf(line: number, entry: Node): Turn | LeftOut {
 }
 
 function messageOf({ type, message, attachment }: Node): Node | undefined {
-  if (type === 'user' || type === 'assistant') return isObject(message) ? message : { content: message };
+  if (isSide(type)) return isObject(message) ? message : { content: message };
   // What the person types while the assistant is at work is saved as an attachment.
   const isQueued =
     isObject(attachment) &&

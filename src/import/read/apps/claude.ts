@@ -58,6 +58,7 @@ function wordsOf({ content, text, sender, attachments, files, files_v2 }: Node):
   const clean = (block: string): string =>
     sender === 'assistant' ? block.replace(PLACEHOLDER, '').replace(THINKING, '') : block;
   const blocks = wordsIn(content, clean);
+  if (blocks.fault !== undefined) return blocks;
   const words =
     blocks.text !== '' || (blocks.rest && blocks.rest !== 'media message') ? blocks : wordsIn(text, clean);
   const hasFiles = [attachments, files, files_v2].some(isFilledList);
