@@ -1,5 +1,6 @@
 /** Restores a stream of OpenAI chat completion chunks. */
-import { ChunkedText, type ReplyFormat } from './restorer.js';
+import { ChunkedText } from './restorer.js';
+import type { ReplyFormat } from './token-writer.js';
 import type { ChatTurn } from './turn.js';
 
 interface ToolCall {

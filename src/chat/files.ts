@@ -1,6 +1,7 @@
 /** Text files within a message: as bytes, in base64, or in a `data:` URL. */
 
-export class UnreadableFile extends TypeError {}
+/** A message that cannot be masked as it is. The error quotes none of its content. */
+export class UnreadableMessage extends TypeError {}
 
 export interface TextFile {
   read(): string;
@@ -56,6 +57,8 @@ function decoded(mediaType: string, decode: () => string): string {
     return decode();
   } catch (cause) {
     const type = /^\w{1,20}\/[\w.+-]{1,40}/.exec(mediaType)?.[0] ?? 'text';
-    throw new UnreadableFile(`A ${type} file in the prompt is not UTF-8, so it cannot be masked.`, { cause });
+    throw new UnreadableMessage(`A ${type} file in the prompt is not UTF-8, so it cannot be masked.`, {
+      cause,
+    });
   }
 }

@@ -1,4 +1,5 @@
 /** The one reader of messages. Whatever it does not know to be an id, a setting or binary data, it returns as text. */
+import { LIMITS } from '../domain/limits.js';
 import type { Role } from '../domain/records.js';
 import { isObject } from '../platform/json.js';
 import {
@@ -12,32 +13,18 @@ import {
   kindUnder,
   mediaTypeOf,
   RESULT_KEYS,
+  RESULT_TYPES,
+  SCHEMA_KEYS,
+  SERVER_KEYS,
   roleNamed,
   TOOL_KEYS,
   TOOL_NAME,
   typeOf,
   type Kind,
 } from './field-names.js';
-import { isBase64, isDataUrl, textFile, type TextFile } from './files.js';
-
-export type Path = readonly (string | number)[];
-
-/** `speech` is what the message's author says, `call` a tool's arguments, and `result` what a tool returned. */
-export type Use = 'name' | 'speech' | 'call' | 'result' | 'thinking' | 'other';
-
-/** Something in a message that may hold personal data. */
-export interface Part {
-  use: Use;
-  path: Path;
-  /** A string, or a tool's data as any JSON value. */
-  value: unknown;
-  /** The last key of the path is free text too. */
-  withKey?: true;
-  /** Set if the value is a text file. */
-  file?: TextFile;
-  /** The tool's name, for a call. */
-  tool?: string;
-}
+import { isBase64, isDataUrl, textFile, UnreadableMessage } from './files.js';
+import type { Part, Path, Use } from './part.js';
+import { schemaParts } from './read-schema.js';
 
 export interface ReadMessage<Message = object> {
   message: Message;
@@ -129,15 +116,17 @@ function unwrapped(message: Node): { node: Node; path: Path; type: unknown } {
 class Reader {
   readonly found: Omit<ReadMessage, 'message' | 'role'> = { parts: [], media: [], extras: [], repeats: [] };
   #filesRead = 0;
+  #fields = 0;
 
   /** Outside a message, a word such as `audio` or `file_search` names a setting and no file. */
   constructor(private readonly isMessage: boolean) {}
 
   read(value: unknown, place: Place): void {
+    this.#count();
     if (Array.isArray(value))
       value.forEach((item, i) => this.read(item, { ...place, path: [...place.path, i] }));
     else if (typeof value === 'string' || value instanceof Uint8Array) this.#leaf(value, place);
-    else if (typeof value === 'number') {
+    else if (typeof value === 'number' || typeof value === 'bigint') {
       if (!isStructure(place.key, value, false)) this.#add(value, place);
     } else if (isObject(value)) this.#object(value, place);
   }
@@ -160,6 +149,7 @@ class Reader {
       this.isMessage && kind === 'file' && (above.kind !== 'file' || kindUnder(above.key) === 'file');
     if (isWholeFile && before.files === this.#filesRead && before.media === this.found.media.length)
       this.found.media.push(place.type);
+    // A part of the content that holds nothing to store is named in the reply.
     const isContent =
       above.use === 'speech' && above.path.length > 0 && before.media === this.found.media.length;
     if (
@@ -175,20 +165,28 @@ class Reader {
     const as = (wanted: Use): Use => (use === 'other' || use === 'thinking' ? use : wanted);
     const isToolPart = kind === 'call' || kind === 'result';
     // A key that is free text is data, as in a map from e-mail addresses. So is all that it holds.
-    if (!FIELD_NAME.test(key))
-      return void this.found.parts.push({ use: as('other'), path: place.path, value, withKey: true });
-    if (value === null || value === undefined) return;
+    if (!FIELD_NAME.test(key)) this.#push({ use: as('other'), path: place.path, value: key, isKey: true });
+    if (value === null || value === undefined || typeof value === 'boolean') return;
+    if (!FIELD_NAME.test(key)) return this.#add(value, { ...place, use: as('other') });
+    if (!this.isMessage && SCHEMA_KEYS.has(key)) {
+      for (const part of schemaParts(value, place.path)) this.#push(part);
+      return;
+    }
+    if (!this.isMessage && (SERVER_KEYS.has(key) || (key === 'url' && above.key === 'mcp_servers'))) return;
     if (key === 'name' && (isToolPart || TOOL_KEYS.test(above.key)) && toolOf(node)) return;
 
     if (kind === 'call' && key === 'parsed_arguments') this.found.repeats.push(place.path);
     else if (kind === 'call' && ARGUMENT_KEYS.has(key))
-      this.found.parts.push({ use: as('call'), path: place.path, value, tool: toolOf(node) ?? 'tool' });
+      this.#push({ use: as('call'), path: place.path, value, tool: toolOf(node) ?? 'tool' });
     else if (kind === 'call' && (key === 'function' || key === 'custom')) this.read(value, place);
     else if (isToolPart && RESULT_KEYS.has(key)) {
       if (holdsParts(node, key, value)) this.read(value, { ...place, use: as('result') });
       else if (typeof value === 'string') this.#leaf(value, { ...place, use: as('result') });
       else this.#add(value, { ...place, use: as('result') });
     } else if (kind === 'file') this.#fileField(node, value, place);
+    // A part with content of its own, such as a search result, quotes somebody else.
+    else if (key === 'content' && use === 'speech' && typeOf(node) !== undefined && above.key !== '')
+      this.read(value, { ...place, use: 'other' });
     else if (CONTENT_KEYS.has(key)) this.read(value, place);
     else if (DATA_KEYS.has(key)) this.#add(value, { ...place, use: as('other') });
     else {
@@ -229,12 +227,24 @@ class Reader {
     const file = textFile(value, mediaType);
     if (file) {
       this.#filesRead++;
-      this.found.parts.push({ use: 'other', path, value, file });
+      this.#push({ use: 'other', path, value, file });
     } else this.found.media.push(type);
   }
 
   #add(value: unknown, { use, path }: Place): void {
-    this.found.parts.push({ use, path, value });
+    this.#push({ use, path, value });
+  }
+
+  #push(part: Part): void {
+    this.#count();
+    this.found.parts.push(part);
+  }
+
+  #count(): void {
+    if (++this.#fields > LIMITS.messageFields)
+      throw new UnreadableMessage(
+        `A message may have at most ${LIMITS.messageFields} fields and list items.`,
+      );
   }
 }
 
@@ -248,7 +258,8 @@ function useWithin(kind: Kind, use: Use): Use {
 /** Whether a tool's result is made of the format's own parts, and is not the tool's data. */
 function holdsParts(node: Node, key: string, value: unknown): boolean {
   if (key === 'value') return typeOf(node) === 'content';
-  const isPart = (item: unknown): boolean => isObject(item) && typeOf(item) !== undefined;
+  const isPart = (item: unknown): boolean =>
+    isObject(item) && (RESULT_TYPES.test(typeOf(item) ?? '') || kindOf(item) === 'file');
   return key === 'output' && kindOf(node) === 'result' && [value].flat().every(isPart);
 }
 

@@ -2,13 +2,8 @@ import { LIMITS } from '../domain/limits.js';
 import { PII_TYPES } from '../domain/pii.js';
 import { numberedTokensIn } from '../domain/tokens.js';
 import { distinct } from '../platform/lists.js';
-import { TokenWriter, type TextFormat } from './token-writer.js';
+import { TokenWriter, type ReplyFormat } from './token-writer.js';
 import { LOOK_BACK, WrittenTokens, type WrittenToken } from './written-tokens.js';
-
-/** `auto` is `json` for a text that begins like a JSON object, as when a prompt only asks for JSON in words. */
-export type ReplyFormat = TextFormat | 'auto';
-
-const BEGINS_LIKE_JSON = /^\s*(?:```(?:json)?\s*)?(?:\[\s*)?\{\s*"/;
 
 /** Replaces the tokens in a model's reply with their values. It knows the prompt's own, and asks `unmask` for any other. */
 export class Restorer {
@@ -58,7 +53,7 @@ export class Restorer {
   withExactTokens(masked: string): string {
     const exactOf = (written: WrittenToken): string | undefined =>
       written.form === 'exact' || this.valueOf(written) === undefined ? undefined : written.token;
-    return new TokenWriter().write(masked, this.tokens.find(masked), exactOf, 'text');
+    return new TokenWriter('text').write(masked, this.tokens.find(masked), exactOf);
   }
 
   /** Asks for the values that the prompt did not hold, so that `valueOf` knows them. */
@@ -92,14 +87,16 @@ function questionFor({ form, token, spelling }: WrittenToken): string {
 export class ChunkedText {
   /** The chunks so far, still masked, up to the length that can be stored. */
   masked = '';
-  readonly #writer = new TokenWriter();
+  readonly #writer: TokenWriter;
   #passed = '';
   #buffered = '';
 
   constructor(
     private readonly restorer: Restorer,
-    private format: ReplyFormat,
-  ) {}
+    format: ReplyFormat,
+  ) {
+    this.#writer = new TokenWriter(format);
+  }
 
   /** Returns the restored text that is safe to pass on. With `isLast`, that includes all that was held back. */
   async push(chunk: string, isLast = false): Promise<string> {
@@ -112,15 +109,11 @@ export class ChunkedText {
     this.#passed = text.slice(Math.max(0, end - LOOK_BACK), end);
     this.#buffered = text.slice(end);
 
-    if (tokens.length > 0) {
-      await this.restorer.lookUp(tokens);
-      if (this.format === 'auto') this.format = BEGINS_LIKE_JSON.test(this.masked) ? 'json' : 'text';
-    }
+    if (tokens.length > 0) await this.restorer.lookUp(tokens);
     return this.#writer.write(
       text.slice(from, end),
       tokens.map((token) => ({ ...token, start: token.start - from, end: token.end - from })),
       (token) => this.restorer.valueOf(token),
-      this.format === 'json' ? 'json' : 'text',
     );
   }
 }

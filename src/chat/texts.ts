@@ -1,12 +1,19 @@
 /** Takes the texts out of a message for masking, and puts the masked texts back in. */
+import { LIMITS } from '../domain/limits.js';
 import type { Role } from '../domain/records.js';
-import { itemAt } from '../platform/lists.js';
-import { isJsonText, mapJsonText, mapJsonValue, quoteBareTokens, type JsonText } from './json-texts.js';
-import type { Part, Path, ReadMessage, Use } from './read-message.js';
+import { parseExact, stringifyExact } from './exact-json.js';
+import { UnreadableMessage } from './files.js';
+import { isJsonText, quoteBareTokens } from './json-cells.js';
+import type { Part } from './part.js';
+import type { ReadMessage } from './read-message.js';
 
-/** One string to mask. Its `path` starts at the message. */
-export interface MessageText extends JsonText {
-  use: Use;
+/** A part as one string to mask. A tool's data is read as a whole, because one field may explain the next. */
+export interface MessageText {
+  part: Part;
+  text: string;
+  isJson: boolean;
+  /** The name of a field that is no speech, which tells detection what its value may be. */
+  key: string | undefined;
 }
 
 export interface MessageTexts {
@@ -16,57 +23,54 @@ export interface MessageTexts {
 }
 
 export function textsOf({ role, parts, media }: ReadMessage): MessageTexts {
-  const texts: MessageText[] = [];
-  for (const part of parts)
-    mapPart(role, part, (text) => {
-      texts.push({
-        ...text,
-        text: text.text.toWellFormed(),
-        use: part.use,
-        path: [...holderOf(part), ...text.path],
-      });
-      return text.text;
-    });
-  return { role, texts, media };
+  return { role, media, texts: parts.map(textOf).filter(({ text }) => text.trim() !== '') };
 }
 
-/** A copy of the message with other texts, given in the order of `textsOf`. */
+function textOf(part: Part): MessageText {
+  const { use, path, value, file, isKey } = part;
+  const text = file?.read() ?? (typeof value === 'string' ? value.toWellFormed() : stringifyExact(value));
+  if (text.length > LIMITS.partLength)
+    throw new UnreadableMessage(
+      `A part of the prompt has ${text.length} characters, and at most ${LIMITS.partLength} can be masked.`,
+    );
+  const isJson = isJsonText(text);
+  const key = path.findLast((step) => typeof step === 'string')?.slice(0, LIMITS.idLength);
+  return { part, text, isJson, key: use !== 'other' || file || isKey || isJson ? undefined : key };
+}
+
+/** A copy of the message with its texts masked. A number that is masked becomes a string. */
 export function withTexts<Message extends object>(
-  { message, role, parts, repeats }: ReadMessage<Message>,
-  texts: readonly string[],
+  { message, repeats }: ReadMessage<Message>,
+  { texts }: MessageTexts,
+  maskedOf: (text: MessageText) => string,
 ): Message {
-  let next = 0;
-  return withValues(message, [
-    ...parts.flatMap((part) =>
-      changesOf(
-        part,
-        mapPart(role, part, () => itemAt(texts, next++)),
-      ),
-    ),
+  const changes = texts.flatMap((one) => {
+    const { part, text, isJson } = one;
+    const masked = maskedOf(one);
+    if (masked === text) return [];
+    const valid = isJson ? quoteBareTokens(masked) : masked;
+    return {
+      ...part,
+      value:
+        part.file?.write(valid) ?? (isJson && typeof part.value !== 'string' ? parseExact(valid) : valid),
+    };
+  });
+  const copy = withValues(message, [
+    ...changes.filter(({ isKey }) => !isKey),
     ...repeats.map((path) => ({ path, value: undefined })),
   ]);
+  // Keys are renamed last, and the innermost first, so that every path still leads to its field.
+  return withValues(copy, changes.filter(({ isKey }) => isKey).toReversed());
 }
 
-/** A part with its key is mapped as an object of one field, which then takes the old field's place. */
-function holderOf({ path, withKey }: Part): Path {
-  return withKey ? path.slice(0, -1) : path;
-}
-
-function changesOf(part: Part, mapped: unknown): { path: Path; value: unknown }[] {
-  if (!part.withKey) return [{ path: part.path, value: mapped }];
-  const [key, value] = itemAt(Object.entries(mapped as object), 0) as [string, unknown];
-  const removal = key === part.path.at(-1) ? [] : [{ path: part.path, value: undefined }];
-  return [...removal, { path: [...holderOf(part), key], value }];
-}
-
-/** Copies only the objects on the way to each change. An undefined value removes its field. */
+/** Copies only the objects on the way to each change. An undefined value removes its field, and a key's value renames it. */
 export function withValues<Message extends object>(
   message: Message,
-  changes: readonly { path: Path; value: unknown }[],
+  changes: readonly Pick<Part, 'path' | 'value' | 'isKey'>[],
 ): Message {
   const root = { ...message };
   const copies = new Set<unknown>();
-  for (const { path, value } of changes) {
+  for (const { path, value, isKey } of changes) {
     let holder: object = root;
     for (const key of path.slice(0, -1)) {
       const inner = Reflect.get(holder, key) as object;
@@ -80,29 +84,9 @@ export function withValues<Message extends object>(
       holder = copy;
     }
     const last = path.at(-1) ?? '';
-    if (value === undefined) Reflect.deleteProperty(holder, last);
+    if (isKey) Reflect.set(holder, String(value), Reflect.get(holder, last));
+    if (value === undefined || isKey) Reflect.deleteProperty(holder, last);
     else Reflect.set(holder, last, value);
   }
   return root;
-}
-
-function mapPart(
-  role: Role,
-  { use, path, value, file, withKey }: Part,
-  mapText: (text: JsonText) => string,
-): unknown {
-  const map = (text: JsonText): string => (text.text.trim() === '' ? text.text : mapText(text));
-  if (withKey) return mapJsonValue({ [String(path.at(-1))]: value }, map, '');
-  const key = use === 'other' && !file ? String(path.findLast((step) => typeof step === 'string')) : '';
-  const text = file ? file.read() : value;
-  if (typeof text !== 'string') return mapJsonValue(value, map, key);
-
-  const isJson = isJsonText(text);
-  // What a person sends is read as one text, because one field of a pasted record may explain the next.
-  const isPasted = file !== undefined || (use === 'speech' && role !== 'assistant');
-  if (isJson && !isPasted && use !== 'thinking') return mapJsonText(text, map);
-  const mapped = map({ text, path: [], ...(key !== '' && { key }) });
-  if (mapped === text) return value;
-  const valid = isJson ? quoteBareTokens(mapped) : mapped;
-  return file ? file.write(valid) : valid;
 }

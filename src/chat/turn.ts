@@ -1,8 +1,12 @@
 import { LIMITS } from '../domain/limits.js';
 import { replaceSpans, type Range } from '../domain/pii.js';
 import { itemAt } from '../platform/lists.js';
-import { readMessage, roleOf, speechOf, type Part, type ReadMessage } from './read-message.js';
-import { Restorer, type ReplyFormat } from './restorer.js';
+import { parseExact, stringifyExact } from './exact-json.js';
+import { unescaped } from './json-cells.js';
+import type { Part } from './part.js';
+import { readMessage, roleOf, speechOf, type ReadMessage } from './read-message.js';
+import { Restorer } from './restorer.js';
+import type { ReplyFormat } from './token-writer.js';
 import { textsOf, withTexts, withValues, type MessageText, type MessageTexts } from './texts.js';
 
 export type SpansOf = (text: MessageText) => readonly (Range & { token: string })[];
@@ -41,21 +45,21 @@ export class ChatTurn {
   async mask<Message extends object>(messages: readonly ReadMessage<Message>[]): Promise<Message[]> {
     const all = messages.map(textsOf);
     const spansOf = await this.memory.mask(all);
-    return all.map(({ role, texts }, i) =>
-      withTexts(
-        itemAt(messages, i),
-        texts.map((one) => {
-          const { text, use } = one;
-          const spans = spansOf(one);
-          for (const { token, start, end } of spans) this.restorer.learn(token, text.slice(start, end));
-          // Some providers allow no brackets in a name.
-          if (use === 'name')
-            return replaceSpans(text, spans, ({ token }) => token.slice(1, -1).replace('.', '_'));
-          const masked = replaceSpans(text, spans, ({ token }) => token);
-          if (role !== 'assistant') this.restorer.noteInput(masked);
-          return masked;
-        }),
-      ),
+    return all.map((texts, i) =>
+      withTexts(itemAt(messages, i), texts, (one) => {
+        const { text, isJson, part } = one;
+        const spans = spansOf(one);
+        for (const { token, start, end } of spans) {
+          const value = text.slice(start, end);
+          this.restorer.learn(token, isJson ? unescaped(value) : value);
+        }
+        // Some providers allow no brackets in a name.
+        if (part.use === 'name')
+          return replaceSpans(text, spans, ({ token }) => token.slice(1, -1).replace('.', '_'));
+        const masked = replaceSpans(text, spans, ({ token }) => token);
+        if (texts.role !== 'assistant') this.restorer.noteInput(masked);
+        return masked;
+      }),
     );
   }
 
@@ -84,10 +88,9 @@ export class ChatTurn {
     const changes = [];
     for (const { use, path, value } of parts.filter(isRestored)) {
       const own = use === 'speech' ? format : path.at(-1) === 'arguments' ? 'json' : 'text';
-      const text = typeof value === 'string' ? value : JSON.stringify(value);
+      const text = typeof value === 'string' ? value : stringifyExact(value);
       const restored = await this.restorer.restore(text, text === value ? own : 'json');
-      if (restored !== text)
-        changes.push({ path, value: text === value ? restored : (JSON.parse(restored) as unknown) });
+      if (restored !== text) changes.push({ path, value: text === value ? restored : parseExact(restored) });
     }
     return withValues(message, changes);
   }
@@ -116,6 +119,6 @@ export function saidIn(message: object): string | undefined {
 }
 
 /** Providers sign thinking, and check it when it comes back. Only a plain field such as `reasoning_content` is never signed. */
-function isRestored({ use, path, value, file }: Part): boolean {
-  return !file && value !== undefined && (use !== 'thinking' || path.length === 1);
+function isRestored({ use, path, file, isKey }: Part): boolean {
+  return !file && !isKey && (use !== 'thinking' || path.length === 1);
 }

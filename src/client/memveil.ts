@@ -96,14 +96,16 @@ import { Transport, type CallOptions, type ClientOptions } from './transport.js'
 
 export type RecallInput = Given<RecallRequest, 'intent' | 'maxTokens' | 'timeZone'>;
 
-/** The masked messages have the format of the given ones. */
-interface Mask {
-  (input?: WithMessages<MaskRequest>, options?: CallOptions): Promise<WithMessages<MaskReply>>;
+/** A call that takes messages in any format. Its usual signature, for OpenAI's, is both tried first and inspected last. */
+interface TakesMessages<Request, Reply> {
+  (input: WithMessages<Request>, options?: CallOptions): Promise<InFormat<Reply, ChatMessage>>;
   <Format extends object>(
-    input: WithMessages<MaskRequest, Format>,
+    input: WithMessages<Request, Format>,
     options?: CallOptions,
-  ): Promise<WithMessages<MaskReply, Format>>;
+  ): Promise<InFormat<Reply, Format>>;
+  (input?: WithMessages<Request>, options?: CallOptions): Promise<InFormat<Reply, ChatMessage>>;
 }
+type InFormat<Reply, Format> = 'messages' extends keyof Reply ? WithMessages<Reply, Format> : Reply;
 
 type Nothing = Record<string, never>;
 type InTenant = { tenant?: string | undefined };
@@ -120,12 +122,12 @@ class Connected {
 
 /** memveil's API, with one method per route. Each method takes the route's fields, and then `CallOptions`. */
 export class Memveil extends Connected {
-  readonly remember = this.api.call<WithMessages<RememberRequest, ChatMessage | object>, RememberReply>(
-    'POST /memories',
-    'keyed',
-  );
+  readonly remember = this.api.call('POST /memories', 'keyed') as TakesMessages<
+    RememberRequest,
+    RememberReply
+  >;
   readonly recall = this.api.call<RecallInput, RecallReply>('POST /recall');
-  readonly mask = this.api.call<object, unknown>('POST /mask') as Mask;
+  readonly mask = this.api.call('POST /mask') as TakesMessages<MaskRequest, MaskReply>;
   readonly unmask = this.api.call<UnmaskRequest, UnmaskReply>('POST /unmask');
   readonly detect = this.api.call<DetectRequest, DetectReply>('POST /detect');
   readonly unlearn = this.api.call<UnlearnRequest, Unlearnt>('POST /unlearn');

@@ -118,7 +118,7 @@ async function applyRules(inspection: Inspection, detection: Detection): Promise
       if (isLong) await pause();
     }
   }
-  const isForHead = ({ doubtful = false }: Finding): boolean => hasHead && doubtful;
+  const isForHead = (finding: Finding): boolean => hasHead && (finding.doubtful ?? false) && !isNamedByKey(scan, finding);
   inspection.add(found.filter((finding) => !isForHead(finding)));
   const findings = found.filter(isForHead);
   if (policy.actions.get('PERSON') === 'keep' || (field.patternsOnly && !scan.asked.includes('PERSON')))
@@ -134,6 +134,11 @@ async function applyRules(inspection: Inspection, detection: Detection): Promise
   inspection.add(withoutModel(names).filter(({ unsure }) => !unsure));
   const unsettled = field.patternsOnly ? [] : names.filter(({ certainty }) => certainty !== 'sure');
   return { findings, names: inspection.unexplained(unsettled) };
+}
+
+/** In `{"pin":4921}`, the key says what the value is more surely than the head can. */
+function isNamedByKey({ text }: Scan, { start, announced = false }: Finding): boolean {
+  return announced && /": ?"?$/.test(text.slice(Math.max(0, start - 4), start));
 }
 
 function isFamiliar(scan: Scan, { start, end, certainty }: NameSpan): boolean {

@@ -1,3 +1,4 @@
+import { cellsOf, withinCells, type Cell } from '../chat/json-cells.js';
 import { replaceSpans, type Range, type Span } from '../domain/pii.js';
 import { TOKEN_PATTERN } from '../domain/tokens.js';
 import { countWhile } from '../platform/lists.js';
@@ -14,6 +15,8 @@ export interface Field extends Lead {
   type?: string | undefined;
   /** For labels and identifiers, where guessing at names would do more harm than good. */
   patternsOnly?: boolean;
+  /** The text is valid JSON, and must stay so. */
+  isJson?: boolean;
   /** A model wrote the text, so what looks like a token in it is meant as one. */
   fromModel?: boolean;
   /** The text may hold restored values. Each is masked again, even if it was never surely detected. */
@@ -40,6 +43,7 @@ export class Inspection {
   /** The field's text with tokens and settled spans filled over. */
   #hidden: string;
   #found: Finding[] = [];
+  #cells: Cell[] | undefined;
 
   constructor(
     readonly field: Field,
@@ -71,9 +75,7 @@ export class Inspection {
   settle(): boolean {
     const wanted = this.#wanted();
     this.#found = [];
-    const fresh = wanted.flatMap((span) =>
-      this.#outsideTokens(this.#view.toOriginal(span)).map((piece) => ({ ...span, ...piece })),
-    );
+    const fresh = wanted.flatMap((span) => this.#outsideTokens(span).map((piece) => ({ ...span, ...piece })));
     if (fresh.length === 0) return false;
 
     this.spans = joinNames(
@@ -107,13 +109,12 @@ export class Inspection {
     const found = apartFromEmails(
       scan.text,
       this.#found.filter((finding) => finding.announced || finding.type === 'SECRET' || numbers.has(finding)),
-    );
+    ).flatMap((finding) => this.#inField(finding));
     // Merged first: what lies inside a kept or allowed value, such as the name in an address, stays with it.
     const kept = (type: string): boolean => policy.actions.get(type) === 'keep';
     const allowed = [...policy.allowed.find(scan), ...values.findUnlearnt(scan)].map((span) => ({
       ...span,
-      start: span.start - 1,
-      end: span.end + 1,
+      ...this.#view.toOriginal({ start: span.start - 1, end: span.end + 1 }),
     }));
     const exempt = merge([...found.filter(({ type }) => kept(type)), ...allowed]);
     const secrets = found.filter(({ type }) => type === 'SECRET');
@@ -124,6 +125,13 @@ export class Inspection {
         exempt,
       ),
     ]);
+  }
+
+  /** A finding of the scan, as spans of the field's own text. */
+  #inField(finding: Finding): Finding[] {
+    const { text, isJson } = this.field;
+    const span = { ...finding, ...this.#view.toOriginal(finding) };
+    return isJson ? withinCells(text, (this.#cells ??= cellsOf(text)), span) : [span];
   }
 
   #outsideTokens({ start, end }: Range): Range[] {

@@ -9,8 +9,13 @@ export const LIMITS = {
   idLength: 256,
   messages: 500,
   contentParts: 128,
-  /** The different texts of one call. Each key, string and number of a tool's data is one. */
+  /** Any other part of a prompt, such as a tool's result or a text file. */
+  partLength: 1_000_000,
+  /** The fields and list items of one message, outside its tools' data. */
+  messageFields: 50_000,
+  /** The different texts of one prompt. */
   textsPerCall: 100_000,
+  proxyMessages: 10_000,
   /** A request to the proxy, with its images. Its text is limited to `bodyBytes` characters. */
   proxyBodyBytes: 32 * 1024 * 1024,
   facts: 500,

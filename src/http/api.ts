@@ -20,8 +20,8 @@ declare module 'fastify' {
     scope?: Scope | 'any' | 'open';
     /** Recognizes a bearer token that is valid for this route only. */
     ownKey?: (token: string) => Credential | undefined;
-    /** The credential may also come as `x-api-key`, as Anthropic's clients send it. */
-    takesApiKeyHeader?: boolean;
+    /** The route takes a provider's format: the credential may come as `x-api-key`, and large integers are kept exact. */
+    isProxy?: boolean;
     /** The route bypasses the fair queue, however busy the server is. */
     skipsQueue?: boolean;
     /** The route takes an `Idempotency-Key`. */

@@ -12,12 +12,11 @@ export function guard(
   limitRate: (credential: string) => void,
 ): (request: FastifyRequest) => Promise<void> {
   return async (request) => {
-    const { scope, ownKey, takesApiKeyHeader } = request.routeOptions.config;
+    const { scope, ownKey, isProxy } = request.routeOptions.config;
     if (scope === 'open') return;
 
     const { authorization = '', 'x-api-key': apiKey } = request.headers;
-    const token =
-      /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? (takesApiKeyHeader ? apiKey?.toString() : undefined);
+    const token = /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? (isProxy ? apiKey?.toString() : undefined);
     if (token === undefined)
       throw new MemveilError('unauthenticated', 'Send the header "Authorization: Bearer <key>".');
     const credential = await limitSignIn(request.ip, async () => ownKey?.(token) ?? authenticate(token));

@@ -8,7 +8,7 @@ import { invalidField, MemveilError } from '../platform/errors.js';
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Refuses invalid UTF-8, which Node would silently turn into replacement characters. A byte order mark is allowed. */
-export function parseJsonBody(bytes: Buffer): unknown {
+export function parseJsonBody(bytes: Buffer, parseJson: (json: string) => unknown): unknown {
   if (bytes.length === 0) return undefined;
   let text: string;
   try {
@@ -18,7 +18,7 @@ export function parseJsonBody(bytes: Buffer): unknown {
   }
   checkDepth(text);
   try {
-    return JSON.parse(text);
+    return parseJson(text);
   } catch (error) {
     const position = error instanceof Error ? /at position (\d+)/.exec(error.message)?.[1] : undefined;
     const where = position === undefined ? '' : ` at position ${position}`;

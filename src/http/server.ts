@@ -5,6 +5,7 @@ import type { Authenticate, AuthSettings } from '../auth/authenticate.js';
 import { newTraceId } from '../auth/permissions.js';
 import { parse } from '../contract/parse.js';
 import { LIMITS } from '../domain/limits.js';
+import { parseExact } from '../chat/exact-json.js';
 import type { Upstreams } from '../proxy/upstream.js';
 import type { Services } from '../services.js';
 import type { Telemetry } from '../telemetry/telemetry.js';
@@ -39,7 +40,7 @@ import { sessionRoutes } from './routes/sessions.js';
 import { taskRoutes } from './routes/tasks.js';
 import { teamRoutes } from './routes/teams.js';
 import { traceRoutes } from './routes/traces.js';
-import Fastify from 'fastify';
+import Fastify, { type FastifyRequest } from 'fastify';
 
 /** A limit of 0 means no limit. */
 export interface ApiSettings {
@@ -74,7 +75,8 @@ export async function buildApi(
   api.addContentTypeParser(
     'application/json',
     { parseAs: 'buffer' },
-    async (_request: unknown, body: Buffer) => parseJsonBody(body),
+    async ({ routeOptions }: FastifyRequest, body: Buffer) =>
+      parseJsonBody(body, routeOptions.config.isProxy ? parseExact : JSON.parse),
   );
   api.setValidatorCompiler<z.ZodType>(({ schema, httpPart = 'body' }) => (input: unknown) => {
     try {

@@ -1,5 +1,5 @@
 import { isAboutUser, placeFor } from '../auth/permissions.js';
-import { UnreadableFile } from '../chat/files.js';
+import { cellsOf, placeInValue } from '../chat/json-cells.js';
 import { readMessage } from '../chat/read-message.js';
 import { textsOf, withTexts, type MessageText, type MessageTexts } from '../chat/texts.js';
 import type { DetectReply, DetectRequest, MaskReply, MaskRequest } from '../contract/masking.js';
@@ -7,7 +7,7 @@ import { isSkipped } from '../detect/detector.js';
 import { KnownValues } from '../detect/known-values/known-values.js';
 import type { Caller, Place } from '../domain/access.js';
 import { eventOf } from '../domain/audit.js';
-import { CLOSED_TO_WRITES, invalidField, MemveilError } from '../platform/errors.js';
+import { CLOSED_TO_WRITES, MemveilError } from '../platform/errors.js';
 import { distinct, itemAt } from '../platform/lists.js';
 import { mapWithPauses } from '../platform/pause.js';
 import { sessionIn } from '../records/read.js';
@@ -17,20 +17,19 @@ import { EVEN_RESTRICTED } from '../vault/space-records.js';
 import { detect, maskAndLearn, type Masked, type Masking, type TokenSpan } from '../vault/tokens/masking.js';
 import { declaredFields } from './declared-values.js';
 import { earlierFindings } from './earlier-findings.js';
-import { messagesOf } from './messages.js';
+import { messagesOf, orRefused } from './messages.js';
 import { promptFields, type PromptFields } from './prompt-fields.js';
 import { attachQuestions, attachSessionQuestions } from './questions.js';
 
 /** Masks a prompt, and keeps its values so that the reply can be restored. */
 export async function mask(services: Services, caller: Caller, request: MaskRequest): Promise<MaskReply> {
-  const messages = await mapWithPauses(messagesOf(request), (message) => readMessage(message));
-  const all = await mapWithPauses(messages, textsOf).catch(refuseUnreadableFile);
+  const messages = await mapWithPauses(messagesOf(request), (message) =>
+    orRefused(() => readMessage(message)),
+  );
+  const all = await mapWithPauses(messages, (message) => orRefused(() => textsOf(message)));
   const maskedOf = await maskTexts(services, caller, request, all);
   const masked = await mapWithPauses(messages, (message, i) =>
-    withTexts(
-      message,
-      itemAt(all, i).texts.map((text) => maskedOf(text).text),
-    ),
+    withTexts(message, itemAt(all, i), (text) => maskedOf(text).text),
   );
   if (!request.messages) {
     const spans = itemAt(all, 0).texts.flatMap((text) => maskedOf(text).spans);
@@ -38,7 +37,7 @@ export async function mask(services: Services, caller: Caller, request: MaskRequ
   }
 
   const spans = await mapWithPauses(all, ({ texts }, message) =>
-    texts.flatMap((text) => maskedOf(text).spans.map((span) => ({ ...placed(span, text), message }))),
+    texts.flatMap((text) => placed(text, maskedOf(text).spans).map((span) => ({ ...span, message }))),
   );
   return {
     messages: masked,
@@ -48,16 +47,14 @@ export async function mask(services: Services, caller: Caller, request: MaskRequ
   };
 }
 
-function placed(span: TokenSpan, { path, offsetOf, isKey }: MessageText): MaskReply['spans'][number] {
-  const within = offsetOf
-    ? { start: offsetOf(span.start), end: offsetOf(span.end) }
-    : isKey && { inKey: true as const };
-  return { ...span, ...within, path: path.join('.') };
-}
-
-/** For a `catch`: a text file that cannot be read is the caller's fault. */
-export function refuseUnreadableFile(error: unknown): never {
-  throw error instanceof UnreadableFile ? invalidField('messages', error.message) : error;
+/** Gives each span the path of its string. A tool's data that came as an object was masked as JSON text. */
+function placed({ part, text, isJson }: MessageText, spans: readonly TokenSpan[]): MaskReply['spans'] {
+  const cells =
+    isJson && spans.length > 0 && !part.file && typeof part.value !== 'string' ? cellsOf(text) : undefined;
+  return spans.map((span) => {
+    const { path = [], isKey = part.isKey, ...range } = cells ? placeInValue(text, cells, span) : {};
+    return { ...span, ...range, path: [...part.path, ...path].join('.'), ...(isKey && { inKey: true }) };
+  });
 }
 
 /** Masks the texts of one prompt together, and returns the result for each. */

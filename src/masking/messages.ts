@@ -1,9 +1,12 @@
 /** What a message is stored as, whatever its format. */
-import { readMessage, type Part } from '../chat/read-message.js';
+import { UnreadableMessage } from '../chat/files.js';
+import { readMessage } from '../chat/read-message.js';
+import type { Part } from '../chat/part.js';
 import type { Message } from '../contract/messages.js';
 import type { Field } from '../detect/inspection.js';
 import { isRoleName } from '../detect/names/everyday.js';
 import type { Role } from '../domain/records.js';
+import { invalidField } from '../platform/errors.js';
 import { groupBy } from '../platform/lists.js';
 
 /** One string of a chat message that has to be masked. */
@@ -28,6 +31,20 @@ export interface Utterances {
   unstored: string[];
 }
 
+/** Reads a caller's messages. One that cannot be read is the caller's fault. */
+export function orRefused<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    return refuseUnreadable(error);
+  }
+}
+
+/** For a `catch`. */
+export function refuseUnreadable(error: unknown): never {
+  throw error instanceof UnreadableMessage ? invalidField('messages', error.message) : error;
+}
+
 export function messagesOf(request: {
   text?: string | undefined;
   messages?: Message[] | undefined;
@@ -40,7 +57,7 @@ export function messagesOf(request: {
  * never read as the user's own words. An empty message has no utterance.
  */
 export function utterancesIn(message: Message, index = 0): Utterances {
-  const { role, parts, media, extras } = readMessage(message);
+  const { role, parts, media, extras } = orRefused(() => readMessage(message));
   const { at, sourceId } = message;
   const speaker = parts.find(({ use }) => use === 'name');
   const said = parts.filter(({ use }) => use === 'speech' || use === 'call' || use === 'result');

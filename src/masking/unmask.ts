@@ -44,7 +44,7 @@ export async function unmask(
     }
   }
   await pause();
-  return { text: new TokenWriter().write(text, written, ({ token }) => values.get(token), format) };
+  return { text: new TokenWriter(format).write(text, written, ({ token }) => values.get(token)) };
 }
 
 /**

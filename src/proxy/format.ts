@@ -1,4 +1,4 @@
-import type { ReplyFormat } from '../chat/restorer.js';
+import type { ReplyFormat } from '../chat/token-writer.js';
 import type { ChatTurn } from '../chat/turn.js';
 import { isObject } from '../platform/json.js';
 
@@ -44,7 +44,8 @@ export function objectsIn(list: unknown): Body[] {
 }
 
 export function isJsonFormat(format: unknown): boolean {
-  return String(valueAt(format, 'type')).startsWith('json');
+  const type = valueAt(format, 'type');
+  return type === 'json_schema' || type === 'json_object';
 }
 
 /** A string stays a string, because some servers accept no list of parts. */

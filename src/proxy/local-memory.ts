@@ -1,5 +1,5 @@
 /** A user's memory for a proxied call. */
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { mayRead } from '../auth/permissions.js';
 import { roleOf } from '../chat/read-message.js';
 import type { MessageTexts } from '../chat/texts.js';
@@ -11,6 +11,7 @@ import { LIMITS } from '../domain/limits.js';
 import { degradedMasking, maskTexts } from '../masking/mask.js';
 import { unmask } from '../masking/unmask.js';
 import { CLOSED_TO_WRITES, codeOf, invalidField } from '../platform/errors.js';
+import { stringifyExact } from '../chat/exact-json.js';
 import { distinct } from '../platform/lists.js';
 import { errorFields } from '../platform/log.js';
 import { DAY } from '../platform/time.js';
@@ -28,7 +29,7 @@ export interface Notices {
 }
 
 /** A shorter id, or one of letters alone, could be any word or number of the text. */
-const TELLING_ID = /^(?=.*[^\p{L}])(?!\d{1,5}$).{4,}$/su;
+export const TELLING_ID = /^(?=.*[^\p{L}])(?!\d{1,5}$).{4,}$/su;
 
 export function localMemory(services: Services, call: ProxyCall, notices: Notices): ChatMemory {
   const { caller, where } = call;
@@ -91,6 +92,7 @@ function continues({ previous_response_id, conversation }: Body): unknown[] {
 /**
  * Identifies where in a conversation the new messages stand, so that a repeated request stores nothing twice. Two
  * conversations may open with the same words, so without a session an opening counts as a repeat only on the same day.
+ * A request in a `conversation` does not say where it stands, so it is never a repeat.
  */
 function historyOf({ clock }: Services, { transcript, request, where }: ProxyCall): string {
   const answered = transcript.slice(
@@ -100,7 +102,7 @@ function historyOf({ clock }: Services, { transcript, request, where }: ProxyCal
   const history = [...continues(request), ...answered];
   const day = history.length === 0 && where.sessionId === undefined ? Math.floor(clock() / DAY) : null;
   return createHash('sha256')
-    .update(JSON.stringify([day, history]))
+    .update(stringifyExact([day, history, request['conversation'] ? randomUUID() : null]))
     .digest('hex');
 }
 

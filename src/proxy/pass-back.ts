@@ -1,9 +1,10 @@
 import { Readable } from 'node:stream';
 import { MemveilError } from '../platform/errors.js';
+import { parseExact, stringifyExact } from '../chat/exact-json.js';
 import { isObject, jsonIn } from '../platform/json.js';
 import { distinct } from '../platform/lists.js';
 import { mapEventStream } from './event-stream.js';
-import type { Exchange, Format } from './format.js';
+import type { Body, Exchange, Format } from './format.js';
 import type { Notices } from './local-memory.js';
 import type { Prepared } from './prepare.js';
 import { failUpstream, type UpstreamReply } from './upstream.js';
@@ -17,7 +18,7 @@ export interface ProxyReply {
 /** Restores a provider's reply, and stores the exchange. An error is passed on as it came, and stores nothing. */
 export async function passBack(
   format: Format,
-  { exchange, notices }: Omit<Prepared, 'request'>,
+  { exchange, notices }: Omit<Prepared, 'body'>,
   { status, headers, body }: UpstreamReply,
 ): Promise<ProxyReply> {
   if (status >= 400) return { status, headers, body };
@@ -31,13 +32,13 @@ export async function passBack(
     };
   }
 
-  const reply = jsonIn(await body.text().catch(failUpstream));
-  if (!isObject(reply))
+  const text = await body.text().catch(failUpstream);
+  if (!isObject(jsonIn(text)))
     throw new MemveilError(
       'upstream_failed',
       'The provider answered with something other than JSON. Check its URL in the settings.',
     );
-  const restored = JSON.stringify(await format.restoreReply(reply, exchange));
+  const restored = stringifyExact(await format.restoreReply(parseExact(text) as Body, exchange));
   return {
     status,
     headers: { ...headers, ...headersOf(notices), 'content-type': 'application/json' },

@@ -5,6 +5,7 @@ import { userFor } from '../auth/permissions.js';
 import { CallerId, Name } from '../contract/common.js';
 import { parse, parseHeader } from '../contract/parse.js';
 import type { Caller, User } from '../domain/access.js';
+import { LIMITS } from '../domain/limits.js';
 import { invalidField } from '../platform/errors.js';
 import { isObject } from '../platform/json.js';
 import type { Services } from '../services.js';
@@ -73,6 +74,8 @@ export async function readCall(
 function transcriptOf(given: unknown, field: Format['transcript']): Body[] {
   if (field === 'input' && typeof given === 'string') return [{ role: 'user', content: given }];
   if (field === 'input' && given === undefined) return [];
-  if (Array.isArray(given) && given.every(isObject)) return given;
-  throw invalidField(field, 'must be a list of messages');
+  if (!Array.isArray(given) || given.length > LIMITS.proxyMessages || !given.every(isObject))
+    throw invalidField(field, `must be a list of at most ${LIMITS.proxyMessages} messages`);
+  // These two are memveil's own fields, which are never masked.
+  return given.map(({ at: _at, sourceId: _sourceId, ...message }) => message);
 }

@@ -2,7 +2,8 @@
  * Providers sign a model's thinking, and refuse it if it comes back changed. Thinking that a provider wrote from a masked
  * prompt needs no masking, so the cache remembers a keyed hash of it.
  */
-import type { Part, ReadMessage } from '../chat/read-message.js';
+import type { Part } from '../chat/part.js';
+import type { ReadMessage } from '../chat/read-message.js';
 import type { Blind } from '../domain/brands.js';
 import { ifDown } from '../platform/errors.js';
 import { DAY } from '../platform/time.js';

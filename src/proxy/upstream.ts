@@ -38,7 +38,7 @@ export async function callUpstream(
     headers,
     body,
     signal,
-  }: { path: string; headers: IncomingHttpHeaders; body?: object | undefined; signal: AbortSignal },
+  }: { path: string; headers: IncomingHttpHeaders; body?: string | undefined; signal: AbortSignal },
 ): Promise<UpstreamReply> {
   agent ??= import('undici').then(
     ({ Agent }) => new Agent({ headersTimeout: LONGEST_SILENCE, bodyTimeout: LONGEST_SILENCE }),
@@ -58,7 +58,7 @@ export async function callUpstream(
         ...(apiKey !== undefined &&
           (provider === 'anthropic' ? { 'x-api-key': apiKey } : { authorization: `Bearer ${apiKey}` })),
       },
-      body: body ? JSON.stringify(body) : null,
+      body: body ?? null,
       signal,
     })
     .catch(failUpstream);

@@ -99,6 +99,14 @@ it('keeps any JSON valid, whether it was asked for or only looks so', async () =
   );
 });
 
+it('escapes a value only within JSON or a URL, where no format is given', async () => {
+  const textWith = (plain: string, escaped: string, encoded: string) =>
+    `"${plain}" [sic]: [ {"a": ["${escaped}"]} ] and ${plain} at /?q=${encoded}`;
+  expect(await inChunks(textWith('ADDRESS_1', 'ADDRESS_1', '%5BADDRESS_1%5D'), [2], 'auto')).toBe(
+    textWith(ADDRESS, JSON.stringify(ADDRESS).slice(1, -1), encodeURIComponent(ADDRESS)),
+  );
+});
+
 it('leaves what looked like a token in the prompt, and stores the others in their exact form', async () => {
   const restorer = newRestorer();
   restorer.noteInput('Rename id_1 for [PERSON_1]');

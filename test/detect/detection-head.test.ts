@@ -107,14 +107,13 @@ it('keeps a name apart from the e-mail address directly after it', async (contex
   expect(text).toBe('Contact: [PERSON_1] [EMAIL_1]');
 });
 
-it("masks the values in a tool's data, and not its times or a schema's choices", async (context) => {
+it("masks the values in a tool's data, and not its times", async (context) => {
   const service = await withHead(context);
-  const partsWith = (owner: string, phone: string | number) => [
-    { type: 'tool_result', content: JSON.stringify({ dt: 1767225610, temp: 21.5, owner, phone }) },
-    { type: 'schema', enum: ['celsius', 'fahrenheit'] },
+  const partsWith = (owner: string, phone: string | number, pin: string | number) => [
+    { type: 'tool_result', content: JSON.stringify({ dt: 1767225610, temp: 21.5, owner, phone, pin }) },
   ];
   const { messages } = await service.post('/mask', {
-    messages: [{ role: 'user', content: partsWith('Vantongeren', 4155550132) }],
+    messages: [{ role: 'user', content: partsWith('Vantongeren', 4155550132, 4921) }],
   });
-  expect(messages[0].content).toEqual(partsWith('[PERSON_1]', '[PHONE_1]'));
+  expect(messages[0].content).toEqual(partsWith('[PERSON_1]', '[PHONE_1]', '[SECRET_1]'));
 });

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { fileWith } from '../support/files.js';
 import { startService } from '../support/service.js';
@@ -248,6 +249,29 @@ const FORMATS: Record<string, [(mail: string, base64: string) => object, string[
     [],
     ['assistant: sendMail({"to":"[EMAIL_1]"})', 'tool: {"type":"sent","id":"[EMAIL_1]"}'],
   ],
+  'a search result': [
+    (to) => ({
+      role: 'user',
+      content: [
+        { type: 'search_result', title: 'CRM', content: [{ type: 'text', text: `I live in Oslo, ${to}` }] },
+      ],
+    }),
+    [],
+    [],
+  ],
+  "a tool's own output": [
+    (to) => ({
+      role: 'tool',
+      content: [{ type: 'tool-result', toolName: 'find', output: { type: 'customer', id: to } }],
+    }),
+    [],
+    ['tool: {"type":"customer","id":"[EMAIL_1]"}'],
+  ],
+  'a patch': [
+    (to) => ({ type: 'apply_patch_call', call_id: 'c', operation: { type: 'update_file', diff: to } }),
+    [],
+    [],
+  ],
   'a spoken reply': [
     (to) => ({ role: 'assistant', audio: { id: 'audio_1', data: IMAGE, transcript: to } }),
     ['audio'],
@@ -332,6 +356,44 @@ describe('JSON stays valid', () => {
     );
   });
 
+  it('when a value is known by another field, or a secret runs into the next', async () => {
+    const service = await startService();
+    const masked = async (content: string) =>
+      (await service.post('/mask', { messages: [{ role: 'tool', content }] })).messages[0].content;
+    expect(await masked('{"label":"SSN","value":"078051120"}')).toBe('{"label":"SSN","value":"[SSN_1]"}');
+    expect(await masked(`{"cvv":123,"exp":"12/27","to":"${MAIL}"}`)).toBe(
+      '{"cvv":"[SECRET_1]","exp":"12/27","to":"[EMAIL_1]"}',
+    );
+  });
+
+  it('whatever its strings hold, and restoring gives them back', async () => {
+    const service = await startService();
+    const pieces = fc.constantFrom(
+      MAIL,
+      'Anna Keller',
+      '14 Larch Road',
+      'Bristol BS1 4QA',
+      '020 7946 0958',
+      'phone',
+      'name',
+      ...Array.from('"\\\n\b ,é😀'),
+    );
+    const text = fc.array(pieces, { maxLength: 5 }).map((some) => some.join(''));
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(fc.dictionary(text, fc.oneof(text, fc.array(text)), { noNullPrototype: true }), {
+          maxLength: 3,
+        }),
+        async (data) => {
+          const masked = await service.mask(JSON.stringify(data));
+          expect(JSON.parse(masked)).toHaveLength(data.length);
+          expect(JSON.parse(await service.unmask(masked, { format: 'json' }))).toEqual(data);
+        },
+      ),
+      { seed: 1, numRuns: Number(process.env.RUNS ?? 60) },
+    );
+  });
+
   it('when a value holds escapes, and each span points to its value', async () => {
     const service = await startService();
     const content = String.raw`{"note":"caf\u00e9\n","to":"d\u0065rmot@fernpost.example"}`;
@@ -352,6 +414,18 @@ describe('JSON stays valid', () => {
     ]);
     expect(await service.unmask('[EMAIL_1]')).toBe(MAIL);
   });
+});
+
+it('refuses a part that is too long, and a message of too many fields', async () => {
+  const service = await startService();
+  for (const [part, reason] of [
+    [{ type: 'tool_result', content: 'a '.repeat(500_001) }, 'at most 1000000'],
+    [{ type: 'list', items: Array(50_001).fill(0) }, 'at most 50000'],
+  ] as const)
+    expect(
+      (await service.call('POST', '/mask', { userId: 'anna', messages: [{ role: 'user', content: [part] }] }))
+        .body,
+    ).toMatchObject({ status: 400, detail: expect.stringContaining(reason) });
 });
 
 it('a tenant can have media refused, and a text file that is not UTF-8 is always refused', async () => {

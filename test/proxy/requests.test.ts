@@ -57,6 +57,77 @@ it('masks text in every other field, and leaves the settings alone', async () =>
   expect(response.headers.get('memveil-unmasked')).toBeNull();
 });
 
+it("leaves a schema valid and a server tool usable, and never restores a property's name", async () => {
+  const { anthropic, upstream } = await startProxy();
+  const properties = {
+    email_1: { type: 'string' },
+    metadata: { type: 'integer', default: 2147483647, enum: [4155550132] },
+    type: { enum: ['CELSIUS'] },
+  };
+  const settings = {
+    tools: [
+      { name: 'save', input_schema: { type: 'object', properties, required: ['email_1'] } },
+      { type: 'web_search_20250305', name: 'web_search', allowed_domains: ['pubmed.ncbi.nlm.nih.gov'] },
+    ],
+    mcp_servers: [{ type: 'url', name: 'Anna', url: 'https://mcp.example.com/sse' }],
+  };
+  upstream.says = { text: 'Saved', calls: ['{"email_1":"[EMAIL_2]"}'] };
+  const { content } = await anthropic.messages.create(askClaude([{ role: 'user', content: MAIL }], settings));
+  expect([upstream.last(), content[1]]).toMatchObject([settings, { input: { email_1: MAIL } }]);
+});
+
+it("sends no value in memveil's own fields, under a key like a limit's, or as an id", async () => {
+  const { openai, upstream } = await startProxy();
+  const messages = [{ role: 'user', content: 'Hi', id: USER, sourceId: MAIL, at: MAIL }];
+  await openai.chat.completions.create(
+    ask('', { messages, extra: { admin_phone: 4155550132, customer: { id: USER } } }),
+  );
+  expect(JSON.stringify(upstream.heard)).not.toMatch(/example\.org|4155550132|user-7731/);
+});
+
+it('keeps every digit of a large integer, and passes on a keep-alive', async () => {
+  const { service, upstream } = await startProxy();
+  const input = '{"channel":1234567890123456789,"to":"[EMAIL_1]"}';
+  upstream.instead = (response) =>
+    response.end(`{"role":"assistant","content":[{"type":"tool_use","name":"send","input":${input}}]}`);
+  const send = () =>
+    service.call(
+      'POST',
+      '/v1/messages',
+      `{"seed":9007199254740993,"messages":[{"role":"user","content":"${MAIL}"}]}`,
+      { 'memveil-user': USER },
+    );
+  expect([(await send()).text, upstream.heard[0].text]).toEqual([
+    expect.stringContaining(input.replace('[EMAIL_1]', MAIL)),
+    expect.stringContaining('9007199254740993'),
+  ]);
+  upstream.instead = (response) =>
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(': working\n\n');
+  expect((await send()).text).toBe(': keep-alive\n\n');
+});
+
+it("stores the same words twice in a provider's conversation, and a cited answer as one line", async () => {
+  const { openai, anthropic, upstream, stored } = await startProxy();
+  for (const input of ['yes', 'yes'])
+    await openai.responses.create({ model: 'm', user: USER, conversation: 'conv_1', input });
+  upstream.instead = () => ({
+    role: 'assistant',
+    content: [
+      { type: 'compaction', content: 'So far' },
+      ...['It is ', '20 euros', '.'].map((text) => ({ type: 'text', text })),
+    ],
+  });
+  await anthropic.messages.create(askClaude([{ role: 'user', content: 'Price?' }]));
+  expect(await stored()).toEqual([
+    'user: yes',
+    'assistant: Noted.',
+    'user: yes',
+    'assistant: Noted.',
+    'user: Price?',
+    'assistant: It is 20 euros.',
+  ]);
+});
+
 it('restores several choices, and stores the first', async () => {
   const { openai, upstream, stored } = await startProxy();
   upstream.says = { text: 'To [EMAIL_1]', thinking: 'So [EMAIL_1]' };
@@ -90,13 +161,13 @@ describe('the user', () => {
     await openai.chat.completions.create(ask('By header'), { headers });
     const { key } = await service.ok('POST', '/keys', {
       agent: 'a',
-      userId: 'acct-4242',
+      userId: 'u-4242',
       scopes: ['memory:write'],
     });
-    await clientsWith(key).openai.chat.completions.create(ask('By key acct-4242'), { headers });
+    await clientsWith(key).openai.chat.completions.create(ask('By key u-4242'), { headers });
     expect([
       await stored({ userId: 'bené', sessionId: 'chat-1' }),
-      await stored({ userId: 'acct-4242' }),
+      await stored({ userId: 'u-4242' }),
       await stored(),
     ]).toEqual([['user: By header', 'assistant: Noted.'], ['user: By key [ID_1]', 'assistant: Noted.'], []]);
     expect(JSON.stringify(upstream.heard)).not.toMatch(/ben|4242|chat-1|7731/);
@@ -289,6 +360,31 @@ describe('signed thinking', () => {
     const block = { type: 'thinking', thinking: upstream.says.thinking, signature: 'c2lnbmVk' };
     expect([content[0], upstream.last().messages[1].content[0]]).toEqual([block, block]);
   });
+
+  it.each([false, true])(
+    "goes back unchanged through a gateway's chat completions (streamed: %s)",
+    async (stream) => {
+      const { openai, upstream } = await startProxy();
+      const message = {
+        role: 'assistant',
+        content: 'Sent',
+        reasoning_details: [{ type: 'reasoning.text', text: 'Like jane@example.com', signature: 'c2ln' }],
+      };
+      upstream.instead = (response) =>
+        stream
+          ? response
+              .writeHead(200, { 'content-type': 'text/event-stream' })
+              .end(eventOf({ choices: [{ index: 0, delta: message }] }))
+          : { choices: [{ message }] };
+      for (const messages of [[], [message]])
+        await (
+          await openai.chat.completions
+            .create(ask('', { messages: [{ role: 'user', content: 'Hi' }, ...messages] }))
+            .asResponse()
+        ).text();
+      expect(upstream.last().messages[1]).toEqual(message);
+    },
+  );
 
   it('from elsewhere is dropped if it holds a value, and unsigned thinking is masked', async () => {
     const { anthropic, upstream } = await startProxy();

@@ -12,7 +12,7 @@ export const USER = 'user-7731';
 /** memveil on a port, with the providers' real clients before it and a stand-in provider behind it. */
 export async function startProxy({ environment = {}, realModels = false } = {}) {
   const upstream = {
-    heard: new Array<{ path: string; headers: IncomingHttpHeaders; body }>(),
+    heard: new Array<{ path: string; headers: IncomingHttpHeaders; text: string; body }>(),
     says: { text: 'Noted.' } as Said,
     cut: (text: string) => Array.from(text),
     /** Answers in place of the stand-in. */
@@ -21,7 +21,7 @@ export async function startProxy({ environment = {}, realModels = false } = {}) 
   };
   const provider = await loopbackServer((text, { url: path, headers }, response) => {
     const body = text === '' ? undefined : JSON.parse(text);
-    upstream.heard.push({ path, headers, body });
+    upstream.heard.push({ path, headers, text, body });
     return upstream.instead
       ? upstream.instead(response)
       : answer(path.split('?')[0], body, upstream.says, upstream.cut, response);

@@ -1,7 +1,8 @@
 /** `memveil/ai-sdk`: automatic memory as middleware for the Vercel AI SDK. */
 import type { LanguageModelMiddleware } from 'ai';
 import { readMessage, speechOf } from '../../chat/read-message.js';
-import { ChunkedText, type ReplyFormat } from '../../chat/restorer.js';
+import { ChunkedText } from '../../chat/restorer.js';
+import type { ReplyFormat } from '../../chat/token-writer.js';
 import { ChatTurn } from '../../chat/turn.js';
 import { remoteMemory, withContext, type MemoryOptions } from '../chat/remote-memory.js';
 import type { Memveil } from '../memveil.js';

@@ -72,17 +72,8 @@ async function findSpans(
   messages: readonly MessageTexts[],
   send: (messages: ChatMessage[]) => Promise<{ spans: (Spans[number] & { message?: number | undefined })[] }>,
 ): Promise<SpansOf> {
-  // The keys of a tool's data recur, so each is sent once.
-  const keys = new Map<string, MessageText>();
-  const pieces = messages.flatMap(({ role, texts }) =>
-    texts.flatMap((text) => {
-      if (text.isKey && keys.has(text.text)) return [];
-      if (text.isKey) keys.set(text.text, text);
-      return [pieceOf(role, text)];
-    }),
-  );
-
-  const found = new Map<MessageText | undefined, Spans>();
+  const pieces = messages.flatMap(({ role, texts }) => texts.map((text) => pieceOf(role, text)));
+  const found = new Map<MessageText, Spans>();
   for (const batch of chunks(pieces, LIMITS.messages)) {
     const { spans } = await send(batch.map(({ message }) => message));
     batch.forEach(({ text, from }, index) => {
@@ -93,23 +84,22 @@ async function findSpans(
       );
     });
   }
-  return (text) => found.get(text.isKey ? keys.get(text.text) : text) ?? [];
+  return (text) => found.get(text) ?? [];
 }
 
 /** A value is sent after its key, as a hint for detection. `from` is where the value begins. */
 function pieceOf(role: Role, text: MessageText): { text: MessageText; message: ChatMessage; from: number } {
   const lead = text.key ? `${text.key.toWellFormed()}: ` : '';
   const content = lead + text.text;
-  if (content.length > LIMITS.textLength)
+  const { use } = text.part;
+  if (use === 'speech' && content.length > LIMITS.textLength)
     throw new RangeError(
       `A ${role} text in the prompt has ${content.length} characters, and at most ${LIMITS.textLength} can be masked. Shorten or split it.`,
     );
   const message: ChatMessage =
-    text.use === 'name'
+    use === 'name'
       ? { role, name: content, content: null }
-      : text.use === 'thinking'
-        ? { role, content: [{ type: 'thinking', thinking: content }] }
-        : { role: text.use === 'speech' ? role : 'tool', content };
+      : { role, content: use === 'speech' ? content : [{ type: 'tool_result', content }] };
   return { text, message, from: lead.length };
 }
 

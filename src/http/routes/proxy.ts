@@ -37,7 +37,7 @@ const Query = z.object({
 /** The providers' own routes. They take and give the providers' formats, so the OpenAPI document leaves them out. */
 export function proxyRoutes(api: Api, services: Services, upstreams: Upstreams, enqueue: Enqueue): void {
   // A call waits for the provider far longer than it works, so it takes a slot of the queue only while it is masked.
-  const config = { skipsQueue: true, takesApiKeyHeader: true };
+  const config = { skipsQueue: true, isProxy: true };
   const common = {
     schema: { hide: true, querystring: Query },
     errorHandler: problemHandler(services.log, providerError),
@@ -58,7 +58,7 @@ export function proxyRoutes(api: Api, services: Services, upstreams: Upstreams, 
         const { caller, headers, query } = request;
         const [upstream, signal] = [upstreamOf(format.provider), untilClosed(reply)];
         const call = await readCall(services, caller, format, request);
-        const { request: body, ...prepared } = await enqueue(caller, () => prepare(services, call));
+        const { body, ...prepared } = await enqueue(caller, () => prepare(services, call));
         const answer = await callUpstream(upstream, {
           path: format.path + searchOf(query),
           headers,

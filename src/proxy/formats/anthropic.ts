@@ -1,4 +1,4 @@
-import { readMessage, speechOf } from '../../chat/read-message.js';
+import { readMessage } from '../../chat/read-message.js';
 import { ChunkedText } from '../../chat/restorer.js';
 import { isObject } from '../../platform/json.js';
 import { isJsonFormat, objectsIn, valueAt, type Body, type Format } from '../format.js';
@@ -32,7 +32,11 @@ export const anthropicMessages: Format = {
     const read = readMessage(reply, 'assistant');
     const restored = await exchange.turn.restore(read, exchange.replyFormat);
     await noteThinkingIn(read, exchange);
-    await exchange.turn.store(speechOf(read));
+    await exchange.turn.store(
+      answerIn(
+        objectsIn(reply['content']).map((block) => (block['type'] === 'text' ? block['text'] : undefined)),
+      ),
+    );
     return restored;
   },
 
@@ -40,7 +44,7 @@ export const anthropicMessages: Format = {
     const { turn, replyFormat } = exchange;
     const texts = new Map<unknown, { text: ChunkedText; type: unknown; key: string }>();
     const thinking = new Map<unknown, string>();
-    const answers: ChunkedText[] = [];
+    const answers: (ChunkedText | undefined)[] = [];
 
     async function* close(index: unknown): AsyncIterable<Body> {
       const open = texts.get(index);
@@ -56,7 +60,8 @@ export const anthropicMessages: Format = {
     for await (const event of events) {
       const { type, index, delta, content_block: block } = event;
       const key = ['text', 'partial_json'].find((name) => typeof valueAt(delta, name) === 'string');
-      const thought = valueAt(delta ?? block, 'thinking');
+      if (isObject(block) && block['type'] !== 'text') answers.push(undefined);
+      const thought = valueAt(delta ?? block, 'thinking') ?? valueAt(delta, 'content');
       if (typeof thought === 'string') thinking.set(index, (thinking.get(index) ?? '') + thought);
 
       if (isObject(delta) && key !== undefined) {
@@ -71,7 +76,7 @@ export const anthropicMessages: Format = {
         yield { ...event, delta: await turn.restore(readMessage(delta, 'assistant'), 'text') };
       else {
         if (type === 'content_block_stop') yield* close(index);
-        if (type === 'message_stop') await turn.store(answers.map(({ masked }) => masked).join('\n'));
+        if (type === 'message_stop') await turn.store(answerIn(answers.map((text) => text?.masked)));
         yield event;
       }
     }
@@ -79,8 +84,16 @@ export const anthropicMessages: Format = {
   },
 };
 
+/** The blocks of one paragraph are cut at each citation, so only a block of another type begins a new line. */
+function answerIn(texts: readonly unknown[]): string {
+  return texts
+    .map((text) => (typeof text === 'string' ? text : '\n'))
+    .join('')
+    .trim();
+}
+
 function blocksOf(content: unknown): Body[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : objectsIn(content);
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : objectsIn([content].flat());
 }
 
 /** The provider refuses signed thinking that masking has changed, so such a block is dropped. */

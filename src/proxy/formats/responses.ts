@@ -77,13 +77,14 @@ async function* restoreEvents(events: AsyncIterable<Body>, exchange: Exchange): 
     } else {
       if (LAST_EVENT.test(type)) yield* close(() => true);
       else if (type.endsWith('.done')) yield* close((like) => like['output_index'] === event['output_index']);
-      const { response, item, part } = event;
+      const { response, item, part, annotation } = event;
       const copy = { ...event };
       for (const key of WHOLE_TEXTS)
         if (typeof copy[key] === 'string') copy[key] = await turn.restorer.restore(copy[key], formatOf(type));
       if (isObject(response)) copy['response'] = await restoreResponse(response, exchange);
       if (isObject(item)) copy['item'] = await restoreItem(item, exchange);
       if (isObject(part)) copy['part'] = await restoreItem(part, exchange);
+      if (isObject(annotation)) copy['annotation'] = await turn.restore(readSettings(annotation), 'text');
       if (isObject(response) && LAST_EVENT.test(type)) await store(response, exchange);
       yield copy;
     }

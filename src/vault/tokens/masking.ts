@@ -1,3 +1,4 @@
+import { unescaped } from '../../chat/json-cells.js';
 import { inspect, keptValuesIn, type Detection } from '../../detect/detector.js';
 import { Inspection, type Field } from '../../detect/inspection.js';
 import type { TokenEntry } from '../../detect/known-values/entry.js';
@@ -155,10 +156,10 @@ function lookingUpIn(known: KnownValues, beside?: KnownValues): TokenFor {
   };
 }
 
-function replace({ field: { text }, spans: found }: Inspection, tokenFor: TokenFor): Masked {
+function replace({ field: { text, isJson }, spans: found }: Inspection, tokenFor: TokenFor): Masked {
   const spans = found.map(({ unsure, ...span }) => ({
     ...span,
-    token: tokenFor(span.type, text.slice(span.start, span.end), unsure),
+    token: tokenFor(span.type, (isJson ? unescaped : String)(text.slice(span.start, span.end)), unsure),
   }));
   return { text: replaceSpans(text, spans, ({ token }) => token) as MaskedText, spans };
 }
