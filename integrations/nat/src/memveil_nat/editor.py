@@ -1,14 +1,16 @@
+import json
 import logging
 from collections.abc import Collection, Mapping
 from typing import Any
 from uuid import UUID
 
+import memveil
 from nat.plugin_api import Context, MemoryEditor, MemoryItem
-from pydantic.alias_generators import to_camel
+from pydantic_core import to_jsonable_python
 
-from .api import Api, Reply
 from .config import MemveilConfig
 from .errors import MemveilError
+from .replies import Reply, reply_to
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +26,7 @@ _SEARCH_OPTIONS = (
     "reveal",
 )
 _SELECTORS = ("session_id", "tag", "agent", "after", "before", "value")
-_RECORD_PATHS = {"memory_id": "/memories", "fact_id": "/facts"}
+_RECORDS = ("memory_id", "fact_id")
 
 # The server's limits. A user or a model can pass them, and a refusal would fail the turn.
 _MAX_QUERY_UNITS = 8000
@@ -46,6 +48,10 @@ class _Remembered(Reply):
     degraded: list[str] | None = None
 
 
+class _Removed(Reply):
+    status: str
+
+
 class _Recalled(Reply):
     trace_id: str
     context: str
@@ -58,10 +64,15 @@ class MemveilEditor(MemoryEditor):
     """Raises ValueError for arguments that it will not send, and MemveilError for a request that failed."""
 
     def __init__(self, config: MemveilConfig) -> None:
-        self._api = Api(config)
+        self._client = memveil.AsyncMemveil(
+            url=str(config.checked_url()),
+            api_key=config.checked_key(),
+            timeout=config.timeout,
+            retries=config.retries,
+        )
 
     async def aclose(self) -> None:
-        await self._api.aclose()
+        await self._client.aclose()
 
     async def add_items(self, items: list[MemoryItem], **kwargs: Any) -> None:
         """Stores the items in order, each whole or not at all."""
@@ -69,7 +80,7 @@ class MemveilEditor(MemoryEditor):
         bodies = [_body_of(item) | options for item in items]
         for body in bodies:
             try:
-                reply = await self._api.post("/memories", body, _Remembered)
+                reply = await reply_to(self._client.remember(**body), _Remembered)
             except MemveilError as error:
                 # The agent stores its answer to "forget me" too, and that turn must not end as a failure.
                 if error.code != "session_erased" or "session_id" in kwargs:
@@ -89,8 +100,10 @@ class MemveilEditor(MemoryEditor):
         options = _conversation() | _fields("search", kwargs, _SEARCH_OPTIONS)
         if not query.strip():
             return []
-        body = {"userId": user_id, "query": _shortened(query.strip()), "topK": min(top_k, _MAX_TOP_K)}
-        found = await self._api.post("/recall", body | options, _Recalled)
+        query, top_k = _shortened(query.strip()), min(top_k, _MAX_TOP_K)
+        found = await reply_to(
+            self._client.recall(user_id=user_id, query=query, top_k=top_k, **options), _Recalled
+        )
 
         text = found.context
         if found.degraded:
@@ -113,23 +126,35 @@ class MemveilEditor(MemoryEditor):
     async def remove_items(self, **kwargs: Any) -> None:
         """Forgets one record, or what passes all the selectors. With `user_id` alone, erases the user."""
         user_id = _filled("user_id", kwargs.pop("user_id", None))
-        selection = _fields("remove_items", kwargs, (*_RECORD_PATHS, *_SELECTORS))
+        selection = _fields("remove_items", kwargs, (*_RECORDS, *_SELECTORS))
         # Leaving out a selector that came as None would delete more than was meant.
         for name, value in kwargs.items():
             if value is None or not str(value).strip():
                 raise ValueError(f"memveil: `{name}` is empty, so nothing was removed.")
 
-        for name, path in _RECORD_PATHS.items():
+        for name, delete in zip(
+            _RECORDS, (self._client.memories.delete, self._client.facts.delete), strict=True
+        ):
             if name in kwargs:
                 if len(kwargs) > 1:
                     raise ValueError(f"memveil: `{name}` goes with `user_id` alone.")
-                await self._api.remove(f"{path}/{_record_id(name, kwargs[name])}", user_id)
+                await reply_to(delete(str(_record_id(name, kwargs[name])), user_id=user_id), Reply)
                 return
 
-        path = "/deletions" if selection else "/erasures"
-        status = await self._api.remove(path, user_id, selection)
+        status = (await reply_to(self._remove(user_id, selection), _Removed)).status
         if status != "completed":
             logger.warning("memveil has hidden what was removed, and its purge is %s.", status)
+
+    async def _remove(self, user_id: str, selection: dict[str, Any]) -> object:
+        try:
+            if selection:
+                return await self._client.forget(user_id=user_id, **selection)
+            return await self._client.erase(user_id=user_id)
+        except memveil.MemveilError as error:
+            # An earlier attempt, whose reply was lost, may have removed it.
+            if error.may_have_run and error.code == "not_found":
+                return {"status": "completed"}
+            raise
 
 
 def _fields(method: str, arguments: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
@@ -137,7 +162,12 @@ def _fields(method: str, arguments: Mapping[str, Any], known: Collection[str]) -
         raise ValueError(
             f"memveil: {method} does not take {', '.join(unknown)}. Its options: {', '.join(known)}."
         )
-    return {to_camel(name): value for name, value in arguments.items() if value is not None}
+    return _as_json({name: value for name, value in arguments.items() if value is not None})
+
+
+def _as_json(fields: dict[str, Any]) -> dict[str, Any]:
+    """The toolkit's values may be whatever pydantic can write, such as a UUID or a set."""
+    return dict(json.loads(json.dumps(fields, default=to_jsonable_python, allow_nan=False)))
 
 
 def _filled(name: str, value: object) -> str:
@@ -156,7 +186,7 @@ def _record_id(name: str, value: object) -> UUID:
 
 def _conversation() -> dict[str, Any]:
     conversation_id = Context.get().conversation_id
-    return {"sessionId": conversation_id} if conversation_id else {}
+    return {"session_id": conversation_id} if conversation_id else {}
 
 
 def _body_of(item: MemoryItem) -> dict[str, Any]:
@@ -167,7 +197,7 @@ def _body_of(item: MemoryItem) -> dict[str, Any]:
     if not messages:
         raise ValueError("memveil: an item needs a `conversation` or a `memory`.")
     user_id = _filled("user_id", item.user_id)
-    return {"userId": user_id, "messages": messages, "tags": item.tags, "metadata": item.metadata}
+    return _as_json({"user_id": user_id, "messages": messages, "tags": item.tags, "metadata": item.metadata})
 
 
 def _shortened(query: str) -> str:
