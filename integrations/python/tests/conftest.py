@@ -15,7 +15,11 @@ for name in list(os.environ):
     is_setting = name.startswith(("MEMVEIL_", "LANGCHAIN_", "LANGSMITH_", "OTEL_", "OPENAI_", "ANTHROPIC_"))
     if is_setting or name.lower().endswith("_proxy"):
         del os.environ[name]
-os.environ |= {"LANGSMITH_TRACING": "false", "OPENAI_AGENTS_DISABLE_TRACING": "1", "OTEL_SDK_DISABLED": "true"}
+os.environ |= {
+    "LANGSMITH_TRACING": "false",
+    "OPENAI_AGENTS_DISABLE_TRACING": "1",
+    "OTEL_SDK_DISABLED": "true",
+}
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -81,7 +81,12 @@ async def test_none_clears_a_step_and_a_conflict_has_its_details(client, user):
     assert (kept["currentStep"], cleared["currentStep"]) == ("pay", None)
     error = await failure(lambda: client.tasks.checkpoint(task["id"], user_id=user, version=1))
     copy = pickle.loads(pickle.dumps(error))
-    assert (copy.code, copy.status, copy.current_version, str(copy)) == ("stale_checkpoint", 409, 3, str(error))
+    assert (copy.code, copy.status, copy.current_version, str(copy)) == (
+        "stale_checkpoint",
+        409,
+        3,
+        str(error),
+    )
 
 
 async def test_a_person_is_reported_on_exported_merged_and_erased(connect, server, user):
@@ -169,7 +174,8 @@ async def test_a_slow_server_meets_the_deadline(client, relay, fault):
 
 
 @pytest.mark.parametrize(
-    "reply", [(200, {}, b"[]"), (200, {}, KEY.encode()), (400, {}, KEY.encode()), (307, {"Location": "/me"}, b"")]
+    "reply",
+    [(200, {}, b"[]"), (200, {}, KEY.encode()), (400, {}, KEY.encode()), (307, {"Location": "/me"}, b"")],
 )
 async def test_a_foreign_reply_or_a_redirect_is_an_error_and_is_not_quoted(connect, client, relay, reply):
     following = (httpx.Client if isinstance(client, Memveil) else httpx.AsyncClient)(follow_redirects=True)

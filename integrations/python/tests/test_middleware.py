@@ -34,7 +34,9 @@ class Scripted(BaseChatModel):
         return ChatResult(generations=[ChatGeneration(message=message)])
 
     def seen(self):
-        return json.dumps([[one.model_dump(exclude={"artifact"}) for one in prompt] for prompt in self.prompts])
+        return json.dumps(
+            [[one.model_dump(exclude={"artifact"}) for one in prompt] for prompt in self.prompts]
+        )
 
 
 def scripted(*replies):
@@ -146,8 +148,11 @@ def test_a_step_that_is_run_again_stores_the_message_once(run, stored):
 
 def test_a_suppressed_user_is_masked_and_answered_and_nothing_is_stored(run, memveil, user, stored):
     memveil.erase(user_id=user, suppress=True)
-    model = scripted("Hello, [EMAIL_1].")
-    assert run(model, HumanMessage("I am anna@example.org"))["messages"][-1].text == "Hello, anna@example.org."
+    # A value that the vault does not keep has a number from another range.
+    model = scripted("Hello, [EMAIL_900001].")
+    assert (
+        run(model, HumanMessage("I am anna@example.org"))["messages"][-1].text == "Hello, anna@example.org."
+    )
     assert ("anna" in model.seen(), stored()) == (False, [])
 
 
@@ -160,7 +165,9 @@ class Login(BaseModel):
 def test_structured_output_is_restored_and_stays_valid(run, strategy):
     masked = {"id": "[EMAIL_1]", "password": "[SECRET_1]"}
     model = scripted(calling("Login", **masked) if strategy is ToolStrategy else json.dumps(masked))
-    state = run(model, HumanMessage(f"anna@example.org, my password is {SECRET}"), response_format=strategy(Login))
+    state = run(
+        model, HumanMessage(f"anna@example.org, my password is {SECRET}"), response_format=strategy(Login)
+    )
     reply, login = state["messages"][1], Login(id="anna@example.org", password=SECRET)
     assert state["structured_response"] == login
     assert (reply.tool_calls[0]["args"] if reply.tool_calls else json.loads(reply.content)) == dict(login)
@@ -174,7 +181,7 @@ def test_a_secret_from_a_tools_json_is_restored_however_it_is_written(run):
 
 
 def test_what_only_looked_like_a_token_stays(run):
-    model = scripted("Set secret_1 and email_1 to [SECRET_1].")
+    model = scripted("Set secret_1 and email_1 to [SECRET_2].")
     question = f"Fill secret_1 and email_1 for anna@example.org, my password is {SECRET}"
     assert run(model, HumanMessage(question))["messages"][-1].text == f"Set secret_1 and email_1 to {SECRET}."
 

@@ -68,14 +68,18 @@ def fields(part):
         lambda paths: fields(paths["/unmask"]["post"]["requestBody"]).update(new={"type": "string"}),
         lambda paths: fields(paths["/unmask"]["post"]["requestBody"]).pop("team"),
         lambda paths: fields(paths["/me"]["get"]["responses"]["200"]).update(new={"type": "string"}),
-        lambda paths: fields(paths["/recall"]["post"]["responses"]["200"])["route"]["properties"].pop("intent"),
+        lambda paths: fields(paths["/recall"]["post"]["responses"]["200"])["route"]["properties"].pop(
+            "intent"
+        ),
         lambda paths: paths["/keys"]["get"]["parameters"].pop(),
     ],
 )
 def test_a_route_or_field_that_is_added_or_removed_is_noticed(document, change):
     changed = copy.deepcopy(document)
     change(changed["paths"])
-    with pytest.raises((AssertionError, ValueError), match=r"check --generate|routes.py and the server differ"):
+    with pytest.raises(
+        (AssertionError, ValueError), match=r"check --generate|routes.py and the server differ"
+    ):
         check_in_step(changed)
 
 

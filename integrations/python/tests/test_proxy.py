@@ -29,16 +29,37 @@ def completion(text, arguments):
     deltas = [{"role": "assistant"}, *({"content": piece} for piece in pieces(text))]
     if arguments:
         deltas.append({"tool_calls": [call | {"index": 0, "function": {"name": "log_in", "arguments": ""}}]})
-        deltas += [{"tool_calls": [{"index": 0, "function": {"arguments": one}}]} for one in pieces(arguments)]
-    choices = [{"delta": delta, "finish_reason": None} for delta in deltas] + [{"delta": {}, "finish_reason": reason}]
-    whole = head | {"object": "chat.completion", "choices": [{"index": 0, "message": message, "finish_reason": reason}]}
-    return whole, [head | {"object": "chat.completion.chunk", "choices": [{"index": 0} | one]} for one in choices]
+        deltas += [
+            {"tool_calls": [{"index": 0, "function": {"arguments": one}}]} for one in pieces(arguments)
+        ]
+    choices = [{"delta": delta, "finish_reason": None} for delta in deltas] + [
+        {"delta": {}, "finish_reason": reason}
+    ]
+    whole = head | {
+        "object": "chat.completion",
+        "choices": [{"index": 0, "message": message, "finish_reason": reason}],
+    }
+    return whole, [
+        head | {"object": "chat.completion.chunk", "choices": [{"index": 0} | one]} for one in choices
+    ]
 
 
 def response(text, arguments):
     part = {"type": "output_text", "text": text, "annotations": []}
-    message = {"type": "message", "id": "msg_1", "role": "assistant", "status": "completed", "content": [part]}
-    call = {"type": "function_call", "id": "fc_1", "call_id": "call_1", "name": "log_in", "arguments": arguments}
+    message = {
+        "type": "message",
+        "id": "msg_1",
+        "role": "assistant",
+        "status": "completed",
+        "content": [part],
+    }
+    call = {
+        "type": "function_call",
+        "id": "fc_1",
+        "call_id": "call_1",
+        "name": "log_in",
+        "arguments": arguments,
+    }
     output = [message, call] if arguments else [message]
     whole = {"id": "resp_1", "object": "response", "model": "m", "status": "completed", "output": output}
     in_text = {"item_id": "msg_1", "output_index": 0, "content_index": 0}
@@ -60,7 +81,9 @@ def response(text, arguments):
             ("output_item.done", {"output_index": 1, "item": call}),
         ]
     events.append(("completed", {"response": whole}))
-    return whole, [{"type": f"response.{name}", "sequence_number": n} | one for n, (name, one) in enumerate(events)]
+    return whole, [
+        {"type": f"response.{name}", "sequence_number": n} | one for n, (name, one) in enumerate(events)
+    ]
 
 
 def message(text, arguments):
@@ -68,7 +91,10 @@ def message(text, arguments):
     if arguments:
         use = {"type": "tool_use", "id": "toolu_1", "name": "log_in", "input": json.loads(arguments)}
         blocks.append((use, {"input": {}}, "input_json_delta", "partial_json", arguments))
-    stop, usage = {"stop_reason": "tool_use" if arguments else "end_turn"}, {"input_tokens": 1, "output_tokens": 1}
+    stop, usage = (
+        {"stop_reason": "tool_use" if arguments else "end_turn"},
+        {"input_tokens": 1, "output_tokens": 1},
+    )
     head = {"id": "msg_1", "type": "message", "role": "assistant", "model": "m", "usage": usage}
     events = [{"type": "message_start", "message": head | {"content": []}}]
     for index, (block, empty, kind, key, written) in enumerate(blocks):
@@ -92,9 +118,13 @@ def respond(request):
     if not json.loads(request.body).get("stream"):
         request.answer(200, {"Content-Type": "application/json"}, json.dumps(whole).encode())
         return
-    lines = [(f"event: {one['type']}\n" if "type" in one else "") + f"data: {json.dumps(one)}" for one in events]
+    lines = [
+        (f"event: {one['type']}\n" if "type" in one else "") + f"data: {json.dumps(one)}" for one in events
+    ]
     lines += ["data: [DONE]"] * ("choices" in whole)
-    request.answer(200, {"Content-Type": "text/event-stream"}, "".join(f"{one}\n\n" for one in lines).encode())
+    request.answer(
+        200, {"Content-Type": "text/event-stream"}, "".join(f"{one}\n\n" for one in lines).encode()
+    )
 
 
 # Each of these drives a tool loop as a program would, and yields each reply's text and its tool arguments.
@@ -120,7 +150,13 @@ def with_responses(url, key, user, is_streamed):
     items = [{"role": "user", "content": QUESTION}]
     tools = [{"type": "function", "name": "log_in", "parameters": SCHEMA, "strict": False}]
     while True:
-        request = {"model": "m", "safety_identifier": user, "instructions": SYSTEM, "input": items, "tools": tools}
+        request = {
+            "model": "m",
+            "safety_identifier": user,
+            "instructions": SYSTEM,
+            "input": items,
+            "tools": tools,
+        }
         if is_streamed:
             with responses.stream(**request) as stream:
                 deltas = "".join(event.delta for event in stream if event.type.endswith(".delta"))
@@ -130,13 +166,22 @@ def with_responses(url, key, user, is_streamed):
         calls = [item for item in reply.output if item.type == "function_call"]
         assert not is_streamed or deltas == reply.output_text + "".join(call.arguments for call in calls)
         yield reply.output_text, [json.loads(call.arguments) for call in calls]
-        items += [*reply.output, {"type": "function_call_output", "call_id": calls[0].call_id, "output": RESULT}]
+        items += [
+            *reply.output,
+            {"type": "function_call_output", "call_id": calls[0].call_id, "output": RESULT},
+        ]
 
 
 def with_anthropic(url, key, user, is_streamed):
     client = anthropic.Anthropic(base_url=url, api_key=key, max_retries=0)
     messages, tools = [{"role": "user", "content": QUESTION}], [{"name": "log_in", "input_schema": SCHEMA}]
-    settings = {"model": "m", "max_tokens": 100, "metadata": {"user_id": user}, "system": SYSTEM, "tools": tools}
+    settings = {
+        "model": "m",
+        "max_tokens": 100,
+        "metadata": {"user_id": user},
+        "system": SYSTEM,
+        "tools": tools,
+    }
     while True:
         if is_streamed:
             with client.messages.stream(**settings, messages=messages) as stream:
@@ -160,12 +205,17 @@ def options(agent_options):
 
 @pytest.mark.parametrize("is_streamed", [False, True])
 @pytest.mark.parametrize("drive", [with_chat_completions, with_responses, with_anthropic])
-def test_a_tool_loop_is_masked_restored_and_stored_once(drive, is_streamed, upstream, options, memveil, user, stored):
+def test_a_tool_loop_is_masked_restored_and_stored_once(
+    drive, is_streamed, upstream, options, memveil, user, stored
+):
     upstream.requests, upstream.respond = [], respond
-    memveil.facts.state(user_id=user, facts=[{"predicate": "preferred_language", "value": "Esperanto"}])
+    memveil.facts.state(user_id=user, facts=[{"predicate": "allergic_to", "value": "peanuts"}])
     replies = drive(options["url"], options["api_key"], user, is_streamed)
 
-    assert next(replies) == ("Logging in as anna@example.org.", [{"email": "anna@example.org", "password": SECRET}])
+    assert next(replies) == (
+        "Logging in as anna@example.org.",
+        [{"email": "anna@example.org", "password": SECRET}],
+    )
     assert next(replies) == ("The backup is bob@example.org.", [])
 
     assert len(upstream.requests) == 2
@@ -173,7 +223,7 @@ def test_a_tool_loop_is_masked_restored_and_stored_once(drive, is_streamed, upst
         got = f"{request.path}\n{request.headers}\n{request.body.decode()}"
         for planted in ("example.org", "Tr0ub", "4dor", "555 0132", user, options["api_key"]):
             assert planted not in got
-        for expected in ("provider-key", "[EMAIL_1]", "[PHONE_1]", "Esperanto"):
+        for expected in ("provider-key", "[EMAIL_1]", "[PHONE_1]", "peanuts"):
             assert expected in got
     assert stored() == [
         ("user", "Log in as [EMAIL_1], my password is [SECRET_1]"),
@@ -186,7 +236,9 @@ def test_a_tool_loop_is_masked_restored_and_stored_once(drive, is_streamed, upst
 def test_errors_arrive_as_the_clients_own(drive, upstream, options, user):
     refusal = b'{"type": "error", "error": {"type": "rate_limit_error", "message": "Slow down."}}'
     upstream.requests = []
-    upstream.respond = lambda one: one.answer(429, {"Content-Type": "application/json", "Retry-After": "7"}, refusal)
+    upstream.respond = lambda one: one.answer(
+        429, {"Content-Type": "application/json", "Retry-After": "7"}, refusal
+    )
     with pytest.raises((openai.AuthenticationError, anthropic.AuthenticationError), match="memveil:"):
         next(drive(options["url"], "wrong-key", user, False))
     assert upstream.requests == []

@@ -67,7 +67,11 @@ async def test_a_run_goes_on_after_half_of_a_tool_call_is_forgotten(session, mem
         memveil.memories.delete(memveil.memories.list(user_id=user).all()[forgotten]["id"], user_id=user)
         return session
 
-    assert [item.get("role") for item in await converse(session, after_forgetting)] == ["user", "assistant", "user"]
+    assert [item.get("role") for item in await converse(session, after_forgetting)] == [
+        "user",
+        "assistant",
+        "user",
+    ]
 
 
 async def test_items_of_any_shape_and_size_come_back(session):
@@ -77,7 +81,10 @@ async def test_items_of_any_shape_and_size_come_back(session):
         said("Hello"),
         said("Hello"),
         {"role": "developer", "content": "Be brief."},
-        {"role": "user", "content": [{"type": "input_text", "text": "One"}, {"type": "input_text", "text": "Two"}]},
+        {
+            "role": "user",
+            "content": [{"type": "input_text", "text": "One"}, {"type": "input_text", "text": "Two"}],
+        },
         {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "gAAA-sk-4" + "Qx7_" * 6000},
         {"type": "function_call", "call_id": "c1", "name": "read", "arguments": "{}"},
         {"type": "function_call_output", "call_id": "c1", "output": "a line for anna@example.org\n" * 4000},

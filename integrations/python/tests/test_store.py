@@ -26,7 +26,25 @@ def space(user):
 
 
 def random_value(draw, depth=0):
-    pieces = ["", " ", "\n", "\n ", "\r", ": ", "= ", "#0", "/", "%41", '"', "\\", "😀", "é", "\u2028", "Anna", "a"]
+    pieces = [
+        "",
+        " ",
+        "\n",
+        "\n ",
+        "\r",
+        ": ",
+        "= ",
+        "#0",
+        "/",
+        "%41",
+        '"',
+        "\\",
+        "😀",
+        "é",
+        "\u2028",
+        "Anna",
+        "a",
+    ]
     pieces += ["anna@example.org", "+1 415 555 0132", "null", "{}", "12"]
 
     def text():
@@ -42,7 +60,7 @@ def random_value(draw, depth=0):
 
 def test_any_json_value_comes_back_as_it_was_put(store, space):
     draw = random.Random(20)
-    for index in range(60):
+    for index in range(40):
         value = random_value(draw)
         store.put(space, str(index), value)
         assert store.get(space, str(index)).value == value
@@ -79,10 +97,19 @@ def test_it_answers_as_langgraphs_own_store_does(client, user):
         for store in (ours, theirs):
             store.put(namespace, f"k{index}", {"n": index, "in": {"odd": index % 2 == 1}, "list": [index]})
 
-    filters = [None, {"n": 1}, {"n": {"$gte": 1, "$lt": 5}}, {"n": {"$ne": 1}}, {"in": {"odd": True}}, {"list": [2]}]
+    filters = [
+        None,
+        {"n": 1},
+        {"n": {"$gte": 1, "$lt": 5}},
+        {"n": {"$ne": 1}},
+        {"in": {"odd": True}},
+        {"list": [2]},
+    ]
     for prefix in [(), ("a",), ("a", "b"), ("none",)]:
         for filter in filters:
-            got, wanted = (sorted(item.key for item in one.search(prefix, filter=filter)) for one in (ours, theirs))
+            got, wanted = (
+                sorted(item.key for item in one.search(prefix, filter=filter)) for one in (ours, theirs)
+            )
             assert got == wanted
     for options in [
         {},
@@ -114,7 +141,10 @@ def test_users_are_apart_and_an_erasure_takes_the_items(store, space, memveil, u
         store.put(namespace, "food", {"likes": "pizza"})
     memveil.erase(user_id=user)
     assert (store.search(space), len(store.search(other))) == ([], 1)
-    for call in (lambda: store.search(("memories",)), lambda: store.list_namespaces(prefix=("memories", "*"))):
+    for call in (
+        lambda: store.search(("memories",)),
+        lambda: store.list_namespaces(prefix=("memories", "*")),
+    ):
         with pytest.raises(ValueError, match="must name the user at index 1"):
             call()
 

@@ -152,7 +152,7 @@ class RecallExplainSpan(TypedDict):
     token: str
 
 
-class RecallExplainOdd(TypedDict):
+class IntentOdds(TypedDict):
     intent: Literal["factual_recall", "historical_context", "none"]
     confidence: float
 
@@ -161,7 +161,7 @@ class RecallExplain(TypedDict):
     # The query as an embedder would see it
     maskedQuery: str
     spans: list[RecallExplainSpan]
-    odds: list[RecallExplainOdd]
+    odds: list[IntentOdds]
     # Why the route was taken, for people to read. The wording may change.
     reasons: list[str]
 
@@ -650,14 +650,14 @@ class ExportFact(TypedDict):
     topic: str | None
 
 
-class ExportTaskApproval(TypedDict):
+class Approval(TypedDict):
     description: str
     status: Literal["pending", "granted", "denied", "expired"]
     expiresAt: str
     decidedBy: str | None
 
 
-class ExportTaskEffect(TypedDict):
+class Effect(TypedDict):
     key: str
     # The task's current step when the effect was claimed
     step: str | None
@@ -681,8 +681,8 @@ class ExportTask(TypedDict):
     currentStep: str | None
     completedSteps: list[str]
     state: dict[str, Any]
-    approval: ExportTaskApproval | None
-    effects: list[ExportTaskEffect]
+    approval: Approval | None
+    effects: list[Effect]
     createdAt: str
     updatedAt: str
     expiresAt: str | None
@@ -714,7 +714,7 @@ ExportRelay = TypedDict(
 )
 
 
-class ExportDecisionUsed(TypedDict):
+class DecisionRecord(TypedDict):
     id: str
     kind: str | None
     revision: int | None
@@ -724,7 +724,7 @@ class ExportDecisionUsed(TypedDict):
     hash: str | None
 
 
-class ExportDecisionTool(TypedDict):
+class DecisionTool(TypedDict):
     name: str
     inputHash: str | None
     outputHash: str | None
@@ -735,8 +735,8 @@ class ExportDecision(TypedDict):
     agent: str
     at: str
     mode: Literal["advised", "acted"]
-    used: list[ExportDecisionUsed]
-    tools: list[ExportDecisionTool]
+    used: list[DecisionRecord]
+    tools: list[DecisionTool]
     outputHash: str | None
     type: Literal["decision"]
     # Anything but `live` is exported only under a legal hold.
@@ -1030,8 +1030,8 @@ class Task(TypedDict):
     currentStep: str | None
     completedSteps: list[str]
     state: dict[str, Any]
-    approval: ExportTaskApproval | None
-    effects: list[ExportTaskEffect]
+    approval: Approval | None
+    effects: list[Effect]
     createdAt: str
     updatedAt: str
     expiresAt: str | None
@@ -1115,8 +1115,8 @@ class Decision(TypedDict):
     agent: str
     at: str
     mode: Literal["advised", "acted"]
-    used: list[ExportDecisionUsed]
-    tools: list[ExportDecisionTool]
+    used: list[DecisionRecord]
+    tools: list[DecisionTool]
     outputHash: str | None
 
 
@@ -1199,7 +1199,7 @@ class AuditEntry(TypedDict):
     hash: str
 
 
-class TraceDecisionUsed(TypedDict):
+class TracedRecord(TypedDict):
     id: str
     kind: str | None
     revision: int | None
@@ -1219,8 +1219,8 @@ class TraceDecision(TypedDict):
     agent: str
     at: str
     mode: Literal["advised", "acted"]
-    used: list[TraceDecisionUsed]
-    tools: list[ExportDecisionTool]
+    used: list[TracedRecord]
+    tools: list[DecisionTool]
     outputHash: str | None
 
 
@@ -1231,7 +1231,7 @@ class Trace(TypedDict):
     decisions: list[TraceDecision]
 
 
-class SearchItem(TypedDict):
+class FoundPerson(TypedDict):
     # Null where the id is not known. `ref` then serves in its place.
     userId: str | None
     ref: str
@@ -1252,7 +1252,7 @@ class SearchItem(TypedDict):
     teams: list[str]
 
 
-class SearchTeam(TypedDict):
+class FoundTeam(TypedDict):
     team: str
     # How many records have the value. For a match by user id, all of the user's records.
     records: int
@@ -1268,9 +1268,9 @@ class SearchReply(TypedDict):
     notice: NotRequired[str]
     # False while some users or teams are not in the index yet
     complete: bool
-    items: list[SearchItem]
+    items: list[FoundPerson]
     # The teams whose own memory has the value
-    teams: list[SearchTeam]
+    teams: list[FoundTeam]
     nextCursor: str | None
 
 
