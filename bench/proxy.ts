@@ -11,11 +11,11 @@ import { readLocomo, userWith } from './support/locomo.js';
 import { storeOn, withServer, type Server } from './support/server.js';
 import { median, ratio, timed } from './support/timing.js';
 
-const CHATS = 30;
-const WARM_UP = 5;
+const CHATS = 20;
+const WARM_UP = 2;
 const TURNS = 20;
 const MEMORIES = 100;
-const STREAMS = { count: 200, seconds: 90, samples: 6, chunkEveryMs: 100 };
+const STREAMS = { count: 200, seconds: 60, samples: 4, chunkEveryMs: 100 };
 
 const SYSTEM = {
   role: 'system',
@@ -47,7 +47,7 @@ export async function run(path: string): Promise<void> {
   const url = `http://127.0.0.1:${(upstream.address() as AddressInfo).port}`;
   try {
     await withServer({ MEMVEIL_UPSTREAM_URL: url }, async (server) => {
-      await measureTurns(server, url, path);
+      await withServer({}, (twin) => measureTurns(server, twin, url, path));
       await measureStreams(server);
     });
   } finally {
@@ -81,8 +81,8 @@ async function ask(
   };
 }
 
-/** Each user has a twin with the same memory, for whom the same turn is masked and recalled by the plain routes. */
-async function measureTurns(server: Server, providerUrl: string, path: string): Promise<void> {
+/** `twin` masks and recalls each turn by the plain routes. It is another server, since a model worker remembers recent texts. */
+async function measureTurns(server: Server, twin: Server, providerUrl: string, path: string): Promise<void> {
   const dialogues = readLocomo(path);
   const lines = chunks(
     dialogues.flatMap(({ turns }) => turns.map(({ content }) => content)).slice(MEMORIES),
@@ -92,13 +92,11 @@ async function measureTurns(server: Server, providerUrl: string, path: string): 
   const byTurn = Array.from({ length: TURNS }, () => new Array<number>());
 
   for (const [chat, said] of lines.slice(0, WARM_UP + CHATS).entries()) {
-    const [userId, twin] = [`user-${chat}`, `twin-${chat}`];
-    await load(
-      storeOn(server),
-      [userId, twin].map((id) => ({ ...userWith(MEMORIES, dialogues), userId: id })),
-    );
-    for (const id of [userId, twin])
-      await server.post('/recall', { userId: id, query: 'What did we talk about last time?' });
+    const userId = `user-${chat}`;
+    for (const one of [server, twin]) {
+      await load(storeOn(one), [{ ...userWith(MEMORIES, dialogues), userId }]);
+      await one.post('/recall', { userId, query: 'What did we talk about last time?' });
+    }
 
     const transcript = [SYSTEM];
     const twinTranscript = [SYSTEM];
@@ -112,11 +110,11 @@ async function measureTurns(server: Server, providerUrl: string, path: string): 
 
       // Only what is new is masked here, so the proxy's work on the rest of the transcript counts against it.
       const plain = await timed(async () => {
-        await server.post('/mask', { userId: twin, messages: twinTranscript.slice(-2) });
-        await server.post('/recall', { userId: twin, query: content });
+        await twin.post('/mask', { userId, messages: twinTranscript.slice(-2) });
+        await twin.post('/recall', { userId, query: content });
       });
       twinTranscript.push({ role: 'assistant', content: reply });
-      await server.post('/memories', { userId: twin, messages: twinTranscript.slice(-2) });
+      await twin.post('/memories', { userId, messages: twinTranscript.slice(-2) });
       if (chat < WARM_UP) continue;
       times.direct.push(direct.ms);
       times.plain.push(plain.ms);

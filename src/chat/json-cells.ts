@@ -52,8 +52,10 @@ export function withinCells<S extends Span>(json: string, cells: readonly Cell[]
   );
   const isStructure = ({ kind, start, end }: Cell): boolean =>
     covered.length > 1 && kind === 'key' && PROGRAMMERS_WORD.test(json.slice(start, end));
-  // A secret is read up to the next space, which in compact JSON is far beyond its cell.
-  const own = covered.filter((cell) => !isStructure(cell)).slice(0, span.type === 'SECRET' ? 1 : undefined);
+  // A secret is read up to the next space, which in compact JSON is far beyond its cell. A `null` or `true` is no secret.
+  const own = (
+    span.type === 'SECRET' ? covered.slice(0, 1).filter(({ start }) => start <= span.start + 1) : covered
+  ).filter((cell) => !isStructure(cell));
   return own.map((cell) => {
     const [start, end] = [Math.max(cell.start, span.start), Math.min(cell.end, span.end)];
     // A secret with a quote in it is read only up to that quote.

@@ -118,7 +118,8 @@ async function applyRules(inspection: Inspection, detection: Detection): Promise
       if (isLong) await pause();
     }
   }
-  const isForHead = (finding: Finding): boolean => hasHead && (finding.doubtful ?? false) && !isNamedByKey(scan, finding);
+  const isForHead = (finding: Finding): boolean =>
+    hasHead && (finding.doubtful ?? false) && !isNamedByKey(scan, finding);
   inspection.add(found.filter((finding) => !isForHead(finding)));
   const findings = found.filter(isForHead);
   if (policy.actions.get('PERSON') === 'keep' || (field.patternsOnly && !scan.asked.includes('PERSON')))

@@ -360,6 +360,7 @@ describe('JSON stays valid', () => {
     const service = await startService();
     const masked = async (content: string) =>
       (await service.post('/mask', { messages: [{ role: 'tool', content }] })).messages[0].content;
+    expect(await masked('{"password":null,"is_new":true}')).toBe('{"password":null,"is_new":true}');
     expect(await masked('{"label":"SSN","value":"078051120"}')).toBe('{"label":"SSN","value":"[SSN_1]"}');
     expect(await masked(`{"cvv":123,"exp":"12/27","to":"${MAIL}"}`)).toBe(
       '{"cvv":"[SECRET_1]","exp":"12/27","to":"[EMAIL_1]"}',

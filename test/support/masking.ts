@@ -1,5 +1,6 @@
 import type { Detection } from '../../src/detect/detector.js';
-import { replaceSpans, type Field } from '../../src/detect/inspection.js';
+import type { Field } from '../../src/detect/inspection.js';
+import { replaceSpans } from '../../src/domain/pii.js';
 import { KnownValues } from '../../src/detect/known-values/known-values.js';
 import { DEFAULT_POLICY } from '../../src/policy/policy.js';
 import { maskAndLearn } from '../../src/vault/tokens/masking.js';
