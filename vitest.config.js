@@ -4,7 +4,9 @@ import { defineConfig } from 'vitest/config';
 export const WITH_PROCESSES = [
   'test/{cli,mcp,releases}/*.test.ts',
   'test/examples.test.ts',
-  'test/forget/{crash*,refusals}.test.ts',
+  'test/forget/{crash*,model,refusals,restore}.test.ts',
+  'test/import/history.test.ts',
+  'test/proxy/conversation.test.ts',
 ];
 
 /** These load the real encoder again and again. */

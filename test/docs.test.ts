@@ -154,7 +154,7 @@ it('every link leads to a file, and to a heading in it', () => {
         .replaceAll(' ', '-'),
     );
   const broken = [...pages].flatMap(([page, text]) =>
-    [...text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
+    [...text.matchAll(/\]\((?!https?:|mailto:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
       const path = file === '' ? page : join(dirname(page), file);
       return existsSync(path) && (anchor === undefined || anchorsOf(path).includes(anchor))
         ? []
