@@ -16,10 +16,16 @@ const ContentPart = z
 
 const NOT_CONTENT = 'must be a string, a list of parts or null';
 const Parts = listOf(z.union([ContentPart, Text], 'must be a part or a string'), 0, LIMITS.contentParts);
-const FunctionCall = z.looseObject({ name: ToolName, arguments: Text });
+const FunctionCall = z.looseObject({
+  name: ToolName,
+  arguments: Text,
+  parsed_arguments: z.unknown().optional(),
+});
 
 const ToolCall = z.looseObject({
   id: CallerId.nullish(),
+  index: z.int().nullish(),
+  type: PartType.nullish(),
   function: FunctionCall.optional(),
   custom: z.looseObject({ name: ToolName, input: Text }).optional(),
 });
@@ -30,10 +36,7 @@ const BODY_FIELDS = ['content', 'parts', 'tool_calls', 'function_call', 'refusal
 /** A message in any client's format, plus memveil's own `at` and `sourceId`. Only the common fields are checked. */
 export const Message = z
   .looseObject({
-    role: z
-      .string()
-      .optional()
-      .describe(`One of ${ROLES.join(', ')}; or human, ai or model.`),
+    role: z.enum([...ROLES, 'human', 'ai', 'model']).optional(),
     content: z.union([Text, Parts], NOT_CONTENT).nullish(),
     parts: Parts.optional(),
     name: text(LIMITS.idLength).nullish().describe("The speaker's name. In a tool message, the tool's name."),
@@ -43,6 +46,9 @@ export const Message = z
     tool_call_id: CallerId.nullish(),
     function_call: FunctionCall.nullish(),
     refusal: Text.nullish(),
+    annotations: z.array(z.unknown()).nullish(),
+    audio: z.unknown().optional(),
+    parsed: z.unknown().optional(),
   })
   .refine((message) => roleOf(message) !== undefined, {
     path: ['role'],

@@ -189,16 +189,20 @@ describe('the user', () => {
     expect(choices[0].message.content).toBe('[EMAIL_1] and ben@example.org');
   });
 
-  it('who is suppressed is still masked and answered, and nothing is stored', async () => {
-    const { openai, service, upstream, stored } = await startProxy();
-    await service.post('/erasures', { userId: USER, suppress: true });
+  it.each([
+    ['/erasures', { suppress: true }],
+    ['/restrictions', {}],
+  ])('is still masked and answered after %s, and nothing is recalled or stored', async (route, rest) => {
+    const { openai, service, upstream } = await startProxy();
+    await service.remember('Always answer in French', { userId: USER });
+    await service.post(route, { userId: USER, ...rest });
     upstream.says = { text: 'Hi [EMAIL_900001]' };
     const { choices } = await openai.chat.completions.create(ask(MAIL));
-    expect([choices[0].message.content, upstream.last().messages[0].content, await stored()]).toEqual([
+    expect([choices[0].message.content, upstream.last().messages[0].content]).toEqual([
       `Hi ${MAIL}`,
       '[EMAIL_900001]',
-      [],
     ]);
+    expect(JSON.stringify(await service.export({ userId: USER }))).not.toContain('EMAIL');
   });
 });
 
