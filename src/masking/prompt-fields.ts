@@ -31,6 +31,7 @@ export async function promptFields(messages: readonly MessageTexts[]): Promise<P
       const field = byContent.get(content) ?? made;
       byContent.set(content, field);
       fields.set(text, field);
+      for (const name of possibleNames(text)) byContent.set(JSON.stringify(name), name);
       if (isSpeech) own.parts.push(field);
       if (text.part.use === 'name') own.name = field;
       if (byContent.size > LIMITS.textsPerCall)
@@ -47,6 +48,18 @@ export async function promptFields(messages: readonly MessageTexts[]): Promise<P
       return field;
     },
   };
+}
+
+/** A key with a value of up to three capitalised words. */
+const CAPITALISED_VALUE = /"([\w -]{1,40})":\s?"(\p{Lu}[\p{L}'’-]{1,30}(?: \p{Lu}[\p{L}'’-]{1,30}){0,2})"/gu;
+const MOST_POSSIBLE_NAMES = 100;
+
+/** The head overlooks a lone surname among numbers, so such a value is also read alone. If it is found, it is masked in the JSON too. */
+function possibleNames({ text, isJson }: MessageText): Field[] {
+  const found = new Map<string, Field>();
+  for (const [pair, key, value = ''] of isJson ? text.matchAll(CAPITALISED_VALUE) : [])
+    if (found.set(pair, { text: value, key }).size === MOST_POSSIBLE_NAMES) break;
+  return [...found.values()];
 }
 
 function fieldFor(role: Role, { text, key, isJson, part: { use, isKey, isChoice } }: MessageText): Field {
