@@ -126,17 +126,27 @@ it('rotates from a local key to KMS beside a live server, through an interruptio
 it("a multi-region key's replica opens what was wrapped in the other region", async () => {
   // moto's replicas do not share their key material, so this stand-in wraps by doing nothing.
   const arnIn = (region: string, id = 'mrk-1234') => `arn:aws:kms:${region}:111122223333:key/${id}`;
+  // Each server has its own stand-in, because the first may unwrap a key in the background at any time.
+  const standIn = (asked: Set<string>) =>
+    loopbackServer((body) => {
+      const { KeyId, Plaintext, CiphertextBlob } = JSON.parse(body);
+      asked.add(KeyId);
+      return { KeyMetadata: { Arn: KeyId }, CiphertextBlob: Plaintext, Plaintext: CiphertextBlob };
+    });
   const asked = new Set<string>();
-  const { url } = await loopbackServer((body) => {
-    const { KeyId, Plaintext, CiphertextBlob } = JSON.parse(body);
-    asked.add(KeyId);
-    return { KeyMetadata: { Arn: KeyId }, CiphertextBlob: Plaintext, Plaintext: CiphertextBlob };
+  const [west, central] = [await standIn(new Set()), await standIn(asked)];
+  const environment = {
+    ...isolatedAws,
+    MEMVEIL_KMS_ENDPOINT: central.url,
+    MEMVEIL_DATA_DIR: temporaryFolder(),
+  };
+  const first = await startServer({
+    ...environment,
+    MEMVEIL_KMS_ENDPOINT: west.url,
+    MEMVEIL_MASTER_KEY: arnIn('eu-west-1'),
   });
-  const environment = { ...isolatedAws, MEMVEIL_KMS_ENDPOINT: url, MEMVEIL_DATA_DIR: temporaryFolder() };
-  const first = await startServer({ ...environment, MEMVEIL_MASTER_KEY: arnIn('eu-west-1') });
   await first.remember('Write to me@example.org');
 
-  asked.clear();
   const second = await startServer({ ...environment, MEMVEIL_MASTER_KEY: arnIn('eu-central-1') });
   await second.remember('Write to ben@example.org', { userId: 'ben' });
   expect([await second.unmask('[EMAIL_1]'), [...asked]]).toEqual(['me@example.org', [arnIn('eu-central-1')]]);
