@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 /** The product as others meet it: installed as a package, and under a fuzzer. These install what they need. */
 export default defineConfig({
   test: {
-    include: ['test/outside/*.test.ts'],
+    include: ['test/outside/**/*.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
     fileParallelism: false,
     testTimeout: 900_000,

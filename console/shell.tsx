@@ -1,56 +1,96 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import type { Scope } from '../src/domain/access.js';
-import { AuditPage } from './pages/audit.js';
-import { ErasuresPage } from './pages/erasures/page.js';
-import { HealthPage } from './pages/health.js';
-import { PersonPage } from './pages/person/page.js';
-import { RecallPage } from './pages/recall.js';
-import { ReviewPage } from './pages/review.js';
+import { AuditPage } from './pages/audit/page.js';
+import { TracesPage } from './pages/audit/traces.js';
+import { BulkDeletionPage } from './pages/bulk-deletion.js';
+import { HealthPage } from './pages/health/page.js';
+import { HoldsPage } from './pages/holds.js';
+import { OverviewPage } from './pages/overview.js';
+import { PeoplePage } from './pages/people/page.js';
+import { RecallPage } from './pages/recall/page.js';
+import { RequestsPage } from './pages/requests/page.js';
+import { ReviewPage } from './pages/review/page.js';
+import { UnlearnPage } from './pages/unlearn.js';
+import { Notice } from './parts/display.js';
 import { useSession } from './session.js';
 
-export interface PageProps {
-  /** The person last looked at. It passes from page to page here, and never through the address. */
-  userId: string;
-  setUserId: (userId: string) => void;
-  /** The erasure that the address names. */
-  detail: string | undefined;
+interface Page {
+  path: string;
+  title: string;
+  /** Any one of these scopes opens the page. */
+  scopes?: Scope[];
+  /** The page reaches across users, so a key that is bound to one cannot open it. */
+  isTenantWide?: true;
+  /** `detail` is the part of the address after the page's path. */
+  Content: (props: { detail: string | undefined }) => VNode;
 }
 
-/** A page is shown with any one of its scopes. */
-const PAGES: { path: string; title: string; scopes?: Scope[]; Page: (props: PageProps) => VNode }[] = [
-  { path: 'person', title: 'Person', scopes: ['memory:read', 'pii:reveal', 'erase'], Page: PersonPage },
-  { path: 'erasures', title: 'Erasures', scopes: ['erase'], Page: ErasuresPage },
-  { path: 'recall', title: 'Try a recall', scopes: ['memory:read'], Page: RecallPage },
-  { path: 'review', title: 'Review', scopes: ['memory:read'], Page: ReviewPage },
-  { path: 'audit', title: 'Audit', scopes: ['audit:read'], Page: AuditPage },
-  { path: 'health', title: 'Health', Page: HealthPage },
+const OVERVIEW: Page = {
+  path: 'overview',
+  title: 'Overview',
+  scopes: ['erase', 'audit:read'],
+  isTenantWide: true,
+  Content: OverviewPage,
+};
+
+const PAGES: Page[] = [
+  OVERVIEW,
+  { path: 'people', title: 'People', scopes: ['erase', 'memory:read', 'pii:export'], Content: PeoplePage },
+  { path: 'requests', title: 'Requests', scopes: ['erase'], Content: RequestsPage },
+  { path: 'holds', title: 'Holds and blocks', scopes: ['erase'], isTenantWide: true, Content: HoldsPage },
+  {
+    path: 'deletion',
+    title: 'Bulk deletion',
+    scopes: ['erase'],
+    isTenantWide: true,
+    Content: BulkDeletionPage,
+  },
+  { path: 'unlearn', title: 'Wrongly masked', scopes: ['memory:write', 'admin'], Content: UnlearnPage },
+  { path: 'review', title: 'Review', scopes: ['memory:read'], Content: ReviewPage },
+  { path: 'recall', title: 'Try a recall', scopes: ['memory:read'], Content: RecallPage },
+  { path: 'traces', title: 'Traces', scopes: ['audit:read'], Content: TracesPage },
+  { path: 'audit', title: 'Audit', scopes: ['audit:read'], Content: AuditPage },
+  { path: 'health', title: 'Health', Content: HealthPage },
 ];
 
-export function Shell(): VNode {
+/** Other addresses of a page, which bookmarks and case files may have. */
+const ALIASES = new Map([
+  ['person', 'people'],
+  ['erasures', 'requests'],
+]);
+
+export function Shell({ path, detail }: { path: string; detail: string | undefined }): VNode {
   const { me, may, signOut } = useSession();
-  const [userId, setUserId] = useState('');
-  const hash = useHash();
-  const [path, detail] = hash.replace(/^#\/?/, '').split('/');
-  const pages = PAGES.filter(({ scopes }) => scopes?.some(may) ?? true);
-  const page = pages.find((candidate) => candidate.path === path) ?? pages[0];
+  function lackOf({ scopes, isTenantWide }: Page): string | undefined {
+    if (scopes && !scopes.some(may)) return `needs ${scopes.join(' or ')}`;
+    return isTenantWide && me.userBound ? 'needs a key for all users' : undefined;
+  }
+  const page =
+    PAGES.find((other) => other.path === (ALIASES.get(path) ?? path)) ??
+    PAGES.find((other) => !lackOf(other)) ??
+    OVERVIEW;
 
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
-    document.title = `${page?.title} · memveil`;
-    heading.current?.focus();
-  }, [hash, page]);
+    document.title = `${page.title} · memveil`;
+    scrollTo(0, 0);
+    heading.current?.focus({ preventScroll: true });
+  }, [page, detail]);
 
   return (
-    <>
-      <header class="top">
+    <div class="shell">
+      <header>
         <span class="brand">memveil</span>
         <nav aria-label="Pages">
-          {pages.map((link) => (
+          {PAGES.map((link) => (
             <a key={link.path} href={`#/${link.path}`} aria-current={link === page ? 'page' : undefined}>
-              {link.title}
+              {link.title} {lackOf(link) && <small>{lackOf(link)}</small>}
             </a>
           ))}
+          <a href="docs" target="_blank" rel="noreferrer">
+            API reference
+          </a>
         </nav>
         <div class="who">
           <span class="quiet">
@@ -61,20 +101,17 @@ export function Shell(): VNode {
       </header>
       <main>
         <h1 ref={heading} tabIndex={-1}>
-          {page?.title}
+          {page.title}
         </h1>
-        {page && <page.Page key={page.path} userId={userId} setUserId={setUserId} detail={detail} />}
+        {lackOf(page) ? (
+          <Notice tone="warn">
+            This page {lackOf(page)}. Your key has {me.scopes.join(', ') || 'no scope'}
+            {me.userBound && ', for one user'}. An administrator can make you another.
+          </Notice>
+        ) : (
+          <page.Content key={`${page.path}/${detail}`} detail={detail} />
+        )}
       </main>
-    </>
+    </div>
   );
-}
-
-function useHash(): string {
-  const [hash, setHash] = useState(location.hash);
-  useEffect(() => {
-    const update = (): void => setHash(location.hash);
-    addEventListener('hashchange', update);
-    return () => removeEventListener('hashchange', update);
-  }, []);
-  return hash;
 }

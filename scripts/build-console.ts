@@ -14,7 +14,8 @@ await build({
   target: 'es2022',
   logLevel: 'warning',
 });
-for (const name of ['index.html', 'icon.svg']) copyFileSync(`console/${name}`, `dist/console/${name}`);
+for (const name of ['index.html', 'welcome.html', 'icon.svg'])
+  copyFileSync(`console/${name}`, `dist/console/${name}`);
 
 const licences = ['preact/LICENSE', 'jose/LICENSE.md'].map(
   (file) => `${file}\n\n${readFileSync(`node_modules/${file}`, 'utf8')}`,

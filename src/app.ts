@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { RecallCounts } from './audit/recall-counts.js';
 import { AuditTrail } from './audit/trail.js';
 import { authenticator, type Authenticate } from './auth/authenticate.js';
 import { consolidateDue } from './consolidation/consolidate.js';
@@ -15,7 +16,7 @@ import { updatePeopleIndex } from './indexing/people/update-index.js';
 import { loadHeads } from './models/heads.js';
 import { DEFAULT_VECTOR_SIZE } from './models/hub/catalog.js';
 import { createModels, type Models } from './models/models.js';
-import { MemveilError, safeMessage, SetupError } from './platform/errors.js';
+import { ifDown, MemveilError, safeMessage, SetupError } from './platform/errors.js';
 import { errorFields, type Log } from './platform/log.js';
 import { repeat, type Repeating } from './platform/repeat.js';
 import { SECOND, type Clock } from './platform/time.js';
@@ -31,6 +32,7 @@ import { checkFaults, inspectInstallation, prepareStores } from './stores/instal
 import { flushJournal } from './stores/journaling.js';
 import { checkNothingToMove } from './stores/move.js';
 import { closeStores, createStores, type Stores } from './stores/stores.js';
+import { Faults } from './telemetry/faults.js';
 import { openTelemetry, type Telemetry } from './telemetry/telemetry.js';
 import { AllowLists } from './vault/allow-lists.js';
 import { Keyring } from './vault/keys/keyring.js';
@@ -106,7 +108,7 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
     telemetry,
     authenticate: authenticator(services, settings.auth),
     startBackground() {
-      timers = backgroundJobs(services, settings, async () => {
+      timers = backgroundJobs(services, async () => {
         if (models.follow(await recordedEmbedder(stores.ledger)))
           services.embedder = telemetry.watchModels(models).embedder;
       });
@@ -117,6 +119,7 @@ export async function openApp(settings: Settings, options: AppOptions): Promise<
     async close() {
       // The models close together with the timers, so that a job which waits for a model ends at once.
       await Promise.all([...timers.map((timer) => timer.stop()), models.close()]);
+      await services.recallCounts.flush().catch(ifDown(null));
       await services.audit
         .flush()
         .finally(() => Promise.all([closeStores(stores), telemetry.tracing?.close()]));
@@ -161,6 +164,7 @@ async function assemble(
   const spaces = new Spaces(stores, keyring, allowLists, clock);
   const keywords = new KeywordIndexes(stores.ledger);
   spaces.onKeyDestroyed((space) => keywords.forget(space));
+  const faults = new Faults(clock);
   const services: Services = {
     stores,
     spaces,
@@ -171,12 +175,15 @@ async function assemble(
     allowLists,
     signer: await openSigner(stores.keys, keyring, installation),
     audit: new AuditTrail(stores.ledger.audit),
+    recallCounts: new RecallCounts(stores.ledger.statistics),
+    faults,
+    sweepSeconds: settings.sweepSeconds,
     embedder: models.embedder,
     encoder: models.encoder,
     heads: loadHeads(),
     tagger: models.tagger,
     reranker: models.reranker,
-    llm: models.llm,
+    llm: models.llm && faults.watchLlm(models.llm),
     profiles: new Profiles(stores.ledger),
     ranker: loadRanker(),
     policies: settings.policies,
@@ -194,12 +201,8 @@ async function vectorSizeOf({ embedder }: Models): Promise<number> {
 }
 
 /** `followEmbedder` keeps a server working when `reindex` switches the installation to another local model. */
-function backgroundJobs(
-  services: Services,
-  { sweepSeconds }: Settings,
-  followEmbedder: () => Promise<void>,
-): Repeating[] {
-  const { log } = services;
+function backgroundJobs(services: Services, followEmbedder: () => Promise<void>): Repeating[] {
+  const { log, faults, sweepSeconds } = services;
 
   /** A job that keeps failing in the same way is logged once. */
   function every(seconds: number, job: string, task: (stopping: AbortSignal) => Promise<unknown>): Repeating {
@@ -217,6 +220,7 @@ function backgroundJobs(
 
   const timers = [
     every(0.25, 'audit', () => services.audit.flush()),
+    every(5, 'recall counts', () => services.recallCounts.flush()),
     ...INDEXES.map((index) =>
       every(1, `${index} outbox`, async (stopping) => {
         const problem = await catchUp(services, { indexes: [index], stopping });
@@ -235,7 +239,7 @@ function backgroundJobs(
   ];
   if (sweepSeconds === 0) return timers;
   const sweeper = every(sweepSeconds, 'sweep', async (stopping) => {
-    const { removed, summaries, behind } = await sweep(services, stopping);
+    const { removed, summaries, behind } = await faults.watch('sweep', sweep(services, stopping));
     const counts = { ...removed, summaries, recordsBehind: behind.records, secondsBehind: behind.seconds };
     if (Object.values(counts).some((count) => count > 0)) log.info(counts, 'swept');
   });

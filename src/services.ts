@@ -1,3 +1,4 @@
+import type { RecallCounts } from './audit/recall-counts.js';
 import type { AuditTrail } from './audit/trail.js';
 import type { KeywordIndexes } from './indexing/keywords/keyword-indexes.js';
 import type { Embedder, HeadEncoder } from './models/embedder.js';
@@ -12,6 +13,7 @@ import type { Classify } from './router/intent.js';
 import type { Profiles } from './router/profile.js';
 import type { Ranker } from './router/ranking/ranker.js';
 import type { Stores } from './stores/stores.js';
+import type { Faults } from './telemetry/faults.js';
 import type { AllowLists } from './vault/allow-lists.js';
 import type { Signer } from './vault/keys/signer.js';
 import type { Spaces } from './vault/spaces.js';
@@ -24,6 +26,10 @@ export interface Services {
   log: Log;
   stores: Stores;
   audit: AuditTrail;
+  recallCounts: RecallCounts;
+  faults: Faults;
+  /** How often a server sweeps. 0 leaves that to `memveil sweep`. */
+  sweepSeconds: number;
 
   spaces: Spaces;
   tenants: Tenants;

@@ -1,13 +1,12 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId } from 'preact/hooks';
-import type { Fact } from '../../src/contract/facts.js';
 import { TOKEN_PATTERN } from '../../src/domain/tokens.js';
-import { DAY, HOUR, MINUTE } from '../../src/platform/time.js';
+import type { Who } from '../session.js';
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }): VNode {
   const id = useId();
   return (
-    <section aria-labelledby={id} tabIndex={-1}>
+    <section aria-labelledby={id}>
       <h2 id={id}>{title}</h2>
       {children}
     </section>
@@ -30,50 +29,33 @@ export function Stored({ text }: { text: string }): VNode {
   );
 }
 
-export function FactText({ fact: { subject, predicate, value } }: { fact: Fact }): VNode {
-  return (
-    <>
-      <Stored text={`${subject} · ${wordsOf(predicate)}: `} />
-      <strong>
-        <Stored text={value} />
-      </strong>
-    </>
-  );
-}
-
-/** `lives_in` as "lives in". A token keeps its underscores. */
-export function wordsOf(name: string): string {
-  return name.includes('[') ? name : name.replaceAll('_', ' ');
-}
-
 export type Tone = 'good' | 'warn' | 'bad' | 'plain';
 
 export function Badge({ tone = 'plain', children }: { tone?: Tone; children: ComponentChildren }): VNode {
   return <span class={`badge ${tone}`}>{children}</span>;
 }
 
-const FORMATS = {
-  day: new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' }),
-  minute: new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' }),
-  second: new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'long' }),
-};
-
-export function Time({ at, to = 'minute' }: { at: string; to?: keyof typeof FORMATS }): VNode {
+export function Notice({ tone = 'plain', children }: { tone?: Tone; children: ComponentChildren }): VNode {
   return (
-    <time dateTime={at} title={at}>
-      {FORMATS[to].format(Date.parse(at))}
-    </time>
+    <p class={`notice ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
+      {children}
+    </p>
   );
 }
 
-export function ageOf(at: string): string {
-  const ms = Date.now() - Date.parse(at);
-  const unit = Object.entries({ day: DAY, hour: HOUR, minute: MINUTE }).find(([, size]) => ms >= size);
-  return unit ? counted(Math.floor(ms / unit[1]), unit[0]) : 'under a minute';
+/** Stands where something would be if the key had the scope. */
+export function Needs({ scope, to }: { scope: string; to: string }): VNode {
+  return (
+    <p class="quiet">
+      To {to}, the key needs <code>{scope}</code>.
+    </p>
+  );
 }
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString()} ${count === 1 ? one : many}`;
+/** A user, as text. Quotes show the spaces around an id, which make it another id. */
+export function nameOf({ userId, ref }: Who): string {
+  if (userId === null) return `the user with ref ${ref?.slice(0, 8)}`;
+  return userId === userId.trim() ? userId : `"${userId}"`;
 }
 
 /** At phone width each row of a table with many columns becomes a block, and each cell shows its column's name. */

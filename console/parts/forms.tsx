@@ -1,28 +1,57 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useId, useRef, useState } from 'preact/hooks';
-import { Failure, useAction } from './requests.js';
+import { useContext, useLayoutEffect, useRef } from 'preact/hooks';
+import type { CaseFields } from '../../src/contract/compliance/cases.js';
+import { SessionContext } from '../session.js';
 
 /** A field's value by its name. An empty one is undefined. */
-export type Values = (name: string) => string | undefined;
+export type Values = (name: string, options?: { asTyped: boolean }) => string | undefined;
+
+/** Spaces around a value come from pasting, so they are dropped unless `asTyped` asks for them. */
+export function valuesOf(typed: Record<string, string> = {}): Values {
+  return (name, options) => (options?.asTyped ? typed[name] : typed[name]?.trim()) || undefined;
+}
+
+const typedIn = (form: HTMLFormElement): Record<string, string> =>
+  Object.fromEntries(new FormData(form)) as Record<string, string>;
 
 export function Form({
   label,
+  keep,
   onSubmit,
   children,
 }: {
   label: string;
-  onSubmit: (values: Values) => void;
+  /** The name under which its values are kept while other pages are open. */
+  keep?: string;
+  /** `button` is the `value` of the button that was pressed. */
+  onSubmit: (values: Values, button: string | undefined) => void;
   children: ComponentChildren;
 }): VNode {
+  const form = useRef<HTMLFormElement>(null);
+  const kept = useContext(SessionContext)?.kept;
+  useLayoutEffect(() => {
+    for (const [name, value] of Object.entries((keep && kept?.forms[keep]) || {})) {
+      const field = form.current?.elements.namedItem(name) as HTMLInputElement | null;
+      if (!field || field.dataset['unkept'] !== undefined || value === '') continue;
+      Object.assign(field, field.type === 'checkbox' ? { checked: true } : { value });
+      // A value that takes effect must be in sight.
+      field.closest('details')?.setAttribute('open', '');
+    }
+  }, []);
+
   return (
     <form
+      ref={form}
       class="fields"
       aria-label={label}
       autocomplete="off"
+      onInput={({ currentTarget }) => keep && kept && (kept.forms[keep] = typedIn(currentTarget))}
       onSubmit={(event) => {
         event.preventDefault();
-        const data = new FormData(event.currentTarget);
-        onSubmit((name) => (data.get(name) as string | null) || undefined);
+        onSubmit(
+          valuesOf(typedIn(event.currentTarget)),
+          (event.submitter as HTMLButtonElement | null)?.value,
+        );
       }}
     >
       {children}
@@ -34,47 +63,37 @@ interface FieldProps {
   name: string;
   label: string;
   initial?: string;
-  type?: 'text' | 'password' | 'date';
+  placeholder?: string;
+  type?: 'text' | 'password' | 'date' | 'number';
   required?: boolean;
   wide?: boolean;
 }
 
 /** The browser is asked neither to keep what is typed nor to send it to a spelling service. */
-export function Field({ name, label, initial, type = 'text', required, wide }: FieldProps): VNode {
+const PRIVATE = { autocomplete: 'off', autocapitalize: 'off', spellcheck: false } as const;
+
+export function Field({ label, initial, type = 'text', wide, ...rest }: FieldProps): VNode {
   return (
     <label class={wide ? 'field wide' : 'field'}>
       <span>{label}</span>
       <input
-        name={name}
         // oxlint-disable-next-line typescript/no-unnecessary-type-assertion -- Preact's types take one input type at a time.
         type={type as 'text'}
+        step={type === 'number' ? 'any' : undefined}
         defaultValue={initial}
-        required={required}
-        autocomplete="off"
-        autocapitalize="off"
-        spellcheck={false}
+        {...rest}
+        {...PRIVATE}
       />
     </label>
   );
 }
 
-/** Asks for one user's id. `action` is the button's text. */
-export function UserIdForm({
-  label,
-  action,
-  initial,
-  onSubmit,
-}: {
-  label: string;
-  action: string;
-  initial: string;
-  onSubmit: (userId: string) => void;
-}): VNode {
+export function LongField({ name, label, initial }: Pick<FieldProps, 'name' | 'label' | 'initial'>): VNode {
   return (
-    <Form label={label} onSubmit={(values) => onSubmit(values('userId') ?? '')}>
-      <Field name="userId" label="User id" initial={initial} required />
-      <button class="primary">{action}</button>
-    </Form>
+    <label class="field wide">
+      <span>{label}</span>
+      <textarea name={name} rows={5} required defaultValue={initial} {...PRIVATE} />
+    </label>
   );
 }
 
@@ -82,15 +101,17 @@ export function Choice({
   name,
   label,
   options,
+  onChange,
 }: {
   name: string;
   label: string;
   options: readonly (readonly [value: string, text: string])[];
+  onChange?: (value: string) => void;
 }): VNode {
   return (
     <label class="field">
       <span>{label}</span>
-      <select name={name}>
+      <select name={name} onChange={({ currentTarget }) => onChange?.(currentTarget.value)}>
         {options.map(([value, text]) => (
           <option key={value} value={value}>
             {text}
@@ -101,65 +122,33 @@ export function Choice({
   );
 }
 
-interface ConfirmProps {
-  /** The button's text, and for screen readers what it is about. */
-  label: string;
-  of?: string;
-  question: string;
-  /** What is to be read before answering. It may hold fields. */
-  children: ComponentChildren;
-  isGrave?: boolean;
-  act: (values: Values) => Promise<unknown>;
-}
-
-/** A button whose action waits for a second, deliberate press. */
-export function Confirm(props: ConfirmProps): VNode {
-  const [isOpen, setOpen] = useState(false);
+/** An `unkept` box is clear again when the page is next opened. */
+export function Check({ name, label, unkept }: { name: string; label: string; unkept?: boolean }): VNode {
   return (
-    <>
-      <button aria-label={props.of && `${props.label} ${props.of}`} onClick={() => setOpen(true)}>
-        {props.label}
-      </button>
-      {isOpen && <Question {...props} onClose={() => setOpen(false)} />}
-    </>
+    <label class="check wide">
+      <input type="checkbox" name={name} data-unkept={unkept} /> {label}
+    </label>
   );
 }
 
-function Question({
-  label,
-  question,
-  children,
-  isGrave,
-  act,
-  onClose,
-}: ConfirmProps & { onClose: () => void }): VNode {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const [title, action] = [useId(), useAction()];
-  useEffect(() => dialog.current?.showModal(), []);
-
-  async function answer(values: Values): Promise<void> {
-    // The button may go with what it acts on, and the keyboard then carries on from the list around it.
-    const around = dialog.current?.closest<HTMLElement>('[tabindex="-1"]');
-    await act(values);
-    dialog.current?.close();
-    around?.focus({ preventScroll: true });
-  }
-
+/** What every privacy request records. */
+export function CaseInputs(): VNode {
   return (
-    <dialog ref={dialog} aria-labelledby={title} onClose={onClose}>
-      <h2 id={title}>{question}</h2>
-      <Form label={question} onSubmit={(values) => action.run(() => answer(values))}>
-        <div class="wide stack">
-          {children}
-          <Failure error={action.error} />
-        </div>
-        <button type="button" onClick={() => dialog.current?.close()}>
-          Cancel
-        </button>
-        <button class={isGrave ? 'grave' : 'primary'} aria-busy={action.isBusy}>
-          {label}
-        </button>
-      </Form>
-    </dialog>
+    <div class="fields">
+      <Field name="reference" label="Your case number" placeholder="nothing personal" />
+      <Field name="receivedAt" label="Received on, if not today" type="date" />
+    </div>
   );
+}
+
+export function caseOf(values: Values): CaseFields {
+  return { reference: values('reference'), receivedAt: values('receivedAt') };
+}
+
+/** A day where the reader is, as the instant at which it begins, so many days on. */
+export function startOf(day: string | undefined, later = 0): string | undefined {
+  if (day === undefined) return undefined;
+  const start = new Date(`${day}T00:00`);
+  start.setDate(start.getDate() + later);
+  return Number.isNaN(start.getTime()) ? day : start.toISOString();
 }

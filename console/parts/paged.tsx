@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Listing } from '../../src/client/listing.js';
-import { Loaded, useLoad } from './requests.js';
+import { Loaded, useLoad } from './loading.js';
 
 interface Props<Item> {
   list: () => Listing<Item>;
@@ -10,28 +10,23 @@ interface Props<Item> {
   /** When this changes, the same page is loaded anew. */
   variant?: unknown;
   what: string;
-  empty: string;
+  empty: ComponentChildren;
   children: (items: Item[]) => ComponentChildren;
 }
 
 /** One page of a list at a time, however long the list is. */
 export function Paged<Item>(props: Props<Item>): VNode {
-  return <Pages key={JSON.stringify(props.inputs)} {...props} />;
-}
-
-function Pages<Item>({ list, variant, what, empty, children }: Props<Item>): VNode {
-  const [cursors, setCursors] = useState<string[]>([]);
-  const load = useLoad(() => list().page(cursors.at(-1)), [cursors, variant]);
+  const { list, variant, what, empty, children } = props;
+  const inputs = JSON.stringify(props.inputs);
+  const [turned, setTurned] = useState<{ inputs: string; cursors: string[] }>();
+  const cursors = turned?.inputs === inputs ? turned.cursors : [];
+  const load = useLoad(() => list().page(cursors.at(-1)), [inputs, cursors, variant]);
   const next = load.data?.nextCursor ?? null;
   const top = useRef<HTMLDivElement>(null);
-  const hasTurned = useRef(false);
   useEffect(() => {
-    if (hasTurned.current) top.current?.focus();
-  }, [cursors]);
-  function turn(to: string[]): void {
-    hasTurned.current = true;
-    setCursors(to);
-  }
+    if (turned) top.current?.focus();
+  }, [turned]);
+  const turn = (to: string[]): void => setTurned({ inputs, cursors: to });
 
   return (
     <div ref={top} tabIndex={-1} role="group" aria-label={`Page ${cursors.length + 1} of the ${what}`}>

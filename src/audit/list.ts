@@ -2,6 +2,7 @@ import { narrowedTo } from '../auth/permissions.js';
 import type { Page } from '../contract/common.js';
 import type { AuditEntry, AuditFilter, AuditQuery } from '../contract/compliance/audit.js';
 import type { Caller } from '../domain/access.js';
+import type { AuditAction } from '../domain/audit-actions.js';
 import type { AuditEntry as StoredEntry } from '../domain/audit.js';
 import { readCursor, takePage } from '../domain/paging.js';
 import { fromIso, toIso } from '../platform/time.js';
@@ -25,7 +26,7 @@ export async function listAudit(
 export async function readAudit(
   services: Services,
   caller: Caller,
-  { userId, ref, after, before, cursor, order, space: spaceId, ...filter }: AuditQuery,
+  { userId, ref, after, before, cursor, order, space: spaceId, actions, ...filter }: AuditQuery,
 ): Promise<StoredEntry[]> {
   const [{ ledger }, { audit }] = [services.stores, services];
   const { tenant, user } = await narrowedTo(services, caller, { userId, ref });
@@ -36,6 +37,7 @@ export async function readAudit(
   return ledger.audit.list(caller.tenant, {
     ...filter,
     space: space?.id ?? spaceId,
+    actions: actions?.split(',') as AuditAction[] | undefined,
     after: fromIso(after),
     before: fromIso(before),
     cursor: readCursor(cursor),

@@ -13,10 +13,11 @@ export class AuditTrail {
   constructor(private readonly table: AuditTable) {}
 
   /** A plain read is committed with the next batch. A read that reveals values is committed before this resolves. */
-  async recordRead(event: AuditEvent, { reveal }: { reveal: boolean }): Promise<void> {
-    if (reveal) return this.flush([event, { ...event, action: 'reveal' }]);
-    if (this.#buffered.length >= MAX_BUFFERED) return this.flush([event]);
-    this.#buffered.push(event);
+  async recordRead(read: AuditEvent | AuditEvent[], { reveal }: { reveal: boolean }): Promise<void> {
+    const events = [read].flat();
+    if (reveal) return this.flush(events.flatMap((event) => [event, { ...event, action: 'reveal' }]));
+    if (this.#buffered.length >= MAX_BUFFERED) return this.flush(events);
+    this.#buffered.push(...events);
   }
 
   /** Commits the buffered events, then `events`. After a failure the buffered events stay in the buffer. */

@@ -46,8 +46,21 @@ export async function fillSample(root: Memveil, as: (key: string) => Memveil): P
       content,
       at: ago(days),
     }));
-    await support.remember({ userId, sessionId: `chat-${i + 1}`, messages });
+    await support.remember({
+      userId,
+      sessionId: `chat-${i + 1}`,
+      messages,
+      metadata: { channel: 'web chat' },
+    });
   }
+  await support.tasks.create({ userId, goal: 'Refund the double charge', currentStep: 'wait for the bank' });
+  for (const query of [
+    'Where do I live?',
+    'Which plan am I on?',
+    'What did we do about the wifi?',
+    'Thanks!',
+  ])
+    await support.recall({ userId, query });
   await billing.facts.state({
     userId,
     facts: [
@@ -67,6 +80,7 @@ export async function fillSample(root: Memveil, as: (key: string) => Memveil): P
     userId,
     text: 'Anna Keller was charged twice after a move. Check for a second contract.',
   });
+  await billing.facts.state({ team, userId, facts: [{ predicate: 'credit_rating', value: 'good' }] });
   await support.facts.state({
     team,
     facts: [{ subject: 'router swap', predicate: 'fee', value: 'free', confidence: 0.8 }],
@@ -76,6 +90,15 @@ export async function fillSample(root: Memveil, as: (key: string) => Memveil): P
     facts: [{ subject: 'router swap', predicate: 'fee', value: '19 euros' }],
   });
   await trainee.remember({ team, text: 'Evening wifi drops are usually mended by moving to channel 11.' });
+  await trainee.remember({
+    team,
+    kind: 'procedure',
+    title: 'Swap a router',
+    messages: ['Check the warranty.', 'Send a return label.', 'Ship the new router.'].map((content) => ({
+      role: 'assistant' as const,
+      content,
+    })),
+  });
   await trainee.facts.state({
     team,
     facts: [{ subject: 'line installation', predicate: 'lead_time', value: 'four working days' }],
@@ -83,7 +106,7 @@ export async function fillSample(root: Memveil, as: (key: string) => Memveil): P
 
   for (const other of ['customer-1002', 'customer-1003'])
     await support.remember({ userId: other, text: 'I live in Nantes, and I want to close my account.' });
-  await root.erase({ userId: 'customer-1002', reference: 'DSR-1880' });
+  await root.erase({ userId: 'customer-1002', reference: 'DSR-1880', suppress: true });
   await root.holds.place({ userId: 'customer-1003', reference: 'CASE-77' });
-  await root.erase({ userId: 'customer-1003', reference: 'DSR-1881' });
+  await root.erase({ userId: 'customer-1003', reference: 'DSR-1881', receivedAt: ago(35) });
 }

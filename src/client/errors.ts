@@ -10,7 +10,7 @@ export class MemveilError extends Error {
   readonly status: number | undefined;
   readonly field: string | undefined;
   readonly traceId: string | undefined;
-  /** Set when `code` is `stale_checkpoint`. */
+  /** Set when `code` is `stale_checkpoint` or `stale_decision`. */
   readonly currentVersion: number | undefined;
   /** Set when `code` is `effect_claimed`. */
   readonly effectStatus: string | undefined;

@@ -7,7 +7,12 @@ import type {
   ChainState,
 } from '../contract/compliance/audit.js';
 import type { Correction, CorrectionRequest } from '../contract/compliance/corrections.js';
-import type { Deletion, DeletionRequest, RetentionRequest } from '../contract/compliance/deletions.js';
+import type {
+  Deletion,
+  DeletionRequest,
+  Dependents,
+  RetentionRequest,
+} from '../contract/compliance/deletions.js';
 import type {
   Erasure,
   ErasurePreview,
@@ -65,6 +70,7 @@ import type {
   RememberRequest,
 } from '../contract/memories.js';
 import type { ChatMessage, WithMessages } from '../contract/messages.js';
+import type { Overview } from '../contract/overview.js';
 import type { RecallReply, RecallRequest } from '../contract/recall.js';
 import type { ListRelaysQuery, Relay, RelayHeader, RelayQuery, RelayRequest } from '../contract/relays.js';
 import type { ListedSession, ListSessionsQuery, Session, SessionQuery } from '../contract/sessions.js';
@@ -81,8 +87,11 @@ import type {
 } from '../contract/tasks.js';
 import type {
   Accepted,
+  DecideRequest,
   Dispute,
   Proposal,
+  ProposalQuery,
+  ProposalReview,
   ResolveRequest,
   ReviewQuery,
   TeamGrant,
@@ -137,6 +146,7 @@ export class Memveil extends Connected {
   readonly inventory = this.api.call<PersonQuery, Inventory>('GET /inventory');
   readonly me = this.api.call<Nothing, Me>('GET /me');
   readonly status = this.api.call<Nothing, Status>('GET /status');
+  readonly overview = this.api.call<Nothing, Overview>('GET /overview');
   readonly export = this.api.download<Omit<ExportRequest, 'format' | 'own' | 'hide'>, ExportLine>('/export');
 
   readonly memories = {
@@ -164,7 +174,8 @@ export class Memveil extends Connected {
   readonly teams = {
     list: this.api.list<Nothing, TeamGrant>('/teams'),
     proposals: this.api.list<ReviewQuery, Proposal>('/proposals'),
-    accept: this.api.on<TeamRequest, Accepted>('POST /proposals/{id}/acceptance', 'never'),
+    proposal: this.api.on<ProposalQuery, ProposalReview>('GET /proposals/{id}'),
+    accept: this.api.on<DecideRequest, Accepted>('POST /proposals/{id}/acceptance', 'never'),
     reject: this.api.on<TeamRequest, void>('POST /proposals/{id}/rejection', 'never'),
     disputes: this.api.list<ReviewQuery, Dispute>('/disputes'),
     resolve: this.api.on<ResolveRequest, Dispute>('POST /facts/{id}/resolution', 'never'),
@@ -214,6 +225,7 @@ export class Memveil extends Connected {
 
   readonly deletions = {
     get: this.api.on<Nothing, Deletion>('GET /deletions/{id}'),
+    dependents: this.api.on<ReadQuery, Dependents>('GET /records/{id}/dependents'),
     applyRetention: this.api.call<RetentionRequest, Deletion>('POST /retention', 'keyed'),
   };
 

@@ -226,7 +226,7 @@ export const Problem = z
     currentVersion: z
       .int()
       .optional()
-      .describe("The task's current version, when `code` is `stale_checkpoint`"),
+      .describe('The current version, when `code` is `stale_checkpoint` or `stale_decision`'),
     effectStatus: z.string().optional().describe("The effect's status, when `code` is `effect_claimed`"),
     traceId: z.string(),
   })

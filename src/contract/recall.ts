@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { INTENTS } from '../domain/intents.js';
 import { DEFAULT_TOP_K, LIMITS } from '../domain/limits.js';
 import { SIGNALS } from '../domain/signals.js';
-import { CallerId, filledText, Name, Reveal, Time, UserId, wholeNumber } from './common.js';
+import { CallerId, filledText, Name, RecordId, Reveal, Time, UserId, wholeNumber } from './common.js';
 import { Fact } from './facts.js';
 import { Memory, MemoryFilter } from './memories.js';
 
@@ -44,6 +44,9 @@ export const RecallRequest = z.strictObject({
     .boolean()
     .optional()
     .describe("Adds what was masked, why the route was taken, and each signal's share of each score."),
+  whyNot: RecordId.optional().describe(
+    'The id of a memory or fact that you expected. The reply says why it is not in `context`.',
+  ),
   reveal: Reveal,
 });
 export type RecallRequest = z.infer<typeof RecallRequest>;
@@ -65,6 +68,30 @@ export const RecalledMemory = Memory.extend({
 });
 export type RecalledMemory = z.infer<typeof RecalledMemory>;
 
+export const WhyNot = z.object({
+  id: z.string(),
+  reason: z.enum([
+    'recalled',
+    'not_found',
+    'expired',
+    'deleted',
+    'restricted',
+    'not_current',
+    'routed_past',
+    'filtered',
+    'not_indexed',
+    'not_relevant',
+    'below_min_score',
+    'redundant',
+    'ranked_low',
+    'over_budget',
+  ]),
+  detail: z.string().describe('The reason and what to try, for people to read. The wording may change.'),
+  rank: z.int().optional().describe("Its place, from 1, among the user's or the team's memories or facts"),
+  score: z.number().optional(),
+});
+export type WhyNot = z.infer<typeof WhyNot>;
+
 export const RecallReply = z.object({
   traceId: z.string(),
   route: z.object({
@@ -82,6 +109,7 @@ export const RecallReply = z.object({
         .describe('Why the route was taken, for people to read. The wording may change.'),
     })
     .optional(),
+  whyNot: WhyNot.optional(),
   facts: z.array(RecalledFact),
   memories: z.array(RecalledMemory),
   session: z.array(Memory),

@@ -13,6 +13,7 @@ export const UnlearnRequest = z
       'The value as it was written. For one user or team, its token also works.',
     ),
     undo: z.boolean().optional().describe('Masks the value again.'),
+    dryRun: z.boolean().optional().describe('Only counts what would change.'),
   })
   .refine(({ everywhere, userId, team }) => !everywhere || (userId ?? team) === undefined, {
     path: ['everywhere'],

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { distinct, groupBy, idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
 import type { Caller } from './access.js';
 import type { AuditAction } from './audit-actions.js';
@@ -44,4 +45,18 @@ export function eventOf(
   at: Instant,
 ): AuditEvent {
   return { tenant, at, action, agent, credential, space, ids, traceId };
+}
+
+/** A read of a team's records is also recorded in the trail of each user whom any of them is about. */
+export function eventsOfRead(
+  caller: Caller,
+  action: AuditAction,
+  space: SpaceId,
+  shown: readonly { id: string; owner?: SpaceId }[],
+  at: Instant,
+): AuditEvent[] {
+  const aboutUsers = [...groupBy(shown, ({ owner = space }) => owner)].filter(([owner]) => owner !== space);
+  return [[space, shown] as const, ...aboutUsers].map(([trail, records]) =>
+    eventOf(caller, action, trail, distinct(idsOf(records)), at),
+  );
 }

@@ -41,3 +41,6 @@ export const TOMBSTONE_LIFETIME = DAY / 24;
 export function checkExpiresAt(expiresAt: Instant | null, now: Instant): void {
   if (hasPassed(expiresAt, now)) throw invalidField('expiresAt', 'must be in the future');
 }
+
+/** How many days the overview looks back at recalls, and ahead at expiries. */
+export const OVERVIEW_DAYS = 30;

@@ -109,8 +109,8 @@ export async function sweep(services: Services, stopping?: AbortSignal): Promise
     },
   );
   const deletions = await resumeCases(services, () => !stopping?.aborted);
-  const { suppressions, requests, leases, cases, values, webhooks } = ledger;
-  for (const table of [suppressions, requests, leases, cases, values, webhooks])
+  const { suppressions, requests, leases, cases, values, webhooks, statistics } = ledger;
+  for (const table of [suppressions, requests, leases, cases, values, webhooks, statistics])
     await table.removeExpired(now);
   const auditEntries = await maintainChains(services, stopping);
   await markSwept(ledger, now);

@@ -1,16 +1,13 @@
 import { basename } from 'node:path';
-import type { Readiness, Status } from '../contract/health.js';
+import type { Part, Readiness } from '../contract/health.js';
 import { isSkipped } from '../detect/detector.js';
-import type { Caller } from '../domain/access.js';
-import { isInUse, targetsInUse } from '../indexing/outbox.js';
+import type { IndexName } from '../domain/records.js';
+import { isInUse } from '../indexing/outbox.js';
 import { ifDown, safeMessage } from '../platform/errors.js';
 import { toIso } from '../platform/time.js';
 import type { Services } from '../services.js';
-import { sweptAt } from '../stores/ledger/marks.js';
-import type { Backlog } from '../stores/ledger/port.js';
+import { Outage } from '../stores/remote.js';
 import { STORE_NAMES, type StoreName } from '../stores/store.js';
-
-type Part = Readiness['parts'][number];
 
 const CATCHING_UP = "The index catches up by itself. If it does not, the server's log says why.";
 const SEE_THE_LOG =
@@ -21,7 +18,7 @@ export async function readiness(services: Services): Promise<Readiness> {
   const { embedder, tagger, reranker } = services;
   const behind = services.stores.ledger.outbox
     .behind(null, services.clock())
-    .then((indexes) => indexes.filter((index) => isInUse(services, index)), ifDown<string[]>([]));
+    .then((indexes) => indexes.filter((index) => isInUse(services, index)), ifDown<IndexName[]>([]));
   const stores = await Promise.all(STORE_NAMES.map((name) => storeState(services, name, behind)));
   const models = [
     modelState('embedder', embedder?.model ?? 'none', embedder),
@@ -37,39 +34,31 @@ export async function readiness(services: Services): Promise<Readiness> {
   return {
     status: unavailable ? 'unavailable' : degraded.length > 0 ? 'degraded' : 'ready',
     degraded,
-    parts: [...stores, ...models],
+    parts: [...stores, ...models].map((part) => dated(services, part)),
   };
 }
 
-/** The backlogs of the background jobs. */
-export async function statusFor(services: Services, { root }: Caller): Promise<Status> {
-  const { ledger } = services.stores;
-  const now = services.clock();
-  const shown = ({ count, since }: Backlog): Omit<Status['sweeper'], 'lastRunAt'> => ({
-    count: root ? count : null,
-    since: toIso(since),
-  });
-  return {
-    outbox: await Promise.all(
-      targetsInUse(services).map(async (target) => ({
-        target,
-        ...shown(await ledger.outbox.backlog(target, now)),
-      })),
-    ),
-    sweeper: { ...shown(await ledger.records.backlog(now)), lastRunAt: toIso(await sweptAt(ledger)) },
-  };
+function dated({ faults }: Services, part: Part): Part {
+  const fault = faults.note(part.name, part.fix);
+  return fault ? { ...part, since: part.since ?? toIso(fault.since) } : part;
 }
 
-async function storeState({ stores }: Services, name: StoreName, behind: Promise<string[]>): Promise<Part> {
+async function storeState(
+  { stores, clock }: Services,
+  name: StoreName,
+  behind: Promise<IndexName[]>,
+): Promise<Part> {
   const part = { name, using: stores[name].adapter };
   try {
     await stores[name].ping();
   } catch (error) {
-    return { ...part, state: 'down', fix: safeMessage(error).replaceAll(stores[name].location, 'It') };
+    const fix = safeMessage(error).replaceAll(stores[name].location, 'It');
+    return { ...part, state: 'down', fix, since: error instanceof Outage ? toIso(error.since) : undefined };
   }
-  return (await behind).includes(name)
-    ? { ...part, state: 'behind', fix: CATCHING_UP }
-    : { ...part, state: 'up', fix: null };
+  const index = (await behind).find((other) => other === name);
+  if (!index) return { ...part, state: 'up', fix: null };
+  const backlog = await stores.ledger.outbox.backlog(index, clock()).catch(ifDown(null));
+  return { ...part, state: 'behind', fix: CATCHING_UP, since: toIso(backlog?.since ?? null) ?? undefined };
 }
 
 function modelState(name: string, using: string, model: { problem(): string | null } | null): Part {

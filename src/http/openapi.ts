@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { Problem } from '../contract/common.js';
 import { VERSION } from '../platform/version.js';
 import type { Api } from './api.js';
+import { curlFor, EXAMPLES } from './examples.js';
 import { takesUser } from './input.js';
 
 const PROBLEM = { description: 'An error', content: { 'application/problem+json': { schema: Problem } } };
@@ -43,5 +44,28 @@ export async function registerOpenApi(api: Api): Promise<void> {
       };
       return jsonSchemaTransform({ ...input, schema });
     },
+    transformObject(made) {
+      const { openapiObject } = made as { openapiObject: { paths: Paths } };
+      for (const [path, methods] of Object.entries(openapiObject.paths))
+        for (const [method, operation] of Object.entries(methods))
+          addExample(`${method.toUpperCase()} ${path}`, operation);
+      return openapiObject;
+    },
   });
+}
+
+export interface Operation {
+  description?: string;
+  security: { bearer: string[] }[];
+  requestBody?: { content: Record<string, { example?: unknown }> };
+  'x-codeSamples'?: { lang: string; source: string }[];
+}
+
+export type Paths = Record<string, Record<string, Operation>>;
+
+function addExample(route: string, operation: Operation): void {
+  const source = curlFor(route, { isOpen: operation.security.length === 0 });
+  if (source) operation['x-codeSamples'] = [{ lang: 'Shell', source }];
+  const body = operation.requestBody?.content['application/json'];
+  if (body) body.example = EXAMPLES[route]?.input;
 }

@@ -14,6 +14,7 @@ import { invalidField, MemveilError } from '../platform/errors.js';
 import { distinct, idsOf } from '../platform/lists.js';
 import type { Services } from '../services.js';
 import { leaseFor } from '../stores/ledger/jobs.js';
+import type { Lease } from '../stores/ledger/port.js';
 import { EVEN_RESTRICTED } from '../vault/space-records.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import { sealEntry } from '../vault/tokens/entries.js';
@@ -50,23 +51,13 @@ async function unlearnEverywhere(
 ): Promise<Unlearnt> {
   requireScope(caller, 'admin');
   requireUnbound(caller, 'unlearn a value for every user');
-  const { value, undo } = request;
-  if (numberedTokensIn(value).length > 0)
+  if (numberedTokensIn(request.value).length > 0)
     throw invalidField(
       'value',
       'is a token, which stands for a different value for each user. Give the value itself',
     );
 
-  await services.allowLists.change(caller.tenant, (values) => {
-    const others = values.filter((other) => keyOf(other) !== keyOf(value));
-    if (undo) return others;
-    if (others.length < LIMITS.unlearntValues) return [...others, value];
-    throw invalidField(
-      'value',
-      `cannot be added: a tenant may unlearn at most ${LIMITS.unlearntValues} values`,
-    );
-  });
-  await services.audit.flush([eventOf(caller, actionOf(request), null, [], services.clock())]);
+  if (!request.dryRun) await changeAllowList(services, caller, request);
 
   const total: Unlearnt = { spaces: 0, records: 0, pending: [] };
   for await (const { id } of services.stores.ledger.spaces.each(caller.tenant)) {
@@ -78,6 +69,20 @@ async function unlearnEverywhere(
   return total;
 }
 
+async function changeAllowList(services: Services, caller: Caller, request: UnlearnRequest): Promise<void> {
+  const { value, undo } = request;
+  await services.allowLists.change(caller.tenant, (values) => {
+    const others = values.filter((other) => keyOf(other) !== keyOf(value));
+    if (undo) return others;
+    if (others.length < LIMITS.unlearntValues) return [...others, value];
+    throw invalidField(
+      'value',
+      `cannot be added: a tenant may unlearn at most ${LIMITS.unlearntValues} values`,
+    );
+  });
+  await services.audit.flush([eventOf(caller, actionOf(request), null, [], services.clock())]);
+}
+
 /** The records keep their tokens, so an undo restores them exactly. */
 async function unlearnIn(
   services: Services,
@@ -86,7 +91,7 @@ async function unlearnIn(
   request: UnlearnRequest,
 ): Promise<Unlearnt> {
   const unlearnt = !request.undo;
-  const done = await services.spaces.change(
+  const done = await services.spaces.change<{ index: Lease | null; records: number } | null>(
     id,
     async (space) => {
       const entries = (await entriesFor(services, space, request.value)).filter(
@@ -96,6 +101,7 @@ async function unlearnIn(
       const now = services.clock();
       const using = await services.stores.ledger.records.using(id, idsOf(entries));
       const records = using.filter((record) => isLive(record, now));
+      if (request.dryRun) return { change: null, result: { index: null, records: records.length } };
       const index = leaseFor(id, records.filter(isMemory), now);
       return {
         change: {
@@ -109,7 +115,7 @@ async function unlearnIn(
     EVEN_RESTRICTED,
   );
   if (!done) return { spaces: 0, records: 0, pending: [] };
-  const failed = await applyLease(services, done.index);
+  const failed = done.index ? await applyLease(services, done.index) : [];
   return { spaces: 1, records: done.records, pending: failed.filter((index) => isInUse(services, index)) };
 }
 

@@ -13,6 +13,7 @@ export const PROBLEMS = {
   search_incomplete: [409, 'Some users cannot be searched yet'],
   nothing_to_hold: [409, 'The user has no key to keep'],
   stale_checkpoint: [409, 'The task has a newer checkpoint'],
+  stale_decision: [409, 'What was to be decided has changed'],
   task_blocked: [409, 'The state of the task does not allow this'],
   effect_claimed: [409, 'The effect has been claimed'],
   session_erased: [410, 'The session was erased'],

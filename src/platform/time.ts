@@ -31,3 +31,13 @@ export function later(a: Instant | null, b: Instant | null): Instant | null {
 export function hasPassed(end: Instant | null, now: Instant): boolean {
   return end !== null && end <= now;
 }
+
+/** A date that was given with no time is stored as midnight in UTC. It is the same date in every time zone. */
+export function isWholeDay(instant: Instant): boolean {
+  return instant % DAY === 0;
+}
+
+/** In UTC. */
+export function startOfDay(instant: Instant): Instant {
+  return Math.floor(instant / DAY) * DAY;
+}

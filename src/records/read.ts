@@ -2,8 +2,8 @@ import { placeFor } from '../auth/permissions.js';
 import type { Page, WhereQuery } from '../contract/common.js';
 import { partyOf, type Caller, type Place, type TeamRight } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit-actions.js';
-import { eventOf } from '../domain/audit.js';
-import type { Blind } from '../domain/brands.js';
+import { eventsOfRead } from '../domain/audit.js';
+import type { Blind, SpaceId } from '../domain/brands.js';
 import { EMPTY_PAGE, readCursor, takePage } from '../domain/paging.js';
 import {
   isVisible,
@@ -17,7 +17,6 @@ import {
 } from '../domain/records.js';
 import type { WorkBodies } from '../domain/work.js';
 import { MemveilError } from '../platform/errors.js';
-import { idsOf } from '../platform/lists.js';
 import type { Services } from '../services.js';
 import type { RecordQuery } from '../stores/ledger/port.js';
 import { openWork } from '../vault/bodies.js';
@@ -38,7 +37,7 @@ export interface SpaceRead {
    */
   query: ReturnType<typeof readableBy>;
   /** Records the read in the audit trail. Call it before replying. */
-  audit(action: AuditAction, shown: readonly { id: string }[]): Promise<void>;
+  audit(action: AuditAction, shown: readonly { id: string; owner?: SpaceId }[]): Promise<void>;
 }
 
 /** Null when there is nothing to read: the user or the team is unknown, or is being erased. */
@@ -61,7 +60,7 @@ export async function beginRead(
     view: { ...space, reveal, now: reader.now },
     query: { ...readableBy(reader), owners },
     audit: (action, shown) =>
-      services.audit.recordRead(eventOf(caller, action, space.id, idsOf(shown), reader.now), { reveal }),
+      services.audit.recordRead(eventsOfRead(caller, action, space.id, shown, reader.now), { reveal }),
   };
 }
 

@@ -48,7 +48,7 @@ export async function publishVersion(
   space: OpenSpace,
   proposal: MemoryRecord,
   now: Instant,
-): Promise<{ put: MemoryRecord[]; shown: MemoryRecord[] }> {
+): Promise<Record<'put' | 'shown' | 'current', MemoryRecord[]>> {
   const proposed = { record: proposal, body: openMemory(space, proposal) };
   const { version = 0, title } = proposed.body;
   const series = title === undefined ? [proposed] : await seriesOf(space, proposed, now);
@@ -57,7 +57,8 @@ export async function publishVersion(
   const shown = series
     .filter(({ body }) => body.version === proposed.body.version)
     .map(({ record }): MemoryRecord => ({ ...record, status: isLatest ? 'active' : 'superseded' }));
-  return { put: [...(isLatest ? current.map(superseded) : []), ...shown], shown };
+  const put = [...(isLatest ? current.map(superseded) : []), ...shown];
+  return { put, shown, current: current.map(({ record }) => record) };
 }
 
 export async function seriesOf(

@@ -1,8 +1,9 @@
 import type { RecallReply } from '../contract/recall.js';
 import type { Caller } from '../domain/access.js';
-import { eventOf } from '../domain/audit.js';
+import { eventsOfRead } from '../domain/audit.js';
+import type { SpaceId } from '../domain/brands.js';
 import { isLive, type Stored } from '../domain/records.js';
-import { distinct, idsOf } from '../platform/lists.js';
+import { idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
 import type { Services } from '../services.js';
 import { shownIn, type Window } from '../sessions/window.js';
@@ -19,8 +20,8 @@ export interface Gathered {
   window: Window | null;
 }
 
-/** For each space that was read, the ids that may be shown. */
-export type Checked = Map<OpenSpace, string[]>;
+/** For each space that was read, the records that may be shown. */
+export type Checked = Map<OpenSpace, { id: string; owner?: SpaceId }[]>;
 
 /** During the search, an erasure or a restriction may have begun, or a record may have expired. The ledger decides. */
 export async function checkAgainstLedger(
@@ -37,7 +38,7 @@ export async function checkAgainstLedger(
     if (!stored || stored.fenced || stored.restrictedAt !== null) continue;
     const records = [...recordsIn(space, found), ...(space === own ? profile : [])];
     const live = await space.records.admit(records.filter((record) => isLive(record, now)));
-    checked.set(space, idsOf([...live, ...(space === own && window ? shownIn(window) : [])]));
+    checked.set(space, [...live, ...(space === own && window ? shownIn(window) : [])]);
   }
   return checked;
 }
@@ -51,9 +52,9 @@ export async function auditRecall(
   { window, reveal, now }: { window: Window | null; reveal: boolean; now: Instant },
 ): Promise<void> {
   const returned = new Set([...idsOf([...facts, ...memories, ...(window ? shownIn(window) : [])]), ...used]);
-  for (const [space, ids] of checked) {
-    const read = distinct(ids.filter((id) => returned.has(id)));
-    await audit.recordRead(eventOf(caller, 'recall', space.id, read, now), { reveal });
+  for (const [space, records] of checked) {
+    const read = records.filter(({ id }) => returned.has(id));
+    await audit.recordRead(eventsOfRead(caller, 'recall', space.id, read, now), { reveal });
   }
 }
 

@@ -12,7 +12,7 @@ import { openFact, openMemory } from '../vault/bodies.js';
 import { passagesOf } from '../vault/passages.js';
 import type { OpenSpace } from '../vault/spaces.js';
 import type { Gathered } from './check.js';
-import { packContext, type MemoryLine } from './context/pack.js';
+import { packContext, sayingOf, type MemoryLine } from './context/pack.js';
 import type { SearchResults, FoundFact, FoundMemory } from './search/search-spaces.js';
 
 interface CheckedRecall extends Gathered {
@@ -21,12 +21,17 @@ interface CheckedRecall extends Gathered {
   shown: ReadonlySet<string>;
 }
 
+export interface Presented extends Omit<RecallReply, 'traceId' | 'route' | 'explain' | 'whyNot'> {
+  /** Whether a memory was left out of the context because another line says the same, or overrules it. */
+  isRedundant: (id: string) => boolean;
+}
+
 /** Opens what a recall gathered, as lists and as a context. */
 export async function presentRecall(
   { own, found, profile, window, shown }: CheckedRecall,
   request: RecallRequest & { reveal: boolean },
   now: Instant,
-): Promise<Omit<RecallReply, 'traceId' | 'route' | 'explain'>> {
+): Promise<Presented> {
   const { reveal } = request;
   const isShown = ({ record }: { record: Stored }): boolean => shown.has(record.id);
   const factsOf = (facts: readonly FoundFact[]): Promise<RecallReply['facts']> =>
@@ -76,6 +81,11 @@ export async function presentRecall(
       question: question && shown.has(question.id) ? lineOf(space, question) : undefined,
     }));
 
+  const { context, used } = await packContext(
+    { profile: standing, facts, history, session, sessionSummary, degraded, terms: found.terms },
+    request,
+  );
+
   return {
     facts: facts.slice(0, found.facts.filter(isShown).length),
     memories: found.memories.filter(isShown).map((item) => ({
@@ -88,10 +98,13 @@ export async function presentRecall(
     session,
     sessionSummary,
     degraded,
-    ...(await packContext(
-      { profile: standing, facts, history, session, sessionSummary, degraded, terms: found.terms },
-      request,
-    )),
+    context,
+    used,
+    isRedundant(id) {
+      const line = history.find(({ memory }) => memory.id === id);
+      if (!line) return shown.has(id) && found.packed.memories.some(({ record }) => record.id === id);
+      return history.some((other) => used.includes(other.memory.id) && sayingOf(other) === sayingOf(line));
+    },
   };
 }
 

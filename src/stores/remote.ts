@@ -35,6 +35,9 @@ const UNTRUSTED = /CERT|UNABLE_TO_VERIFY/;
 
 /** The service does not answer, or answers only that it is unavailable. */
 export class Outage extends MemveilError {
+  /** When the service was first found to be down. */
+  since = Date.now();
+
   constructor(message: string, cause?: unknown) {
     super('unavailable', message, { cause });
   }
@@ -119,7 +122,7 @@ export class Remote {
         (error: unknown) => error,
       );
       // Any other error means that the service answers. The next call will report that error.
-      this.#outage = failure instanceof Outage ? failure : null;
+      this.#outage = failure instanceof Outage ? Object.assign(failure, { since: outage.since }) : null;
       if (!this.#outage) return log.info({ store }, `${this.service.name} answers again`);
       await sleep(PAUSE_BETWEEN_PROBES, null, { ref: false });
     }

@@ -1,24 +1,20 @@
 import { onlyProposes, placeFor, requireLayer, requireScope } from '../auth/permissions.js';
 import type { Page } from '../contract/common.js';
-import type { Accepted, Proposal, ReviewQuery, TeamRequest } from '../contract/teams.js';
+import type { Accepted, DecideRequest, Proposal, ReviewQuery, TeamRequest } from '../contract/teams.js';
 import type { Caller } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit-actions.js';
-import { isFact, isMemory, WRITTEN_KINDS, type FactRecord, type MemoryRecord } from '../domain/records.js';
-import { stateAll } from '../facts/state-facts.js';
-import { statementOf } from '../facts/statements.js';
-import { Timelines } from '../facts/timelines.js';
+import { isFact, isMemory, WRITTEN_KINDS, type Stored } from '../domain/records.js';
 import { deleteAndIndex } from '../forget/deletion/delete.js';
-import { idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
 import { presentMemoriesAndFacts } from '../records/kinds.js';
 import { presentFact } from '../records/kinds/fact.js';
 import { presentMemory } from '../records/kinds/memory.js';
 import { listPage } from '../records/read.js';
 import { amend, type Draft, type Written } from '../records/write.js';
-import { publishVersion } from '../remember/versions.js';
 import type { Services } from '../services.js';
-import { openFact } from '../vault/bodies.js';
 import type { OpenSpace } from '../vault/spaces.js';
+import { draftAcceptance, touchedBy, type Proposed } from './acceptance.js';
+import { requireSeen } from './seen-version.js';
 
 /** A team's writers see all proposals. An agent that may only propose sees its own. */
 export function listProposals(
@@ -45,12 +41,11 @@ export function listProposals(
   });
 }
 
-/** An accepted fact is stated in its proposer's name, so it may confirm another fact or be disputed. */
 export async function acceptProposal(
   services: Services,
   caller: Caller,
   id: string,
-  request: TeamRequest,
+  request: DecideRequest,
 ): Promise<Accepted> {
   const { view, shown, pending } = await decide(
     services,
@@ -59,10 +54,9 @@ export async function acceptProposal(
     request,
     'proposal.accept',
     async (space, record, now) => {
-      if (isMemory(record)) return publishVersion(space, record, now);
-      const stated = await stateAll(new Timelines(space, now), [statementOf(space, openFact(space, record))]);
-      const isAbsorbed = !idsOf(stated.put).includes(id);
-      return isAbsorbed ? { ...stated, put: [...stated.put, { ...record, deletedAt: now }] } : stated;
+      const { proposed, current } = await touchedBy(space, record, now);
+      requireSeen(request.version, [...proposed, ...current], 'proposal, or what it would replace,');
+      return draftAcceptance(space, record, now);
     },
   );
   return { ...(await presentMemoriesAndFacts(view, shown)), pending };
@@ -101,14 +95,14 @@ async function decide(
   id: string,
   request: TeamRequest,
   action: AuditAction,
-  draft: (space: OpenSpace, record: MemoryRecord | FactRecord, now: Instant) => Promise<Draft>,
+  draft: (space: OpenSpace, record: Stored<Proposed>, now: Instant) => Promise<Draft>,
 ): Promise<Written> {
   requireScope(caller, 'memory:read');
-  return amend<MemoryRecord | FactRecord>(services, caller, {
+  return amend<Proposed>(services, caller, {
     place: await placeFor(services.tenants, caller, request, 'write'),
     id,
     what: 'proposal',
-    is: (record): record is MemoryRecord | FactRecord => isMemory(record) || isFact(record),
+    is: (record): record is Proposed => isMemory(record) || isFact(record),
     statuses: ['proposed'],
     action,
     draft(space, record, now) {

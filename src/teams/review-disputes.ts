@@ -3,15 +3,16 @@ import type { Page } from '../contract/common.js';
 import type { Dispute, ResolveRequest, ReviewQuery } from '../contract/teams.js';
 import type { Caller } from '../domain/access.js';
 import { EMPTY_PAGE, readCursor, takePage } from '../domain/paging.js';
-import { isFact, type FactRecord } from '../domain/records.js';
+import { isFact, type FactRecord, type Stored } from '../domain/records.js';
 import { resolveFor } from '../facts/disputes.js';
-import { distinct } from '../platform/lists.js';
+import { distinct, idsOf } from '../platform/lists.js';
 import { presentFacts, rivalsOf } from '../records/kinds/fact.js';
 import { beginRead, notFound } from '../records/read.js';
 import { maskForRecords } from '../records/storage-masking.js';
 import { amend } from '../records/write.js';
 import type { Services } from '../services.js';
 import { openFact, sealFact } from '../vault/bodies.js';
+import { requireSeen, versionOf } from './seen-version.js';
 
 export async function listDisputes(
   services: Services,
@@ -21,7 +22,7 @@ export async function listDisputes(
   const read = await beginRead(services, caller, query);
   if (!read) return EMPTY_PAGE;
   const { view } = read;
-  const disputes: { seq: number; sides: FactRecord[] }[] = [];
+  const disputes: { seq: number; sides: Stored<FactRecord>[] }[] = [];
   const flagged = {
     ...read.query,
     kinds: ['fact'],
@@ -44,7 +45,9 @@ export async function listDisputes(
     rows.flatMap(({ sides }) => sides),
   );
   return {
-    items: await Promise.all(rows.map(async ({ sides }) => ({ facts: await presentFacts(view, sides) }))),
+    items: await Promise.all(
+      rows.map(async ({ sides }) => ({ facts: await presentFacts(view, sides), version: versionOf(sides) })),
+    ),
     nextCursor,
   };
 }
@@ -65,7 +68,9 @@ export async function resolveDispute(
     is: isFact,
     action: 'dispute.resolve',
     async draft(space, winner, now) {
-      const losers = (await rivalsOf(space, winner, now)).map((rival) => openFact(space, rival));
+      const rivals = await rivalsOf(space, winner, now);
+      requireSeen(request.version, [winner, ...rivals], 'dispute');
+      const losers = rivals.map((rival) => openFact(space, rival));
       if (losers.length === 0) throw notFound('disputed fact');
       const field = { text: request.reason ?? '' };
       const masking = await maskForRecords(services, space, [field], undefined);
@@ -86,5 +91,6 @@ export async function resolveDispute(
       return { masking, put, shown: put };
     },
   });
-  return { facts: await presentFacts(view, shown.filter(isFact)) };
+  const version = versionOf(await view.records.get(idsOf(shown)));
+  return { facts: await presentFacts(view, shown.filter(isFact)), version };
 }

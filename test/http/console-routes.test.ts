@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import { builtFile } from '../../src/platform/built-file.js';
 import { DAY, MINUTE } from '../../src/platform/time.js';
-import { agentOf } from '../support/layers.js';
+import { agentOf, fillLayers } from '../support/layers.js';
 import { startService } from '../support/service.js';
 
 it('serves the console to all, under a strict policy, with scripts under 150 kB gzipped', async () => {
@@ -56,6 +56,8 @@ it('counts the kinds of personal data that are held, by value and not by spellin
       categories: [],
       values: [{ type: 'EMAIL', count: 2 }],
       teams: ['desk'],
+      held: false,
+      records: { readable: 2, private: 0, otherTeams: 0, proposed: 0, work: 0, kept: 0 },
     },
     [],
   ]);
@@ -108,6 +110,7 @@ it('reports the backlog, with counts for the root key alone', async () => {
     (await (await service.withKey({ scopes: ['audit:read'] })).ok('GET', '/status')).sweeper,
   ]).toEqual([
     {
+      jobs: expect.any(Array),
       outbox: [
         { target: 'graph', count: 0, since: null },
         { target: 'vector', count: 1, since: at },
@@ -153,4 +156,69 @@ it('explains what a recall masked, and why it took its route', async () => {
     },
     undefined,
   ]);
+});
+
+it('counts each record of the export once, by why the caller can or cannot list it', async () => {
+  const service = await startService();
+  const { ids, owner } = await fillLayers(service);
+  await service.post('/holds', {});
+  await owner.remove(`/facts/${ids.fact}`);
+  const inventoryFor = async (scopes: string[]) =>
+    (await service.withKey({ scopes })).ok('GET', '/inventory?userId=anna');
+
+  const { held, records } = await inventoryFor(['memory:read', 'erase']);
+  expect([held, records]).toMatchObject([true, { private: 1, kept: 1 }]);
+  const exported = (await service.export()).filter(({ type }) => !/header|hold|value|end/.test(type));
+  expect(Object.values(records).reduce((a: number, b: number) => a + b)).toBe(exported.length);
+  expect(Object.keys(await inventoryFor(['memory:read']))).not.toContain('held');
+});
+
+it('shows what would go with a record, and deletes nothing', async () => {
+  const service = await startService();
+  const [twice, once] = [await service.remember('I live in Lyon'), await service.remember('I work at Acme')];
+  await service.remember('I live in Lyon.');
+  const going = async ({ id }) =>
+    (await service.ok('GET', `/records/${id}/dependents?userId=anna`)).facts.map(({ value }) => value);
+  expect([await going(twice), await going(once), (await service.list('/facts')).length]).toEqual([
+    [],
+    ['Acme'],
+    2,
+  ]);
+  await service.remember('Some words', { userId: 'ben' });
+  expect((await service.call('GET', `/records/${once.id}/dependents?userId=ben`)).status).toBe(404);
+});
+
+it("finds who saw a user's values, also through a team, and after the user is erased", async () => {
+  const service = await startService();
+  await service.remember('Write to me@example.org');
+  await service.remember('She wants a call', { team: 'desk' });
+  await service.remember('He wants none', { team: 'desk', userId: 'ben' });
+  await (await agentOf(service, 'through-team')).ok('GET', '/memories?team=desk&reveal=true');
+  await (await agentOf(service, 'masked')).ok('GET', '/memories?team=desk');
+  await (await agentOf(service, 'exporter')).export();
+  const seenBy = async (query: string) => [
+    ...new Set(
+      (await service.ok('GET', `/audit?actions=reveal,export&${query}`)).items.map(({ agent }) => agent),
+    ),
+  ];
+  expect(await seenBy('userId=anna')).toEqual(['through-team', 'exporter']);
+
+  const { id } = await service.post('/erasures', {});
+  const { ref } = await service.ok('GET', `/requests/${id}`);
+  expect(await seenBy(`space=${ref}`)).toEqual(['through-team', 'exporter']);
+  expect((await service.call('GET', '/audit?actions=reveal,peek')).status).toBe(400);
+});
+
+it('a repeated erasure says that it matched nobody, and names the one that did', async () => {
+  const service = await startService();
+  await service.remember('Some words');
+  const erase = (reference: string) => service.post('/erasures', { reference });
+  const first = await erase('DSR-1');
+  expect((await erase('DSR-1')).notice).toContain(`An earlier request with this reference, ${first.id}`);
+  expect((await erase('DSR-2')).notice).not.toContain(first.id);
+});
+
+it('/ leads anyone to the console and the reference', async () => {
+  const { status, text } = await (await startService()).as(null).call('GET', '/');
+  expect([status, text]).toEqual([200, expect.stringMatching(/href="console".*href="docs"/s)]);
 });

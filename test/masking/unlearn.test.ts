@@ -93,3 +93,18 @@ it('is refused without the right to reveal, for a value that is not known, and e
   ]).toEqual([403, 403, 403, 404, 400]);
   expect(await service.mask('Zorvex')).toBe('[ID_1]');
 });
+
+it('a dry run counts what would change, and changes nothing', async () => {
+  const service = await startService();
+  await service.remember(TEXT, WRONG);
+  for (const where of [{ userId: 'anna' }, { everywhere: true }])
+    expect(await service.ok('POST', '/unlearn', { value: 'Zorvex', dryRun: true, ...where })).toEqual({
+      spaces: 1,
+      records: 1,
+      pending: [],
+    });
+  expect([await service.mask('Zorvex'), await service.mask('Zorvex', { ...WRONG, userId: 'bob' })]).toEqual([
+    '[ID_1]',
+    '[ID_1]',
+  ]);
+});

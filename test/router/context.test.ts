@@ -58,6 +58,15 @@ it("groups lines under the caller's dates, in the order in which they were said"
   );
 });
 
+it('keeps a date that has no time, west of Greenwich too', async () => {
+  const service = await startService();
+  await service.post('/memories', {
+    messages: [{ role: 'user', content: 'The router hums', at: '2026-03-02' }],
+  });
+  const { context } = await service.recall('router', { ...HISTORY, timeZone: 'America/Los_Angeles' });
+  expect(linesOf(context)[0]).toBe('2026-03-02');
+});
+
 it('gives a short answer with the question that it depends on', async () => {
   const service = await startService();
   const messages = [

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { eventually } from '../support/process.js';
 import { installationOn, introduce, PLAN, recalled, WHOLE } from './installation.js';
+import { officerAt } from './officer.js';
 import { startAll } from './servers/server.js';
 import { startNeo4j, startPostgres, startQdrant, startRedis } from './servers/start.js';
 
@@ -63,7 +64,7 @@ const SIGNS = {
   ledger: ['503'],
 };
 
-it('with each store stopped in turn under load, replies say so, nothing acknowledged is lost, and all catches up', async () => {
+it('with each store stopped in turn under load, replies and the console say so, nothing acknowledged is lost, and all catches up', async () => {
   const urls = Object.entries(own.servers).map(([name, { url }]) => [
     `MEMVEIL_${name.toUpperCase()}_URL`,
     url,
@@ -71,8 +72,10 @@ it('with each store stopped in turn under load, replies say so, nothing acknowle
   const { replica, run } = await installationOn({
     ...Object.fromEntries(urls),
     MEMVEIL_STORE_TIMEOUT_SECONDS: '10',
+    MEMVEIL_SWEEP_SECONDS: '2',
   });
   const replicas = [await replica(), await replica()];
+  const officer = await officerAt(replicas[0]);
   await introduce(replicas[0]);
   const acknowledged = [];
   const ready = () =>
@@ -85,6 +88,7 @@ it('with each store stopped in turn under load, replies say so, nothing acknowle
     await eventually(() => expect(traffic.rounds).toBeGreaterThan(8));
     expect([...traffic.signs], `before the ${store} stops`).toEqual([]);
 
+    await officer.beforeOutage(store);
     await own.servers[store].stop();
     await eventually(() => expect([...traffic.signs]).toEqual(expect.arrayContaining(signs)));
     const { status, body } = await replicas[1].call('GET', '/readyz');
@@ -97,6 +101,7 @@ it('with each store stopped in turn under load, replies say so, nothing acknowle
     const allowed = store === 'ledger' ? [...signs, ...SIGNS.graph, ...SIGNS.vector] : signs;
     expect(allowed).toEqual(expect.arrayContaining([...traffic.signs]));
     acknowledged.push(...traffic.acknowledged);
+    await officer.duringOutage(store);
 
     // A replica can also start while an index or the cache is down.
     if (store === 'graph') replicas.push(await replica());
@@ -105,6 +110,7 @@ it('with each store stopped in turn under load, replies say so, nothing acknowle
     await ready();
     for (const server of replicas)
       await eventually(async () => expect(await recalled(server)).toEqual(WHOLE));
+    await officer.afterOutage(store);
   }
 
   for (const { userId, id, facts } of acknowledged) {

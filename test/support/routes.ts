@@ -27,6 +27,7 @@ export function everyRoute(
     ...[
       '/me',
       '/status',
+      '/overview',
       '/predicates',
       '/teams',
       '/keys',
@@ -54,11 +55,13 @@ export function everyRoute(
     ...twice('POST /recall', { sessionId, query: said, reveal: true }),
     ...twice('POST /consolidations', {}),
     ...twice('GET /memories/{id}', {}, [ids.memory, ids.shared]),
+    ...twice('GET /records/{id}/dependents', {}, [ids.memory, ids.shared]),
     ...twice('PATCH /memories/{id}', { text: `${said}, corrected` }, [ids.event, ids.shared]),
     row('GET /sessions/{id}', user, sessionId),
     row('POST /sessions/{id}/end', user, sessionId),
 
     row('GET /proposals', { team }),
+    row('GET /proposals/{id}', { team, reveal: true }, ids.proposal),
     row('POST /proposals/{id}/acceptance', { team }, ids.proposal),
     row('POST /proposals/{id}/rejection', { team }, ids.rejected),
     row('GET /disputes', { team }),

@@ -23,24 +23,34 @@ export function demoCommand(program: Command): void {
   )
     .option('--serve', 'open the web console on sample data instead, until Ctrl-C')
     .action((options: OutputOptions & { serve?: boolean }) =>
-      options.serve ? withServer((server) => showConsole(server, options)) : printStory(options),
+      options.serve
+        ? withServer((server) => showConsole(server, options), { port: chosenPort() })
+        : printStory(options),
     );
 }
 
-/** Runs the real server on a free port, with a temporary installation. */
-function withServer(
+/** A free port unless one is set, since a real server may be running on the default one. */
+function chosenPort(): number {
+  return process.env['MEMVEIL_PORT'] ? readSettings(process.env).port : 0;
+}
+
+/** Runs the real server on loopback, with a temporary installation. */
+async function withServer(
   work: (server: DemoServer) => Promise<void>,
-  adapt?: (models: Models) => Models,
+  { port = 0, adapt }: { port?: number; adapt?: (models: Models) => Models },
 ): Promise<void> {
+  const settings = readSettings(process.env);
+  const listener = await listen('127.0.0.1', port);
+  let closing: Promise<void> | undefined;
+  const close = (): Promise<void> => (closing ??= listener.close());
   async function serve(app: App): Promise<void> {
     const { key } = await replaceRootKey(app.services);
     const api = await buildApi(app, { rateLimit: 0, concurrency: 0 });
-    const listener = await listen('127.0.0.1', 0);
     listener.serve((request, response) => api.routing(request, response));
     app.startBackground();
-    await work({ url: listener.url, key }).finally(() => listener.close());
+    await work({ url: listener.url, key }).finally(close);
   }
-  return withTemporaryApp(readSettings(process.env), serve, adapt);
+  return withTemporaryApp(settings, serve, adapt).finally(close);
 }
 
 function printStory(options: OutputOptions): Promise<void> {
@@ -53,7 +63,7 @@ function printStory(options: OutputOptions): Promise<void> {
         gap = '\n';
       }
     },
-    (models) => recordingEmbedded(models, embedded),
+    { adapt: (models) => recordingEmbedded(models, embedded) },
   );
 }
 

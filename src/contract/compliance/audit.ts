@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { AUDIT_ACTIONS } from '../../domain/audit-actions.js';
 import { Name, Paging, Person, Time, TraceId, UtcTime } from '../common.js';
 
+const ACTION = `(?:${AUDIT_ACTIONS.join('|').replaceAll('.', '\\.')})`;
+const ACTION_LIST = new RegExp(`^${ACTION}(?:,${ACTION}){0,${AUDIT_ACTIONS.length}}$`);
+
 export const AuditFilter = z.strictObject({
   ...Person,
   space: z
@@ -10,6 +13,11 @@ export const AuditFilter = z.strictObject({
     .describe('Finds the entries of a user who has been erased.'),
   agent: Name.optional(),
   action: z.enum(AUDIT_ACTIONS).optional(),
+  actions: z
+    .string()
+    .regex(ACTION_LIST, 'must be actions with commas between them, such as reveal,export')
+    .optional()
+    .describe('Entries with any of these actions. `reveal,export` finds who saw personal values.'),
   traceId: TraceId.optional(),
   after: Time.optional(),
   before: Time.optional(),

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { LIMITS } from '../../domain/limits.js';
 import { CallerId, Category, filledText, Person, Time, Where } from '../common.js';
+import { Fact } from '../facts.js';
+import { Memory } from '../memories.js';
 import { CaseFields, CaseReceipt, DryRun, Notice, Warnings } from './cases.js';
 
 const Selection = {
@@ -100,3 +102,10 @@ export const Deletion = z.object({
   warnings: Warnings,
 });
 export type Deletion = z.infer<typeof Deletion>;
+
+export const Dependents = z.object({
+  memories: z.array(Memory).describe('The summaries and insights that would go with the record'),
+  facts: z.array(Fact).describe('The facts that have no other source'),
+  others: z.int().describe('How many further records would go, such as relays'),
+});
+export type Dependents = z.infer<typeof Dependents>;

@@ -4,12 +4,15 @@ import { detailsOf } from '../../cases/details.js';
 import { noMatchNotice } from '../../cases/no-match.js';
 import type { ErasureRequest } from '../../contract/compliance/erasures.js';
 import type { Caller, User } from '../../domain/access.js';
+import { toIso } from '../../platform/time.js';
 import type { Services } from '../../services.js';
 import { journaled } from '../../stores/journaling.js';
 import type { Erasure, Space } from '../../stores/ledger/port.js';
 import { suppress } from '../suppression.js';
 import { beginErasure, journalEntryOf, newOrder } from './fence.js';
 import { detailsOfErasure } from './receipts.js';
+
+const RECENT_ERASURES = 500;
 
 /** Records a request to erase a user, and fences the user. Returns once the journal has the erasure. */
 export async function acceptErasure(
@@ -35,7 +38,8 @@ export async function acceptErasure(
   const space = await stores.ledger.spaces.find(user);
   const notice = space
     ? undefined
-    : await noMatchNotice(services, caller, request.userId, 'nothing was erased');
+    : (await noMatchNotice(services, caller, request.userId, 'nothing was erased')) +
+      (await noteOnRepeat(services, caller, details.reference));
   const target = {
     ...(await newOrder(services, user.tenant, { ...details, notice }, id)),
     space: space?.id ?? null,
@@ -61,4 +65,30 @@ async function sameRequest(
     const details = detailsOfErasure(cipher, erasure);
     return details.reference === reference && !details.merged;
   });
+}
+
+/**
+ * A caller whose reply was lost may ask again, and by then the user is unknown. The second receipt names the first,
+ * so that the two agree. Nothing links the first to its user, so only the reference can be compared.
+ */
+async function noteOnRepeat(
+  { stores, tenants }: Services,
+  caller: Caller,
+  reference: string | null,
+): Promise<string> {
+  if (reference === null || caller.user !== null) return '';
+  const cipher = await tenants.cipher(caller.tenant);
+  const recent = await stores.ledger.erasures.list(caller.tenant, {
+    open: false,
+    after: null,
+    limit: RECENT_ERASURES,
+  });
+  const first = recent.find(
+    (erasure) =>
+      (erasure.space ?? erasure.follows) !== null &&
+      detailsOfErasure(cipher, erasure).reference === reference,
+  );
+  return first
+    ? ` An earlier request with this reference, ${first.id}, erased a user at ${toIso(first.completedAt)}.`
+    : '';
 }

@@ -12,7 +12,9 @@ import {
   ChainState,
 } from '../../contract/compliance/audit.js';
 import { Status } from '../../contract/health.js';
-import { statusFor } from '../../health/health.js';
+import { Overview } from '../../contract/overview.js';
+import { overviewOf } from '../../health/overview.js';
+import { statusFor } from '../../health/status.js';
 import type { Services } from '../../services.js';
 import type { Api } from '../api.js';
 import { route } from '../route.js';
@@ -47,9 +49,15 @@ export function auditRoutes(api: Api, services: Services): void {
   });
 
   route(api, 'GET /status', 'audit:read', {
-    summary: 'Read the backlogs of the indexes and the sweeper',
+    summary: 'Read the state and the backlogs of the background jobs',
     reply: [200, Status],
     handle: ({ caller }) => statusFor(services, caller),
+  });
+
+  route(api, 'GET /overview', 'audit:read', {
+    summary: 'Count what the tenant stores, what expires soon, and its recalls by route',
+    reply: [200, Overview],
+    handle: ({ caller }) => overviewOf(services, caller),
   });
 
   route(api, 'GET /audit/checkpoint', 'audit:read', {

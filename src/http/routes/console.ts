@@ -21,6 +21,7 @@ const HEADERS = {
 };
 
 const FILES = {
+  '/': ['welcome.html', 'text/html'],
   '/console': ['index.html', 'text/html'],
   '/console/app.js': ['app.js', 'text/javascript'],
   '/console/app.css': ['app.css', 'text/css'],

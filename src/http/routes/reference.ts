@@ -1,6 +1,8 @@
 // package.json pins @fastify/static, which this plugin loads, at the last release that supports Node 20.
 import swaggerUi from '@fastify/swagger-ui';
 import type { Api } from '../api.js';
+import { curlFor } from '../examples.js';
+import type { Operation, Paths } from '../openapi.js';
 
 /** The page may load its own files and the OpenAPI document, and nothing else. Its icons are data URLs. */
 const CONTENT_POLICY = [
@@ -14,10 +16,15 @@ const CONTENT_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-interface Operation {
-  description?: string;
-  security: { bearer: string[] }[];
-}
+const inShell = (command: string): string => `\`\`\`sh\n${command}\n\`\`\``;
+
+const FIRST_CALL = [
+  'To make a first call, set these two variables. `memveil serve` prints a root key at its first start, and `memveil keys create` makes narrower ones.',
+  inShell('export MEMVEIL_URL=http://127.0.0.1:7700\nexport MEMVEIL_API_KEY=mv_your_key'),
+  'Then store something, and ask for it:',
+  inShell(['POST /memories', 'POST /recall'].map((route) => curlFor(route, { isOpen: false })).join('\n\n')),
+  'Each route below has such an example. A variable such as `$MEMORY_ID` stands for the `id` in an earlier reply.',
+].join('\n\n');
 
 /** Serves Swagger UI at /docs. Call this before adding any `onRoute` hook that reads a route's scope. */
 export async function referenceRoutes(api: Api): Promise<void> {
@@ -40,17 +47,19 @@ export async function referenceRoutes(api: Api): Promise<void> {
         ],
       },
       transformSpecification(document) {
-        const paths = document['paths'] as Record<string, Record<string, Operation>>;
-        for (const methods of Object.values(paths)) Object.values(methods).forEach(describeScope);
+        const { paths, info } = document as { paths: Paths; info: { description: string } };
+        info.description += `\n\n${FIRST_CALL}`;
+        for (const methods of Object.values(paths)) Object.values(methods).forEach(describe);
         return document;
       },
     });
   });
 }
 
-/** Swagger UI does not show the scopes of a bearer token, so the description names them. */
-function describeScope(operation: Operation): void {
+/** Swagger UI shows neither the scopes of a bearer token nor code samples, so the description has them. */
+function describe(operation: Operation): void {
   const scopes = operation.security[0]?.bearer;
   const needs = scopes ? (scopes[0] ? `Scope: \`${scopes[0]}\`` : 'Any credential') : 'Open to all';
-  operation.description = `${needs}\n\n${operation.description ?? ''}`.trim();
+  const samples = (operation['x-codeSamples'] ?? []).map(({ source }) => inShell(source));
+  operation.description = [needs, operation.description ?? [], samples].flat().join('\n\n');
 }

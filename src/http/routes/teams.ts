@@ -1,8 +1,11 @@
 import { NoContent, pageOf } from '../../contract/common.js';
 import {
   Accepted,
+  DecideRequest,
   Dispute,
   Proposal,
+  ProposalQuery,
+  ProposalReview,
   ResolveRequest,
   ReviewQuery,
   TeamGrant,
@@ -11,6 +14,7 @@ import {
 import type { Services } from '../../services.js';
 import { acceptProposal, listProposals, rejectProposal } from '../../teams/proposals.js';
 import { listDisputes, resolveDispute } from '../../teams/review-disputes.js';
+import { reviewProposal } from '../../teams/review-proposal.js';
 import { listTeams } from '../../teams/teams.js';
 import type { Api } from '../api.js';
 import { route } from '../route.js';
@@ -29,9 +33,16 @@ export function teamRoutes(api: Api, services: Services): void {
     handle: ({ caller, query }) => listProposals(services, caller, query),
   });
 
+  route(api, 'GET /proposals/:id', 'memory:read', {
+    summary: 'Read all that accepting a proposal would publish or replace',
+    querystring: ProposalQuery,
+    reply: [200, ProposalReview],
+    handle: ({ caller, id, query }) => reviewProposal(services, caller, id, query),
+  });
+
   route(api, 'POST /proposals/:id/acceptance', 'memory:write', {
     summary: 'Accept a proposal',
-    body: TeamRequest,
+    body: DecideRequest,
     reply: [200, Accepted],
     handle: ({ caller, id, body }) => acceptProposal(services, caller, id, body),
   });

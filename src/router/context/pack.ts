@@ -6,7 +6,7 @@ import { offsetAt } from '../../language/time/period.js';
 import { CHARACTERS_PER_TOKEN } from '../../language/token-count.js';
 import { groupBy } from '../../platform/lists.js';
 import { pause } from '../../platform/pause.js';
-import { toIso } from '../../platform/time.js';
+import { isWholeDay, toIso } from '../../platform/time.js';
 import { excerptsOf } from './excerpt.js';
 import { factFrame, memoryLabel, originOf, quoted, taskDetails } from './lines.js';
 import { PromptBlock, type Line } from './prompt-block.js';
@@ -112,7 +112,7 @@ export async function packContext(
  * Memories with the same key share one line. Letter case and closing punctuation are ignored. Short answers
  * share a line only if they answer the same question.
  */
-function sayingOf({ memory: { kind, role, name, team, text }, question }: MemoryLine): string {
+export function sayingOf({ memory: { kind, role, name, team, text }, question }: MemoryLine): string {
   const wording = text.toLowerCase().replace(/[.!\s]{1,8}$/, '');
   return [kind, role, name, team, wording, question?.memory.text].join('\0');
 }
@@ -202,6 +202,8 @@ class Packer {
     return originOf(item, this.options.team !== undefined);
   }
 
-  readonly #dayOf = (time: string): string =>
-    toIso(Date.parse(time) + offsetAt(Date.parse(time), this.options.timeZone)).slice(0, 10);
+  readonly #dayOf = (time: string): string => {
+    const instant = Date.parse(time);
+    return toIso(instant + (isWholeDay(instant) ? 0 : offsetAt(instant, this.options.timeZone))).slice(0, 10);
+  };
 }

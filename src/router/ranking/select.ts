@@ -23,7 +23,7 @@ export function selectForContext(
   ranked: readonly Ranked[],
   characters: number,
 ): Ranked[] {
-  const relevant = ranked.filter(({ logOdds }) => logOdds >= LEAST_LOG_ODDS);
+  const relevant = ranked.filter(isWorthPacking);
   const rest = relevant
     .slice(ALWAYS_PACKED)
     .map((item) => ({ item, worth: SHARPNESS * item.logOdds - Math.log(costOf(item)) }))
@@ -43,6 +43,10 @@ export function selectForContext(
     }
   }
   return chosen;
+}
+
+export function isWorthPacking({ logOdds }: Ranked): boolean {
+  return logOdds >= LEAST_LOG_ODDS;
 }
 
 /** A short answer brings its question along. */

@@ -18,7 +18,7 @@ import type { Services } from '../../services.js';
 import { lastSourceOf, laterStatements, type AnsweringFact } from '../ranking/later-statements.js';
 import { rank, type Ranked } from '../ranking/rank.js';
 import { rerank } from '../ranking/rerank.js';
-import { selectForContext, withoutMerged, withRestatementsLast } from '../ranking/select.js';
+import { isWorthPacking, selectForContext, withoutMerged, withRestatementsLast } from '../ranking/select.js';
 import { nearestTo } from './nearest.js';
 import type { Search } from './search.js';
 
@@ -37,6 +37,16 @@ export interface HistoryResults {
   packed: HistoryHit[];
   /** The highest closeness of any listed hit. Unlike a score, it can be compared between spaces. */
   nearest: number;
+  /** Where a memory stood before `topK` and the budget cut the ranking. Undefined if it was no candidate. */
+  placeOf: (id: string) => Place | undefined;
+}
+
+export interface Place {
+  /** Undefined for a near-duplicate of a memory that ranked higher. */
+  rank: number | undefined;
+  score?: number;
+  /** It would be packed if there were room. */
+  isWorthPacking: boolean;
 }
 
 /** Later statements are looked up for only this many of the best facts. */
@@ -79,9 +89,8 @@ export async function searchHistory(
     now: reader.now,
     ranker,
   });
-  const ordered = laterFirst(await rerank(services, search, withoutMerged(ranked)), later, sources).filter(
-    ({ score }) => score >= minScore,
-  );
+  const whole = laterFirst(await rerank(services, search, withoutMerged(ranked)), later, sources);
+  const ordered = whole.filter(({ score }) => score >= minScore);
 
   const listed = withRestatementsLast(index, ordered, topK).slice(0, topK);
   const packed = characters === undefined ? listed : selectForContext(index, ordered, characters);
@@ -91,6 +100,14 @@ export async function searchHistory(
     listed: confirmed(listed),
     packed: confirmed(packed),
     nearest: Math.max(0, ...listed.map(({ document }) => closeness.get(document.id) ?? 0)),
+    placeOf(id) {
+      const isWanted = ({ document }: Ranked): boolean => document.id === id;
+      const order = withRestatementsLast(index, whole, topK);
+      const item = order.find(isWanted);
+      if (item)
+        return { rank: order.indexOf(item) + 1, score: item.score, isWorthPacking: isWorthPacking(item) };
+      return ranked.some(isWanted) ? { rank: undefined, isWorthPacking: false } : undefined;
+    },
   };
 }
 

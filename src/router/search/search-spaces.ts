@@ -7,7 +7,7 @@ import { scaledSignals } from '../../domain/signals.js';
 import { isInUse } from '../../indexing/outbox.js';
 import { CHARACTERS_PER_TOKEN } from '../../language/token-count.js';
 import { interleaved } from '../../platform/lists.js';
-import { fromIso } from '../../platform/time.js';
+import { fromIso, type Instant } from '../../platform/time.js';
 import { sessionIn } from '../../records/read.js';
 import type { Services } from '../../services.js';
 import { blindFilter, readerOf } from '../../vault/labels.js';
@@ -15,7 +15,7 @@ import type { OpenSpace } from '../../vault/spaces.js';
 import type { Query } from '../query.js';
 import type { Scope } from '../scope.js';
 import { searchFacts } from './facts.js';
-import { searchHistory, type HistoryHit, type HistoryResults } from './history.js';
+import { searchHistory, type HistoryHit, type HistoryResults, type Place } from './history.js';
 import type { Search } from './search.js';
 
 export interface FoundFact {
@@ -35,6 +35,10 @@ export interface SearchResults extends Pick<Search, 'searched' | 'degraded'> {
   packed: { facts: FoundFact[]; memories: FoundMemory[] };
   /** The query's terms, which choose the excerpt of a long text. */
   terms: string[];
+  /** How each space was searched, for explaining why a record was not found. */
+  searches: (Search & { asksFacts: boolean; validAt: Instant })[];
+  /** Where a memory or a fact stood in its ranking. Undefined if it was no candidate. */
+  placeOf: (id: string) => Place | undefined;
 }
 
 export type SearchOptions = Pick<RecallRequest, 'topK' | 'maxTokens' | 'asOf' | 'filter' | 'minScore'>;
@@ -43,7 +47,16 @@ const MOST_PACKED_FACTS = 30;
 
 export function nothingFound(): SearchResults {
   const packed = { facts: [], memories: [] };
-  return { facts: [], memories: [], packed, terms: [], searched: new Set(), degraded: new Set() };
+  const unranked = { searches: [], placeOf: () => undefined };
+  return {
+    facts: [],
+    memories: [],
+    packed,
+    terms: [],
+    searched: new Set(),
+    degraded: new Set(),
+    ...unranked,
+  };
 }
 
 /** Searches the graph if the route asks for a fact. Always searches history, which may be newer. */
@@ -61,17 +74,19 @@ export async function searchSpaces(
 
   // A question about a past period asks what was true at its end.
   const validAt = fromIso(options.asOf) ?? Math.min(reader.now, (question.period?.until ?? Infinity) - 1);
-  const asksFacts = intent === 'factual_recall' || options.asOf !== undefined;
+  // A team's graph is always searched, because its facts have no source messages for history to find.
+  const asksFacts = ({ space }: Search): boolean =>
+    intent === 'factual_recall' || options.asOf !== undefined || space.team !== null;
   const answers = await Promise.all(
     searches
-      // A team's graph is always searched, because its facts have no source messages for history to find.
-      .filter(({ space }) => asksFacts || space.team !== null)
+      .filter(asksFacts)
       .flatMap(bySubject)
       .map(async (search) =>
         (await searchFacts(services, search, validAt)).map((fact) => ({ ...fact, space: search.space })),
       ),
   );
-  const facts = interleaved(answers).slice(0, options.topK ?? MOST_PACKED_FACTS);
+  const answering = interleaved(answers);
+  const facts = answering.slice(0, options.topK ?? MOST_PACKED_FACTS);
 
   const histories = await Promise.all(
     searches.map(async (search) => {
@@ -89,6 +104,15 @@ export async function searchSpaces(
     terms: question.concepts.flatMap(({ terms }) => terms),
     searched,
     degraded,
+    searches: searches.map((search) => ({ ...search, asksFacts: asksFacts(search), validAt })),
+    placeOf(id) {
+      const rank = answering.findIndex(({ record }) => record.id === id) + 1;
+      if (rank > 0) return { rank, isWorthPacking: rank <= MOST_PACKED_FACTS };
+      return histories.flatMap((history) => {
+        const place = history.placeOf(id);
+        return place ? { ...place, score: place.score && place.score * scaleOf(history, histories) } : [];
+      })[0];
+    },
   };
 }
 
@@ -134,14 +158,17 @@ function bySubject(search: Search): Search[] {
 }
 
 /** Scores are relative to their space's best match, so they are scaled by that match's closeness. */
+function scaleOf({ nearest }: HistoryResults, all: readonly HistoryResults[]): number {
+  return (1 + nearest) / (1 + Math.max(...all.map((other) => other.nearest)));
+}
+
 function mergeHistories(
   histories: readonly (HistoryResults & { space: OpenSpace })[],
   minScore: number,
 ): { listed: FoundMemory[]; packed: FoundMemory[] } {
-  const best = Math.max(...histories.map(({ nearest }) => nearest));
   const scaled = (list: 'listed' | 'packed'): FoundMemory[][] =>
-    histories.map(({ space, nearest, [list]: found }) => {
-      const scale = (1 + nearest) / (1 + best);
+    histories.map((history) => {
+      const [{ space, [list]: found }, scale] = [history, scaleOf(history, histories)];
       return found
         .map((item) => ({
           ...item,

@@ -19,6 +19,7 @@ import type { LeaseTable, StateTable } from './port/installation.js';
 import type { Job, Lease, Outbox, Webhook, WebhookOutbox } from './port/outbox.js';
 import type { RecordTable, TombstoneTable } from './port/records.js';
 import type { SessionTable, Space, SpaceTable } from './port/spaces.js';
+import type { StatisticsTable } from './port/statistics.js';
 import type { ValueTable, VaultEntry } from './port/values.js';
 
 export type * from './port/access.js';
@@ -29,6 +30,7 @@ export type * from './port/installation.js';
 export type * from './port/outbox.js';
 export type * from './port/records.js';
 export type * from './port/spaces.js';
+export type * from './port/statistics.js';
 export type * from './port/values.js';
 
 /** The source of truth. The graph, the vectors and the cache can all be rebuilt from it. */
@@ -62,6 +64,7 @@ export interface Ledger extends DurableStore {
   readonly unjournaled: UnjournaledTable;
   readonly requests: RequestTable;
   readonly audit: AuditTable;
+  readonly statistics: StatisticsTable;
   readonly apiKeys: ApiKeyTable;
   readonly leases: LeaseTable;
   readonly state: StateTable;

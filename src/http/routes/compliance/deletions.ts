@@ -1,6 +1,13 @@
-import { Deletion, DeletionRequest, RetentionRequest } from '../../../contract/compliance/deletions.js';
+import { ReadQuery } from '../../../contract/common.js';
+import {
+  Deletion,
+  DeletionRequest,
+  Dependents,
+  RetentionRequest,
+} from '../../../contract/compliance/deletions.js';
 import { applyRetention, deleteEverywhere } from '../../../forget/deletion/delete-everywhere.js';
 import { deleteSelected } from '../../../forget/deletion/delete-selected.js';
+import { dependentsOf } from '../../../forget/deletion/dependents.js';
 import { getDeletion } from '../../../forget/deletion/read-deletions.js';
 import type { Services } from '../../../services.js';
 import type { Api } from '../../api.js';
@@ -26,6 +33,13 @@ export function deletionRoutes(api: Api, services: Services): void {
     reply: [200, Deletion],
     whileOpen: Deletion,
     handle: ({ caller, body, idempotencyKey }) => applyRetention(services, caller, body, { idempotencyKey }),
+  });
+
+  route(api, 'GET /records/:id/dependents', 'memory:read', {
+    summary: 'List what deleting a memory or a fact would take with it',
+    querystring: ReadQuery,
+    reply: [200, Dependents],
+    handle: ({ caller, id, query }) => dependentsOf(services, caller, id, query),
   });
 
   route(api, 'GET /deletions/:id', 'erase', {

@@ -7,6 +7,9 @@ export interface AuditQuery {
   space?: string | undefined;
   agent?: string | undefined;
   action?: AuditAction | undefined;
+  actions?: readonly AuditAction[] | undefined;
+  /** Only entries that name this record. */
+  record?: string | undefined;
   traceId?: string | undefined;
   after?: Instant | undefined;
   before?: Instant | undefined;
@@ -35,7 +38,7 @@ export interface AuditTable {
   list(tenant: string, query: AuditQuery): Promise<AuditEntry[]>;
   /** When a space last had an entry with one of these actions. */
   lastAt(space: string, actions: readonly AuditAction[]): Promise<Instant | null>;
-  /** For each period, counts the entries with this action that name any id. */
+  /** For each period, counts the calls that made an entry with this action that names any id. */
   count(
     tenant: string,
     action: AuditAction,

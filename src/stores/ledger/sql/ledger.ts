@@ -17,6 +17,7 @@ import { requestTable } from './tables/requests.js';
 import { sessionTable } from './tables/sessions.js';
 import { spaceTable } from './tables/spaces.js';
 import { stateTable } from './tables/state.js';
+import { statisticsTable } from './tables/statistics.js';
 import { suppressionTable } from './tables/suppressions.js';
 import { tombstoneTable } from './tables/tombstones.js';
 import { unjournaledTable } from './tables/unjournaled.js';
@@ -44,6 +45,7 @@ export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
     unjournaled: unjournaledTable(db),
     requests: requestTable(db),
     audit: auditTable(db, bulk),
+    statistics: statisticsTable(db, bulk),
     apiKeys: apiKeyTable(db),
     leases: leaseTable(db),
     state: stateTable(db),

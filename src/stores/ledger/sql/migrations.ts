@@ -286,4 +286,12 @@ const third: Migration = async (schema) => {
     .execute();
 };
 
-export const MIGRATIONS: readonly Migration[] = [first, second, third];
+const fourth: Migration = (schema) =>
+  createTables(schema, {
+    recalls: {
+      columns: { tenant: 'text', day: 'int', intent: 'text', count: 'int' },
+      primaryKey: ['tenant', 'day', 'intent'],
+    },
+  });
+
+export const MIGRATIONS: readonly Migration[] = [first, second, third, fourth];

@@ -3,7 +3,7 @@ import type { AuditAction } from '../../../domain/audit-actions.js';
 import type { Blind, Sealed, SpaceId } from '../../../domain/brands.js';
 import type { LedgerRecord, RecordStatus } from '../../../domain/records.js';
 import type { Retention } from '../../../domain/retention.js';
-import type { Case, Erasure, Target } from '../port.js';
+import type { Case, Erasure, RecallCount, Target } from '../port.js';
 
 /** Flags are 0 or 1, and lists are JSON text, so that every dialect reads the same rows. */
 export interface RecordRow {
@@ -130,6 +130,7 @@ export interface LedgerSchema {
   };
   /** How many records expired and were purged in each month. */
   expiries: { tenant: string; month: string; count: number };
+  recalls: RecallCount;
   sent_values: { space: SpaceId; sender: Blind; value: string; until: number };
   webhooks: { id: string; endpoint: string; body: string; attempts: number; due_at: number };
   /** Suppressed users and closed sessions. For a user, `until` is null while suppressed and 0 once that is lifted. */

@@ -10,12 +10,16 @@ export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
   return {
     append: (events) => db.transaction().execute((tx) => appendAudit(tx, events)),
 
-    async list(tenant, { space, agent, action, traceId, after, before, newestFirst, cursor, limit }) {
+    async list(tenant, { space, agent, action, actions, record, traceId, ...page }) {
+      const { after, before, newestFirst, cursor, limit } = page;
       // Uses `bulk`, because a selective filter may scan many rows for one page.
       let select = bulk.selectFrom('audit').selectAll().where('tenant', '=', tenant);
       if (space !== undefined) select = select.where('space', '=', space as SpaceId);
       if (agent !== undefined) select = select.where('agent', '=', agent);
       if (action !== undefined) select = select.where('action', '=', action);
+      if (actions !== undefined) select = select.where('action', 'in', actions);
+      // A record's id is a UUID, so it holds nothing that LIKE would take for a wildcard.
+      if (record !== undefined) select = select.where('ids', 'like', `%"${record}"%`);
       if (traceId !== undefined) select = select.where('trace_id', '=', traceId);
       if (after !== undefined) select = select.where('at', '>=', after);
       if (before !== undefined) select = select.where('at', '<', before);
@@ -38,7 +42,9 @@ export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
 
     async count(tenant, action, periods) {
       const counts = periods.map(({ from, until }, i) =>
-        sql<number>`count(*) filter (where at >= ${from} and at < ${until})`.as(`period_${i}`),
+        sql<number>`count(distinct trace_id || at) filter (where at >= ${from} and at < ${until})`.as(
+          `period_${i}`,
+        ),
       );
       const entries = bulk.selectFrom('audit').where('tenant', '=', tenant).where('action', '=', action);
       return Object.values(await entries.where('ids', '<>', '[]').select(counts).executeTakeFirstOrThrow());
