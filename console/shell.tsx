@@ -63,7 +63,7 @@ const ALIASES = new Map([
 export function Shell({ path, detail }: { path: string; detail: string | undefined }): VNode {
   const { me, may, signOut } = useSession();
   function lackOf({ scopes, isTenantWide }: Page): string | undefined {
-    if (scopes && !scopes.some(may)) return `needs ${scopes.join(' or ')}`;
+    if (scopes && !scopes.some(may)) return `needs the scope ${scopes.join(' or ')}`;
     return isTenantWide && me.userBound ? 'needs a key for all users' : undefined;
   }
   const page =

@@ -71,7 +71,9 @@ function Charts({ users, records, expiring, recalls }: Overview): VNode {
   return (
     <div class="cards">
       <Section title="What is stored">
-        <p class="quiet">For {counted(users, 'person', 'people')}, and the teams.</p>
+        <p class="quiet">
+          For {counted(users, 'person', 'people')}, and the teams. Those being erased are not counted.
+        </p>
         <Bars rows={records.map(({ kind, count }) => ({ name: kindName(kind), count }))} />
       </Section>
       <Section title={`Expiring within ${expiring.length} days`}>

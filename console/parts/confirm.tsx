@@ -1,6 +1,6 @@
 /** Before an action, a question shows what it will touch. After it, an outcome says what happened. */
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useId, useRef, useState } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { CallOptions } from '../../src/client/transport.js';
 import { Failure, isUncertain, useAction } from './failure.js';
 import { Form, type Values } from './forms.js';
@@ -57,7 +57,11 @@ export function Question<Preview = null>(props: QuestionProps<Preview> & { onClo
   const mayAct = shown !== undefined && isPossible(shown);
   const lastError = useRef<unknown>(undefined);
   lastError.current = action.error;
-  useEffect(() => dialog.current?.showModal(), []);
+  useLayoutEffect(
+    () => dialog.current?.querySelector('[role=alert]')?.scrollIntoView({ block: 'nearest' }),
+    [action.error],
+  );
+  useLayoutEffect(() => dialog.current?.showModal(), []);
 
   async function carryOut(values: Values): Promise<void> {
     if (!mayAct) return;

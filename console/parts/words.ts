@@ -13,7 +13,12 @@ export function recordsText({
   facts,
   others,
 }: Record<'memories' | 'facts' | 'others', number>): string {
-  return `${counted(memories, 'memory', 'memories')}, ${counted(facts, 'fact')} and ${counted(others, 'other record')}`;
+  const parts = [
+    memories > 0 && counted(memories, 'memory', 'memories'),
+    facts > 0 && counted(facts, 'fact'),
+    others > 0 && counted(others, 'other record'),
+  ];
+  return new Intl.ListFormat('en-GB').format(parts.filter((part) => part !== false)) || 'no record';
 }
 
 /** `lives_in` as "lives in". A token keeps its underscores. */
@@ -45,7 +50,7 @@ export const partName = translator({
   vector: 'Search index',
   cache: 'Temporary copies',
   embedder: 'Search model',
-  tagger: 'Detection of personal data',
+  tagger: 'Model that finds names',
   reranker: 'Ranking model',
   llm: 'Language model (LLM)',
   sweeper: 'Removal of expired records (sweeper)',

@@ -168,7 +168,9 @@ it('counts each record of the export once, by why the caller can or cannot list 
 
   const { held, records } = await inventoryFor(['memory:read', 'erase']);
   expect([held, records]).toMatchObject([true, { private: 1, kept: 1 }]);
-  const exported = (await service.export()).filter(({ type }) => !/header|hold|value|end/.test(type));
+  const exported = (await service.export()).filter(
+    ({ type }) => !/^(header|hold|value|audit|end)$/.test(type),
+  );
   expect(Object.values(records).reduce((a: number, b: number) => a + b)).toBe(exported.length);
   expect(Object.keys(await inventoryFor(['memory:read']))).not.toContain('held');
 });

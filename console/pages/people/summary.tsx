@@ -70,7 +70,7 @@ const totalOf = (counts: Counts): number => Object.values(counts).reduce((a, b) 
 
 function Unseen({ counts, total }: { counts: Counts; total: number }): VNode {
   const groups = (Object.keys(UNSEEN) as (keyof Counts)[]).filter((group) => counts[group] > 0);
-  if (groups.length === 0) return <p>{counted(total, 'record')} in all. Each is on this page.</p>;
+  if (groups.length === 0) return <p>{counted(total, 'record')} in all. Each is listed below.</p>;
   return (
     <div>
       <p>

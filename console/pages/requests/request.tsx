@@ -42,6 +42,12 @@ export function Request({ id }: { id: string }): VNode {
       <p class="unprinted">
         <a href="#/requests">← All requests</a>
       </p>
+      {data && at && (
+        <Failure
+          error={error}
+          note={`The last check failed, so this is how things stood at ${timeText(at, 'second')}. The page keeps checking.`}
+        />
+      )}
       <Loaded from={{ ...load, error: data ? undefined : error }} what="the request">
         {(request) => (
           <>
@@ -52,12 +58,6 @@ export function Request({ id }: { id: string }): VNode {
           </>
         )}
       </Loaded>
-      {data && at && (
-        <Failure
-          error={error}
-          note={`The last check failed, so this is how things stood at ${timeText(at, 'second')}. The page keeps checking.`}
-        />
-      )}
     </>
   );
 }

@@ -12,8 +12,8 @@ const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.mi
 export const MARKUP = '<img src=x onerror=alert(1)><script>alert(2)</script><b>bold</b>';
 
 /** The product in this process, so that a test can take a store down, and its console, signed in unless `key` is null. */
-export async function startConsole({ key = ROOT_KEY, environment = {} } = {}) {
-  const service = await startService({ time: { now: Date.now() }, environment });
+export async function startConsole({ key = ROOT_KEY, now = Date.now() } = {}) {
+  const service = await startService({ time: { now } });
   const listener = await listen('127.0.0.1', 0);
   listener.serve((request, response) => service.api.routing(request, response));
   onTestFinished(() => listener.close());

@@ -8,8 +8,7 @@ import { startServer } from '../../support/process.js';
 import { openConsole, startConsole } from './browser.js';
 
 it('shows a stopped sweeper with its age and its mend', async () => {
-  const { service, go, see, text, inspect } = await startConsole();
-  service.pass(-2 * HOUR);
+  const { service, go, see, text, inspect } = await startConsole({ now: Date.now() - 2 * HOUR });
   await service.sweep();
   await go('Health');
   await see('Everything is working');

@@ -13,15 +13,15 @@ it('names the scope that each page needs, says what to do after a failure, and s
   const { id, key } = await service.ok('POST', '/keys', { agent: 'reader', scopes: ['memory:read'] });
   await signIn(key);
   await go('Requests');
-  await see('This page needs erase. Your key has memory:read');
+  await see('This page needs the scope erase. Your key has memory:read');
   expect(await page.locator('nav a:has(small)').allTextContents()).toEqual([
-    'Overview needs erase or audit:read',
-    'Requests needs erase',
-    'Holds and blocks needs erase',
-    'Bulk deletion needs erase',
-    'Wrongly masked needs memory:write or admin',
-    'Traces needs audit:read',
-    'Audit needs audit:read',
+    'Overview needs the scope erase or audit:read',
+    'Requests needs the scope erase',
+    'Holds and blocks needs the scope erase',
+    'Bulk deletion needs the scope erase',
+    'Wrongly masked needs the scope memory:write or admin',
+    'Traces needs the scope audit:read',
+    'Audit needs the scope audit:read',
   ]);
   await inspect('narrow-key');
 

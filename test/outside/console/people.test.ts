@@ -23,7 +23,7 @@ it('finds a person by their address or by an id with spaces, and gives no all-cl
 it('offers the readable report first and the raw export second, each under the name of its request', async () => {
   const { service, page, open, see, button, answer, downloaded, inspect } = await startConsole();
   await service.remember('My email is odile@example.org. My friend has the address theo@example.org');
-  await service.remember('A private note on marmalade', { private: true, role: 'assistant', kind: 'note' });
+  await service.remember('A private note on marmalade', { private: true, kind: 'note' });
   await service.post('/holds', { reference: 'CASE-77' });
   await open('anna');
   const save = async (label: string, reference: string) => {

@@ -36,6 +36,7 @@ class Teams:
     def __init__(self, transport: Transport) -> None:
         self.list = transport.pages(routes.teams_list)
         self.proposals = transport.pages(routes.teams_proposals)
+        self.proposal = transport.call(routes.teams_proposal)
         self.accept = transport.call(routes.teams_accept)
         self.reject = transport.call(routes.teams_reject)
         self.disputes = transport.pages(routes.teams_disputes)
@@ -90,6 +91,7 @@ class Requests:
 class Deletions:
     def __init__(self, transport: Transport) -> None:
         self.get = transport.call(routes.deletions_get)
+        self.dependents = transport.call(routes.deletions_dependents)
         self.apply_retention = transport.call(routes.deletions_apply_retention)
 
 
@@ -144,6 +146,7 @@ class Methods:
         self.inventory = transport.call(routes.inventory)
         self.me = transport.call(routes.me)
         self.status = transport.call(routes.status)
+        self.overview = transport.call(routes.overview)
         self.export = transport.download(routes.export)
         self.memories = Memories(transport)
         self.facts = Facts(transport)
@@ -191,6 +194,7 @@ class AsyncTeams:
     def __init__(self, transport: AsyncTransport) -> None:
         self.list = transport.pages(routes.teams_list)
         self.proposals = transport.pages(routes.teams_proposals)
+        self.proposal = transport.call(routes.teams_proposal)
         self.accept = transport.call(routes.teams_accept)
         self.reject = transport.call(routes.teams_reject)
         self.disputes = transport.pages(routes.teams_disputes)
@@ -245,6 +249,7 @@ class AsyncRequests:
 class AsyncDeletions:
     def __init__(self, transport: AsyncTransport) -> None:
         self.get = transport.call(routes.deletions_get)
+        self.dependents = transport.call(routes.deletions_dependents)
         self.apply_retention = transport.call(routes.deletions_apply_retention)
 
 
@@ -299,6 +304,7 @@ class AsyncMethods:
         self.inventory = transport.call(routes.inventory)
         self.me = transport.call(routes.me)
         self.status = transport.call(routes.status)
+        self.overview = transport.call(routes.overview)
         self.export = transport.download(routes.export)
         self.memories = AsyncMemories(transport)
         self.facts = AsyncFacts(transport)

@@ -21,6 +21,7 @@ from .types import (
     CreatedKey,
     Decision,
     Deletion,
+    Dependents,
     DetectReply,
     Dispute,
     Document,
@@ -41,10 +42,12 @@ from .types import (
     Memory,
     MemoryFilter,
     Merge,
+    Overview,
     PlacedHold,
     Predicate,
     PrivacyRequest,
     Proposal,
+    ProposalReview,
     RecallReply,
     Relay,
     RelayHeader,
@@ -149,6 +152,7 @@ def recall(
     now: str | date | None = None,
     time_zone: str | None = None,
     explain: bool | None = None,
+    why_not: str | None = None,
     reveal: bool | None = None,
 ) -> Call[RecallReply]:
     """Recall the facts and memories that are relevant to a query.
@@ -163,6 +167,7 @@ def recall(
     as_of: Answers with the facts that were true at this time.
     now: The time from which phrases such as "last week" are counted. It has no effect on expiry.
     explain: Adds what was masked, why the route was taken, and each signal's share of each score.
+    why_not: The id of a memory or fact that you expected. The reply says why it is not in `context`.
     reveal: Restore masked values. Needs `pii:reveal`, and is audited.
     """
     return Call(
@@ -183,6 +188,7 @@ def recall(
                 "now": now,
                 "timeZone": time_zone,
                 "explain": explain,
+                "whyNot": why_not,
                 "reveal": reveal,
             },
         ),
@@ -261,6 +267,7 @@ def unlearn(
     everywhere: bool | None = None,
     value: str,
     undo: bool | None = None,
+    dry_run: bool | None = None,
 ) -> Call[Unlearnt]:
     """Stop masking a value that is not personal.
 
@@ -269,11 +276,19 @@ def unlearn(
     everywhere: For every user and team of the tenant, now and later. Needs the scope `admin`.
     value: The value as it was written. For one user or team, its token also works.
     undo: Masks the value again.
+    dry_run: Only counts what would change.
     """
     return Call(
         Request(
             "POST /unlearn",
-            {"userId": user_id, "team": team, "everywhere": everywhere, "value": value, "undo": undo},
+            {
+                "userId": user_id,
+                "team": team,
+                "everywhere": everywhere,
+                "value": value,
+                "undo": undo,
+                "dryRun": dry_run,
+            },
         ),
         read_json,
     )
@@ -398,8 +413,13 @@ def me() -> Call[Me]:
 
 
 def status() -> Call[Status]:
-    """Read the backlogs of the indexes and the sweeper."""
+    """Read the state and the backlogs of the background jobs."""
     return Call(Request("GET /status", {}), read_json)
+
+
+def overview() -> Call[Overview]:
+    """Count what the tenant stores, what expires soon, and its recalls by route."""
+    return Call(Request("GET /overview", {}), read_json)
 
 
 def export(
@@ -693,9 +713,20 @@ def teams_proposals(*, team: str, reveal: bool | None = None, limit: int | None 
     return Pages(Request("GET /proposals", {"team": team, "reveal": reveal, "limit": limit}))
 
 
-def teams_accept(id: str, /, *, team: str) -> Call[Accepted]:
-    """Accept a proposal."""
-    return Call(Request("POST /proposals/{id}/acceptance", {"team": team}, id=id, repeat="never"), read_json)
+def teams_proposal(id: str, /, *, team: str, reveal: bool | None = None) -> Call[ProposalReview]:
+    """Read all that accepting a proposal would publish or replace."""
+    return Call(Request("GET /proposals/{id}", {"team": team, "reveal": reveal}, id=id), read_json)
+
+
+def teams_accept(id: str, /, *, team: str, version: int | None = None) -> Call[Accepted]:
+    """Accept a proposal.
+
+    version: The `version` that you read. If it has changed, nothing is decided and the reply is a 409.
+    """
+    return Call(
+        Request("POST /proposals/{id}/acceptance", {"team": team, "version": version}, id=id, repeat="never"),
+        read_json,
+    )
 
 
 def teams_reject(id: str, /, *, team: str) -> Call[None]:
@@ -710,10 +741,20 @@ def teams_disputes(*, team: str, reveal: bool | None = None, limit: int | None =
     return Pages(Request("GET /disputes", {"team": team, "reveal": reveal, "limit": limit}))
 
 
-def teams_resolve(id: str, /, *, team: str, reason: str | None = None) -> Call[Dispute]:
-    """End a dispute in favour of this fact."""
+def teams_resolve(
+    id: str, /, *, team: str, version: int | None = None, reason: str | None = None
+) -> Call[Dispute]:
+    """End a dispute in favour of this fact.
+
+    version: The `version` that you read. If it has changed, nothing is decided and the reply is a 409.
+    """
     return Call(
-        Request("POST /facts/{id}/resolution", {"team": team, "reason": reason}, id=id, repeat="never"),
+        Request(
+            "POST /facts/{id}/resolution",
+            {"team": team, "version": version, "reason": reason},
+            id=id,
+            repeat="never",
+        ),
         read_json,
     )
 
@@ -1245,6 +1286,20 @@ def deletions_get(id: str, /) -> Call[Deletion]:
     return Call(Request("GET /deletions/{id}", {}, id=id), read_json)
 
 
+def deletions_dependents(
+    id: str, /, *, user_id: str | None = None, team: str | None = None, reveal: bool | None = None
+) -> Call[Dependents]:
+    """List what deleting a memory or a fact would take with it.
+
+    user_id: Opaque and case-sensitive. May be left out with a user-bound credential.
+    team: Uses this team's memory instead of the user's. `userId` is then optional.
+    """
+    return Call(
+        Request("GET /records/{id}/dependents", {"userId": user_id, "team": team, "reveal": reveal}, id=id),
+        read_json,
+    )
+
+
 def deletions_apply_retention(
     *,
     reference: str | None = None,
@@ -1466,6 +1521,7 @@ def audit_list(
         "key.revoke",
     ]
     | None = None,
+    actions: str | None = None,
     trace_id: str | None = None,
     after: str | date | None = None,
     before: str | date | None = None,
@@ -1477,6 +1533,7 @@ def audit_list(
     user_id: Opaque and case-sensitive. May be left out with a user-bound credential.
     ref: Names the user in place of `userId`, also where the user's id is not known.
     space: Finds the entries of a user who has been erased.
+    actions: Entries with any of these actions. `reveal,export` finds who saw personal values.
     order: Which entries come first. The default is `oldest`.
     """
     return Pages(
@@ -1488,6 +1545,7 @@ def audit_list(
                 "space": space,
                 "agent": agent,
                 "action": action,
+                "actions": actions,
                 "traceId": trace_id,
                 "after": after,
                 "before": before,
@@ -1561,6 +1619,7 @@ def audit_export(
         "key.revoke",
     ]
     | None = None,
+    actions: str | None = None,
     trace_id: str | None = None,
     after: str | date | None = None,
     before: str | date | None = None,
@@ -1570,6 +1629,7 @@ def audit_export(
     user_id: Opaque and case-sensitive. May be left out with a user-bound credential.
     ref: Names the user in place of `userId`, also where the user's id is not known.
     space: Finds the entries of a user who has been erased.
+    actions: Entries with any of these actions. `reveal,export` finds who saw personal values.
     """
     return Download(
         Request(
@@ -1580,6 +1640,7 @@ def audit_export(
                 "space": space,
                 "agent": agent,
                 "action": action,
+                "actions": actions,
                 "traceId": trace_id,
                 "after": after,
                 "before": before,

@@ -166,6 +166,31 @@ class RecallExplain(TypedDict):
     reasons: list[str]
 
 
+class RecallWhyNot(TypedDict):
+    id: str
+    reason: Literal[
+        "recalled",
+        "not_found",
+        "expired",
+        "deleted",
+        "restricted",
+        "not_current",
+        "routed_past",
+        "filtered",
+        "not_indexed",
+        "not_relevant",
+        "below_min_score",
+        "redundant",
+        "ranked_low",
+        "over_budget",
+    ]
+    # The reason and what to try, for people to read. The wording may change.
+    detail: str
+    # Its place, from 1, among the user's or the team's memories or facts
+    rank: NotRequired[int]
+    score: NotRequired[float]
+
+
 class RecalledFact(TypedDict):
     id: str
     subject: str
@@ -251,6 +276,7 @@ class RecallReply(TypedDict):
     traceId: str
     route: RecallRoute
     explain: NotRequired[RecallExplain]
+    whyNot: NotRequired[RecallWhyNot]
     facts: list[RecalledFact]
     memories: list[RecalledMemory]
     session: list[Memory]
@@ -471,6 +497,21 @@ class InventoryCategory(TypedDict):
     count: int
 
 
+class InventoryRecords(TypedDict):
+    # Memories, facts and tasks that the caller can list
+    readable: int
+    # Private to another agent
+    private: int
+    # In teams that the caller may not read
+    otherTeams: int
+    # Awaiting a team's review
+    proposed: int
+    # Relays, decisions and rolling summaries
+    work: int
+    # Deleted or expired, and kept by a hold or a restriction
+    kept: int
+
+
 class Inventory(TypedDict):
     state: Literal["unknown", "stored", "being_erased"]
     suppressed: bool
@@ -482,6 +523,12 @@ class Inventory(TypedDict):
     categories: list[InventoryCategory]
     # The caller's teams that have records about the user
     teams: list[str]
+    # Whether a legal hold stands. Present for a credential with `erase` or `pii:export`, if the user is
+    # known.
+    held: NotRequired[bool]
+    # Every record of the export, counted once. Present for a credential with `erase` or `pii:export`, if
+    # the user is known.
+    records: NotRequired[InventoryRecords]
 
 
 class Me(TypedDict):
@@ -505,6 +552,16 @@ class Me(TypedDict):
     root: bool
 
 
+class StatusJob(TypedDict):
+    name: str
+    using: str
+    state: Literal["up", "behind", "down", "off"]
+    # What is wrong, and what to do about it
+    fix: str | None
+    # When the fault began, or when this server first noticed it
+    since: NotRequired[str]
+
+
 class StatusOutbox(TypedDict):
     # The count covers all tenants, so it is null except for the root key.
     count: int | None
@@ -522,8 +579,37 @@ class StatusSweeper(TypedDict):
 
 
 class Status(TypedDict):
+    # The sweeper, the erasures under way, and the LLM if there is one
+    jobs: list[StatusJob]
     outbox: list[StatusOutbox]
     sweeper: StatusSweeper
+
+
+class OverviewRecord(TypedDict):
+    kind: str
+    count: int
+
+
+class OverviewExpiring(TypedDict):
+    # A day in UTC
+    day: str
+    count: int
+
+
+class OverviewRecall(TypedDict):
+    # A day in UTC
+    day: str
+    routes: dict[str, int]
+
+
+class Overview(TypedDict):
+    users: int
+    # The live records of each kind, the most first
+    records: list[OverviewRecord]
+    # How many records expire on each of 30 days, from today on
+    expiring: list[OverviewExpiring]
+    # How many recalls took each route on each of 30 days, up to today
+    recalls: list[OverviewRecall]
 
 
 class ExportHeaderHold(TypedDict):
@@ -1006,6 +1092,35 @@ class Proposal(TypedDict):
     fact: Fact | None
 
 
+class ProposalReviewProposed(TypedDict):
+    memories: list[Memory]
+    facts: list[Fact]
+
+
+class ProposalReviewUser(TypedDict):
+    userId: str | None
+    ref: str
+
+
+class ProposalReview(TypedDict):
+    id: str
+    # Changes whenever anything that the decision touches does. Only compare it for equality.
+    version: int
+    # All that accepting it publishes. A procedure is accepted with all its steps.
+    proposed: ProposalReviewProposed
+    # What the team has now under the same title, or the same subject and predicate
+    current: ProposalReviewProposed
+    # What accepting it now would do. `confirms`: the team has this fact already. `superseded`: it goes
+    # straight into the history. `refused`: a system of record or a retraction stands against it.
+    outcome: Literal["current", "confirms", "scheduled", "superseded", "disputed", "refused"]
+    # The ids in `current` that would no longer be current
+    ends: list[str]
+    # The memories that a proposed fact names as its sources
+    sources: list[Memory]
+    # With `reveal`: the user whom the proposal is about
+    user: NotRequired[ProposalReviewUser]
+
+
 class Accepted(TypedDict):
     memories: list[Memory]
     facts: list[Fact]
@@ -1016,6 +1131,8 @@ class Accepted(TypedDict):
 class Dispute(TypedDict):
     # The facts that contradict each other
     facts: list[Fact]
+    # Changes whenever anything that the decision touches does. Only compare it for equality.
+    version: int
 
 
 class Task(TypedDict):
@@ -1376,6 +1493,15 @@ class SummaryMonth(TypedDict):
 
 class Summary(TypedDict):
     months: list[SummaryMonth]
+
+
+class Dependents(TypedDict):
+    # The summaries and insights that would go with the record
+    memories: list[Memory]
+    # The facts that have no other source
+    facts: list[Fact]
+    # How many further records would go, such as relays
+    others: int
 
 
 class Suppression(TypedDict):
