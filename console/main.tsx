@@ -38,7 +38,9 @@ function App(): VNode {
   return (
     <SignIn
       notice={notice}
-      onSignIn={(credential) => setSession({ ...credential, kept: { forms: {} }, signOut })}
+      onSignIn={(credential) =>
+        setSession({ ...credential, kept: { forms: {}, people: [], visit: Date.now() }, signOut })
+      }
     />
   );
 }

@@ -15,7 +15,12 @@ export interface Who {
 
 /** What passes from page to page. It stays in memory, and never goes into the address. */
 export interface Kept {
+  /** The person who was last opened. */
   person?: Who;
+  /** Everybody who has been linked to. The address holds a position in this list, so that Back finds them. */
+  people: Who[];
+  /** Tells this sign-in's addresses from those of an earlier one, whose list is gone. */
+  visit: number;
   /** What was typed into each form that keeps its values. */
   forms: Record<string, Record<string, string>>;
 }

@@ -4,6 +4,7 @@ import { useState } from 'preact/hooks';
 import type { Memveil } from '../../src/client/memveil.js';
 import type { CallOptions } from '../../src/client/transport.js';
 import type { Deletion, DeletionRequest, RetentionRequest } from '../../src/contract/compliance/deletions.js';
+import type { SearchReply } from '../../src/contract/compliance/people.js';
 import { SECOND } from '../../src/platform/time.js';
 import { Question } from '../parts/confirm.js';
 import { Notice, Section } from '../parts/display.js';
@@ -36,7 +37,7 @@ export function BulkDeletionPage(): VNode {
     const [after, before] = [startOf(values('from')), startOf(values('to'), 1)];
     const period = [
       after && `from ${timeText(after, 'second')}`,
-      before && `until ${timeText(before, 'second')}`,
+      before && `until ${timeText(new Date(Date.parse(before) - SECOND).toISOString(), 'second')}`,
     ];
     return {
       question: `Delete everybody's records ${period.filter(Boolean).join(' ')}?`,
@@ -51,7 +52,10 @@ export function BulkDeletionPage(): VNode {
   return (
     <>
       <Offer title="Forget a value everywhere" orderOf={byValue}>
-        <p class="wide quiet">Deletes every record that has this value, whoever's memory it is in.</p>
+        <p class="wide quiet">
+          Deletes every record in which this value was recognised as personal, whoever's memory it is in. It
+          does not find ordinary words, such as a town.
+        </p>
         <div class="grow">
           <Field name="value" label="E-mail address, phone number, name or other value" required />
         </div>
@@ -112,6 +116,7 @@ function Decide({ question, send, value, onClose }: Order & { onClose: () => voi
       isGrave
       onClose={onClose}
       preview={preview}
+      gist={value === undefined ? undefined : ({ dryRun }) => [dryRun.spaces, dryRun.waiting]}
       isPossible={({ dryRun }) => Boolean(dryRun.spaces)}
       act={async ({ values, once }) => {
         if (values('again')?.toLowerCase() !== 'delete')
@@ -133,8 +138,8 @@ function Decide({ question, send, value, onClose }: Order & { onClose: () => voi
           )}
           {waiting > 0 && (
             <Notice tone="warn">
-              {counted(waiting, 'of them is', 'of them are')} under a hold or restricted. The receipt waits
-              until that is lifted.
+              {counted(waiting, 'of them is', 'of them are')} under a hold
+              {value === undefined && ' or restricted'}. The receipt waits until that is lifted.
             </Notice>
           )}
           {warnings.map(({ code, message }) => (
@@ -142,7 +147,7 @@ function Decide({ question, send, value, onClose }: Order & { onClose: () => voi
               {message}
             </Notice>
           ))}
-          {holders && <MatchList reply={{ ...holders, notice: undefined }} unlinked />}
+          {holders && <Holders holders={holders} />}
           {spaces > 0 && (
             <>
               <CaseInputs />
@@ -152,5 +157,29 @@ function Decide({ question, send, value, onClose }: Order & { onClose: () => voi
         </>
       )}
     </Question>
+  );
+}
+
+function Holders({ holders }: { holders: SearchReply }): VNode {
+  const only = (match: string): SearchReply => ({
+    ...holders,
+    notice: undefined,
+    items: holders.items.filter((person) => person.match === match),
+    teams: holders.teams.filter((team) => team.match === match),
+  });
+  const [exact, similar] = [only('exact'), only('partial')];
+  return (
+    <>
+      <MatchList reply={exact} unlinked />
+      {exact.items.some(({ restricted }) => restricted) && (
+        <Notice tone="warn">A restriction does not keep these records. Only a legal hold does.</Notice>
+      )}
+      {similar.items.length + similar.teams.length > 0 && (
+        <>
+          <h3>Not deleted, because their value is only similar</h3>
+          <MatchList reply={{ ...similar, nextCursor: null }} label="People with a similar value" unlinked />
+        </>
+      )}
+    </>
   );
 }

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { UnlearnRequest, Unlearnt } from '../../src/contract/unlearning.js';
 import { Question } from '../parts/confirm.js';
-import { Needs, Notice, Section } from '../parts/display.js';
+import { nameOf, Needs, Notice, Section, Stored } from '../parts/display.js';
 import { Choice, Field, Form } from '../parts/forms.js';
 import { succeeded } from '../parts/outcomes.js';
 import { counted } from '../parts/words.js';
@@ -29,7 +29,7 @@ export function UnlearnPage(): VNode {
         onSubmit={(values, button) =>
           setRequest({
             value: values('value') ?? '',
-            userId: values('userId'),
+            userId: values('userId', { asTyped: true }),
             team: values('team'),
             everywhere: place === 'everywhere' || undefined,
             undo: button === 'undo',
@@ -61,15 +61,21 @@ const reachOf = ({ records, spaces }: Unlearnt): string =>
   `${counted(records, 'record')} of ${counted(spaces, 'person or team', 'people and teams')}`;
 
 function Decide({ request, onClose }: { request: UnlearnRequest; onClose: () => void }): VNode {
-  const { api } = useSession();
-  const { value, undo, everywhere } = request;
+  const { api, may } = useSession();
+  const { value, undo, everywhere, userId, team } = request;
+  const isToken = /^\[[A-Z_]+_[\d.]+\]$/.test(value);
+  const preview = async () => ({
+    ...(await api.unlearn({ ...request, dryRun: true })),
+    real: isToken && may('pii:reveal') ? (await api.unmask({ userId, team, text: value })).text : undefined,
+  });
   return (
     <Question
       question={undo ? `Mask ${value} again?` : `Stop masking ${value}?`}
       answer={undo ? 'Mask again' : 'Stop masking'}
       isGrave={!undo}
       onClose={onClose}
-      preview={() => api.unlearn({ ...request, dryRun: true })}
+      preview={preview}
+      gist={({ spaces, real }) => [spaces, real]}
       isPossible={({ spaces }) => everywhere ?? spaces > 0}
       act={async () => {
         const result = await api.unlearn(request);
@@ -79,14 +85,32 @@ function Decide({ request, onClose }: { request: UnlearnRequest; onClose: () => 
         );
       }}
     >
-      {(preview) =>
-        preview.spaces === 0 && !everywhere ? (
+      {({ real, ...reach }) =>
+        reach.spaces === 0 && !everywhere ? (
           <p>This would change nothing: the value is {undo ? 'masked' : 'unmasked'} there already.</p>
         ) : (
           <>
             <p>
-              This changes {reachOf(preview)}.{everywhere && ' It also applies to all that is written later.'}
+              This changes {reachOf(reach)}
+              {userId !== undefined && (
+                <>
+                  : <Stored text={nameOf({ userId, ref: null })} />
+                </>
+              )}
+              {team !== undefined && `: the team ${team}`}.
+              {everywhere && ' It also applies to all that is written later.'}
             </p>
+            {real !== undefined && (
+              <p>
+                The token stands for <Stored text={real} />.
+              </p>
+            )}
+            {isToken && real === undefined && <Needs scope="pii:reveal" to="see what the token stands for" />}
+            {!undo && /^\[(?!(?:TEAM_)?PERSON_)|@|\d{4}/.test(value) && (
+              <Notice tone="bad">
+                This is not a name that was mistaken. An address or a number is nearly always personal.
+              </Notice>
+            )}
             {!undo && (
               <Notice tone="warn">
                 Agents and their models will see the value itself. You can mask it again, but that does not

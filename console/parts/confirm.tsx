@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { CallOptions } from '../../src/client/transport.js';
-import { Failure, isUncertain, useAction } from './failure.js';
+import { Failure, isUncertain, Refusal, useAction } from './failure.js';
 import { Form, type Values } from './forms.js';
 import { Loaded, useLoad } from './loading.js';
 import { useOutcomes, type Outcome } from './outcomes.js';
@@ -14,6 +14,8 @@ interface QuestionProps<Preview> {
   isGrave?: boolean;
   /** Finds what the action will touch. Nothing can be done until that is on the screen. */
   preview?: () => Promise<Preview>;
+  /** The part of the preview that must still be true at the press. If it is not, the new preview is shown instead. */
+  gist?: (preview: Preview) => unknown;
   /** Whether the preview leaves anything to do. */
   isPossible?: (preview: Preview) => boolean;
   /** What is to be read before answering. It may hold fields. */
@@ -29,6 +31,9 @@ interface ConfirmProps<Preview> extends Omit<QuestionProps<Preview>, 'answer'> {
   answer?: string;
   isPrimary?: boolean;
 }
+
+const CHANGED =
+  'Nothing was done, because this changed after you opened it. Read it again: it now shows how things stand.';
 
 /** A button whose action waits for a second, deliberate press. */
 export function Confirm<Preview = null>({ label, of, isPrimary, ...question }: ConfirmProps<Preview>): VNode {
@@ -48,12 +53,15 @@ export function Confirm<Preview = null>({ label, of, isPrimary, ...question }: C
 }
 
 export function Question<Preview = null>(props: QuestionProps<Preview> & { onClose: () => void }): VNode {
-  const { question, answer, isGrave, isPossible = () => true, children, act, onClose } = props;
+  const { question, answer, isGrave, gist, isPossible = () => true, children, act, onClose } = props;
   const dialog = useRef<HTMLDialogElement>(null);
   const [title, action, { report }] = [useId(), useAction(), useOutcomes()];
   const [once] = useState(() => ({ idempotencyKey: crypto.getRandomValues(new Uint32Array(4)).join('-') }));
-  const preview = useLoad(props.preview ?? (async () => null as Preview), []);
+  const look = props.preview ?? (async () => null as Preview);
+  const [first, [later, setLater]] = [useLoad(look, []), useState<Preview>()];
+  const preview = later === undefined ? first : { ...first, data: later };
   const shown = preview.error === undefined ? preview.data : undefined;
+  const wasSent = useRef(false);
   const mayAct = shown !== undefined && isPossible(shown);
   const lastError = useRef<unknown>(undefined);
   lastError.current = action.error;
@@ -65,7 +73,16 @@ export function Question<Preview = null>(props: QuestionProps<Preview> & { onClo
 
   async function carryOut(values: Values): Promise<void> {
     if (!mayAct) return;
-    const outcome = await act({ values, preview: shown, once });
+    // After a lost reply, the change may be this action's own, and `once` settles that.
+    if (gist && !wasSent.current) {
+      const now = await look();
+      setLater(now);
+      if (JSON.stringify(gist(now)) !== JSON.stringify(gist(shown))) throw new Refusal(CHANGED);
+    }
+    const outcome = await act({ values, preview: shown, once }).catch((error: unknown) => {
+      wasSent.current ||= isUncertain(error);
+      throw error;
+    });
     dialog.current?.close();
     onClose();
     if (outcome) report(outcome);

@@ -55,12 +55,13 @@ export class Endpoints {
     return (...[query, options]) => this.transport.lines(requestOf(`GET ${path}`, query, 'safe'), options);
   }
 
+  /** Never repeated, since each attempt is recorded as a request of its own. */
   file<Input extends object>(
     route: Route,
     format: string,
   ): (...call: Arguments<Input>) => Promise<{ text: string; headers: Headers }> {
     return (...[input, options]) =>
-      this.transport.file(requestOf(route, { ...input, format }, 'safe'), options);
+      this.transport.file(requestOf(route, { ...input, format }, 'never'), options);
   }
 }
 

@@ -92,10 +92,10 @@ import type {
   Proposal,
   ProposalQuery,
   ProposalReview,
+  RejectRequest,
   ResolveRequest,
   ReviewQuery,
   TeamGrant,
-  TeamRequest,
 } from '../contract/teams.js';
 import type { Decision, DecisionRequest, Trace } from '../contract/traces.js';
 import type { UnlearnRequest, Unlearnt } from '../contract/unlearning.js';
@@ -176,7 +176,7 @@ export class Memveil extends Connected {
     proposals: this.api.list<ReviewQuery, Proposal>('/proposals'),
     proposal: this.api.on<ProposalQuery, ProposalReview>('GET /proposals/{id}'),
     accept: this.api.on<DecideRequest, Accepted>('POST /proposals/{id}/acceptance', 'never'),
-    reject: this.api.on<TeamRequest, void>('POST /proposals/{id}/rejection', 'never'),
+    reject: this.api.on<RejectRequest, void>('POST /proposals/{id}/rejection', 'never'),
     disputes: this.api.list<ReviewQuery, Dispute>('/disputes'),
     resolve: this.api.on<ResolveRequest, Dispute>('POST /facts/{id}/resolution', 'never'),
   };

@@ -22,6 +22,11 @@ export const DecideRequest = TeamRequest.extend({
 });
 export type DecideRequest = z.infer<typeof DecideRequest>;
 
+export const RejectRequest = TeamRequest.extend({
+  allSteps: z.boolean().optional().describe("Also rejects a procedure's other steps, in the same commit."),
+});
+export type RejectRequest = z.infer<typeof RejectRequest>;
+
 export const ProposalQuery = TeamRequest.extend({ reveal: QueryFlag });
 export type ProposalQuery = z.infer<typeof ProposalQuery>;
 
@@ -37,6 +42,11 @@ export type Proposal = z.infer<typeof Proposal>;
 
 const Records = z.object({ memories: z.array(Memory), facts: z.array(Fact) });
 
+const AboutUser = z
+  .object({ userId: z.string().nullable(), ref: z.string() })
+  .optional()
+  .describe('With `reveal`: the user whom it is about');
+
 export const ProposalReview = z.object({
   id: z.string(),
   version: Version,
@@ -49,10 +59,7 @@ export const ProposalReview = z.object({
     ),
   ends: z.array(z.string()).describe('The ids in `current` that would no longer be current'),
   sources: z.array(Memory).describe('The memories that a proposed fact names as its sources'),
-  user: z
-    .object({ userId: z.string().nullable(), ref: z.string() })
-    .optional()
-    .describe('With `reveal`: the user whom the proposal is about'),
+  user: AboutUser,
 });
 export type ProposalReview = z.infer<typeof ProposalReview>;
 
@@ -62,6 +69,7 @@ export type Accepted = z.infer<typeof Accepted>;
 export const Dispute = z.object({
   facts: z.array(Fact).describe('The facts that contradict each other'),
   version: Version,
+  user: AboutUser,
 });
 export type Dispute = z.infer<typeof Dispute>;
 

@@ -135,7 +135,7 @@ async function beforeRanking(
     'not_relevant',
     record.vectorIds.length === 0
       ? 'It shares too few words with the query. It has no vector, as with small talk, so only its words can match.'
-      : 'It was not among the closest to the query, by meaning or by its words.',
+      : `It was not among the closest to the query, ${found.searched.has('vector') ? 'by meaning or ' : ''}by its words.`,
   ];
 }
 

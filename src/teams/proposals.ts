@@ -1,10 +1,18 @@
 import { onlyProposes, placeFor, requireLayer, requireScope } from '../auth/permissions.js';
 import type { Page } from '../contract/common.js';
-import type { Accepted, DecideRequest, Proposal, ReviewQuery, TeamRequest } from '../contract/teams.js';
+import type {
+  Accepted,
+  DecideRequest,
+  Proposal,
+  RejectRequest,
+  ReviewQuery,
+  TeamRequest,
+} from '../contract/teams.js';
 import type { Caller } from '../domain/access.js';
 import type { AuditAction } from '../domain/audit-actions.js';
 import { isFact, isMemory, WRITTEN_KINDS, type Stored } from '../domain/records.js';
 import { deleteAndIndex } from '../forget/deletion/delete.js';
+import { idsOf } from '../platform/lists.js';
 import type { Instant } from '../platform/time.js';
 import { presentMemoriesAndFacts } from '../records/kinds.js';
 import { presentFact } from '../records/kinds/fact.js';
@@ -66,24 +74,24 @@ export async function rejectProposal(
   services: Services,
   caller: Caller,
   id: string,
-  request: TeamRequest,
+  request: RejectRequest,
 ): Promise<void> {
   // The proposal is hidden by compare-and-swap first, so that it is not deleted if another writer has just
   // accepted it.
-  const { view } = await decide(
+  const { view, draft } = await decide(
     services,
     caller,
     id,
     request,
     'proposal.reject',
-    async (_space, record, now) => ({
-      put: [{ ...record, deletedAt: now, sourceKey: null }],
-      shown: [],
-    }),
+    async (space, record, now) => {
+      const steps = request.allSteps ? (await touchedBy(space, record, now)).proposed : [record];
+      return { put: steps.map((step) => ({ ...step, deletedAt: now, sourceKey: null })), shown: [] };
+    },
   );
   await deleteAndIndex(services, caller, {
     space: view.id,
-    ids: [id],
+    ids: idsOf(draft?.put ?? []),
     valueIds: [],
     action: 'proposal.reject',
   });

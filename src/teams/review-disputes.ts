@@ -5,13 +5,14 @@ import type { Caller } from '../domain/access.js';
 import { EMPTY_PAGE, readCursor, takePage } from '../domain/paging.js';
 import { isFact, type FactRecord, type Stored } from '../domain/records.js';
 import { resolveFor } from '../facts/disputes.js';
-import { distinct, idsOf } from '../platform/lists.js';
+import { distinct, idsOf, itemAt } from '../platform/lists.js';
 import { presentFacts, rivalsOf } from '../records/kinds/fact.js';
 import { beginRead, notFound } from '../records/read.js';
 import { maskForRecords } from '../records/storage-masking.js';
 import { amend } from '../records/write.js';
 import type { Services } from '../services.js';
 import { openFact, sealFact } from '../vault/bodies.js';
+import { revealedUser } from './review-proposal.js';
 import { requireSeen, versionOf } from './seen-version.js';
 
 export async function listDisputes(
@@ -46,7 +47,11 @@ export async function listDisputes(
   );
   return {
     items: await Promise.all(
-      rows.map(async ({ sides }) => ({ facts: await presentFacts(view, sides), version: versionOf(sides) })),
+      rows.map(async ({ sides }) => ({
+        facts: await presentFacts(view, sides),
+        version: versionOf(sides),
+        user: await revealedUser(services, view, itemAt(sides, 0)),
+      })),
     ),
     nextCursor,
   };

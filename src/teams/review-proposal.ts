@@ -9,6 +9,7 @@ import type { Instant } from '../platform/time.js';
 import { presentMemoriesAndFacts } from '../records/kinds.js';
 import { presentMemories } from '../records/kinds/memory.js';
 import { beginRead, notFound } from '../records/read.js';
+import type { View } from '../records/view.js';
 import type { Services } from '../services.js';
 import { aboutUser, type OpenSpace } from '../vault/spaces.js';
 import { userIdOf } from '../vault/user-ids.js';
@@ -38,7 +39,6 @@ export async function reviewProposal(
     isVisible(source, reader, WITH_EARLIER_VERSIONS),
   );
   await read.audit('proposal.read', [...proposed, ...current, ...sources]);
-  const user = view.reveal && record.owner !== view.id ? await services.spaces.get(record.owner) : null;
   return {
     id,
     version: versionOf([...proposed, ...current]),
@@ -46,8 +46,18 @@ export async function reviewProposal(
     current: await presentMemoriesAndFacts(view, current),
     ...(await forecast(space, record, idsOf(current), view.now)),
     sources: await presentMemories(view, sources),
-    user: user ? { userId: userIdOf(user), ref: user.id } : undefined,
+    user: await revealedUser(services, view, record),
   };
+}
+
+/** The user whom a team's record is about, if the view reveals. */
+export async function revealedUser(
+  { spaces }: Services,
+  view: View,
+  { owner }: LedgerRecord,
+): Promise<ProposalReview['user']> {
+  const user = view.reveal && owner !== view.id ? await spaces.get(owner) : null;
+  return user ? { userId: userIdOf(user), ref: user.id } : undefined;
 }
 
 async function forecast(

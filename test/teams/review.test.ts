@@ -27,6 +27,33 @@ it('one step of a proposed procedure shows all its steps, and the version that t
   expect(textsOf((await accept(research, steps[1].id, version)).body.memories)).toEqual(textsOf(steps));
 });
 
+it('rejects one step of a procedure, or with allSteps the whole of it', async () => {
+  const { research, intern } = await startTeam();
+  const messages = turnsOf(['Check the warranty', 'Send a label', 'Ship it']);
+  const { memories } = await intern.post('/memories', {
+    ...DESK,
+    kind: 'procedure',
+    title: 'Swap',
+    messages,
+  });
+  const left = [];
+  for (const [i, allSteps] of [undefined, true].entries()) {
+    await research.ok('POST', `/proposals/${memories[i].id}/rejection`, { team: 'desk', allSteps });
+    left.push((await research.ok('GET', '/proposals?team=desk')).items.length);
+  }
+  expect(left).toEqual([2, 0]);
+});
+
+it('a dispute about a user says which, only with reveal', async () => {
+  const { service, research } = await startTeam();
+  const about = { team: 'desk', userId: 'anna' };
+  await research.state({ predicate: 'plan', value: 'Silver' }, about);
+  await (await agentOf(service, 'billing')).state({ predicate: 'plan', value: 'Gold' }, about);
+  const userIn = async (query: string) =>
+    (await research.ok('GET', `/disputes?team=desk${query}`)).items[0].user;
+  expect([await userIn(''), (await userIn('&reveal=true')).userId]).toEqual([undefined, 'anna']);
+});
+
 it('a proposed fact shows the current value and its source, and whom it is about only with reveal', async () => {
   const { service, research, intern } = await startTeam();
   const about = { team: 'desk', userId: 'anna' };

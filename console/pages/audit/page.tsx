@@ -26,7 +26,7 @@ const CHOICES = [
 function filterOf(values: Values): AuditFilter {
   return {
     userId: values('userId'),
-    space: values('space'),
+    space: values('userId') === undefined ? values('space') : undefined,
     agent: values('agent'),
     actions: values('actions'),
     traceId: values('traceId'),
@@ -64,7 +64,7 @@ export function AuditPage(): VNode {
       <Section title="The trail, newest first">
         <Form label="Filter the trail" keep="audit" onSubmit={submit}>
           <Field name="userId" label="User id" />
-          <Field name="space" label="Or their ref, also once erased" />
+          <Field name="space" label="Without an id: their ref, also once erased" />
           <Choice name="actions" label="What" options={CHOICES} />
           <Field name="agent" label="Who (agent)" />
           <Field name="from" label="From" type="date" />

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Memveil } from '../../../src/client/memveil.js';
 import type { Hold } from '../../../src/contract/compliance/holds.js';
+import { idsOf } from '../../../src/platform/lists.js';
 import { Confirm } from '../../parts/confirm.js';
 import { nameOf, Notice, Section, Stored, Table } from '../../parts/display.js';
 import { ifCode } from '../../parts/failure.js';
@@ -69,10 +70,12 @@ export function PersonHolds({ who }: { who: Who }): VNode {
   );
 }
 
+const takesAll = ({ kind }: { kind: string }): boolean => kind === 'erasure' || kind === 'merge';
+
 export function LiftHold({ hold, who }: { hold: Hold; who: Who }): VNode {
   const { api, may } = useSession();
+  const isKnown = (who.ref ?? who.userId) !== null;
   async function preview() {
-    const isKnown = (who.ref ?? who.userId) !== null;
     const open = await api.requests.list({ status: 'open' }).all();
     return {
       others: isKnown ? (await holdsOn(api, who)).filter(({ id }) => id !== hold.id).length : 0,
@@ -88,9 +91,11 @@ export function LiftHold({ hold, who }: { hold: Hold; who: Who }): VNode {
       question={`Lift this hold on ${nameOf(who)}?`}
       isGrave
       preview={preview}
-      act={async ({ preview: { others, waiting } }) => {
+      gist={({ others, waiting }) => [others, idsOf(waiting)]}
+      act={async ({ preview: { waiting } }) => {
         await api.holds.lift(hold.id).catch(ifCode(['not_found'], undefined));
         const now = await Promise.all(waiting.map(({ id }) => api.requests.get(id)));
+        const others = isKnown ? (await holdsOn(api, who)).length : 0;
         return succeeded(
           'The hold is lifted.',
           others > 0 && 'Another still stands, so nothing was destroyed.',
@@ -107,11 +112,11 @@ export function LiftHold({ hold, who }: { hold: Hold; who: Who }): VNode {
           <>
             <p>
               It is the last one. What has expired or was deleted meanwhile is destroyed at once
-              {kept !== undefined && `: ${counted(kept, 'record')}`}.
+              {kept !== undefined && !waiting.some(takesAll) && `: ${counted(kept, 'record')}`}.
             </p>
             {waiting.map((request) => (
               <Notice key={request.id} tone="warn">
-                {request.kind === 'erasure' || request.kind === 'merge'
+                {takesAll(request)
                   ? `All of this person is destroyed for good, because of the request ${referenceOf(request)}.`
                   : `The deletion ${referenceOf(request)} goes on, if it waits for this person.`}
               </Notice>

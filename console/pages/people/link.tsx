@@ -5,8 +5,10 @@ import { useSession, type Who } from '../../session.js';
 
 export function PersonLink({ who: { userId, ref } }: { who: Who }): VNode {
   const { kept } = useSession();
+  const known = kept.people.findIndex((other) => other.userId === userId && other.ref === ref);
+  const position = known >= 0 ? known : kept.people.push({ userId, ref }) - 1;
   return (
-    <a href="#/people/person" onClick={() => (kept.person = { userId, ref })}>
+    <a href={`#/people/${kept.visit}-${position}`}>
       <Stored text={nameOf({ userId, ref })} />
     </a>
   );

@@ -37,14 +37,22 @@ export function Matches({ value }: { value: string }): VNode {
   );
 }
 
-export function MatchList({ reply, unlinked }: { reply: SearchReply; unlinked?: boolean }): VNode {
+export function MatchList({
+  reply,
+  label = 'People who match',
+  unlinked,
+}: {
+  reply: SearchReply;
+  label?: string;
+  unlinked?: boolean;
+}): VNode {
   const { notice, items, teams, nextCursor } = reply;
   return (
     <>
       {notice && <Notice tone="warn">{notice}</Notice>}
       {items.length > 0 && (
         <Table
-          label="People who match"
+          label={label}
           rows={items}
           columns={{
             Person: (person) =>

@@ -12,7 +12,8 @@ import { Person } from './person.js';
 
 export function PeoplePage({ detail }: { detail: string | undefined }): VNode {
   const { kept, isOfficer } = useSession();
-  if (detail && kept.person) return <Person who={kept.person} />;
+  const who = kept.people.find((_, position) => detail === `${kept.visit}-${position}`);
+  if (who) return <Person who={(kept.person = who)} />;
   return (
     <>
       <Search />

@@ -37,7 +37,7 @@ export function Receipt({
             </Notice>
           ) : (
             <>
-              <Findings receipt={decodeJwt<SignedReceipt | SignedCaseReceipt>(jws)} />
+              <Findings kind={kind} receipt={decodeJwt<SignedReceipt | SignedCaseReceipt>(jws)} />
               {verdict === 'valid' && <p role="status">Signature checked: it is valid, and this server's.</p>}
               {verdict === 'no keys' && (
                 <Notice tone="warn">
@@ -69,13 +69,18 @@ export function Receipt({
   );
 }
 
-function Findings({ receipt }: { receipt: SignedReceipt | SignedCaseReceipt }): VNode {
+function Findings({ kind, receipt }: { kind: CaseKind; receipt: SignedReceipt | SignedCaseReceipt }): VNode {
   const { id, tenant, notice, reference, requestedAt, completedAt } = receipt;
   const isErasure = 'stores' in receipt;
   return (
     <>
       {notice ? (
         <Notice tone="warn">This receipt does not show that anybody's data is gone. {notice}</Notice>
+      ) : kind === 'merge' ? (
+        <Notice tone="warn">
+          This person's data is still stored: it was copied to the user into whom they were merged. This
+          receipt shows only that the old copy is destroyed.
+        </Notice>
       ) : (
         <Notice tone={isErasure && receipt.users === 0 ? 'warn' : 'good'}>
           {isErasure ? erased(receipt) : receipt.done}
@@ -128,9 +133,16 @@ function Stores({ stores, keyCheck }: SignedReceipt): VNode {
   );
 }
 
+const COUNTS: Partial<Record<string, string>> = {
+  spaces: 'people and teams',
+  vectors: 'entries in the search index',
+  others: 'other records',
+  values: 'names and other identifiers',
+};
+
 function Counts({ counts, left = [], check, sha256 }: SignedCaseReceipt): VNode {
   const spaced = (name: string): string =>
-    name === 'spaces' ? 'people and teams' : name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
+    COUNTS[name] ?? name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
   return (
     <>
       {left.map((text) => (

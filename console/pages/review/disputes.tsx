@@ -9,9 +9,10 @@ import { Paged } from '../../parts/paged.js';
 import { FactText, Records } from '../../parts/records.js';
 import { counted, FACT_STATUSES } from '../../parts/words.js';
 import { useSession } from '../../session.js';
+import { About } from './about.js';
 
 const CHANGED = warned(
-  'Nothing was decided by this press, because the dispute changed after you opened it. The page now shows how it stands.',
+  'Nothing was decided by this press, because the dispute changed after you opened it. If the reply to an earlier press was lost, that press may have decided it. The page now shows how it stands.',
 );
 
 export function Disputes({ team, reveal }: { team: string; reveal: boolean }): VNode {
@@ -27,6 +28,7 @@ export function Disputes({ team, reveal }: { team: string; reveal: boolean }): V
       {(disputes) =>
         disputes.map((dispute) => (
           <div key={dispute.facts[0]?.id} class="dispute">
+            {dispute.facts[0]?.aboutUser && <About user={dispute.user} />}
             <Records
               records={dispute.facts}
               beside={(fact) =>
@@ -61,6 +63,7 @@ function Choose({ team, dispute, winner }: { team: string; dispute: Dispute; win
       }
     >
       <FactText fact={winner} />
+      {winner.aboutUser && <About user={dispute.user} />}
       <h3>Rejected, and kept in the history with your decision</h3>
       <Records records={dispute.facts.filter(({ id }) => winner.disputedWith?.includes(id))} />
       <Field name="reason" label="Why, for the record" />

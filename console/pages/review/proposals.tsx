@@ -4,7 +4,7 @@ import type { Memory } from '../../../src/contract/memories.js';
 import type { Accepted, Proposal, ProposalReview } from '../../../src/contract/teams.js';
 import { groupBy } from '../../../src/platform/lists.js';
 import { Confirm } from '../../parts/confirm.js';
-import { nameOf, Notice, Stored, type Tone } from '../../parts/display.js';
+import { Notice, type Tone } from '../../parts/display.js';
 import { ifCode } from '../../parts/failure.js';
 import { Loaded, useLoad } from '../../parts/loading.js';
 import { succeeded, warned, type Outcome } from '../../parts/outcomes.js';
@@ -12,6 +12,7 @@ import { Paged } from '../../parts/paged.js';
 import { Records } from '../../parts/records.js';
 import { counted } from '../../parts/words.js';
 import { useSession } from '../../session.js';
+import { About } from './about.js';
 
 interface Reviewing {
   team: string;
@@ -37,7 +38,7 @@ const FORECASTS: Record<ProposalReview['outcome'], [Tone, string]> = {
 };
 
 const CHANGED = warned(
-  'Nothing was decided by this press, because the proposal or what it replaces changed after you opened it. The page now shows how it stands.',
+  'Nothing was decided by this press, because the proposal or what it replaces changed after you opened it, perhaps by an earlier press of yours. The page now shows how it stands.',
 );
 
 const recordsOf = ({ memories, facts }: { memories: Memory[]; facts: Fact[] }): (Memory | Fact)[] => [
@@ -105,17 +106,7 @@ function Whole({
     <>
       <h3>Proposed{records.length > 1 && `, in ${records.length} steps that are decided together`}</h3>
       <Records records={records} />
-      {records[0]?.aboutUser && (
-        <p>
-          {user ? (
-            <>
-              About <Stored text={nameOf(user)} />
-            </>
-          ) : (
-            'It is about one user. Reveal shows which.'
-          )}
-        </p>
-      )}
+      {records[0]?.aboutUser && <About user={user} />}
       {(isFact || standing.length > 0) && <h4>What the team has now</h4>}
       {isFact && standing.length === 0 ? <p class="quiet">No value.</p> : <Records records={standing} />}
       {isFact && <h4>Where it came from</h4>}
@@ -152,13 +143,13 @@ function Decide({ team, review }: { team: string; review: ProposalReview }): VNo
   const { id, version, outcome, proposed } = review;
   const records = recordsOf(proposed);
 
-  /** A rejection takes one step, and the steps that were left could be accepted without it. */
-  async function reject(): Promise<Outcome> {
-    let rejected = 0;
-    for (const step of records)
-      rejected += await api.teams.reject(step.id, { team }).then(() => 1, ifCode(['not_found'], 0));
-    return rejected === 0 ? CHANGED : succeeded(`Rejected, which deleted ${counted(rejected, 'record')}.`);
-  }
+  const reject = (): Promise<Outcome> =>
+    api.teams
+      .reject(id, { team, allSteps: true })
+      .then(
+        () => succeeded(`Rejected, which deleted ${counted(records.length, 'record')}.`),
+        ifCode(['not_found'], CHANGED),
+      );
 
   return (
     <div class="row">

@@ -79,6 +79,7 @@ METHODS = [
         "POST /export",
         form="report",
         fixed={"format": "html"},
+        repeatable=False,
         summary="Write a report that can be sent to the person",
     ),
     Method("people.merge", "POST /people/merge", "Merge"),

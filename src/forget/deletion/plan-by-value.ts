@@ -80,11 +80,14 @@ async function searchAndPlan(
       message: "The value is also a user's id, which stays. To remove it, erase that user.",
     });
   if (similar > 0) {
-    const message = `Similar values stay, such as a longer or shorter name. Users and teams that have one: ${similar}. A search lists them as "partial".`;
+    const message = `Similar values stay, such as a longer or shorter name. Users and teams that have one: ${similar}. A search lists them.`;
     warnings.push({ code: 'similar_values', message });
   }
   const left = warnings.length > 0 ? warnings.map(({ message }) => message) : undefined;
-  const notice = [`No vault has exactly this value, so nothing ${verb} deleted.`, ...(left ?? [])].join(' ');
+  const notice = [
+    `Nobody has exactly this value among their personal values, so nothing ${verb} deleted. Text in which it was not recognised as personal stays.`,
+    ...(left ?? []),
+  ].join(' ');
   return {
     plan: { by: 'value', holders },
     details: { notice: holders.length > 0 ? undefined : notice, left },

@@ -6,10 +6,10 @@ import {
   Proposal,
   ProposalQuery,
   ProposalReview,
+  RejectRequest,
   ResolveRequest,
   ReviewQuery,
   TeamGrant,
-  TeamRequest,
 } from '../../contract/teams.js';
 import type { Services } from '../../services.js';
 import { acceptProposal, listProposals, rejectProposal } from '../../teams/proposals.js';
@@ -49,7 +49,7 @@ export function teamRoutes(api: Api, services: Services): void {
 
   route(api, 'POST /proposals/:id/rejection', 'memory:write', {
     summary: 'Reject a proposal, which deletes it',
-    body: TeamRequest,
+    body: RejectRequest,
     reply: [204, NoContent],
     handle: ({ caller, id, body }) => rejectProposal(services, caller, id, body),
   });

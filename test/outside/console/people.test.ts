@@ -157,6 +157,7 @@ it('corrects, restricts and merges', async () => {
   await inspect('merge');
   await answer('Merge for good');
   await see('Signature checked');
+  await see("This person's data is still stored");
   expect([await service.spaceOf('guest'), await service.list('/facts')]).toMatchObject([
     null,
     [{ value: 'Lille' }],
@@ -173,6 +174,10 @@ it('forgets a value everywhere and unlearns a wrong one, each after showing its 
   await see(/This deletes 2 memories.* of 2 people and teams/);
   expect(await rowsOf('People who match')).toHaveLength(2);
   await inspect('bulk-question');
+  await service.remember('Ask theo@example.org', { userId: 'cleo' });
+  await submit(/To go on, type/, 'delete');
+  await see('Nothing was done, because this changed');
+  expect(await rowsOf('People who match')).toHaveLength(3);
   await submit(/To go on, type/, 'delete');
   await see('Signature checked');
   await inspect('deletion-receipt');
@@ -186,6 +191,28 @@ it('forgets a value everywhere and unlearns a wrong one, each after showing its 
   await answer('Stop masking');
   await see('The value is no longer masked. This changed 1 record');
   expect(await service.list('/memories')).toMatchObject([{ text: 'We deploy with Zorvex' }]);
+});
+
+it('unlearns a token for exactly the user who was named, after showing its value, and goes back to the right person', async () => {
+  const { service, page, go, open, see, button, answer } = await startConsole();
+  await service.remember('Write to one@example.org', { userId: 'sam' });
+  await service.remember('Write to two@example.org', { userId: 'sam ' });
+  await go('Wrongly masked');
+  await page.getByLabel('The value, or its token').fill('[EMAIL_1]');
+  await page.getByLabel('User id').fill('sam ');
+  await button('Stop masking').click();
+  await see('The token stands for two@example.org');
+  await see('nearly always personal');
+  await answer('Stop masking');
+  await see('no longer masked');
+  expect(await service.list('/memories', { userId: 'sam' })).toMatchObject([{ text: 'Write to [EMAIL_1]' }]);
+
+  for (const userId of ['anna', 'ben']) {
+    await service.remember('Some words', { userId });
+    await open(userId);
+  }
+  await page.evaluate('history.go(-2)');
+  await see('What is stored about anna');
 });
 
 it('pages through 10,000 memories, and deletes one and places a hold by keyboard alone', async () => {

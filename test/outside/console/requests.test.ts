@@ -71,6 +71,22 @@ it('lists each of two requests under one hold, and their receipts agree once it 
   expect([receipts[0].length > 0, receipts[0]]).toEqual([true, receipts[1]]);
 });
 
+it('lifts no hold when an erasure has arrived since the question was opened', async () => {
+  const { service, go, see, button, answer } = await startConsole();
+  await service.remember('I live in Lyon');
+  await service.post('/holds', { reference: 'CASE-77' });
+  await go('Holds and blocks');
+  await button('Lift the hold CASE-77').click();
+  await see('It is the last one');
+  await service.post('/erasures', { reference: 'DSR-9' });
+  await answer('Lift');
+  await see('Nothing was done, because this changed');
+  await see('for good, because of the request DSR-9');
+  expect(await service.spaceOf()).toMatchObject({ held: true });
+  await answer('Lift');
+  await see('DSR-9 is completed');
+});
+
 it('makes one request of an erasure that is tried again after its reply was lost', async () => {
   const { service, page, open, erase, go, see, answer, rowsOf } = await startConsole();
   await service.remember('I live in Lyon');

@@ -29,6 +29,7 @@ export function Erase({ who, isAgain }: { who: Who; isAgain: boolean }): VNode {
       answer="Erase for good"
       question={`Erase ${nameOf(who)}?`}
       isGrave
+      gist={({ users, held }) => [users, held]}
       preview={() => api.erasures.preview(byRef(who))}
       isPossible={({ users }) => users > 0}
       act={async ({ values, once }) => {

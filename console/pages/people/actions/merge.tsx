@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { Confirm, Question } from '../../../parts/confirm.js';
 import { nameOf, Notice } from '../../../parts/display.js';
+import { Refusal } from '../../../parts/failure.js';
 import { CaseInputs, caseOf, Field } from '../../../parts/forms.js';
 import { counted } from '../../../parts/words.js';
 import { byRef, useSession, type Who } from '../../../session.js';
@@ -17,7 +18,10 @@ export function Merge({ who }: { who: Who }): VNode {
         label="Merge"
         answer="Preview"
         question={`Merge ${nameOf(who)} into another user`}
-        act={async ({ values }) => setInto(values('into'))}
+        act={async ({ values }) => {
+          if (values('into') === who.userId) throw new Refusal('That is this same person. Give another id.');
+          setInto(values('into'));
+        }}
       >
         <p>Use this when a guest turns out to be a user whom you know.</p>
         <Field name="into" label="The id of the user who stays" required />
@@ -31,6 +35,7 @@ export function Merge({ who }: { who: Who }): VNode {
           preview={() =>
             Promise.all([api.erasures.preview(byRef(who)), api.erasures.preview({ userId: into })])
           }
+          gist={(sides) => sides.map(({ users, held }) => [users, held])}
           act={async ({ values, once }) => {
             const { erasure } = await api.people.merge(
               { from: who.ref ?? who.userId ?? '', into, ...caseOf(values) },
@@ -50,7 +55,8 @@ export function Merge({ who }: { who: Who }): VNode {
                 <p>
                   {into} has{' '}
                   {counted(to.stores.find(({ store }) => store === 'vault')?.count ?? 0, 'identifier')}{' '}
-                  stored, and keeps all that they have.
+                  stored. None of their records is deleted, but where both state a fact, such as their name,
+                  the later one becomes current.
                 </p>
               )}
               <p>

@@ -729,10 +729,16 @@ def teams_accept(id: str, /, *, team: str, version: int | None = None) -> Call[A
     )
 
 
-def teams_reject(id: str, /, *, team: str) -> Call[None]:
-    """Reject a proposal, which deletes it."""
+def teams_reject(id: str, /, *, team: str, all_steps: bool | None = None) -> Call[None]:
+    """Reject a proposal, which deletes it.
+
+    all_steps: Also rejects a procedure's other steps, in the same commit.
+    """
     return Call(
-        Request("POST /proposals/{id}/rejection", {"team": team}, id=id, repeat="never"), read_nothing
+        Request(
+            "POST /proposals/{id}/rejection", {"team": team, "allSteps": all_steps}, id=id, repeat="never"
+        ),
+        read_nothing,
     )
 
 
@@ -1175,6 +1181,7 @@ def people_report(
                 "own": own,
                 "hide": hide,
             },
+            repeat="never",
         ),
         read_report,
     )

@@ -1117,7 +1117,7 @@ class ProposalReview(TypedDict):
     ends: list[str]
     # The memories that a proposed fact names as its sources
     sources: list[Memory]
-    # With `reveal`: the user whom the proposal is about
+    # With `reveal`: the user whom it is about
     user: NotRequired[ProposalReviewUser]
 
 
@@ -1133,6 +1133,8 @@ class Dispute(TypedDict):
     facts: list[Fact]
     # Changes whenever anything that the decision touches does. Only compare it for equality.
     version: int
+    # With `reveal`: the user whom it is about
+    user: NotRequired[ProposalReviewUser]
 
 
 class Task(TypedDict):
