@@ -15,6 +15,8 @@ export async function run(path: string, names: readonly string[]): Promise<void>
   if (unknown !== undefined)
     throw new Error(`There is no part "${unknown}". The parts are ${Object.keys(PARTS).join(', ')}.`);
   const dialogues = readLocomo(path);
+  if (!dialogues.some(({ questions }) => questions.length > 0))
+    throw new Error(`${path} has no questions. The benchmark needs at least one.`);
   for (const [name, load] of Object.entries(PARTS)) {
     if (names.length > 0 && !names.includes(name)) continue;
     console.log(`# ${name}\n`);

@@ -11,6 +11,7 @@ import { checkJournalIsWhole, replayJournal } from './forget/restore/replay.js';
 import { sweep } from './forget/sweep.js';
 import { checkEmbedderAtStart, measuredSize, recordedEmbedder } from './indexing/embedder-record.js';
 import { KeywordIndexes } from './indexing/keywords/keyword-indexes.js';
+import { writeDueSegments } from './indexing/keywords/write-segments.js';
 import { catchUp } from './indexing/outbox.js';
 import { updatePeopleIndex } from './indexing/people/update-index.js';
 import { loadHeads } from './models/heads.js';
@@ -27,7 +28,7 @@ import type { Services } from './services.js';
 import { readPolicies } from './settings/policy-file.js';
 import type { Settings } from './settings/settings.js';
 import { checkNoRestoreIsOpen } from './stores/backup.js';
-import { checkedIndex } from './stores/index-stamps.js';
+import { checkedIndex, type CheckedStores } from './stores/index-stamps.js';
 import { checkFaults, inspectInstallation, prepareStores } from './stores/installation.js';
 import { flushJournal } from './stores/journaling.js';
 import { checkNothingToMove } from './stores/move.js';
@@ -135,7 +136,7 @@ export function storesFor(settings: Settings, log: Log): Stores {
 async function assemble(
   settings: Settings,
   keyring: Keyring,
-  options: Required<Omit<AppOptions, 'adaptStores'>> & { stores: Stores; telemetry: Telemetry },
+  options: Required<Omit<AppOptions, 'adaptStores'>> & { stores: CheckedStores; telemetry: Telemetry },
 ): Promise<Services> {
   const { log, mode, clock, stores, telemetry } = options;
   checkNoRestoreIsOpen(settings.stores);
@@ -184,7 +185,7 @@ async function assemble(
     tagger: models.tagger,
     reranker: models.reranker,
     llm: models.llm && faults.watchLlm(models.llm),
-    profiles: new Profiles(stores.ledger),
+    profiles: new Profiles(stores.ledger, keywords),
     ranker: loadRanker(),
     policies: settings.policies,
     webhooks: settings.webhooks,
@@ -233,6 +234,7 @@ function backgroundJobs(services: Services, followEmbedder: () => Promise<void>)
     every(2, 'erasures', (stopping) => resumeErasures(services, () => !stopping.aborted)),
     every(2, 'deletions', (stopping) => resumeCases(services, () => !stopping.aborted)),
     every(5, 'people index', (stopping) => updatePeopleIndex(services, { stopping })),
+    every(5, 'keyword segments', (stopping) => writeDueSegments(services, stopping)),
     ...services.webhooks.map((endpoint) =>
       every(1, 'webhooks', (stopping) => sendWebhooks(services, endpoint, stopping)),
     ),

@@ -12,7 +12,7 @@ import type { Policies } from './policy/policy.js';
 import type { Classify } from './router/intent.js';
 import type { Profiles } from './router/profile.js';
 import type { Ranker } from './router/ranking/ranker.js';
-import type { Stores } from './stores/stores.js';
+import type { CheckedStores } from './stores/index-stamps.js';
 import type { Faults } from './telemetry/faults.js';
 import type { AllowLists } from './vault/allow-lists.js';
 import type { Signer } from './vault/keys/signer.js';
@@ -24,7 +24,7 @@ import type { Endpoint } from './webhooks/endpoints.js';
 export interface Services {
   clock: Clock;
   log: Log;
-  stores: Stores;
+  stores: CheckedStores;
   audit: AuditTrail;
   recallCounts: RecallCounts;
   faults: Faults;

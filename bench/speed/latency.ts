@@ -1,11 +1,9 @@
 import type { Dialogue } from '../../dist/eval/data-set.js';
 import { table } from '../../dist/eval/report.js';
-import { chunks } from '../../dist/platform/lists.js';
-import { composeMasked } from '../../dist/vault/passages.js';
 import { ratio, spread, timed } from '../support/timing.js';
 import { fill } from './fill.js';
 import { ASKING_FOR_FACTS, ASKING_FOR_NOTHING, crowdOf, inTurn, PROFILE, type Ask } from './people.js';
-import { NO_TAGGER, withSite, type Environment, type ModelCall, type Site } from './site.js';
+import { withSite, type Environment, type Site } from './site.js';
 
 export const TOP_K = 10;
 /** The first recalls of each kind load the users, and are left out. */
@@ -13,7 +11,6 @@ export const WARM_UP = 200;
 const TIMED = 550;
 /** Code that runs once in a request is optimised only after many of them. */
 const COMPILER_WARM_UP = 1500;
-const BLOCK = 25;
 
 interface Route {
   intent: 'auto' | 'historical_context';
@@ -30,13 +27,13 @@ export async function fillForLatency(
   users: number,
 ): Promise<void> {
   const many = crowdOf(dialogues, users, 1000);
-  await fill(environment, [...many.cohorts, ...crowdOf(dialogues, 1, 10_000).cohorts]);
-  await withSite({ ...environment, ...NO_TAGGER }, async ({ memveil }) => {
+  await fill(environment, dialogues, [...many.cohorts, ...crowdOf(dialogues, 1, 10_000).cohorts]);
+  await withSite(environment, async ({ memveil }) => {
     for (const userId of many.userIds) await memveil.facts.state({ userId, facts: PROFILE });
   });
 }
 
-/** One recall at a time. Blocks of them take turns with their floors, so that both meet the same machine. */
+/** One recall at a time. Its floor is the time for which it waited for the model worker. */
 export async function measureLatency(
   site: Site,
   dialogues: readonly Dialogue[],
@@ -59,20 +56,14 @@ export async function measureLatency(
   const rows: string[][] = [];
   for (const [name, asks, route] of kinds) {
     const [recalls, floors]: [number[], number[]] = [[], []];
-    for (const block of chunks(asks, BLOCK)) {
-      const made: ModelCall[][] = [];
-      for (const ask of block) {
-        recalls.push(await timeRecall(site, ask, route));
-        // A recall that embeds nothing is set against what embedding its query would have cost.
-        const embed = (): Promise<unknown> => site.embedder.embed([composeMasked(ask.query)], 'query');
-        made.push([...site.takeModelCalls(), ...(route === HISTORY ? [] : [embed])]);
-      }
-      for (const calls of made) floors.push((await timed(() => oneByOne(calls))).ms);
+    for (const ask of asks) {
+      recalls.push(await timeRecall(site, ask, route));
+      floors.push(site.takeModelCalls().reduce((sum, { ms }) => sum + ms, 0));
     }
     const [own, floor] = [recalls.slice(WARM_UP), floors.slice(WARM_UP)];
     rows.push([name, ...spread(own), ...spread(floor), ratio(own, floor)]);
   }
-  console.log(table([['recall', 'median ms', 'p99 ms', 'models alone, median', 'p99', 'ratio'], ...rows]));
+  console.log(table([['recall', 'median ms', 'p99 ms', 'its model calls, median', 'p99', 'ratio'], ...rows]));
 }
 
 export async function timeRecall({ memveil }: Site, ask: Ask, { intent, searched }: Route): Promise<number> {
@@ -80,8 +71,4 @@ export async function timeRecall({ memveil }: Site, ask: Ask, { intent, searched
   if (result.route.searched.join() !== searched || result.degraded.length > 0)
     throw new Error(`"${ask.query}" did not take the route that is being timed.`);
   return ms;
-}
-
-async function oneByOne(calls: readonly ModelCall[]): Promise<void> {
-  for (const call of calls) await call();
 }

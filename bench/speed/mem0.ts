@@ -4,11 +4,13 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import Database from 'better-sqlite3';
-import type { Turn } from '../../dist/eval/data-set.js';
+import type { Dialogue, Turn } from '../../dist/eval/data-set.js';
 import type { Embedder } from '../../dist/models/embedder.js';
-import { itemAt } from '../../dist/platform/lists.js';
+import { distinct, itemAt } from '../../dist/platform/lists.js';
 import { composeMasked } from '../../dist/vault/passages.js';
-import type { Ask } from './people.js';
+import { timed } from '../support/timing.js';
+import { TOP_K } from './latency.js';
+import { stretchOf, type Ask, type Crowd } from './people.js';
 
 const VERSION = '3.3.1';
 const INSTALLED = resolve('.cache', `mem0-${VERSION}`);
@@ -74,6 +76,47 @@ export async function openMem0(folder: string, name: string, embedder: Embedder)
   // It makes its tables when it is first used.
   await mem0.search({ userId: 'nobody', query: 'anything' }, 1);
   return mem0;
+}
+
+/** A store for each user of the crowd, with the same turns that memveil has for them. */
+export async function fillMem0(
+  folder: string,
+  embedder: Embedder,
+  dialogues: readonly Dialogue[],
+  { cohorts }: Crowd,
+): Promise<Map<string, Mem0>> {
+  const [turns, stores] = [dialogues.flatMap((dialogue) => dialogue.turns), new Map<string, Mem0>()];
+  for (const [i, cohort] of cohorts.entries()) {
+    const original = await openMem0(folder, `cohort-${i}`, remembering(embedder));
+    for (const { item } of stretchOf(turns, cohort)) await original.add('original', item);
+    for (const userId of cohort.userIds) {
+      const store = await openMem0(folder, userId, embedder);
+      store.copy(original, 'original', userId);
+      stores.set(userId, store);
+    }
+  }
+  return stores;
+}
+
+export async function timeSearch(store: Mem0 | undefined, ask: Ask): Promise<number> {
+  const { result, ms } = await timed(async () => store?.search(ask, TOP_K));
+  if (!result?.length) throw new Error(`mem0 found nothing for "${ask.query}".`);
+  return ms;
+}
+
+const embedded = new Map<string, Float32Array>();
+
+/** Embeds each text once in the life of this process, for work that is not timed. */
+export function remembering(embedder: Embedder): Embedder {
+  return {
+    ...embedder,
+    async embed(texts, purpose) {
+      const fresh = distinct(texts).filter((text) => !embedded.has(text));
+      const vectors = fresh.length > 0 ? await embedder.embed(fresh, purpose) : [];
+      fresh.forEach((text, i) => embedded.set(text, itemAt(vectors, i)));
+      return texts.flatMap((text) => embedded.get(text) ?? []);
+    },
+  };
 }
 
 /** Installs the package beside the project on first use. It finds better-sqlite3, natural and compromise in ours. */

@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CreatedKey } from '../../dist/contract/keys.js';
 import type { Dialogue } from '../../dist/eval/data-set.js';
+import { percentile } from '../../dist/eval/measures.js';
 import { table } from '../../dist/eval/report.js';
 import { SECOND } from '../../dist/platform/time.js';
 import { distinctQueries } from '../support/locomo.js';
 import { withServer, type Answer, type Server } from '../support/server.js';
 import { rateOf, spread, timed } from '../support/timing.js';
-import { inRotation, inTurn } from './people.js';
-import { SET_UPS } from './site.js';
+import { endless, inRotation } from './people.js';
 
 const USERS = 50;
 const SECONDS = 30;
@@ -22,10 +22,7 @@ interface Outcome extends Answer {
 
 /** Finds how much the server can serve, and has one tenant send twice that, at a rate that no reply slows. */
 export async function run(dialogues: readonly Dialogue[]): Promise<void> {
-  for (const [name, models] of SET_UPS) {
-    console.log(`${name}:\n`);
-    await withServer(models, (server) => measure(server, dialogues));
-  }
+  await withServer({}, (server) => measure(server, dialogues));
 }
 
 async function measure(server: Server, dialogues: readonly Dialogue[]): Promise<void> {
@@ -38,8 +35,8 @@ async function measure(server: Server, dialogues: readonly Dialogue[]): Promise<
       const { status, text } = await greedy.send();
       if (status >= 300) throw new Error(`The server answered ${text}`);
     });
-  await closedLoop(2000);
-  const capacity = await closedLoop(3000);
+  await closedLoop(1000);
+  const capacity = await closedLoop(2000);
   const undisturbed = await atRate(QUIET_RATE, quiet.send);
   const [flood, beside] = await Promise.all([
     atRate(2 * capacity, greedy.send),
@@ -65,6 +62,13 @@ async function measure(server: Server, dialogues: readonly Dialogue[]): Promise<
       ...rows('another tenant, meanwhile', beside),
     ]),
   );
+  const [usual = 0, disturbed = 0] = [undisturbed, beside].map((outcomes) =>
+    percentile(
+      outcomes.map(({ ms }) => ms),
+      0.99,
+    ),
+  );
+  console.log(`The other tenant's p99 was ${(disturbed / usual).toFixed(1)} times its usual`);
   for (const tenant of [greedy, quiet]) console.log(await tenant.account());
   console.log(`Peak memory: ${server.peakMemory().toFixed(0)} MB\n`);
 }
@@ -75,16 +79,17 @@ async function tenantOn(server: Server, tenant: string, dialogues: readonly Dial
   const { key } = await server.post<CreatedKey>('/keys', { tenant, agent: 'benchmark', scopes });
   const userIds = Array.from({ length: USERS }, (_, i) => `user-${i}`);
   const nextWriter = inRotation(userIds);
-  const nextAsk = inRotation(inTurn(userIds, distinctQueries(dialogues)));
-  const nextTurn = inRotation(dialogues.flatMap(({ turns }) => turns));
+  const nextReader = inRotation(userIds);
+  const nextQuery = endless(distinctQueries(dialogues));
+  const nextText = endless(dialogues.flatMap(({ turns }) => turns.map(({ content }) => content)));
   const acknowledged = new Set<string>();
   let sent = 0;
 
   return {
     send: async (): Promise<Answer> => {
       const sourceId = String(sent++);
-      if (sent % 2 === 0) return server.send('/recall', nextAsk(), key);
-      const messages = [{ role: 'user', content: nextTurn().content, sourceId }];
+      if (sent % 2 === 0) return server.send('/recall', { userId: nextReader(), query: nextQuery() }, key);
+      const messages = [{ role: 'user', content: nextText(), sourceId }];
       const answer = await server.send('/memories', { userId: nextWriter(), messages }, key);
       if (answer.status < 300) acknowledged.add(sourceId);
       return answer;

@@ -1,12 +1,18 @@
 /** Who is in the stores, and what they ask. All of it follows from the conversations' file, so every run has the same. */
 import type { Dialogue } from '../../dist/eval/data-set.js';
 import { itemAt } from '../../dist/platform/lists.js';
-import { distinctQueries, userWith } from '../support/locomo.js';
-import type { Cohort } from './fill.js';
+import { distinctQueries } from '../support/locomo.js';
 
 export interface Ask {
   userId: string;
   query: string;
+}
+
+/** Users who have the same memories: so many of the conversations' turns, from the turn `first` on. */
+export interface Cohort {
+  userIds: readonly string[];
+  first: number;
+  memories: number;
 }
 
 export interface Crowd {
@@ -24,27 +30,42 @@ export function crowdOf(
   name = 'user',
 ): Crowd {
   const userIds = Array.from({ length: users }, (_, i) => `${name}-${i}-of-${memories}`);
-  const kinds = dialogues.slice(0, users).map((dialogue, first) => {
-    const inOrder = [...dialogues.slice(first), ...dialogues.slice(0, first)];
-    const { turns } = userWith(memories, inOrder);
-    return { turns, queries: distinctQueries(memories > 1000 ? inOrder : [dialogue]) };
-  });
+  const kinds = dialogues.slice(0, users).map((dialogue, i) => ({
+    first: dialogues.slice(0, i).flatMap(({ turns }) => turns).length,
+    queries: distinctQueries(memories > 1000 || dialogue.questions.length === 0 ? dialogues : [dialogue]),
+  }));
   let asked = 0;
 
   return {
     userIds,
-    cohorts: kinds.map(({ turns }, kind) => ({
-      turns,
+    cohorts: kinds.map(({ first }, kind) => ({
+      first,
+      memories,
       userIds: userIds.filter((_, i) => i % kinds.length === kind),
     })),
     asks: (count) =>
       Array.from({ length: count }, () => {
         const [user, round] = [asked % users, Math.floor(asked++ / users)];
-        const { queries } = itemAt(kinds, user % kinds.length);
-        if (round >= queries.length) throw new RangeError('The questions have run out');
-        return { userId: itemAt(userIds, user), query: itemAt(queries, (round + user) % queries.length) };
+        return {
+          userId: itemAt(userIds, user),
+          query: unrepeated(itemAt(kinds, user % kinds.length).queries, round + user),
+        };
       }),
   };
+}
+
+/** A cohort's share of the turns, which are used over again until there are enough. `round` counts how often. */
+export function stretchOf<T>(turns: readonly T[], { first, memories }: Cohort): { item: T; round: number }[] {
+  return Array.from({ length: memories }, (_, i) => ({
+    item: itemAt(turns, (first + i) % turns.length),
+    round: Math.floor((first + i) / turns.length),
+  }));
+}
+
+/** The text at any position. Once the texts run out they get a number, so that no cache has seen them. */
+export function unrepeated(texts: readonly string[], position: number): string {
+  const [text, round] = [itemAt(texts, position % texts.length), Math.floor(position / texts.length)];
+  return round === 0 ? text : `${text} (${round})`;
 }
 
 const ASKED_FACTS = [
@@ -73,6 +94,12 @@ export const ASKING_FOR_NOTHING = [
 /** Each of the users asks each of the queries, in turn. */
 export function inTurn(userIds: readonly string[], queries: readonly string[]): Ask[] {
   return queries.flatMap((query) => userIds.map((userId) => ({ userId, query })));
+}
+
+/** Gives the texts one by one, without end. */
+export function endless(texts: readonly string[]): () => string {
+  let given = 0;
+  return () => unrepeated(texts, given++);
 }
 
 /** Gives the items one by one, and then begins again. */

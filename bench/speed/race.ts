@@ -3,32 +3,33 @@ import { evaluate, load } from '../../dist/eval/evaluate.js';
 import { evidenceRecall, mean } from '../../dist/eval/measures.js';
 import { percent, table } from '../../dist/eval/report.js';
 import { routerSystem, storeIn } from '../../dist/eval/systems.js';
-import { itemAt } from '../../dist/platform/lists.js';
 import { withFolder } from '../support/files.js';
-import { ratio, spread, timed } from '../support/timing.js';
-import { remembering } from './fill.js';
+import { ratio, spread } from '../support/timing.js';
 import { HISTORY, timeRecall, TOP_K, WARM_UP } from './latency.js';
-import { openMem0, type Mem0 } from './mem0.js';
-import type { Ask, Crowd } from './people.js';
+import { fillMem0, openMem0, remembering, timeSearch } from './mem0.js';
+import type { Crowd } from './people.js';
 import type { Site } from './site.js';
 
-const TIMED = 500;
+const TIMED = 300;
 /** One store for all users takes seconds a search, so it gets only every so-manieth question. */
-const ONE_STORE_EVERY = 50;
+const ONE_STORE_EVERY = 60;
 
 /** The same questions go to memveil and to mem0 in turn. */
 export async function race(site: Site, dialogues: readonly Dialogue[], crowd: Crowd): Promise<void> {
   await withFolder(async (folder) => {
-    const { own, shared } = await fillMem0(folder, site, crowd);
+    const own = await fillMem0(folder, site.embedder, dialogues, crowd);
+    const shared = await openMem0(folder, 'shared', site.embedder);
+    for (const [userId, store] of own) shared.copy(store, userId, userId);
     const [ours, perUser, oneStore]: [number[], number[], number[]] = [[], [], []];
     for (const [i, ask] of crowd.asks(WARM_UP + TIMED).entries()) {
+      // mem0 goes first, or the worker would still have the pass that masked the query.
       const times = [
-        await timeRecall(site, ask, HISTORY),
         await timeSearch(own.get(ask.userId), ask),
+        await timeRecall(site, ask, HISTORY),
       ] as const;
       if (i < WARM_UP) continue;
-      ours.push(times[0]);
-      perUser.push(times[1]);
+      perUser.push(times[0]);
+      ours.push(times[1]);
       if (i % ONE_STORE_EVERY === 0) oneStore.push(await timeSearch(shared, ask));
     }
     const [found, foundByMem0] = [
@@ -74,31 +75,4 @@ async function recallOfMem0(
       scores.push(evidenceRecall(evidence, await store.search({ userId, query }, TOP_K)));
   }
   return mean(scores);
-}
-
-async function fillMem0(
-  folder: string,
-  { embedder }: Site,
-  { cohorts }: Crowd,
-): Promise<{ own: Map<string, Mem0>; shared: Mem0 }> {
-  const [own, shared] = [new Map<string, Mem0>(), await openMem0(folder, 'shared', embedder)];
-  for (const [i, { turns, userIds }] of cohorts.entries()) {
-    const [original, first] = [
-      await openMem0(folder, `cohort-${i}`, remembering(embedder)),
-      itemAt(userIds, 0),
-    ];
-    for (const turn of turns) await original.add(first, turn);
-    for (const userId of userIds) {
-      const store = await openMem0(folder, userId, embedder);
-      for (const target of [store, shared]) target.copy(original, first, userId);
-      own.set(userId, store);
-    }
-  }
-  return { own, shared };
-}
-
-async function timeSearch(store: Mem0 | undefined, ask: Ask): Promise<number> {
-  const { result, ms } = await timed(async () => store?.search(ask, TOP_K));
-  if (!result?.length) throw new Error(`mem0 found nothing for "${ask.query}".`);
-  return ms;
 }

@@ -5,7 +5,7 @@ import { table } from '../../dist/eval/report.js';
 import { median } from '../support/timing.js';
 import { HISTORY, timeRecall } from './latency.js';
 import { ASKING_FOR_FACTS, ASKING_FOR_NOTHING, crowdOf, inRotation, inTurn } from './people.js';
-import { NO_TAGGER, withSite, type Environment } from './site.js';
+import { withSite, type Environment } from './site.js';
 
 const USERS = 5;
 const REPEATS = 25;
@@ -24,10 +24,9 @@ export async function countRoundTrips(stores: Environment, dialogues: readonly D
   const nextNothing = inRotation(inTurn(crowd.userIds, ASKING_FOR_NOTHING));
   const nextTurn = inRotation(dialogues.flatMap(({ turns }) => turns));
 
-  await withSite({ ...stores, ...relayed, ...NO_TAGGER }, async (site) => {
+  await withSite({ ...stores, ...relayed }, async (site) => {
     const requests: Record<string, () => Promise<unknown>> = {
-      // Its questions are not those of the latency table, whose vectors the cache still holds.
-      history: () => timeRecall(site, rephrased(nextAsk()), HISTORY),
+      history: () => timeRecall(site, nextAsk(), HISTORY),
       'a fact from the graph': () => site.memveil.recall(nextFact()),
       none: () => site.memveil.recall(nextNothing()),
       'a write in a session': () =>
@@ -50,10 +49,6 @@ export async function countRoundTrips(stores: Environment, dialogues: readonly D
       ]),
     );
   });
-}
-
-function rephrased<T extends { query: string }>(ask: T): T {
-  return { ...ask, query: `Once more: ${ask.query}` };
 }
 
 /** A round trip begins whenever a client sends on a connection on which the server spoke last. */

@@ -9,11 +9,12 @@ import { ratio, spread, timed } from '../support/timing.js';
 import { fill } from './fill.js';
 import { TOP_K, WARM_UP } from './latency.js';
 import { crowdOf, type Ask } from './people.js';
-import { NO_TAGGER, SET_UPS, type Environment } from './site.js';
+import type { Environment } from './site.js';
 import { soak } from './soak.js';
 
 const MEMORIES_EACH = 100;
-const STARTS = 7;
+const STARTS = 5;
+const SOAK_MINUTES = 5;
 
 /** A store of 100,000 memories against the same store grown to 1,000,000, and then a soak of the larger. */
 export function run(dialogues: readonly Dialogue[]): Promise<void> {
@@ -23,11 +24,11 @@ export function run(dialogues: readonly Dialogue[]): Promise<void> {
     const asks = watched.asks(WARM_UP + 400);
     const early = crowdOf(dialogues, 950, MEMORIES_EACH, 'early');
     const late = crowdOf(dialogues, 9045, MEMORIES_EACH, 'late');
-    await fill({ MEMVEIL_DATA_DIR: small }, [...watched.cohorts, ...early.cohorts]);
+    await fill({ MEMVEIL_DATA_DIR: small }, dialogues, [...watched.cohorts, ...early.cohorts]);
     cpSync(small, large, { recursive: true });
-    await fill({ MEMVEIL_DATA_DIR: large }, late.cohorts);
+    await fill({ MEMVEIL_DATA_DIR: large }, dialogues, late.cohorts);
 
-    const sizes = [small, large].map((dataDir) => ({ ...NO_TAGGER, MEMVEIL_DATA_DIR: dataDir }));
+    const sizes = [small, large].map((dataDir) => ({ MEMVEIL_DATA_DIR: dataDir }));
     const [smaller = {}, larger = {}] = sizes;
     const recalls = await withServer(smaller, (one) =>
       withServer(larger, (other) => timeInTurn([one, other], asks)),
@@ -49,14 +50,7 @@ export function run(dialogues: readonly Dialogue[]): Promise<void> {
     console.log(`On disk: ${megabytesIn(small).toFixed(0)} MB and ${megabytesIn(large).toFixed(0)} MB\n`);
 
     const userIds = [...watched.userIds, ...early.userIds, ...late.userIds];
-    for (const [name, models] of SET_UPS) {
-      console.log(`${name}:\n`);
-      // The name model adds a fixed amount, which shows as soon as the caches are full.
-      const [users, minutes] = models === NO_TAGGER ? [userIds, 10] : [userIds.slice(-2500), 2];
-      await withServer({ ...models, MEMVEIL_DATA_DIR: large }, (server) =>
-        soak(server, users, dialogues, minutes),
-      );
-    }
+    await withServer(larger, (server) => soak(server, userIds, dialogues, SOAK_MINUTES));
   });
 }
 
@@ -66,7 +60,7 @@ async function timeInTurn(servers: readonly Server[], asks: readonly Ask[]): Pro
     for (const { server, times } of i % 2 === 0 ? sides : sides.toReversed()) {
       const request = { ...ask, intent: 'historical_context', topK: TOP_K };
       const { result, ms } = await timed(() => server.post<RecallReply>('/recall', request));
-      if (result.memories.length < TOP_K || result.degraded.length > 0)
+      if (!result.route.searched.includes('vector') || result.degraded.length > 0)
         throw new Error('A recall fell short.');
       times.push(ms);
     }

@@ -11,7 +11,7 @@ import { withFolder } from '../support/files.js';
 import { fillForLatency, measureLatency, TOP_K } from './latency.js';
 import { recallAtTen } from './race.js';
 import { countRoundTrips } from './round-trips.js';
-import { NO_TAGGER, withSite } from './site.js';
+import { withSite } from './site.js';
 
 const USERS = 100;
 
@@ -35,7 +35,7 @@ export async function run(dialogues: readonly Dialogue[]): Promise<void> {
       MEMVEIL_CACHE_URL: servers.redis.url,
     };
     await fillForLatency(stores, dialogues, USERS);
-    const found = await withSite({ ...stores, ...NO_TAGGER }, async (site) => {
+    const found = await withSite(stores, async (site) => {
       await measureLatency(site, dialogues, USERS);
       return recallAtTen(site, dialogues);
     });
@@ -43,7 +43,7 @@ export async function run(dialogues: readonly Dialogue[]): Promise<void> {
 
     // A fake's speed says nothing, so only its recall is measured.
     await new S3Vectors(awsClientFor(servers.s3.url)).createVectorBucket({ vectorBucketName: BUCKET });
-    const onS3 = { ...NO_TAGGER, MEMVEIL_VECTOR_URL: (await inS3Vectors(servers.s3.url)).url };
+    const onS3 = { MEMVEIL_VECTOR_URL: (await inS3Vectors(servers.s3.url)).url };
     const foundOnS3 = await withFolder((folder) =>
       withSite({ ...onS3, MEMVEIL_DATA_DIR: folder }, (site) => recallAtTen(site, dialogues)),
     );

@@ -8,19 +8,15 @@ import { createModels, type Models } from '../../dist/models/models.js';
 import { createLog } from '../../dist/settings/log.js';
 import { readSettings } from '../../dist/settings/settings.js';
 import { inheritedEnvironment } from '../support/environment.js';
+import { timed } from '../support/timing.js';
 
 export type Environment = Record<string, string>;
 
-/** The peer masks nothing, so the comparisons go without the name model. */
-export const NO_TAGGER: Environment = { MEMVEIL_TAGGER: 'none' };
-
-export const SET_UPS: readonly [name: string, Environment][] = [
-  ['MEMVEIL_TAGGER=none', NO_TAGGER],
-  ['The default set-up, with the name model', {}],
-];
-
-/** One call that a request made to a model, to be made again alone. */
-export type ModelCall = () => Promise<unknown>;
+/** One call that a request made to a model. */
+export interface ModelCall {
+  ms: number;
+  again(): Promise<unknown>;
+}
 
 export interface Site {
   app: App;
@@ -34,37 +30,28 @@ export interface Site {
 
 const KEY = 'the-root-key-of-a-benchmark-in-one-process';
 
-/** Runs `work` on an installation that is open in this process, with its timers running. */
+/** Runs `work` on an installation that is open in this process. */
 export async function withSite<T>(
   environment: Environment,
   work: (site: Site) => Promise<T>,
-  adapt: (embedder: Embedder) => Embedder = (embedder) => embedder,
+  { timers = true } = {},
 ): Promise<T> {
   const settings = readSettings({ ...inheritedEnvironment(), MEMVEIL_API_KEY: KEY, ...environment });
   const models = createModels(settings.models, Date.now);
-  const { embedder, encoder } = models;
+  const { embedder } = models;
   if (!embedder) throw new Error('This benchmark needs an embedder.');
-  const adapted = adapt(embedder);
   const calls: ModelCall[] = [];
   const app = await openApp(settings, {
     mode: 'create',
     log: createLog(settings),
-    models: recording(
-      {
-        ...models,
-        embedder: adapted,
-        encoder:
-          encoder === embedder ? { ...encoder, embed: (...input) => adapted.embed(...input) } : encoder,
-      },
-      calls,
-    ),
+    models: recording(models, calls),
   });
   try {
     await models.start();
     if (models.problems().length > 0) throw new Error(models.problems().join(' '));
     const fetch = inProcessFetch(await buildApi(app, { rateLimit: 0, concurrency: 0 }));
     const memveil = new Memveil({ url: 'http://embedded', apiKey: KEY, fetch, retries: 0 });
-    app.startBackground();
+    if (timers) app.startBackground();
     return await work({ app, memveil, embedder, takeModelCalls: () => calls.splice(0) });
   } finally {
     await app.close();
@@ -72,9 +59,10 @@ export async function withSite<T>(
 }
 
 function recording({ embedder, encoder, tagger, ...models }: Models, calls: ModelCall[]): Models {
-  function recorded<T>(call: () => Promise<T>): Promise<T> {
-    calls.push(call);
-    return call();
+  async function recorded<T>(call: () => Promise<T>): Promise<T> {
+    const { result, ms } = await timed(call);
+    calls.push({ ms, again: call });
+    return result;
   }
   return {
     ...models,

@@ -1,13 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Dialogue } from '../../dist/eval/data-set.js';
+import { percentile } from '../../dist/eval/measures.js';
 import { table } from '../../dist/eval/report.js';
 import { chunks } from '../../dist/platform/lists.js';
 import { MINUTE, SECOND } from '../../dist/platform/time.js';
 import { distinctQueries } from '../support/locomo.js';
 import type { Server } from '../support/server.js';
 import { median, rateOf, spread, timed } from '../support/timing.js';
-import { inRotation } from './people.js';
+import { endless, inRotation } from './people.js';
 
 const SESSIONS = 500;
 const TURNS_IN_A_SESSION = 3;
@@ -25,8 +26,8 @@ export async function soak(
   minutes: number,
 ): Promise<void> {
   const nextUser = inRotation(userIds);
-  const nextQuery = inRotation(distinctQueries(dialogues));
-  const nextTurn = inRotation(dialogues.flatMap(({ turns }) => turns));
+  const nextQuery = endless(distinctQueries(dialogues));
+  const nextText = endless(dialogues.flatMap(({ turns }) => turns.map(({ content }) => content)));
   const [times, memory, met] = [
     { '/recall': [] as number[], '/memories': [] as number[] },
     [] as number[],
@@ -53,7 +54,7 @@ export async function soak(
       for (let turn = 0; turn < TURNS_IN_A_SESSION && performance.now() < end; turn++) {
         const paced = sleep(Math.min(PACE, end - performance.now()));
         await send('/recall', { ...session, query: nextQuery() });
-        await send('/memories', { ...session, text: nextTurn().content });
+        await send('/memories', { ...session, text: nextText() });
         await paced;
       }
     }
@@ -71,8 +72,16 @@ export async function soak(
       ['the server and its model worker', ...fifths, server.peakMemory().toFixed(0)],
     ]),
   );
-  const rows = Object.entries(times).map(([path, own]) => [path, String(own.length), ...spread(own)]);
+  const rows = Object.entries(times).map(([path, own]) => [
+    path,
+    String(own.length),
+    ...spread(own),
+    (percentile(own, 0.99) / median(own)).toFixed(1),
+  ]);
   console.log(
-    table([[`${met.size} users; ${failed} requests failed`, 'served', 'median ms', 'p99 ms'], ...rows]),
+    table([
+      [`${met.size} users; ${failed} requests failed`, 'served', 'median ms', 'p99 ms', 'ratio'],
+      ...rows,
+    ]),
   );
 }

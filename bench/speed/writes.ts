@@ -1,29 +1,25 @@
 import type { Dialogue } from '../../dist/eval/data-set.js';
 import { mean } from '../../dist/eval/measures.js';
 import { table } from '../../dist/eval/report.js';
-import { chunks } from '../../dist/platform/lists.js';
 import { withFolder } from '../support/files.js';
 import { rateOf, spread, timed } from '../support/timing.js';
 import { openMem0 } from './mem0.js';
-import { SET_UPS, withSite, type Site } from './site.js';
+import { endless } from './people.js';
+import { withSite, type Site } from './site.js';
 
 const CLIENTS = 32;
 const MESSAGES_A_ROUND = 500;
 /** These rounds warm the compiler, and are left out. */
 const WARM_UP = 2;
+const ROUNDS = 5;
 
 /** One message a call from 32 clients, each with a user of its own. The contestants take turns with the same messages. */
 export async function run(dialogues: readonly Dialogue[]): Promise<void> {
-  const texts = dialogues.flatMap(({ turns }) => turns.map(({ content }) => content));
-  const rounds = chunks(texts, MESSAGES_A_ROUND).filter(({ length }) => length === MESSAGES_A_ROUND);
-  for (const [name, models] of SET_UPS) {
-    console.log(`${name}:\n`);
-    await withFolder((folder) =>
-      withSite({ MEMVEIL_DATA_DIR: folder, ...models }, (site) =>
-        measure(site, [...rounds.slice(-WARM_UP), ...rounds]),
-      ),
-    );
-  }
+  const next = endless(dialogues.flatMap(({ turns }) => turns.map(({ content }) => content)));
+  const rounds = Array.from({ length: WARM_UP + ROUNDS }, () =>
+    Array.from({ length: MESSAGES_A_ROUND }, next),
+  );
+  await withFolder((folder) => withSite({ MEMVEIL_DATA_DIR: folder }, (site) => measure(site, rounds)));
 }
 
 function measure(site: Site, rounds: readonly string[][]): Promise<void> {
@@ -44,7 +40,7 @@ function measure(site: Site, rounds: readonly string[][]): Promise<void> {
       site.takeModelCalls();
       await plain.round(texts, (text, client) => write(userOf(client), text));
       await peer.round(texts, (content, client) => mem0.add(userOf(client), { role: 'user', content }));
-      await floor.round(site.takeModelCalls(), (call) => call());
+      await floor.round(site.takeModelCalls(), (call) => call.again());
     }
     console.log(
       table([

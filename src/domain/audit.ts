@@ -27,12 +27,37 @@ export type ChainHead = Pick<AuditEntry, 'seq' | 'hash'>;
 
 export const CHAIN_START: ChainHead = { seq: 0, hash: '0'.repeat(64) };
 
-/** Makes an event the next link of its tenant's chain. The order of the hashed fields is a stored format. */
+/** The text that a link hashes, without the previous hash and the link's number, which go between these parts. */
+export interface HashedText {
+  beforeHash: string;
+  beforeSeq: string;
+  afterSeq: string;
+}
+
+/** The whole is the JSON of `[previous hash, tenant, seq, at, …]`. This is a stored format. */
+export function hashedTextOf({
+  tenant,
+  at,
+  action,
+  agent,
+  credential,
+  space,
+  ids,
+  traceId,
+}: AuditEvent): HashedText {
+  return {
+    beforeHash: '["',
+    beforeSeq: `",${JSON.stringify(tenant)},`,
+    afterSeq: `,${JSON.stringify([at, action, agent, credential, space, ids, traceId]).slice(1)}`,
+  };
+}
+
+/** Makes an event the next link of its tenant's chain. */
 export function linkAfter(head: ChainHead, event: AuditEvent): AuditEntry {
   const { tenant, at, action, agent, credential, space, ids, traceId } = event;
-  const seq = head.seq + 1;
+  const [seq, { beforeHash, beforeSeq, afterSeq }] = [head.seq + 1, hashedTextOf(event)];
   const hash = createHash('sha256')
-    .update(JSON.stringify([head.hash, tenant, seq, at, action, agent, credential, space, ids, traceId]))
+    .update(`${beforeHash}${head.hash}${beforeSeq}${seq}${afterSeq}`)
     .digest('hex');
   return { tenant, at, action, agent, credential, space, ids, traceId, seq, hash };
 }

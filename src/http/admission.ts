@@ -1,4 +1,5 @@
 import type { Caller, Scope } from '../domain/access.js';
+import { onBehalfOf } from '../models/on-behalf.js';
 import type { Clock } from '../platform/time.js';
 import type { Api } from './api.js';
 import { FairQueue } from './fair-queue.js';
@@ -15,6 +16,8 @@ export type Enqueue = <T>(caller: Caller, work: () => Promise<T>) => Promise<T>;
 export function queueRequests(api: Api, concurrency: number, clock: Clock): Enqueue {
   if (concurrency === 0) return (_caller, work) => work();
   const queue = new FairQueue(concurrency, clock);
+  const run = <T>(kind: string, { tenant }: Caller, work: () => T | Promise<T>): Promise<T> =>
+    queue.run(`${kind} of ${tenant}`, () => onBehalfOf(tenant, work));
 
   api.addHook('onRoute', (route) => {
     if (route.config?.scope === 'open' || route.config?.skipsQueue) return;
@@ -23,10 +26,10 @@ export function queueRequests(api: Api, concurrency: number, clock: Clock): Enqu
     const kind = ADMIN_SCOPES.has(route.config?.scope) ? 'admins' : 'agents';
     route.handler = function (request, reply) {
       // Skip the work if the caller has disconnected meanwhile.
-      return queue.run(`${kind} of ${request.caller.tenant}`, () =>
+      return run(kind, request.caller, () =>
         reply.raw.destroyed ? undefined : handler.call(this, request, reply),
       );
     };
   });
-  return ({ tenant }, work) => queue.run(`agents of ${tenant}`, work);
+  return (caller, work) => run('agents', caller, work);
 }

@@ -1,5 +1,5 @@
-import type { MaskedText } from '../domain/brands.js';
-import { isFact, isLive, isMemory, type MemoryRecord, type Stored } from '../domain/records.js';
+import type { MaskedText, SpaceId } from '../domain/brands.js';
+import { isFact, isLive, isMemory, type LedgerRecord, type MemoryRecord } from '../domain/records.js';
 import { MemveilError } from '../platform/errors.js';
 import { chunks, itemAt } from '../platform/lists.js';
 import { SECOND, type Instant } from '../platform/time.js';
@@ -21,8 +21,16 @@ const LEASE_MARGIN = 20 * SECOND;
 
 interface Passage {
   id: string;
-  record: Stored<MemoryRecord>;
+  record: MemoryRecord;
   text: MaskedText;
+}
+
+type Versioned = LedgerRecord & { version: number };
+
+/** What a write has committed a moment ago, which need not be read back. */
+export interface JustCommitted {
+  space: OpenSpace;
+  records: readonly Versioned[];
 }
 
 /** Carries out leased jobs of one space and one index, a batch at a time, renewing the lease as it goes. */
@@ -38,12 +46,12 @@ export class IndexRun {
     this.open = jobs;
   }
 
-  async finish(): Promise<void> {
-    const { stores, spaces, clock } = this.services;
+  async finish(committed?: JustCommitted): Promise<void> {
+    const { stores, clock } = this.services;
     const { space: spaceId, index } = itemAt(this.open, 0);
-    const space = await spaces.get(spaceId, EVEN_RESTRICTED);
-    const stored = (await space?.records.get(this.open.map(({ record }) => record))) ?? [];
-    const records = stored.filter((record) => isLive(record, clock())).toSorted((a, b) => a.seq - b.seq);
+    const ids = new Set(this.open.map(({ record }) => record));
+    const { space, records: all } = committed ?? (await this.#read(spaceId, [...ids]));
+    const records = all.filter((record) => ids.has(record.id) && isLive(record, clock()));
 
     if (space && index === 'vector') await this.#embed(space, records.filter(isMemory));
     else if (records.length > 0) {
@@ -67,7 +75,15 @@ export class IndexRun {
     });
   }
 
-  async #embed(space: OpenSpace, records: readonly Stored<MemoryRecord>[]): Promise<void> {
+  async #read(
+    id: SpaceId,
+    ids: readonly string[],
+  ): Promise<{ space: OpenSpace | null; records: Versioned[] }> {
+    const space = await this.services.spaces.get(id, EVEN_RESTRICTED);
+    return { space, records: ((await space?.records.get(ids)) ?? []).toSorted((a, b) => a.seq - b.seq) };
+  }
+
+  async #embed(space: OpenSpace, records: readonly MemoryRecord[]): Promise<void> {
     const { embedder, stores } = this.services;
     if (!embedder) throw new MemveilError('unavailable', 'There is no embedder.');
     const batches = chunks(
@@ -85,9 +101,9 @@ export class IndexRun {
         batch.map(({ text }) => text),
         'passage',
       );
-      await checkVector(stores.ledger, embedder.model, itemAt(vectors, 0), { storing: true });
       await this.#renewLease();
-      await stores.vector.put(
+      const isComparable = checkVector(stores.ledger, embedder.model, itemAt(vectors, 0), { storing: true });
+      await stores.vector.after(isComparable).put(
         space.id,
         batch.map(({ id, record: { id: record, at, expiresAt, labels } }, i) => ({
           id,
@@ -130,7 +146,7 @@ export class IndexRun {
   }
 }
 
-function passagesIn(space: OpenSpace, record: Stored<MemoryRecord>): Passage[] {
+function passagesIn(space: OpenSpace, record: MemoryRecord): Passage[] {
   const text = maskedNow(space, record, openMemory(space, record).text);
   return passagesOf(text, record.vectorIds.length).map((passage, i) => ({
     id: itemAt(record.vectorIds, i),

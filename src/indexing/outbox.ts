@@ -8,7 +8,7 @@ import { MINUTE, SECOND, type Instant } from '../platform/time.js';
 import type { Services } from '../services.js';
 import { LEASE } from '../stores/ledger/jobs.js';
 import type { Job, Lease, Target } from '../stores/ledger/port.js';
-import { IndexRun } from './index-run.js';
+import { IndexRun, type JustCommitted } from './index-run.js';
 
 const JOBS_PER_CLAIM = 32;
 
@@ -19,13 +19,19 @@ const WAIT_FOR_EMBEDDER = 3 * SECOND;
 const PAUSE_AFTER_REFUSAL = 10 * MINUTE;
 
 /** Runs the jobs that a write has just committed. Returns the indexes that failed, which `catchUp` updates later. */
-export async function applyLease(services: Services, { jobs, leaseUntil }: Lease): Promise<IndexName[]> {
+export async function applyLease(
+  services: Services,
+  { jobs, leaseUntil }: Lease,
+  committed?: JustCommitted,
+): Promise<IndexName[]> {
   const problems = await Promise.all(
     INDEXES.map(async (index) => {
       const own = jobs.filter((job) => job.index === index);
       if (own.length === 0) return null;
-      const running = runJobs(services, own, leaseUntil);
-      return index === 'vector' && services.embedder?.remote ? unlessSlow(services, own, running) : running;
+      // Before text leaves the process, the ledger is asked again whether an erasure has begun.
+      if (index === 'vector' && services.embedder?.remote)
+        return unlessSlow(services, own, runJobs(services, own, leaseUntil));
+      return runJobs(services, own, leaseUntil, { committed });
     }),
   );
   return INDEXES.filter((_, i) => problems[i] !== null);
@@ -102,11 +108,14 @@ async function runJobs(
   services: Services,
   jobs: readonly Job[],
   leaseUntil: Instant,
-  { oneByOneIfRefused = false } = {},
+  {
+    oneByOneIfRefused = false,
+    committed,
+  }: { oneByOneIfRefused?: boolean; committed?: JustCommitted | undefined } = {},
 ): Promise<string | null> {
   const run = new IndexRun(services, jobs, leaseUntil);
   try {
-    await run.finish();
+    await run.finish(committed);
     return null;
   } catch (error) {
     const refused = error instanceof TextRefused;

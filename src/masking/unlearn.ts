@@ -36,7 +36,8 @@ export async function unlearn(
   const space = await services.spaces.find(team ?? user);
   if (space && (await entriesFor(services, space, request.value)).length > 0)
     return unlearnIn(services, caller, space.id, request);
-  const reason = 'The vault has no such value. Give it as it was written, or its token.';
+  const reason =
+    'No such value is masked for exactly this user or team. Check the id, and give the value as it was written, or its token.';
   throw new MemveilError('not_found', reason, { field: 'value' });
 }
 
@@ -106,6 +107,7 @@ async function unlearnIn(
       return {
         change: {
           addValues: entries.map((entry) => sealEntry(space.cipher, { ...entry, unlearnt, unsure: false })),
+          rereads: true,
           index,
           audit: [eventOf(caller, actionOf(request), id, idsOf(entries), now)],
         },

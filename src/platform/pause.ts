@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** In milliseconds. */
-const SLICE = 5;
+const SLICE = 0.5;
 
 /** When the running slice began. It ends with this turn of the event loop. */
 let since: number | undefined;

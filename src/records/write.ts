@@ -173,7 +173,12 @@ async function applyToIndexes<D extends Draft>(
   services: Services,
   { view, shown, draft, lease }: Committed<D>,
 ): Promise<Written<D>> {
-  const failed = lease ? await applyLease(services, lease) : [];
+  // Each record took the next version, and the commit itself the last.
+  const records = (draft?.put ?? []).map((record, i, { length }) => ({
+    ...record,
+    version: view.version - length + i,
+  }));
+  const failed = lease ? await applyLease(services, lease, { space: view, records }) : [];
   const ours = new Set(lease?.jobs.map(({ record }) => record));
   const others = shown.filter((record) => isIndexed(record) && !ours.has(record.id));
   const waiting = await services.stores.ledger.outbox.waiting(view.id, idsOf(others));

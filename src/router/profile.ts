@@ -13,9 +13,10 @@ import {
   type RecordFilter,
   type Stored,
 } from '../domain/records.js';
+import type { KeywordIndexes } from '../indexing/keywords/keyword-indexes.js';
 import { STANDING_KINDS } from '../models/heads.js';
 import { idsOf } from '../platform/lists.js';
-import type { Instant } from '../platform/time.js';
+import { hasPassed, type Instant } from '../platform/time.js';
 import { isSingleValued } from '../policy/policy.js';
 import type { Ledger } from '../stores/ledger/port.js';
 import { entityKey, predicateKey } from '../vault/entity-keys.js';
@@ -35,7 +36,7 @@ const MOST_MESSAGES = 10;
 const MOST_CHANGES = 50;
 
 /**
- * Reads profiles from the ledger, with no search. Caches only the ids of the records that may belong to each.
+ * Reads profiles from the ledger, with no ranking. Caches only the ids of the records that may belong to each.
  */
 export class Profiles {
   readonly #known = new LRUCache<SpaceId, { standing: readonly string[]; version: number; ids: string[] }>({
@@ -43,7 +44,10 @@ export class Profiles {
     ttl: IDLE_LIFETIME,
   });
 
-  constructor(private readonly ledger: Ledger) {}
+  constructor(
+    private readonly ledger: Ledger,
+    private readonly keywords: KeywordIndexes,
+  ) {}
 
   async of(
     space: OpenSpace,
@@ -67,7 +71,9 @@ export class Profiles {
       const ended = new Set(stated.flatMap((fact) => (isValid(fact) ? [] : idsOf(fact.sources))));
       const messages = visible
         .filter(isMemory)
-        .filter((record) => record.labels.includes(label) && !ended.has(record.id))
+        .filter(
+          (record) => record.kind === 'message' && record.labels.includes(label) && !ended.has(record.id),
+        )
         .filter((record) => record.at <= (asOf ?? Infinity) && matches(record, filter));
       return isSingleValued(space.policy, predicate)
         ? [...facts, ...messages.slice(0, 1).filter(({ at }) => facts.every((fact) => fact.at <= at))]
@@ -91,12 +97,12 @@ export class Profiles {
     const changed = known && (await this.ledger.records.changedSince(space.id, known.version, MOST_CHANGES));
     let ids = known?.ids ?? [];
     if (!changed || changed.length >= MOST_CHANGES || changed.some(belongs)) {
-      const newest = { kinds: ['message' as const], liveAt: now, newestFirst: true, limit: MOST_MESSAGES };
-      const found = await Promise.all([
-        space.records.factsAbout(user),
-        ...labels.map((label) => space.records.list({ ...newest, labels: [label] })),
-      ]);
-      ids = idsOf(found.flat().filter(belongs));
+      // The ledger has no index of labels, and would read every message.
+      const [facts, index] = await Promise.all([space.records.factsAbout(user), this.keywords.of(space)]);
+      const messages = labels.flatMap((label) =>
+        index.newestWith(label, MOST_MESSAGES, ({ expiresAt }) => !hasPassed(expiresAt, now)),
+      );
+      ids = idsOf([...facts.filter(belongs), ...messages]);
     }
     this.#known.set(space.id, { standing, version: space.version, ids });
     return ids;

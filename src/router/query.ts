@@ -72,7 +72,10 @@ export async function readQuery(services: Services, scope: Scope, asked: QueryIn
   return { earlier: new Set(earlier.map(({ id }) => id)), masked, questionFor, odds, vectorBy, degraded };
 }
 
-/** Agents repeat themselves, so a query's vector is cached, sealed. */
+/**
+ * Agents repeat themselves, so a query's vector is cached, sealed. The encoder's vectors are not: it has usually just
+ * read the query to mask it, and then answers sooner than a cache.
+ */
 async function embed(
   services: Services,
   model: Embedder,
@@ -81,7 +84,7 @@ async function embed(
   degraded: Set<Degraded>,
 ): Promise<Float32Array> {
   const make = async (): Promise<Float32Array> => itemAt(await model.embed([masked], 'query'), 0);
-  if (!space) return make();
+  if (!space || model.model === services.encoder?.model) return make();
   const { cache } = services.stores;
   const { id, cipher } = space;
   const key = cipher.blind('query vector', model.model, String(model.dimensions), masked);

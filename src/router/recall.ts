@@ -22,11 +22,11 @@ export async function recall(
 
   const route = await chooseRoute(services, caller, scope, request);
   const { intent, confidence, query } = route;
-  const found = query
-    ? await searchSpaces(services, caller, scope, { intent, query }, request)
-    : nothingFound();
-  const profile = await profileOf(services, caller, scope, request);
-  const window = await windowOf(services, caller, scope, request);
+  const [found, profile, window] = await Promise.all([
+    query ? searchSpaces(services, caller, scope, { intent, query }, request) : nothingFound(),
+    profileOf(services, caller, scope, request),
+    windowOf(services, caller, scope, request),
+  ]);
   if (window?.cacheFailed) found.degraded.add('cache');
 
   const [gathered, now] = [{ found, profile, window }, services.clock()];

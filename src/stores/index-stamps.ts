@@ -40,11 +40,18 @@ export function faultOf(index: IndexName, stamp: string | null, inUse: string | 
 
 const UNCHECKED: ReadonlySet<string | symbol> = new Set(['inspect', 'prepare', 'clear', 'close']);
 
+export type Checked<Store> = Store & {
+  /** The same index for one call, which also waits for `condition`. The ledger then answers both checks at once. */
+  after(condition: Promise<void>): Store;
+};
+
+export type CheckedStores = Stores & { [Name in IndexName]: Checked<Stores[Name]> };
+
 /**
  * Wraps an index so that calls fail unless its stamp is in use. An index may return from an outage empty or
  * replaced.
  */
-export function checkedIndex<Name extends IndexName>(stores: Stores, index: Name): Stores[Name] {
+export function checkedIndex<Name extends IndexName>(stores: Stores, index: Name): Checked<Stores[Name]> {
   const store: DurableStore = stores[index];
   let trusted: { stamp: string | null; until: number } | null = null;
   let inUse: string | null = null;
@@ -65,19 +72,23 @@ export function checkedIndex<Name extends IndexName>(stores: Stores, index: Name
     trusted = { stamp, until: performance.now() + TRUSTED_FOR };
   }
 
-  return new Proxy(stores[index], {
-    get(target, name) {
-      const member: unknown = Reflect.get(target, name);
-      if (typeof member !== 'function' || UNCHECKED.has(name)) return member;
-      return async (...input: unknown[]): Promise<unknown> => {
-        try {
-          await check({ needsLedger: name !== 'ping' });
-          return await member.apply(target, input);
-        } catch (error) {
-          trusted = null;
-          throw error;
-        }
-      };
-    },
-  });
+  function after(condition?: Promise<void>): Checked<Stores[Name]> {
+    return new Proxy(stores[index], {
+      get(target, name) {
+        if (name === 'after') return after;
+        const member: unknown = Reflect.get(target, name);
+        if (typeof member !== 'function' || UNCHECKED.has(name)) return member;
+        return async (...input: unknown[]): Promise<unknown> => {
+          try {
+            await Promise.all([check({ needsLedger: name !== 'ping' }), condition]);
+            return await member.apply(target, input);
+          } catch (error) {
+            trusted = null;
+            throw error;
+          }
+        };
+      },
+    }) as Checked<Stores[Name]>;
+  }
+  return after();
 }

@@ -21,7 +21,7 @@ import type { VectorSize } from './vector/container.js';
 import type { VectorStore } from './vector/port.js';
 import { qdrantVectors } from './vector/qdrant/store.js';
 import { s3Vectors } from './vector/s3/store.js';
-import { sqliteVectors } from './vector/sqlite.js';
+import { sqliteVectors } from './vector/sqlite/store.js';
 
 export interface Stores {
   ledger: Ledger;

@@ -148,7 +148,12 @@ export class Spaces {
 
   /** Throws the same refusals as `write`. Otherwise returns the space's row, if there is one. */
   async checkWritable(of: User | Team, session: Blind | null): Promise<Space | null> {
-    const found = await this.stores.ledger.spaces.find(of);
+    const { spaces, suppressions } = this.stores.ledger;
+    const lookups = session === null ? [of.lookup] : [of.lookup, session];
+    const [found, closed] = await Promise.all([
+      spaces.find(of),
+      suppressions.closedAmong(of.tenant, lookups, this.clock()),
+    ]);
     if (found?.fenced) {
       throw new MemveilError(
         'erasure_in_progress',
@@ -156,8 +161,6 @@ export class Spaces {
       );
     }
     checkNotRestricted(found);
-    const lookups = session === null ? [of.lookup] : [of.lookup, session];
-    const closed = await this.stores.ledger.suppressions.closedAmong(of.tenant, lookups, this.clock());
     if (closed.includes(of.lookup)) {
       throw new MemveilError(
         'user_suppressed',

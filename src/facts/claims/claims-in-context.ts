@@ -1,5 +1,5 @@
 import { holdsAt, THE_USER } from '../../domain/facts.js';
-import { audienceOf, isLive, PUBLISHED } from '../../domain/records.js';
+import { audienceOf, isLive, PUBLISHED, type FactRecord } from '../../domain/records.js';
 import type { Claim } from '../../language/facts/rules.js';
 import { isSmallTalk } from '../../language/small-talk.js';
 import { itemAt } from '../../platform/lists.js';
@@ -56,8 +56,13 @@ export async function claimsInContext(
     return claims.map((own, i) => ({ claims: own, previous: earlier[i]?.record.id }));
   }
 
-  const claimed = await read(messages, await turnsBefore(space, messages, now));
-  if (services.encoder?.problem() !== null) return claimed;
+  const hasHead = services.encoder?.problem() === null;
+  const [turns, facts] = await Promise.all([
+    turnsBefore(space, messages, now),
+    hasHead && messages.some(mayNameValue) ? space.records.factsAbout(entityKey(space, THE_USER)) : [],
+  ]);
+  const claimed = await read(messages, turns);
+  if (!hasHead) return claimed;
 
   let stored: StatedValue[] | undefined;
   const inCall: StatedValue[] = [];
@@ -65,10 +70,9 @@ export async function claimsInContext(
     const { claims, previous } = itemAt(claimed, i);
     const { text } = message.body;
     inCall.push(...claims.map(({ value }) => ({ parts: partsOf(value), source: message.record.id })));
-    if (claims.length > 0 || !mayDependOnEarlier(message) || text.includes('?') || isSmallTalk(text))
-      continue;
+    if (claims.length > 0 || !mayNameValue(message)) continue;
 
-    stored ??= await storedValues(space, now);
+    stored ??= currentValues(space, facts, now);
     const messageParts = partsOf(text);
     const named = [...stored, ...inCall.slice(-MOST_VALUES)].findLast((value) =>
       namesPart(messageParts, value.parts),
@@ -87,9 +91,14 @@ export async function claimsInContext(
   return claimed;
 }
 
-/** The values of the user's current facts, oldest first. */
-async function storedValues(space: OpenSpace, now: Instant): Promise<StatedValue[]> {
-  return (await space.records.factsAbout(entityKey(space, THE_USER)))
+function mayNameValue(message: Turn): boolean {
+  const { text } = message.body;
+  return mayDependOnEarlier(message) && !text.includes('?') && !isSmallTalk(text);
+}
+
+/** The values of the facts that hold now, oldest first. */
+function currentValues(space: OpenSpace, facts: readonly FactRecord[], now: Instant): StatedValue[] {
+  return facts
     .filter((fact) => isLive(fact, now) && PUBLISHED.includes(fact.status) && holdsAt(fact.edge, now))
     .toSorted((a, b) => a.at - b.at)
     .slice(-MOST_VALUES)

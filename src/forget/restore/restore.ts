@@ -68,6 +68,7 @@ export async function restoreBackup(target: RestoreTarget, order: RestoreOrder):
     // The two stores may now be from different times, so the people index is made again.
     await keys.people.clear();
     await ledger.spaces.markAllUnindexed();
+    await ledger.segments.clear();
     await markRestored(ledger, clock());
 
     await closeStores(inPlace);

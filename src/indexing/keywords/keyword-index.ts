@@ -1,42 +1,9 @@
-import type { Blind, SpaceId } from '../../domain/brands.js';
-import type { HeadScores } from '../../domain/records.js';
-import { Interned } from '../../platform/interned.js';
-import type { Instant } from '../../platform/time.js';
+import type { Blind } from '../../domain/brands.js';
+import type { IndexedMemory, IndexEntry } from './entry.js';
 import { Postings } from './postings.js';
 import { SimilarTerms } from './similar-terms.js';
 
-/** What ranking needs to know about a memory. It does not include the text. */
-export interface IndexEntry {
-  id: string;
-  at: Instant;
-  expiresAt: Instant | null;
-  mergedInto: string | null;
-  labels: readonly Blind[];
-  /** The only agent that may read the memory, or null if all may. */
-  privateTo: Blind | null;
-  owner: SpaceId;
-  session: Blind | null;
-  /** The terms of the speaker's name. */
-  speaker: readonly string[];
-  byAssistant: boolean;
-  characters: number;
-  hasNumber: boolean;
-  hasName: boolean;
-  /** The memory asks a question, so the next turn is the answer. */
-  asks: boolean;
-  /** The memory mentions a date or a time. */
-  dated: boolean;
-  /** The heads' scores, if an encoder ran on the memory. */
-  reading: HeadScores | undefined;
-  corrections: number;
-}
-
-export interface Document extends Omit<IndexEntry, 'reading'> {
-  lasting: number;
-  change: number;
-  salience: number;
-  /** The periods that the text mentions. Undefined until a query names a period. */
-  told: readonly { from: Instant; until: Instant }[] | undefined;
+export interface Document extends IndexEntry {
   /** The position of the document's first term in the postings. */
   firstPosting: number;
   /** Array indexes for the scores of the document and of its session. */
@@ -49,16 +16,12 @@ export interface Document extends Omit<IndexEntry, 'reading'> {
   removed: boolean;
 }
 
-/** The default for a memory that has no head scores. */
-const DEFAULT_SALIENCE = 0.25;
-
-/** The inverted index of one space's memories. It is never written to disk, where its terms would reveal the text. */
+/** The inverted index of one space's memories. Its terms reveal the text, so it is stored only as sealed segments. */
 export class KeywordIndex {
   readonly #byId = new Map<string, Document>();
   readonly #bySlot: Document[] = [];
   readonly #similar = new SimilarTerms();
   readonly #postings = new Postings((term) => this.#similar.add(term));
-  readonly #shared = new Interned();
   readonly #lastInSession = new Map<Blind, Document>();
   readonly #speakers = new Set<string>();
   #totalLength = 0;
@@ -109,21 +72,29 @@ export class KeywordIndex {
   }
 
   has(term: string): boolean {
-    return this.postings(term).some(({ document }) => !document.removed);
+    return this.documentsWith(term).some(({ removed }) => !removed);
   }
 
   isSpeaker(term: string): boolean {
     return this.#speakers.has(term);
   }
 
-  /** The documents that contain a term, including removed ones, each with the term's frequency. */
-  postings(term: string): { document: Document; times: number }[] {
-    return this.#postings
-      .occurrencesOf(term)
-      .map(({ slot, times }) => ({ document: this.#bySlot[slot]!, times }));
+  /** The documents that contain a term, including removed ones. A document comes once for each occurrence. */
+  documentsWith(term: string): Document[] {
+    return this.#postings.slotsOf(term).map((slot) => this.#bySlot[slot]!);
   }
 
-  add(entry: IndexEntry, terms: readonly string[]): void {
+  /** The newest documents that have a label, newest first. */
+  newestWith(label: Blind, count: number, isWanted: (document: Document) => boolean): Document[] {
+    const found: Document[] = [];
+    for (let slot = this.slots - 1; slot >= 0 && found.length < count; slot--) {
+      const document = this.#bySlot[slot]!;
+      if (!document.removed && document.labels.includes(label) && isWanted(document)) found.push(document);
+    }
+    return found;
+  }
+
+  add({ entry, terms }: IndexedMemory): void {
     const known = this.#byId.get(entry.id);
     if (known?.corrections === entry.corrections) {
       known.expiresAt = entry.expiresAt;
@@ -134,7 +105,7 @@ export class KeywordIndex {
     this.remove(entry.id);
     const last = entry.session === null ? undefined : this.#lastInSession.get(entry.session);
     const previous = known ? known.previous : last;
-    const { id, at, expiresAt, labels, privateTo, owner, session, speaker, reading } = entry;
+    const { id, at, expiresAt, labels, privateTo, owner, session, speaker } = entry;
     const sessionSlot = session === null ? null : (last?.sessionSlot ?? this.sessions);
     // The fields are listed one by one: V8 gives spread objects a slow layout, and ranking reads thousands.
     const document: Document = {
@@ -142,22 +113,22 @@ export class KeywordIndex {
       at,
       expiresAt,
       mergedInto: entry.mergedInto,
-      labels: this.#shared.of(labels),
-      privateTo: this.#shared.of(privateTo),
-      owner: this.#shared.of(owner),
-      session: this.#shared.of(session),
-      speaker: this.#shared.of(speaker),
+      labels,
+      privateTo,
+      owner,
+      session,
+      speaker,
       byAssistant: entry.byAssistant,
       characters: entry.characters,
       hasNumber: entry.hasNumber,
       hasName: entry.hasName,
       asks: entry.asks,
       dated: entry.dated,
-      lasting: reading?.lasting ?? 0,
-      change: reading?.change ?? 0,
-      salience: reading?.salience ?? DEFAULT_SALIENCE,
+      lasting: entry.lasting,
+      change: entry.change,
+      salience: entry.salience,
       corrections: entry.corrections,
-      told: undefined,
+      told: entry.told,
       firstPosting: this.#postings.size,
       slot: this.slots,
       sessionSlot,

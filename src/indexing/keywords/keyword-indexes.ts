@@ -1,34 +1,37 @@
 import { LRUCache } from 'lru-cache';
 import type { SpaceId } from '../../domain/brands.js';
-import { isMemory, soleReaderOf, type MemoryRecord } from '../../domain/records.js';
-import { mentionsTime, periodsTold } from '../../language/time/period.js';
-import { termsOf } from '../../language/terms.js';
+import { isMemory } from '../../domain/records.js';
+import { Interned } from '../../platform/interned.js';
 import { KeyedLock } from '../../platform/keyed-lock.js';
 import { chunks, idsOf } from '../../platform/lists.js';
-import { mapWithPauses, pause } from '../../platform/pause.js';
+import { pause } from '../../platform/pause.js';
 import type { Ledger } from '../../stores/ledger/port.js';
 import { openMemory } from '../../vault/bodies.js';
 import { EVEN_RESTRICTED } from '../../vault/space-records.js';
 import { IDLE_LIFETIME, type OpenSpace } from '../../vault/spaces.js';
+import { isSearchable, periodsIn, readForIndex, unlearntIn } from './entry.js';
 import { KeywordIndex } from './keyword-index.js';
+import { readSegments } from './read-segments.js';
 
 /** The cache's size, in documents. */
 const CACHED_DOCUMENTS = 160_000;
 /** The fixed cost of an index, in documents. In a small index nearly every term is new. */
 const INDEX_COST = 100;
 const PAGE = 50;
-/** Only this many leading characters of a text are searched for periods. */
-const PERIOD_SEARCH_LENGTH = 10_000;
-/** Splits a long text into pieces, so that other work can run between them. */
-const PIECE = /[^]{1,4000}\S{0,100}/g;
+
+interface Cached {
+  index: KeywordIndex;
+  version: number;
+  unlearnt: string;
+}
 
 /**
- * An LRU cache of keyword indexes. Each index is brought up to its space's version with changes from the ledger.
+ * An LRU cache of keyword indexes. Each is loaded from its segments, and then follows the ledger's changes.
  * An idle index is evicted long before the ledger drops the tombstones that the index has not seen.
  */
 export class KeywordIndexes {
   readonly #lock = new KeyedLock();
-  readonly #cached = new LRUCache<SpaceId, { index: KeywordIndex; version: number; unlearnt: string }>({
+  readonly #cached = new LRUCache<SpaceId, Cached>({
     maxSize: CACHED_DOCUMENTS,
     sizeCalculation: ({ index }) => Math.min(index.slots + INDEX_COST, CACHED_DOCUMENTS),
     ttl: IDLE_LIFETIME,
@@ -60,82 +63,46 @@ export class KeywordIndexes {
   async #update(space: OpenSpace): Promise<KeywordIndex> {
     const cached = this.#cached.get(space.id);
     if (cached && cached.version >= space.version) return cached.index;
-    // Unlearning a value changes the text that records show, but not their versions, so the index is rebuilt.
-    const unlearnt = idsOf(space.values.unlearnt).join();
+    const unlearnt = unlearntIn(space);
     const isUsable = cached?.unlearnt === unlearnt && !cached.index.needsRebuild;
-    const { index, version } = isUsable ? cached : { index: new KeywordIndex(), version: 0 };
-    if (version >= space.version) return index;
-
-    for (let reached = version; ;) {
-      const page = await this.ledger.records.changedSince(space.id, reached, PAGE);
-      // Lifting a restriction changes no record, so a team's index must already have the user's records.
-      for (const record of await space.records.admit(page.filter(isMemory), EVEN_RESTRICTED)) {
-        if (record.deletedAt !== null || record.status !== 'active') {
-          index.remove(record.id);
-          continue;
-        }
-        const { id, at, expiresAt, labels, owner, session } = record;
-        const { text, name, role, title, reading, corrections = 0 } = openMemory(space, record);
-        const byAssistant = role === 'assistant';
-        const pieces =
-          space.values.withUnlearnt(title === undefined ? text : `${title}\n${text}`).match(PIECE) ?? [];
-        const terms = await mapWithPauses(pieces, (piece) => termsIn(space, record, piece));
-        index.add(
-          {
-            id,
-            at,
-            expiresAt,
-            mergedInto: record.mergedInto,
-            labels,
-            privateTo: soleReaderOf(record),
-            owner,
-            session,
-            speaker: byAssistant ? [] : termsOf(name ?? ''),
-            byAssistant,
-            characters: text.length,
-            hasNumber: /(?<![_.\d])\d/.test(text),
-            hasName: /[\p{Ll},] \p{Lu}\p{L}/u.test(text),
-            reading,
-            corrections,
-            asks: text.includes('?'),
-            dated: mentionsTime(text),
-          },
-          terms.flat(),
-        );
-      }
-      if (page.length < PAGE) break;
-      reached = page.at(-1)?.version ?? reached;
-    }
-    if (version > 0) for (const id of await this.ledger.tombstones.since(space.id, version)) index.remove(id);
+    const index = isUsable ? await this.#catchUp(space, cached) : await this.#load(space);
     if (!this.#forgotten.has(space.id))
       this.#cached.set(space.id, { index, version: space.version, unlearnt });
     return index;
   }
-}
 
-/**
- * A name is indexed under both its token and its words, so any form of it matches. So does an ordinary word that
- * was mistaken for a name. A team's record about a user has no tokens to restore.
- */
-function termsIn({ id, values }: OpenSpace, { owner }: MemoryRecord, text: string): string[] {
-  const names = owner === id ? (text.match(/\[(?:TEAM_)?PERSON_[\d.]+\]/g) ?? []) : [];
-  if (names.length === 0) return termsOf(text);
-  return [
-    ...termsOf(text),
-    ...termsOf(names.map((token) => values.entryOf(token)?.spelling ?? '').join(' '), text),
-  ];
+  async #load(space: OpenSpace): Promise<KeywordIndex> {
+    const index = new KeywordIndex();
+    for await (const { memories } of readSegments(this.ledger, space)) {
+      await pause();
+      for (const memory of memories) index.add(memory);
+    }
+    return index;
+  }
+
+  async #catchUp(space: OpenSpace, { index, version }: Cached): Promise<KeywordIndex> {
+    const shared = new Interned();
+    for (let reached: number | undefined = version; reached !== undefined;) {
+      const page = await this.ledger.records.changedSince(space.id, reached, PAGE);
+      for (const record of await space.records.admit(page.filter(isMemory), EVEN_RESTRICTED)) {
+        if (isSearchable(record)) index.add(await readForIndex(space, record, { shared }));
+        else index.remove(record.id);
+      }
+      reached = page[PAGE - 1]?.version;
+    }
+    for (const id of await this.ledger.tombstones.since(space.id, version)) index.remove(id);
+    return index;
+  }
 }
 
 async function readPeriods(space: OpenSpace, index: KeywordIndex): Promise<void> {
-  const unread = [...index.all()].filter(({ dated, told }) => dated && told === undefined);
+  const unread = [...index.all()].filter(({ dated, told }) => dated && told === null);
   for (const page of chunks(unread, PAGE)) {
     const records = (await space.records.get(idsOf(page))).filter(isMemory);
     for (const document of page) {
       await pause();
       const record = records.find(({ id }) => id === document.id);
-      document.told = record
-        ? periodsTold(openMemory(space, record).text.slice(0, PERIOD_SEARCH_LENGTH), record.at)
-        : [];
+      document.told = record ? periodsIn(openMemory(space, record).text, record.at) : [];
     }
   }
 }

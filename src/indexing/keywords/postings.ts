@@ -16,6 +16,8 @@ export class Postings {
   readonly #numbers = new Map<string, number>();
   /** The position of each term's newest posting, indexed by the term's number. */
   readonly #newest: number[] = [];
+  /** Scratch space for `inCommon`, indexed the same way. It is all zeros between calls. */
+  readonly #counts: number[] = [];
   #cells = new Int32Array(0);
   #used = 0;
 
@@ -36,7 +38,8 @@ export class Postings {
       cells.set(this.#cells);
       this.#cells = cells;
     }
-    for (const number of Int32Array.from(terms, (term) => this.#numberOf(term)).toSorted()) {
+    for (const term of terms) {
+      const number = this.#numberOf(term);
       this.#cells[this.#used] = slot;
       this.#cells[this.#used + 1] = number;
       this.#cells[this.#used + 2] = this.#newest[number]!;
@@ -45,35 +48,30 @@ export class Postings {
     }
   }
 
-  /** The slots that contain a term, in insertion order, each with the term's frequency. */
-  occurrencesOf(term: string): { slot: number; times: number }[] {
-    const found: { slot: number; times: number }[] = [];
+  /** The slot of each occurrence of a term, in insertion order. */
+  slotsOf(term: string): number[] {
+    const slots: number[] = [];
     const newest = this.#newest[this.#numbers.get(term) ?? NONE] ?? NONE;
-    for (let at = newest; at !== NONE; at = this.#cells[at + 2]!) {
-      const [slot, last] = [this.#cells[at]!, found.at(-1)];
-      if (last?.slot === slot) last.times++;
-      else found.push({ slot, times: 1 });
-    }
-    return found.toReversed();
+    for (let at = newest; at !== NONE; at = this.#cells[at + 2]!) slots.push(this.#cells[at]!);
+    return slots.toReversed();
   }
 
-  /** Counts the terms that two documents share. Each document's postings are sorted by term number. */
+  /** Counts the terms that two documents share, each as often as both have it. */
   inCommon(a: Run, b: Run): number {
-    let count = 0;
-    for (let i = 0, j = 0; i < a.length && j < b.length;) {
-      const difference =
-        this.#cells[CELLS * (a.firstPosting + i) + 1]! - this.#cells[CELLS * (b.firstPosting + j) + 1]!;
-      if (difference === 0) count++;
-      if (difference <= 0) i++;
-      if (difference >= 0) j++;
-    }
-    return count;
+    const [cells, counts] = [this.#cells, this.#counts];
+    const termAt = ({ firstPosting }: Run, i: number): number => cells[CELLS * (firstPosting + i) + 1]!;
+    let common = 0;
+    for (let i = 0; i < a.length; i++) counts[termAt(a, i)]!++;
+    for (let i = 0; i < b.length; i++) if (counts[termAt(b, i)]!-- > 0) common++;
+    for (const run of [a, b]) for (let i = 0; i < run.length; i++) counts[termAt(run, i)] = 0;
+    return common;
   }
 
   #numberOf(term: string): number {
     let number = this.#numbers.get(term);
     if (number === undefined) {
       number = this.#newest.push(NONE) - 1;
+      this.#counts.push(0);
       this.#numbers.set(term, number);
       this.onNewTerm(term);
     }

@@ -2,6 +2,7 @@ import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { builtFile } from '../../platform/built-file.js';
 import { MemveilError } from '../../platform/errors.js';
+import { currentParty } from '../on-behalf.js';
 import type { Calls, WorkerReply } from './protocol.js';
 
 interface PendingCall {
@@ -33,7 +34,7 @@ export class ModelHost {
     const id = this.#nextId++;
     return new Promise((resolve, reject) => {
       this.#pending.set(id, { resolve, reject });
-      worker.send({ id, name, input, urgent });
+      worker.send({ id, name, input, urgent, party: currentParty() });
     });
   }
 

@@ -23,7 +23,13 @@ export interface Calls {
 
 export type Call = { [Name in keyof Calls]: { name: Name; input: Calls[Name]['input'] } }[keyof Calls];
 
-/** An urgent request serves a query, and runs ahead of waiting writes. */
-export type WorkerRequest = Call & { id: number; urgent: boolean };
+export interface Priority {
+  /** Parties take turns, so that one tenant's flood does not hold up another. */
+  party: string;
+  /** An urgent request serves a query, and runs ahead of its party's writes. */
+  urgent: boolean;
+}
+
+export type WorkerRequest = Call & Priority & { id: number };
 
 export type WorkerReply = { id: number; output: unknown } | { id: number; error: string };

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { itemAt } from '../../platform/lists.js';
 import type { Encoder } from './encoder.js';
+import type { Priority } from './protocol.js';
 
 /** A batch is cut at this many tokens, padding included, which bounds how long a query waits for it. */
 const BATCH_TOKENS = 256;
@@ -17,37 +18,54 @@ interface Waiting {
   reject(error: unknown): void;
 }
 
-/** Runs one batch at a time, made of whatever is waiting: queries first, then writes in their order. */
-export class Scheduler {
-  readonly #urgent: Waiting[] = [];
-  readonly #ordinary: Waiting[] = [];
-  #running = false;
+interface Queues {
+  urgent: Waiting[];
+  ordinary: Waiting[];
+  /** How many urgent batches in a row have gone ahead of the ordinary queue. */
+  passedOver: number;
+}
 
-  run(encoder: Encoder, ids: readonly number[], urgent: boolean): Promise<Float32Array[]> {
+/** Runs one batch at a time. Parties take turns. Each party's queries go first, then its writes in their order. */
+export class Scheduler {
+  /** The parties with work. The party that was served last comes last. */
+  readonly #parties = new Map<string, Queues>();
+
+  run(encoder: Encoder, ids: readonly number[], { party, urgent }: Priority): Promise<Float32Array[]> {
     return new Promise((resolve, reject) => {
-      (urgent ? this.#urgent : this.#ordinary).push({ encoder, ids, resolve, reject });
-      if (!this.#running) void this.#drain();
+      const isIdle = this.#parties.size === 0;
+      const queues = this.#parties.get(party) ?? { urgent: [], ordinary: [], passedOver: 0 };
+      this.#parties.set(party, queues);
+      (urgent ? queues.urgent : queues.ordinary).push({ encoder, ids, resolve, reject });
+      if (isIdle) void this.#drain();
     });
   }
 
   async #drain(): Promise<void> {
-    this.#running = true;
     // Lets the caller finish queueing, so that its texts go together.
     await Promise.resolve();
-    for (let passedOver = 0; this.#urgent.length + this.#ordinary.length > 0;) {
-      const isUrgent = this.#urgent.length > 0 && passedOver < URGENT_BATCHES_IN_A_ROW;
-      passedOver = isUrgent && this.#ordinary.length > 0 ? passedOver + 1 : 0;
-      const batch = takeBatch(isUrgent ? this.#urgent : this.#ordinary);
-      try {
-        const results = await itemAt(batch, 0).encoder.run(batch.map(({ ids }) => ids));
-        batch.forEach((waiting, i) => waiting.resolve(itemAt(results, i)));
-      } catch (error) {
-        for (const waiting of batch) waiting.reject(error);
-      }
+    for (const [party, queues] of this.#parties) {
+      await runBatch(takeBatch(nextOf(queues)));
       // Yields to the event loop, to send replies and receive new requests.
       await setImmediate();
+      this.#parties.delete(party);
+      if (queues.urgent.length + queues.ordinary.length > 0) this.#parties.set(party, queues);
     }
-    this.#running = false;
+  }
+}
+
+function nextOf(queues: Queues): Waiting[] {
+  const { urgent, ordinary, passedOver } = queues;
+  const isUrgent = urgent.length > 0 && passedOver < URGENT_BATCHES_IN_A_ROW;
+  queues.passedOver = isUrgent && ordinary.length > 0 ? passedOver + 1 : 0;
+  return isUrgent ? urgent : ordinary;
+}
+
+async function runBatch(batch: readonly Waiting[]): Promise<void> {
+  try {
+    const results = await itemAt(batch, 0).encoder.run(batch.map(({ ids }) => ids));
+    batch.forEach((waiting, i) => waiting.resolve(itemAt(results, i)));
+  } catch (error) {
+    for (const waiting of batch) waiting.reject(error);
   }
 }
 

@@ -2,6 +2,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
 import type { Range } from '../../domain/pii.js';
+import { unigram, type UnigramDefinition } from './unigram.js';
+
+interface Definition {
+  model: UnigramDefinition | { type?: 'WordPiece' | 'BPE' };
+}
 
 export function readJson(folder: string, file: string): unknown {
   return JSON.parse(readFileSync(join(folder, file), 'utf8'));
@@ -10,7 +15,7 @@ export function readJson(folder: string, file: string): unknown {
 /** Loads `tokenizer.json`, or builds an older BERT model's tokenizer from `vocab.txt`. */
 export function loadTokenizer(folder: string): Tokenizer {
   if (existsSync(join(folder, 'tokenizer.json')))
-    return new Tokenizer(readJson(folder, 'tokenizer.json'), {});
+    return tokenizerOf(readJson(folder, 'tokenizer.json') as Definition);
 
   const { do_lower_case: lowercase = true } = readJson(folder, 'tokenizer_config.json') as {
     do_lower_case?: boolean;
@@ -42,6 +47,16 @@ export function loadTokenizer(folder: string): Tokenizer {
     decoder: null,
   };
   return new Tokenizer(definition, {});
+}
+
+function tokenizerOf({ model, ...rest }: Definition): Tokenizer {
+  if (model.type !== 'Unigram') return new Tokenizer({ ...rest, model }, {});
+  const tokenizer = new Tokenizer(
+    { ...rest, model: { ...model, vocab: model.vocab.slice(0, model.unk_id + 1) } },
+    {},
+  );
+  Object.assign(tokenizer.model, unigram(model));
+  return tokenizer;
 }
 
 /** How many characters an unknown token may have stood for. */

@@ -31,9 +31,9 @@ async function answer(request: WorkerRequest): Promise<unknown> {
   }
   const encoder = encoders.get(request.input.model);
   if (!encoder) throw new Error('The model is not loaded');
-  const { name, input, urgent } = request;
+  const { name, input, party, urgent } = request;
   const keyOf = (ids: readonly number[]): string => `${input.model} ${ids.join()}`;
-  const run: Run = async (ids) => recent.get(keyOf(ids)) ?? scheduler.run(encoder, ids, urgent);
+  const run: Run = async (ids) => recent.get(keyOf(ids)) ?? scheduler.run(encoder, ids, { party, urgent });
   const runAndKeep: Run = async (ids) => {
     const rows = await run(ids);
     recent.set(keyOf(ids), rows);

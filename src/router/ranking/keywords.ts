@@ -42,15 +42,14 @@ export function weighKeywords(
     let sessionsHaving = 0;
     for (const term of new Set([...terms, ...terms.flatMap((exact) => index.termsLike(exact))])) {
       const worth = terms.includes(term) ? 1 : LOOSE_MATCH;
-      for (const { document, times } of index.postings(term)) {
+      for (const document of index.documentsWith(term)) {
         if (document.removed || !isEligible(document)) continue;
-        const count = times * worth;
         const { slot, sessionSlot } = document;
         if (frequencies[slot] === 0) having.push(document);
-        frequencies[slot]! += count;
+        frequencies[slot]! += worth;
         if (sessionSlot === null) continue;
         if (inSessions[sessionSlot] === 0) sessionsHaving++;
-        inSessions[sessionSlot]! += count;
+        inSessions[sessionSlot]! += worth;
       }
     }
 

@@ -38,9 +38,7 @@ export function laterStatements(
     .slice(0, NEXT_TURNS)
     .filter(({ change }, turn) => turn === 0 || change >= LIKELY_CHANGE);
 
-  const [first = [], ...others] = terms.map(
-    (term) => new Set(index.postings(term).map(({ document }) => document)),
-  );
+  const [first = [], ...others] = terms.map((term) => new Set(index.documentsWith(term)));
   const mentions = [...first].filter(
     (document) => isLater(document) && others.every((having) => having.has(document)),
   );

@@ -34,8 +34,8 @@ export async function nearestTo(services: Services, search: Search): Promise<Map
         ? adapted(plain, heads.adapter)
         : { vector: plain, closenessOf: (cosine) => cosine };
     const vector = space.cipher.rotateVector(probe.vector);
-    await checkVector(stores.ledger, embedder.model, vector, { storing: false });
-    const neighbours = await stores.vector.search(space.id, {
+    const isComparable = checkVector(stores.ledger, embedder.model, vector, { storing: false });
+    const neighbours = await stores.vector.after(isComparable).search(space.id, {
       vector,
       filter,
       now: reader.now,

@@ -68,6 +68,23 @@ export async function searchSpaces(
   options: SearchOptions,
 ): Promise<SearchResults> {
   const searches = await beginSearches(services, caller, scope, query, options);
+  const lag = Promise.all(searches.map((search) => noteLag(services, search)));
+  const [, found] = await Promise.all([lag, searchAll(services, searches, intent, options)]);
+  return found;
+}
+
+/** The ledger is asked before any index is, so a record that an index lacked is never passed over in silence. */
+async function noteLag(services: Services, { space, reader, degraded }: Search): Promise<void> {
+  for (const index of await services.stores.ledger.outbox.behind(space.id, reader.now))
+    if (isInUse(services, index)) degraded.add(index);
+}
+
+async function searchAll(
+  services: Services,
+  searches: Search[],
+  intent: Intent,
+  options: SearchOptions,
+): Promise<SearchResults> {
   const [first] = searches;
   if (!first) return nothingFound();
   const { reader, question, topK, searched, degraded } = first;
@@ -128,26 +145,20 @@ async function beginSearches(
   const searched: Search['searched'] = new Set();
   const { degraded } = query;
 
-  return Promise.all(
-    [own, team]
-      .filter((space) => space !== null)
-      .map(async (space): Promise<Search> => {
-        for (const index of await services.stores.ledger.outbox.behind(space.id, now))
-          if (isInUse(services, index)) degraded.add(index);
-        return {
-          space,
-          query,
-          question: query.questionFor(space.values),
-          reader: readerOf(space, caller, now),
-          filter: blindFilter(space, filter, session),
-          topK: topK ?? DEFAULT_TOP_K,
-          characters: topK === undefined ? maxTokens * CHARACTERS_PER_TOKEN : undefined,
-          minScore,
-          searched,
-          degraded,
-        };
-      }),
-  );
+  return [own, team]
+    .filter((space) => space !== null)
+    .map((space): Search => ({
+      space,
+      query,
+      question: query.questionFor(space.values),
+      reader: readerOf(space, caller, now),
+      filter: blindFilter(space, filter, session),
+      topK: topK ?? DEFAULT_TOP_K,
+      characters: topK === undefined ? maxTokens * CHARACTERS_PER_TOKEN : undefined,
+      minScore,
+      searched,
+      degraded,
+    }));
 }
 
 /** In a team, the facts about the user and the team's own facts are two graphs. Each needs its own search. */

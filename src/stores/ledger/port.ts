@@ -18,6 +18,7 @@ import type {
 import type { LeaseTable, StateTable } from './port/installation.js';
 import type { Job, Lease, Outbox, Webhook, WebhookOutbox } from './port/outbox.js';
 import type { RecordTable, TombstoneTable } from './port/records.js';
+import type { SegmentTable } from './port/segments.js';
 import type { SessionTable, Space, SpaceTable } from './port/spaces.js';
 import type { StatisticsTable } from './port/statistics.js';
 import type { ValueTable, VaultEntry } from './port/values.js';
@@ -29,6 +30,7 @@ export type * from './port/forgetting.js';
 export type * from './port/installation.js';
 export type * from './port/outbox.js';
 export type * from './port/records.js';
+export type * from './port/segments.js';
 export type * from './port/spaces.js';
 export type * from './port/statistics.js';
 export type * from './port/values.js';
@@ -52,6 +54,7 @@ export interface Ledger extends DurableStore {
 
   readonly spaces: SpaceTable;
   readonly records: RecordTable;
+  readonly segments: SegmentTable;
   readonly sessions: SessionTable;
   readonly values: ValueTable;
   readonly outbox: Outbox;
@@ -77,6 +80,8 @@ export interface Change {
   purge?: { records: readonly LedgerRecord[]; recheckAt: Instant };
   /** New vault entries. For an existing entry, only `token` is updated. */
   addValues?: readonly VaultEntry[];
+  /** The change alters how stored records read, so the space's segments fall due. */
+  rereads?: boolean;
   /** Sets how long vault entries are kept when no record uses them. */
   keepValues?: { ids: readonly string[]; until: Instant | null };
   /** Removes the values of vault entries. Their tokens are never reused. */

@@ -11,7 +11,11 @@ export interface SqlDatabase<Schema> {
   readonly db: Kysely<Schema>;
   /** The same database, with no short deadline: for work that grows with what is stored. */
   readonly bulk: Kysely<Schema>;
-  /** A transaction of the write path. It may share its commit with others, and `work` may be run again after a rollback. */
+  /**
+   * A transaction of the write path. It may share its commit with others, and `work` may be run again after a
+   * rollback. A statement that returns no rows may be sent without waiting, so its count of rows is not known, and
+   * its error comes from a later statement. Use `MUST_MATCH` for a statement that has to change a row.
+   */
   transact<T>(work: (tx: Kysely<Schema>) => Promise<T>): Promise<T>;
   /** Like `transact`, for statements that need not be atomic. This saves a server the transaction's round trips. */
   write<T>(work: (db: Kysely<Schema>) => Promise<T>): Promise<T>;
@@ -27,6 +31,20 @@ export interface SqlDatabase<Schema> {
   /** Describes what may remain of replaced bytes after `scrub`. The text goes into erasure receipts. */
   readonly remnantsNote: string;
   close(): Promise<void>;
+}
+
+/** Rolls a transaction back, because its plan was made from a state that has changed. */
+export class Conflict extends Error {}
+
+/**
+ * Have a statement return this, and throw `Conflict` if it returns no row. In `transact`, PostgreSQL does not wait
+ * for the answer: the statement seems to match, and if it did not, the transaction rejects with `Conflict`.
+ */
+export const MUST_MATCH = sql<number>`1`.as('must_match');
+
+/** The SHA-256 of a text, in hex. SQLite gets functions of these names. */
+export function sha256Of(text: Expression<string>): Expression<string> {
+  return sql`encode(sha256(convert_to(${text}, 'UTF8')), 'hex')`;
 }
 
 /** PostgreSQL's lock function. SQLite gets a no-op of the same name, because it has only one writer at a time. */

@@ -4,10 +4,16 @@ import type { ClientBase, Pool, PoolClient } from 'pg';
 import { codeOf, MemveilError } from '../../platform/errors.js';
 import { SECOND } from '../../platform/time.js';
 import type { Remote } from '../remote.js';
+import { Conflict } from './database.js';
 
 /** SQLSTATE classes that mean a fault in the statement, and not in the server: data, constraints, syntax. */
 const STATEMENT_ERROR = /^(?:2[123]|42(?!501|P01))/;
 const DISK_FULL = '53100';
+const DIVISION_BY_ZERO = '22012';
+
+const MUST_MATCH = /returning 1 as "must_match"$/;
+const IS_SELECT = /^\s*select\b/;
+const NEEDS_ANSWER = /^\s*select\b|\breturning\b|^commit$|^rollback$/;
 
 /** The longest wait for a connection, and between the statements of a transaction, even in bulk work. */
 const MAX_WAIT = 30 * SECOND;
@@ -35,6 +41,7 @@ export async function createPool(url: URL, deadline: number, connections: number
     connectionString: withVerifiedTls(url).href,
     fallback_application_name: 'memveil',
     max: connections,
+    pipeline: true,
     connectionTimeoutMillis: Math.min(deadline, MAX_WAIT) + SECOND,
     // oxlint-disable-next-line typescript/no-misused-promises -- The pool does wait for it, though its types say void.
     onConnect: setUp,
@@ -70,28 +77,60 @@ function timeouts(scope: 'session' | 'local', deadline: number): string {
     set ${scope} idle_in_transaction_session_timeout = ${Math.min(deadline, MAX_WAIT)}`;
 }
 
+/** Closing politely would wait for the answers to all that was sent, which a frozen server never gives. */
+export function hangUp(client: PoolClient): void {
+  client.connection.stream.destroy();
+}
+
+export interface Guarding {
+  deadline: number;
+  onFull: (error: MemveilError) => void;
+  /** Statements that need no answer resolve at once, so that a whole transaction goes in one round trip. */
+  sendsAhead?: boolean;
+}
+
 /** Gives a connection's statements a deadline. After a failure the connection is closed, which rolls it back. */
 export function guard(
   client: PoolClient,
   remote: Remote,
-  { deadline, onFull }: { deadline: number; onFull: (error: MemveilError) => void },
+  { deadline, onFull, sendsAhead }: Guarding,
 ): PostgresPoolClient {
   let broken = false;
   let inTransaction = false;
+  /** Settles when all that was sent is answered. A statement's deadline starts then. */
+  let answered: Promise<unknown> = Promise.resolve();
 
-  async function send(text: string, parameters: readonly unknown[] = []): Promise<unknown> {
-    if (broken && text === 'rollback') return {};
-    try {
-      return await remote.call(() => client.query(text, parameters.map(storable)), deadline);
-    } catch (error) {
-      broken = true;
-      const { cause } = error as MemveilError;
-      const code = codeOf(cause) ?? '';
-      if (code !== DISK_FULL) throw STATEMENT_ERROR.test(code) ? cause : error;
-      const full = new MemveilError('storage_full', "PostgreSQL's disk is full. Free some space.", { cause });
-      onFull(full);
-      throw full;
-    }
+  function send(text: string, parameters: readonly unknown[] = []): Promise<unknown> {
+    if (text === 'rollback') answered = answered.catch(() => {});
+    if (!sendsAhead || (NEEDS_ANSWER.test(text) && !MUST_MATCH.test(text))) return exchange(text, parameters);
+    // With no row, the division fails. That aborts the transaction, and so the commit that follows it on the wire.
+    const checked = MUST_MATCH.test(text)
+      ? `with matched as (${text}) select 1 / count(*) from matched`
+      : text;
+    exchange(checked, parameters).catch(() => {});
+    return Promise.resolve({ rows: checked === text ? [] : [{ must_match: 1 }] });
+  }
+
+  function exchange(text: string, parameters: readonly unknown[]): Promise<unknown> {
+    if (broken && text === 'rollback') return Promise.resolve({});
+    // What is sent before the process next waits goes in one write.
+    const { stream } = client.connection;
+    stream.cork();
+    process.nextTick(() => stream.uncork());
+    const answer = client.query(text, parameters.map(storable));
+    answer.catch(() => {});
+    return (answered = answered.then(() => remote.call(() => answer, deadline).catch(fail)));
+  }
+
+  function fail(error: unknown): never {
+    const { cause } = error as MemveilError;
+    const code = codeOf(cause) ?? '';
+    if (sendsAhead && code === DIVISION_BY_ZERO) throw new Conflict();
+    broken = true;
+    if (code !== DISK_FULL) throw STATEMENT_ERROR.test(code) ? cause : error;
+    const full = new MemveilError('storage_full', "PostgreSQL's disk is full. Free some space.", { cause });
+    onFull(full);
+    throw full;
   }
 
   /**
@@ -104,7 +143,7 @@ export function guard(
       await send(`begin isolation level read committed; ${timeouts('local', deadline)}`);
       return {};
     }
-    if (inTransaction || /^\s*select\b/.test(text)) {
+    if (inTransaction || IS_SELECT.test(text)) {
       inTransaction &&= text !== 'commit' && text !== 'rollback';
       return send(text, parameters);
     }
@@ -115,7 +154,51 @@ export function guard(
   }
 
   const query = direct.has(client) ? send : sendPooled;
-  return { query: query as PostgresPoolClient['query'], release: () => client.release(broken) };
+  return {
+    query: query as PostgresPoolClient['query'],
+    release() {
+      if (broken) hangUp(client);
+      client.release(broken);
+    },
+  };
+}
+
+/**
+ * Lets selects that are started together, as with `Promise.all`, share a connection, and so a round trip. Whatever
+ * starts with another statement gets a connection of its own.
+ */
+export function sharingSelects(
+  connect: () => Promise<PostgresPoolClient>,
+): () => Promise<PostgresPoolClient> {
+  let open: Borrowed | undefined;
+
+  function borrow(text: string): Borrowed {
+    if (!IS_SELECT.test(text)) return { client: connect(), users: 0 };
+    if (open?.users === 0) open = undefined;
+    if (!open) process.nextTick(() => (open = undefined));
+    return (open ??= { client: connect(), users: 0 });
+  }
+
+  return async () => {
+    let own: Borrowed | undefined;
+    async function query(text: string, parameters: readonly unknown[]): Promise<unknown> {
+      if (!own) (own = borrow(text)).users++;
+      return (await own.client).query(text, parameters);
+    }
+    function release(): void {
+      if (own && --own.users === 0)
+        own.client.then(
+          (client) => client.release(),
+          () => {},
+        );
+    }
+    return { query: query as PostgresPoolClient['query'], release };
+  };
+}
+
+interface Borrowed {
+  client: Promise<PostgresPoolClient>;
+  users: number;
 }
 
 /** PostgreSQL's text cannot hold NUL. No stored text does, so an id with one must simply match nothing. */

@@ -4,7 +4,7 @@ import { codeOf, type MemveilError } from '../../platform/errors.js';
 import { SECOND } from '../../platform/time.js';
 import { BULK_DEADLINE, Remote, type Address } from '../remote.js';
 import type { SqlDatabase } from './database.js';
-import { createPool, guard } from './postgres-connection.js';
+import { createPool, guard, hangUp, sharingSelects } from './postgres-connection.js';
 
 /** Bulk work has connections of its own, so that it cannot keep requests waiting. */
 const BULK_CONNECTIONS = 2;
@@ -28,7 +28,7 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
     explain: (error) => explain(error, address.variable),
     async probe(signal) {
       const client = await connect(address.deadline);
-      signal.addEventListener('abort', () => void client.end());
+      signal.addEventListener('abort', () => hangUp(client));
       await client.query('select 1').finally(() => client.release(signal.aborted));
     },
   });
@@ -36,26 +36,28 @@ export function postgresDatabase<Schema>(address: Address, connections: number):
   let full: { error: MemveilError; until: number } | undefined;
   const onFull = (error: MemveilError): void => void (full = { error, until: performance.now() + FULL_FOR });
 
-  function withDeadline(deadline: number): Kysely<Schema> {
-    const guarded: PostgresPool = {
+  function withDeadline(deadline: number, { sendsAhead = false } = {}): Kysely<Schema> {
+    const guarded: PostgresPool['connect'] = () =>
+      remote.call(async (signal) => {
+        const client = await connect(deadline);
+        if (signal.aborted) client.release();
+        return guard(client, remote, { deadline, onFull, sendsAhead });
+      }, deadline);
+    const pool = {
       end: async () => {},
-      connect: () =>
-        remote.call(async (signal) => {
-          const client = await connect(deadline);
-          if (signal.aborted) client.release();
-          return guard(client, remote, { deadline, onFull });
-        }, deadline),
+      connect: deadline === BULK_DEADLINE ? guarded : sharingSelects(guarded),
     };
-    return new Kysely<Schema>({ dialect: new PostgresDialect({ pool: guarded }) });
+    return new Kysely<Schema>({ dialect: new PostgresDialect({ pool }) });
   }
 
   const db = withDeadline(address.deadline);
+  const inOneTrip = withDeadline(address.deadline, { sendsAhead: true });
   return {
     adapter: 'postgres',
     location: remote.location,
     db,
     bulk: withDeadline(BULK_DEADLINE),
-    transact: (work) => db.transaction().execute(work),
+    transact: (work) => inOneTrip.transaction().execute(work),
     write: (work) => work(db),
     skippingLocked: sql`for update skip locked`,
     exists: () => true,

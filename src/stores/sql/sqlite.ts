@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { statfs } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
@@ -75,7 +76,11 @@ function connect(path: string): SqliteDatabase {
     opened.pragma('secure_delete = on');
     opened.pragma(`cache_size = -${PAGE_CACHE_KIB}`);
     opened.pragma('busy_timeout = 0');
-    return opened.function(LOCK_FUNCTION, { varargs: true }, () => null);
+    return opened
+      .function(LOCK_FUNCTION, { varargs: true }, () => null)
+      .function('convert_to', (text: string, _encoding: string) => text)
+      .function('sha256', (text: string) => createHash('sha256').update(text).digest('hex'))
+      .function('encode', (hex: string, _format: string) => hex);
   });
 
   const prepare = (text: string): SqliteStatement => {

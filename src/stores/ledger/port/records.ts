@@ -2,6 +2,7 @@ import type { Blind, SpaceId } from '../../../domain/brands.js';
 import type {
   FactRecord,
   LedgerRecord,
+  MemoryRecord,
   RecordFilter,
   RecordStatus,
   Stored,
@@ -31,6 +32,12 @@ export interface RecordQuery extends RecordFilter {
   limit: number;
 }
 
+/** The records whose `seq` is above `after`, and at most `last`. */
+export interface SeqRange {
+  after: number;
+  last: number;
+}
+
 export interface RecordRef {
   space: SpaceId;
   id: string;
@@ -54,6 +61,8 @@ export interface RecordTable {
   using(space: SpaceId, valueIds: readonly string[]): Promise<Stored[]>;
   /** The records that changed after `version`, in order of version. */
   changedSince(space: SpaceId, version: number, limit: number): Promise<Stored[]>;
+  /** The first memories in a range, in order. */
+  memoriesIn(space: SpaceId, range: SeqRange, limit: number): Promise<Stored<MemoryRecord>[]>;
   /** All of a space's records, or those of one owner, in the order of their writing. */
   pages(space: SpaceId, size: number, owner?: SpaceId): AsyncIterable<Stored[]>;
   /** Counts a space's live records by kind. */

@@ -43,6 +43,9 @@ const upsert = inserting((tx: LedgerDb, rows: RecordRow[]) =>
 const linksOf = preparedOver((tx: LedgerDb, { space }: { space: SpaceId }, ids: string[]) =>
   tx.selectFrom('links').select(['record', 'target']).where('space', '=', space).where('record', 'in', ids),
 );
+const removeLinks = preparedOver((tx: LedgerDb, { space }: { space: SpaceId }, ids: string[]) =>
+  tx.deleteFrom('links').where('space', '=', space).where('record', 'in', ids),
+);
 const addLinks = inserting((tx: LedgerDb, rows: LedgerSchema['links'][]) =>
   tx.insertInto('links').values(rows),
 );
@@ -61,11 +64,14 @@ export async function putRecords(
   const links = records.flatMap(({ id, valueIds, sources }) =>
     [...valueIds, ...idsOf(sources)].map((target) => ({ space, target, record: id })),
   );
-  const before = await linksOf(tx, { space }, idsOf(records));
-  const known = new Set(before.map(({ record, target }) => record + target));
   // Skips unchanged links. A task's checkpoint seldom changes them, and each written page slows the commit.
-  if (known.size === links.length && links.every(({ record, target }) => known.has(record + target))) return;
-  if (known.size > 0) await removeRowsOf(tx, 'links', space, records);
+  if (records.some((record) => 'seq' in record)) {
+    const before = await linksOf(tx, { space }, idsOf(records));
+    const known = new Set(before.map(({ record, target }) => record + target));
+    if (known.size === links.length && links.every(({ record, target }) => known.has(record + target)))
+      return;
+  }
+  await removeLinks(tx, { space }, idsOf(records));
   await addLinks(tx, links);
 }
 
@@ -75,8 +81,10 @@ export async function removeRecords(
   { records, recheckAt }: NonNullable<Change['purge']>,
   version: number,
 ): Promise<void> {
-  await removeRowsOf(tx, 'links', space, records);
-  await removeRowsOf(tx, 'outbox', space, records);
+  await removeLinks(tx, { space }, idsOf(records));
+  await inSlices(idsOf(records), (ids) =>
+    tx.deleteFrom('outbox').where('space', '=', space).where('record', 'in', ids),
+  );
   await inSlices(idsOf(records), (ids) =>
     tx.deleteFrom('records').where('space', '=', space).where('id', 'in', ids),
   );
@@ -89,16 +97,5 @@ export async function removeRecords(
       due_at: recheckAt,
     })),
     (rows) => tx.insertInto('tombstones').values(rows),
-  );
-}
-
-async function removeRowsOf(
-  tx: LedgerDb,
-  table: 'links' | 'outbox',
-  space: SpaceId,
-  records: readonly LedgerRecord[],
-): Promise<void> {
-  await inSlices(idsOf(records), (ids) =>
-    tx.deleteFrom(table).where('space', '=', space).where('record', 'in', ids),
   );
 }

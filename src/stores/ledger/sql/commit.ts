@@ -1,22 +1,21 @@
 import { sql } from 'kysely';
 import type { Blind, SpaceId } from '../../../domain/brands.js';
 import { monthOf } from '../../../domain/cases.js';
-import type { LedgerRecord } from '../../../domain/records.js';
+import { isMemory, type LedgerRecord } from '../../../domain/records.js';
 import { distinct } from '../../../platform/lists.js';
 import type { Instant } from '../../../platform/time.js';
-import { inSlices, type SqlDatabase } from '../../sql/database.js';
+import { Conflict, inSlices, MUST_MATCH, type SqlDatabase } from '../../sql/database.js';
 import { inserting, prepared } from '../../sql/prepared.js';
 import { versionAfter, type Change, type Lease, type Space } from '../port.js';
+import { VERSIONS_BETWEEN_SEGMENTS } from '../port/segments.js';
 import { putRecords, removeRecords } from './change-records.js';
 import { FENCE, type LedgerDb, type LedgerSchema } from './schema.js';
 import { appendAudit } from './tables/audit.js';
 import { insertCase } from './tables/cases.js';
 import { insertRequest } from './tables/requests.js';
+import { removeSegmentsOf } from './tables/segments.js';
 import { queueForJournal } from './tables/unjournaled.js';
 import { queueWebhooks } from './tables/webhooks.js';
-
-/** Rolls a transaction back, because its plan was made from a state that has changed. */
-export class Conflict extends Error {}
 
 export function commit(
   database: SqlDatabase<LedgerSchema>,
@@ -48,19 +47,23 @@ interface Swap {
   /** The number and the time of the new episodes, if any. */
   count: number;
   at: Instant | null;
+  /** 1 if the space's segments fall due. */
+  due: number;
 }
 
-const compareAndSwap = prepared((tx: LedgerDb, { id, before, version, count, at }: Swap) =>
+const compareAndSwap = prepared((tx: LedgerDb, { id, before, version, count, at, due }: Swap) =>
   tx
     .updateTable('spaces')
     .set({
       version,
       episodes: sql`episodes + ${count}`,
       episodes_since: sql`coalesce(episodes_since, ${at})`,
+      segments_due: sql`segments_due + ${due}`,
     })
     .where('id', '=', id)
     .where('version', '=', before)
-    .where('fenced', '=', FENCE.open),
+    .where('fenced', '=', FENCE.open)
+    .returning(MUST_MATCH),
 );
 
 /** Does all of a change except for its audit entries, which must come last in the transaction. */
@@ -74,14 +77,15 @@ export async function apply(
 
   // The compare-and-swap that checks the fence, and in PostgreSQL also locks the space.
   const { count = 0, at = null } = episodes ?? {};
-  const { numAffectedRows } = await compareAndSwap(tx, {
+  const swapped = await compareAndSwap(tx, {
     id: space.id,
     before: space.version,
     version,
     count,
     at,
+    due: Number(makesSegmentsDue(space, change)),
   });
-  if (numAffectedRows === 0n) throw new Conflict();
+  if (swapped.rows.length === 0) throw new Conflict();
   const marks = {
     ...(addValues.length + dropValues.length > 0 && { vault_version: version }),
     ...(episodes === null && { episodes: 0, episodes_since: null }),
@@ -93,6 +97,7 @@ export async function apply(
   await checkOwners(tx, usersOf(space.id, change.purge?.records ?? []), 'held');
   if (change.request && !(await insertRequest(tx, space.id, change.request))) throw new Conflict();
 
+  await removeSegmentsOf(tx, space.id, [...put, ...(change.purge?.records ?? [])]);
   // First, so that a new record can take the source key of a purged one.
   if (change.purge) await removeRecords(tx, space.id, change.purge, version);
   await putRecords(tx, space.id, put, space.version + 1);
@@ -110,6 +115,16 @@ export async function apply(
   await queueWebhooks(tx, change.webhooks ?? []);
   if (change.case) await insertCase(tx, change.case);
   if (change.expired) await countExpired(tx, change.expired);
+}
+
+/** They fall due after enough new records, and when one of them may have been removed. */
+function makesSegmentsDue(space: Pick<Space, 'version'>, change: Change): boolean {
+  const { put = [], purge, rereads = false } = change;
+  const [before, after] = [space.version, versionAfter(space, change)].map((version) =>
+    Math.floor(version / VERSIONS_BETWEEN_SEGMENTS),
+  );
+  const rewritten = [...put.filter((record) => 'seq' in record), ...(purge?.records ?? [])];
+  return rereads || before !== after || rewritten.some(isMemory);
 }
 
 async function countExpired(
@@ -139,13 +154,14 @@ async function checkOwners(
   mustNotBe: 'fenced' | 'held',
 ): Promise<void> {
   for (const owner of owners.toSorted()) {
-    const { numUpdatedRows } = await tx
+    const matched = await tx
       .updateTable('spaces')
       .set({ [mustNotBe]: 0 })
       .where('id', '=', owner)
       .where(mustNotBe, '=', 0)
+      .returning(MUST_MATCH)
       .executeTakeFirst();
-    if (numUpdatedRows === 0n) throw new Conflict();
+    if (!matched) throw new Conflict();
   }
 }
 

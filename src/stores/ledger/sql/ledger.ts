@@ -14,6 +14,7 @@ import { leaseTable } from './tables/leases.js';
 import { outbox } from './tables/outbox.js';
 import { recordTable } from './tables/records.js';
 import { requestTable } from './tables/requests.js';
+import { segmentTable } from './tables/segments.js';
 import { sessionTable } from './tables/sessions.js';
 import { spaceTable } from './tables/spaces.js';
 import { stateTable } from './tables/state.js';
@@ -33,6 +34,7 @@ export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
     scrub: () => database.scrub(),
     spaces: spaceTable(database),
     records: recordTable(db, bulk),
+    segments: segmentTable(database),
     sessions: sessionTable(db),
     values: valueTable(db),
     outbox: outbox(database),
@@ -44,7 +46,7 @@ export function sqlLedger(database: SqlDatabase<LedgerSchema>): Ledger {
     suppressions: suppressionTable(db),
     unjournaled: unjournaledTable(db),
     requests: requestTable(db),
-    audit: auditTable(db, bulk),
+    audit: auditTable(database),
     statistics: statisticsTable(db, bulk),
     apiKeys: apiKeyTable(db),
     leases: leaseTable(db),

@@ -1,6 +1,7 @@
 import type { SpaceId } from '../../../domain/brands.js';
+import { Conflict } from '../../sql/database.js';
 import type { Merge } from '../port.js';
-import { apply, Conflict, unlessConflict } from './commit.js';
+import { apply, unlessConflict } from './commit.js';
 import { IS_ABOUT_A_USER } from './conditions.js';
 import type { LedgerDb } from './schema.js';
 import { appendAudit } from './tables/audit.js';

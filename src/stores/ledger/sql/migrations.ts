@@ -294,4 +294,23 @@ const fourth: Migration = (schema) =>
     },
   });
 
-export const MIGRATIONS: readonly Migration[] = [first, second, third, fourth];
+const fifth: Migration = async (schema) => {
+  await createTables(schema, {
+    segments: {
+      columns: { space: 'text', after_seq: 'int', last_seq: 'int', body: 'bytes' },
+      primaryKey: ['space', 'after_seq'],
+    },
+  });
+  await schema
+    .alterTable('spaces')
+    .addColumn('segments_due', 'bigint', (column) => column.notNull().defaultTo(1))
+    .execute();
+  await schema
+    .createIndex('spaces_with_segments_due')
+    .on('spaces')
+    .column('id')
+    .where(sql.raw<SqlBool>('segments_due > 0'))
+    .execute();
+};
+
+export const MIGRATIONS: readonly Migration[] = [first, second, third, fourth, fifth];

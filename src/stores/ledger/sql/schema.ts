@@ -67,8 +67,11 @@ export interface LedgerSchema {
     restriction_order: Generated<number>;
     /** The `vault_version` that the people index reflects, or -1. */
     indexed_version: Generated<number>;
+    /** How often the space's segments have fallen due since they were last written. */
+    segments_due: number;
   };
   records: RecordRow;
+  segments: { space: SpaceId; after_seq: number; last_seq: number; body: Sealed };
   /** Links a record to each source and vault entry that it depends on, for reverse lookups. */
   links: { space: SpaceId; target: string; record: string };
   vault: {

@@ -3,6 +3,12 @@ import { exactSearch, MetricKind } from 'usearch';
 /** A cell's fine byte counts in units of 1/`PARTS` of the coarse byte's step. */
 const PARTS = 254;
 
+interface Packed {
+  /** The coarse bytes of every vector, and then their fine bytes. */
+  cells: Buffer;
+  steps: number[];
+}
+
 /**
  * Unit vectors, quantised to a coarse byte and a fine byte for each dimension. The coarse bytes are quick to scan,
  * and give a cosine to within 0.003. Both bytes give it to within 0.00002. These bounds hold because the rotation
@@ -36,6 +42,20 @@ export class QuantisedVectors {
       fine[offset + i] = rounded((steps - whole) * PARTS);
     }
     this.#steps[row] = step;
+  }
+
+  /** Adds rows at the end. There must be room for them. */
+  append({ cells, steps }: Packed): void {
+    const [offset, length] = [this.#steps.length * this.dimensions, cells.length / 2];
+    this.#coarse.set(new Int8Array(cells.buffer, cells.byteOffset, length), offset);
+    this.#fine.set(new Int8Array(cells.buffer, cells.byteOffset + length, length), offset);
+    this.#steps.push(...steps);
+  }
+
+  packed(): Packed {
+    const length = this.#steps.length * this.dimensions;
+    const halves = [this.#coarse, this.#fine].map(({ buffer }) => Buffer.from(buffer, 0, length));
+    return { cells: Buffer.concat(halves), steps: [...this.#steps] };
   }
 
   /** The last row fills the gap, and its own place is wiped. */

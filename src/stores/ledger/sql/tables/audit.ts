@@ -1,14 +1,21 @@
-import { sql } from 'kysely';
-import { CHAIN_START, linkAfter, type AuditEvent, type ChainHead } from '../../../../domain/audit.js';
+import { sql, type Expression } from 'kysely';
+import {
+  CHAIN_START,
+  hashedTextOf,
+  type AuditEvent,
+  type ChainHead,
+  type HashedText,
+} from '../../../../domain/audit.js';
 import type { SpaceId } from '../../../../domain/brands.js';
-import { groupBy, itemAt } from '../../../../platform/lists.js';
-import { inserting, prepared } from '../../../sql/prepared.js';
+import { sha256Of, type SqlDatabase } from '../../../sql/database.js';
+import { prepared } from '../../../sql/prepared.js';
 import type { AuditTable } from '../../port.js';
 import type { LedgerDb, LedgerSchema } from '../schema.js';
 
-export function auditTable(db: LedgerDb, bulk: LedgerDb): AuditTable {
+export function auditTable(database: SqlDatabase<LedgerSchema>): AuditTable {
+  const { db, bulk } = database;
   return {
-    append: (events) => db.transaction().execute((tx) => appendAudit(tx, events)),
+    append: (events) => database.transact((tx) => appendAudit(tx, events)),
 
     async list(tenant, { space, agent, action, actions, record, traceId, ...page }) {
       const { after, before, newestFirst, cursor, limit } = page;
@@ -120,34 +127,54 @@ function idsIn(column: string): string[] {
   }
 }
 
-const lockChain = prepared((tx: LedgerDb, { tenant }: { tenant: string }) =>
-  tx
+interface Link extends HashedText {
+  tenant: string;
+}
+
+/** The database computes the hash, so that no writer holds the chain's lock while it waits for an answer. */
+const moveHead = prepared((tx: LedgerDb, { tenant, beforeHash, beforeSeq, afterSeq }: Link) => {
+  const hashOf = (hash: Expression<unknown>, seq: Expression<unknown>): Expression<string> =>
+    sha256Of(
+      sql`cast(${beforeHash} as text) || ${hash} || ${beforeSeq} || cast(${seq} as text) || ${afterSeq}`,
+    );
+  const [first, next] = [sql.lit(CHAIN_START.seq + 1), sql<number>`chains.seq + 1`];
+  return tx
     .insertInto('chains')
-    .values({ tenant, ...CHAIN_START, signed_to: 0, start: null, start_seq: 0 })
-    .onConflict((conflict) => conflict.column('tenant').doUpdateSet((eb) => ({ seq: eb.ref('chains.seq') })))
-    .returning(['seq', 'hash']),
-);
-const addEntries = inserting((tx: LedgerDb, rows: LedgerSchema['audit'][]) =>
-  tx.insertInto('audit').values(rows),
-);
-const moveHead = prepared((tx: LedgerDb, { tenant, ...head }: ChainHead & { tenant: string }) =>
-  tx.updateTable('chains').set(head).where('tenant', '=', tenant),
-);
+    .values({
+      tenant,
+      seq: first,
+      hash: hashOf(sql.lit(CHAIN_START.hash), first),
+      signed_to: 0,
+      start: null,
+      start_seq: 0,
+    })
+    .onConflict((conflict) =>
+      conflict.column('tenant').doUpdateSet({ seq: next, hash: hashOf(sql.ref('chains.hash'), next) }),
+    );
+});
+
+const addEntry = prepared((tx: LedgerDb, row: Omit<LedgerSchema['audit'], keyof ChainHead>) => {
+  const head = tx.selectFrom('chains').where('tenant', '=', row.tenant);
+  return tx.insertInto('audit').values({ ...row, seq: head.select('seq'), hash: head.select('hash') });
+});
 
 /**
  * Extends each tenant's chain, inside the transaction of the change that the events describe. It must be that
  * transaction's last step: a chain's row is locked until the commit, and locks taken in one order cannot deadlock.
  */
 export async function appendAudit(tx: LedgerDb, events: readonly AuditEvent[]): Promise<void> {
-  const byTenant = [...groupBy(events, (event) => event.tenant)].toSorted(([a], [b]) => (a < b ? -1 : 1));
-  for (const [tenant, own] of byTenant) {
-    let head: ChainHead = itemAt((await lockChain(tx, { tenant })).rows, 0);
-    const rows = own.map((event) => {
-      const { ids, traceId, ...entry } = linkAfter(head, event);
-      head = { seq: entry.seq, hash: entry.hash };
-      return { ...entry, ids: JSON.stringify(ids), trace_id: traceId };
+  for (const event of events.toSorted((a, b) => Number(a.tenant > b.tenant) - Number(a.tenant < b.tenant))) {
+    const { tenant, at, action, agent, credential, space, ids, traceId } = event;
+    await moveHead(tx, { tenant, ...hashedTextOf(event) });
+    await addEntry(tx, {
+      tenant,
+      at,
+      action,
+      agent,
+      credential,
+      space,
+      ids: JSON.stringify(ids),
+      trace_id: traceId,
     });
-    await addEntries(tx, rows);
-    await moveHead(tx, { tenant, ...head });
   }
 }

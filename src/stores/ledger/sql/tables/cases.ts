@@ -177,7 +177,7 @@ export async function unhiddenIn(db: LedgerDb, space: SpaceId): Promise<Case[]> 
 /** Returns false and adds nothing if the id exists. */
 export async function insertCase(tx: LedgerDb, { case: opened, parts }: NewCase): Promise<boolean> {
   const { preview, requestedAt, completedAt, plan, tally, ids, ...fields } = opened;
-  const { numInsertedOrUpdatedRows } = await tx
+  const inserted = await tx
     .insertInto('cases')
     .values({
       ...fields,
@@ -189,8 +189,9 @@ export async function insertCase(tx: LedgerDb, { case: opened, parts }: NewCase)
       ids: JSON.stringify(ids),
     })
     .onConflict((conflict) => conflict.doNothing())
+    .returning('id')
     .executeTakeFirst();
-  if (numInsertedOrUpdatedRows === 0n) return false;
+  if (!inserted) return false;
 
   if (parts === 'all') {
     await sql`

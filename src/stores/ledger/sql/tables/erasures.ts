@@ -14,9 +14,12 @@ const IS_HELD = sql<SqlBool>`exists (
   select 1 from spaces where spaces.id = coalesce(erasures.space, erasures.follows) and ${SPACE_IS_HELD}
 )`;
 
+/** What a space holds beside its records and values. A receipt counts these rows as links. */
+const SIDE_TABLES = ['links', 'outbox', 'sessions', 'segments'] as const;
+
 export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
   const erasures = db.selectFrom('erasures').selectAll();
-  const rowsIn = (table: 'records' | 'vault' | 'links' | 'outbox' | 'sessions', space: SpaceId) =>
+  const rowsIn = (table: 'records' | 'vault' | (typeof SIDE_TABLES)[number], space: SpaceId) =>
     countOf(bulk.selectFrom(table).select(COUNT).where('space', '=', space));
 
   return {
@@ -113,12 +116,15 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
       return rows.flatMap((row) => JSON.parse(row.vector_ids) as string[]);
     },
 
-    count: async (space) => ({
-      records: await rowsIn('records', space),
-      values: await rowsIn('vault', space),
-      links:
-        (await rowsIn('links', space)) + (await rowsIn('outbox', space)) + (await rowsIn('sessions', space)),
-    }),
+    async count(space) {
+      const counts = {
+        records: await rowsIn('records', space),
+        values: await rowsIn('vault', space),
+        links: 0,
+      };
+      for (const table of SIDE_TABLES) counts.links += await rowsIn(table, space);
+      return counts;
+    },
 
     purge: (space, recheckAt) =>
       bulk.transaction().execute(async (tx) => {
@@ -127,7 +133,7 @@ export function erasureTable(db: LedgerDb, bulk: LedgerDb): ErasureTable {
           insert into tombstones (space, id, version, vector_ids, due_at)
           select space, id, version, vector_ids, ${recheckAt} from records where space = ${space}
         `.execute(tx);
-        for (const table of ['records', 'vault', 'links', 'outbox', 'sessions', 'sent_values'] as const) {
+        for (const table of ['records', 'vault', ...SIDE_TABLES, 'sent_values'] as const) {
           await tx.deleteFrom(table).where('space', '=', space).execute();
         }
         await tx.updateTable('requests').set({ fingerprint: null }).where('space', '=', space).execute();

@@ -1,10 +1,10 @@
 import { sql, type SqlBool } from 'kysely';
 import type { SpaceId } from '../../../../domain/brands.js';
-import { isFact, type Stored } from '../../../../domain/records.js';
+import { isFact, isMemory, MEMORY_KINDS, type Stored } from '../../../../domain/records.js';
 import { distinct, itemAt } from '../../../../platform/lists.js';
 import { COUNT, inSlices } from '../../../sql/database.js';
 import { prepared, preparedOver } from '../../../sql/prepared.js';
-import type { RecordQuery, RecordTable } from '../../port.js';
+import type { RecordQuery, RecordTable, SeqRange } from '../../port.js';
 import { IS_ABOUT_A_USER, mayBePurged, recordIsFor, recordIsLive } from '../conditions.js';
 import { fromRow } from '../record-rows.js';
 import type { LedgerDb } from '../schema.js';
@@ -15,12 +15,25 @@ const recordsIn = (db: LedgerDb, space: SpaceId) =>
 const withIds = preparedOver((db: LedgerDb, { space }: { space: SpaceId }, ids: string[]) =>
   recordsIn(db, space).where('id', 'in', ids),
 );
-const linksTo = preparedOver((db: LedgerDb, { space }: { space: SpaceId }, targets: string[]) =>
-  db.selectFrom('links').select('record').where('space', '=', space).where('target', 'in', targets),
+const linkingTo = preparedOver((db: LedgerDb, { space }: { space: SpaceId }, targets: string[]) =>
+  recordsIn(db, space).where(
+    'id',
+    'in',
+    db.selectFrom('links').select('record').where('space', '=', space).where('target', 'in', targets),
+  ),
 );
 const changedSince = prepared(
   (db: LedgerDb, { space, version, limit }: { space: SpaceId; version: number; limit: number }) =>
     recordsIn(db, space).where('version', '>', version).orderBy('version').limit(limit),
+);
+const memoriesIn = prepared(
+  (db: LedgerDb, { space, after, last, limit }: SeqRange & { space: SpaceId; limit: number }) =>
+    recordsIn(db, space)
+      .where('seq', '>', after)
+      .where('seq', '<=', last)
+      .where('kind', 'in', MEMORY_KINDS)
+      .orderBy('seq')
+      .limit(limit),
 );
 
 export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
@@ -68,11 +81,9 @@ export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
   }
 
   async function linkedTo(space: SpaceId, targets: readonly string[]): Promise<Stored[]> {
-    const links = await linksTo(db, { space }, targets);
-    return get(
-      space,
-      links.map((link) => link.record),
-    );
+    // A long list is read in slices, and a record may link into several.
+    const rows = new Map((await linkingTo(db, { space }, targets)).map((row) => [row.id, row]));
+    return Array.from(rows.values(), fromRow);
   }
 
   return {
@@ -97,6 +108,10 @@ export function recordTable(db: LedgerDb, bulk: LedgerDb): RecordTable {
 
     async changedSince(space, version, limit) {
       return (await changedSince(db, { space, version, limit })).rows.map(fromRow);
+    },
+
+    async memoriesIn(space, { after, last }, limit) {
+      return (await memoriesIn(db, { space, after, last, limit })).rows.map(fromRow).filter(isMemory);
     },
 
     async *pages(space, size, owner) {

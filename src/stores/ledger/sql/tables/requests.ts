@@ -1,5 +1,6 @@
 import type { Blind, SpaceId } from '../../../../domain/brands.js';
 import type { Instant } from '../../../../platform/time.js';
+import { MUST_MATCH } from '../../../sql/database.js';
 import { prepared } from '../../../sql/prepared.js';
 import type { RememberedRequest, RequestTable } from '../../port.js';
 import type { LedgerDb, LedgerSchema } from '../schema.js';
@@ -13,7 +14,8 @@ const claim = prepared((tx: LedgerDb, { key, ...row }: LedgerSchema['requests'])
     .values({ key, ...row })
     .onConflict((conflict) =>
       conflict.column('key').doUpdateSet(row).where('requests.expires_at', '<=', row.at),
-    ),
+    )
+    .returning(MUST_MATCH),
 );
 
 export function requestTable(db: LedgerDb): RequestTable {
@@ -39,5 +41,5 @@ export async function insertRequest(
 ): Promise<boolean> {
   const { key, fingerprint, ids, at, expiresAt } = request;
   const row = { key, space, fingerprint, ids: JSON.stringify(ids), at, expires_at: expiresAt };
-  return (await claim(tx, row)).numAffectedRows === 1n;
+  return (await claim(tx, row)).rows.length > 0;
 }

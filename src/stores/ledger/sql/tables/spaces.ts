@@ -62,6 +62,7 @@ export function spaceTable({ db, bulk, skippingLocked }: SqlDatabase<LedgerSchem
             version: 0,
             vault_version: 0,
             episodes: 0,
+            segments_due: 0,
             user_id: sealedUserId ?? null,
           })
           .onConflict((conflict) => conflict.doNothing())
