@@ -1,8 +1,9 @@
 /** Bundles the console into dist/console/, with the licences of what it holds. */
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { licencesIn } from './licences.js';
 
-await build({
+const { metafile } = await build({
   entryPoints: [
     { in: 'console/main.tsx', out: 'app' },
     { in: 'console/style.css', out: 'app' },
@@ -12,12 +13,10 @@ await build({
   minify: true,
   format: 'esm',
   target: 'es2022',
+  metafile: true,
   logLevel: 'warning',
 });
 for (const name of ['index.html', 'welcome.html', 'icon.svg'])
   copyFileSync(`console/${name}`, `dist/console/${name}`);
 
-const licences = ['preact/LICENSE', 'jose/LICENSE.md'].map(
-  (file) => `${file}\n\n${readFileSync(`node_modules/${file}`, 'utf8')}`,
-);
-writeFileSync('dist/console/LICENSES.txt', licences.join('\n'));
+writeFileSync('dist/console/LICENSES.txt', licencesIn(metafile));

@@ -38,11 +38,11 @@ const sources = ['src', 'console', 'scripts']
   .filter((path) => statSync(path).isFile())
   .toSorted();
 
-whenChanged([...sources, 'tsconfig.json', 'package-lock.json'], 'dist/.built', () => {
+whenChanged([...sources, 'tsconfig.json', 'package.json', 'package-lock.json'], 'dist/.built', () => {
   rmSync('dist', { recursive: true, force: true });
   run('npm exec --no -- tsc');
-  run('npm exec --no -- tsx scripts/build-lexicon.ts');
-  run('npm exec --no -- tsx scripts/build-console.ts');
+  for (const step of ['build-lexicon', 'build-console', 'build-client', 'bundle'])
+    run(`node --import tsx scripts/${step}.ts`);
   cpSync('src/models/trained', 'dist/models/trained', { recursive: true });
   chmodSync('dist/cli/main.js', 0o755);
 });

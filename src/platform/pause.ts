@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** In milliseconds. */
-const SLICE = 0.5;
+const SLICE = 5;
 
 /** When the running slice began. It ends with this turn of the event loop. */
 let since: number | undefined;
@@ -19,6 +19,23 @@ export function pause(): Promise<void> | undefined {
 function beginSlice(): void {
   since = performance.now();
   setImmediate(() => (since = undefined));
+}
+
+/** In milliseconds. A turn of the event loop that takes less than `idleTurn` did no other work. */
+const GIVING_WAY = { idleTurn: 0.1, atMost: 4 };
+
+/**
+ * Await this between the short steps of loading or storing an index. The next step runs once the process is idle, as
+ * when other requests wait for a model, so they hardly notice. In a process that is never idle it runs all the same.
+ */
+export async function giveWay(): Promise<void> {
+  const start = performance.now();
+  for (let before = start; ;) {
+    await nextTurn();
+    const now = performance.now();
+    if (now - before < GIVING_WAY.idleTurn || now - start > GIVING_WAY.atMost) return;
+    before = now;
+  }
 }
 
 /** `map`, with a `pause` before each item. */

@@ -13,10 +13,8 @@ import { isSearchable, periodsIn, readForIndex, unlearntIn } from './entry.js';
 import { KeywordIndex } from './keyword-index.js';
 import { readSegments } from './read-segments.js';
 
-/** The cache's size, in documents. */
-const CACHED_DOCUMENTS = 160_000;
-/** The fixed cost of an index, in documents. In a small index nearly every term is new. */
-const INDEX_COST = 100;
+/** The cache's size. Small indexes reload quickly, and need not fill it. */
+const CACHED = { documents: 160_000, indexes: 512 };
 const PAGE = 50;
 
 interface Cached {
@@ -32,8 +30,9 @@ interface Cached {
 export class KeywordIndexes {
   readonly #lock = new KeyedLock();
   readonly #cached = new LRUCache<SpaceId, Cached>({
-    maxSize: CACHED_DOCUMENTS,
-    sizeCalculation: ({ index }) => Math.min(index.slots + INDEX_COST, CACHED_DOCUMENTS),
+    max: CACHED.indexes,
+    maxSize: CACHED.documents,
+    sizeCalculation: ({ index }) => Math.min(index.slots + 1, CACHED.documents),
     ttl: IDLE_LIFETIME,
     ttlAutopurge: true,
     updateAgeOnGet: true,
@@ -73,10 +72,8 @@ export class KeywordIndexes {
 
   async #load(space: OpenSpace): Promise<KeywordIndex> {
     const index = new KeywordIndex();
-    for await (const { memories } of readSegments(this.ledger, space)) {
-      await pause();
+    for await (const { memories } of readSegments(this.ledger, space))
       for (const memory of memories) index.add(memory);
-    }
     return index;
   }
 

@@ -5,6 +5,9 @@ const NONE = -1;
  */
 const CELLS = 3;
 
+/** Scratch space for `inCommon`, indexed by a term's number. It is all zeros between calls. */
+let counts = new Int32Array(0);
+
 /** A document's postings, which are contiguous. */
 interface Run {
   firstPosting: number;
@@ -16,8 +19,6 @@ export class Postings {
   readonly #numbers = new Map<string, number>();
   /** The position of each term's newest posting, indexed by the term's number. */
   readonly #newest: number[] = [];
-  /** Scratch space for `inCommon`, indexed the same way. It is all zeros between calls. */
-  readonly #counts: number[] = [];
   #cells = new Int32Array(0);
   #used = 0;
 
@@ -34,7 +35,7 @@ export class Postings {
   add(terms: readonly string[], slot: number): void {
     const needed = this.#used + CELLS * terms.length;
     if (needed > this.#cells.length) {
-      const cells = new Int32Array(Math.ceil(1.5 * needed));
+      const cells = new Int32Array(Math.ceil(1.25 * needed));
       cells.set(this.#cells);
       this.#cells = cells;
     }
@@ -58,7 +59,8 @@ export class Postings {
 
   /** Counts the terms that two documents share, each as often as both have it. */
   inCommon(a: Run, b: Run): number {
-    const [cells, counts] = [this.#cells, this.#counts];
+    if (counts.length < this.#newest.length) counts = new Int32Array(2 * this.#newest.length);
+    const cells = this.#cells;
     const termAt = ({ firstPosting }: Run, i: number): number => cells[CELLS * (firstPosting + i) + 1]!;
     let common = 0;
     for (let i = 0; i < a.length; i++) counts[termAt(a, i)]!++;
@@ -71,7 +73,6 @@ export class Postings {
     let number = this.#numbers.get(term);
     if (number === undefined) {
       number = this.#newest.push(NONE) - 1;
-      this.#counts.push(0);
       this.#numbers.set(term, number);
       this.onNewTerm(term);
     }

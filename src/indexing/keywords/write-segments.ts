@@ -5,7 +5,7 @@
 import { randomUUID } from 'node:crypto';
 import { pagesOf } from '../../domain/paging.js';
 import { ifUnreadable } from '../../platform/errors.js';
-import { pause } from '../../platform/pause.js';
+import { giveWay } from '../../platform/pause.js';
 import { MINUTE } from '../../platform/time.js';
 import type { Services } from '../../services.js';
 import type { SegmentsDue } from '../../stores/ledger/port.js';
@@ -51,6 +51,7 @@ async function writeSegments(
   if (!space) return false;
   const store = async (segment: ReadSegment): Promise<boolean> => {
     if (segment.isStored) return true;
+    await giveWay();
     const ids = segment.memories.map(({ entry }) => entry.id);
     return ledger.segments.put(space, sealSegment(space, segment), ids);
   };
@@ -58,7 +59,6 @@ async function writeSegments(
   let open: ReadSegment = { after: 0, last: 0, memories: [], isStored: true };
   let weight = Infinity;
   for await (const next of readSegments(ledger, space, { withPeriods: true })) {
-    await pause();
     const added = next.memories.reduce((sum, { terms }) => sum + WEIGHT.ofMemory + terms.length, 0);
     if (weight + added <= WEIGHT.ofSegment) {
       open = {

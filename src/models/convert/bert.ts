@@ -1,5 +1,6 @@
 import { ELEMENT, OnnxGraph } from './onnx-graph.js';
 import type { Weights } from './safetensors.js';
+import { toWordTable, WORDS_INPUT, type QuantisedRows } from './word-table.js';
 
 export interface BertConfig {
   model_type: string;
@@ -17,7 +18,7 @@ const TABLE_RANGE = 127;
 
 /**
  * Builds a BERT or XLM-RoBERTa encoder in ONNX with 8-bit weights, for models whose publishers offer no such file.
- * It takes `input_ids`, `position_ids` and `attention_mask`, and gives a row for each token.
+ * It takes each token's row of the word table, `position_ids` and `attention_mask`, and gives a row for each token.
  * A plain encoder's row is its last layer's state, followed by those of every second layer before it.
  */
 export function bertToOnnx(config: BertConfig, weights: (name: string) => Weights): Uint8Array {
@@ -40,19 +41,12 @@ export function bertToOnnx(config: BertConfig, weights: (name: string) => Weight
     ]);
   }
 
-  function lookUp(ids: string, name: string): string {
-    const { rows, columns, integers, scales } = quantiseRows(weights(name), TABLE_RANGE);
-    const found = graph.op('Gather', [graph.constant([rows, columns], integers), ids]);
-    const scale = graph.op('Gather', [graph.constant([rows, 1], scales), ids]);
-    return graph.op('Mul', [graph.op('Cast', [found], { to: { int: ELEMENT.FLOAT } }), scale]);
-  }
-
   const addAndNormalise = (a: string, b: string, name: string): string =>
     graph.fused('SkipLayerNormalization', [a, b, floats(`${name}.weight`), floats(`${name}.bias`)], {
       epsilon: { float: config.layer_norm_eps },
     });
 
-  const words = lookUp(graph.input('input_ids'), 'embeddings.word_embeddings.weight');
+  const words = graph.input(WORDS_INPUT, ELEMENT.FLOAT, ['width']);
   const width = config.hidden_size;
   // RoBERTa counts positions from just after its padding id.
   const unused = config.model_type === 'xlm-roberta' ? config.pad_token_id + 1 : 0;
@@ -94,11 +88,15 @@ export function bertToOnnx(config: BertConfig, weights: (name: string) => Weight
   return graph.toModel();
 }
 
+export function wordTableOf(weights: (name: string) => Weights): Uint8Array {
+  return toWordTable(quantiseRows(weights('embeddings.word_embeddings.weight'), TABLE_RANGE));
+}
+
 /** Scales each row into whole numbers from `-range` to `range`. */
 function quantiseRows(
   { shape: [rows = 0, columns = 0], values }: Weights,
   range: number,
-): { rows: number; columns: number; integers: Int8Array; scales: Float32Array } {
+): QuantisedRows {
   const integers = new Int8Array(values.length);
   const scales = new Float32Array(rows);
   for (let row = 0; row < rows; row++) {

@@ -15,9 +15,9 @@ export class OnnxGraph {
   readonly #graph = protobuf.Writer.create();
   #names = 0;
 
-  /** Declares an input of 64-bit integers, shaped batch by sequence. */
-  input(name: string): string {
-    message(this.#graph, 11, (value) => describe(value, name, ELEMENT.INT64, ['batch', 'sequence']));
+  /** Declares an input shaped batch by sequence, and by any further dimensions. */
+  input(name: string, element: number = ELEMENT.INT64, further: readonly string[] = []): string {
+    message(this.#graph, 11, (value) => describe(value, name, element, ['batch', 'sequence', ...further]));
     return name;
   }
 

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { builtFile } from '../../platform/built-file.js';
 import { SetupError } from '../../platform/errors.js';
 import type { Progress } from '../../platform/progress.js';
+import { CONVERTED } from '../convert/word-table.js';
 import type { ModelSource } from './catalog.js';
 import { download } from './download.js';
 
@@ -23,8 +24,14 @@ export function folderOf(model: ModelSource, { modelDir }: Pick<HubOptions, 'mod
   return resolve(modelDir, model.name);
 }
 
+/** The model's ONNX file: the one that it came with or that an earlier release made, or else the converter's. */
+export function graphOf(model: ModelSource, hub: Pick<HubOptions, 'modelDir'>): string {
+  const isConverted = WEIGHTS in model.files && !existsSync(join(folderOf(model, hub), model.onnx));
+  return isConverted ? CONVERTED.graph : model.onnx;
+}
+
 export function isPulled(model: ModelSource, hub: Pick<HubOptions, 'modelDir'>): boolean {
-  const needed = [...Object.keys(model.files).filter((file) => file !== WEIGHTS), model.onnx];
+  const needed = [...Object.keys(model.files).filter((file) => file !== WEIGHTS), graphOf(model, hub)];
   return needed.every((file) => existsSync(join(folderOf(model, hub), file)));
 }
 
@@ -57,9 +64,9 @@ export async function pull(
     });
   }
 
-  if (existsSync(join(folder, model.onnx))) return;
+  if (existsSync(join(folder, graphOf(model, hub)))) return;
   // Conversion runs in a child process: it takes seconds, and memory that a server would never release.
   const converter = builtFile('models/convert/main.js');
-  await promisify(execFile)(process.execPath, [converter, folder, model.onnx], { signal });
+  await promisify(execFile)(process.execPath, [converter, folder], { signal });
   await rm(join(folder, WEIGHTS), { force: true });
 }

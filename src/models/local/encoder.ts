@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import ort from 'onnxruntime-node';
 import type { Range } from '../../domain/pii.js';
 import { itemAt } from '../../platform/lists.js';
+import { openWordTable, WORDS_INPUT } from '../convert/word-table.js';
 import { loadTokenizer, placesOf, readJson } from './tokenizer.js';
 
 /** The maximum sequence length of a BERT model. */
@@ -21,16 +22,31 @@ export interface Encoder {
   run(sequences: readonly (readonly number[])[]): Promise<Float32Array[][]>;
 }
 
+interface Config {
+  id2label?: Record<string, string>;
+  hidden_size?: number;
+}
+
 export async function loadEncoder(folder: string, onnx: string, threads: number): Promise<Encoder> {
   const tokenizer = loadTokenizer(folder);
-  const config = existsSync(join(folder, 'config.json')) ? readJson(folder, 'config.json') : {};
+  const config = (existsSync(join(folder, 'config.json')) ? readJson(folder, 'config.json') : {}) as Config;
+  const { id2label = {}, hidden_size: wordWidth = 0 } = config;
   const session = await ort.InferenceSession.create(join(folder, onnx), {
     intraOpNumThreads: threads,
     logSeverityLevel: 4,
   });
+  const readWord = session.inputNames.includes(WORDS_INPUT) ? openWordTable(folder, wordWidth) : undefined;
+
+  /** Padding has the id 0, here as in `input_ids`. */
+  function wordsOf(sequences: readonly (readonly number[])[], length: number): ort.Tensor {
+    const cells = new Float32Array(sequences.length * length * wordWidth);
+    for (const [row, ids] of sequences.entries())
+      for (let i = 0; i < length; i++) readWord?.(ids[i] ?? 0, cells, (row * length + i) * wordWidth);
+    return new ort.Tensor('float32', cells, [sequences.length, length, wordWidth]);
+  }
 
   return {
-    labels: Object.values((config as { id2label?: Record<string, string> }).id2label ?? {}),
+    labels: Object.values(id2label),
 
     tokenise: (text) => truncate(tokenizer.encode(text).ids),
 
@@ -54,7 +70,7 @@ export async function loadEncoder(folder: string, onnx: string, threads: number)
         attention_mask: () => 1,
       };
       const feeds = Object.fromEntries(
-        session.inputNames.map((name) => [name, tensor(cellOf[name] ?? (() => 0))]),
+        session.inputNames.map((name) => [name, name === WORDS_INPUT ? wordsOf(sequences, length) : tensor(cellOf[name] ?? (() => 0))]),
       );
 
       const output = itemAt(Object.values(await session.run(feeds)), 0);

@@ -3,7 +3,7 @@ import type { Progress } from '../../platform/progress.js';
 import { repeat, type Repeating } from '../../platform/repeat.js';
 import { MINUTE, SECOND } from '../../platform/time.js';
 import type { ModelSource } from '../hub/catalog.js';
-import { folderOf, isPulled, pull, type HubOptions } from '../hub/pull.js';
+import { folderOf, graphOf, isPulled, pull, type HubOptions } from '../hub/pull.js';
 import type { ModelHost } from './host.js';
 
 const RETRY_INTERVAL = SECOND;
@@ -65,7 +65,7 @@ export class HostedModel {
       await pull(source, hub, { progress, signal: this.#closing.signal });
       await this.host.call(
         'load',
-        { model: source.name, folder: folderOf(source, hub), onnx: source.onnx },
+        { model: source.name, folder: folderOf(source, hub), onnx: graphOf(source, hub) },
         true,
       );
       this.#problem = null;

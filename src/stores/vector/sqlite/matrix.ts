@@ -7,7 +7,7 @@ import type { Neighbour, Point, VectorSearch } from '../port.js';
 import { QuantisedVectors } from './quantised-vectors.js';
 
 /** What a point costs beside its vector, roughly: ids, times and labels. */
-const POINT_OVERHEAD_BYTES = 290;
+const POINT_OVERHEAD_BYTES = 250;
 /** Extra candidates. They are added twice: for errors in the coarse order, and for expired points not yet purged. */
 const SPARE_ROWS = 20;
 
@@ -28,7 +28,6 @@ interface BlockPoints {
 /** One space's points in memory. A search scans all points at low precision, then rescores the nearest. */
 export class Matrix {
   readonly #points: Omit<Point, 'vector'>[] = [];
-  readonly #rowOf = new Map<string, number>();
   readonly #labels = new Interned();
   #rows = new QuantisedVectors(0);
 
@@ -43,28 +42,30 @@ export class Matrix {
     return this.#rows.bytes + (this.#points.length + 1) * POINT_OVERHEAD_BYTES;
   }
 
+  /** Adds points, or replaces those with the same id. */
   put(points: readonly Point[]): void {
+    const latest = new Map(points.map((point) => [point.id, point]));
+    this.remove([...latest.keys()]);
+    this.add([...latest.values()]);
+  }
+
+  add(points: readonly Point[]): void {
     this.#makeRoom(points.length, points[0]?.vector.length ?? 0);
     for (const { vector, id, record, at, expiresAt, labels } of points) {
       this.#checkSize(vector.length);
-      const row = this.#rowOf.get(id) ?? this.#points.length;
-      this.#rowOf.set(id, row);
-      this.#points[row] = { id, record, at, expiresAt, labels: this.#labels.of(labels) };
-      this.#rows.set(row, vector);
+      this.#rows.set(this.size, vector);
+      this.#points.push({ id, record, at, expiresAt, labels: this.#labels.of(labels) });
     }
   }
 
-  putBlock({ points, cells }: Block): void {
+  addBlock({ points, cells }: Block): void {
     const { labels, rows, steps } = JSON.parse(points) as BlockPoints;
-    this.remove(rows.map(([id]) => id));
     const dimensions = cells.length / (2 * rows.length);
     this.#makeRoom(rows.length, dimensions);
     this.#checkSize(dimensions);
     const shared = labels.map((list) => this.#labels.of(list));
-    for (const [id, record, at, expiresAt, position] of rows) {
-      this.#rowOf.set(id, this.size);
-      this.#points.push({ id, record, at, expiresAt, labels: itemAt(shared, position) });
-    }
+    for (const row of rows)
+      this.#points.push({ id: row[0], record: row[1], at: row[2], expiresAt: row[3], labels: shared[row[4]]! });
     this.#rows.append({ cells, steps });
   }
 
@@ -81,15 +82,13 @@ export class Matrix {
     return { points: JSON.stringify({ labels, rows, steps } satisfies BlockPoints), cells };
   }
 
+  /** Scans the points. A map of their ids would cost every load more than it saves the writes. */
   remove(ids: readonly string[]): void {
-    for (const id of ids) {
-      const row = this.#rowOf.get(id);
-      if (row === undefined) continue;
+    const removed = new Set(ids);
+    for (let row = this.size - 1; row >= 0; row--) {
+      if (!removed.has(this.#points[row]!.id)) continue;
       this.#rows.remove(row);
-      const moved = itemAt(this.#points, this.#points.length - 1);
-      this.#points[row] = moved;
-      this.#rowOf.set(moved.id, row);
-      this.#rowOf.delete(id);
+      this.#points[row] = itemAt(this.#points, this.size - 1);
       this.#points.pop();
     }
   }

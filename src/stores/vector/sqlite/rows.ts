@@ -5,7 +5,7 @@
 import { sql } from 'kysely';
 import type { Blind, SpaceId, Turned } from '../../../domain/brands.js';
 import { chunks, groupBy, idsOf } from '../../../platform/lists.js';
-import { pause } from '../../../platform/pause.js';
+import { giveWay, pause } from '../../../platform/pause.js';
 import { COUNT, inSlices } from '../../sql/database.js';
 import { inserting, prepared, preparedOver } from '../../sql/prepared.js';
 import type { Point } from '../port.js';
@@ -16,6 +16,8 @@ import type { VectorDb, VectorSchema } from './schema.js';
 const POINTS_PER_BLOCK = 64;
 /** A store from before there were blocks is converted by its writes, so many blocks at a time. */
 const EXTRA_BLOCKS_PER_PUT = 8;
+/** So many blocks load in about half a millisecond. */
+const BLOCKS_PER_STEP = 3;
 const ROW = sql<number>`rowid`;
 
 interface InSpace {
@@ -55,18 +57,18 @@ const anyPoint = prepared((db: VectorDb, { space }: InSpace) =>
     .limit(1),
 );
 
-/** Rows are read before blocks, so a point that another process folds meanwhile is not missed. */
+/** Rows are read before blocks, so a point that another process folds meanwhile comes twice, and is not missed. */
 export async function loadMatrix(db: VectorDb, space: SpaceId): Promise<Matrix> {
   const rows = await looseRowsOf(db, space);
   const inBlocks = (await blocksOf(db, { space })).rows.reduce((sum, { size }) => sum + size, 0);
   const matrix = new Matrix(rows.length + inBlocks);
   for (const page of chunks(rows, POINTS_PER_BLOCK)) {
-    await pause();
-    matrix.put(await pointsAt(db, space, page));
+    if (matrix.size > 0) await giveWay();
+    matrix.add(await pointsAt(db, space, page));
   }
-  for (const { number } of (await blocksOf(db, { space })).rows) {
-    await pause();
-    for (const block of (await blockAt(db, { space, number })).rows) matrix.putBlock(block);
+  for (const [i, { number }] of (await blocksOf(db, { space })).rows.entries()) {
+    if ((i + 1) % BLOCKS_PER_STEP === 0) await giveWay();
+    for (const block of (await blockAt(db, { space, number })).rows) matrix.addBlock(block);
   }
   return matrix;
 }
@@ -107,7 +109,7 @@ export async function hasPoints(db: VectorDb, space: SpaceId): Promise<boolean> 
 async function fold(tx: VectorDb, space: SpaceId, points: readonly Point[]): Promise<void> {
   const number = ((await blocksOf(tx, { space })).rows.at(-1)?.number ?? 0) + 1;
   const matrix = new Matrix();
-  matrix.put(points);
+  matrix.add(points);
   await tx
     .insertInto('blocks')
     .values({ space, number, size: matrix.size, ...matrix.toBlock() })
@@ -123,7 +125,7 @@ async function removeFromBlocks(tx: VectorDb, space: SpaceId, ids: readonly stri
   for (const [number, points] of groupBy(await takeOutOfBlocks(tx, { space }, ids), ({ block }) => block)) {
     await pause();
     const matrix = new Matrix();
-    for (const block of (await blockAt(tx, { space, number })).rows) matrix.putBlock(block);
+    for (const block of (await blockAt(tx, { space, number })).rows) matrix.addBlock(block);
     matrix.remove(idsOf(points));
     await tx.deleteFrom('blocks').where('space', '=', space).where('number', '=', number).execute();
     if (matrix.size === 0) continue;

@@ -10,10 +10,10 @@ import type { Matrix } from './matrix.js';
 import { countPoints, hasPoints, loadMatrix, putPoints, removePoints } from './rows.js';
 import { MIGRATIONS, type VectorDb, type VectorSchema } from './schema.js';
 
-/** Room for 100,000 vectors of the default model. */
-const LOADED_BYTES = 110_000_000;
+/** Room for 150,000 vectors of the default model, which is 100,000 chat messages. */
+const LOADED_BYTES = 160_000_000;
 /** Caps the number of cached spaces. Small spaces reload quickly, and need not fill `LOADED_BYTES`. */
-const LOADED_SPACES = 800;
+const LOADED_SPACES = 512;
 
 const readRevision = prepared((db: VectorDb, { space }: { space: SpaceId }) =>
   db.selectFrom('revisions').select('revision').where('space', '=', space),
