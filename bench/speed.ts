@@ -7,6 +7,7 @@ const PARTS: Record<string, () => Promise<{ run(dialogues: readonly Dialogue[]):
   scale: () => import('./speed/scale.js'),
   overload: () => import('./speed/overload.js'),
   services: () => import('./speed/services.js'),
+  replicas: () => import('./speed/replicas.js'),
 };
 
 /** Runs the parts that are named, or all. */

@@ -18,12 +18,15 @@ function copyTypes(file: string): void {
   if (copied.has(file)) return;
   copied.add(file);
   const placeOf = (source: string): string => source.replace(/^(?:dist|node_modules)/, 'types');
-  const text = readFileSync(file, 'utf8').replace(/(?<=from |import\()['"](zod[^'"]*|\.[^'"]*)['"]/g, (quoted, name: string) => {
-    const isZod = name.startsWith('zod');
-    const target = isZod ? `node_modules/${name}/index.js` : posix.join(posix.dirname(file), name);
-    copyTypes(target.replace(/\.js$/, '.d.ts'));
-    return isZod ? `'./${posix.relative(posix.dirname(placeOf(file)), placeOf(target))}'` : quoted;
-  });
+  const text = readFileSync(file, 'utf8').replace(
+    /(?<=from |import\()['"](zod[^'"]*|\.[^'"]*)['"]/g,
+    (quoted, name: string) => {
+      const isZod = name.startsWith('zod');
+      const target = isZod ? `node_modules/${name}/index.js` : posix.join(posix.dirname(file), name);
+      copyTypes(target.replace(/\.js$/, '.d.ts'));
+      return isZod ? `'./${posix.relative(posix.dirname(placeOf(file)), placeOf(target))}'` : quoted;
+    },
+  );
   write(placeOf(file), text);
 }
 
@@ -41,7 +44,9 @@ copyTypes('dist/client/index.d.ts');
 copyTypes('dist/client/ai-sdk/index.d.ts');
 write('types/zod/LICENSE', licenceOf(ZOD));
 
-const { version, engines, peerDependencies, peerDependenciesMeta } = JSON.parse(readFileSync('package.json', 'utf8')) as Record<string, unknown>;
+const { version, engines, peerDependencies, peerDependenciesMeta } = JSON.parse(
+  readFileSync('package.json', 'utf8'),
+) as Record<string, unknown>;
 const manifest = {
   name: 'memveil-client',
   version,

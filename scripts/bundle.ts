@@ -13,7 +13,9 @@ const { dependencies, peerDependencies, files } = JSON.parse(readFileSync('packa
 };
 
 const { metafile } = await build({
-  entryPoints: files.filter((file) => /^dist.*\.js$/.test(file)).map((file) => file.replace(/^dist(.*)js$/, 'src$1ts')),
+  entryPoints: files
+    .filter((file) => /^dist.*\.js$/.test(file))
+    .map((file) => file.replace(/^dist(.*)js$/, 'src$1ts')),
   outdir: 'dist',
   outbase: 'src',
   chunkNames: 'chunks/[name]-[hash]',
@@ -30,7 +32,8 @@ const { metafile } = await build({
 writeFileSync('dist/LICENSES.txt', licencesIn(metafile));
 
 // Packages written as CommonJS call `require`. The client shares that chunk, so nothing here may need Node until it is called.
-const REQUIRE = "const require = (id) => process.getBuiltinModule('module').createRequire(import.meta.url)(id);";
+const REQUIRE =
+  "const require = (id) => process.getBuiltinModule('module').createRequire(import.meta.url)(id);";
 for (const file of Object.keys(metafile.outputs)) {
   const code = readFileSync(file, 'utf8');
   if (code.includes('var __require =')) writeFileSync(file, `${REQUIRE}\n${code}`);

@@ -4,7 +4,9 @@ import type { Metafile } from 'esbuild';
 
 /** The licence of every package that has code in a bundle. */
 export function licencesIn({ inputs }: Metafile): string {
-  const folders = Object.keys(inputs).flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
+  const folders = Object.keys(inputs).flatMap(
+    (file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? [],
+  );
   return [...new Set(folders)].toSorted().map(licenceOf).join('\n\n');
 }
 

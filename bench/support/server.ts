@@ -38,7 +38,7 @@ export function withServer<T>(
   cli = builtFile('cli/main.js'),
 ): Promise<T> {
   return withFolder(async (dataDir) => {
-    const key = randomBytes(24).toString('hex');
+    const key = settings['MEMVEIL_API_KEY'] ?? randomBytes(24).toString('hex');
     const own = {
       MEMVEIL_DATA_DIR: dataDir,
       MEMVEIL_PORT: '0',

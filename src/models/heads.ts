@@ -118,9 +118,14 @@ export function applyLayer({ weights, bias }: Layer, input: Float32Array): Float
   const outputs = new Float32Array(weights.length);
   for (let output = 0; output < outputs.length; output++) {
     const row = weights[output]!;
-    let sum = bias[output]!;
-    for (let i = 0; i < row.length; i++) sum += row[i]! * input[i]!;
-    outputs[output] = sum;
+    // Each addition waits for the one before it, so two sums take half the time of one.
+    let even = bias[output]!;
+    let odd = row.length % 2 === 1 ? row.at(-1)! * input[row.length - 1]! : 0;
+    for (let i = 1; i < row.length; i += 2) {
+      even += row[i - 1]! * input[i - 1]!;
+      odd += row[i]! * input[i]!;
+    }
+    outputs[output] = even + odd;
   }
   return outputs;
 }

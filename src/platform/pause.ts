@@ -22,7 +22,7 @@ function beginSlice(): void {
 }
 
 /** In milliseconds. A turn of the event loop that takes less than `idleTurn` did no other work. */
-const GIVING_WAY = { idleTurn: 0.1, atMost: 4 };
+const GIVING_WAY = { idleTurn: 0.03, atMost: 4 };
 
 /**
  * Await this between the short steps of loading or storing an index. The next step runs once the process is idle, as

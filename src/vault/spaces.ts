@@ -49,7 +49,7 @@ export const IDLE_LIFETIME = 10 * MINUTE;
 
 /** The cache's size, in vault values. One key counts as `KEY_COST` values. */
 const CACHED_VALUES = 100_000;
-const KEY_COST = 50;
+const KEY_COST = 100;
 
 const MAX_ATTEMPTS = 30;
 

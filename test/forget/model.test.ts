@@ -36,6 +36,7 @@ it(
         'person found',
         'corrected',
         'merged',
+        'segments checked',
         'deletion everywhere completed',
       ]),
     );

@@ -1,8 +1,10 @@
 /** Does random things to the product and to the model alike, and compares what they hold. */
 import { expect } from 'vitest';
 import { DEFAULT_LIFETIMES } from '../../src/domain/retention.js';
+import { writeSegments } from '../../src/indexing/keywords/write-segments.js';
 import { idsOf } from '../../src/platform/lists.js';
 import { DAY, HOUR, MINUTE, toIso } from '../../src/platform/time.js';
+import { memoriesInSegments } from '../support/segments.js';
 import { expectNothingForgotten, expectNothingLeft, expectStoresMatch } from './checks.js';
 import { AGENTS, markersIn, type Driver } from './driver.js';
 import { ModelUser } from './model.js';
@@ -59,6 +61,7 @@ export class Simulation {
           this.#driver.service.pass(this.#driver.pick([MINUTE, MINUTE, HOUR, DAY, 8 * DAY, 40 * DAY])),
       ],
       sweep: [5, () => this.#driver.service.sweep()],
+      segments: [4, () => this.#storeSegments(user)],
       catchUp: [3, () => this.#driver.service.catchUp()],
       fault: [3, async () => this.#driver.toggleFault()],
       settle: [2, () => this.settle()],
@@ -98,6 +101,20 @@ export class Simulation {
       await expectNothingLeft(service.stores, space);
       this.#erased.delete(space);
     }
+  }
+
+  /** Checks the segments that were stored earlier, and stores new ones, however few the memories are. */
+  async #storeSegments(user: ModelUser) {
+    const { service } = this.#driver;
+    const space = await this.#driver.spaceOf(user);
+    if (!space || service.down.size > 0) return;
+    const ids = (await memoriesInSegments(service, space.id)).map(({ entry }) => entry.id);
+    const kept = await service.stores.ledger.records.get(space.id, ids);
+    expect(kept.filter(({ deletedAt }) => deletedAt === null)).toHaveLength(ids.length);
+    if (ids.length > 0) this.#driver.count('segments checked');
+    await writeSegments(service.services, space.id);
+    // From now on, each of this user's recalls reads the segments.
+    if (this.#driver.pick([true, false])) service.services.keywords.forget(space.id);
   }
 
   async #write(user: ModelUser) {

@@ -2,8 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, it } from 'vitest';
-import { temporaryFolder } from '../support/files.js';
+import { ROOT_KEY } from '../support/client.js';
+import { filesIn, temporaryFolder } from '../support/files.js';
 import { MODEL_ENVIRONMENT } from '../support/models.js';
+import { startServer } from '../support/process.js';
 
 const CONSUMER = `
 import { Memveil, MemveilError, type RecallReply } from 'memveil/client';
@@ -18,6 +20,10 @@ const refusal = await memveil.recall({ userId: 'u-42' }).catch((error) => error 
 console.log(reply.facts[0]?.value, refusal);
 await embedded.close();
 `;
+
+const CLIENT_ALONE = CONSUMER.replace('memveil/client', 'memveil-client')
+  .replace('memveil: Memveil = embedded', 'memveil = new Memveil()')
+  .replace(/.*embedded.*/g, '');
 
 const MIDDLEWARE = `
 import { gateway, wrapLanguageModel } from 'ai';
@@ -36,6 +42,15 @@ function prebuiltSqlite(): Record<string, string> {
   return { npm_config_better_sqlite3_local_prebuilds: folder };
 }
 
+function runnerWith(settings: Record<string, string>) {
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^npm_(?:package|lifecycle|config_local_prefix)|^MEMVEIL_/.test(name),
+  );
+  const env = { ...Object.fromEntries(inherited), ...settings };
+  return (cwd: string, command: string, ...args: string[]) =>
+    execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim();
+}
+
 /** A repository with the files as they are now, committed or not, and nothing that is built. */
 function repositoryCopy(run: (cwd: string, ...command: string[]) => string): string {
   const folder = temporaryFolder();
@@ -51,16 +66,24 @@ function repositoryCopy(run: (cwd: string, ...command: string[]) => string): str
   return folder;
 }
 
+it('the client installs alone in well under a megabyte, with its types, and works against a server', async () => {
+  const [project, server] = [temporaryFolder(), await startServer({ MEMVEIL_DATA_DIR: temporaryFolder() })];
+  const run = runnerWith({ MEMVEIL_URL: server.url, MEMVEIL_API_KEY: ROOT_KEY });
+  const spec = join(project, run(project, 'npm', 'pack', '--silent', resolve('dist/memveil-client')));
+  writeFileSync(join(project, 'package.json'), '{"type": "module", "private": true}');
+  run(project, 'npm', 'install', '--offline', '--no-audit', '--no-fund', spec);
+  const installed = [...filesIn(join(project, 'node_modules')).values()];
+  expect(installed.reduce((bytes, { length }) => bytes + length, 0)).toBeLessThan(750_000);
+
+  writeFileSync(join(project, 'consumer.ts'), CLIENT_ALONE);
+  run(project, resolve('node_modules/.bin/tsc'), ...'--strict --module nodenext consumer.ts'.split(' '));
+  expect(run(project, process.execPath, 'consumer.js')).toBe('Lyon query');
+});
+
 it.each(['npm pack', 'a git URL'])(
   'installed from %s, the demo runs and the client has its types',
   (source) => {
-    const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^npm_(?:package|lifecycle|config_local_prefix)|^MEMVEIL_/.test(name),
-    );
-    const env = { ...Object.fromEntries(inherited), ...MODEL_ENVIRONMENT, ...prebuiltSqlite() };
-    const run = (cwd: string, command: string, ...args: string[]) =>
-      execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: 'pipe' }).trim();
-
+    const run = runnerWith({ ...MODEL_ENVIRONMENT, ...prebuiltSqlite() });
     const project = temporaryFolder();
     const spec =
       source === 'npm pack'

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import type { Turned } from '../../src/domain/brands.js';
@@ -133,14 +134,44 @@ it("the embedded vector store sees another process's writes through its warm mat
   expect(recordsOf(await server.search(space, search()))).toEqual(['b', 'c']);
 });
 
-it.each([99, 100, 101, 501])('the embedded vector store loads all %i points of a space', async (length) => {
-  const [store, space] = [sqliteVectors(join(temporaryFolder(), 'vector.db')), newSpace()];
+async function openEmbedded(path = join(temporaryFolder(), 'vector.db')) {
+  const store = sqliteVectors(path);
   onTestFinished(() => store.close());
   await store.prepare('installation-1');
-  const points = Array.from({ length }, (_, i) => point(`r${i}`, 0.5 + i / 250));
+  return { store, path };
+}
+
+it.each([63, 64, 65, 1001])('the embedded vector store loads all %i points of a space', async (length) => {
+  const [{ store }, space] = [await openEmbedded(), newSpace()];
+  const points = Array.from({ length }, (_, i) => point(`r${i}`, 0.5 + i / 500));
   await store.put(space, points);
-  const found = await store.search(space, search({ limit: 600 }));
+  const found = await store.search(space, search({ limit: 1100 }));
   expect(recordsOf(found).toSorted()).toEqual(recordsOf(points).toSorted());
+});
+
+it('points in blocks are filtered, replaced, counted and removed, and leave nothing in the file', async () => {
+  const [{ store, path }, space] = [await openEmbedded(), newSpace()];
+  const points = Array.from({ length: 150 }, (_, i) =>
+    point(`record-${i}-`, 0.5 + i / 100, {
+      labels: [blind(String(i % 3))],
+      at: i,
+      expiresAt: i === 3 ? 50 : null,
+    }),
+  );
+  const ids = points.map(({ id }) => id);
+  await store.search(space, search());
+  for (const one of points) await store.put(space, [one]);
+  await store.put(space, [{ ...points[9], vector: atAngle(0) }]);
+  await store.remove(space, [ids[0], ...ids.slice(64, 128)]);
+
+  const wanted = search({ limit: 3, filter: { labels: [blind('0')] } });
+  const found = await store.search(space, wanted);
+  expect(recordsOf(found)).toEqual(['record-9-', 'record-6-', 'record-12-']);
+  expect(await (await openEmbedded(path)).store.search(space, wanted)).toEqual(found);
+  expect(await store.count(space, ids)).toBe(85);
+
+  await store.remove(space, ids);
+  expect([await store.count(space, ids), readFileSync(path).includes('record-')]).toEqual([0, false]);
 });
 
 it('the embedded vector store gives the cosines of turned vectors to within 0.00002, with or without a filter', () => {

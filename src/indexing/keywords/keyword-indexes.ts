@@ -4,7 +4,7 @@ import { isMemory } from '../../domain/records.js';
 import { Interned } from '../../platform/interned.js';
 import { KeyedLock } from '../../platform/keyed-lock.js';
 import { chunks, idsOf } from '../../platform/lists.js';
-import { pause } from '../../platform/pause.js';
+import { giveWay, pause } from '../../platform/pause.js';
 import type { Ledger } from '../../stores/ledger/port.js';
 import { openMemory } from '../../vault/bodies.js';
 import { EVEN_RESTRICTED } from '../../vault/space-records.js';
@@ -14,7 +14,7 @@ import { KeywordIndex } from './keyword-index.js';
 import { readSegments } from './read-segments.js';
 
 /** The cache's size. Small indexes reload quickly, and need not fill it. */
-const CACHED = { documents: 160_000, indexes: 512 };
+const CACHED = { documents: 160_000, indexes: 400 };
 const PAGE = 50;
 
 interface Cached {
@@ -72,8 +72,10 @@ export class KeywordIndexes {
 
   async #load(space: OpenSpace): Promise<KeywordIndex> {
     const index = new KeywordIndex();
-    for await (const { memories } of readSegments(this.ledger, space))
+    for await (const { memories } of readSegments(this.ledger, space)) {
+      if (memories.length > 1 && index.size > 0) await giveWay();
       for (const memory of memories) index.add(memory);
+    }
     return index;
   }
 

@@ -3,6 +3,7 @@
  * become unreadable with that user's key, and its many readers keep its index in memory.
  */
 import { randomUUID } from 'node:crypto';
+import type { SpaceId } from '../../domain/brands.js';
 import { pagesOf } from '../../domain/paging.js';
 import { ifUnreadable } from '../../platform/errors.js';
 import { giveWay } from '../../platform/pause.js';
@@ -30,7 +31,7 @@ export async function writeDueSegments(services: Services, stopping?: AbortSigna
       for (const due of page) {
         const needsNone = due.team !== null || due.version < VERSIONS_BETWEEN_SEGMENTS;
         // A missing key or a damaged record is reported where it is read. It must not stop the other spaces.
-        if (needsNone || (await writeSegments(services, due, stopping).catch(ifUnreadable(true))))
+        if (needsNone || (await writeSegments(services, due.id, stopping).catch(ifUnreadable(true))))
           done.push(due);
       }
       await segments.markDone(done);
@@ -42,10 +43,10 @@ export async function writeDueSegments(services: Services, stopping?: AbortSigna
 }
 
 /** Joins neighbours until a segment is full, and stores what is new. Returns false if that has to be done again. */
-async function writeSegments(
+export async function writeSegments(
   { stores: { ledger }, spaces }: Services,
-  { id }: SegmentsDue,
-  stopping: AbortSignal | undefined,
+  id: SpaceId,
+  stopping?: AbortSignal,
 ): Promise<boolean> {
   const space = stopping?.aborted ? null : await spaces.get(id);
   if (!space) return false;

@@ -93,10 +93,7 @@ export function wordTableOf(weights: (name: string) => Weights): Uint8Array {
 }
 
 /** Scales each row into whole numbers from `-range` to `range`. */
-function quantiseRows(
-  { shape: [rows = 0, columns = 0], values }: Weights,
-  range: number,
-): QuantisedRows {
+function quantiseRows({ shape: [rows = 0, columns = 0], values }: Weights, range: number): QuantisedRows {
   const integers = new Int8Array(values.length);
   const scales = new Float32Array(rows);
   for (let row = 0; row < rows; row++) {

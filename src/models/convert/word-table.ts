@@ -31,7 +31,10 @@ export function toWordTable({ rows, columns, integers, scales }: QuantisedRows):
 }
 
 /** Returns a function that writes a token's embedding into `cells`, from `offset` on. */
-export function openWordTable(folder: string, width: number): (id: number, cells: Float32Array, offset: number) => void {
+export function openWordTable(
+  folder: string,
+  width: number,
+): (id: number, cells: Float32Array, offset: number) => void {
   const file = openSync(join(folder, CONVERTED.words), 'r');
   const row = Buffer.alloc(SCALE_BYTES + width);
   const integers = new Int8Array(row.buffer, row.byteOffset + SCALE_BYTES, width);

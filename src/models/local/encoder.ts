@@ -70,7 +70,10 @@ export async function loadEncoder(folder: string, onnx: string, threads: number)
         attention_mask: () => 1,
       };
       const feeds = Object.fromEntries(
-        session.inputNames.map((name) => [name, name === WORDS_INPUT ? wordsOf(sequences, length) : tensor(cellOf[name] ?? (() => 0))]),
+        session.inputNames.map((name) => [
+          name,
+          name === WORDS_INPUT ? wordsOf(sequences, length) : tensor(cellOf[name] ?? (() => 0)),
+        ]),
       );
 
       const output = itemAt(Object.values(await session.run(feeds)), 0);

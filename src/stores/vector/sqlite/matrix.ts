@@ -65,7 +65,13 @@ export class Matrix {
     this.#checkSize(dimensions);
     const shared = labels.map((list) => this.#labels.of(list));
     for (const row of rows)
-      this.#points.push({ id: row[0], record: row[1], at: row[2], expiresAt: row[3], labels: shared[row[4]]! });
+      this.#points.push({
+        id: row[0],
+        record: row[1],
+        at: row[2],
+        expiresAt: row[3],
+        labels: shared[row[4]]!,
+      });
     this.#rows.append({ cells, steps });
   }
 

@@ -16,8 +16,8 @@ import type { VectorDb, VectorSchema } from './schema.js';
 const POINTS_PER_BLOCK = 64;
 /** A store from before there were blocks is converted by its writes, so many blocks at a time. */
 const EXTRA_BLOCKS_PER_PUT = 8;
-/** So many blocks load in about half a millisecond. */
-const BLOCKS_PER_STEP = 3;
+/** So many blocks load in under half a millisecond. */
+const BLOCKS_PER_STEP = 2;
 const ROW = sql<number>`rowid`;
 
 interface InSpace {

@@ -13,7 +13,7 @@ import { MIGRATIONS, type VectorDb, type VectorSchema } from './schema.js';
 /** Room for 150,000 vectors of the default model, which is 100,000 chat messages. */
 const LOADED_BYTES = 160_000_000;
 /** Caps the number of cached spaces. Small spaces reload quickly, and need not fill `LOADED_BYTES`. */
-const LOADED_SPACES = 512;
+const LOADED_SPACES = 400;
 
 const readRevision = prepared((db: VectorDb, { space }: { space: SpaceId }) =>
   db.selectFrom('revisions').select('revision').where('space', '=', space),
