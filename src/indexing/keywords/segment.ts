@@ -48,7 +48,7 @@ export function openSegment(space: OpenSpace, stored: StoredSegment): Segment | 
   if (body.format !== SEGMENT_FORMAT || body.unlearnt !== unlearntIn(space)) return null;
 
   // Copies of one object keep its fast layout.
-  const blank = { ...Object.fromEntries(body.fields.map(([name]) => [name, null])) };
+  const blank = Object.fromEntries(body.fields.map(([name]) => [name, null]));
   const allTerms = body.terms.rows.map((position) => body.terms.values[position]!);
   let end = 0;
   const memories = body.lengths.map((length, row): IndexedMemory => {

@@ -23,7 +23,8 @@ interface Primary {
  * connection, because the client's own `destroy` leaks a socket that is still connecting.
  */
 export async function connect(url: URL, signal: AbortSignal): Promise<Connection> {
-  const { createClient, createCluster, RESP_TYPES } = await import('@redis/client');
+  // In a bundle, a CommonJS package has only its default export.
+  const { createClient, createCluster, RESP_TYPES } = (await import('@redis/client')).default;
   signal.throwIfAborted();
   const asBytes = { [RESP_TYPES.BLOB_STRING]: Buffer };
   const socket = { reconnectStrategy: false, signal } as const;

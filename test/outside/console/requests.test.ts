@@ -72,14 +72,14 @@ it('lists each of two requests under one hold, and their receipts agree once it 
 });
 
 it('lifts no hold when an erasure has arrived since the question was opened', async () => {
-  const { service, go, see, button, answer } = await startConsole();
+  const { service, dialog, go, see, button, answer } = await startConsole();
   await service.remember('I live in Lyon');
   await service.post('/holds', { reference: 'CASE-77' });
   await go('Holds and blocks');
   await button('Lift the hold CASE-77').click();
   await see('It is the last one');
   await service.post('/erasures', { reference: 'DSR-9' });
-  await answer('Lift');
+  await dialog.getByRole('button', { name: 'Lift' }).click();
   await see('Nothing was done, because this changed');
   await see('for good, because of the request DSR-9');
   expect(await service.spaceOf()).toMatchObject({ held: true });
