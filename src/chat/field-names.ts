@@ -1,5 +1,5 @@
 /** What the message formats call things: OpenAI's chat and Responses, Anthropic, Gemini, Bedrock, LangChain and the AI SDK. */
-import { ROLES, type Role } from '../domain/records.js';
+import { ROLES, type Role } from '../domain/roles.js';
 
 type Node = Readonly<Record<string, unknown>>;
 

@@ -1,6 +1,6 @@
 /** The one reader of messages. Whatever it does not know to be an id, a setting or binary data, it returns as text. */
 import { LIMITS } from '../domain/limits.js';
-import type { Role } from '../domain/records.js';
+import type { Role } from '../domain/roles.js';
 import { isObject } from '../platform/json.js';
 import {
   ARGUMENT_KEYS,

@@ -1,6 +1,6 @@
 /** Takes the texts out of a message for masking, and puts the masked texts back in. */
 import { LIMITS } from '../domain/limits.js';
-import type { Role } from '../domain/records.js';
+import type { Role } from '../domain/roles.js';
 import { parseExact, stringifyExact } from './exact-json.js';
 import { UnreadableMessage } from './files.js';
 import { isJsonText, quoteBareTokens } from './json-cells.js';

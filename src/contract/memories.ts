@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../domain/limits.js';
-import { MEMORY_KINDS, ROLES, WRITTEN_KINDS } from '../domain/records.js';
+import { MEMORY_KINDS, WRITTEN_KINDS } from '../domain/records.js';
+import { ROLES } from '../domain/roles.js';
 import { MEMORY_RETENTIONS } from '../domain/retention.js';
 import {
   CallerId,

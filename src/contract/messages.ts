@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { roleOf } from '../chat/read-message.js';
 import { LIMITS } from '../domain/limits.js';
-import { ROLES, type Role } from '../domain/records.js';
+import { ROLES, type Role } from '../domain/roles.js';
 import { CallerId, filledText, listOf, text, Time, ToolName, TypeName } from './common.js';
 
 const Text = text(LIMITS.textLength);

@@ -2,6 +2,7 @@ import type { JsonObject } from '../platform/json.js';
 import { hasPassed, type Instant } from '../platform/time.js';
 import type { Blind, MaskedText, Sealed, SpaceId } from './brands.js';
 import type { MemoryRetention, Retention } from './retention.js';
+import type { Role } from './roles.js';
 import type { WorkBodies } from './work.js';
 
 export const WRITTEN_KINDS = ['message', 'event', 'note', 'procedure'] as const;
@@ -14,9 +15,6 @@ export const SESSION_KINDS = [...WRITTEN_KINDS, 'summary'] as const;
 
 /** Records that serve agents' work, and are never searched. A digest is a session's rolling summary. */
 export type WorkKind = keyof WorkBodies;
-
-export const ROLES = ['user', 'assistant', 'system', 'developer', 'tool', 'function'] as const;
-export type Role = (typeof ROLES)[number];
 
 /** Only a memory is stored as `superseded`, by a later version. For a fact, `statusOf` derives that status. */
 export const RECORD_STATUSES = ['active', 'proposed', 'disputed', 'retracted', 'superseded'] as const;

@@ -1,4 +1,4 @@
-import type { Role } from '../domain/records.js';
+import type { Role } from '../domain/roles.js';
 
 export interface Said {
   role: Role;

@@ -1,6 +1,6 @@
 import type { Intent } from '../domain/intents.js';
 import type { KnownPredicate } from '../domain/predicates.js';
-import type { Role } from '../domain/records.js';
+import type { Role } from '../domain/roles.js';
 import type { AddressWords } from './detection/address-words.js';
 import type { Cues } from './detection/cues.js';
 import type { Morphology } from './detection/morphology.js';

@@ -5,7 +5,7 @@ import type { Part } from '../chat/part.js';
 import type { Message } from '../contract/messages.js';
 import type { Field } from '../detect/inspection.js';
 import { isRoleName } from '../detect/names/everyday.js';
-import type { Role } from '../domain/records.js';
+import type { Role } from '../domain/roles.js';
 import { invalidField } from '../platform/errors.js';
 import { groupBy } from '../platform/lists.js';
 

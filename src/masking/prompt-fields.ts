@@ -3,7 +3,7 @@ import { PROGRAMMERS_WORD } from '../chat/json-cells.js';
 import type { MessageText, MessageTexts } from '../chat/texts.js';
 import type { Field } from '../detect/inspection.js';
 import { LIMITS } from '../domain/limits.js';
-import type { Role } from '../domain/records.js';
+import type { Role } from '../domain/roles.js';
 import { invalidField } from '../platform/errors.js';
 import { mapWithPauses } from '../platform/pause.js';
 import { nameField } from './messages.js';

@@ -1,5 +1,5 @@
 import type { Blind } from '../domain/brands.js';
-import type { Role } from '../domain/records.js';
+import type { Role } from '../domain/roles.js';
 import type { Services } from '../services.js';
 import { readWindow, type Window } from '../sessions/window.js';
 import type { OpenSpace } from '../vault/spaces.js';

@@ -100,7 +100,10 @@ export class Profiles {
       // The ledger has no index of labels, and would read every message.
       const [facts, index] = await Promise.all([space.records.factsAbout(user), this.keywords.of(space)]);
       const messages = labels.flatMap((label) =>
-        index.newestWith(label, MOST_MESSAGES, ({ expiresAt }) => !hasPassed(expiresAt, now)),
+        index
+          .withLabel(label)
+          .filter(({ expiresAt }) => !hasPassed(expiresAt, now))
+          .slice(0, MOST_MESSAGES),
       );
       ids = idsOf([...facts.filter(belongs), ...messages]);
     }

@@ -41,8 +41,8 @@ export function faultOf(index: IndexName, stamp: string | null, inUse: string | 
 const UNCHECKED: ReadonlySet<string | symbol> = new Set(['inspect', 'prepare', 'clear', 'close']);
 
 export type Checked<Store> = Store & {
-  /** The same index for one call, which also waits for `condition`. The ledger then answers both checks at once. */
-  after(condition: Promise<void>): Store;
+  /** The same index for one call, which also waits for `conditions`. The ledger then answers all checks at once. */
+  after(...conditions: Promise<void>[]): Store;
 };
 
 export type CheckedStores = Stores & { [Name in IndexName]: Checked<Stores[Name]> };
@@ -72,7 +72,7 @@ export function checkedIndex<Name extends IndexName>(stores: Stores, index: Name
     trusted = { stamp, until: performance.now() + TRUSTED_FOR };
   }
 
-  function after(condition?: Promise<void>): Checked<Stores[Name]> {
+  function after(...conditions: Promise<void>[]): Checked<Stores[Name]> {
     return new Proxy(stores[index], {
       get(target, name) {
         if (name === 'after') return after;
@@ -80,7 +80,7 @@ export function checkedIndex<Name extends IndexName>(stores: Stores, index: Name
         if (typeof member !== 'function' || UNCHECKED.has(name)) return member;
         return async (...input: unknown[]): Promise<unknown> => {
           try {
-            await Promise.all([check({ needsLedger: name !== 'ping' }), condition]);
+            await Promise.all([check({ needsLedger: name !== 'ping' }), ...conditions]);
             return await member.apply(target, input);
           } catch (error) {
             trusted = null;

@@ -99,6 +99,23 @@ it.each([
   expect(await service.stores.ledger.segments.from(space, 0, 10)).toEqual([]);
 });
 
+it('a name that is purged is in no segment, though its token was sent back before the purge', async () => {
+  const { service, storedTerms } = await startWithSegments();
+  await service.remember('Lunch was with Zebulon Quixley', {
+    ttlSeconds: 60,
+    knownValues: ['Zebulon Quixley'],
+  });
+  await service.post('/memories', { messages: turnsOf(times(480, filler)) });
+  service.pass(40 * DAY);
+  await service.post('/memories', {
+    messages: turnsOf(['The parcel is for [PERSON_1]', ...times(70, filler)]),
+  });
+  await writeDueSegments(service.services);
+  expect(await storedTerms()).toContain('zebulon');
+  expect((await service.sweep()).removed.values).toBe(1);
+  expect((await storedTerms()).filter((term) => /parcel|zebulon/.test(term))).toEqual(['parcel']);
+});
+
 it('an erasure removes the segments', async () => {
   const { service, space } = await startWithSegments();
   await service.post('/erasures', {});

@@ -3,7 +3,7 @@ import type { MessageText, MessageTexts } from '../../chat/texts.js';
 import type { ChatMemory, SpansOf } from '../../chat/turn.js';
 import type { ChatMessage, KnownValues } from '../../contract/messages.js';
 import { LIMITS } from '../../domain/limits.js';
-import type { Role } from '../../domain/records.js';
+import type { Role } from '../../domain/roles.js';
 import { CLOSED_TO_WRITES } from '../../platform/errors.js';
 import { chunks, distinct } from '../../platform/lists.js';
 import { MemveilError } from '../errors.js';

@@ -1,5 +1,5 @@
 /** The names that other programs give to a message's parts, each as `plainName` leaves it. */
-import type { Role } from '../../domain/records.js';
+import type { Role } from '../../domain/roles.js';
 import { listOfAll } from '../../language/languages.js';
 import { plainName } from './table.js';
 

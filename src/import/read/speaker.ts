@@ -1,6 +1,6 @@
 /** Who spoke. Facts are extracted from the user's messages, so a row that leaves this in doubt is rejected. */
 import { roleNamed } from '../../chat/field-names.js';
-import type { Role } from '../../domain/records.js';
+import type { Role } from '../../domain/roles.js';
 import { invalidField } from '../../platform/errors.js';
 import { flagFrom, isBlank, roleOf, type Fields } from './fields.js';
 import { plainName } from './table.js';

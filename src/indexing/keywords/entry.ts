@@ -97,15 +97,16 @@ export function periodsIn(text: string, at: Instant): NonNullable<IndexEntry['to
 
 /**
  * A name is indexed under both its token and its words, so any form of it matches. So does an ordinary word that
- * was mistaken for a name. A team's record about a user has no tokens to restore.
+ * was mistaken for a name. Only the values that the record uses count, since any other may be purged before the
+ * record is. A team's record about a user has no tokens to restore.
  */
-function termsIn({ id, values }: OpenSpace, { owner }: MemoryRecord, text: string): string[] {
-  const names = owner === id ? (text.match(/\[(?:TEAM_)?PERSON_[\d.]+\]/g) ?? []) : [];
+function termsIn({ id, values }: OpenSpace, { owner, valueIds }: MemoryRecord, text: string): string[] {
+  const tokens = owner === id ? (text.match(/\[(?:TEAM_)?PERSON_[\d.]+\]/g) ?? []) : [];
+  const names = tokens
+    .flatMap((token) => values.entryOf(token) ?? [])
+    .filter((entry) => valueIds.includes(entry.id));
   if (names.length === 0) return termsOf(text);
-  return [
-    ...termsOf(text),
-    ...termsOf(names.map((token) => values.entryOf(token)?.spelling ?? '').join(' '), text),
-  ];
+  return [...termsOf(text), ...termsOf(names.map(({ spelling }) => spelling ?? '').join(' '), text)];
 }
 
 /** Unlearning a value changes the text that records show, but not their versions. This text changes with it. */

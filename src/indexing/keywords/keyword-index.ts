@@ -84,14 +84,11 @@ export class KeywordIndex {
     return this.#postings.slotsOf(term).map((slot) => this.#bySlot[slot]!);
   }
 
-  /** The newest documents that have a label, newest first. */
-  newestWith(label: Blind, count: number, isWanted: (document: Document) => boolean): Document[] {
-    const found: Document[] = [];
-    for (let slot = this.slots - 1; slot >= 0 && found.length < count; slot--) {
-      const document = this.#bySlot[slot]!;
-      if (!document.removed && document.labels.includes(label) && isWanted(document)) found.push(document);
-    }
-    return found;
+  /** The documents that have a label, newest first. */
+  withLabel(label: Blind): Document[] {
+    return this.#bySlot
+      .filter(({ removed, labels }) => !removed && labels.includes(label))
+      .toSorted((a, b) => b.at - a.at || b.slot - a.slot);
   }
 
   add({ entry, terms }: IndexedMemory): void {

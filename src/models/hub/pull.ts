@@ -30,8 +30,12 @@ export function graphOf(model: ModelSource, hub: Pick<HubOptions, 'modelDir'>): 
   return isConverted ? CONVERTED.graph : model.onnx;
 }
 
+function runsFrom(model: ModelSource, hub: Pick<HubOptions, 'modelDir'>): string[] {
+  return graphOf(model, hub) === CONVERTED.graph ? Object.values(CONVERTED) : [model.onnx];
+}
+
 export function isPulled(model: ModelSource, hub: Pick<HubOptions, 'modelDir'>): boolean {
-  const needed = [...Object.keys(model.files).filter((file) => file !== WEIGHTS), graphOf(model, hub)];
+  const needed = [...Object.keys(model.files).filter((file) => file !== WEIGHTS), ...runsFrom(model, hub)];
   return needed.every((file) => existsSync(join(folderOf(model, hub), file)));
 }
 
@@ -64,7 +68,7 @@ export async function pull(
     });
   }
 
-  if (existsSync(join(folder, graphOf(model, hub)))) return;
+  if (isPulled(model, hub)) return;
   // Conversion runs in a child process: it takes seconds, and memory that a server would never release.
   const converter = builtFile('models/convert/main.js');
   await promisify(execFile)(process.execPath, [converter, folder], { signal });

@@ -1,7 +1,7 @@
 /** The report's plain words for memveil's own terms. */
 import type { KnownValue } from '../../detect/known-values/entry.js';
 import { MEMVEIL } from '../../domain/access.js';
-import type { Role } from '../../domain/records.js';
+import type { Role } from '../../domain/roles.js';
 import { formatToken, TOKEN_PATTERN } from '../../domain/tokens.js';
 import { html, type Html } from '../../platform/html.js';
 

@@ -32,7 +32,7 @@ export async function searchFacts(
 
   const steps = await orDegraded(services, search, 'graph', async () => {
     const walk = (predicates?: Blind[]) =>
-      services.stores.graph.walk(space.id, {
+      services.stores.graph.after(search.lagNoted).walk(space.id, {
         from,
         predicates,
         depth: DEPTH,

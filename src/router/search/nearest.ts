@@ -35,7 +35,7 @@ export async function nearestTo(services: Services, search: Search): Promise<Map
         : { vector: plain, closenessOf: (cosine) => cosine };
     const vector = space.cipher.rotateVector(probe.vector);
     const isComparable = checkVector(stores.ledger, embedder.model, vector, { storing: false });
-    const neighbours = await stores.vector.after(isComparable).search(space.id, {
+    const neighbours = await stores.vector.after(isComparable, search.lagNoted).search(space.id, {
       vector,
       filter,
       now: reader.now,

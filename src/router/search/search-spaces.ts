@@ -68,14 +68,18 @@ export async function searchSpaces(
   options: SearchOptions,
 ): Promise<SearchResults> {
   const searches = await beginSearches(services, caller, scope, query, options);
-  const lag = Promise.all(searches.map((search) => noteLag(services, search)));
+  const lag = Promise.all(searches.map(({ lagNoted }) => lagNoted));
   const [, found] = await Promise.all([lag, searchAll(services, searches, intent, options)]);
   return found;
 }
 
-/** The ledger is asked before any index is, so a record that an index lacked is never passed over in silence. */
-async function noteLag(services: Services, { space, reader, degraded }: Search): Promise<void> {
-  for (const index of await services.stores.ledger.outbox.behind(space.id, reader.now))
+async function noteLag(
+  services: Services,
+  { id }: OpenSpace,
+  now: Instant,
+  degraded: Search['degraded'],
+): Promise<void> {
+  for (const index of await services.stores.ledger.outbox.behind(id, now))
     if (isInUse(services, index)) degraded.add(index);
 }
 
@@ -156,6 +160,7 @@ async function beginSearches(
       topK: topK ?? DEFAULT_TOP_K,
       characters: topK === undefined ? maxTokens * CHARACTERS_PER_TOKEN : undefined,
       minScore,
+      lagNoted: noteLag(services, space, now, degraded),
       searched,
       degraded,
     }));

@@ -19,6 +19,8 @@ export interface Search {
   minScore: number;
   /** How much text the context can take. Undefined when `topK` caps it. */
   characters: number | undefined;
+  /** Resolves once the ledger has said which indexes are behind. No index may be searched before that. */
+  lagNoted: Promise<void>;
   searched: Set<Searched>;
   degraded: Set<Degraded>;
 }

@@ -23,8 +23,7 @@ interface Primary {
  * connection, because the client's own `destroy` leaks a socket that is still connecting.
  */
 export async function connect(url: URL, signal: AbortSignal): Promise<Connection> {
-  // In a bundle, a CommonJS package has only its default export.
-  const { createClient, createCluster, RESP_TYPES } = (await import('@redis/client')).default;
+  const { createClient, createCluster, RESP_TYPES } = await import('./redis-driver.js');
   signal.throwIfAborted();
   const asBytes = { [RESP_TYPES.BLOB_STRING]: Buffer };
   const socket = { reconnectStrategy: false, signal } as const;

@@ -69,8 +69,8 @@ function withVerifiedTls(url: URL): URL {
 }
 
 /**
- * The server enforces the deadlines too. It cancels a statement just before the client gives up, so no statement
- * commits late. A frozen replica also cannot keep a lock for long.
+ * The server enforces the deadlines too. It cancels a statement just before the client gives up, so no slow
+ * statement commits late. A frozen replica also cannot keep a lock for long.
  */
 function timeouts(scope: 'session' | 'local', deadline: number): string {
   return `set ${scope} statement_timeout = ${deadline - 100};
@@ -101,7 +101,8 @@ export function guard(
   let answered: Promise<unknown> = Promise.resolve();
 
   function send(text: string, parameters: readonly unknown[] = []): Promise<unknown> {
-    if (text === 'rollback') answered = answered.catch(() => {});
+    // Only a statement that was sent ahead has to fail the later ones, since nobody waits for its own answer.
+    if (text === 'rollback' || !sendsAhead) answered = answered.catch(() => {});
     if (!sendsAhead || (NEEDS_ANSWER.test(text) && !MUST_MATCH.test(text))) return exchange(text, parameters);
     // With no row, the division fails. That aborts the transaction, and so the commit that follows it on the wire.
     const checked = MUST_MATCH.test(text)

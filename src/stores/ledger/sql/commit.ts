@@ -117,14 +117,14 @@ export async function apply(
   if (change.expired) await countExpired(tx, change.expired);
 }
 
-/** They fall due after enough new records, and when one of them may have been removed. */
+/** They fall due after enough new records, and when one of them may have been removed or outdated. */
 function makesSegmentsDue(space: Pick<Space, 'version'>, change: Change): boolean {
-  const { put = [], purge, rereads = false } = change;
+  const { put = [], purge, dropValues = [], rereads = false } = change;
   const [before, after] = [space.version, versionAfter(space, change)].map((version) =>
     Math.floor(version / VERSIONS_BETWEEN_SEGMENTS),
   );
   const rewritten = [...put.filter((record) => 'seq' in record), ...(purge?.records ?? [])];
-  return rereads || before !== after || rewritten.some(isMemory);
+  return rereads || dropValues.length > 0 || before !== after || rewritten.some(isMemory);
 }
 
 async function countExpired(
