@@ -164,7 +164,7 @@ it.each(['client/index.js', 'client/ai-sdk/index.js'])('%s loads no package', (e
   const files = new Set([builtFile(entry)]);
   const packages = [];
   for (const file of files) {
-    for (const [, target] of readFileSync(file, 'utf8').matchAll(/(?:from|import) ?\(?'([^']+)'/g)) {
+    for (const [, target] of readFileSync(file, 'utf8').matchAll(/(?:from|import) ?\(?"([^"]+)"/g)) {
       if (target.startsWith('.')) files.add(join(dirname(file), target));
       else packages.push(target);
     }

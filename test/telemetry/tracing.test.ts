@@ -213,7 +213,20 @@ it('serves and shuts down as ever when the collector fails, and logs none of its
 it('loads no SDK and sends nothing for OTEL_* variables alone', async () => {
   const collector = await startCollector();
   const spy = join(temporaryFolder(), 'spy.cjs');
-  writeFileSync(spy, "process.on('exit', () => console.log(Object.keys(require.cache).join()));");
+  // A bundle names each package that it holds in a comment.
+  writeFileSync(
+    spy,
+    `process.on('exit', () => {
+      const session = new (require('node:inspector').Session)();
+      session.connect();
+      session.on('Debugger.scriptParsed', ({ params: { url } }) => {
+        if (!url.includes('/dist/chunks/')) return;
+        const code = require('node:fs').readFileSync(new URL(url), 'utf8');
+        console.log([...new Set(code.match(/^[/][/] node_modules[/][^/]+[/][^/\\n]+/gm))].join());
+      });
+      session.post('Debugger.enable');
+    });`,
+  );
   const server = await startServer({
     MEMVEIL_DATA_DIR: temporaryFolder(),
     NODE_OPTIONS: `--require ${JSON.stringify(spy)}`,
