@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
 
-/** The product as others meet it: installed as a package, and under a fuzzer. These install what they need. */
+/** The product as others meet it: as a package, on each Node, in a browser and under a fuzzer. These install what they need. */
 export default defineConfig({
   test: {
     include: ['test/outside/**/*.test.ts'],

@@ -9,7 +9,7 @@ import { race } from './race.js';
 import { withSite } from './site.js';
 
 const USERS = 100;
-const COLD_USERS = 14;
+const COLD_USERS = 27;
 
 /** Recall on the embedded stores: against its floor, of a user who is not in memory, and against mem0. */
 export function run(dialogues: readonly Dialogue[]): Promise<void> {
@@ -25,7 +25,7 @@ export function run(dialogues: readonly Dialogue[]): Promise<void> {
 
     await withSite(stores, async (site) => {
       await measureLatency(site, dialogues, USERS);
-      await measureCold(site, large, crowdOf(dialogues, USERS / 10, 1000));
+      await measureCold(site, folder, large, crowdOf(dialogues, USERS / 10, 1000));
       await drawGrowth(site, dialogues, growing);
       await race(site, dialogues, crowdOf(dialogues, USERS, 1000));
     });

@@ -1,4 +1,4 @@
-import type { PersonQuery, ReadQuery, UserQuery, WhereQuery } from '../contract/common.js';
+import type { DeleteQuery, PersonQuery, ReadQuery, UserQuery, WhereQuery } from '../contract/common.js';
 import type {
   AuditCheckpoint,
   AuditEntry,
@@ -154,14 +154,14 @@ export class Memveil extends Connected {
     events: this.api.list<Given<ListEventsQuery, 'order'>, Event>('/events'),
     get: this.api.on<ReadQuery, Memory>('GET /memories/{id}'),
     correct: this.api.on<CorrectionRequest, Correction>('PATCH /memories/{id}'),
-    delete: this.api.on<WhereQuery, void>('DELETE /memories/{id}'),
+    delete: this.api.on<DeleteQuery, void>('DELETE /memories/{id}'),
   };
 
   readonly facts = {
     state: this.api.call<StateFactsRequest, StateFactsReply>('POST /facts', 'keyed'),
     list: this.api.list<ListFactsQuery, Fact>('/facts'),
     retract: this.api.on<RetractRequest, Fact>('POST /facts/{id}/retraction'),
-    delete: this.api.on<WhereQuery, void>('DELETE /facts/{id}'),
+    delete: this.api.on<DeleteQuery, void>('DELETE /facts/{id}'),
     predicates: this.api.list<Nothing, Predicate>('/predicates'),
   };
 
@@ -185,7 +185,7 @@ export class Memveil extends Connected {
     create: this.api.call<CreateTaskRequest, Task>('POST /tasks', 'keyed'),
     list: this.api.list<ListTasksQuery, Task>('/tasks'),
     get: this.api.on<ReadQuery, Task>('GET /tasks/{id}'),
-    delete: this.api.on<WhereQuery, void>('DELETE /tasks/{id}'),
+    delete: this.api.on<DeleteQuery, void>('DELETE /tasks/{id}'),
     checkpoint: this.api.on<CheckpointRequest, Task>('POST /tasks/{id}/checkpoints', 'keyed'),
     approve: this.api.on<ApprovalRequest, Task>('POST /tasks/{id}/approval'),
     claim: this.api.on<ClaimRequest, Task>('POST /tasks/{id}/effects', 'never'),

@@ -177,6 +177,9 @@ export type PersonQuery = z.infer<typeof PersonQuery>;
 export const WhereQuery = z.strictObject(Where);
 export type WhereQuery = z.infer<typeof WhereQuery>;
 
+export const DeleteQuery = WhereQuery.extend(Person);
+export type DeleteQuery = z.infer<typeof DeleteQuery>;
+
 export const ReadQuery = WhereQuery.extend({ reveal: QueryFlag });
 export type ReadQuery = z.infer<typeof ReadQuery>;
 

@@ -94,6 +94,11 @@ export type LedgerRecord = MemoryRecord | FactRecord | WorkRecord;
 /** A committed record. `seq` is the space's version at its creation, and `version` at its last change. */
 export type Stored<R extends LedgerRecord = LedgerRecord> = R & { seq: number; version: number };
 
+/** Whether the record was read from the ledger, so that putting it changes an earlier one. */
+export function isStored(record: LedgerRecord): record is Stored {
+  return 'seq' in record;
+}
+
 /** The heads' scores for a message. */
 export interface HeadScores {
   /** The probability that a later query needs the message. */

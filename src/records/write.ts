@@ -75,12 +75,11 @@ export async function write<D extends Draft>(
   caller: Caller,
   order: Write<D>,
 ): Promise<Written<D>> {
-  // Checked before the space is created, so that a repeated request does not recreate an erased user's space.
-  await order.idempotency?.earlierIds();
-  return applyToIndexes(
-    services,
-    await services.spaces.write(order.place, order.session, planOf(services, caller, order)),
+  // The plan is chosen before the space is created, so that a repeated request does not recreate an erased user's.
+  const committed = await services.spaces.writeAsChosen(order.place, order.session, () =>
+    choosePlan(services, caller, order),
   );
+  return applyToIndexes(services, committed);
 }
 
 /** A write that changes one existing record, which the caller must be able to see. */
@@ -89,7 +88,7 @@ export async function amend<R extends LedgerRecord, D extends Draft = Draft>(
   caller: Caller,
   order: Amendment<R, D>,
 ): Promise<Written<D>> {
-  const plan = planOf(services, caller, {
+  const asWrite: Write<D> = {
     ...order,
     session: null,
     async draft(space, now) {
@@ -98,10 +97,20 @@ export async function amend<R extends LedgerRecord, D extends Draft = Draft>(
         throw notFound(order.what);
       return order.draft(aboutUser(space, space.records.ownerOf(record)), record, now);
     },
-  });
+  };
+  const plan: Plan<Committed<D>> = async (space) => (await choosePlan(services, caller, asWrite))(space);
   const committed = await services.spaces.changeAt(order.place, plan, order.access);
   if (!committed) throw notFound(order.what);
   return applyToIndexes(services, committed);
+}
+
+async function choosePlan<D extends Draft>(
+  services: Services,
+  caller: Caller,
+  order: Write<D>,
+): Promise<Plan<Committed<D>>> {
+  const earlierIds = await order.idempotency?.earlierIds();
+  return earlierIds ? repeatOf(services, earlierIds) : planOf(services, caller, order);
 }
 
 function planOf<D extends Draft>(
@@ -112,13 +121,6 @@ function planOf<D extends Draft>(
   return async (space) => {
     const now = services.clock();
     const view = { ...space, reveal: false, now };
-    const earlierIds = await idempotency?.earlierIds();
-    if (earlierIds)
-      return {
-        change: null,
-        result: { view, shown: await requireLive(view, earlierIds), draft: null, lease: null },
-      };
-
     const draft = await makeDraft(space, now);
     const { masking, kept = [], released, put, shown, events = [], also } = draft;
     const values = masking?.values ?? space.values;
@@ -159,13 +161,18 @@ function planOf<D extends Draft>(
   };
 }
 
-async function requireLive({ records, now }: View, ids: readonly string[]): Promise<LedgerRecord[]> {
-  const found = new Map((await records.get(ids)).map((record) => [record.id, record]));
-  return ids.map((id) => {
-    const record = found.get(id);
-    if (!record || !isLive(record, now)) throw forgottenSince();
-    return record;
-  });
+/** Changes nothing, and shows what the same request wrote before. */
+function repeatOf({ clock }: Services, ids: readonly string[]): Plan<Committed<never>> {
+  return async (space) => {
+    const view = { ...space, reveal: false, now: clock() };
+    const found = new Map((await space.records.get(ids)).map((record) => [record.id, record]));
+    const shown = ids.map((id) => {
+      const record = found.get(id);
+      if (!record || !isLive(record, view.now)) throw forgottenSince();
+      return record;
+    });
+    return { change: null, result: { view, shown, draft: null, lease: null } };
+  };
 }
 
 /** `pending` also covers the earlier records that the reply shows, which may not be indexed yet. */

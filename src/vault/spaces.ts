@@ -102,12 +102,26 @@ export class Spaces {
 
   /** Changes a user's space or a team's, making it if need be. Refuses a user or a session that is closed to writes. */
   write<T>(place: Place, session: Blind | null, plan: Plan<T>): Promise<T> {
-    const home = place.team ?? place.user;
+    return this.writeAsChosen(place, session, async () => plan);
+  }
+
+  /**
+   * Like `write`, where the plan depends on something else in the ledger. `choosePlan` reads that in the same round
+   * trip as the space. If it throws, its error goes before any refusal, and no space is made.
+   */
+  writeAsChosen<T>(place: Place, session: Blind | null, choosePlan: () => Promise<Plan<T>>): Promise<T> {
+    const [home, about] = [place.team ?? place.user, place.team && place.user];
     return this.#writers.run(home.lookup, () =>
       retrying(async () => {
-        const user = place.team && place.user && (await this.#writable(place.user, session, place.userId));
-        const space = await this.#writable(home, session, place.team ? undefined : place.userId);
-        if (!space || (place.team && place.user && !user)) return null;
+        const rows = Promise.all([
+          about && this.checkWritable(about, session),
+          this.checkWritable(home, session),
+        ]);
+        const [plan] = await Promise.all([choosePlan(), rows.catch(() => null)]);
+        const [userRow, row] = await rows;
+        const user = about && (await this.#openOrCreate(about, userRow, place.userId));
+        const space = await this.#openOrCreate(home, row, place.team ? undefined : place.userId);
+        if (!space || (about && !user)) return null;
         return this.#attempt(aboutUser(space, user), plan);
       }),
     );
@@ -139,7 +153,8 @@ export class Spaces {
   ): Promise<T> {
     return this.#writers.run(place.user.lookup, () =>
       retrying(async () => {
-        const space = await this.#writable(place.user, null, place.userId);
+        const row = await this.checkWritable(place.user, null);
+        const space = await this.#openOrCreate(place.user, row, place.userId);
         const result = space && (await attempt(space));
         return result === null ? null : { result };
       }),
@@ -200,14 +215,12 @@ export class Spaces {
     return change === null || (await this.stores.ledger.commit(space, change)) ? { result } : null;
   }
 
-  async #writable(
+  async #openOrCreate(
     of: User | Team,
-    session: Blind | null,
+    row: Space | null,
     userId: string | undefined,
   ): Promise<OpenSpace | null> {
-    const space = await this.#open(
-      (await this.checkWritable(of, session)) ?? (await this.#create(of, userId)),
-    );
+    const space = await this.#open(row ?? (await this.#create(of, userId)));
     if (!space || space.sealedUserId || userId === undefined) return space;
     await this.stores.ledger.spaces.keepUserId(space.id, sealUserId(space, userId));
     return this.get(space.id);

@@ -259,6 +259,21 @@ describe('a ref', () => {
     expect((await service.call('POST', '/erasures', { ref })).body.code).toBe('not_found');
   });
 
+  it("deletes one of the user's memories or facts, and no other user's", async () => {
+    const service = await startService();
+    const { id } = await service.remember('I live in Lyon');
+    const other = await service.remember('I like trains', { userId: 'ben' });
+    const [{ id: ref }, [fact]] = [await service.spaceOf(), await service.list('/facts')];
+    const bound = await service.withKey({ userId: 'ben', scopes: ['memory:write'] });
+    expect([
+      (await bound.call('DELETE', `/memories/${id}?ref=${ref}`)).status,
+      (await service.call('DELETE', `/memories/${other.id}?ref=${ref}`)).status,
+      (await service.call('DELETE', `/facts/${fact.id}?ref=${ref}`)).status,
+      (await service.call('DELETE', `/memories/${id}?ref=${ref}`)).status,
+    ]).toEqual([404, 404, 204, 204]);
+    expect(await service.list('/memories')).toEqual([]);
+  });
+
   it("does not let a key for one user reach another, and loses to a user's real id", async () => {
     const service = await startService();
     await service.remember('Mine');

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { DAY } from '../../src/platform/time.js';
 import { START, startService } from '../support/service.js';
 
@@ -190,6 +190,15 @@ describe('an idempotency key', () => {
     await (how === 'deleted' ? service.remove(`/memories/${id}`) : service.post('/erasures', {}));
     expect((await send(service)).status).toBe(410);
     expect(await service.list('/memories')).toEqual([]);
+  });
+
+  it('is looked up once, and makes no new space for an erased user', async () => {
+    const service = await startService();
+    const lookUps = vi.spyOn(service.services.stores.ledger.requests, 'find');
+    await send(service);
+    expect(lookUps).toHaveBeenCalledOnce();
+    await service.post('/erasures', {});
+    expect([(await send(service)).body.code, await service.spaceOf()]).toEqual(['forgotten', null]);
   });
 
   it('still reports a write that an index lacks', async () => {

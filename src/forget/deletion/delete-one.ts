@@ -1,5 +1,5 @@
-import { accessOf, placeFor, requireLayer } from '../../auth/permissions.js';
-import type { WhereQuery } from '../../contract/common.js';
+import { accessOf, narrowedTo, placeFor, requireLayer } from '../../auth/permissions.js';
+import type { DeleteQuery } from '../../contract/common.js';
 import type { Caller } from '../../domain/access.js';
 import { isFact, isFor, isMemory, ofKind, type LedgerRecord } from '../../domain/records.js';
 import { requireOwner } from '../../records/kinds/task.js';
@@ -15,7 +15,7 @@ const TARGETS = {
   task: { is: ofKind('task'), layer: 'tasks' },
 } as const;
 
-interface Target extends WhereQuery {
+interface Target extends DeleteQuery {
   what: keyof typeof TARGETS;
   id: string;
 }
@@ -24,12 +24,13 @@ interface Target extends WhereQuery {
 export async function deleteOne(services: Services, caller: Caller, target: Target): Promise<void> {
   const { what, id } = target;
   requireLayer(caller, TARGETS[what].layer);
+  const acting = target.ref === undefined ? caller : await narrowedTo(services, caller, target);
   const space = await services.spaces.at(
-    await placeFor(services.tenants, caller, target, 'write'),
+    await placeFor(services.tenants, acting, target, 'write'),
     accessOf(caller),
   );
   if (!space) throw notFound(what);
-  const reader = writerOf(space, caller, services.clock());
+  const reader = writerOf(space, acting, services.clock());
   const isThere = (record: LedgerRecord): boolean => record.deletedAt === null && isFor(record, reader);
 
   const [record] = await space.records.get([id]);

@@ -1,4 +1,4 @@
-import { NoContent, pageOf, WhereQuery } from '../../contract/common.js';
+import { DeleteQuery, NoContent, pageOf } from '../../contract/common.js';
 import {
   Fact,
   ListFactsQuery,
@@ -33,7 +33,7 @@ export function factRoutes(api: Api, services: Services): void {
 
   route(api, 'DELETE /facts/:id', 'memory:write', {
     summary: 'Forget one fact',
-    querystring: WhereQuery,
+    querystring: DeleteQuery,
     reply: [204, NoContent],
     handle: ({ caller, id, query }) => deleteOne(services, caller, { what: 'fact', id, ...query }),
   });

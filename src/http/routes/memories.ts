@@ -1,5 +1,5 @@
 import { consolidate } from '../../consolidation/consolidate.js';
-import { NoContent, pageOf, PersonQuery, ReadQuery, WhereQuery } from '../../contract/common.js';
+import { DeleteQuery, NoContent, pageOf, PersonQuery, ReadQuery, WhereQuery } from '../../contract/common.js';
 import { Correction, CorrectionRequest } from '../../contract/compliance/corrections.js';
 import { Inventory } from '../../contract/compliance/inventory.js';
 import { Consolidation } from '../../contract/consolidation.js';
@@ -61,7 +61,7 @@ export function memoryRoutes(api: Api, services: Services): void {
 
   route(api, 'DELETE /memories/:id', 'memory:write', {
     summary: 'Forget one memory, and the records derived from it',
-    querystring: WhereQuery,
+    querystring: DeleteQuery,
     reply: [204, NoContent],
     handle: ({ caller, id, query }) => deleteOne(services, caller, { what: 'memory', id, ...query }),
   });

@@ -1,4 +1,4 @@
-import { NoContent, pageOf, ReadQuery, WhereQuery } from '../../contract/common.js';
+import { DeleteQuery, NoContent, pageOf, ReadQuery } from '../../contract/common.js';
 import {
   ApprovalRequest,
   CheckpointRequest,
@@ -43,7 +43,7 @@ export function taskRoutes(api: Api, services: Services): void {
 
   route(api, 'DELETE /tasks/:id', 'memory:write', {
     summary: 'Forget a task',
-    querystring: WhereQuery,
+    querystring: DeleteQuery,
     reply: [204, NoContent],
     handle: ({ caller, id, query }) => deleteOne(services, caller, { what: 'task', id, ...query }),
   });

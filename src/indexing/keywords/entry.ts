@@ -3,6 +3,7 @@ import { soleReaderOf, type MemoryRecord } from '../../domain/records.js';
 import { mentionsTime, periodsTold } from '../../language/time/period.js';
 import { termsOf } from '../../language/terms.js';
 import type { Interned } from '../../platform/interned.js';
+import { idsOf } from '../../platform/lists.js';
 import { mapWithPauses } from '../../platform/pause.js';
 import type { Instant } from '../../platform/time.js';
 import { openMemory } from '../../vault/bodies.js';
@@ -109,7 +110,7 @@ function termsIn({ id, values }: OpenSpace, { owner, valueIds }: MemoryRecord, t
   return [...termsOf(text), ...termsOf(names.map(({ spelling }) => spelling ?? '').join(' '), text)];
 }
 
-/** Unlearning a value changes the text that records show, but not their versions. This text changes with it. */
-export function unlearntIn({ values }: OpenSpace): string {
-  return values.unlearnt.map(({ id }) => id).join();
+/** Unlearning a value changes the text that records show, but not their versions. This stamp changes with it. */
+export function unlearningStamp({ values }: OpenSpace): string {
+  return idsOf(values.unlearnt).join();
 }

@@ -9,12 +9,12 @@ import type { Ledger } from '../../stores/ledger/port.js';
 import { openMemory } from '../../vault/bodies.js';
 import { EVEN_RESTRICTED } from '../../vault/space-records.js';
 import { IDLE_LIFETIME, type OpenSpace } from '../../vault/spaces.js';
-import { isSearchable, periodsIn, readForIndex, unlearntIn } from './entry.js';
+import { isSearchable, periodsIn, readForIndex, unlearningStamp } from './entry.js';
 import { KeywordIndex } from './keyword-index.js';
 import { readSegments } from './read-segments.js';
 
 /** The cache's size. Small indexes reload quickly, and need not fill it. */
-const CACHED = { documents: 160_000, indexes: 400 };
+const CACHED = { documents: 130_000, indexes: 400 };
 const PAGE = 50;
 
 interface Cached {
@@ -62,7 +62,7 @@ export class KeywordIndexes {
   async #update(space: OpenSpace): Promise<KeywordIndex> {
     const cached = this.#cached.get(space.id);
     if (cached && cached.version >= space.version) return cached.index;
-    const unlearnt = unlearntIn(space);
+    const unlearnt = unlearningStamp(space);
     const isUsable = cached?.unlearnt === unlearnt && !cached.index.needsRebuild;
     const index = isUsable ? await this.#catchUp(space, cached) : await this.#load(space);
     if (!this.#forgotten.has(space.id))

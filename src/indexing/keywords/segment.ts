@@ -1,7 +1,7 @@
 /** A segment is a stored part of a user's keyword index. Reading one takes a small share of the time to build it. */
 import type { SeqRange, StoredSegment } from '../../stores/ledger/port.js';
 import type { OpenSpace } from '../../vault/spaces.js';
-import { unlearntIn, type IndexedMemory, type IndexEntry } from './entry.js';
+import { unlearningStamp, type IndexedMemory, type IndexEntry } from './entry.js';
 
 /**
  * Raise this when an entry or its terms would come out differently, as with a new stemmer or stop word. Older
@@ -34,7 +34,7 @@ export function sealSegment(space: OpenSpace, { memories, ...range }: Segment): 
   const names = Object.keys(memories[0]?.entry ?? {}) as (keyof IndexEntry)[];
   const body: Body = {
     format: SEGMENT_FORMAT,
-    unlearnt: unlearntIn(space),
+    unlearnt: unlearningStamp(space),
     fields: names.map((name) => [name, columnOf(memories.map(({ entry }) => entry[name]))]),
     terms: columnOf(memories.flatMap(({ terms }) => terms)),
     lengths: memories.map(({ terms }) => terms.length),
@@ -45,9 +45,9 @@ export function sealSegment(space: OpenSpace, { memories, ...range }: Segment): 
 /** Null if the memories would be indexed differently today. */
 export function openSegment(space: OpenSpace, stored: StoredSegment): Segment | null {
   const body = space.cipher.open(bindingOf(space, stored), stored.body) as Body;
-  if (body.format !== SEGMENT_FORMAT || body.unlearnt !== unlearntIn(space)) return null;
+  if (body.format !== SEGMENT_FORMAT || body.unlearnt !== unlearningStamp(space)) return null;
 
-  // Copies of one object keep its fast layout.
+  // Copying one object is quicker than adding each field to an empty one.
   const blank = Object.fromEntries(body.fields.map(([name]) => [name, null]));
   const allTerms = body.terms.rows.map((position) => body.terms.values[position]!);
   let end = 0;

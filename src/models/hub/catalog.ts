@@ -3,9 +3,9 @@ export interface ModelSource {
   /** The repository on the model hub, or the absolute path of a folder. */
   name: string;
   revision: string;
-  /** The SHA-256 of each file, by path. If `model.safetensors` is listed, the ONNX file is converted from it. */
+  /** The SHA-256 of each file, by path. If `model.safetensors` is listed, the model is converted from it. */
   files: Record<string, string>;
-  /** The ONNX file that is run. */
+  /** The ONNX file that is run. For a converted model it is an earlier release's, which is run only if it is there. */
   onnx: string;
 }
 

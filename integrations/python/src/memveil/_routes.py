@@ -586,13 +586,18 @@ def memories_correct(
     )
 
 
-def memories_delete(id: str, /, *, user_id: str | None = None, team: str | None = None) -> Call[None]:
+def memories_delete(
+    id: str, /, *, user_id: str | None = None, team: str | None = None, ref: str | None = None
+) -> Call[None]:
     """Forget one memory, and the records derived from it.
 
     user_id: Opaque and case-sensitive. May be left out with a user-bound credential.
     team: Uses this team's memory instead of the user's. `userId` is then optional.
+    ref: Names the user in place of `userId`, also where the user's id is not known.
     """
-    return Call(Request("DELETE /memories/{id}", {"userId": user_id, "team": team}, id=id), read_nothing)
+    return Call(
+        Request("DELETE /memories/{id}", {"userId": user_id, "team": team, "ref": ref}, id=id), read_nothing
+    )
 
 
 def facts_state(
@@ -665,13 +670,18 @@ def facts_retract(
     )
 
 
-def facts_delete(id: str, /, *, user_id: str | None = None, team: str | None = None) -> Call[None]:
+def facts_delete(
+    id: str, /, *, user_id: str | None = None, team: str | None = None, ref: str | None = None
+) -> Call[None]:
     """Forget one fact.
 
     user_id: Opaque and case-sensitive. May be left out with a user-bound credential.
     team: Uses this team's memory instead of the user's. `userId` is then optional.
+    ref: Names the user in place of `userId`, also where the user's id is not known.
     """
-    return Call(Request("DELETE /facts/{id}", {"userId": user_id, "team": team}, id=id), read_nothing)
+    return Call(
+        Request("DELETE /facts/{id}", {"userId": user_id, "team": team, "ref": ref}, id=id), read_nothing
+    )
 
 
 def facts_predicates() -> Pages[Predicate]:
@@ -854,13 +864,18 @@ def tasks_get(
     )
 
 
-def tasks_delete(id: str, /, *, user_id: str | None = None, team: str | None = None) -> Call[None]:
+def tasks_delete(
+    id: str, /, *, user_id: str | None = None, team: str | None = None, ref: str | None = None
+) -> Call[None]:
     """Forget a task.
 
     user_id: Opaque and case-sensitive. May be left out with a user-bound credential.
     team: Uses this team's memory instead of the user's. `userId` is then optional.
+    ref: Names the user in place of `userId`, also where the user's id is not known.
     """
-    return Call(Request("DELETE /tasks/{id}", {"userId": user_id, "team": team}, id=id), read_nothing)
+    return Call(
+        Request("DELETE /tasks/{id}", {"userId": user_id, "team": team, "ref": ref}, id=id), read_nothing
+    )
 
 
 def tasks_checkpoint(

@@ -1,5 +1,5 @@
 import type { SpaceId } from '../../../domain/brands.js';
-import type { LedgerRecord } from '../../../domain/records.js';
+import { isStored, type LedgerRecord } from '../../../domain/records.js';
 import { idsOf } from '../../../platform/lists.js';
 import { inSlices } from '../../sql/database.js';
 import { inserting, preparedOver } from '../../sql/prepared.js';
@@ -65,7 +65,7 @@ export async function putRecords(
     [...valueIds, ...idsOf(sources)].map((target) => ({ space, target, record: id })),
   );
   // Skips unchanged links. A task's checkpoint seldom changes them, and each written page slows the commit.
-  if (records.some((record) => 'seq' in record)) {
+  if (records.some(isStored)) {
     const before = await linksOf(tx, { space }, idsOf(records));
     const known = new Set(before.map(({ record, target }) => record + target));
     if (known.size === links.length && links.every(({ record, target }) => known.has(record + target)))

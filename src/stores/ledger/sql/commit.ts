@@ -1,7 +1,7 @@
 import { sql } from 'kysely';
 import type { Blind, SpaceId } from '../../../domain/brands.js';
 import { monthOf } from '../../../domain/cases.js';
-import { isMemory, type LedgerRecord } from '../../../domain/records.js';
+import { isMemory, isStored, type LedgerRecord } from '../../../domain/records.js';
 import { distinct } from '../../../platform/lists.js';
 import type { Instant } from '../../../platform/time.js';
 import { Conflict, inSlices, MUST_MATCH, type SqlDatabase } from '../../sql/database.js';
@@ -123,7 +123,7 @@ function makesSegmentsDue(space: Pick<Space, 'version'>, change: Change): boolea
   const [before, after] = [space.version, versionAfter(space, change)].map((version) =>
     Math.floor(version / VERSIONS_BETWEEN_SEGMENTS),
   );
-  const rewritten = [...put.filter((record) => 'seq' in record), ...(purge?.records ?? [])];
+  const rewritten = [...put.filter(isStored), ...(purge?.records ?? [])];
   return rereads || dropValues.length > 0 || before !== after || rewritten.some(isMemory);
 }
 

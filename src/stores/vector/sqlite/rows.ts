@@ -110,10 +110,7 @@ async function fold(tx: VectorDb, space: SpaceId, points: readonly Point[]): Pro
   const number = ((await blocksOf(tx, { space })).rows.at(-1)?.number ?? 0) + 1;
   const matrix = new Matrix();
   matrix.add(points);
-  await tx
-    .insertInto('blocks')
-    .values({ space, number, size: matrix.size, ...matrix.toBlock() })
-    .execute();
+  await putBlock(tx, space, number, matrix);
   await tx
     .insertInto('block_points')
     .values(points.map(({ id }) => ({ space, id, block: number })))
@@ -128,12 +125,15 @@ async function removeFromBlocks(tx: VectorDb, space: SpaceId, ids: readonly stri
     for (const block of (await blockAt(tx, { space, number })).rows) matrix.addBlock(block);
     matrix.remove(idsOf(points));
     await tx.deleteFrom('blocks').where('space', '=', space).where('number', '=', number).execute();
-    if (matrix.size === 0) continue;
-    await tx
-      .insertInto('blocks')
-      .values({ space, number, size: matrix.size, ...matrix.toBlock() })
-      .execute();
+    if (matrix.size > 0) await putBlock(tx, space, number, matrix);
   }
+}
+
+async function putBlock(tx: VectorDb, space: SpaceId, number: number, matrix: Matrix): Promise<void> {
+  await tx
+    .insertInto('blocks')
+    .values({ space, number, size: matrix.size, ...matrix.toBlock() })
+    .execute();
 }
 
 async function removeRows(tx: VectorDb, space: SpaceId, ids: readonly string[]): Promise<void> {

@@ -10,8 +10,8 @@ import type { Matrix } from './matrix.js';
 import { countPoints, hasPoints, loadMatrix, putPoints, removePoints } from './rows.js';
 import { MIGRATIONS, type VectorDb, type VectorSchema } from './schema.js';
 
-/** Room for 150,000 vectors of the default model, which is 100,000 chat messages. */
-const LOADED_BYTES = 160_000_000;
+/** About 130,000 chat messages with the default model, which is as many as the keyword indexes keep. */
+const LOADED_BYTES = 220_000_000;
 /** Caps the number of cached spaces. Small spaces reload quickly, and need not fill `LOADED_BYTES`. */
 const LOADED_SPACES = 400;
 
