@@ -16,6 +16,7 @@ export type Enqueue = <T>(caller: Caller, work: () => Promise<T>) => Promise<T>;
 export function queueRequests(api: Api, concurrency: number, clock: Clock): Enqueue {
   if (concurrency === 0) return (_caller, work) => work();
   const queue = new FairQueue(concurrency, clock);
+  api.server.on('connection', () => queue.noteConnection());
   const run = <T>(kind: string, { tenant }: Caller, work: () => T | Promise<T>): Promise<T> =>
     queue.run(`${kind} of ${tenant}`, () => onBehalfOf(tenant, work));
 

@@ -4,6 +4,8 @@ import { SECOND, type Clock, type Instant } from '../platform/time.js';
 /** A burst is accepted whole. New requests are refused only once a queue has waited this long, or is this long. */
 const MAX_WAIT = SECOND;
 const MAX_LENGTH = 2000;
+/** A request starts after so many turns at the latest, even if connections keep coming. */
+const MOST_SKIPPED_TURNS = 32;
 
 interface WaitingRequest {
   since: Instant;
@@ -23,6 +25,8 @@ export class FairQueue {
   /** The queues that have waiting or running requests. The queue that was served last comes last. */
   readonly #queues = new Map<string, Queue>();
   #isStartScheduled = false;
+  #hasJustAccepted = false;
+  #skippedTurns = 0;
 
   constructor(
     private readonly concurrency: number,
@@ -49,6 +53,14 @@ export class FairQueue {
     }
   }
 
+  /**
+   * Node accepts one connection in each turn of the event loop, in the order of their arrival. More may be waiting
+   * behind this one, so no request starts in this turn. That keeps the turns short until all are accepted.
+   */
+  noteConnection(): void {
+    this.#hasJustAccepted = true;
+  }
+
   /** A queue shorter than `concurrency` is never full: its long wait may come from a pause of the process. */
   #isFull({ waiting }: Queue, now: Instant): boolean {
     const [oldest] = waiting;
@@ -65,7 +77,11 @@ export class FairQueue {
     this.#isStartScheduled = true;
     setImmediate(() => {
       this.#isStartScheduled = false;
-      this.#startOne();
+      const skips = this.#hasJustAccepted && this.#skippedTurns < MOST_SKIPPED_TURNS;
+      this.#hasJustAccepted = false;
+      this.#skippedTurns = skips ? this.#skippedTurns + 1 : 0;
+      if (skips) this.#scheduleStart();
+      else this.#startOne();
     });
   }
 

@@ -41,6 +41,23 @@ describe('the fair queue', () => {
     expect(started).toHaveLength(20);
   });
 
+  it.each([
+    [10, 10],
+    [100, 32],
+  ])(
+    'lets a burst of %i connections in first, and so starts a request %i turns late',
+    async (connections, late) => {
+      const queue = new FairQueue(1, () => 0);
+      let turn = 0;
+      const started = queue.run('a', () => turn);
+      for (; turn < connections; turn++) {
+        queue.noteConnection();
+        await setImmediate();
+      }
+      expect(await started).toBe(late);
+    },
+  );
+
   it('frees the slot of work that fails', async () => {
     const queue = new FairQueue(1, () => 0);
     const failing = queue.run('a', () => {

@@ -4,7 +4,7 @@ import type { Encoder } from './encoder.js';
 import type { Priority } from './protocol.js';
 
 /** A batch is cut at this many tokens, padding included, which bounds how long a query waits for it. */
-const BATCH_TOKENS = 128;
+const BATCH_TOKENS = 256;
 /** How far down the queue to look for sequences of a similar length. */
 const LOOK_AHEAD = 64;
 
