@@ -1,38 +1,28 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
-import { systemCaller } from '../src/auth/permissions.js';
-import { withTemporaryApp } from '../src/cli/temporary-app.js';
-import type { Dialogue, Turn } from '../src/eval/data-set.js';
-import { table } from '../src/eval/report.js';
-import { checkFile, importFile } from '../src/import/import.js';
-import type { Summary } from '../src/import/report.js';
-import type { Embedder } from '../src/models/embedder.js';
-import type { Models } from '../src/models/models.js';
-import type { ValueTagger } from '../src/models/tagger.js';
-import { builtFile } from '../src/platform/built-file.js';
-import { jsonLines } from '../src/platform/json.js';
-import { chunks, interleaved } from '../src/platform/lists.js';
-import { SECOND } from '../src/platform/time.js';
-import { readSettings } from '../src/settings/settings.js';
+import { systemCaller } from '../dist/auth/permissions.js';
+import type { Dialogue, Turn } from '../dist/eval/data-set.js';
+import { table } from '../dist/eval/report.js';
+import { checkFile, importFile } from '../dist/import/import.js';
+import type { Summary } from '../dist/import/report.js';
+import { builtFile } from '../dist/platform/built-file.js';
+import { jsonLines } from '../dist/platform/json.js';
+import { chunks, interleaved } from '../dist/platform/lists.js';
+import { SECOND } from '../dist/platform/time.js';
+import { withSite, type ModelCall, type Site } from './speed/site.js';
 import { inheritedEnvironment } from './support/environment.js';
 import { readLocomo } from './support/locomo.js';
-import { timed } from './support/timing.js';
+import { rateOf, timed } from './support/timing.js';
 
-const MESSAGES = Number(process.env['IMPORT_MESSAGES'] ?? 100_000);
-const TEXTS_AT_ONCE = 32;
+const MESSAGES = Number(process.env['IMPORT_MESSAGES'] ?? 10_000);
+const SAMPLE = 2000;
 const CALLS_AT_ONCE = 4;
 
 type Row = Omit<Turn, 'sourceId'> & { userId: string };
-
-/** What an import asks of the models. */
-interface ModelWork {
-  sentences: Parameters<ValueTagger['read']>[0][number][];
-  passages: Parameters<Embedder['embed']>[0][number][];
-}
 
 export async function run(path: string): Promise<void> {
   const dialogues = readLocomo(path);
@@ -43,13 +33,22 @@ export async function run(path: string): Promise<void> {
     return file;
   };
   try {
-    execFileSync(process.execPath, [builtFile('cli/main.js'), 'models', 'pull'], { stdio: 'ignore' });
-    // The floor is taken on one round of the conversations, before and after, since a machine's speed drifts.
-    const sample = Math.min(MESSAGES, sizeOf(dialogues));
-    const work = await modelWorkFor(fileOf(sample));
-    const before = await floor(work, sample);
-    const { seconds, memory } = await imported(fileOf(MESSAGES), join(folder, 'data'));
-    const after = await floor(work, sample);
+    // The floor is taken on a sample, before and after, since a machine's speed drifts.
+    const sample = Math.min(MESSAGES, SAMPLE);
+    const { before, seconds, memory, after } = await withSite(
+      { MEMVEIL_DATA_DIR: join(folder, 'sample') },
+      async (site) => {
+        const calls = await modelCallsFor(site, fileOf(sample));
+        const floor = async (): Promise<number> =>
+          (sample / calls.length) * (await rateOf(calls, CALLS_AT_ONCE, (call) => call.again()));
+        return {
+          before: await floor(),
+          ...(await imported(fileOf(MESSAGES), join(folder, 'data'))),
+          after: await floor(),
+        };
+      },
+      { timers: false },
+    );
 
     const [rate, alone] = [MESSAGES / seconds, (before + after) / 2];
     console.log(
@@ -99,60 +98,15 @@ function rowsOf(size: number, dialogues: readonly Dialogue[]): Row[] {
   return interleaved(users).slice(0, size);
 }
 
-/** Imports a sample and notes the models' inputs, so that the floor has exactly the import's work and no more. */
-async function modelWorkFor(path: string): Promise<ModelWork> {
-  const work: ModelWork = { sentences: [], passages: [] };
-  await withTemporaryApp(readSettings(process.env), async ({ services }) => {
-    const { tagger, embedder } = services;
-    if (!tagger || !('read' in tagger) || !embedder || embedder.problem())
-      throw new Error('The default set-up is needed.');
-    const noting = {
-      ...services,
-      tagger: {
-        ...tagger,
-        read: (texts, urgent) => (work.sentences.push(...texts), tagger.read(texts, urgent)),
-      } satisfies ValueTagger,
-      embedder: {
-        ...embedder,
-        embed: (texts, purpose) => (work.passages.push(...texts), embedder.embed(texts, purpose)),
-      } satisfies Embedder,
-    };
-    const silent = { onProblem() {}, onProgress() {} };
-    await importFile(
-      await checkFile(path, {}, () => {}),
-      { dryRun: false, services: noting },
-      systemCaller('cli', 'default'),
-      silent,
-    );
-  });
-  return work;
-}
-
-/** Messages a second when the models' queue is never empty, and nothing is read, masked, sealed or stored. */
-function floor({ sentences, passages }: ModelWork, messages: number): Promise<number> {
-  return withTemporaryApp(readSettings(process.env), async ({ models }) => {
-    const calls = callsOf(models, { sentences, passages });
-    const { ms } = await timed(() =>
-      Promise.all(
-        Array.from({ length: CALLS_AT_ONCE }, async () => {
-          for (let call = calls.pop(); call; call = calls.pop()) await call();
-        }),
-      ),
-    );
-    return messages / (ms / SECOND);
-  });
-}
-
-function callsOf(
-  { tagger, embedder }: Models,
-  { sentences, passages }: ModelWork,
-): (() => Promise<unknown>)[] {
-  return [
-    ...chunks(sentences, TEXTS_AT_ONCE).map(
-      (some) => async () => tagger && 'read' in tagger && tagger.read(some, false),
-    ),
-    ...chunks(passages, TEXTS_AT_ONCE).map((some) => async () => embedder?.embed(some, 'passage')),
-  ];
+/** Imports a sample and notes its calls to the models, so that the floor has exactly the import's work and no more. */
+async function modelCallsFor(site: Site, path: string): Promise<ModelCall[]> {
+  await importFile(
+    await checkFile(path, {}, () => {}),
+    { dryRun: false, services: site.app.services },
+    systemCaller('cli', 'default'),
+    { onProblem() {}, onProgress() {} },
+  );
+  return site.takeModelCalls();
 }
 
 /** Runs the built command, and samples its memory and its worker's. */

@@ -12,7 +12,7 @@ import { crowdOf, type Crowd } from './people.js';
 import type { Site } from './site.js';
 
 const SIZES = [100, 300, 1000, 3000, 10_000];
-const USERS_OF_EACH = 3;
+const USERS_OF_EACH = 5;
 const LATER_RECALLS = 30;
 const CHART = resolve('.cache', 'latency.svg');
 
@@ -27,17 +27,21 @@ export async function drawGrowth(
   dialogues: readonly Dialogue[],
   crowds: readonly Crowd[],
 ): Promise<void> {
+  // These come first, because filling mem0's stores leaves garbage, and pushes our files out of the system's cache.
+  const firsts: number[][] = crowds.map(() => []);
+  for (const [i, crowd] of crowds.entries())
+    for (const ask of crowd.asks(USERS_OF_EACH)) itemAt(firsts, i).push(await timeRecall(site, ask, HISTORY));
+
   const medians: number[][] = [];
-  for (const crowd of crowds) {
+  for (const [i, crowd] of crowds.entries()) {
     await withFolder(async (folder) => {
       const stores = await fillMem0(folder, site.embedder, dialogues, crowd);
-      const [peer, first, later]: [number[], number[], number[]] = [[], [], []];
-      for (const ask of crowd.asks(USERS_OF_EACH)) first.push(await timeRecall(site, ask, HISTORY));
+      const [peer, later]: [number[], number[]] = [[], []];
       for (const ask of crowd.asks(LATER_RECALLS)) {
         peer.push(await timeSearch(stores.get(ask.userId), ask));
         later.push(await timeRecall(site, ask, HISTORY));
       }
-      medians.push([peer, first, later].map(median));
+      medians.push([peer, itemAt(firsts, i), later].map(median));
     });
   }
 

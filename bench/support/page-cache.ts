@@ -15,6 +15,6 @@ export function evictFilesIn(folder: string): void {
 }
 
 function onEachFile(folder: string, operands: readonly string[]): void {
-  for (const name of readdirSync(folder))
+  for (const { name } of readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isFile()))
     execFileSync('dd', [`if=${join(folder, name)}`, 'status=none', ...operands]);
 }
