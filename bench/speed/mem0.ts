@@ -24,7 +24,7 @@ interface Memory {
 export interface Mem0 {
   /** With `infer: false`, which stores the message as it is and calls no LLM. */
   add(userId: string, turn: Omit<Turn, 'sessionId'>): Promise<unknown>;
-  /** Gives the source ids of what it finds. */
+  /** Gives the source ids of what it finds. A message that has none comes as an empty id. */
   search(ask: Ask, topK: number): Promise<string[]>;
   /** Copies a user's rows from another store into this one. */
   copy(from: Mem0, original: string, userId: string): void;
@@ -60,7 +60,7 @@ export async function openMem0(folder: string, name: string, embedder: Embedder)
       }),
     async search({ userId, query }, topK) {
       const { results } = await memory.search(query, { filters: { user_id: userId }, topK });
-      return results.flatMap(({ metadata }) => metadata.sourceId ?? []);
+      return results.map(({ metadata }) => metadata.sourceId ?? '');
     },
     copy(from, original, userId) {
       const db = new Database(file);

@@ -61,7 +61,7 @@ export class Simulation {
           this.#driver.service.pass(this.#driver.pick([MINUTE, MINUTE, HOUR, DAY, 8 * DAY, 40 * DAY])),
       ],
       sweep: [5, () => this.#driver.service.sweep()],
-      segments: [4, () => this.#storeSegments(user)],
+      segments: [4, () => this.#storeSegments()],
       catchUp: [3, () => this.#driver.service.catchUp()],
       fault: [3, async () => this.#driver.toggleFault()],
       settle: [2, () => this.settle()],
@@ -74,6 +74,7 @@ export class Simulation {
     this.#driver.service.pass(1);
     await this.#followErasure(user);
     await steps[name][1]();
+    await this.#checkSegments(user);
   }
 
   /** With every store back, all work that is left must finish, and the indexes must hold just what the ledger does. */
@@ -103,18 +104,27 @@ export class Simulation {
     }
   }
 
-  /** Checks the segments that were stored earlier, and stores new ones, however few the memories are. */
-  async #storeSegments(user: ModelUser) {
+  /** Stores every user's segments, however few the memories are. */
+  async #storeSegments() {
+    const { services } = this.#driver.service;
+    for (const user of this.#users) {
+      const space = await this.#driver.spaceOf(user);
+      if (!space) continue;
+      await writeSegments(services, space.id);
+      // The user's next recall then reads the segments.
+      if (this.#driver.pick([true, false])) services.keywords.forget(space.id);
+    }
+  }
+
+  /** No segment may outlast a memory that it holds, even by one step. */
+  async #checkSegments(user: ModelUser) {
     const { service } = this.#driver;
     const space = await this.#driver.spaceOf(user);
-    if (!space || service.down.size > 0) return;
+    if (!space) return;
     const ids = (await memoriesInSegments(service, space.id)).map(({ entry }) => entry.id);
     const kept = await service.stores.ledger.records.get(space.id, ids);
     expect(kept.filter(({ deletedAt }) => deletedAt === null)).toHaveLength(ids.length);
     if (ids.length > 0) this.#driver.count('segments checked');
-    await writeSegments(service.services, space.id);
-    // From now on, each of this user's recalls reads the segments.
-    if (this.#driver.pick([true, false])) service.services.keywords.forget(space.id);
   }
 
   async #write(user: ModelUser) {
