@@ -223,3 +223,12 @@ it('repeats its reply under an idempotency key, and refuses without changing any
   expect(await once()).toEqual({ ...first, tokens: undefined, newUser: undefined });
   expect(await textsOf(service)).toEqual(['Hello']);
 });
+
+it("lets the user's erasure close a session in which the guest wrote only to a team", async () => {
+  const service = await startService();
+  await service.remember('For the team', { ...GUEST, team: 'desk', sessionId: 'chat' });
+  await merge(service);
+  await service.post('/erasures', {});
+  const late = await service.call('POST', '/memories', { userId: 'anna', sessionId: 'chat', text: 'Done' });
+  expect(late.body.code).toBe('session_erased');
+});

@@ -102,12 +102,12 @@ export async function apply(
   if (change.purge) await removeRecords(tx, space.id, change.purge, version);
   await putRecords(tx, space.id, put, space.version + 1);
   await changeValues(tx, space.id, change, version);
-  if (change.session) {
-    await noteSession(tx, space.id, change.session, change.sessionEndedAt);
+  const own = change.session ? [{ session: change.session, endedAt: change.sessionEndedAt }] : [];
+  for (const { session, endedAt } of [...own, ...(change.sessions ?? [])]) {
+    await noteSession(tx, space.id, session, endedAt);
     // Erasing any of these users must close the session too.
-    for (const user of users) await noteSession(tx, user, change.session, undefined);
+    for (const user of users) await noteSession(tx, user, session, undefined);
   }
-  for (const { session, endedAt } of change.sessions ?? []) await noteSession(tx, space.id, session, endedAt);
   if (change.moveJobs) await moveJobs(tx, space.id, change.moveJobs);
   if (change.index) await addJobs(tx, space.id, change.index);
   if (change.queue) await addJobs(tx, space.id, { jobs: change.queue, leaseUntil: 0 });
