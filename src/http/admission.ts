@@ -1,3 +1,4 @@
+import { Socket } from 'node:net';
 import type { Caller, Scope } from '../domain/access.js';
 import { onBehalfOf } from '../models/on-behalf.js';
 import type { Clock } from '../platform/time.js';
@@ -16,9 +17,16 @@ export type Enqueue = <T>(caller: Caller, work: () => Promise<T>) => Promise<T>;
 export function queueRequests(api: Api, concurrency: number, clock: Clock): Enqueue {
   if (concurrency === 0) return (_caller, work) => work();
   const queue = new FairQueue(concurrency, clock);
-  api.server.on('connection', () => queue.noteConnection());
   const run = <T>(kind: string, { tenant }: Caller, work: () => T | Promise<T>): Promise<T> =>
     queue.run(`${kind} of ${tenant}`, () => onBehalfOf(tenant, work));
+
+  const known = new WeakSet<Socket>();
+  api.addHook('onRequest', ({ raw: { socket } }, _reply, done) => {
+    // A request from this same process has no real socket.
+    if (socket instanceof Socket && !known.has(socket)) queue.noteConnection();
+    known.add(socket);
+    done();
+  });
 
   api.addHook('onRoute', (route) => {
     if (route.config?.scope === 'open' || route.config?.skipsQueue) return;

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { request } from 'node:http';
+import { Agent, request } from 'node:http';
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { FairQueue } from '../../src/http/fair-queue.js';
@@ -85,6 +85,22 @@ describe('the fair queue', () => {
       [2000, 2001, 2002].map((i) => [i, 'overloaded']),
     );
   });
+});
+
+it('tells the queue of each new connection, once', async () => {
+  const [service, listener] = [await startService(), await listen('127.0.0.1', 0)];
+  listener.serve((incoming, response) => service.api.routing(incoming, response));
+  const [noted, agent] = [
+    vi.spyOn(FairQueue.prototype, 'noteConnection'),
+    new Agent({ keepAlive: true, maxSockets: 1 }),
+  ];
+  onTestFinished(() => (noted.mockRestore(), agent.destroy(), listener.close()));
+  for (const through of [agent, agent, false]) {
+    const [response] = await once(request(`${listener.url}/healthz`, { agent: through }).end(), 'response');
+    await once(response.resume(), 'end');
+  }
+  await service.remember('From this process');
+  expect(noted).toHaveBeenCalledTimes(2);
 });
 
 it('a download that has stalled takes no slot', async () => {
